@@ -1,0 +1,52 @@
+//! The opinions on how a missile bounces, behind one trait.
+
+mod rule;
+mod script;
+mod spec;
+
+pub(crate) use rule::{Contact, Response, Rule};
+pub(crate) use script::Script;
+pub use spec::ModelSpec;
+pub(crate) use spec::{Kind, Remedies, Tuning};
+
+use crate::scene::Edit;
+use crate::world::{Events, Missile, World};
+
+/// Moves missiles. The [`Simulation`](crate::Simulation) owns the clock and the scene, and is a model's only caller.
+pub trait Model: Send + Sync {
+    /// Takes on a missile, at [`World::time`]. Ids rise from one call to the next.
+    fn fire(&mut self, world: &World, missile: Missile);
+
+    /// Advances one tick, to [`World::time`], and reports what happened.
+    fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError>;
+
+    /// Shows `visit` every living missile, by id, as it is at [`World::time`].
+    fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile));
+
+    /// Gives up a missile, if it is alive.
+    fn remove(&mut self, world: &World, id: u32) -> Option<Missile>;
+
+    /// Hears that `edit` has turned the world `before` into `world`, between two ticks.
+    fn edited(&mut self, _before: &World, _world: &World, _edit: &Edit) {}
+
+    /// A copy whose future is the same to the bit.
+    fn fork(&self) -> Box<dyn Model>;
+}
+
+/// Why a model cannot be named, built or stepped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ModelError(pub String);
+
+/// Flies one missile exactly, alone, from time `from` to `until`, or to its `most_bounces`th bounce if that is sooner.
+/// Returns it as it then is, unless it was removed. Zones that hold it at the start report it entering.
+pub(crate) fn exact_flight(
+    _world: &World,
+    _missile: Missile,
+    _from: f64,
+    _until: f64,
+    _most_bounces: u64,
+    _events: &mut Events,
+) -> Option<Missile> {
+    todo!()
+}

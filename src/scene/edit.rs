@@ -1,0 +1,125 @@
+//! One change to a scene. It serves the editor, undo, the player's moves and replays alike.
+
+use glam::DVec2;
+
+use super::{Arena, Emitter, Invalid, Reflector, Scene, Shot, Zone};
+
+/// A change to a scene. Items are addressed by their kind and their index among that kind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Puts an item in at an index.
+    Insert(usize, Item),
+    /// Takes an item out.
+    Remove(Kind, usize),
+    /// Puts an item in place of the one at an index.
+    Replace(usize, Item),
+    /// Changes what belongs to no item.
+    Settings(Settings),
+}
+
+/// Something that stands in a scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Item {
+    /// A `[[reflector]]`.
+    Reflector(Reflector),
+    /// A `[[zone]]`.
+    Zone(Zone),
+    /// A `[[missile]]`.
+    Missile(Shot),
+    /// An `[[emitter]]`.
+    Emitter(Emitter),
+}
+
+/// Which of a scene's lists an item is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they mirror `Item`")]
+pub enum Kind {
+    Reflector,
+    Zone,
+    Missile,
+    Emitter,
+}
+
+/// The fields of a [`Scene`] that belong to no item.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "they mirror `Scene`")]
+pub struct Settings {
+    pub name: String,
+    pub description: String,
+    pub tick_rate: f64,
+    pub gravity: DVec2,
+    pub missiles_collide: bool,
+    pub arena: Arena,
+}
+
+impl Scene {
+    /// What an [`Edit::Settings`] would replace.
+    pub fn settings(&self) -> Settings {
+        let Self { tick_rate, gravity, missiles_collide, arena, .. } = *self;
+        Settings {
+            name: self.name.clone(),
+            description: self.description.clone(),
+            tick_rate,
+            gravity,
+            missiles_collide,
+            arena,
+        }
+    }
+
+    /// Makes the change and returns the edit that undoes it. A refused edit changes nothing.
+    pub fn apply(&mut self, edit: Edit) -> Result<Edit, Invalid> {
+        use std::mem::replace;
+        Ok(match edit {
+            Edit::Insert(index, Item::Reflector(item)) => {
+                self.reflectors.insert(index, item);
+                Edit::Remove(Kind::Reflector, index)
+            }
+            Edit::Insert(index, Item::Zone(item)) => {
+                self.zones.insert(index, item);
+                Edit::Remove(Kind::Zone, index)
+            }
+            Edit::Insert(index, Item::Missile(item)) => {
+                self.missiles.insert(index, item);
+                Edit::Remove(Kind::Missile, index)
+            }
+            Edit::Insert(index, Item::Emitter(item)) => {
+                self.emitters.insert(index, item);
+                Edit::Remove(Kind::Emitter, index)
+            }
+            Edit::Remove(kind, index) => Edit::Insert(
+                index,
+                match kind {
+                    Kind::Reflector => Item::Reflector(self.reflectors.remove(index)),
+                    Kind::Zone => Item::Zone(self.zones.remove(index)),
+                    Kind::Missile => Item::Missile(self.missiles.remove(index)),
+                    Kind::Emitter => Item::Emitter(self.emitters.remove(index)),
+                },
+            ),
+            Edit::Replace(index, item) => Edit::Replace(
+                index,
+                match item {
+                    Item::Reflector(item) => Item::Reflector(replace(&mut self.reflectors[index], item)),
+                    Item::Zone(item) => Item::Zone(replace(&mut self.zones[index], item)),
+                    Item::Missile(item) => Item::Missile(replace(&mut self.missiles[index], item)),
+                    Item::Emitter(item) => Item::Emitter(replace(&mut self.emitters[index], item)),
+                },
+            ),
+            Edit::Settings(new) => {
+                let old = self.settings();
+                Settings {
+                    name: self.name,
+                    description: self.description,
+                    tick_rate: self.tick_rate,
+                    gravity: self.gravity,
+                    missiles_collide: self.missiles_collide,
+                    arena: self.arena,
+                } = new;
+                Edit::Settings(old)
+            }
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Where missiles come from.
+
+use glam::DVec2;
+
+use crate::geometry::direction;
+
+/// One missile, about to be fired.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shot {
+    /// Where its centre starts.
+    pub position: DVec2,
+    /// Units a second.
+    pub velocity: DVec2,
+    /// Its size.
+    pub radius: f64,
+    /// Decides which reflectors it meets.
+    pub layer: String,
+    /// Matters when missiles collide.
+    pub mass: f64,
+}
+
+impl Shot {
+    /// A shot of radius 0.1 and mass 1 on the layer `default`.
+    pub fn new(position: DVec2, velocity: DVec2) -> Self {
+        Self { position, velocity, radius: 0.1, layer: "default".into(), mass: 1.0 }
+    }
+}
+
+/// A source of volleys.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// The middle of its muzzle.
+    pub position: DVec2,
+    /// Its missiles' speed.
+    pub speed: f64,
+    /// Its missiles' radius.
+    pub radius: f64,
+    /// Its missiles' layer.
+    pub layer: String,
+    /// Its missiles' mass.
+    pub mass: f64,
+    /// Missiles in a volley.
+    pub count: u32,
+    /// The heading of a volley's middle.
+    pub angle: f64,
+    /// The angle that a volley fans over.
+    pub spread: f64,
+    /// The width of its muzzle.
+    pub width: f64,
+    /// How many volleys it fires.
+    pub volleys: u32,
+    /// Seconds between volleys.
+    pub interval: f64,
+}
+
+impl Emitter {
+    /// An emitter of one missile, along +x.
+    pub fn new(position: DVec2, speed: f64) -> Self {
+        let Shot { radius, layer, mass, .. } = Shot::new(position, DVec2::ZERO);
+        Self {
+            position,
+            speed,
+            radius,
+            layer,
+            mass,
+            count: 1,
+            angle: 0.0,
+            spread: 0.0,
+            width: 0.0,
+            volleys: 1,
+            interval: 1.0,
+        }
+    }
+
+    /// Missile `index` of a volley.
+    pub(crate) fn shot(&self, index: u32) -> Shot {
+        let (position, velocity) = self.launch(index);
+        Shot { position, velocity, radius: self.radius, layer: self.layer.clone(), mass: self.mass }
+    }
+
+    /// The position and velocity of missile `index` of a volley.
+    pub(crate) fn launch(&self, index: u32) -> (DVec2, DVec2) {
+        let across = (f64::from(index) + 0.5) / f64::from(self.count) - 0.5;
+        let position = self.position + direction(self.angle).perp() * (self.width * across);
+        (position, direction(self.angle + self.spread * across) * self.speed)
+    }
+
+    /// How many volleys it has fired once `tick` has started.
+    pub(crate) fn volleys_by(&self, tick: u64, tick_rate: f64) -> u32 {
+        let fired = |volley: u32| 1.0 + (f64::from(volley) * self.interval * tick_rate - 1e-9).ceil() <= tick as f64;
+        let (mut low, mut high) = (0, self.volleys);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if fired(middle) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+}
