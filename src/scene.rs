@@ -2,6 +2,7 @@
 
 mod edit;
 mod emitter;
+mod goal;
 mod reflector;
 mod zone;
 
@@ -9,6 +10,7 @@ use glam::DVec2;
 
 pub use edit::{Edit, Item, Kind, Settings};
 pub use emitter::{Emitter, Shot};
+pub use goal::{Goal, Physics, Piece, PieceShape, Role};
 pub use reflector::{Reflector, Shape};
 pub use zone::{Effect, Zone};
 
@@ -36,6 +38,8 @@ pub struct Scene {
     pub missiles: Vec<Shot>,
     /// Sources of volleys.
     pub emitters: Vec<Emitter>,
+    /// What makes it a level.
+    pub goal: Option<Goal>,
 }
 
 impl Default for Scene {
@@ -51,6 +55,7 @@ impl Default for Scene {
             zones: Vec::new(),
             missiles: Vec::new(),
             emitters: Vec::new(),
+            goal: None,
         }
     }
 }

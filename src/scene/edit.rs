@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Arena, Emitter, Invalid, Reflector, Scene, Shot, Zone};
+use super::{Arena, Emitter, Goal, Invalid, Reflector, Scene, Shot, Zone};
 
 /// A change to a scene. Items are addressed by their kind and their index among that kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +54,7 @@ pub struct Settings {
     pub gravity: DVec2,
     pub missiles_collide: bool,
     pub arena: Arena,
+    pub goal: Option<Goal>,
 }
 
 impl Scene {
@@ -67,6 +68,7 @@ impl Scene {
             gravity,
             missiles_collide,
             arena,
+            goal: self.goal.clone(),
         }
     }
 
@@ -117,6 +119,7 @@ impl Scene {
                     gravity: self.gravity,
                     missiles_collide: self.missiles_collide,
                     arena: self.arena,
+                    goal: self.goal,
                 } = new;
                 Edit::Settings(old)
             }

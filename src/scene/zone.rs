@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::Role;
 use crate::geometry::Rectangle;
 
 /// A rotated rectangle, tested against a missile's centre.
@@ -20,6 +21,8 @@ pub struct Zone {
     pub effect: Effect,
     /// The slack of the area-sum test, in area units; `None` is 1e-9 of its area.
     pub tolerance: Option<f64>,
+    /// What it is to the player of a level.
+    pub role: Option<Role>,
 }
 
 /// What a zone does to a missile.
@@ -35,7 +38,7 @@ pub enum Effect {
 impl Zone {
     /// An upright zone that watches.
     pub fn new(name: impl Into<String>, center: DVec2, size: DVec2) -> Self {
-        Self { name: name.into(), center, size, angle: 0.0, effect: Effect::Watch, tolerance: None }
+        Self { name: name.into(), center, size, angle: 0.0, effect: Effect::Watch, tolerance: None, role: None }
     }
 
     /// Its outline.

@@ -1,0 +1,106 @@
+//! What makes a scene a level.
+
+/// The `[goal]` table. The player must bring a missile to every zone whose [`Role`] is `Target`.
+///
+/// With no `pieces`, the scene's emitters are cannons that the player aims, each holding `volleys` shots.
+/// Otherwise they fire by themselves, and the player places the pieces in their way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Goal {
+    /// The physics that it is played under.
+    pub model: Physics,
+    /// The shots or pieces that a good solution needs.
+    pub par: u32,
+    /// The bounces that a missile survives; it is spent at the next.
+    pub bounces: u32,
+    /// Seconds until a missile is spent.
+    pub lifetime: f64,
+    /// How much of a shot's path shows before it is fired, in world units.
+    pub preview: f64,
+    /// What a player who is stuck is told.
+    pub hint: String,
+    /// The reflectors that the player may place.
+    pub pieces: Vec<Piece>,
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self {
+            model: Physics::Swept,
+            par: 1,
+            bounces: 3,
+            lifetime: 8.0,
+            preview: 12.0,
+            hint: String::new(),
+            pieces: Vec::new(),
+        }
+    }
+}
+
+/// The model that a level is played under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Physics {
+    /// The exact bounce.
+    Swept,
+    /// The rule that game code uses.
+    Trigger,
+    /// Rapier's contact solver.
+    Rapier,
+    /// All three at once: the same moves must win under each.
+    All,
+}
+
+impl Physics {
+    /// Each one, with its name in a scene file.
+    pub(crate) const NAMES: [(&str, Self); 4] =
+        [("swept", Self::Swept), ("trigger", Self::Trigger), ("rapier", Self::Rapier), ("all", Self::All)];
+}
+
+/// A `[[goal.piece]]`: one reflector that the player may place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its outline.
+    pub shape: PieceShape,
+    /// A wall's length or a circle's diameter.
+    pub size: f64,
+    /// The missile layers that it reflects; `None` is all.
+    pub layers: Option<Vec<String>>,
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self { shape: PieceShape::Wall, size: 3.0, layers: None }
+    }
+}
+
+/// The outline of a [`Piece`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PieceShape {
+    /// A flat mirror, which the player can turn.
+    Wall,
+    /// A disc.
+    Circle,
+}
+
+impl PieceShape {
+    /// Each one, with its name in a scene file.
+    pub(crate) const NAMES: [(&str, Self); 2] = [("wall", Self::Wall), ("circle", Self::Circle)];
+}
+
+/// What a zone is to the player of a level. An absorbing zone with no role is a hazard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Must be reached.
+    Target,
+    /// May be reached on the way, for a star.
+    Gem,
+}
+
+impl Role {
+    /// Each one, with its name in a scene file.
+    pub(crate) const NAMES: [(&str, Self); 2] = [("target", Self::Target), ("gem", Self::Gem)];
+}
