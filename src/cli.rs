@@ -1,6 +1,67 @@
-//! The command line.
+//! The command line. Each command has a file with its `Args` and its `run`.
+
+mod completions;
+mod input;
+mod output;
+mod run;
+mod schema;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// How a command ends: with [`ExitCode::SUCCESS`], with [`CHECK_FAILED`], or with an error, which is [`BAD_INPUT`].
+type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const CHECK_FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const MOST_THREADS: i64 = 1024;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom                             open the sandbox
+  carom scenes                      list the bundled scenes
+  carom run my.toml --model swept   simulate a scene exactly
+  carom help run                    more on one command
+
+Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
+
+/// A 2D ricochet sandbox that shows where a game's reflection rule parts from the true bounce
+#[derive(Parser)]
+#[command(name = "carom", version, after_help = EXAMPLES, allow_negative_numbers = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// Threads to use; results never depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(run::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+}
 
 /// Runs the program.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn main() -> ExitCode {
+    dispatch(Cli::parse()).unwrap_or_else(|error| {
+        output::note(format_args!("error: {error}"));
+        BAD_INPUT.into()
+    })
+}
+
+fn dispatch(cli: Cli) -> Outcome {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    match cli.command {
+        None => Err("name a command; `carom --help` lists them".into()),
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Schema(args)) => schema::run(args),
+        Some(Command::Completions(args)) => completions::run(args),
+    }
 }

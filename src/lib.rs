@@ -9,6 +9,7 @@ pub mod study;
 #[cfg(feature = "window")]
 mod app;
 mod cli;
+mod diagnostic;
 mod draw;
 #[cfg(feature = "window")]
 mod editor;
@@ -22,6 +23,7 @@ mod world;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use diagnostic::Diagnostic;
 pub use glam::DVec2;
 pub use scene::Scene;
 pub use sim::{Action, Simulation, SimulationError, Summary};

@@ -1,13 +1,17 @@
 //! What stands in the arena before anything moves, and its TOML form.
 
+mod check;
 mod edit;
 mod emitter;
+pub(crate) mod format;
+pub(crate) mod limits;
 mod goal;
 mod reflector;
 mod zone;
 
 use glam::DVec2;
 
+pub use check::Invalid;
 pub use edit::{Edit, Item, Kind, Settings};
 pub use emitter::{Emitter, Shot};
 pub use goal::{Goal, Physics, Piece, PieceShape, Role};
@@ -58,25 +62,6 @@ impl Default for Scene {
             goal: None,
         }
     }
-}
-
-impl Scene {
-    /// Checks every value against the format's rules and limits.
-    pub fn validate(&self) -> Result<(), Invalid> {
-        Ok(())
-    }
-
-    /// Checks a shot that is to be fired into this scene.
-    pub(crate) fn validate_shot(&self, _shot: &Shot) -> Result<(), Invalid> {
-        Ok(())
-    }
-}
-
-/// A value that a scene may not hold.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{message}")]
-pub struct Invalid {
-    message: String,
 }
 
 /// The bounds of the world, centred on the origin.

@@ -1,7 +1,10 @@
 //! One change to a scene. It serves the editor, undo, the player's moves and replays alike.
 
+use std::mem::replace;
+
 use glam::DVec2;
 
+use super::format::Choice;
 use super::{Arena, Emitter, Goal, Invalid, Reflector, Scene, Shot, Zone};
 
 /// A change to a scene. Items are addressed by their kind and their index among that kind.
@@ -43,6 +46,23 @@ pub enum Kind {
     Emitter,
 }
 
+impl Choice for Kind {
+    const CHOICES: &[(&str, Self)] =
+        &[("reflector", Self::Reflector), ("zone", Self::Zone), ("missile", Self::Missile), ("emitter", Self::Emitter)];
+}
+
+impl Item {
+    /// Which list it belongs in.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Reflector(_) => Kind::Reflector,
+            Self::Zone(_) => Kind::Zone,
+            Self::Missile(_) => Kind::Missile,
+            Self::Emitter(_) => Kind::Emitter,
+        }
+    }
+}
+
 /// The fields of a [`Scene`] that belong to no item.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -74,8 +94,40 @@ impl Scene {
 
     /// Makes the change and returns the edit that undoes it. A refused edit changes nothing.
     pub fn apply(&mut self, edit: Edit) -> Result<Edit, Invalid> {
-        use std::mem::replace;
-        Ok(match edit {
+        let (touched, places) = match &edit {
+            Edit::Insert(index, item) => (Some((item.kind(), *index)), self.count(item.kind()) + 1),
+            Edit::Replace(index, item) => (Some((item.kind(), *index)), self.count(item.kind())),
+            Edit::Remove(kind, index) => (Some((*kind, *index)), self.count(*kind)),
+            Edit::Settings(_) => (None, 0),
+        };
+        if let Some((kind, index)) = touched.filter(|&(_, index)| index >= places) {
+            return Err(Invalid::no_such_item(kind, index));
+        }
+        let undo = self.change(edit);
+        let verdict = match touched {
+            _ if matches!(undo, Edit::Insert(..)) => Ok(()),
+            Some((kind, index)) => self.check_item(kind, index),
+            None => self.validate(),
+        };
+        if let Err(invalid) = verdict {
+            self.change(undo);
+            return Err(invalid);
+        }
+        Ok(undo)
+    }
+
+    /// How many items of a kind it has.
+    pub(crate) fn count(&self, kind: Kind) -> usize {
+        match kind {
+            Kind::Reflector => self.reflectors.len(),
+            Kind::Zone => self.zones.len(),
+            Kind::Missile => self.missiles.len(),
+            Kind::Emitter => self.emitters.len(),
+        }
+    }
+
+    fn change(&mut self, edit: Edit) -> Edit {
+        match edit {
             Edit::Insert(index, Item::Reflector(item)) => {
                 self.reflectors.insert(index, item);
                 Edit::Remove(Kind::Reflector, index)
@@ -112,17 +164,20 @@ impl Scene {
             ),
             Edit::Settings(new) => {
                 let old = self.settings();
-                Settings {
-                    name: self.name,
-                    description: self.description,
-                    tick_rate: self.tick_rate,
-                    gravity: self.gravity,
-                    missiles_collide: self.missiles_collide,
-                    arena: self.arena,
-                    goal: self.goal,
-                } = new;
+                self.replace_settings(new);
                 Edit::Settings(old)
             }
-        })
+        }
+    }
+
+    pub(super) fn replace_settings(&mut self, new: Settings) {
+        Settings {
+            name: self.name,
+            description: self.description,
+            tick_rate: self.tick_rate,
+            gravity: self.gravity,
+            missiles_collide: self.missiles_collide,
+            arena: self.arena,
+        } = new;
     }
 }

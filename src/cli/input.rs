@@ -1,0 +1,48 @@
+//! The arguments that many commands share: a scene, a model and a number of ticks.
+
+use std::path::Path;
+
+use super::Outcome;
+use crate::files::read_text;
+use crate::model::ModelSpec;
+use crate::scene::{Scene, limits};
+
+/// Bytes in a `.rhai` file.
+const MOST_SCRIPT_BYTES: usize = 1 << 20;
+/// Half a year at 60 ticks a second.
+const MOST_TICKS: u64 = 1_000_000_000;
+
+/// `--ticks`, to flatten into a command's arguments.
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Ticks {
+    /// How many ticks to simulate
+    #[arg(long, default_value_t = 600, value_name = "N", value_parser = ticks, allow_negative_numbers = true)]
+    pub ticks: u64,
+}
+
+/// Parses a number of ticks.
+pub(super) fn ticks(text: &str) -> Result<u64, String> {
+    let ticks = text.parse().ok().filter(|&ticks| ticks <= MOST_TICKS);
+    ticks.ok_or_else(|| format!("use a whole number from 0 to {MOST_TICKS}"))
+}
+
+/// The text of a file, of standard input for `-`, or of the bundled scene or level of that name.
+pub(super) fn text(source: &Path, most_bytes: usize) -> Outcome<String> {
+    Ok(read_text(source, most_bytes)?)
+}
+
+/// The scene in a file, on standard input for `-`, or bundled under that name.
+pub(super) fn scene(source: &Path) -> Outcome<Scene> {
+    Ok(Scene::from_toml(&text(source, limits::MOST_BYTES)?, &source.display().to_string())?)
+}
+
+/// A model by its name, or the rule in a `.rhai` file.
+pub(super) fn model(name: &str) -> Outcome<ModelSpec> {
+    let path = Path::new(name);
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) {
+        // Only the file's own name: a replay must not depend on the folder that it was recorded from.
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        return Ok(ModelSpec::script(&file_name, &read_text(path, MOST_SCRIPT_BYTES)?)?);
+    }
+    Ok(name.parse()?)
+}

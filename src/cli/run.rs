@@ -1,0 +1,196 @@
+//! `carom run`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::output::{self, Out};
+use super::{Outcome, input};
+use crate::export::table::{Cell, Column, Format, Table};
+use crate::sim::{Simulation, Summary};
+use crate::world::Missile;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom run my.toml --model swept --ticks 120
+  carom run my.toml --format json --print summary,missiles
+  carom run my.toml --format csv --print paths > paths.csv";
+
+const TICK: Column = Column::new("tick", 7);
+const MISSILE: Column = Column::new("missile", 8);
+const POSITION: Column = Column { key: "position", parts: &["x", "y"], width: 12 };
+const VELOCITY: Column = Column { key: "velocity", parts: &["vx", "vy"], width: 12 };
+
+/// Simulate a scene and print what happened
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A scene file, a bundled scene's name, or - for standard input
+    scene: PathBuf,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file
+    #[arg(long, default_value = "trigger")]
+    model: String,
+
+    #[command(flatten)]
+    length: input::Ticks,
+
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+
+    /// The parts to print; csv takes one [default: summary,missiles,events; for csv, events]
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "PARTS", ignore_case = true)]
+    print: Vec<Part>,
+}
+
+/// In the order in which they are printed: what streams out during the run comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+enum Part {
+    /// Every missile at every tick, as `compare --trace` reads it
+    Paths,
+    /// Every bounce, collision and crossing
+    Events,
+    /// The missiles alive at the end
+    Missiles,
+    /// The counts
+    Summary,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let parts = parts(args.print, args.format)?;
+    let simulation = Simulation::new(input::scene(&args.scene)?, &input::model(&args.model)?)?;
+    output::print(|out| Printer { out, format: args.format, ticks: args.length.ticks }.print(simulation, &parts))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn parts(mut asked: Vec<Part>, format: Format) -> Outcome<Vec<Part>> {
+    asked.sort();
+    asked.dedup();
+    match (format, asked.len()) {
+        (Format::Csv, 0) => Ok(vec![Part::Events]),
+        (Format::Csv, 2..) => Err("a CSV file holds one table: give --print one part".into()),
+        (_, 0) => Ok(vec![Part::Events, Part::Missiles, Part::Summary]),
+        _ => Ok(asked),
+    }
+}
+
+struct Printer<'a> {
+    out: &'a mut Out,
+    format: Format,
+    ticks: u64,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, mut simulation: Simulation, parts: &[Part]) -> Outcome<()> {
+        self.open(&simulation)?;
+        for &part in parts {
+            self.introduce(part)?;
+            match part {
+                // Two streams cannot share one output, and a second run is cheaper than holding either.
+                Part::Paths if parts.contains(&Part::Events) => self.paths(&mut simulation.clone())?,
+                Part::Paths => self.paths(&mut simulation)?,
+                Part::Events => self.events(&mut simulation)?,
+                Part::Missiles => self.missiles(self.finished(&mut simulation)?)?,
+                Part::Summary => self.summary(self.finished(&mut simulation)?.summary())?,
+            }
+        }
+        if self.format == Format::Json {
+            writeln!(self.out, "}}")?;
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, simulation: &Simulation) -> std::io::Result<()> {
+        let (scene, model, ticks) = (simulation.world().scene(), simulation.model().to_string(), self.ticks);
+        let (name, rate) = (scene.name.replace(char::is_control, " "), scene.tick_rate);
+        match self.format {
+            Format::Text => writeln!(self.out, "{name} under {model}: {ticks} ticks at {rate} a second"),
+            Format::Json => {
+                write!(self.out, r#"{{"model": {}, "tick_rate": {rate}, "ticks": {ticks}"#, serde_json::json!(model))
+            }
+            Format::Csv => Ok(()),
+        }
+    }
+
+    fn introduce(&mut self, part: Part) -> std::io::Result<()> {
+        let name = match part {
+            Part::Paths => "paths",
+            Part::Events => "events",
+            Part::Missiles => "missiles",
+            Part::Summary => "summary",
+        };
+        match self.format {
+            Format::Text => writeln!(self.out, "\n{name}"),
+            Format::Json => write!(self.out, ",\n \"{name}\": "),
+            Format::Csv => Ok(()),
+        }
+    }
+
+    fn finished<'a>(&self, simulation: &'a mut Simulation) -> Outcome<&'a Simulation> {
+        while simulation.world().tick() < self.ticks {
+            simulation.step_quietly()?;
+        }
+        Ok(simulation)
+    }
+
+    fn events(&mut self, simulation: &mut Simulation) -> Outcome<()> {
+        let columns =
+            [Column::new("time", 11), TICK, Column::new("kind", 8), MISSILE, Column::new("object", 15), POSITION, VELOCITY];
+        let mut table = Table::start(self.out, self.format, &columns)?;
+        let mut events = Vec::new();
+        for tick in 1..=self.ticks {
+            simulation.step()?.clone_into(&mut events);
+            for event in &events {
+                table.row(&[
+                    Cell::Real(event.time),
+                    Cell::Whole(tick),
+                    Cell::Text(event.kind.name()),
+                    Cell::Whole(event.missile.into()),
+                    Cell::Text(&simulation.world().object_name(event.object)),
+                    Cell::Pair(event.position),
+                    Cell::Pair(event.velocity),
+                ])?;
+            }
+        }
+        Ok(table.finish()?)
+    }
+
+    fn paths(&mut self, simulation: &mut Simulation) -> Outcome<()> {
+        let columns = [TICK, MISSILE, POSITION, VELOCITY, Column::new("radius", 10)];
+        let mut table = Table::start(self.out, self.format, &columns)?;
+        let mut row = |tick, missile: Missile| {
+            let Missile { id, position, velocity, radius, .. } = missile;
+            let (tick, id) = (Cell::Whole(tick), Cell::Whole(id.into()));
+            table.row(&[tick, id, Cell::Pair(position), Cell::Pair(velocity), Cell::Real(radius)])
+        };
+        for tick in 0..=self.ticks {
+            if tick > 0 {
+                simulation.step_quietly()?;
+                // A path starts at the muzzle, where the missile was as the tick before ended.
+                simulation.just_emitted().try_for_each(|missile| row(tick - 1, missile))?;
+            }
+            simulation.missiles().into_iter().try_for_each(|missile| row(tick, missile))?;
+        }
+        Ok(table.finish()?)
+    }
+
+    fn missiles(&mut self, simulation: &Simulation) -> Outcome<()> {
+        let columns = [Column::new("id", 7), POSITION, VELOCITY];
+        let mut table = Table::start(self.out, self.format, &columns)?;
+        for missile in simulation.missiles() {
+            table.row(&[Cell::Whole(missile.id.into()), Cell::Pair(missile.position), Cell::Pair(missile.velocity)])?;
+        }
+        Ok(table.finish()?)
+    }
+
+    fn summary(&mut self, summary: Summary) -> Outcome<()> {
+        if self.format == Format::Json {
+            return Ok(serde_json::to_writer(&mut *self.out, &summary)?);
+        }
+        let columns = ["fired", "alive", "bounces"].map(|key| Column::new(key, 10));
+        let mut table = Table::start(self.out, self.format, &columns)?;
+        table.row(&[summary.fired, summary.alive, summary.bounces].map(Cell::Whole))?;
+        Ok(table.finish()?)
+    }
+}

@@ -1,0 +1,224 @@
+//! The rules that a scene obeys, whether it was read, edited or built in code.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use glam::DVec2;
+
+use super::format::{Choice, Key, Keys, Value, Visitor};
+use super::limits::{MOST_ITEMS, MOST_MISSILES, MOST_SIDES};
+use super::{Edges, Emitter, Kind, Reflector, Scene, Shape, Shot};
+use crate::diagnostic::{Complaint, quoted};
+
+/// A value that a scene may not hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invalid {
+    /// The way to it from the top of the scene.
+    pub(super) path: Vec<Step>,
+    pub(crate) complaint: Complaint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Step {
+    Key(&'static str),
+    Index(usize),
+}
+
+impl Invalid {
+    /// A fault in the value of `key`. Its `problem` is a predicate, such as "is negative".
+    pub(super) fn of_key(key: &'static str, problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { path: vec![Step::Key(key)], complaint: Complaint::new(problem, remedy).of_key(key) }
+    }
+
+    pub(super) fn no_such_item(kind: Kind, index: usize) -> Self {
+        let complaint = Complaint::new(format!("the scene has no {} {index}", kind.word()), "count from 0");
+        Self { path: Vec::new(), complaint }
+    }
+
+    /// The same fault, seen from the table that holds `table`.
+    pub(super) fn within(mut self, table: &'static str, index: Option<usize>) -> Self {
+        self.path.splice(..0, [Step::Key(table)].into_iter().chain(index.map(Step::Index)));
+        self
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [Step::Key(list), Step::Index(index), ..] = self.path[..] {
+            write!(out, "{list} {index}: ")?;
+        }
+        write!(out, "{}; {}", self.complaint.problem, self.complaint.remedy)
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+impl Scene {
+    /// Checks every value against the format's rules and limits.
+    pub fn validate(&self) -> Result<(), Invalid> {
+        check_limits(&mut self.clone())?;
+        self.check_relations()
+    }
+
+    /// Checks a shot that is to be fired into this scene.
+    pub(crate) fn validate_shot(&self, shot: &Shot) -> Result<(), Invalid> {
+        check_limits(&mut shot.clone())?;
+        self.check_start(shot.position, shot.radius)
+    }
+
+    /// Checks one item of a scene that is otherwise valid.
+    pub(super) fn check_item(&self, kind: Kind, index: usize) -> Result<(), Invalid> {
+        let check_name = |name: &str| match self.names().filter(|&(_, _, other)| other == name).count() {
+            1 => Ok(()),
+            _ => Err(name_taken(name)),
+        };
+        let checked = match kind {
+            Kind::Reflector => {
+                let reflector = &self.reflectors[index];
+                check_limits(&mut reflector.clone()).and_then(|()| check_name(&reflector.name))
+            }
+            Kind::Zone => check_limits(&mut self.zones[index].clone()).and_then(|()| check_name(&self.zones[index].name)),
+            Kind::Missile => check_limits(&mut self.missiles[index].clone()),
+            Kind::Emitter => check_limits(&mut self.emitters[index].clone()),
+        };
+        checked.map_err(|invalid| invalid.within(kind.word(), Some(index)))?;
+        self.check_fit(kind, index)?;
+        self.check_totals()
+    }
+
+    /// Checks the rules that tie one key to another.
+    pub(super) fn check_relations(&self) -> Result<(), Invalid> {
+        self.check_totals()?;
+        let mut taken = BTreeSet::new();
+        if let Some((kind, index, name)) = self.names().find(|&(_, _, name)| !taken.insert(name)) {
+            return Err(name_taken(name).within(kind.word(), Some(index)));
+        }
+        Kind::CHOICES.iter().try_for_each(|&(_, kind)| (0..self.count(kind)).try_for_each(|at| self.check_fit(kind, at)))
+    }
+
+    fn names(&self) -> impl Iterator<Item = (Kind, usize, &str)> {
+        let reflectors = self.reflectors.iter().enumerate().map(|(index, one)| (Kind::Reflector, index, &*one.name));
+        reflectors.chain(self.zones.iter().enumerate().map(|(index, zone)| (Kind::Zone, index, &*zone.name)))
+    }
+
+    fn check_fit(&self, kind: Kind, index: usize) -> Result<(), Invalid> {
+        let checked = match kind {
+            Kind::Reflector => check_reflector(&self.reflectors[index]),
+            Kind::Zone => Ok(()),
+            Kind::Missile => self.check_start(self.missiles[index].position, self.missiles[index].radius),
+            Kind::Emitter => self.check_muzzle(&self.emitters[index]),
+        };
+        checked.map_err(|invalid| invalid.within(kind.word(), Some(index)))
+    }
+
+    fn check_start(&self, position: DVec2, radius: f64) -> Result<(), Invalid> {
+        let half = self.arena.size / 2.0;
+        if self.arena.edges == Edges::Open {
+            Ok(())
+        } else if position.abs().cmpgt(half).any() {
+            let problem = format!("puts a missile at {position}, outside the closed arena");
+            let remedy = format!("keep x within ±{} and y within ±{}, or enlarge or open the arena", half.x, half.y);
+            Err(Invalid::of_key("position", problem, remedy))
+        } else if radius > half.min_element() {
+            let remedy = format!("make it at most {}, or enlarge the arena", half.min_element());
+            Err(Invalid::of_key("radius", format!("is {radius}, too large for the closed arena"), remedy))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_muzzle(&self, emitter: &Emitter) -> Result<(), Invalid> {
+        self.check_start(emitter.position, emitter.radius)?;
+        [0, emitter.count - 1].into_iter().try_for_each(|end| {
+            let problem = "puts the ends of a volley outside the closed arena";
+            let too_wide = |_| Invalid::of_key("width", problem, "make it narrower, or move the emitter inwards");
+            self.check_start(emitter.launch(end).0, emitter.radius).map_err(too_wide)
+        })
+    }
+
+    fn check_totals(&self) -> Result<(), Invalid> {
+        if Kind::CHOICES.iter().map(|&(_, kind)| self.count(kind)).sum::<usize>() > MOST_ITEMS {
+            let complaint = Complaint::new(format!("the scene passes the limit of {MOST_ITEMS} entries"), "use fewer");
+            return Err(Invalid { path: Vec::new(), complaint });
+        }
+        let fired = self.emitters.iter().map(|emitter| u64::from(emitter.count) * u64::from(emitter.volleys));
+        if let Some(index) = first_past(fired, MOST_MISSILES) {
+            let key = if self.emitters[index].volleys > 1 { "volleys" } else { "count" };
+            let problem = format!("takes the scene past the limit of {MOST_MISSILES} missiles");
+            return Err(Invalid::of_key(key, problem, "lower `count` or `volleys`").within("emitter", Some(index)));
+        }
+        let sides = self.reflectors.iter().map(|reflector| match reflector.shape {
+            Shape::Polygon { sides, .. } => sides.into(),
+            _ => 0,
+        });
+        if let Some(index) = first_past(sides, MOST_SIDES) {
+            let problem = format!("takes the scene past the limit of {MOST_SIDES} sides");
+            return Err(Invalid::of_key("sides", problem, "use circles").within("reflector", Some(index)));
+        }
+        Ok(())
+    }
+}
+
+/// The index of the amount that takes the running total past `most`.
+fn first_past(mut amounts: impl Iterator<Item = u64>, most: u64) -> Option<usize> {
+    let mut total = 0;
+    amounts.position(|amount| {
+        total += amount;
+        total > most
+    })
+}
+
+fn name_taken(name: &str) -> Invalid {
+    let problem = format!("is {}, a duplicate of another reflector's or zone's", quoted(name));
+    Invalid::of_key("name", problem, "give each its own name, so that events tell them apart")
+}
+
+fn check_reflector(reflector: &Reflector) -> Result<(), Invalid> {
+    if reflector.name == "arena" {
+        return Err(Invalid::of_key("name", "is `arena`, which is what events call the edges", "choose another"));
+    }
+    let room = match reflector.shape {
+        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } | Shape::Arc { radius, .. } => 2.0 * radius,
+        Shape::Box { size, .. } => size.min_element(),
+        Shape::Wall { .. } => f64::INFINITY,
+    };
+    if reflector.thickness > room {
+        let problem = format!("is {}, so the inner face would pass the centre", reflector.thickness);
+        return Err(Invalid::of_key("thickness", problem, format!("make it at most {room}")));
+    }
+    Ok(())
+}
+
+/// Checks each key of a table against its own limit.
+fn check_limits(table: &mut impl Keys) -> Result<(), Invalid> {
+    let mut checker = Checker(Ok(()));
+    table.keys(&mut checker);
+    checker.0
+}
+
+/// Keeps the first fault.
+struct Checker(Result<(), Invalid>);
+
+impl Checker {
+    fn note(&mut self, checked: Result<(), Invalid>) {
+        if self.0.is_ok() {
+            self.0 = checked;
+        }
+    }
+}
+
+impl Visitor for Checker {
+    fn key<V: Value>(&mut self, key: Key<V>, value: &mut V) {
+        self.note(value.check(key.limit).map_err(|fault| Invalid::of_key(key.name, fault.problem, fault.remedy)));
+    }
+
+    fn table<T: Keys>(&mut self, name: &'static str, table: &mut Option<T>, _about: &'static str) {
+        self.note(table.iter_mut().try_for_each(check_limits).map_err(|invalid| invalid.within(name, None)));
+    }
+
+    fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, _about: &'static str) {
+        for (index, entry) in list.iter_mut().enumerate() {
+            self.note(check_limits(entry).map_err(|invalid| invalid.within(name, Some(index))));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The scene's TOML form.
+//!
+//! Each table lists its keys once, in [`Keys::keys`]. Reading, writing, checking limits and the JSON Schema are four
+//! [`Visitor`]s of that list, so they cannot disagree.
+
+mod read;
+mod schema;
+mod syntax;
+mod tables;
+mod value;
+mod write;
+
+use std::ops::Range;
+use std::path::Path;
+
+use toml_edit::{DocumentMut, TableLike};
+
+pub(crate) use read::read_inline;
+pub(crate) use schema::schema;
+pub(crate) use value::{Choice, Value};
+pub(crate) use write::write_inline;
+
+use super::Scene;
+use crate::diagnostic::{Complaint, Diagnostic};
+use write::Defaults;
+
+/// A table of the format.
+pub(crate) trait Keys: Clone + PartialEq {
+    /// Something to read into.
+    fn blank() -> Self;
+
+    /// Shows `visit` each key, in the order in which they are written.
+    fn keys(&mut self, visit: &mut impl Visitor);
+
+    /// Where the keys depend on `shape`: each of its values, with a table of that shape.
+    fn shapes() -> Vec<(&'static str, Self)> {
+        Vec::new()
+    }
+}
+
+/// One key of a table.
+pub(crate) struct Key<V: Value> {
+    pub name: &'static str,
+    /// What leaving it out means; `None` if it is required.
+    pub default: Option<V>,
+    pub limit: V::Limit,
+    /// What editors show beside it.
+    pub about: &'static str,
+}
+
+/// Something done to every key of a table.
+pub(crate) trait Visitor {
+    fn key<V: Value>(&mut self, key: Key<V>, value: &mut V);
+
+    /// A `[table]` that may be absent.
+    fn table<T: Keys>(&mut self, name: &'static str, table: &mut Option<T>, about: &'static str);
+
+    /// Any number of `[[table]]` entries.
+    fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, about: &'static str);
+
+    /// The place of the table in its list, where that is known.
+    fn index(&self) -> Option<usize> {
+        None
+    }
+
+    fn required<V: Value>(&mut self, name: &'static str, value: &mut V, limit: V::Limit, about: &'static str) {
+        self.key(Key { name, default: None, limit, about }, value);
+    }
+
+    fn optional<V: Value>(&mut self, name: &'static str, value: &mut V, default: V, limit: V::Limit, about: &'static str) {
+        self.key(Key { name, default: Some(default), limit, about }, value);
+    }
+}
+
+/// A complaint about some bytes of the text being read.
+pub(crate) type Fault = (Complaint, Range<usize>);
+
+impl Scene {
+    /// Reads and [validates](Self::validate) a scene. `origin` is its file's name, for errors and as its default title.
+    ///
+    /// ```
+    /// let scene = carom::Scene::from_toml("[[reflector]]\ncenter = [0, 0]\nradius = 1", "disc.toml")?;
+    /// assert_eq!((scene.name.as_str(), scene.reflectors[0].name.as_str()), ("disc", "reflector-0"));
+    ///
+    /// let error = carom::Scene::from_toml("[[reflector]]\ncenter = [0, 0]\nraduis = 1", "disc.toml").unwrap_err();
+    /// assert_eq!((error.line(), error.remedy()), (Some(3), "did you mean `radius`?"));
+    /// # Ok::<(), carom::Diagnostic>(())
+    /// ```
+    pub fn from_toml(text: &str, origin: &str) -> Result<Self, Diagnostic> {
+        Self::from_toml_within(text, 0..text.len(), origin)
+    }
+
+    /// Reads the scene that fills the bytes `part` of a larger file.
+    pub(crate) fn from_toml_within(text: &str, part: Range<usize>, origin: &str) -> Result<Self, Diagnostic> {
+        read::read_scene(&text[part.clone()], stem(origin))
+            .map_err(|(complaint, span)| complaint.at(origin, text, part.start + span.start..part.start + span.end))
+    }
+
+    /// The scene as a file, with defaults left out. Reading it gives the same scene.
+    pub fn to_toml(&self) -> String {
+        self.written_afresh(Defaults::LeftOut)
+    }
+
+    /// The scene with every default spelt out, so that a later change of default cannot alter it.
+    pub(crate) fn to_toml_in_full(&self) -> String {
+        self.written_afresh(Defaults::SpeltOut)
+    }
+
+    /// The scene as an edit of the file `origin`, whose text was `old`: comments, order and spelling stay wherever
+    /// the scene has not changed them. If `old` is not TOML, this is [`to_toml`](Self::to_toml).
+    pub fn to_toml_keeping(&self, old: &str, origin: &str) -> String {
+        // The parser hangs the file's opening comment on the first table, which may be about to go.
+        let (preamble, body) = syntax::split_preamble(old);
+        let Ok(document) = syntax::parse(body) else { return self.to_toml() };
+        let mut document = document.into_mut();
+        let implied =
+            [("version", true), ("name", self.name == stem(origin))].map(|(key, is_default)| {
+                (is_default && spelling_of(key, document.as_table()).is_none()).then_some(key)
+            });
+        write::update(document.as_table_mut(), &mut self.clone(), None, Defaults::LeftOut);
+        for key in implied.into_iter().flatten() {
+            document.remove(key);
+        }
+        format!("{preamble}{document}")
+    }
+
+    fn written_afresh(&self, defaults: Defaults) -> String {
+        let mut document = DocumentMut::new();
+        write::update(document.as_table_mut(), &mut self.clone(), None, defaults);
+        document.to_string()
+    }
+}
+
+fn stem(origin: &str) -> &str {
+    Path::new(origin).file_stem().and_then(|stem| stem.to_str()).filter(|&stem| stem != "-").unwrap_or("untitled")
+}
+
+/// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and `centre` do not matter.
+fn spells(typed: &str, key: &str) -> bool {
+    let plain = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
+    typed.bytes().map(plain).eq(key.bytes().map(plain)) || (key == "center" && typed.eq_ignore_ascii_case("centre"))
+}
+
+/// How `table` spells `key`, if it has it.
+fn spelling_of<'a>(key: &str, table: &'a dyn TableLike) -> Option<&'a str> {
+    table.iter().map(|(typed, _)| typed).find(|typed| spells(typed, key))
+}

@@ -1,0 +1,204 @@
+//! From a TOML tree to a scene.
+
+use std::ops::Range;
+
+use toml_edit::{Item, TableLike};
+
+use super::{Fault, Key, Keys, Value, Visitor, spelling_of, spells, syntax};
+use crate::diagnostic::{Complaint, quoted, suggest};
+use crate::scene::check::Step;
+use crate::scene::{Arena, Scene};
+
+/// A table, and the bytes that stand for it in a message: its header, if it has one.
+type Entry<'a> = (&'a dyn TableLike, Range<usize>);
+
+pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, Fault> {
+    let document = syntax::parse(text)?;
+    let root = (document.as_table() as &dyn TableLike, 0..0);
+    let scene = read_into(Scene { name: default_name.into(), ..Scene::default() }, root.clone(), "a scene", None)?;
+    scene.check_relations().map_err(|invalid| (invalid.complaint, locate(root, &invalid.path)))?;
+    Ok(scene)
+}
+
+/// Reads what [`write_inline`](super::write_inline) wrote.
+pub(crate) fn read_inline<T: Keys>(text: &str) -> Result<T, Complaint> {
+    let read = || {
+        let document = syntax::parse(&format!("entry = {text}"))?;
+        read_into(T::blank(), only_entry("entry", &document["entry"])?, "this entry", None)
+    };
+    read().map_err(|(complaint, _)| complaint)
+}
+
+/// What `table` means as entry `index` of its list, if it is sound.
+pub(super) fn read_entry<T: Keys>(table: &dyn TableLike, index: usize) -> Option<T> {
+    read_into(T::blank(), (table, 0..0), "", Some(index)).ok()
+}
+
+fn read_into<T: Keys>(mut into: T, (table, header): Entry<'_>, title: &str, index: Option<usize>) -> Result<T, Fault> {
+    let mut reader = Reader::new(table, index);
+    into.keys(&mut reader);
+    if let Some(fault) = reader.fault {
+        return Err(fault);
+    }
+    // A misspelt key is also a missing one, and the spelling is the better clue.
+    if let Some((typed, _)) = table.iter().find(|(typed, _)| !reader.known.iter().any(|key| spells(typed, key))) {
+        return Err((unknown::<T>(typed, title, &reader.known), key_span(table, typed)));
+    }
+    match reader.missing {
+        Some((key, about)) => {
+            let remedy = format!("add `{key} = ...` below this line ({})", about.trim_end_matches('.').to_lowercase());
+            Err((Complaint::new(format!("{title} needs `{key}`"), remedy), header))
+        }
+        None => Ok(into),
+    }
+}
+
+struct Reader<'a> {
+    table: &'a dyn TableLike,
+    index: Option<usize>,
+    known: Vec<&'static str>,
+    /// The first required key that is absent, and what it is about.
+    missing: Option<(&'static str, &'static str)>,
+    fault: Option<Fault>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(table: &'a dyn TableLike, index: Option<usize>) -> Self {
+        Self { table, index, known: Vec::new(), missing: None, fault: None }
+    }
+
+    /// Hands each spelling of `name` in the table to `read`, until there is a fault. Returns whether there was any.
+    fn each(&mut self, name: &'static str, mut read: impl FnMut(&'a Item, bool) -> Result<(), Fault>) -> bool {
+        self.known.push(name);
+        let mut found = false;
+        for (_, item) in self.table.iter().filter(|(typed, _)| spells(typed, name)) {
+            if self.fault.is_none() {
+                self.fault = read(item, found).err();
+            }
+            found = true;
+        }
+        found
+    }
+
+    /// Reads the one value of `name`. Returns whether there is one.
+    fn once(&mut self, name: &'static str, mut read: impl FnMut(&'a Item) -> Result<(), Fault>) -> bool {
+        self.each(name, |item, again| if again { Err((given_twice(name), span_of(item))) } else { read(item) })
+    }
+}
+
+impl Visitor for Reader<'_> {
+    fn key<V: Value>(&mut self, Key { name, default, limit, about }: Key<V>, value: &mut V) {
+        let found = self.once(name, |item| {
+            let read = V::read(item).and_then(|read| read.check(limit).map(|()| read));
+            *value = read.map_err(|complaint| (complaint.of_key(name), span_of(item)))?;
+            Ok(())
+        });
+        match default {
+            _ if found => {}
+            Some(default) => *value = default,
+            None => self.missing = self.missing.or(Some((name, about))),
+        }
+    }
+
+    fn table<T: Keys>(&mut self, name: &'static str, table: &mut Option<T>, _about: &'static str) {
+        *table = None;
+        self.once(name, |item| {
+            *table = Some(read_into(T::blank(), only_entry(name, item)?, &format!("[{name}]"), None)?);
+            Ok(())
+        });
+    }
+
+    fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, _about: &'static str) {
+        let mut all = Vec::new();
+        self.each(name, |item, _| entries(name, item).map(|entries| all.extend(entries)));
+        // `[[Zone]]` and `[[zone]]` are two lists to TOML, but one here.
+        all.sort_by_key(|(_, header)| header.start);
+        if self.fault.is_none() {
+            let title = format!("this [[{name}]]");
+            let read = |(index, entry)| read_into(T::blank(), entry, &title, Some(index));
+            match all.into_iter().enumerate().map(read).collect() {
+                Ok(read) => *list = read,
+                Err(fault) => self.fault = Some(fault),
+            }
+        }
+    }
+
+    fn index(&self) -> Option<usize> {
+        self.index
+    }
+}
+
+fn span_of(item: &Item) -> Range<usize> {
+    // A table made by dotted keys has no span of its own.
+    let first_value = || item.as_table_like()?.get_values().first()?.1.span();
+    item.span().or_else(first_value).unwrap_or_default()
+}
+
+fn key_span(table: &dyn TableLike, typed: &str) -> Range<usize> {
+    table.key(typed).and_then(toml_edit::Key::span).unwrap_or_default()
+}
+
+/// The tables in `item`, however they are written: `[[name]]`, `[name]` or inline.
+fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, Fault> {
+    let entry = |table: &'a dyn TableLike, span: Option<_>| (table, span.unwrap_or_default());
+    let tables = match item {
+        Item::ArrayOfTables(tables) => Some(tables.iter().map(|table| entry(table, table.span())).collect()),
+        Item::Value(toml_edit::Value::Array(array)) => {
+            array.iter().map(|value| Some(entry(value.as_inline_table()?, value.span()))).collect()
+        }
+        _ => item.as_table_like().map(|table| vec![(table, span_of(item))]),
+    };
+    let remedy = "give it a header in square brackets, with its keys on the lines below";
+    tables.ok_or_else(|| (Complaint::new(format!("`{name}` must be a table"), remedy), span_of(item)))
+}
+
+fn only_entry<'a>(name: &str, item: &'a Item) -> Result<Entry<'a>, Fault> {
+    let [entry] = entries(name, item)?.try_into().map_err(|_| {
+        (Complaint::new(format!("`{name}` must be one table"), format!("write a single [{name}]")), span_of(item))
+    })?;
+    Ok(entry)
+}
+
+fn given_twice(name: &str) -> Complaint {
+    Complaint::new(format!("`{name}` is given twice, in different spellings"), "keep one")
+}
+
+/// The keys that a `T` has when its table says `shape = "..."`.
+fn keys_of<T: Keys>(shape: &str) -> Vec<&'static str> {
+    let table = toml_edit::Table::from_iter([("shape", shape)]);
+    let mut reader = Reader::new(&table, None);
+    T::blank().keys(&mut reader);
+    reader.known
+}
+
+fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
+    let has_it = |keys: Vec<&str>| keys.iter().any(|key| spells(typed, key));
+    let shapes = || T::shapes().into_iter().map(|(shape, _)| shape);
+    let owners: Vec<_> = shapes().filter(|shape| has_it(keys_of::<T>(shape))).collect();
+    if let Some(own) = shapes().find(|shape| !owners.is_empty() && keys_of::<T>(shape) == known) {
+        let problem = format!("{} does not belong to the shape \"{own}\"", quoted(typed));
+        return Complaint::new(problem, format!("remove it, or set shape = \"{}\"", owners.join("\" or \"")));
+    }
+    let remedy = if !spells(typed, "name") && has_it(keys_of::<Scene>("")) {
+        "move it to the top of the file, above every [header]".into()
+    } else if known.contains(&"arena") && has_it(keys_of::<Arena>("")) {
+        "move it below an [arena] header".into()
+    } else {
+        suggest(typed, known)
+    };
+    Complaint::new(format!("{title} has no key {}", quoted(typed)), remedy)
+}
+
+/// The bytes that `path` leads to, or as far along it as the file goes.
+fn locate((table, header): Entry<'_>, path: &[Step]) -> Range<usize> {
+    let [Step::Key(name), rest @ ..] = path else { return header };
+    let Some(item) = spelling_of(name, table).and_then(|typed| table.get(typed)) else { return header };
+    let spellings = table.iter().filter(|(typed, _)| spells(typed, name));
+    let mut tables: Vec<_> = spellings.flat_map(|(_, item)| entries(name, item).unwrap_or_default()).collect();
+    tables.sort_by_key(|(_, header)| header.start);
+    let (index, rest) = match rest {
+        [Step::Index(index), rest @ ..] => (*index, rest),
+        _ => (0, rest),
+    };
+    tables.into_iter().nth(index).map_or_else(|| span_of(item), |entry| locate(entry, rest))
+}

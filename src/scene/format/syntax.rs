@@ -1,0 +1,97 @@
+//! From text to a TOML tree, with a remedy for each common slip.
+
+use std::ops::Range;
+
+use toml_edit::Document;
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
+
+use super::Fault;
+use crate::diagnostic::Complaint;
+use crate::scene::limits::{MOST_ITEMS, MOST_NESTING, MOST_TOKENS};
+
+/// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
+const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
+
+/// The tree of `text`, with spans into it.
+pub(super) fn parse(text: &str) -> Result<Document<String>, Fault> {
+    Document::parse(screened(text)?).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let problem = format!("this is not valid TOML: {}", error.message());
+        (Complaint::new(problem, remedy(error.message(), line_around(text, &span))), span)
+    })
+}
+
+/// Refuses text past the limits before a tree is built of it, and puts keywords in lower case.
+fn screened(text: &str) -> Result<String, Fault> {
+    let mut tidy = text.to_owned();
+    let (mut depth, mut entries, mut line_started) = (0_usize, 0, false);
+    for (count, token) in Source::new(text).lex().enumerate() {
+        let span = token.span().start()..token.span().end();
+        match token.kind() {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                entries += usize::from(depth == 0 && !line_started && text[span.start..].starts_with("[["));
+                depth += 1;
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth = depth.saturating_sub(1),
+            TokenKind::Atom if KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word)) => {
+                tidy[span.clone()].make_ascii_lowercase();
+            }
+            _ => {}
+        }
+        line_started = token.kind() != TokenKind::Newline && (line_started || token.kind() != TokenKind::Whitespace);
+        let (limit, what, remedy) = match () {
+            () if depth > MOST_NESTING => (MOST_NESTING, "levels of nesting", "close the brackets above"),
+            () if entries > MOST_ITEMS => (MOST_ITEMS, "entries", "use fewer; one emitter fires many missiles"),
+            () if count > MOST_TOKENS => (MOST_TOKENS, "tokens", "make the file smaller"),
+            () => continue,
+        };
+        return Err((Complaint::new(format!("the file passes the limit of {limit} {what}"), remedy), span));
+    }
+    Ok(tidy)
+}
+
+fn line_around<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
+    let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+    let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    &text[start..before.len() + after.find('\n').unwrap_or(after.len())]
+}
+
+fn remedy(message: &str, line: &str) -> &'static str {
+    let code = line.split('#').next().unwrap_or_default().trim();
+    let value = code.split_once('=').map_or("", |(_, value)| value.trim());
+    let is_number = |text: &str| text.trim().parse::<f64>().is_ok();
+    if message.contains("duplicate") {
+        "give each key once; every reflector, zone, missile and emitter starts with its own [[header]]"
+    } else if code.contains(['“', '”', '‘', '’']) {
+        "use straight quotes (\"), not curly ones"
+    } else if code.contains(['−', '–', '\u{a0}', '\u{200b}']) {
+        "retype the line: it has a typographic minus sign or space"
+    } else if code.starts_with("//") || code.starts_with(';') || value.contains("//") {
+        "start a comment with #"
+    } else if value.split_once(',').is_some_and(|(whole, rest)| is_number(whole) && is_number(rest)) {
+        "write a decimal with a point, as in 1.5, and a pair in brackets, as in [1, 5]"
+    } else if value.starts_with(char::is_alphabetic) {
+        "put text in double quotes"
+    } else if value.starts_with(['"', '\'']) {
+        "close the quotes, and double each backslash inside them"
+    } else if value.starts_with(['[', '(', '{']) || message.contains("array") {
+        "write a pair as [1.5, -0.5]: in square brackets, with a comma between and a digit on each side of a point"
+    } else if !value.is_empty() {
+        "write a number as in 0.5, 2 or 1e-3: no unit, and a digit on each side of a point"
+    } else {
+        "write each line as `key = value`, `[arena]` or a header such as `[[reflector]]`"
+    }
+}
+
+/// Parts the opening comments, up to the last blank line before the first key or header, from the rest.
+pub(super) fn split_preamble(text: &str) -> (&str, &str) {
+    let (mut read, mut preamble) = (0, 0);
+    for line in text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.starts_with('#')) {
+        read += line.len();
+        if line.trim().is_empty() {
+            preamble = read;
+        }
+    }
+    text.split_at(preamble)
+}

@@ -1,0 +1,64 @@
+//! The limits on a scene, set well above real use. `docs/scenes.md` lists them.
+
+/// The numbers that a key allows, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Bounds {
+    pub const fn new(least: f64, most: f64) -> Self {
+        Self { least, most }
+    }
+
+    const fn either_way(most: f64) -> Self {
+        Self::new(-most, most)
+    }
+}
+
+/// Beyond this, f64 cannot place a missile of the usual size to a millionth of its radius.
+const FARTHEST: f64 = 1e9;
+const SMALLEST: f64 = 1e-9;
+const FASTEST: f64 = 1e8;
+
+pub(crate) const COORDINATE: Bounds = Bounds::either_way(FARTHEST);
+/// A radius, width or height.
+pub(crate) const SIZE: Bounds = Bounds::new(SMALLEST, FARTHEST);
+/// A length that may be zero.
+pub(crate) const THICKNESS: Bounds = Bounds::new(0.0, FARTHEST);
+pub(crate) const AREA: Bounds = Bounds::new(0.0, FARTHEST * FARTHEST);
+pub(crate) const SPEED: Bounds = Bounds::new(0.0, FASTEST);
+/// Each component of a velocity or of gravity.
+pub(crate) const VELOCITY: Bounds = Bounds::either_way(FASTEST);
+pub(crate) const ANGLE: Bounds = Bounds::either_way(1e9);
+pub(crate) const SPAN: Bounds = Bounds::new(SMALLEST, 360.0);
+pub(crate) const SPIN: Bounds = Bounds::either_way(1e6);
+pub(crate) const PERIOD: Bounds = Bounds::new(1e-3, 1e9);
+pub(crate) const INTERVAL: Bounds = Bounds::new(0.0, 1e9);
+pub(crate) const TICK_RATE: Bounds = Bounds::new(0.01, 1e6);
+pub(crate) const MASS: Bounds = Bounds::new(1e-18, 1e18);
+pub(crate) const SHARE: Bounds = Bounds::new(0.0, 1.0);
+pub(crate) const SIDES: Bounds = Bounds::new(3.0, 10_000.0);
+/// Missiles in a volley, or volleys.
+pub(crate) const COUNT: Bounds = Bounds::new(1.0, MOST_MISSILES as f64);
+
+/// Characters in a name or a layer.
+pub(crate) const NAME: usize = 200;
+/// Characters in a description.
+pub(crate) const PROSE: usize = 10_000;
+/// Values in a list, such as `layers`.
+pub(crate) const MOST_IN_LIST: usize = 1000;
+
+/// Missiles that a scene's emitters fire, over all time.
+pub(crate) const MOST_MISSILES: u64 = 10_000_000;
+/// Reflectors, zones, `[[missile]]` entries and emitters, together.
+pub(crate) const MOST_ITEMS: usize = 250_000;
+/// Sides of all polygons together.
+pub(crate) const MOST_SIDES: u64 = 1_000_000;
+/// Bytes in a scene file.
+pub(crate) const MOST_BYTES: usize = 32 << 20;
+/// Words, numbers, marks and gaps in a scene file. Parsing takes memory by these, not by bytes.
+pub(crate) const MOST_TOKENS: usize = 12_000_000;
+/// Brackets and braces open at once.
+pub(crate) const MOST_NESTING: usize = 16;
