@@ -5,12 +5,11 @@ use std::path::Path;
 use super::Outcome;
 use crate::files::read_text;
 use crate::model::ModelSpec;
-use crate::scene::{Scene, limits};
+use crate::scene::Scene;
+use crate::scene::limits::{MOST_BYTES, MOST_TICKS};
 
 /// Bytes in a `.rhai` file.
 const MOST_SCRIPT_BYTES: usize = 1 << 20;
-/// Half a year at 60 ticks a second.
-const MOST_TICKS: u64 = 1_000_000_000;
 
 /// `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args, Clone, Copy)]
@@ -33,7 +32,7 @@ pub(super) fn text(source: &Path, most_bytes: usize) -> Outcome<String> {
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.
 pub(super) fn scene(source: &Path) -> Outcome<Scene> {
-    Ok(Scene::from_toml(&text(source, limits::MOST_BYTES)?, &source.display().to_string())?)
+    Ok(Scene::from_toml(&text(source, MOST_BYTES)?, &source.display().to_string())?)
 }
 
 /// A model by its name, or the rule in a `.rhai` file.

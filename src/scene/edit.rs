@@ -178,6 +178,7 @@ impl Scene {
             gravity: self.gravity,
             missiles_collide: self.missiles_collide,
             arena: self.arena,
+            goal: self.goal,
         } = new;
     }
 }

@@ -3,6 +3,7 @@
 //! Each table lists its keys once, in [`Keys::keys`]. Reading, writing, checking limits and the JSON Schema are four
 //! [`Visitor`]s of that list, so they cannot disagree.
 
+mod goal;
 mod read;
 mod schema;
 mod syntax;

@@ -56,6 +56,8 @@ pub(crate) const MOST_MISSILES: u64 = 10_000_000;
 pub(crate) const MOST_ITEMS: usize = 250_000;
 /// Sides of all polygons together.
 pub(crate) const MOST_SIDES: u64 = 1_000_000;
+/// Ticks in a run: 19 days at 60 a second.
+pub(crate) const MOST_TICKS: u64 = 100_000_000;
 /// Bytes in a scene file.
 pub(crate) const MOST_BYTES: usize = 32 << 20;
 /// Words, numbers, marks and gaps in a scene file. Parsing takes memory by these, not by bytes.

@@ -48,6 +48,7 @@ impl Keys for Settings {
         let mut arena = Some(self.arena);
         visit.table("arena", &mut arena, "The bounds of the world, centred on the origin.");
         self.arena = arena.unwrap_or(usual.arena);
+        visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
     }
 }
 
@@ -103,7 +104,7 @@ impl Choice for Shape {
 }
 
 /// Visits `shape` and the keys that belong to it.
-pub(in crate::scene) fn shape_keys(shape: &mut Shape, visit: &mut impl Visitor) {
+fn shape_keys(shape: &mut Shape, visit: &mut impl Visitor) {
     visit.optional("shape", shape, Shape::CHOICES[0].1, (), "The kind of outline.");
     match shape {
         Shape::Circle { center, radius } => {
@@ -141,6 +142,7 @@ impl Keys for Zone {
         visit.optional("effect", &mut self.effect, Effect::Watch, (), "Whether it reports missiles, or removes them.");
         let about = "The slack of the area-sum test, in area units; by default, 1e-9 of its area.";
         visit.optional("tolerance", &mut self.tolerance, None, AREA, about);
+        visit.optional("role", &mut self.role, None, (), "In a level: a target must be reached, and a gem may be.");
     }
 }
 

@@ -119,10 +119,7 @@ impl Visitor for Writer<'_> {
             update(&mut table, wanted, Some(index), self.defaults);
             tables.push(table);
         }
-        match self.table.iter_mut().find(|(key, _)| key.get() == typed) {
-            Some((_, item)) => *item = tables.into(),
-            None => drop(self.table.insert(&typed, tables.into())),
-        }
+        self.table.insert(&typed, tables.into());
     }
 
     fn index(&self) -> Option<usize> {

@@ -1,0 +1,177 @@
+//! Holding a fresh run against a replay.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::DVec2;
+
+use super::play::Playhead;
+use super::{Play, Record, Replay, Survivor};
+use crate::sim::{SimulationError, Summary};
+
+/// How near two runs must be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tolerance {
+    /// Every number the same to the bit, and every event in the same tick.
+    Exact,
+    /// Each missile has the same events, and every time, coordinate and velocity component is within this.
+    Within(f64),
+}
+
+/// The first way in which a run parts from a replay.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Difference {
+    pub tick: u64,
+    /// `None` if only the counts differ.
+    pub missile: Option<u32>,
+    pub expected: String,
+    pub actual: String,
+    /// How far apart the two are, where both are of the same thing.
+    pub gap: Option<f64>,
+}
+
+impl Replay {
+    /// Runs `play`, which is this replay's own or a variation on it, as far as its first difference from the outcome.
+    pub fn verify(&self, play: &Play, tolerance: Tolerance) -> Result<Option<Difference>, SimulationError> {
+        let mut awaited = Awaited::new(&self.events, tolerance);
+        let mut head = Playhead::start(play)?;
+        while head.tick() < play.ticks {
+            head.step(play)?;
+            let now = if head.tick() == play.ticks { f64::INFINITY } else { head.simulation.world().time() };
+            if let Some(difference) = awaited.check(&head.records(), head.tick(), now) {
+                return Ok(Some(difference));
+            }
+        }
+        head.catch_up(play)?;
+        let survivors = survivor_difference(&self.survivors, &head.survivors(), play.ticks, tolerance);
+        Ok(survivors.or_else(|| summary_difference(self.summary, head.simulation.summary(), play.ticks)))
+    }
+}
+
+/// The recorded events that have yet to happen.
+struct Awaited<'a> {
+    events: &'a [Record],
+    /// Indices into `events`.
+    by_missile: BTreeMap<u32, VecDeque<usize>>,
+    /// The events before this index are all past their time.
+    due: usize,
+    tolerance: Tolerance,
+}
+
+impl<'a> Awaited<'a> {
+    fn new(events: &'a [Record], tolerance: Tolerance) -> Self {
+        let mut by_missile: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+        for (index, event) in events.iter().enumerate() {
+            by_missile.entry(event.missile).or_default().push_back(index);
+        }
+        Self { events, by_missile, due: 0, tolerance }
+    }
+
+    /// Ticks off one tick's events, and returns the earliest that is wrong, extra or by `now` overdue.
+    fn check(&mut self, actual: &[Record], tick: u64, now: f64) -> Option<Difference> {
+        let mut odd_ones: Vec<(Option<&Record>, Option<&Record>)> = Vec::new();
+        for event in actual {
+            let expected = self.by_missile.get_mut(&event.missile).and_then(VecDeque::pop_front);
+            let expected = expected.map(|index| &self.events[index]);
+            if !expected.is_some_and(|expected| self.tolerance.accepts_event(expected, event)) {
+                odd_ones.push((expected, Some(event)));
+            }
+        }
+        while let Some(event) = self.events.get(self.due).filter(|event| self.tolerance.is_due(event, tick, now)) {
+            if self.by_missile[&event.missile].front().is_some_and(|&next| next <= self.due) {
+                odd_ones.push((Some(event), None));
+            }
+            self.due += 1;
+        }
+        let differences = odd_ones.into_iter().filter_map(|(expected, actual)| event_difference(expected, actual));
+        // A missile that goes astray can upset another later in the same tick.
+        let earliest = differences.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.missile.cmp(&other.1.missile)));
+        earliest.map(|(_, difference)| difference)
+    }
+}
+
+impl Tolerance {
+    fn accepts(self, expected: &[f64], actual: &[f64]) -> bool {
+        match self {
+            Self::Exact => expected.iter().zip(actual).all(|(one, other)| one.to_bits() == other.to_bits()),
+            Self::Within(most) => expected.iter().zip(actual).all(|(one, other)| (one - other).abs() <= most),
+        }
+    }
+
+    fn accepts_event(self, expected: &Record, actual: &Record) -> bool {
+        let in_time = self != Self::Exact || expected.tick == actual.tick;
+        in_time && expected.is_like(actual) && self.accepts(&expected.numbers(), &actual.numbers())
+    }
+
+    fn is_due(self, event: &Record, tick: u64, now: f64) -> bool {
+        match self {
+            Self::Exact => event.tick <= tick,
+            Self::Within(most) => event.time + most < now,
+        }
+    }
+}
+
+impl Record {
+    fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.object == other.object
+    }
+
+    fn numbers(&self) -> [f64; 5] {
+        [self.time, self.position.x, self.position.y, self.velocity.x, self.velocity.y]
+    }
+
+    fn describe(&self) -> String {
+        let Self { tick, kind, object, time, position, velocity, .. } = self;
+        let state = describe_state(*position, *velocity);
+        format!("{} `{}` in tick {tick}, time {time:?}, {state}", kind.name(), object.escape_debug())
+    }
+}
+
+impl Survivor {
+    fn numbers(&self) -> [f64; 4] {
+        [self.position.x, self.position.y, self.velocity.x, self.velocity.y]
+    }
+}
+
+fn describe_state(position: DVec2, velocity: DVec2) -> String {
+    format!("at {:?}, moving {:?}", position.to_array(), velocity.to_array())
+}
+
+fn gap(expected: &[f64], actual: &[f64]) -> f64 {
+    expected.iter().zip(actual).map(|(one, other)| (one - other).abs()).fold(0.0, f64::max)
+}
+
+/// With the time at which it arises.
+fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Option<(f64, Difference)> {
+    let first = expected.into_iter().chain(actual).min_by(|a, b| a.tick.cmp(&b.tick).then(a.time.total_cmp(&b.time)))?;
+    let alike = expected.zip(actual).filter(|(expected, actual)| expected.is_like(actual));
+    let difference = Difference {
+        tick: first.tick,
+        missile: Some(first.missile),
+        expected: expected.map_or_else(|| "no more events".into(), Record::describe),
+        actual: actual.map_or_else(|| "no event by then".into(), Record::describe),
+        gap: alike.map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers())),
+    };
+    Some((first.time, difference))
+}
+
+fn survivor_difference(expected: &[Survivor], actual: &[Survivor], tick: u64, tolerance: Tolerance) -> Option<Difference> {
+    let agree = |(one, other): &(&Survivor, &Survivor)| {
+        one.missile == other.missile && tolerance.accepts(&one.numbers(), &other.numbers())
+    };
+    let agreed = expected.iter().zip(actual).take_while(agree).count();
+    let odd_ones = [expected.get(agreed), actual.get(agreed)];
+    let missile = odd_ones.iter().flatten().map(|survivor| survivor.missile).min()?;
+    let [expected, actual] = odd_ones.map(|survivor| survivor.filter(|survivor| survivor.missile == missile));
+    let describe = |survivor: Option<&Survivor>| match survivor {
+        Some(survivor) => format!("ends {}", describe_state(survivor.position, survivor.velocity)),
+        None => "is not there at the end".into(),
+    };
+    let gap = expected.zip(actual).map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers()));
+    Some(Difference { tick, missile: Some(missile), expected: describe(expected), actual: describe(actual), gap })
+}
+
+fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
+    let describe = |Summary { fired, alive, bounces }| format!("{fired} fired, {alive} alive, {bounces} bounces");
+    let difference = || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None };
+    (expected != actual).then(difference)
+}

@@ -1,0 +1,156 @@
+//! From text to a replay.
+
+mod lines;
+
+use std::ops::Range;
+
+use super::{Play, Record, Replay, SIGNATURE, Survivor, VERSION};
+use crate::diagnostic::{Complaint, Diagnostic};
+use crate::model::ModelSpec;
+use crate::scene::format::{Choice, Fault, Keys, read_inline};
+use crate::scene::limits::{MOST_BYTES, MOST_TICKS};
+use crate::scene::{Edit, Item, Kind, Scene};
+use crate::sim::{Action, Summary};
+use crate::world::EventKind;
+use lines::{Line, Lines, is_heading};
+
+const RESTORE: &str = "restore the file from version control, or record it again";
+
+impl Replay {
+    /// Reads a replay's file. `origin` is its name, for errors.
+    pub fn from_text(text: &str, origin: &str) -> Result<Self, Diagnostic> {
+        let locate = |(complaint, span): Fault| complaint.at(origin, text, span);
+        let mut lines = Lines { text, read: 0 };
+        let (model, engine, ticks) = header(&mut lines).map_err(locate)?;
+        let scene = Scene::from_toml_within(text, lines.scene().map_err(locate)?, origin)?;
+        outcome(&mut lines, Play::new(scene, model, ticks), engine).map_err(locate)
+    }
+}
+
+fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), Fault> {
+    check_version(lines)?;
+    if !lines.text.trim_end().rsplit('\n').next().is_some_and(|last| is_heading(last, "end")) {
+        let end = lines.text.trim_end().len();
+        return Err((Complaint::new("the replay is truncated: its last line is not `== end ==`", RESTORE), end..end));
+    }
+    let mut model = lines.labelled("model")?;
+    let name = model.name("a model")?;
+    let engine = lines.labelled("engine")?.rest().into();
+    let ticks = lines.labelled("ticks")?.only(|line| line.whole_up_to("a number of ticks", MOST_TICKS))?;
+    let built = match lines.script()? {
+        Some(source) => ModelSpec::script(&name, &source),
+        None => name.parse(),
+    };
+    Ok((built.map_err(|error| (Complaint::new(error.0, RESTORE), model.span()))?, engine, ticks))
+}
+
+fn check_version(lines: &mut Lines<'_>) -> Result<(), Fault> {
+    if !Replay::is_replay(lines.text) {
+        let problem = format!("this is not a replay: it does not start with `{SIGNATURE}`");
+        return Err((Complaint::new(problem, "make one with `carom record SCENE -o FILE`"), 0..lines.text.len()));
+    }
+    let mut line = lines.labelled("carom")?;
+    line.word();
+    match line.number::<u64>("the format's version")? {
+        version if version == VERSION => Ok(()),
+        0 => Err(line.fault("the format's version")),
+        version => {
+            let problem = format!("the replay is version {version}, newer than this carom, which reads up to {VERSION}");
+            Err((Complaint::new(problem, "upgrade carom"), line.span()))
+        }
+    }
+}
+
+fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Replay, Fault> {
+    let ticks = play.ticks;
+    play.actions = lines.section("actions", |line, last: Option<&(u64, _)>| {
+        Ok((line.tick(last.map_or(0, |last| last.0), ticks)?, line.action()?))
+    })?;
+    let events = lines.section("events", |line, last: Option<&Record>| {
+        Ok(Record {
+            tick: line.tick(last.map_or(1, |last| last.tick), ticks)?,
+            missile: line.number("a missile's id")?,
+            kind: line.choice("a kind of event", &EventKind::ALL.map(|kind| (kind.name(), kind)))?,
+            object: line.name("an object's name")?.into(),
+            time: line.real()?,
+            position: line.pair()?,
+            velocity: line.pair()?,
+        })
+    })?;
+    let survivors = lines.section("missiles", |line, last: Option<&Survivor>| {
+        let missile = line.number("a missile's id")?;
+        if last.is_some_and(|last| last.missile >= missile) {
+            return Err(line.fault("a higher id than the one above"));
+        }
+        Ok(Survivor { missile, position: line.pair()?, velocity: line.pair()? })
+    })?;
+    lines.heading("summary")?;
+    let mut count = |label| lines.labelled(label)?.only(|line| line.number("a count"));
+    let summary = Summary { fired: count("fired")?, alive: count("alive")?, bounces: count("bounces")? };
+    lines.heading("end")?;
+    match lines.next() {
+        Some(extra) => Err((Complaint::new("there is more after `== end ==`", RESTORE), extra.whole)),
+        None => Ok(Replay { play, engine, events, survivors, summary }),
+    }
+}
+
+impl Lines<'_> {
+    fn script(&mut self) -> Result<Option<String>, Fault> {
+        if !{ *self }.next().is_some_and(|line| is_heading(line.all(), "script")) {
+            return Ok(None);
+        }
+        let lines = self.section("script", |line, _| {
+            line.rest();
+            line.all().trim_start().strip_prefix('|').ok_or_else(|| line.fault("`|` before each line of the script"))
+        })?;
+        Ok(Some(lines.join("\n")))
+    }
+
+    /// The bytes that the scene fills.
+    fn scene(&mut self) -> Result<Range<usize>, Fault> {
+        self.heading("scene")?;
+        let start = self.read;
+        while let Some(line) = self.next_in_section() {
+            if self.read - start > MOST_BYTES {
+                return Err((Complaint::new("the scene is larger than a scene file may be", RESTORE), line.whole));
+            }
+        }
+        Ok(start..self.read)
+    }
+}
+
+impl Line<'_> {
+    fn table<T: Keys>(&mut self) -> Result<T, Fault> {
+        if self.whole.len() > MOST_BYTES {
+            return Err(self.fault("a shorter line"));
+        }
+        read_inline(self.rest()).map_err(|complaint| (complaint, self.span()))
+    }
+
+    fn place(&mut self) -> Result<(Kind, usize), Fault> {
+        Ok((self.choice("reflector, zone, missile or emitter", Kind::CHOICES)?, self.number("an index")?))
+    }
+
+    fn item(&mut self, edit: fn(usize, Item) -> Edit) -> Result<Edit, Fault> {
+        let (kind, index) = self.place()?;
+        let item = match kind {
+            Kind::Reflector => Item::Reflector(self.table()?),
+            Kind::Zone => Item::Zone(self.table()?),
+            Kind::Missile => Item::Missile(self.table()?),
+            Kind::Emitter => Item::Emitter(self.table()?),
+        };
+        Ok(edit(index, item))
+    }
+
+    fn action(&mut self) -> Result<Action, Fault> {
+        Ok(match self.word().to_ascii_lowercase().as_str() {
+            "fire" => Action::Fire(self.table()?),
+            "destroy" => Action::Remove(self.number("a missile's id")?),
+            "insert" => Action::Edit(self.item(Edit::Insert)?),
+            "replace" => Action::Edit(self.item(Edit::Replace)?),
+            "remove" => Action::Edit(self.place().map(|(kind, index)| Edit::Remove(kind, index))?),
+            "settings" => Action::Edit(Edit::Settings(self.table()?)),
+            _ => return Err(self.fault("fire, destroy, insert, replace, remove or settings")),
+        })
+    }
+}
