@@ -4,8 +4,8 @@ mod check;
 mod edit;
 mod emitter;
 pub(crate) mod format;
-pub(crate) mod limits;
 mod goal;
+pub(crate) mod limits;
 mod reflector;
 mod zone;
 

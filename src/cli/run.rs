@@ -135,8 +135,15 @@ impl Printer<'_> {
     }
 
     fn events(&mut self, simulation: &mut Simulation) -> Outcome<()> {
-        let columns =
-            [Column::new("time", 11), TICK, Column::new("kind", 8), MISSILE, Column::new("object", 15), POSITION, VELOCITY];
+        let columns = [
+            Column::new("time", 11),
+            TICK,
+            Column::new("kind", 8),
+            MISSILE,
+            Column::new("object", 15),
+            POSITION,
+            VELOCITY,
+        ];
         let mut table = Table::start(self.out, self.format, &columns)?;
         let mut events = Vec::new();
         for tick in 1..=self.ticks {

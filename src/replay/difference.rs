@@ -84,7 +84,8 @@ impl<'a> Awaited<'a> {
         }
         let differences = odd_ones.into_iter().filter_map(|(expected, actual)| event_difference(expected, actual));
         // A missile that goes astray can upset another later in the same tick.
-        let earliest = differences.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.missile.cmp(&other.1.missile)));
+        let earliest =
+            differences.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.missile.cmp(&other.1.missile)));
         earliest.map(|(_, difference)| difference)
     }
 }
@@ -142,7 +143,8 @@ fn gap(expected: &[f64], actual: &[f64]) -> f64 {
 
 /// With the time at which it arises.
 fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Option<(f64, Difference)> {
-    let first = expected.into_iter().chain(actual).min_by(|a, b| a.tick.cmp(&b.tick).then(a.time.total_cmp(&b.time)))?;
+    let first =
+        expected.into_iter().chain(actual).min_by(|a, b| a.tick.cmp(&b.tick).then(a.time.total_cmp(&b.time)))?;
     let alike = expected.zip(actual).filter(|(expected, actual)| expected.is_like(actual));
     let difference = Difference {
         tick: first.tick,
@@ -154,7 +156,12 @@ fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Optio
     Some((first.time, difference))
 }
 
-fn survivor_difference(expected: &[Survivor], actual: &[Survivor], tick: u64, tolerance: Tolerance) -> Option<Difference> {
+fn survivor_difference(
+    expected: &[Survivor],
+    actual: &[Survivor],
+    tick: u64,
+    tolerance: Tolerance,
+) -> Option<Difference> {
     let agree = |(one, other): &(&Survivor, &Survivor)| {
         one.missile == other.missile && tolerance.accepts(&one.numbers(), &other.numbers())
     };
@@ -172,6 +179,7 @@ fn survivor_difference(expected: &[Survivor], actual: &[Survivor], tick: u64, to
 
 fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
     let describe = |Summary { fired, alive, bounces }| format!("{fired} fired, {alive} alive, {bounces} bounces");
-    let difference = || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None };
+    let difference =
+        || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None };
     (expected != actual).then(difference)
 }

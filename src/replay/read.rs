@@ -55,7 +55,8 @@ fn check_version(lines: &mut Lines<'_>) -> Result<(), Fault> {
         version if version == VERSION => Ok(()),
         0 => Err(line.fault("the format's version")),
         version => {
-            let problem = format!("the replay is version {version}, newer than this carom, which reads up to {VERSION}");
+            let problem =
+                format!("the replay is version {version}, newer than this carom, which reads up to {VERSION}");
             Err((Complaint::new(problem, "upgrade carom"), line.span()))
         }
     }

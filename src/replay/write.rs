@@ -24,7 +24,13 @@ impl Display for Replay {
         play.actions.iter().try_for_each(|(tick, action)| writeln!(out, "{tick} {}", action_text(action)))?;
         writeln!(out, "\n== events ==\n# tick missile kind object time x y vx vy")?;
         for Record { tick, missile, kind, object, time, position, velocity } in &self.events {
-            writeln!(out, "{tick} {missile} {} {} {time:?} {}", kind.name(), Word(object), State(*position, *velocity))?;
+            writeln!(
+                out,
+                "{tick} {missile} {} {} {time:?} {}",
+                kind.name(),
+                Word(object),
+                State(*position, *velocity)
+            )?;
         }
         writeln!(out, "\n== missiles ==\n# missile x y vx vy")?;
         for &Survivor { missile, position, velocity } in &self.survivors {

@@ -77,7 +77,9 @@ impl Scene {
                 let reflector = &self.reflectors[index];
                 check_limits(&mut reflector.clone()).and_then(|()| check_name(&reflector.name))
             }
-            Kind::Zone => check_limits(&mut self.zones[index].clone()).and_then(|()| check_name(&self.zones[index].name)),
+            Kind::Zone => {
+                check_limits(&mut self.zones[index].clone()).and_then(|()| check_name(&self.zones[index].name))
+            }
             Kind::Missile => check_limits(&mut self.missiles[index].clone()),
             Kind::Emitter => check_limits(&mut self.emitters[index].clone()),
         };
@@ -93,7 +95,9 @@ impl Scene {
         if let Some((kind, index, name)) = self.names().find(|&(_, _, name)| !taken.insert(name)) {
             return Err(name_taken(name).within(kind.word(), Some(index)));
         }
-        Kind::CHOICES.iter().try_for_each(|&(_, kind)| (0..self.count(kind)).try_for_each(|at| self.check_fit(kind, at)))
+        Kind::CHOICES
+            .iter()
+            .try_for_each(|&(_, kind)| (0..self.count(kind)).try_for_each(|at| self.check_fit(kind, at)))
     }
 
     fn names(&self) -> impl Iterator<Item = (Kind, usize, &str)> {

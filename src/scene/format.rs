@@ -68,7 +68,14 @@ pub(crate) trait Visitor {
         self.key(Key { name, default: None, limit, about }, value);
     }
 
-    fn optional<V: Value>(&mut self, name: &'static str, value: &mut V, default: V, limit: V::Limit, about: &'static str) {
+    fn optional<V: Value>(
+        &mut self,
+        name: &'static str,
+        value: &mut V,
+        default: V,
+        limit: V::Limit,
+        about: &'static str,
+    ) {
         self.key(Key { name, default: Some(default), limit, about }, value);
     }
 }
@@ -114,10 +121,8 @@ impl Scene {
         let (preamble, body) = syntax::split_preamble(old);
         let Ok(document) = syntax::parse(body) else { return self.to_toml() };
         let mut document = document.into_mut();
-        let implied =
-            [("version", true), ("name", self.name == stem(origin))].map(|(key, is_default)| {
-                (is_default && spelling_of(key, document.as_table()).is_none()).then_some(key)
-            });
+        let implied = [("version", true), ("name", self.name == stem(origin))]
+            .map(|(key, is_default)| (is_default && spelling_of(key, document.as_table()).is_none()).then_some(key));
         write::update(document.as_table_mut(), &mut self.clone(), None, Defaults::LeftOut);
         for key in implied.into_iter().flatten() {
             document.remove(key);

@@ -155,7 +155,8 @@ impl<'a> Line<'a> {
     pub fn name(&mut self, wanted: &str) -> Result<Cow<'a, str>, Fault> {
         let word = self.word();
         let name = if word.starts_with('"') {
-            let mut strings = serde_json::Deserializer::from_str(&self.text[self.word.start..self.whole.end]).into_iter();
+            let mut strings =
+                serde_json::Deserializer::from_str(&self.text[self.word.start..self.whole.end]).into_iter();
             let name = strings.next().and_then(Result::ok).map(Cow::Owned);
             name.inspect(|_| self.word.end = self.word.start + strings.byte_offset())
         } else {

@@ -58,7 +58,8 @@ impl Value for f64 {
     type Limit = Bounds;
 
     fn read(item: &Item) -> Result<Self, Complaint> {
-        let remedy = if item.is_str() { "write it without quotes or a unit, as in 1.5" } else { "write one, as in 1.5" };
+        let remedy =
+            if item.is_str() { "write it without quotes or a unit, as in 1.5" } else { "write one, as in 1.5" };
         let number = item.as_float().or(item.as_integer().map(|whole| whole as f64));
         number.ok_or_else(|| wrong_type(item, "a number", remedy))
     }
@@ -139,7 +140,8 @@ impl Value for DVec2 {
 
     fn check(&self, bounds: Bounds) -> Result<(), Complaint> {
         [("an x", self.x), ("a y", self.y)].into_iter().try_for_each(|(axis, part)| {
-            part.check(bounds).map_err(|fault| Complaint { problem: format!("has {axis} that {}", fault.problem), ..fault })
+            part.check(bounds)
+                .map_err(|fault| Complaint { problem: format!("has {axis} that {}", fault.problem), ..fault })
         })
     }
 
