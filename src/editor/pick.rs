@@ -1,0 +1,33 @@
+//! What is under the pointer.
+
+use glam::DVec2;
+
+use super::ItemId;
+use crate::scene::Kind;
+use crate::world::World;
+
+/// The item at `point` or within `reach` of it. Small things win: sources, then reflectors, then the smallest zone.
+pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemId> {
+    let scene = world.scene();
+    // A source is only a point, so it gets a larger target.
+    let source = |position: DVec2| Some(position.distance(point)).filter(|&distance| distance <= 2.0 * reach);
+    let reflector = |index: usize| {
+        let distance = world.nearest(index as u32, point, world.time()).distance;
+        // Of two solids that hold the point, the one with the nearer outline is the one on top.
+        (distance <= reach).then_some(distance.abs())
+    };
+    let zones = scene.zones.iter().map(|zone| {
+        let mut target = zone.rectangle();
+        target.size += 2.0 * reach;
+        target.holds(point, reach * reach).then_some(target.area())
+    });
+    least(Kind::Emitter, scene.emitters.iter().map(|emitter| source(emitter.position)))
+        .or_else(|| least(Kind::Missile, scene.missiles.iter().map(|shot| source(shot.position))))
+        .or_else(|| least(Kind::Reflector, (0..scene.reflectors.len()).map(reflector)))
+        .or_else(|| least(Kind::Zone, zones))
+}
+
+fn least(kind: Kind, scores: impl Iterator<Item = Option<f64>>) -> Option<ItemId> {
+    let scored = scores.enumerate().filter_map(|(index, score)| Some((index, score?)));
+    scored.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| ItemId { kind, index })
+}

@@ -1,0 +1,139 @@
+//! What the palette can place.
+
+use glam::DVec2;
+
+use super::handle::{aim_figures, line_figures, size_figures};
+use super::snap::{Snap, figure, tidy};
+use crate::geometry::{direction, heading};
+use crate::scene::{Effect, Emitter, Item, Reflector, Shape, Shot, Zone};
+
+/// The speed that a drag of one unit gives.
+const SPEED_PER_UNIT: f64 = 3.0;
+/// A new emitter keeps firing for over an hour.
+const VOLLEYS: u32 = 10_000;
+const VOLLEY_INTERVAL: f64 = 0.4;
+
+/// A kind of thing to place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Piece {
+    Circle,
+    Ring,
+    Polygon,
+    Box,
+    Wall,
+    Arc,
+    Zone,
+    Absorber,
+    Emitter,
+    Missile,
+}
+
+impl Piece {
+    pub const ALL: [Self; 10] = [
+        Self::Circle,
+        Self::Ring,
+        Self::Polygon,
+        Self::Box,
+        Self::Wall,
+        Self::Arc,
+        Self::Zone,
+        Self::Absorber,
+        Self::Emitter,
+        Self::Missile,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Circle => "circle",
+            Self::Ring => "ring",
+            Self::Polygon => "polygon",
+            Self::Box => "box",
+            Self::Wall => "wall",
+            Self::Arc => "arc",
+            Self::Zone => "zone",
+            Self::Absorber => "absorber",
+            Self::Emitter => "emitter",
+            Self::Missile => "missile",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Circle => "A solid disc, which scatters what hits it.",
+            Self::Ring => "A hollow circle, which reflects on both faces.",
+            Self::Polygon => "A regular polygon with any number of sides.",
+            Self::Box => "A solid rectangle.",
+            Self::Wall => "A flat mirror.",
+            Self::Arc => "A curved mirror, which focuses.",
+            Self::Zone => "Lights up while it holds a missile.",
+            Self::Absorber => "A zone that removes missiles.",
+            Self::Emitter => "Fires a stream of missiles, or volleys of them.",
+            Self::Missile => "One missile, fired each time the run starts.",
+        }
+    }
+
+    /// What a click at `point` places in an arena of this size.
+    pub fn at(self, point: DVec2, arena: DVec2, snap: Snap) -> Item {
+        let unit = unit(arena);
+        let (back, forth) = match self {
+            Self::Circle | Self::Polygon => (DVec2::ZERO, DVec2::X * 1.5),
+            Self::Ring => (DVec2::ZERO, DVec2::X * 2.5),
+            Self::Arc => (DVec2::ZERO, DVec2::NEG_Y * 2.5),
+            Self::Box | Self::Zone | Self::Absorber => (DVec2::new(1.5, 1.0), DVec2::new(1.5, 1.0)),
+            Self::Wall => (DVec2::X * 2.5, DVec2::X * 2.5),
+            Self::Emitter | Self::Missile => (DVec2::ZERO, DVec2::X * 4.0),
+        };
+        self.spanning(point - back * unit, point + forth * unit, arena, snap).0
+    }
+
+    /// What a drag from one point to another places, and its figures.
+    pub fn spanning(self, from: DVec2, to: DVec2, arena: DVec2, snap: Snap) -> (Item, String) {
+        let (center, drag) = (snap.point(from), to - snap.point(from));
+        let (radius, angle) = (snap.size(drag.length()), snap.angle(heading(drag)));
+        let size = drag.abs().map(|side| snap.size(side));
+        let middle = (center + drag.signum() * size / 2.0).map(tidy);
+        let line = tidy(unit(arena) / 5.0);
+        let reflector =
+            |shape, thickness| Item::Reflector(Reflector { thickness, ..Reflector::new(self.name(), shape) });
+        let zone = |effect| (Item::Zone(Zone { effect, ..Zone::new(self.name(), middle, size) }), size_figures(size));
+        let round = |shape, thickness| (reflector(shape, thickness), format!("radius {}", figure(radius)));
+        let (shot, aim) = Self::shot(from, to, arena, snap);
+        match self {
+            Self::Circle => round(Shape::Circle { center, radius }, 0.0),
+            Self::Ring => round(Shape::Circle { center, radius }, line.min(radius)),
+            Self::Polygon => round(Shape::Polygon { center, radius, sides: 6, angle }, 0.0),
+            Self::Arc => round(Shape::Arc { center, radius, angle, span: 120.0 }, line.min(radius)),
+            Self::Box => (reflector(Shape::Box { center: middle, size, angle: 0.0 }, 0.0), size_figures(size)),
+            Self::Wall => {
+                let to = snap.point(to);
+                (reflector(Shape::Wall { from: center, to }, line), line_figures(to - center))
+            }
+            Self::Zone => zone(Effect::Watch),
+            Self::Absorber => zone(Effect::Absorb),
+            Self::Missile => (Item::Missile(shot), aim),
+            Self::Emitter => {
+                let still = Emitter::new(center, speed(drag, snap));
+                let emitter =
+                    Emitter { angle, radius: shot.radius, volleys: VOLLEYS, interval: VOLLEY_INTERVAL, ..still };
+                (Item::Emitter(emitter), aim)
+            }
+        }
+    }
+
+    /// The shot that a drag from its start toward its target aims, and its figures. A longer drag is faster.
+    pub fn shot(from: DVec2, to: DVec2, arena: DVec2, snap: Snap) -> (Shot, String) {
+        let start = snap.point(from);
+        let (angle, speed) = (snap.angle(heading(to - start)), speed(to - start, snap));
+        let shot = Shot::new(start, (direction(angle) * speed).map(tidy));
+        (Shot { radius: tidy(shot.radius * unit(arena)), ..shot }, aim_figures(angle, speed))
+    }
+}
+
+fn speed(drag: DVec2, snap: Snap) -> f64 {
+    snap.size(drag.length() * SPEED_PER_UNIT)
+}
+
+/// What one unit is to the default arena. Sizes follow it, so that a scene in pixels gets pieces to suit.
+fn unit(arena: DVec2) -> f64 {
+    2.0 * Snap::to_grid(arena).step
+}
