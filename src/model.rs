@@ -1,13 +1,25 @@
 //! The opinions on how a missile bounces, behind one trait.
 
+mod cells;
+mod change;
+mod flight;
+mod foresight;
+mod jam;
+mod rapier;
+mod rebound;
 mod rule;
+mod sampling;
 mod script;
 mod spec;
+mod swarm;
+mod swept;
+mod trigger;
 
 pub(crate) use rule::{Contact, Response, Rule};
 pub(crate) use script::Script;
 pub use spec::ModelSpec;
 pub(crate) use spec::{Kind, Remedies, Tuning};
+pub(crate) use swept::exact_flight;
 
 use crate::scene::Edit;
 use crate::world::{Events, Missile, World};
@@ -37,16 +49,3 @@ pub trait Model: Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ModelError(pub String);
-
-/// Flies one missile exactly, alone, from time `from` to `until`, or to its `most_bounces`th bounce if that is sooner.
-/// Returns it as it then is, unless it was removed. Zones that hold it at the start report it entering.
-pub(crate) fn exact_flight(
-    _world: &World,
-    _missile: Missile,
-    _from: f64,
-    _until: f64,
-    _most_bounces: u64,
-    _events: &mut Events,
-) -> Option<Missile> {
-    todo!()
-}

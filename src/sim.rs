@@ -1,12 +1,63 @@
 //! The order of a tick. This is the only caller of a model.
 
-use crate::model::{ModelError, ModelSpec};
-use crate::scene::{Edit, Invalid, Scene, Shot};
-use crate::world::{Event, Missile, World};
+use crate::model::{Model, ModelError, ModelSpec};
+use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
+use crate::world::{Event, Events, Layer, Missile, World};
 
 /// A scene running under one model. A clone has the same future, to the bit.
+///
+/// ```
+/// use carom::model::ModelSpec;
+/// use carom::scene::Shot;
+/// use carom::{Action, DVec2, Scene, Simulation};
+///
+/// let mut simulation = Simulation::new(Scene::default(), &ModelSpec::SWEPT)?;
+/// simulation.act(Action::Fire(Shot::new(DVec2::ZERO, DVec2::new(20.0, 0.0))))?;
+/// for _ in 0..60 {
+///     simulation.step()?;
+/// }
+/// assert_eq!(simulation.summary().bounces, 1);
+/// assert_eq!(simulation.missiles()[0].velocity, DVec2::new(-20.0, 0.0));
+/// # Ok::<(), carom::SimulationError>(())
+/// ```
 #[derive(Clone)]
-pub struct Simulation {}
+pub struct Simulation {
+    world: World,
+    spec: ModelSpec,
+    model: Forked,
+    /// The last tick's events, and the counts since the start.
+    events: Events,
+    fired: u32,
+    /// What emitters fired as the last tick started.
+    emitted: Vec<Volley>,
+    emitters_fire: bool,
+}
+
+/// A model that is cloned by forking.
+struct Forked(Box<dyn Model>);
+
+impl Clone for Forked {
+    fn clone(&self) -> Self {
+        Self(self.0.fork())
+    }
+}
+
+#[derive(Clone)]
+struct Volley {
+    emitter: Emitter,
+    layer: Layer,
+    first_id: u32,
+}
+
+impl Volley {
+    fn missiles(&self) -> impl Iterator<Item = Missile> {
+        let Emitter { radius, mass, count, .. } = self.emitter;
+        (0..count).map(move |index| {
+            let (position, velocity) = self.emitter.launch(index);
+            Missile { id: self.first_id + index, position, velocity, radius, mass, layer: self.layer }
+        })
+    }
+}
 
 /// What a player does between two ticks.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,50 +95,131 @@ pub enum SimulationError {
     Model(#[from] ModelError),
 }
 
-#[allow(unused_variables)]
 impl Simulation {
     /// The scene at time 0, with its `[[missile]]` entries fired. Emitters fire as a tick starts.
     pub fn new(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError> {
-        todo!()
+        scene.validate()?;
+        let start = World::new(scene);
+        let mut simulation = Self::without_missiles(start.clone(), model, true);
+        for shot in &start.scene().missiles {
+            simulation.fire(shot)?;
+        }
+        Ok(simulation)
     }
+
     /// Makes one tick and returns its events, in time order for any one missile.
     pub fn step(&mut self) -> Result<&[Event], SimulationError> {
-        todo!()
+        self.tick(false).map(|()| self.events.list.as_slice())
     }
+
     /// Makes one tick and keeps only the counts.
     pub fn step_quietly(&mut self) -> Result<(), SimulationError> {
-        todo!()
+        self.tick(true)
     }
+
     /// Carries out an action. A refused one changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
-        todo!()
+        match action {
+            Action::Fire(shot) => {
+                self.world.scene().validate_shot(&shot)?;
+                self.fire(&shot)?;
+            }
+            Action::Remove(id) => self.events.removals += u64::from(self.model.0.remove(&self.world, id).is_some()),
+            Action::Edit(edit) => {
+                let edited = self.world.edited(&edit)?;
+                self.model.0.edited(&self.world, &edited, &edit);
+                self.world = edited;
+            }
+        }
+        Ok(())
     }
+
     /// The scene and the clock.
     pub fn world(&self) -> &World {
-        todo!()
+        &self.world
     }
+
     /// The model that it runs under.
     pub fn model(&self) -> &ModelSpec {
-        todo!()
+        &self.spec
     }
+
     /// The counts so far.
     pub fn summary(&self) -> Summary {
-        todo!()
+        let fired = u64::from(self.fired);
+        Summary { fired, alive: fired.saturating_sub(self.events.removals), bounces: self.events.bounces }
     }
+
     /// The living missiles, by id.
     pub fn missiles(&self) -> Vec<Missile> {
-        todo!()
+        let mut missiles = Vec::with_capacity(self.summary().alive as usize);
+        self.each_missile(|missile| missiles.push(*missile));
+        missiles
     }
+
     /// Visits the living missiles, by id, without collecting them.
-    pub fn each_missile(&self, visit: impl FnMut(&Missile)) {
-        todo!()
+    pub fn each_missile(&self, mut visit: impl FnMut(&Missile)) {
+        self.model.0.missiles(&self.world, &mut visit);
     }
+
     /// The missiles that emitters fired as the last tick started, as they were then.
     pub(crate) fn just_emitted(&self) -> impl Iterator<Item = Missile> {
-        std::iter::empty()
+        self.emitted.iter().flat_map(Volley::missiles)
     }
+
     /// The same world at the same tick under `model`, with no missiles and with emitters silent: for trial shots.
     pub(crate) fn probe(&self, model: &ModelSpec) -> Result<Self, SimulationError> {
-        todo!()
+        Ok(Self::without_missiles(self.world.clone(), model, false))
+    }
+
+    fn without_missiles(world: World, spec: &ModelSpec, emitters_fire: bool) -> Self {
+        let model = Forked(spec.build(&world));
+        Self {
+            world,
+            spec: spec.clone(),
+            model,
+            events: Events::default(),
+            fired: 0,
+            emitted: Vec::new(),
+            emitters_fire,
+        }
+    }
+
+    fn tick(&mut self, muted: bool) -> Result<(), SimulationError> {
+        self.emitted.clear();
+        if self.emitters_fire {
+            self.fire_volleys()?;
+        }
+        self.events.list.clear();
+        self.events.muted = muted;
+        self.world.advance();
+        Ok(self.model.0.step(&self.world, &mut self.events)?)
+    }
+
+    fn fire_volleys(&mut self) -> Result<(), ModelError> {
+        for index in 0..self.world.scene().emitters.len() {
+            for _ in 0..self.world.volleys_due(index) {
+                let emitter = self.world.scene().emitters[index].clone();
+                let (layer, first_id) = (self.world.layer_named(&emitter.layer), self.take_ids(emitter.count)?);
+                let volley = Volley { emitter, layer, first_id };
+                volley.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
+                self.emitted.push(volley);
+            }
+        }
+        Ok(())
+    }
+
+    fn fire(&mut self, shot: &Shot) -> Result<(), ModelError> {
+        let Shot { position, velocity, radius, mass, .. } = *shot;
+        let (id, layer) = (self.take_ids(1)?, self.world.layer_named(&shot.layer));
+        self.model.0.fire(&self.world, Missile { id, position, velocity, radius, mass, layer });
+        Ok(())
+    }
+
+    /// The first of `count` new ids.
+    fn take_ids(&mut self, count: u32) -> Result<u32, ModelError> {
+        let too_many = || ModelError(format!("a run can fire {} missiles at most: start it again", u32::MAX));
+        let after = self.fired.checked_add(count).ok_or_else(too_many)?;
+        Ok(std::mem::replace(&mut self.fired, after))
     }
 }

@@ -16,8 +16,8 @@ pub fn perpendicular_foot(point: DVec2, from: DVec2, to: DVec2) -> DVec2 {
     let length_squared = line.length_squared();
     if length_squared == 0.0 {
         from
-    } else if point == to {
-        to
+    } else if line.perp_dot(point - from) == 0.0 {
+        point
     } else {
         from + line * ((point - from).dot(line) / length_squared)
     }

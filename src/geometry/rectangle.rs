@@ -1,8 +1,11 @@
 //! A rotated rectangle, and the area-sum test for a point in it.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
-use super::direction;
+use super::roots::quadratic_roots;
+use super::{Path, Pose, direction};
 
 /// A rectangle at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,8 +63,41 @@ impl Rectangle {
         DVec2::new(tolerance / self.size.y, tolerance / self.size.x)
     }
 
+    /// The stretches of time, past and future, that `path` spends inside it, in order.
+    pub(crate) fn stays(&self, path: &Path) -> impl Iterator<Item = Range<f64>> + use<> {
+        let pose = Pose { origin: self.center, axis: self.axis };
+        let (origin, velocity, pull) =
+            (pose.to_local(path.origin), pose.unturn(path.velocity), pose.unturn(path.acceleration));
+        let [across, up] =
+            [0, 1].map(|axis| stays_in_strip(origin[axis], velocity[axis], pull[axis], self.size[axis] / 2.0));
+        across
+            .into_iter()
+            .flat_map(move |x| up.clone().map(|y| x.start.max(y.start)..x.end.min(y.end)))
+            .filter(|stay| !stay.is_empty())
+    }
+
     fn corner_offsets(&self) -> [DVec2; 4] {
         let (across, up) = (self.axis * (self.size.x / 2.0), self.axis.perp() * (self.size.y / 2.0));
         [-across - up, across - up, across + up, up - across]
+    }
+}
+
+/// The times at which `offset + rate t + pull t² / 2` is within `half` of zero: two ranges, which may be empty.
+fn stays_in_strip(offset: f64, rate: f64, pull: f64, half: f64) -> [Range<f64>; 2] {
+    const NEVER: Range<f64> = 0.0..0.0;
+    if pull != 0.0 {
+        let crossings = |edge: f64| quadratic_roots(pull / 2.0, rate, offset - edge * pull.signum());
+        match (crossings(half), crossings(-half)) {
+            (Some([arrives, departs]), Some([passes, returns])) => [arrives..passes, returns..departs],
+            (Some([arrives, departs]), None) => [arrives..departs, NEVER],
+            (None, _) => [NEVER, NEVER],
+        }
+    } else if rate != 0.0 {
+        let edge = half.copysign(rate);
+        [(-edge - offset) / rate..(edge - offset) / rate, NEVER]
+    } else if offset.abs() <= half {
+        [f64::NEG_INFINITY..f64::INFINITY, NEVER]
+    } else {
+        [NEVER, NEVER]
     }
 }

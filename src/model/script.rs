@@ -16,7 +16,7 @@ impl Script {
 }
 
 impl Rule for Script {
-    fn respond(&self, _contact: &Contact<'_>) -> Result<Response, ModelError> {
+    fn respond(&self, _contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
         todo!()
     }
 }

@@ -4,6 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::rapier::Rapier;
+use super::swept::Swept;
+use super::trigger::{Doubling, Trigger};
 use super::{Model, ModelError, Script};
 use crate::world::World;
 
@@ -74,8 +77,14 @@ impl ModelSpec {
         }
     }
 
-    pub(crate) fn build(&self, _world: &World) -> Result<Box<dyn Model>, ModelError> {
-        todo!()
+    pub(crate) fn build(&self, world: &World) -> Box<dyn Model> {
+        match &self.0 {
+            Kind::Trigger(remedies) => Box::new(Trigger::new(Arc::new(Doubling(*remedies)), remedies.substeps)),
+            Kind::Swept => Box::new(Swept::default()),
+            Kind::Rapier(tuning) => Box::new(Rapier::new(*tuning, world)),
+            Kind::Script(script) => Box::new(Trigger::new(script.clone(), 1)),
+            Kind::Custom(_, factory) => factory(),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::{Pose, direction};
+use crate::geometry::{Motion, Pose};
 
 /// A solid that reflects missiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,10 +73,10 @@ impl Reflector {
 
     /// Where its pivot is at `time`, and how far it has spun since time 0.
     pub(crate) fn pose(&self, time: f64) -> Pose {
-        let drifted = match self.period {
-            Some(period) => (time % period).min(period - time % period),
-            None => time,
-        };
-        Pose { origin: self.shape.pivot() + self.velocity * drifted, axis: direction(self.spin * time) }
+        self.motion().pose(time)
+    }
+
+    pub(crate) fn motion(&self) -> Motion {
+        Motion { pivot: self.shape.pivot(), velocity: self.velocity, period: self.period, spin: self.spin }
     }
 }

@@ -36,6 +36,9 @@ pub enum Effect {
 }
 
 impl Zone {
+    /// The default tolerance, as a share of the area.
+    pub(crate) const RELATIVE_TOLERANCE: f64 = 1e-9;
+
     /// An upright zone that watches.
     pub fn new(name: impl Into<String>, center: DVec2, size: DVec2) -> Self {
         Self { name: name.into(), center, size, angle: 0.0, effect: Effect::Watch, tolerance: None, role: None }
@@ -48,6 +51,6 @@ impl Zone {
 
     /// The tolerance in force.
     pub(crate) fn slack(&self) -> f64 {
-        self.tolerance.unwrap_or(1e-9 * self.size.x * self.size.y)
+        self.tolerance.unwrap_or(Self::RELATIVE_TOLERANCE * self.size.x * self.size.y)
     }
 }

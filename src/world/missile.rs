@@ -2,6 +2,9 @@
 
 use glam::DVec2;
 
+use super::Layer;
+use crate::geometry::tolerance::TOUCHING_DEPTH;
+
 /// A missile at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,6 +23,13 @@ pub struct Missile {
     pub layer: Layer,
 }
 
-/// Stands for a layer's name; [`World::layer_name`](super::World::layer_name) spells it out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Layer(pub(crate) u32);
+impl Missile {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.position.distance(other.position) < self.radius + other.radius
+    }
+
+    /// A shade smaller, so that what it only touches it does not overlap.
+    pub(crate) fn less_touching_depth(self) -> Self {
+        Self { radius: self.radius * (1.0 - TOUCHING_DEPTH), ..self }
+    }
+}

@@ -1,0 +1,57 @@
+//! When a gap closes.
+
+use super::tolerance::LAST_NEWTON_STEP;
+
+/// The first time from 0 on at which `gap + rate t + acceleration t² / 2` is falling and at or under zero, having been
+/// no lower than `-depth`. One that rises from under zero and turns before it is out is caught at its turn.
+#[inline]
+pub(crate) fn first_descent(gap: f64, rate: f64, acceleration: f64, depth: f64) -> Option<f64> {
+    if acceleration == 0.0 {
+        return (rate < 0.0 && gap >= -depth).then(|| gap.max(0.0) / -rate);
+    }
+    // Each root is taken in the form that adds like signs.
+    let discriminant = rate * rate - 2.0 * acceleration * gap;
+    if rate >= 0.0 {
+        let summit = discriminant / (-2.0 * acceleration);
+        (acceleration < 0.0 && summit >= -depth).then(|| (rate + discriminant.max(0.0).sqrt()) / -acceleration)
+    } else if gap <= 0.0 {
+        (gap >= -depth).then_some(0.0)
+    } else {
+        (discriminant > 0.0).then(|| 2.0 * gap / (discriminant.sqrt() - rate))
+    }
+}
+
+/// The two roots of `a t² + b t + c`, in order, if it has two. `a` is not 0.
+pub(super) fn quadratic_roots(a: f64, b: f64, c: f64) -> Option<[f64; 2]> {
+    let discriminant = b * b - 4.0 * a * c;
+    (discriminant > 0.0).then(|| {
+        let half_sum = -0.5 * (b + discriminant.sqrt().copysign(b));
+        let (one, other) = (half_sum / a, c / half_sum);
+        [one.min(other), one.max(other)]
+    })
+}
+
+/// The root of a function that is positive at `early` and negative at `late`, given its value and slope.
+///
+/// Newton's method, with bisection wherever that would leave the bracket.
+pub(super) fn falling_root(mut early: f64, mut late: f64, value_and_slope: impl Fn(f64) -> (f64, f64)) -> f64 {
+    const MOST_STEPS: u32 = 200;
+    let mut time = early.midpoint(late);
+    for _ in 0..MOST_STEPS {
+        let (value, slope) = value_and_slope(time);
+        if value > 0.0 {
+            early = time;
+        } else {
+            late = time;
+        }
+        let newton = time - value / slope;
+        if (newton - time).abs() <= LAST_NEWTON_STEP * time {
+            return newton.clamp(early, late);
+        }
+        time = if early < newton && newton < late { newton } else { early.midpoint(late) };
+        if time <= early || time >= late {
+            break;
+        }
+    }
+    time
+}

@@ -1,0 +1,185 @@
+//! When a flying circle first meets a surface that stands still.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::roots::{falling_root, first_descent, quadratic_roots};
+use super::surface::{Side, Surface};
+use super::tolerance::{CREEP, LEAST_RADIUS_ROUNDINGS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
+use super::{Bounds, Path};
+
+/// A circle on a path.
+///
+/// Only an approach counts as a contact. One that starts touching a surface and approaching it meets it at time 0;
+/// one that starts deeper passes through. Nothing is ever nudged.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    pub path: Path,
+    pub radius: f64,
+    /// The time past which nothing matters. It is finite unless the path is straight.
+    pub horizon: f64,
+    /// How wrong a position may be.
+    pub rounding: f64,
+    /// How wrong a velocity may be.
+    pub creep: f64,
+}
+
+impl Sweep {
+    #[inline]
+    pub fn new(path: Path, radius: f64, rounding: f64) -> Self {
+        let radius = radius.max(LEAST_RADIUS_ROUNDINGS * rounding);
+        Self { path, radius, horizon: f64::INFINITY, rounding, creep: CREEP * path.velocity.abs().element_sum() }
+    }
+
+    /// The rest of it, from `time` on.
+    pub fn after(&self, time: f64) -> Self {
+        Self { path: self.path.after(time), horizon: self.horizon - time, ..*self }
+    }
+
+    /// The same as seen from something that starts at `origin` and drifts at `velocity`.
+    #[inline]
+    pub fn relative_to(&self, origin: DVec2, velocity: DVec2) -> Self {
+        let creep = self.creep + CREEP * velocity.abs().element_sum();
+        Self { path: self.path.relative_to(origin, velocity), creep, ..*self }
+    }
+
+    /// How deep in a surface it may be and still count as touching.
+    #[inline]
+    pub(super) fn depth(&self) -> f64 {
+        TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
+    }
+
+    /// When it meets `surface`. The answer may lie past the horizon.
+    #[inline]
+    pub fn meets(&self, surface: &Surface) -> Option<f64> {
+        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
+        match *surface {
+            Surface::Face { middle, normal, .. } => {
+                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
+            }
+            Surface::Round { center, radius, side, .. } => {
+                let reach = radius + side.sign() * self.radius;
+                match (self.path.is_straight(), side) {
+                    _ if reach <= 0.0 => None,
+                    (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
+                    (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
+                    (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
+                }
+            }
+        }
+    }
+
+    /// When it closes a `gap` to an endless flat surface, if it is no deeper than `depth` behind it.
+    #[inline]
+    pub fn closes(&self, gap: f64, normal: DVec2, depth: f64) -> Option<f64> {
+        let Path { velocity, acceleration, .. } = self.path;
+        let beyond = |part: f64, noise: f64| if part.abs() > noise { part } else { 0.0 };
+        let pull = beyond(normal.dot(acceleration), CREEP * acceleration.abs().element_sum());
+        first_descent(gap, beyond(normal.dot(velocity), self.creep), pull, depth)
+    }
+
+    /// When it first overlaps a disc: 0 if it does at the start.
+    #[inline]
+    pub fn enters(&self, center: DVec2, radius: f64) -> Option<f64> {
+        let reach = radius + self.radius;
+        if self.path.origin.distance_squared(center) <= reach * reach {
+            Some(0.0)
+        } else if self.path.is_straight() {
+            self.line_meets_disc(center, radius)
+        } else {
+            self.parabola_meets_circle(center, reach, Side::Outside, |_| true)
+        }
+    }
+
+    /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.
+    #[inline]
+    pub fn line_meets_disc(&self, center: DVec2, radius: f64) -> Option<f64> {
+        let (offset, velocity, reach) = (self.path.origin - center, self.path.velocity, radius + self.radius);
+        let (closing, speed_squared) = (-offset.dot(velocity), velocity.length_squared());
+        // From the closest approach: the textbook discriminant cancels for a small disc far away.
+        let miss = offset.perp_dot(velocity);
+        let discriminant = speed_squared * reach * reach - miss * miss;
+        let excess = offset.length_squared() - reach * reach;
+        let hits = (closing > self.creep * reach)
+            & (discriminant > 2.0 * reach * self.rounding * speed_squared)
+            & (excess >= -2.0 * reach * self.depth());
+        hits.then(|| excess.max(0.0) / (closing + discriminant.sqrt()))
+    }
+
+    fn line_meets_bowl(&self, center: DVec2, reach: f64) -> Option<f64> {
+        let (offset, velocity) = (self.path.origin - center, self.path.velocity);
+        let (leaving, speed_squared) = (offset.dot(velocity), velocity.length_squared());
+        let miss = offset.perp_dot(velocity);
+        let discriminant = speed_squared * reach * reach - miss * miss;
+        let (room, slack) = (reach * reach - offset.length_squared(), 2.0 * reach * self.depth());
+        let root = discriminant.max(0.0).sqrt();
+        if speed_squared <= self.creep * self.creep {
+            None
+        } else if leaving > 0.0 {
+            (room >= -slack).then(|| room.max(0.0) / (leaving + root))
+        } else {
+            (discriminant >= -slack * speed_squared).then(|| (root - leaving) / speed_squared)
+        }
+    }
+
+    /// The first accepted root of the quartic, found in turn between the times at which the distance turns. It is
+    /// evaluated from positions, since its coefficients cancel.
+    fn parabola_meets_circle(
+        &self,
+        center: DVec2,
+        reach: f64,
+        side: Side,
+        accept: impl Fn(&f64) -> bool,
+    ) -> Option<f64> {
+        let path = self.path.relative_to(center, DVec2::ZERO);
+        if !path.bounds(0.0, self.horizon).meets(Bounds::around(DVec2::ZERO, reach + self.depth())) {
+            return None;
+        }
+        let scale = side.sign() / reach;
+        let gap_and_rate = |time: f64| {
+            let offset = path.at(time);
+            ((offset.length_squared() - reach * reach) * (0.5 * scale), offset.dot(path.velocity_at(time)) * scale)
+        };
+        let (mut early, mut early_gap) = (0.0, gap_and_rate(0.0).0);
+        for late in distance_turns(&path, self.horizon) {
+            let late_gap = gap_and_rate(late).0;
+            if early_gap >= -self.depth() && late_gap < early_gap.min(0.0) - self.rounding {
+                let time = if early_gap <= 0.0 { early } else { falling_root(early, late, gap_and_rate) };
+                if accept(&time) {
+                    return Some(time);
+                }
+            }
+            (early, early_gap) = (late, late_gap);
+        }
+        None
+    }
+}
+
+/// The times at which a parabola's distance from the origin turns, in order, and then `horizon`.
+fn distance_turns(path: &Path, horizon: f64) -> SmallVec<[f64; 4]> {
+    let Path { origin, velocity, acceleration } = *path;
+    let rate_and_slope = |time: f64| {
+        let (offset, velocity) = (path.at(time), path.velocity_at(time));
+        (offset.dot(velocity), velocity.length_squared() + offset.dot(acceleration))
+    };
+    let bends = quadratic_roots(
+        1.5 * acceleration.length_squared(),
+        3.0 * velocity.dot(acceleration),
+        velocity.length_squared() + origin.dot(acceleration),
+    );
+    let mut turns = SmallVec::new();
+    let (mut early, mut early_rate) = (0.0, origin.dot(velocity));
+    for late in bends.into_iter().flatten().filter(|&bend| 0.0 < bend && bend < horizon).chain([horizon]) {
+        let late_rate = rate_and_slope(late).0;
+        if early_rate * late_rate < 0.0 {
+            let sign = early_rate.signum();
+            turns.push(falling_root(early, late, |time| {
+                let (rate, slope) = rate_and_slope(time);
+                (sign * rate, sign * slope)
+            }));
+        }
+        (early, early_rate) = (late, late_rate);
+    }
+    turns.push(horizon);
+    turns
+}

@@ -1,0 +1,99 @@
+//! Missiles by where they are, for when they collide.
+
+use glam::{DVec2, UVec2};
+
+use crate::geometry::{Bounds, Lattice};
+use crate::world::Missile;
+
+/// Cells are this much wider than the widest missile, so that two that touch are in neighbouring cells with room
+/// for [`LEEWAY`].
+const WIDTH_OVER_DIAMETER: f64 = 1.1;
+/// A missile may stray this share of a cell out of its own. Without it, one on a border would change cells for ever.
+const LEEWAY: f64 = 0.04;
+/// Up to this many missiles share one cell.
+const FEW: usize = 8;
+const END: u32 = u32::MAX;
+
+/// A list of missiles, by index, for each cell of a lattice.
+#[derive(Clone)]
+pub(super) struct Cells {
+    pub lattice: Lattice,
+    firsts: Vec<u32>,
+    nexts: Vec<u32>,
+}
+
+impl Cells {
+    /// Empty cells for about `count` missiles, of `radius` at most, that are mostly within `bounds`.
+    pub fn new(bounds: Bounds, count: usize, radius: f64) -> Self {
+        let least_side = (2.0 * radius * WIDTH_OVER_DIAMETER).max(f64::EPSILON);
+        let lattice = Lattice::new(bounds, if count <= FEW { 1 } else { count }, least_side);
+        Self { lattice, firsts: vec![END; lattice.len()], nexts: Vec::with_capacity(count) }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: u32, place: UVec2) {
+        if self.nexts.len() <= index as usize {
+            self.nexts.resize(index as usize + 1, END);
+        }
+        self.nexts[index as usize] = std::mem::replace(&mut self.firsts[self.lattice.number(place)], index);
+    }
+
+    /// Takes out a missile that is at `place`.
+    #[inline]
+    pub fn remove(&mut self, index: u32, place: UVec2) {
+        let (cell, after) = (self.lattice.number(place), self.nexts[index as usize]);
+        match self.listed(cell).take_while(|&other| other != index).last() {
+            Some(before) => self.nexts[before as usize] = after,
+            None => self.firsts[cell] = after,
+        }
+    }
+
+    /// The corners of the block of cells around `place`.
+    #[inline]
+    pub fn block_around(&self, place: UVec2) -> [UVec2; 2] {
+        [place.saturating_sub(UVec2::ONE), (place + 1).min(self.lattice.counts - 1)]
+    }
+
+    /// Shows `visit` every missile in a block of cells.
+    #[inline]
+    pub fn each_in(&self, [low, high]: [UVec2; 2], mut visit: impl FnMut(u32)) {
+        Lattice::places_between(low, high)
+            .for_each(|place| self.listed(self.lattice.number(place)).for_each(&mut visit));
+    }
+
+    /// Where a missile may go and still be in the cell at `place`. The outer cells have no outer bound.
+    #[inline]
+    pub fn territory(&self, place: UVec2) -> Bounds {
+        let Bounds { min, max } = self.lattice.cell_bounds(place);
+        let (leeway, far) = (self.lattice.cell * LEEWAY, DVec2::INFINITY);
+        Bounds {
+            min: DVec2::select(place.cmpeq(UVec2::ZERO), -far, min - leeway),
+            max: DVec2::select(place.cmpeq(self.lattice.counts - 1), far, max + leeway),
+        }
+    }
+
+    #[inline]
+    fn listed(&self, cell: usize) -> impl Iterator<Item = u32> + use<'_> {
+        let link = |index: u32| (index != END).then_some(index);
+        std::iter::successors(link(self.firsts[cell]), move |&index| link(self.nexts[index as usize]))
+    }
+}
+
+/// The indices of the pairs that overlap, in order.
+pub(super) fn overlapping_pairs(missiles: &[Missile]) -> Vec<[usize; 2]> {
+    let bounds = missiles.iter().fold(Bounds::EMPTY, |all, missile| all.including(missile.position));
+    let mut cells =
+        Cells::new(bounds, missiles.len(), missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max));
+    let mut pairs = Vec::new();
+    for (index, missile) in missiles.iter().enumerate() {
+        let place = cells.lattice.place_of(missile.position);
+        cells.each_in(cells.block_around(place), |earlier| {
+            if missile.overlaps(&missiles[earlier as usize]) {
+                pairs.push([earlier as usize, index]);
+            }
+        });
+        cells.insert(index as u32, place);
+    }
+    pairs.sort_unstable();
+    pairs
+}

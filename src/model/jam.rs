@@ -1,0 +1,42 @@
+//! Tells when a missile has no room left, so that every run ends.
+
+/// A missile jams past this many contacts in one window.
+const MOST_CONTACTS: u32 = 1_000_000;
+const WINDOWS_A_SECOND: f64 = 60.0;
+/// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
+const MOST_CRAMPED: u16 = 4096;
+/// A flight to or from a moving reflector's push is cramped under this share of the radius.
+const CRUSHED_ROOM: f64 = 0.01;
+
+/// One missile's recent contacts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Strain {
+    window: u32,
+    contacts: u32,
+    cramped: u16,
+    was_pushed: bool,
+}
+
+/// A contact, and the flight that led to it.
+pub(super) struct Squeeze {
+    pub time: f64,
+    pub distance_squared: f64,
+    pub radius: f64,
+    pub rounding: f64,
+    /// A moving reflector met it squarely.
+    pub is_pushed: bool,
+}
+
+impl Strain {
+    /// Counts a contact, and says whether it is one too many.
+    #[inline]
+    pub fn jams(&mut self, squeeze: &Squeeze) -> bool {
+        let window = (squeeze.time * WINDOWS_A_SECOND) as i64 as u32;
+        self.contacts = if window == self.window { self.contacts + 1 } else { 1 };
+        self.window = window;
+        let room = if squeeze.is_pushed || self.was_pushed { CRUSHED_ROOM * squeeze.radius } else { squeeze.rounding };
+        self.cramped = if squeeze.distance_squared <= room * room { self.cramped + 1 } else { 0 };
+        self.was_pushed = squeeze.is_pushed;
+        self.contacts > MOST_CONTACTS || self.cramped > MOST_CRAMPED
+    }
+}

@@ -1,0 +1,191 @@
+//! A general engine's opinion: Rapier's contact solver, elastic and without friction.
+
+mod contacts;
+mod scenery;
+mod setup;
+mod shapes;
+
+use std::collections::BTreeSet;
+
+use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld, RigidBodyHandle};
+
+use contacts::{Filter, Push, Pushes, Tag};
+use scenery::Scenery;
+
+use super::cells::overlapping_pairs;
+use super::change::{Change, within_arena};
+use super::sampling::survives_sampling;
+use super::{Model, ModelError, Tuning};
+use crate::scene::{Edit, Kind};
+use crate::world::{EventKind, Events, Indices, Missile, Object, Region, World};
+
+/// A push of under this many ticks of gravity holds a missile up, and is no bounce.
+const RESTING_TICKS: f64 = 3.0;
+/// Nor is a push under this share of its momentum, which is the solver's rounding.
+const FAINTEST_PUSH: f64 = 1e-9;
+/// Rapier has no ball of radius 0, and its tolerances are scaled to the smallest missile.
+const LEAST_RADIUS: f64 = 1e-6;
+
+pub(super) struct Rapier {
+    engine: PhysicsWorld,
+    tuning: Tuning,
+    scenery: Scenery,
+    /// By id.
+    balls: Vec<Ball>,
+    /// The first id fired since the last tick.
+    first_new: Option<u32>,
+    /// The pairs that were fired overlapping and still overlap.
+    unparted: BTreeSet<[u32; 2]>,
+    least_radius: f64,
+}
+
+#[derive(Clone)]
+struct Ball {
+    missile: Missile,
+    body: RigidBodyHandle,
+    zones: Indices,
+}
+
+impl Rapier {
+    pub fn new(tuning: Tuning, world: &World) -> Self {
+        let mut engine = PhysicsWorld::new();
+        let scenery = Scenery::new(&mut engine, world);
+        let (balls, unparted) = Default::default();
+        Self { engine, tuning, scenery, balls, first_new: None, unparted, least_radius: f64::INFINITY }
+    }
+
+    fn ball(&self, id: u32) -> Option<&Ball> {
+        self.balls.binary_search_by_key(&id, |ball| ball.missile.id).ok().map(|index| &self.balls[index])
+    }
+
+    /// Keeps up the pairs that ignore each other until they part.
+    fn note_unparted(&mut self) {
+        let mut unparted = std::mem::take(&mut self.unparted);
+        unparted.retain(|&[one, other]| {
+            self.ball(one).zip(self.ball(other)).is_some_and(|(a, b)| a.missile.overlaps(&b.missile))
+        });
+        if let Some(first_new) = self.first_new {
+            let missiles: Vec<_> = self.balls.iter().map(|ball| ball.missile.less_touching_depth()).collect();
+            for pair in overlapping_pairs(&missiles).into_iter().filter(|pair| missiles[pair[1]].id >= first_new) {
+                unparted.insert(pair.map(|index| missiles[index].id));
+                let collider = self.engine.bodies[self.balls[pair[1]].body].colliders()[0];
+                self.engine.colliders[collider].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            }
+        }
+        self.unparted = unparted;
+    }
+
+    /// Reads the step's results back, reports them, and removes the missiles that are gone.
+    fn collect(&mut self, mut pushes: &[Push], world: &World, events: &mut Events) {
+        let (engine, tick_start) = (&mut self.engine, world.time_at(world.tick() - 1).next_up());
+        let fall = world.scene().gravity * world.dt();
+        self.balls.retain_mut(|Ball { missile, body, zones }| {
+            let (before, state) = (*missile, &engine.bodies[*body]);
+            if !(state.translation().is_finite() && state.linvel().is_finite()) {
+                events.report(world.time(), EventKind::Jammed, missile, Object::Arena);
+                engine.remove_body(*body);
+                return false;
+            }
+            (missile.position, missile.velocity) = (state.translation(), state.linvel());
+            let least = RESTING_TICKS * fall.length() + FAINTEST_PUSH * before.velocity.length();
+            let own = pushes.split_off(..pushes.iter().take_while(|push| push.missile == missile.id).count());
+            let is_felt = |push: &&Push| {
+                (push.impulse / before.mass).min(missile.velocity.distance(before.velocity + fall)) > least
+            };
+            for push in own.unwrap_or_default().iter().filter(is_felt) {
+                // The solver acts on the contacts that it finds as a tick starts.
+                let kind =
+                    if matches!(push.object, Object::Missile(_)) { EventKind::Collide } else { EventKind::Bounce };
+                events.report(tick_start, kind, &Missile { position: before.position, ..*missile }, push.object);
+            }
+            let alive = survives_sampling(missile, zones, world.time(), world, Region::least_slack, events);
+            if !alive {
+                engine.remove_body(*body);
+            }
+            alive
+        });
+    }
+}
+
+impl Model for Rapier {
+    fn fire(&mut self, world: &World, missile: Missile) {
+        let solid = Missile { radius: missile.radius.max(LEAST_RADIUS), ..missile };
+        let body = setup::missile_body(&solid).ccd_enabled(world.layout().has_motion);
+        let collider = setup::missile_collider(&solid, world.scene().missiles_collide);
+        let (body, _) = self.engine.insert(body, collider.user_data(Tag::Missile(missile.id, missile.layer).pack()));
+        let may_be_slow =
+            missile.velocity.length() * world.dt() < solid.radius || world.scene().gravity != glam::DVec2::ZERO;
+        if may_be_slow && !self.tuning.stock {
+            self.engine.insert_collider(setup::missile_core(&solid), Some(body));
+        }
+        self.balls.push(Ball { missile, body, zones: Indices::new() });
+        self.first_new.get_or_insert(missile.id);
+        self.least_radius = self.least_radius.min(solid.radius);
+    }
+
+    fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
+        if world.scene().missiles_collide {
+            self.note_unparted();
+        }
+        self.first_new = None;
+        let radius = if self.least_radius.is_finite() { self.least_radius } else { 1.0 };
+        self.engine.integration_parameters = setup::parameters(self.tuning, world.dt(), radius);
+        self.engine.gravity = world.scene().gravity;
+        self.scenery.steer(&mut self.engine, world);
+        let pushes = Pushes::default();
+        self.engine.step_with_events(&Filter { world, unparted: &self.unparted }, &pushes);
+        self.collect(&pushes.sorted(), world, events);
+        Ok(())
+    }
+
+    fn missiles(&self, _world: &World, visit: &mut dyn FnMut(&Missile)) {
+        self.balls.iter().for_each(|ball| visit(&ball.missile));
+    }
+
+    fn remove(&mut self, _world: &World, id: u32) -> Option<Missile> {
+        let ball = self.balls.remove(self.balls.binary_search_by_key(&id, |ball| ball.missile.id).ok()?);
+        self.engine.remove_body(ball.body);
+        Some(ball.missile)
+    }
+
+    fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
+        let Some(change) = Change::of(before, world, edit) else { return };
+        match change {
+            Change::Reflector(index) => self.scenery.replace(&mut self.engine, index, world),
+            Change::Zone(_) | Change::Inserted(Kind::Zone, _) | Change::Removed(Kind::Zone, _) => {}
+            _ => self.scenery.replace_all(&mut self.engine, world),
+        }
+        let laws_changed = matches!(change, Change::Laws);
+        for ball in &mut self.balls {
+            change.revise_zones(&mut ball.zones, world);
+            if laws_changed || before.layout().has_motion != world.layout().has_motion {
+                ball.missile = within_arena(ball.missile, world);
+                let body = &mut self.engine.bodies[ball.body];
+                body.enable_ccd(world.layout().has_motion);
+                body.set_translation(ball.missile.position, true);
+                let groups = setup::missile_groups(world.scene().missiles_collide);
+                self.engine.colliders[body.colliders()[0]].set_collision_groups(groups);
+            }
+        }
+        if laws_changed {
+            self.first_new = Some(0);
+        }
+    }
+
+    /// Rapier's state cannot be rebuilt from positions, so its sets are cloned. The pipelines hold only scratch space.
+    fn fork(&self) -> Box<dyn Model> {
+        let engine = PhysicsWorld {
+            islands: self.engine.islands.clone(),
+            broad_phase: self.engine.broad_phase.clone(),
+            narrow_phase: self.engine.narrow_phase.clone(),
+            bodies: self.engine.bodies.clone(),
+            colliders: self.engine.colliders.clone(),
+            impulse_joints: self.engine.impulse_joints.clone(),
+            multibody_joints: self.engine.multibody_joints.clone(),
+            ccd_solver: self.engine.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        let (scenery, balls, unparted) = (self.scenery.clone(), self.balls.clone(), self.unparted.clone());
+        Box::new(Self { engine, scenery, balls, unparted, ..*self })
+    }
+}

@@ -1,0 +1,90 @@
+//! The velocity after an exact contact, and the rules that keep a ball that has lost its bounce to bounded work.
+//!
+//! Such a ball makes hops too small to see. A contact that ends one is *soft*: it is elastic and reports no event.
+//! The speeds below are given as the time that gravity takes to build them, so they suit any unit of length.
+
+use glam::DVec2;
+
+use crate::geometry::tolerance::CREEP;
+use crate::world::Missile;
+
+/// A flight shorter than this, in seconds, may be a hop.
+const HOP_TIME: f64 = 0.05;
+/// A hop that lands slower than this is soft: 0.049 units a second at 9.81.
+const SOFT_LANDING: f64 = 1.0 / 200.0;
+/// Restitution cannot slow a bounce against gravity below this, which leaves 200 hops a second.
+const SETTLED_EXIT: f64 = 1.0 / 400.0;
+/// A soft contact leaves at least this fast, or a ball placed on a floor would never get past time 0.
+const LEAST_EXIT: f64 = 1.0 / 2000.0;
+/// The least exit angle inside a bowl, in radians. The bounces in a lap go as one over it.
+const LEAST_BOWL_ANGLE: f64 = 1e-4;
+/// Without gravity, a landing is soft under this many radii a second. It ends a soft wedge's endless bounces.
+const SOFT_RADII_A_SECOND: f64 = 1e-6;
+
+/// The surface that a missile has met, where it met it.
+pub(super) struct Impact {
+    pub normal: DVec2,
+    pub surface_velocity: DVec2,
+    pub restitution: f64,
+    /// The missile's acceleration as the surface sees it: gravity, and what spin adds.
+    pub pull: DVec2,
+    pub is_bowl: bool,
+}
+
+/// How a missile leaves.
+pub(super) struct Rebound {
+    pub velocity: DVec2,
+    pub is_soft: bool,
+}
+
+impl Impact {
+    /// How `missile` leaves, after a flight of `flown` seconds.
+    #[inline]
+    pub fn rebound(&self, missile: &Missile, flown: f64) -> Rebound {
+        let approach = (self.surface_velocity - missile.velocity).dot(self.normal);
+        if self.restitution == 1.0 && self.pull == DVec2::ZERO && !self.is_bowl {
+            return Rebound { velocity: missile.velocity + self.normal * (2.0 * approach), is_soft: false };
+        }
+        self.rebound_or_settle(missile, approach, flown)
+    }
+
+    #[inline(never)]
+    fn rebound_or_settle(&self, missile: &Missile, approach: f64, flown: f64) -> Rebound {
+        let relative = missile.velocity - self.surface_velocity;
+        let pressing = (-self.pull.dot(self.normal)).max(0.0);
+        let skimming = if self.is_bowl { LEAST_BOWL_ANGLE * relative.length() } else { 0.0 };
+        let is_soft = is_soft(approach - 2.0 * skimming, flown, self.pull, missile.radius);
+        let (exit, least) = if is_soft {
+            (approach.max(0.0), (pressing * LEAST_EXIT).max(skimming))
+        } else {
+            let settled = (pressing * SETTLED_EXIT).max(skimming).min(approach);
+            ((self.restitution * approach).max(settled), 0.0)
+        };
+        // A pressed missile must be seen to leave, through the rounding of its velocity.
+        let noise = 10.0 * CREEP * (missile.velocity.abs() + self.surface_velocity.abs()).element_sum();
+        let least = if pressing > 0.0 { least.max(noise) } else { least };
+        if exit >= least {
+            return Rebound { velocity: missile.velocity + self.normal * (approach + exit), is_soft };
+        }
+        // The lift is paid for out of the slide, so that only a ball that is all but still gains energy.
+        let slide = relative + self.normal * approach;
+        let left = (slide.length_squared() + exit * exit - least * least).max(0.0).sqrt();
+        Rebound { velocity: self.surface_velocity + slide.normalize_or_zero() * left + self.normal * least, is_soft }
+    }
+}
+
+/// Whether a contact only ends a hop.
+pub(super) fn is_soft(approach: f64, flown: f64, pull: DVec2, radius: f64) -> bool {
+    flown < HOP_TIME && approach <= (pull.length() * SOFT_LANDING).max(radius * SOFT_RADII_A_SECOND)
+}
+
+/// Exchanges momentum elastically along the line of centres, and returns the speed at which they were closing.
+#[inline]
+pub(super) fn collide(one: &mut Missile, other: &mut Missile) -> f64 {
+    let normal = (other.position - one.position).normalize_or(DVec2::X);
+    let approach = (one.velocity - other.velocity).dot(normal);
+    let total = one.mass + other.mass;
+    one.velocity -= normal * (2.0 * other.mass / total * approach);
+    other.velocity += normal * (2.0 * one.mass / total * approach);
+    approach
+}

@@ -1,0 +1,170 @@
+//! Many missiles, of which a tick visits only those that are due.
+
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::ModelError;
+use super::flight::{Flight, deadline};
+use crate::world::{Events, Missile, World};
+
+/// Missiles in one thread's share. It is fixed, and shares are joined in order, so no result depends on the threads.
+const SHARE: usize = 16_384;
+/// Missiles whose alarms are read before any is visited.
+const BATCH: usize = 1024;
+/// Alarms read into one word of bits.
+const WORD: usize = 64;
+
+/// What a model keeps of one missile.
+pub(super) trait Member: Send {
+    fn flight(&self) -> &Flight;
+    fn flight_mut(&mut self) -> &mut Flight;
+}
+
+impl Member for Flight {
+    fn flight(&self) -> &Flight {
+        self
+    }
+
+    fn flight_mut(&mut self) -> &mut Flight {
+        self
+    }
+}
+
+/// Members by id, each with an alarm.
+#[derive(Clone)]
+pub(super) struct Swarm<T> {
+    pub members: Vec<T>,
+    /// When each is next due. Rounding keeps order, so f32 can only ring early, and it halves what a quiet tick reads.
+    alarms: Vec<f32>,
+    /// How many members are gone but still take up a place.
+    gone: usize,
+}
+
+impl<T> Default for Swarm<T> {
+    fn default() -> Self {
+        Self { members: Vec::new(), alarms: Vec::new(), gone: 0 }
+    }
+}
+
+impl<T: Member> Swarm<T> {
+    pub fn push(&mut self, member: T, due: f64) {
+        self.members.push(member);
+        self.alarms.push(due as f32);
+    }
+
+    pub fn set_alarm(&mut self, index: usize, due: f64) {
+        self.alarms[index] = due as f32;
+    }
+
+    /// Shows `visit` the index of every member that may be due by `time`.
+    pub fn each_due(&self, time: f64, visit: impl FnMut(usize)) {
+        each_ringing(&self.alarms, deadline(time) as f32, visit);
+    }
+
+    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again.
+    #[inline]
+    pub fn wake(
+        &mut self,
+        time: f64,
+        events: &mut Events,
+        wake: impl Fn(&mut T, &mut Events) -> Result<f64, ModelError> + Sync,
+    ) -> Result<(), ModelError> {
+        let (now, removals) = (deadline(time) as f32, events.removals);
+        if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
+            wake_share(&mut self.members, &mut self.alarms, now, events, &wake)?;
+        } else {
+            let shares = self.members.par_chunks_mut(SHARE).zip(self.alarms.par_chunks_mut(SHARE));
+            let muted = events.muted;
+            let reports = shares.map(|(members, alarms)| {
+                let mut events = Events { muted, ..Events::default() };
+                wake_share(members, alarms, now, &mut events, &wake).map(|()| events)
+            });
+            for report in reports.collect::<Vec<_>>() {
+                events.take_from(&mut report?);
+            }
+        }
+        self.note_gone((events.removals - removals) as usize);
+        Ok(())
+    }
+
+    /// Has `revise` look at every living member, and give a new time for any that it changed.
+    pub fn revise(&mut self, revise: impl Fn(&mut T) -> Option<f64> + Sync) {
+        let share = |(members, alarms): (&mut [T], &mut [f32])| {
+            for (member, alarm) in members.iter_mut().zip(alarms).filter(|(member, _)| !member.flight().is_gone()) {
+                if let Some(due) = revise(member) {
+                    *alarm = due as f32;
+                }
+            }
+        };
+        if self.members.len() <= SHARE {
+            share((&mut self.members, &mut self.alarms));
+        } else {
+            self.members.par_chunks_mut(SHARE).zip(self.alarms.par_chunks_mut(SHARE)).for_each(share);
+        }
+    }
+
+    pub fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
+        for flight in self.members.iter().map(T::flight).filter(|flight| !flight.is_gone()) {
+            visit(&flight.at(world, world.time()));
+        }
+    }
+
+    pub fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
+        let index = self.members.binary_search_by_key(&id, |member| member.flight().start.id).ok()?;
+        let flight = self.members[index].flight_mut();
+        let missile = (!flight.is_gone()).then(|| flight.at(world, world.time()))?;
+        flight.end();
+        self.set_alarm(index, f64::INFINITY);
+        self.note_gone(1);
+        Some(missile)
+    }
+
+    /// Hears that `count` more have ended, and closes the ranks once a quarter have. Says whether indices changed.
+    pub fn note_gone(&mut self, count: usize) -> bool {
+        self.gone += count;
+        let closes_ranks = self.gone * 4 > self.members.len();
+        if closes_ranks {
+            let mut members = self.members.iter();
+            self.alarms.retain(|_| members.next().is_some_and(|member| !member.flight().is_gone()));
+            self.members.retain(|member| !member.flight().is_gone());
+            self.gone = 0;
+        }
+        closes_ranks
+    }
+}
+
+#[inline]
+fn wake_share<T: Member>(
+    members: &mut [T],
+    alarms: &mut [f32],
+    now: f32,
+    events: &mut Events,
+    wake: &impl Fn(&mut T, &mut Events) -> Result<f64, ModelError>,
+) -> Result<(), ModelError> {
+    let mut ringing = Vec::with_capacity(BATCH.min(members.len()));
+    for (members, alarms) in members.chunks_mut(BATCH).zip(alarms.chunks_mut(BATCH)) {
+        ringing.clear();
+        each_ringing(alarms, now, |index| ringing.push(index));
+        // Reading them all first lets the cache misses overlap.
+        std::hint::black_box(ringing.iter().map(|&index| members[index].flight().due()).sum::<f64>());
+        for &index in &ringing {
+            alarms[index] = wake(&mut members[index], events)? as f32;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn each_ringing(alarms: &[f32], now: f32, mut visit: impl FnMut(usize)) {
+    let (words, rest) = alarms.as_chunks::<WORD>();
+    for (number, word) in words.iter().enumerate() {
+        let fours =
+            word.as_chunks::<4>().0.iter().map(|four| Vec4::from_array(*four).cmple(Vec4::splat(now)).bitmask());
+        let mut bits = fours.enumerate().fold(0_u64, |bits, (place, four)| bits | u64::from(four) << (4 * place));
+        while bits != 0 {
+            visit(number * WORD + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    (words.len() * WORD..).zip(rest).filter(|(_, alarm)| **alarm <= now).for_each(|(index, _)| visit(index));
+}

@@ -1,0 +1,77 @@
+//! The rule that game code uses: move, test for overlap, and turn round on the tick that an overlap begins.
+//!
+//! The results are those of the literal loop, but a missile sleeps through the ticks on which nothing can happen.
+
+mod doubling;
+mod pairs;
+mod sleeper;
+
+use std::sync::Arc;
+
+pub(super) use doubling::Doubling;
+use sleeper::Sleeper;
+
+use super::change::Change;
+use super::swarm::Swarm;
+use super::{Model, ModelError, Rule};
+use crate::scene::Edit;
+use crate::world::{Events, Missile, World};
+
+/// The trigger, with the rule that it fires.
+pub(super) struct Trigger<R> {
+    rule: Arc<R>,
+    substeps: u32,
+    sleepers: Swarm<Sleeper>,
+}
+
+impl<R> Trigger<R> {
+    pub fn new(rule: Arc<R>, substeps: u32) -> Self {
+        Self { rule, substeps, sleepers: Swarm::default() }
+    }
+}
+
+/// A tick, or one of its substeps.
+#[derive(Clone, Copy)]
+struct Step {
+    start: f64,
+    end: f64,
+    dt: f64,
+}
+
+impl<R: Rule + 'static> Model for Trigger<R> {
+    fn fire(&mut self, world: &World, missile: Missile) {
+        self.sleepers.push(Sleeper::new(missile, world), world.time());
+    }
+
+    fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
+        let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
+        let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
+        for done in 0..self.substeps {
+            let step = Step { start: boundary(done), end: boundary(done + 1), dt };
+            let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
+            self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
+            if let Some(before) = before {
+                pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events);
+            }
+        }
+        Ok(())
+    }
+
+    fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
+        self.sleepers.missiles(world, visit);
+    }
+
+    fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
+        self.sleepers.remove(world, id)
+    }
+
+    fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
+        if let Some(change) = Change::of(before, world, edit) {
+            self.sleepers.revise(|sleeper| sleeper.is_roused_by(change, before, world).then_some(world.time()));
+        }
+    }
+
+    fn fork(&self) -> Box<dyn Model> {
+        Box::new(Self { rule: self.rule.clone(), substeps: self.substeps, sleepers: self.sleepers.clone() })
+    }
+}

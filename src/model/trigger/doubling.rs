@@ -1,0 +1,43 @@
+//! The angle-doubling rule, and its cheap remedies.
+
+use glam::DVec2;
+
+use crate::geometry::{Path, Sweep, reflect_by_doubling};
+use crate::model::{Contact, ModelError, Remedies, Response, Rule};
+
+pub(in crate::model) struct Doubling(pub Remedies);
+
+impl Rule for Doubling {
+    #[inline]
+    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
+        let Self(remedies) = self;
+        let frame = if remedies.relative { contact.surface_velocity } else { DVec2::ZERO };
+        let (mut position, mut nearest, incoming) =
+            (contact.missile.position, contact.nearest, contact.missile.velocity - frame);
+        if remedies.rewind {
+            position = rewound(contact, incoming);
+            nearest = contact.solid.nearest(position, contact.time);
+        }
+        if remedies.approach && incoming.dot(nearest.normal) >= 0.0 {
+            return Ok(None);
+        }
+        let mut outgoing = reflect_by_doubling(incoming, position, nearest.aim);
+        if contact.solid.restitution < 1.0 {
+            let towards_aim = (nearest.aim - position).normalize_or(DVec2::X);
+            outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.solid.restitution));
+        }
+        Ok(Some(Response { position, velocity: outgoing + frame }))
+    }
+}
+
+/// Where the last step's line met the reflector, as that now stands. If it never did, the nearest way out.
+fn rewound(contact: &Contact<'_>, velocity: DVec2) -> DVec2 {
+    let (missile, pose) = (contact.missile, contact.solid.motion.pose(contact.time));
+    let origin = pose.to_local(missile.position - velocity * contact.dt);
+    let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
+    let sweep = Sweep::new(path, missile.radius, contact.rounding);
+    match contact.solid.first_surface(|surface| sweep.meets(surface)) {
+        Some((after, _)) if after <= contact.dt => pose.to_world(path.at(after)),
+        _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
+    }
+}

@@ -1,0 +1,39 @@
+//! Collisions between missiles, as game code does them: on the tick that an overlap begins, with no push-out.
+
+use super::sleeper::Sleeper;
+use crate::model::cells::overlapping_pairs;
+use crate::model::flight::Scope;
+use crate::model::rebound::collide;
+use crate::model::swarm::{Member, Swarm};
+use crate::world::{EventKind, Events, Missile, Object, World};
+
+/// Every missile at `time`.
+pub(super) fn snapshot(sleepers: &Swarm<Sleeper>, time: f64, world: &World) -> Vec<Missile> {
+    sleepers.members.iter().map(|sleeper| sleeper.flight().at(world, time)).collect()
+}
+
+/// Has each pair that overlaps at `time`, and did not `before`, exchange momentum, in id order.
+pub(super) fn collide_new_overlaps(
+    sleepers: &mut Swarm<Sleeper>,
+    before: &[Missile],
+    time: f64,
+    world: &World,
+    events: &mut Events,
+) {
+    let flights = sleepers.members.iter().map(Member::flight).enumerate().filter(|(_, flight)| !flight.is_gone());
+    let (places, mut missiles): (Vec<_>, Vec<_>) =
+        flights.map(|(place, flight)| (place, flight.at(world, time))).unzip();
+    let earlier = |missile: &Missile| &before[before.partition_point(|other| other.id < missile.id)];
+    for pair in overlapping_pairs(&missiles) {
+        let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
+        if earlier(one).overlaps(earlier(other)) {
+            continue;
+        }
+        collide(one, other);
+        for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {
+            events.report(time, EventKind::Collide, &missile, Object::Missile(partner));
+            sleepers.members[places[index]].flight_mut().depart(missile, time, world, Scope::Edges);
+            sleepers.set_alarm(places[index], time);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! A uniform grid that nests a finer one wherever small things crowd a cell.
+
+use glam::{DVec2, UVec2};
+
+use crate::geometry::{Bounds, Lattice, Path};
+
+/// A cell with more small things than this gets a grid of its own.
+const CROWDED: usize = 16;
+const MOST_NESTING: u32 = 3;
+/// The grid coarsens until things reach no more than this many cells each, on average, so that its size stays linear.
+const MOST_CELLS_A_THING: usize = 16;
+/// What is left over for a few huge things among many small ones, in whole grids.
+const SPARE_GRIDS: usize = 8;
+
+/// Something in the grid, with a circle around it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub center: DVec2,
+    pub radius: f64,
+    /// Its index in the scene.
+    pub index: u32,
+    /// The circle is the thing itself, and it stops every layer.
+    pub is_plain_disc: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Grid {
+    lattice: Lattice,
+    cells: Vec<Cell>,
+    entries: Vec<Entry>,
+    nested: Vec<Grid>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    start: u32,
+    end: u32,
+    nested: Option<u32>,
+}
+
+impl Grid {
+    /// Files each thing under the cells within its bounds and `clip` for which `reaches` holds.
+    pub fn new(
+        things: &[(Entry, Bounds)],
+        clip: Bounds,
+        reaches: &dyn Fn(&Entry, Bounds) -> bool,
+        nesting: u32,
+    ) -> Self {
+        let all = things.iter().fold(Bounds::EMPTY, |all, (_, bounds)| all.union(*bounds));
+        let lattice = lattice_for(things, all.intersection(clip));
+        let mut filed = Vec::with_capacity(things.len());
+        for (thing, (entry, bounds)) in things.iter().enumerate() {
+            let is_small = lattice.count_in(*bounds) == 1;
+            let places =
+                lattice.places_in(*bounds).filter(|&place| is_small || reaches(entry, lattice.cell_bounds(place)));
+            filed.extend(places.map(|place| (lattice.number(place), thing)));
+        }
+        filed.sort_unstable();
+
+        let mut grid =
+            Self { lattice, cells: Vec::with_capacity(lattice.len()), entries: Vec::new(), nested: Vec::new() };
+        let mut rest = filed.as_slice();
+        for place in Lattice::places_between(UVec2::ZERO, lattice.counts - 1) {
+            let count = rest.iter().take_while(|(number, _)| *number == lattice.number(place)).count();
+            let here = rest[..count].iter().map(|&(_, thing)| things[thing]);
+            rest = &rest[count..];
+            let is_small = |(_, bounds): &(Entry, Bounds)| bounds.size().cmplt(lattice.cell / 2.0).all();
+            let start = grid.entries.len() as u32;
+            let nested = (nesting < MOST_NESTING && here.clone().filter(is_small).count() > CROWDED).then(|| {
+                let small: Vec<_> = here.clone().filter(is_small).collect();
+                grid.nested.push(Self::new(&small, lattice.cell_bounds(place), reaches, nesting + 1));
+                grid.nested.len() as u32 - 1
+            });
+            grid.entries.extend(here.filter(|thing| nested.is_none() || !is_small(thing)).map(|(entry, _)| entry));
+            grid.cells.push(Cell { start, end: grid.entries.len() as u32, nested });
+        }
+        grid
+    }
+
+    /// Shows `visit` what is filed along a straight path, cell by cell, until `enough`. It returns a new `enough`.
+    #[inline]
+    pub fn walk(&self, path: &Path, mut enough: f64, visit: &mut impl FnMut(&Entry) -> f64) -> f64 {
+        let Lattice { bounds, counts, cell, .. } = self.lattice;
+        // Finite even along an axis, so that 0 times it is not NaN.
+        let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
+        let (to_min, to_max) = ((bounds.min - path.origin) * pace, (bounds.max - path.origin) * pace);
+        let (arrival, departure) = (to_min.min(to_max).max_element().max(0.0), to_min.max(to_max).min_element());
+        if arrival > departure.min(enough) {
+            return enough;
+        }
+        let mut place = self.lattice.place_of(path.origin + path.velocity * arrival);
+        let (forward, here) = (pace.cmpgt(DVec2::ZERO), self.lattice.cell_bounds(place));
+        let mut crossings = (DVec2::select(forward, here.max, here.min) - path.origin) * pace;
+        let (stride, step) = (cell * pace.abs(), UVec2::select(forward, UVec2::ONE, UVec2::MAX));
+        loop {
+            let cell = self.cells[self.lattice.number(place)];
+            for entry in &self.entries[cell.start as usize..cell.end as usize] {
+                enough = visit(entry);
+            }
+            if let Some(nested) = cell.nested {
+                enough = self.nested[nested as usize].walk_nested(path, enough, visit);
+            }
+            if enough < crossings.min_element() {
+                return enough;
+            }
+            let axis = glam::BVec2::new(crossings.x <= crossings.y, crossings.x > crossings.y);
+            crossings += DVec2::select(axis, stride, DVec2::ZERO);
+            place = place.wrapping_add(UVec2::select(axis, step, UVec2::ZERO));
+            if place.cmpge(counts).any() {
+                return enough;
+            }
+        }
+    }
+
+    /// Breaks the recursion, so that the outer walk can be inlined.
+    #[cold]
+    #[inline(never)]
+    fn walk_nested(&self, path: &Path, enough: f64, visit: &mut impl FnMut(&Entry) -> f64) -> f64 {
+        self.walk(path, enough, visit)
+    }
+
+    /// Shows `visit` what is filed in `region`, some of it more than once.
+    pub fn within(&self, region: Bounds, visit: &mut impl FnMut(&Entry)) {
+        if !region.meets(self.lattice.bounds) {
+            return;
+        }
+        for place in self.lattice.places_in(region) {
+            let cell = self.cells[self.lattice.number(place)];
+            self.entries[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
+            if let Some(nested) = cell.nested {
+                self.nested[nested as usize].within(region, visit);
+            }
+        }
+    }
+
+    /// Whether `region` reaches no more than a handful of cells, at any depth.
+    pub fn is_quick_within(&self, region: Bounds) -> bool {
+        const HANDFUL: usize = 6;
+        let nested_is_quick = |place| {
+            let nested = self.cells[self.lattice.number(place)].nested;
+            nested.is_none_or(|nested| self.nested[nested as usize].is_quick_within(region))
+        };
+        !region.meets(self.lattice.bounds)
+            || self.lattice.count_in(region) <= HANDFUL && self.lattice.places_in(region).all(nested_is_quick)
+    }
+}
+
+fn lattice_for(things: &[(Entry, Bounds)], bounds: Bounds) -> Lattice {
+    let mut cells = things.len();
+    loop {
+        let lattice = Lattice::new(bounds, cells, f64::EPSILON);
+        let reached: usize = things.iter().map(|(_, bounds)| lattice.count_in(*bounds)).sum();
+        if reached <= MOST_CELLS_A_THING * things.len() + SPARE_GRIDS * lattice.len() {
+            return lattice;
+        }
+        cells /= 2;
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds the few things that a missile might meet. It changes how long an answer takes, never the answer.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::grid::{Entry, Grid};
+use crate::geometry::{Bounds, Sweep};
+
+/// Things are filed with this much to spare, in roundings, so that the walk's own rounding cannot pass them by.
+const SPARE_ROUNDINGS: f64 = 1e5;
+
+/// Solids or zones, by where they are.
+#[derive(Clone, Debug)]
+pub(crate) struct Index {
+    grid: Option<Grid>,
+    /// What drifts away for good, and so may be anywhere.
+    roaming: Vec<Entry>,
+    /// The centre of a missile up to this size is in one of a thing's cells whenever the two touch.
+    margin: f64,
+}
+
+impl Index {
+    /// Indexes what is within `clip`, given each thing's bounds, if it has any, and its distance from a point.
+    pub(super) fn new(
+        things: impl Iterator<Item = (Entry, Option<Bounds>)>,
+        clip: Bounds,
+        margin: f64,
+        rounding: f64,
+        distance: impl Fn(&Entry, DVec2) -> f64,
+    ) -> Self {
+        let spare = margin + SPARE_ROUNDINGS * rounding;
+        let (clip, mut roaming, mut placed) = (clip.grown(spare), Vec::new(), Vec::new());
+        for (entry, bounds) in things {
+            match bounds.map(|bounds| bounds.grown(spare)) {
+                Some(bounds) if bounds.meets(clip) => placed.push((entry, bounds)),
+                Some(_) => {}
+                None => roaming.push(entry),
+            }
+        }
+        let reaches = |entry: &Entry, cell: Bounds| {
+            distance(entry, cell.min.midpoint(cell.max)) <= cell.size().length() / 2.0 + spare
+        };
+        Self { grid: (!placed.is_empty()).then(|| Grid::new(&placed, clip, &reaches, 0)), roaming, margin }
+    }
+
+    /// Shows `visit` all that `sweep` may touch before its horizon, roughly in order and perhaps more than once.
+    /// `visit` returns the time past which it has no more interest.
+    #[inline]
+    pub fn along(&self, sweep: &Sweep, mut visit: impl FnMut(&Entry) -> f64) {
+        let mut enough = sweep.horizon;
+        for entry in &self.roaming {
+            enough = visit(entry);
+        }
+        match &self.grid {
+            Some(grid) if sweep.path.is_straight() && sweep.radius <= self.margin => {
+                grid.walk(&sweep.path, enough, &mut visit);
+            }
+            Some(grid) => self.along_in_pieces(grid, sweep, enough, &mut visit),
+            None => {}
+        }
+    }
+
+    /// Shows `visit` all that a circle may touch, perhaps more than once.
+    #[inline]
+    pub fn around(&self, center: DVec2, radius: f64, mut visit: impl FnMut(&Entry)) {
+        self.roaming.iter().for_each(&mut visit);
+        if let Some(grid) = &self.grid {
+            grid.within(Bounds::around(center, (radius - self.margin).max(0.0)), &mut visit);
+        }
+    }
+
+    /// For parabolas and large missiles: halves the flight until each piece's box is small.
+    #[inline(never)]
+    fn along_in_pieces(&self, grid: &Grid, sweep: &Sweep, mut enough: f64, visit: &mut dyn FnMut(&Entry) -> f64) {
+        /// How many visits are remembered, to spare a quartic that has just been solved.
+        const REMEMBERED: usize = 16;
+        let excess = (sweep.radius - self.margin).max(0.0);
+        let mut seen = [u32::MAX; REMEMBERED];
+        // Only a missile at rest has no horizon.
+        let mut pieces =
+            SmallVec::<[(f64, f64); 16]>::from_slice(&[(0.0, if enough.is_finite() { enough } else { 0.0 })]);
+        while let Some((from, until)) = pieces.pop().filter(|&(from, _)| from <= enough) {
+            let (piece, middle) = (sweep.path.bounds(from, until), from.midpoint(until));
+            let is_long = piece.size().max_element() > excess && from < middle && middle < until;
+            if is_long && !grid.is_quick_within(piece.grown(excess)) {
+                pieces.extend([(middle, until), (from, middle)]);
+                continue;
+            }
+            grid.within(piece.grown(excess), &mut |entry| {
+                if std::mem::replace(&mut seen[entry.index as usize % REMEMBERED], entry.index) != entry.index {
+                    enough = visit(entry);
+                }
+            });
+        }
+    }
+}

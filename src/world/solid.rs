@@ -1,0 +1,187 @@
+//! A reflector made ready for missiles.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::Layer;
+use crate::geometry::tolerance::{ROUNDING, SAME_INSTANT};
+use crate::geometry::{Bounds, Motion, Nearest, Outline, Rectangle, SpinningSweep, Surface, Sweep, direction};
+use crate::scene::{Reflector, Shape};
+
+/// How many legs or part-turns one search looks through before it hands back a time to look again.
+const MOST_SLICES: u32 = 32;
+/// The most degrees of spin in one slice; the bounds on the search are looser over more.
+const MOST_TURN_IN_A_SLICE: f64 = 90.0;
+
+/// A reflector's geometry and motion.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Solid {
+    pub motion: Motion,
+    pub restitution: f64,
+    pub surfaces: SmallVec<[Surface; 1]>,
+    pub outline: Outline,
+    /// The distance from the pivot to its farthest point.
+    pub reach: f64,
+    /// `None` is all.
+    layers: Option<Box<[Layer]>>,
+}
+
+/// A circle that always holds a solid. It drifts only with one that never turns back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Envelope {
+    pub center: DVec2,
+    pub velocity: DVec2,
+    pub radius: f64,
+}
+
+/// What a sweep has to expect of a solid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Forecast {
+    /// It meets a surface, on the way out or home.
+    Contact { surface: u32, homeward: bool },
+    /// Nothing so far, but it is still near.
+    LookAgain,
+}
+
+impl Solid {
+    pub fn new(reflector: &Reflector, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
+        let outline = outline_of(reflector);
+        let mut motion = reflector.motion();
+        // Without friction, a spinning circle is a still one.
+        if matches!(outline, Outline::Ring { .. }) {
+            motion.spin = 0.0;
+        }
+        motion.period = motion.period.filter(|_| motion.velocity != DVec2::ZERO);
+        Self {
+            motion,
+            restitution: reflector.restitution,
+            surfaces: outline.surfaces(),
+            reach: outline.reach(),
+            outline,
+            layers: reflector.layers.as_ref().map(|names| names.iter().map(|name| layer_named(name)).collect()),
+        }
+    }
+
+    #[inline]
+    pub fn reflects(&self, layer: Layer) -> bool {
+        self.layers.as_ref().is_none_or(|layers| layers.contains(&layer))
+    }
+
+    /// Whether its envelope says all there is to know about when it is hit.
+    pub fn is_plain_disc(&self) -> bool {
+        self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1
+    }
+
+    pub fn envelope(&self) -> Envelope {
+        let Motion { pivot, velocity, period, .. } = self.motion;
+        match period {
+            Some(period) => {
+                let half_way = velocity * (period / 4.0);
+                Envelope { center: pivot + half_way, velocity: DVec2::ZERO, radius: self.reach + half_way.length() }
+            }
+            None => Envelope { center: pivot, velocity, radius: self.reach },
+        }
+    }
+
+    /// A box that it never leaves, unless it drifts away for good.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let Envelope { center, velocity, radius } = self.envelope();
+        if self.motion.is_still() {
+            let Bounds { min, max } = self.outline.bounds();
+            return Some(Bounds { min: center + min, max: center + max });
+        }
+        (velocity == DVec2::ZERO).then(|| Bounds::around(center, radius))
+    }
+
+    #[inline]
+    pub fn nearest(&self, point: DVec2, time: f64) -> Nearest {
+        let pose = self.motion.pose(time);
+        let Nearest { distance, normal, aim } = self.outline.nearest(pose.to_local(point));
+        Nearest { distance, normal: pose.axis.rotate(normal), aim: pose.to_world(aim) }
+    }
+
+    /// When a sweep that starts at `departure` first overlaps its envelope.
+    pub fn first_near(&self, sweep: &Sweep, departure: f64) -> Option<f64> {
+        let Envelope { center, velocity, radius } = self.envelope();
+        sweep.relative_to(center + velocity * departure, velocity).enters(DVec2::ZERO, radius)
+    }
+
+    /// What a sweep that starts at `departure` has to expect, and how long after. The search may give up past
+    /// `enough`, which has no effect on the bits of what it finds.
+    pub fn forecast(&self, sweep: &Sweep, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
+        if self.motion.spin == 0.0 && self.motion.period.is_none() {
+            return self.contact_in_leg(sweep, departure, false);
+        }
+        let mut flown = 0.0;
+        for _ in 0..MOST_SLICES {
+            flown += self.first_near(&sweep.after(flown), departure + flown)?;
+            if flown > enough {
+                return None;
+            }
+            let (rest, start) = (sweep.after(flown), departure + flown);
+            let leg = self.motion.leg_at(start);
+            let slice = Sweep { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
+            match self.contact_in_leg(&slice, start, leg.homeward) {
+                Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
+                _ => flown += slice.horizon,
+            }
+        }
+        Some((flown, Forecast::LookAgain))
+    }
+
+    /// The first of its surfaces that `meets` gives a time for.
+    #[inline]
+    pub fn first_surface(&self, meets: impl Fn(&Surface) -> Option<f64>) -> Option<(f64, u32)> {
+        let times = self.surfaces.iter().zip(0..).filter_map(|(surface, index)| Some((meets(surface)?, index)));
+        times.reduce(|first, other| if other.0 < first.0 * (1.0 - SAME_INSTANT) { other } else { first })
+    }
+
+    fn contact_in_leg(&self, sweep: &Sweep, start: f64, homeward: bool) -> Option<(f64, Forecast)> {
+        let mut sweep = sweep.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
+        if !self.motion.is_still() {
+            // The clock's own rounding moves it too.
+            sweep.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
+        }
+        let (after, surface) = if self.motion.spin == 0.0 {
+            self.first_surface(|surface| sweep.meets(surface))
+        } else {
+            let spinning = SpinningSweep::new(sweep, (self.motion.spin * start) % 360.0, self.motion.spin);
+            self.first_surface(|surface| spinning.meets(surface))
+        }?;
+        Some((after, Forecast::Contact { surface, homeward }))
+    }
+
+    /// About the time that a sweep takes to cross a spinning solid, or the solid to make a part-turn.
+    fn longest_slice(&self, sweep: &Sweep) -> f64 {
+        if self.motion.spin == 0.0 {
+            return f64::INFINITY;
+        }
+        let across = 2.0 * (self.reach + sweep.radius);
+        let speed = sweep.path.velocity.length() + self.motion.velocity.length();
+        let falling = (2.0 * across / sweep.path.acceleration.length()).sqrt();
+        (MOST_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
+    }
+}
+
+fn outline_of(reflector: &Reflector) -> Outline {
+    let half_width = reflector.thickness / 2.0;
+    let hollow = |room: f64, corners: &dyn Fn(f64) -> Box<[DVec2]>| Outline::Polygon {
+        inner: if 0.0 < half_width && half_width < room { corners(-half_width) } else { Box::default() },
+        outer: corners(half_width),
+    };
+    match reflector.shape {
+        Shape::Circle { radius, .. } => Outline::Ring {
+            inner: if half_width > 0.0 { radius - half_width } else { 0.0 },
+            outer: radius + half_width,
+        },
+        Shape::Polygon { radius, sides, angle, .. } => hollow(radius, &|extra| {
+            let corner = |index| direction(angle + 360.0 * f64::from(index) / f64::from(sides)) * (radius + extra);
+            (0..sides).map(corner).collect()
+        }),
+        Shape::Box { size, angle, .. } => hollow(size.min_element() / 2.0, &|extra| {
+            Rectangle::new(DVec2::ZERO, size + 2.0 * extra, angle).corners().into()
+        }),
+        Shape::Wall { from, to } => Outline::Wall { end: (to - from) / 2.0, half_width },
+        Shape::Arc { radius, angle, span, .. } => Outline::arc(radius, angle, span, half_width),
+    }
+}
