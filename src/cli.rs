@@ -3,8 +3,10 @@
 mod completions;
 mod input;
 mod output;
+mod record;
 mod run;
 mod schema;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -42,6 +44,8 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Run(run::Args),
+    Record(record::Args),
+    Verify(verify::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -61,6 +65,8 @@ fn dispatch(cli: Cli) -> Outcome {
     match cli.command {
         None => Err("name a command; `carom --help` lists them".into()),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Record(args)) => record::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

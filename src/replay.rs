@@ -4,6 +4,7 @@
 //! [`verify`](Replay::verify) to hold a later run against. A [`Timeline`] is a play in progress.
 
 mod difference;
+mod paths;
 mod play;
 mod read;
 mod timeline;

@@ -1,0 +1,52 @@
+//! `carom record`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{Outcome, input, output};
+use crate::files::write_atomically;
+use crate::replay::Play;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom record my.toml -o replays/my.replay
+  carom record my.toml --model rapier --ticks 3600 -o replays/my-rapier.replay";
+
+/// Simulate a scene and save what happened as a replay
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A scene file, a bundled scene's name, or - for standard input
+    scene: PathBuf,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file
+    #[arg(long, default_value = "trigger")]
+    model: String,
+
+    #[command(flatten)]
+    length: input::Ticks,
+
+    /// The replay to write, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let file = args.output;
+    if is_same_file(&args.scene, &file) {
+        return Err(format!("{} is the scene itself; give -o another name", file.display()).into());
+    }
+    let replay = Play::new(input::scene(&args.scene)?, input::model(&args.model)?, args.length.ticks).record()?;
+    if file == Path::new("-") {
+        output::print(|out| Ok(write!(out, "{replay}")?))?;
+    } else {
+        write_atomically(&file, replay.to_string())?;
+        output::note(format_args!("wrote {}: {} ticks, {} events", file.display(), replay.play.ticks, replay.events.len()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other && one.is_file())
+}

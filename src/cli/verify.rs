@@ -1,0 +1,143 @@
+//! `carom verify`.
+
+mod find;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{BAD_INPUT, CHECK_FAILED, Outcome, input};
+use crate::files::{read_text, write_atomically};
+use crate::model::ModelSpec;
+use crate::replay::{Difference, MOST_BYTES, Play, Replay, Tolerance};
+use crate::scene::Scene;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom verify replays/ --format junit > results.xml
+  carom verify my.replay --scene edited.toml --diff diff.svg
+  carom verify replays/ --model swept --tolerance 0.01
+  carom verify replays/ --bless
+
+Exit status: 0 all match or were blessed, 1 one differs, 2 one cannot be checked or none was found.";
+
+/// Simulate replays again and name the first difference in each
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Replays, folders to search for them, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Use this scene in place of the recorded one
+    #[arg(long, value_name = "OTHER")]
+    scene: Option<PathBuf>,
+
+    /// Use this model in place of the recorded one
+    #[arg(long)]
+    model: Option<String>,
+
+    /// Let times, coordinates and velocities differ by this much [default: not by one bit]
+    #[arg(long, value_name = "AMOUNT", value_parser = tolerance, allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+
+    /// Rewrite the replays that differ, so that they match
+    #[arg(long)]
+    bless: bool,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = report::Format::Text, ignore_case = true)]
+    format: report::Format,
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|amount| (0.0..f64::INFINITY).contains(amount)).ok_or("use a number of 0 or more, as in 1e-6")
+}
+
+/// What came of one file.
+struct Checked {
+    file: PathBuf,
+    verdict: Outcome<Verdict>,
+}
+
+enum Verdict {
+    Same,
+    Differs(Box<Mismatch>),
+}
+
+struct Mismatch {
+    difference: Difference,
+    /// What else a reader should know: another engine, or what blessing changed.
+    notes: Vec<String>,
+    blessed: bool,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let checker = Checker {
+        scene: args.scene.as_deref().map(input::scene).transpose()?,
+        model: args.model.as_deref().map(input::model).transpose()?,
+        tolerance: args.tolerance.map_or(Tolerance::Exact, Tolerance::Within),
+        bless: args.bless,
+    };
+    let check = |(file, found): (PathBuf, Outcome<()>)| Checked { verdict: found.and_then(|()| checker.check(&file)), file };
+    let results: Vec<_> = find::replays(&args.paths).into_par_iter().map(check).collect();
+    report::print(&results, args.format)?;
+    let status = results.iter().map(|checked| match &checked.verdict {
+        Err(_) => BAD_INPUT,
+        Ok(Verdict::Differs(mismatch)) if !mismatch.blessed => CHECK_FAILED,
+        Ok(_) => 0,
+    });
+    Ok(status.max().unwrap_or(BAD_INPUT).into())
+}
+
+struct Checker {
+    scene: Option<Scene>,
+    model: Option<ModelSpec>,
+    tolerance: Tolerance,
+    bless: bool,
+}
+
+impl Checker {
+    fn check(&self, file: &Path) -> Outcome<Verdict> {
+        let origin = file.display().to_string();
+        let cannot_run = |error: &dyn std::error::Error| format!("{origin}: it cannot be simulated: {error}");
+        let replay = Replay::from_text(&read_text(file, MOST_BYTES)?, &origin)?;
+        let play = self.variation_of(&replay.play);
+        let Some(difference) = replay.verify(&play, self.tolerance).map_err(|error| cannot_run(&error))? else {
+            return Ok(Verdict::Same);
+        };
+        let mut notes = Vec::new();
+        if replay.engine != play.model.engine() && self.model.is_none() {
+            notes.push(format!("it was recorded with {}; this is {}", replay.engine.escape_debug(), play.model.engine()));
+        }
+        if self.bless {
+            let blessed = play.record().map_err(|error| cannot_run(&error))?;
+            if file == Path::new("-") {
+                return Err("standard input cannot be blessed; name the file".into());
+            }
+            write_atomically(file, blessed.to_string())?;
+            notes.push(changes(&replay, &blessed));
+        }
+        Ok(Verdict::Differs(Box::new(Mismatch { difference, notes, blessed: self.bless })))
+    }
+
+    fn variation_of(&self, recorded: &Play) -> Play {
+        let scene = self.scene.as_ref().unwrap_or(&recorded.scene).clone();
+        let model = self.model.as_ref().unwrap_or(&recorded.model).clone();
+        Play { scene, model, actions: recorded.actions.clone(), ticks: recorded.ticks }
+    }
+}
+
+fn changes(old: &Replay, new: &Replay) -> String {
+    let mut changes = Vec::new();
+    if old.play.scene != new.play.scene {
+        changes.push("the new scene".into());
+    }
+    if old.play.model != new.play.model {
+        changes.push(format!("the model {} (was {})", new.play.model, old.play.model));
+    }
+    changes.push(format!("{} events (was {})", new.events.len(), old.events.len()));
+    changes.push(format!("{} alive at the end (was {})", new.summary.alive, old.summary.alive));
+    format!("rewritten with {}", changes.join(", "))
+}

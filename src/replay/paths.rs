@@ -1,0 +1,91 @@
+//! The two paths of a missile that went astray, for drawing.
+
+use std::ops::Range;
+
+use glam::DVec2;
+
+use super::play::Playhead;
+use super::{Difference, Play, RecordError, Replay};
+use crate::scene::Edit;
+use crate::sim::{Action, SimulationError};
+use crate::world::Missile;
+
+/// Seconds of path on each side of a difference.
+const REACH: f64 = 1.5;
+/// Straight pieces in the drawing of one flight.
+const PIECES: u32 = 24;
+
+/// Where a missile is known to have been, and how it went on from there.
+#[derive(Clone, Copy)]
+struct Waypoint {
+    time: f64,
+    position: DVec2,
+    velocity: DVec2,
+}
+
+impl Replay {
+    /// The recorded path around a difference, and the one that `play` gives. They are empty if it names no missile.
+    pub fn paths(&self, play: &Play, difference: &Difference) -> Result<[Vec<DVec2>; 2], RecordError> {
+        let Some(missile) = difference.missile else { return Ok(Default::default()) };
+        let time = self.play.time_at(difference.tick);
+        let ticks = play.ticks.min(difference.tick + (REACH * play.scene.tick_rate).ceil() as u64);
+        let actual = Play { ticks, ..play.clone() }.record()?;
+        let times = time - REACH..time + REACH;
+        Ok([self.path(missile, &times)?, actual.path(missile, &times)?])
+    }
+
+    fn path(&self, missile: u32, times: &Range<f64>) -> Result<Vec<DVec2>, SimulationError> {
+        let mut waypoints = Vec::from_iter(self.play.launch(missile)?);
+        let events = self.events.iter().filter(|event| event.missile == missile);
+        waypoints.extend(events.map(|one| Waypoint { time: one.time, position: one.position, velocity: one.velocity }));
+        let time = self.play.time_at(self.play.ticks);
+        let survivor = self.survivors.iter().find(|survivor| survivor.missile == missile);
+        waypoints.extend(survivor.map(|one| Waypoint { time, position: one.position, velocity: one.velocity }));
+        Ok(waypoints.windows(2).flat_map(|pair| flight(pair[0], pair[1], times)).collect())
+    }
+}
+
+/// The part within `times` of the parabola that leaves `from` as the missile did and arrives at `to`.
+fn flight(from: Waypoint, to: Waypoint, times: &Range<f64>) -> Vec<DVec2> {
+    let (start, end, duration) = (from.time.max(times.start), to.time.min(times.end), to.time - from.time);
+    if start >= end {
+        return Vec::new();
+    }
+    let bend = (to.position - from.position - from.velocity * duration) / (duration * duration);
+    let point = |piece| {
+        let flown = start - from.time + (end - start) * f64::from(piece) / f64::from(PIECES);
+        from.position + (from.velocity + bend * flown) * flown
+    };
+    (0..=PIECES).map(point).collect()
+}
+
+impl Play {
+    /// The time at the end of a tick, through any changes of tick rate.
+    fn time_at(&self, tick: u64) -> f64 {
+        let (mut time, mut since, mut rate) = (0.0, 0, self.scene.tick_rate);
+        for (at, action) in self.actions.iter().take_while(|(at, _)| *at < tick) {
+            if let Action::Edit(Edit::Settings(settings)) = action {
+                (time, since, rate) = (time + (at - since) as f64 / rate, *at, settings.tick_rate);
+            }
+        }
+        time + (tick - since) as f64 / rate
+    }
+
+    /// A missile as it is fired, if it ever is.
+    fn launch(&self, id: u32) -> Result<Option<Waypoint>, SimulationError> {
+        let mut head = Playhead::start(self)?;
+        let is_fired = |head: &Playhead| head.simulation.summary().fired > id.into();
+        loop {
+            head.catch_up(self)?;
+            let time = head.simulation.world().time();
+            let waypoint = |Missile { position, velocity, .. }| Waypoint { time, position, velocity };
+            if is_fired(&head) || head.tick() == self.ticks {
+                return Ok(head.simulation.missiles().into_iter().find(|missile| missile.id == id).map(waypoint));
+            }
+            head.step(self)?;
+            if is_fired(&head) {
+                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(waypoint));
+            }
+        }
+    }
+}
