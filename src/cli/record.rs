@@ -42,7 +42,12 @@ pub(super) fn run(args: Args) -> Outcome {
         output::print(|out| Ok(write!(out, "{replay}")?))?;
     } else {
         write_atomically(&file, replay.to_string())?;
-        output::note(format_args!("wrote {}: {} ticks, {} events", file.display(), replay.play.ticks, replay.events.len()));
+        output::note(format_args!(
+            "wrote {}: {} ticks, {} events",
+            file.display(),
+            replay.play.ticks,
+            replay.events.len()
+        ));
     }
     Ok(ExitCode::SUCCESS)
 }

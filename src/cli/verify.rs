@@ -52,7 +52,10 @@ pub(super) struct Args {
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|amount| (0.0..f64::INFINITY).contains(amount)).ok_or("use a number of 0 or more, as in 1e-6")
+    text.parse()
+        .ok()
+        .filter(|amount| (0.0..f64::INFINITY).contains(amount))
+        .ok_or("use a number of 0 or more, as in 1e-6")
 }
 
 /// What came of one file.
@@ -80,7 +83,8 @@ pub(super) fn run(args: Args) -> Outcome {
         tolerance: args.tolerance.map_or(Tolerance::Exact, Tolerance::Within),
         bless: args.bless,
     };
-    let check = |(file, found): (PathBuf, Outcome<()>)| Checked { verdict: found.and_then(|()| checker.check(&file)), file };
+    let check =
+        |(file, found): (PathBuf, Outcome<()>)| Checked { verdict: found.and_then(|()| checker.check(&file)), file };
     let results: Vec<_> = find::replays(&args.paths).into_par_iter().map(check).collect();
     report::print(&results, args.format)?;
     let status = results.iter().map(|checked| match &checked.verdict {
@@ -109,7 +113,11 @@ impl Checker {
         };
         let mut notes = Vec::new();
         if replay.engine != play.model.engine() && self.model.is_none() {
-            notes.push(format!("it was recorded with {}; this is {}", replay.engine.escape_debug(), play.model.engine()));
+            notes.push(format!(
+                "it was recorded with {}; this is {}",
+                replay.engine.escape_debug(),
+                play.model.engine()
+            ));
         }
         if self.bless {
             let blessed = play.record().map_err(|error| cannot_run(&error))?;
