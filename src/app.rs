@@ -1,1 +1,23 @@
-//! The app.
+//! The window: a stack of screens over macroquad and egui.
+
+mod dialog;
+mod gui;
+mod input;
+mod painter;
+pub(crate) mod platform;
+mod screen;
+mod style;
+mod window;
+
+pub(crate) use input::{Button, Event, Input, Key, Modifiers};
+pub(crate) use screen::{Frame, Screen, Transition};
+pub(crate) use window::open;
+
+/// A screen, by what it opens on. Screens ask for one another through this, and so never import one another.
+pub(crate) enum Route {}
+
+impl Route {
+    fn screen(self) -> Box<dyn Screen> {
+        match self {}
+    }
+}

@@ -1,1 +1,29 @@
-//! The draw.
+//! The product's look. Everything is drawn on a [`Canvas`], which feeds the window, SVG, PNG and GIF alike.
+
+mod camera;
+mod canvas;
+mod exposure;
+mod floor;
+mod image;
+mod mark;
+mod missiles;
+pub(crate) mod palette;
+mod pen;
+pub(crate) mod scenery;
+mod stage;
+mod stroke;
+mod trail;
+mod triangles;
+pub(crate) mod wireframe;
+
+pub(crate) use camera::{Bounds, Camera};
+pub(crate) use canvas::Canvas;
+pub(crate) use floor::Grid;
+pub(crate) use image::Image;
+pub(crate) use mark::{Align, Dot, Label, Mark};
+pub(crate) use missiles::Flock;
+pub(crate) use pen::{Dash, Pen};
+pub(crate) use stage::{Look, Stage};
+pub(crate) use triangles::{Batch, Corner, Triangles, sides_for};
+
+pub(crate) use crate::mesh::Color;

@@ -1,0 +1,171 @@
+//! The pointer, fingers and keys, as events: polling would lose the place of a quick press.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use glam::DVec2;
+pub(crate) use macroquad::input::{KeyCode as Key, MouseButton as Button};
+
+use super::platform::OpenedFile;
+use super::screen::position;
+use crate::draw::Camera;
+
+/// The modifier keys that are down. `command` is Ctrl, or Cmd on a Mac.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    pub shift: bool,
+    pub command: bool,
+    pub alt: bool,
+}
+
+/// Something that the user did. Places are in points; a lone finger is the left button.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Event {
+    Pressed { button: Button, at: DVec2, modifiers: Modifiers },
+    Moved { at: DVec2, by: DVec2 },
+    /// Only ever follows its own `Pressed`, wherever the pointer has gone since.
+    Released { button: Button, at: DVec2, modifiers: Modifiers },
+    /// The gesture that `Pressed` began will have no `Released`: a second finger has made it a pinch.
+    Cancelled,
+    /// The wheel, or two fingers, ask to slide the view and to magnify it about a point.
+    Navigated { at: DVec2, shift: DVec2, factor: f64 },
+    KeyDown { key: Key, modifiers: Modifiers, repeat: bool },
+    KeyUp { key: Key },
+    /// A file was picked, or dropped on the window.
+    Opened(OpenedFile),
+    /// The user chose where to save: hand it to [`platform::save`](super::platform::save).
+    SaveTo(PathBuf),
+}
+
+/// This frame's events that are meant for the arena, and the state that they leave.
+#[derive(Debug, Default)]
+pub(crate) struct Input {
+    pub events: Vec<Event>,
+    /// Where the pointer is, unless it is busy with a panel.
+    pub pointer: Option<DVec2>,
+    pub modifiers: Modifiers,
+    buttons: HashSet<Button>,
+    keys: HashSet<Key>,
+}
+
+impl Input {
+    pub fn is_down(&self, key: Key) -> bool {
+        self.keys.contains(&key)
+    }
+
+    pub fn is_held(&self, button: Button) -> bool {
+        self.buttons.contains(&button)
+    }
+
+    /// Whether `key` went down in this frame, not as a repeat and not as part of a command.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.events.iter().any(|event| {
+            matches!(*event, Event::KeyDown { key: down, modifiers, repeat: false } if down == key && !modifiers.command)
+        })
+    }
+
+    /// Zooms with the wheel or a pinch, and pans with the right or middle button or two fingers. Says if it did.
+    pub fn navigate(&self, camera: &mut Camera) -> bool {
+        let before = *camera;
+        let pans = |button| button != Button::Left;
+        let first_change = self.events.iter().find_map(|event| match *event {
+            Event::Pressed { button, .. } if pans(button) => Some(false),
+            Event::Released { button, .. } if pans(button) => Some(true),
+            _ => None,
+        });
+        let mut panning = first_change.unwrap_or(self.is_held(Button::Right) || self.is_held(Button::Middle));
+        for event in &self.events {
+            match *event {
+                Event::Pressed { button, .. } if pans(button) => panning = true,
+                Event::Released { button, .. } if pans(button) => panning = false,
+                Event::Moved { by, .. } if panning => camera.pan(by),
+                Event::Navigated { at, shift, factor } => {
+                    camera.pan(shift);
+                    camera.zoom_at(at, factor);
+                }
+                _ => {}
+            }
+        }
+        *camera != before
+    }
+
+    /// Starts a frame with those of `events` that egui, as last laid out, has no claim on.
+    pub(super) fn admit(&mut self, events: Vec<Event>, claims: &Claims<'_>) {
+        self.events = events;
+        self.events.retain(|event| match *event {
+            Event::Pressed { button, at, .. } => !claims.place(at) && self.buttons.insert(button),
+            Event::Released { button, .. } => self.buttons.remove(&button),
+            Event::Cancelled => self.buttons.remove(&Button::Left),
+            Event::Moved { at, .. } => {
+                let free = !self.buttons.is_empty() || !(claims.place(at) || claims.egui.is_using_pointer());
+                self.pointer = free.then_some(at);
+                free
+            }
+            Event::Navigated { at, .. } => !claims.place(at),
+            Event::KeyDown { key, .. } => {
+                let free = !claims.key(key);
+                self.keys.extend(free.then_some(key));
+                free
+            }
+            Event::KeyUp { key } => self.keys.remove(&key),
+            Event::Opened(_) | Event::SaveTo(_) => true,
+        });
+    }
+}
+
+/// What belongs to egui.
+pub(super) struct Claims<'a> {
+    pub egui: &'a egui::Context,
+    /// What its panels left free.
+    pub free: egui::Rect,
+}
+
+impl Claims<'_> {
+    fn place(&self, at: DVec2) -> bool {
+        let at = position(at);
+        let floating = self.egui.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);
+        floating || !self.free.contains(at) || self.egui.memory(|memory| memory.any_popup_open())
+    }
+
+    /// A text field or a modal takes every key; any other widget with the focus, only those that work it.
+    fn key(&self, key: Key) -> bool {
+        let (focused, modal) = self.egui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
+        let works_widgets = matches!(key, Key::Space | Key::Enter | Key::Left | Key::Right | Key::Up | Key::Down);
+        modal.is_some() || focused.is_some_and(|id| works_widgets || egui::TextEdit::load_state(self.egui, id).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::Bounds;
+
+    const ON_PANEL: DVec2 = DVec2::new(50.0, 50.0);
+    const ON_ARENA: DVec2 = DVec2::new(300.0, 50.0);
+
+    fn drag(button: Button, from: DVec2, to: DVec2) -> Input {
+        let modifiers = Modifiers::default();
+        let events = vec![
+            Event::Moved { at: from, by: from },
+            Event::Pressed { button, at: from, modifiers },
+            Event::Moved { at: to, by: to - from },
+            Event::Released { button, at: to, modifiers },
+        ];
+        let mut input = Input::default();
+        input.admit(events, &Claims { egui: &egui::Context::default(), free: egui::Rect::everything_right_of(100.0) });
+        input
+    }
+
+    #[test]
+    fn a_drag_belongs_to_whatever_it_started_on() {
+        assert_eq!(drag(Button::Left, ON_ARENA, ON_PANEL).events.len(), 4);
+        assert!(drag(Button::Left, ON_PANEL, ON_ARENA).events.iter().all(|event| matches!(event, Event::Moved { .. })));
+    }
+
+    #[test]
+    fn a_whole_right_drag_within_one_frame_pans_by_its_length() {
+        let mut camera = Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Bounds::of_size(DVec2::splat(600.0)) };
+        assert!(drag(Button::Right, ON_ARENA, ON_ARENA + DVec2::new(40.0, 0.0)).navigate(&mut camera));
+        assert_eq!(camera.center, DVec2::new(-4.0, 0.0));
+    }
+}

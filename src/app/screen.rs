@@ -1,0 +1,76 @@
+//! What a screen is, and what it is given.
+
+use glam::DVec2;
+
+use super::dialog::Dialog;
+use super::{Input, Route};
+use crate::draw::{Bounds, Canvas};
+
+/// Something that fills the window. Only the top of the stack is updated and drawn.
+pub(crate) trait Screen {
+    /// Takes the frame's input, moves time on, and lays out panels.
+    fn update(&mut self, frame: &mut Frame<'_>) -> Transition;
+
+    /// What lies under the panels. It always follows an [`update`](Self::update).
+    fn draw(&mut self) -> Canvas;
+
+    /// The last chance to store anything: the screen is leaving the stack, or the program is ending.
+    fn close(&mut self) {}
+}
+
+/// What comes after a frame.
+pub(crate) enum Transition {
+    Stay,
+    /// Covers this screen, which waits as it is.
+    Push(Route),
+    Replace(Route),
+    /// Returns to the screen beneath; from the last one, quits.
+    Pop,
+}
+
+/// One turn of the window's loop.
+pub(crate) struct Frame<'a> {
+    pub egui: &'a egui::Context,
+    /// What egui has no claim on.
+    pub input: &'a Input,
+    /// Seconds since the last frame, capped so that a stall is not made up for.
+    pub dt: f64,
+    /// Seconds since the window opened.
+    pub now: f64,
+    pub(super) dialog: &'a mut Dialog,
+}
+
+impl Frame<'_> {
+    /// The whole window, in points.
+    pub fn window(&self) -> Bounds {
+        bounds(self.egui.screen_rect())
+    }
+
+    /// What the panels laid out so far have left for the arena.
+    pub fn viewport(&self) -> Bounds {
+        bounds(self.egui.available_rect())
+    }
+
+    /// Lets the user pick a file with one of these extensions. It arrives as [`Event::Opened`](super::Event::Opened).
+    pub fn ask_to_open(&mut self, extensions: &'static [&'static str]) {
+        self.dialog.ask_to_open(extensions);
+    }
+
+    /// Lets the user say where to save, starting from `suggestion`, whose extension is kept. The answer arrives as
+    /// [`Event::SaveTo`](super::Event::SaveTo).
+    pub fn ask_to_save(&mut self, suggestion: &std::path::Path) {
+        self.dialog.ask_to_save(suggestion);
+    }
+}
+
+pub(super) fn point(position: egui::Pos2) -> DVec2 {
+    DVec2::new(position.x.into(), position.y.into())
+}
+
+pub(super) fn position(point: DVec2) -> egui::Pos2 {
+    egui::pos2(point.x as f32, point.y as f32)
+}
+
+pub(super) fn bounds(rect: egui::Rect) -> Bounds {
+    Bounds { min: point(rect.min), max: point(rect.max).max(point(rect.min) + 1.0) }
+}

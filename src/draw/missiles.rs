@@ -1,0 +1,205 @@
+//! One run's missiles and their trails, drawn at any moment between two ticks.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::palette::{self, Layers};
+use super::trail::Trail;
+use super::{Canvas, Color, Dash, Dot, Pen};
+use crate::world::{Event, EventKind, Layer, Missile, World};
+use crate::{Simulation, Summary};
+
+/// More missiles than this are a crowd: bare dots, of which only a sample is followed.
+const MOST_TRAILS: u64 = 2_500;
+/// More missiles than this go without haloes, which would merge into fog.
+const MOST_HALOES: usize = 250;
+/// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
+const LEAST_RADIUS: f64 = 1.6;
+
+/// Remembers where a simulation's missiles have been. On its own it draws a ghost; a [`Stage`](super::Stage) has one.
+#[derive(Clone, Debug)]
+pub(crate) struct Flock {
+    /// How many seconds of the past a trail shows.
+    pub trail_seconds: f64,
+    trails: BTreeMap<u32, Trail>,
+    /// The tick last observed, and how many missiles had been fired by then.
+    seen: Option<(u64, u64)>,
+    /// In a crowd: the id of each missile that turned in the last tick, rising, and when it last did.
+    turns: Vec<(u32, f64)>,
+}
+
+impl Default for Flock {
+    fn default() -> Self {
+        Self { trail_seconds: 1.0, trails: BTreeMap::new(), seen: None, turns: Vec::new() }
+    }
+}
+
+impl Flock {
+    /// Takes note of the tick that `sim` has just made. After a jump in time it starts afresh.
+    pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
+        self.follow(sim, events, |_, _| {});
+    }
+
+    /// As [`observe`](Self::observe), and shows `leg` each stretch that a followed missile flew.
+    pub(super) fn follow(&mut self, sim: &Simulation, events: &[Event], mut leg: impl FnMut(DVec2, DVec2)) {
+        let (world, Summary { fired, alive, .. }) = (sim.world(), sim.summary());
+        let (now, start) = (world.time(), world.time() - world.dt());
+        if self.seen.is_none_or(|(tick, _)| tick + 1 != world.tick()) {
+            self.trails.clear();
+        }
+        self.seen = Some((world.tick(), fired));
+        let unsampled = alive.div_ceil(MOST_TRAILS).next_power_of_two() as u32 - 1;
+        let followed = |id: u32| id & unsampled == 0;
+        let begin = |time, position, missile: &Missile| Trail::new(time, position, missile.radius, missile.layer);
+
+        for missile in sim.just_emitted().filter(|missile| followed(missile.id)) {
+            self.trails.insert(missile.id, begin(start, missile.position, &missile));
+        }
+        for event in events.iter().filter(|event| followed(event.missile)) {
+            if let Some(trail) = self.trails.get_mut(&event.missile) {
+                leg(trail.extend(event.time, event.position), event.position);
+            }
+        }
+        self.turns.clear();
+        let turned = events.iter().rev().filter(|event| matches!(event.kind, EventKind::Bounce | EventKind::Collide));
+        self.turns.extend(turned.map(|event| (event.missile, event.time)));
+        self.turns.sort_by_key(|&(id, _)| id);
+        self.turns.dedup_by_key(|&mut (id, _)| id);
+
+        sim.each_missile(|missile| {
+            if followed(missile.id) {
+                let trail = self.trails.entry(missile.id).or_insert_with(|| {
+                    let turn = self.turns.binary_search_by_key(&missile.id, |&(id, _)| id);
+                    let since = turn.map_or(start, |index| self.turns[index].1);
+                    begin(since, missile.position - missile.velocity * (now - since), missile)
+                });
+                leg(trail.extend(now, missile.position), missile.position);
+            }
+        });
+        let oldest = start - self.trail_seconds;
+        self.trails.retain(|&id, trail| {
+            trail.forget_before(oldest);
+            followed(id) && trail.end() >= oldest
+        });
+    }
+
+    /// Draws the run as a ghost: hollow missiles and thin trails, all in `pen`. See [`Stage::draw`](super::Stage::draw).
+    pub fn draw_ghost(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen) {
+        if sim.summary().alive > MOST_TRAILS {
+            return self.draw_crowd(canvas, sim, between, |_| pen.color);
+        }
+        let time = moment(sim.world(), between);
+        for trail in self.trails(sim) {
+            self.draw_trail(canvas, trail, time, pen.with_width(1.6).faded(0.9));
+        }
+        let least = canvas.camera().units(LEAST_RADIUS + 1.0);
+        sim.each_missile(|missile| {
+            canvas.circle(self.position(sim, missile, time), missile.radius.max(least), Pen::new(pen.color, 1.4));
+        });
+    }
+
+    /// Draws the run that is being played. Layers have their own colours, and a crowd is tinted by id, unless the
+    /// run must be told from ghosts: then everything is in `pen`.
+    pub(super) fn draw_lead(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen, compared: bool) {
+        let (world, Summary { fired, alive, .. }) = (sim.world(), sim.summary());
+        let mut tints = Tints { world, layers: Layers::of(world.scene()), known: Vec::new() };
+        if alive > MOST_TRAILS {
+            let spectrum: [Color; 256] = std::array::from_fn(|index| palette::crowd(index as f64 / 256.0));
+            let rank = 256.0 / fired as f64;
+            return self.draw_crowd(canvas, sim, between, |missile| match compared {
+                true => pen.color,
+                false => tints.of(missile.layer).unwrap_or(spectrum[(f64::from(missile.id) * rank) as usize % 256]),
+            });
+        }
+        let (time, camera) = (moment(world, between), canvas.camera());
+        let haloes = self.trails.len().max(alive as usize) <= MOST_HALOES;
+        let dash = if compared { pen.dash } else { Dash::Solid };
+        for trail in self.trails(sim) {
+            let color = tints.of(trail.layer).unwrap_or(pen.color);
+            if haloes {
+                let width = (1.1 * trail.radius * camera.zoom).clamp(2.1, 4.0);
+                self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.3), 5.0 * width));
+                self.draw_trail(canvas, trail, time, Pen::new(color, width).dashed(dash));
+            } else {
+                self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.35), 1.0).dashed(dash));
+            }
+        }
+        let mut dots = Vec::new();
+        sim.each_missile(|missile| {
+            let (at, color) = (self.position(sim, missile, time), tints.of(missile.layer).unwrap_or(pen.color));
+            let radius = (missile.radius * camera.zoom).max(LEAST_RADIUS);
+            if haloes {
+                canvas.glow(at, camera.units(2.0 * radius + 10.0), color.faded(0.75));
+            }
+            let center = camera.to_screen(at).as_vec2().into();
+            let white_hot = (2.0 / radius).clamp(0.12, 0.55);
+            dots.push(Dot { center, radius: radius as f32, color: color.mixed(Color::WHITE, white_hot) });
+        });
+        canvas.dots(dots);
+    }
+
+    /// One pass over the missiles, with nothing to look up: each is wound back along its velocity, as far as its turn.
+    fn draw_crowd(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, mut tint: impl FnMut(&Missile) -> Color) {
+        let (camera, now) = (canvas.camera(), sim.world().time());
+        let (lag, fired) = self.fired_by_last_tick(sim).map_or((0.0, 0), |fired| (now - moment(sim.world(), between), fired));
+        let mut turns = self.turns.iter().peekable();
+        let mut dots = Vec::with_capacity(sim.summary().alive as usize);
+        sim.each_missile(|missile| {
+            let mut lag = if u64::from(missile.id) < fired { lag } else { 0.0 };
+            while let Some(&(id, time)) = turns.next_if(|&&(id, _)| id <= missile.id) {
+                if id == missile.id {
+                    lag = lag.min(now - time);
+                }
+            }
+            let center = camera.to_screen(missile.position - missile.velocity * lag).as_vec2().into();
+            dots.push(Dot { center, radius: (missile.radius * camera.zoom).max(0.6) as f32, color: tint(missile) });
+        });
+        canvas.dots(dots);
+    }
+
+    fn draw_trail(&self, canvas: &mut Canvas, trail: &Trail, time: f64, pen: Pen) {
+        if self.trail_seconds > 0.0 {
+            let (travelled, points) = trail.between(time - self.trail_seconds, time);
+            let strength = |then: f64| (1.0 - (time - then) / self.trail_seconds).clamp(0.0, 1.0);
+            canvas.fading_line(points.map(|(point, then)| (point, strength(then))), travelled, pen);
+        }
+    }
+
+    /// `None` if what it remembers is of another tick than `sim`'s.
+    fn fired_by_last_tick(&self, sim: &Simulation) -> Option<u64> {
+        self.seen.filter(|&(tick, _)| tick == sim.world().tick()).map(|(_, fired)| fired)
+    }
+
+    fn trails(&self, sim: &Simulation) -> impl Iterator<Item = &Trail> {
+        self.fired_by_last_tick(sim).into_iter().flat_map(|_| self.trails.values())
+    }
+
+    fn position(&self, sim: &Simulation, missile: &Missile, time: f64) -> DVec2 {
+        let trail = self.fired_by_last_tick(sim).and_then(|_| self.trails.get(&missile.id));
+        trail.map_or(missile.position, |trail| trail.position(time))
+    }
+}
+
+/// The time that is `between` of the way through the last tick.
+pub(super) fn moment(world: &World, between: f64) -> f64 {
+    (world.time() - (1.0 - between.clamp(0.0, 1.0)) * world.dt()).max(0.0)
+}
+
+/// The colours of layers, each looked up by name only once.
+struct Tints<'a> {
+    world: &'a World,
+    layers: Layers<'a>,
+    known: Vec<Option<Option<Color>>>,
+}
+
+impl Tints<'_> {
+    #[inline]
+    fn of(&mut self, layer: Layer) -> Option<Color> {
+        let index = layer.0 as usize;
+        if self.known.len() <= index {
+            self.known.resize(index + 1, None);
+        }
+        *self.known[index].get_or_insert_with(|| self.layers.color(self.world.layer_name(layer)))
+    }
+}

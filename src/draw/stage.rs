@@ -1,0 +1,206 @@
+//! A running simulation as the player sees it.
+
+use glam::DVec2;
+
+use super::exposure::Exposure;
+use super::floor::Floor;
+use super::missiles::moment;
+use super::palette::{self, Layers};
+use super::{Bounds, Canvas, Flock, Grid, Pen, scenery, wireframe};
+use crate::Simulation;
+use crate::scene::Effect;
+use crate::world::{Event, EventKind, Object, World};
+
+/// How long a reflector stays lit after a hit, and a zone after its last missile.
+const FLASH_SECONDS: f64 = 0.35;
+/// With more bounces than this in a tick, ripples and flashes would be mere flicker.
+const MOST_IMPACTS: usize = 60;
+
+/// The switches of a [`Stage`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    /// How many seconds of the past a trail shows; 0 for none.
+    pub trail_seconds: f64,
+    pub ripples: bool,
+    /// A map on the floor of where missiles have been.
+    pub heat: bool,
+    /// Trails that stay.
+    pub exposure: bool,
+    pub wireframe: bool,
+    /// The floor's mesh, if not the one that covers the arena.
+    pub floor: Option<Grid>,
+    /// Ghosts are drawn too, so trails take their model's line style.
+    pub compared: bool,
+    /// In place of the model's own.
+    pub pen: Option<Pen>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            trail_seconds: 1.0,
+            ripples: true,
+            heat: false,
+            exposure: false,
+            wireframe: false,
+            floor: None,
+            compared: false,
+            pen: None,
+        }
+    }
+}
+
+/// What a run leaves behind it: trails, ripples, heat, flashes. All of it runs on the simulation's clock, so it slows
+/// and pauses with it, and none of it touches the simulation.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stage {
+    pub look: Look,
+    flock: Flock,
+    floor: Option<Floor>,
+    exposure: Option<Exposure>,
+    /// When each reflector was last hit.
+    hits: Vec<f64>,
+    /// When a missile last met each zone.
+    visits: Vec<f64>,
+}
+
+impl Stage {
+    pub fn new(look: Look) -> Self {
+        Self { look, ..Self::default() }
+    }
+
+    /// Forgets the run so far, as after a reset.
+    pub fn clear(&mut self) {
+        *self = Self::new(self.look);
+    }
+
+    /// Takes note of the tick that `sim` has just made, and of its events.
+    pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
+        let (world, look, color) = (sim.world(), self.look, self.pen(sim).color);
+        self.flock.trail_seconds = look.trail_seconds;
+        let arena = arena_of(world);
+        self.exposure.take_if(|film| !look.exposure || film.arena != arena);
+        if look.exposure {
+            let film = self.exposure.get_or_insert_with(|| Exposure::new(arena));
+            self.flock.follow(sim, events, film.shutter(color, sim.summary().alive));
+        } else {
+            self.flock.observe(sim, events);
+        }
+
+        let floor = laid(&mut self.floor, look, world);
+        if look.heat {
+            sim.each_missile(|missile| floor.warm(missile.position));
+        } else {
+            floor.cool();
+        }
+
+        self.hits.resize(world.scene().reflectors.len(), f64::NEG_INFINITY);
+        self.visits.resize(world.scene().zones.len(), f64::NEG_INFINITY);
+        let calm = events.len() <= MOST_IMPACTS;
+        for event in events {
+            let lit = match event.object {
+                Object::Reflector(index) if calm => self.hits.get_mut(index as usize),
+                Object::Zone(index) => self.visits.get_mut(index as usize),
+                _ => None,
+            };
+            lit.into_iter().for_each(|time| *time = event.time);
+            if calm && look.ripples && matches!(event.kind, EventKind::Bounce | EventKind::Absorb) {
+                floor.ripple(event.position, event.time);
+            }
+        }
+    }
+
+    /// Draws everything as it is `between` (0 to 1) of the way through the last tick: 1 is what `sim` holds.
+    pub fn draw(&mut self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
+        self.draw_floor(canvas, sim, between);
+        self.draw_zones(canvas, sim, between);
+        self.draw_solids(canvas, sim, between);
+        self.draw_missiles(canvas, sim, between);
+    }
+
+    /// The floor, the long exposure and the arena's edge.
+    pub fn draw_floor(&mut self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
+        let floor = laid(&mut self.floor, self.look, sim.world());
+        let mesh = floor.mesh(moment(sim.world(), between));
+        floor.draw(canvas, &mesh);
+        if self.look.wireframe {
+            wireframe::draw(canvas, &mesh, Pen::new(palette::EDGE.faded(0.55), 1.0));
+        }
+        if let Some(film) = self.exposure.as_ref().filter(|_| self.look.exposure) {
+            film.draw(canvas);
+        }
+        scenery::edge(canvas, &sim.world().scene().arena);
+    }
+
+    pub fn draw_zones(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
+        let (zones, time) = (&sim.world().scene().zones, moment(sim.world(), between));
+        for (index, (zone, held)) in zones.iter().zip(occupied(sim)).enumerate() {
+            scenery::zone(canvas, zone, if held { 1.0 } else { afterglow(self.visits.get(index), time) });
+        }
+    }
+
+    /// Reflectors and emitters.
+    pub fn draw_solids(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
+        let (scene, time) = (sim.world().scene(), moment(sim.world(), between));
+        let layers = Layers::of(scene);
+        for (index, reflector) in scene.reflectors.iter().enumerate() {
+            scenery::reflector(canvas, reflector, time, &layers, afterglow(self.hits.get(index), time));
+            if self.look.wireframe
+                && let Some(mesh) = wireframe::mesh_of(reflector, time, canvas.camera().zoom)
+            {
+                wireframe::draw(canvas, &mesh, Pen::new(palette::SKY.faded(0.6), 1.0));
+            }
+        }
+        for emitter in &scene.emitters {
+            scenery::emitter(canvas, emitter, &layers);
+        }
+    }
+
+    pub fn draw_missiles(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
+        self.flock.draw_lead(canvas, sim, between, self.pen(sim), self.look.compared);
+    }
+
+    fn pen(&self, sim: &Simulation) -> Pen {
+        self.look.pen.unwrap_or_else(|| palette::model(sim.model()))
+    }
+}
+
+fn arena_of(world: &World) -> Bounds {
+    Bounds::around(DVec2::ZERO, world.scene().arena.size)
+}
+
+/// The floor, laid anew if the arena or the chosen grid has changed.
+fn laid<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut Floor {
+    let trim = look.floor.is_none().then(|| arena_of(world));
+    let grid = look.floor.unwrap_or_else(|| Grid::covering(world.scene().arena.size));
+    floor.take_if(|floor| floor.grid != grid || trim.is_some_and(|arena| arena != floor.bounds));
+    floor.get_or_insert_with(|| Floor::new(grid, trim))
+}
+
+/// Which zones hold a missile. Asking afresh, in place of counting events, stays right through seeks and edits.
+fn occupied(sim: &Simulation) -> Vec<bool> {
+    /// Past this many tests a frame, only a sample of the missiles is asked.
+    const MOST_TESTS: u64 = 200_000;
+    let zones = &sim.world().scene().zones;
+    let mut held = vec![false; zones.len()];
+    let watching = zones.iter().enumerate().filter(|(_, zone)| zone.effect == Effect::Watch);
+    let mut empty: Vec<_> = watching.map(|(index, zone)| (index, zone.rectangle(), zone.slack())).collect();
+    if !empty.is_empty() {
+        let unsampled = (sim.summary().alive * empty.len() as u64).div_ceil(MOST_TESTS).next_power_of_two() - 1;
+        sim.each_missile(|missile| {
+            if u64::from(missile.id) & unsampled == 0 {
+                empty.retain(|&(index, rectangle, slack)| {
+                    held[index] = rectangle.holds(missile.position, slack);
+                    !held[index]
+                });
+            }
+        });
+    }
+    held
+}
+
+/// 1 at the time `since`, falling to 0.
+fn afterglow(since: Option<&f64>, time: f64) -> f64 {
+    let age = since.map_or(1.0, |since| (time - since) / FLASH_SECONDS);
+    if (0.0..1.0).contains(&age) { (1.0 - age) * (1.0 - age) } else { 0.0 }
+}

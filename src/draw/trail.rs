@@ -1,0 +1,106 @@
+//! Where one missile has lately been.
+
+use std::collections::VecDeque;
+
+use glam::DVec2;
+
+use crate::world::Layer;
+
+/// The most waypoints kept: a missile that rattles in a crack would otherwise fill the memory.
+const MOST_WAYPOINTS: usize = 512;
+
+#[derive(Clone, Copy, Debug)]
+struct Waypoint {
+    time: f64,
+    position: DVec2,
+    /// The length of the path up to here.
+    travelled: f64,
+}
+
+/// A path in time, as straight legs.
+#[derive(Clone, Debug)]
+pub(super) struct Trail {
+    waypoints: VecDeque<Waypoint>,
+    pub radius: f64,
+    pub layer: Layer,
+}
+
+impl Trail {
+    pub fn new(time: f64, position: DVec2, radius: f64, layer: Layer) -> Self {
+        Self { waypoints: [Waypoint { time, position, travelled: 0.0 }].into(), radius, layer }
+    }
+
+    fn last(&self) -> Waypoint {
+        self.waypoints[self.waypoints.len() - 1]
+    }
+
+    /// When it was last heard of.
+    pub fn end(&self) -> f64 {
+        self.last().time
+    }
+
+    /// Goes on to `position`, and returns where from. Steady flight lengthens the last leg in place of adding one.
+    pub fn extend(&mut self, time: f64, position: DVec2) -> DVec2 {
+        let last = self.last();
+        let step = position.distance(last.position);
+        if time <= last.time && step == 0.0 {
+            return position;
+        }
+        if let Some(before) = self.waypoints.iter().nth_back(1) {
+            let foreseen = before.position.lerp(last.position, (time - before.time) / (last.time - before.time));
+            if foreseen.distance(position) <= 1e-6 * step {
+                self.waypoints.pop_back();
+            }
+        }
+        if self.waypoints.len() == MOST_WAYPOINTS {
+            self.waypoints.pop_front();
+        }
+        self.waypoints.push_back(Waypoint { time, position, travelled: last.travelled + step });
+        last.position
+    }
+
+    /// Drops the legs that ended before `time`.
+    pub fn forget_before(&mut self, time: f64) {
+        while self.waypoints.get(1).is_some_and(|next| next.time < time) {
+            self.waypoints.pop_front();
+        }
+    }
+
+    /// Where it was at `time`, or at its nearer end.
+    pub fn position(&self, time: f64) -> DVec2 {
+        self.at(time).position
+    }
+
+    /// The path between two times: how long it was before them, and its points with their times.
+    pub fn between(&self, from: f64, until: f64) -> (f64, impl Iterator<Item = (DVec2, f64)> + Clone) {
+        let (first, last) = (self.at(from), self.at(until));
+        let inner = self.waypoints.iter().copied().filter(move |point| from < point.time && point.time < until);
+        (first.travelled, std::iter::once(first).chain(inner).chain([last]).map(|point| (point.position, point.time)))
+    }
+
+    fn at(&self, time: f64) -> Waypoint {
+        let next = self.waypoints.partition_point(|point| point.time <= time);
+        let from = self.waypoints[next.saturating_sub(1)];
+        let Some(to) = self.waypoints.get(next).filter(|_| next > 0) else { return from };
+        let share = (time - from.time) / (to.time - from.time);
+        let travelled = from.travelled + (to.travelled - from.travelled) * share;
+        Waypoint { time, position: from.position.lerp(to.position, share), travelled }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_goes_round_a_bounce_and_keeps_only_the_corners() {
+        let mut trail = Trail::new(0.0, DVec2::ZERO, 0.1, Layer::default());
+        for second in 1..=10 {
+            trail.extend(f64::from(second), DVec2::new(f64::from(second), f64::from(second.min(10 - second))));
+        }
+        assert_eq!(trail.waypoints.len(), 3);
+        assert_eq!(trail.position(7.5), DVec2::new(7.5, 2.5));
+        let points: Vec<DVec2> = trail.between(2.5, 99.0).1.map(|(position, _)| position).collect();
+        assert_eq!(points, [DVec2::splat(2.5), DVec2::splat(5.0), DVec2::new(10.0, 0.0)]);
+    }
+}
