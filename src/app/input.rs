@@ -21,16 +21,37 @@ pub(crate) struct Modifiers {
 /// Something that the user did. Places are in points; a lone finger is the left button.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Event {
-    Pressed { button: Button, at: DVec2, modifiers: Modifiers },
-    Moved { at: DVec2, by: DVec2 },
+    Pressed {
+        button: Button,
+        at: DVec2,
+        modifiers: Modifiers,
+    },
+    Moved {
+        at: DVec2,
+        by: DVec2,
+    },
     /// Only ever follows its own `Pressed`, wherever the pointer has gone since.
-    Released { button: Button, at: DVec2, modifiers: Modifiers },
+    Released {
+        button: Button,
+        at: DVec2,
+        modifiers: Modifiers,
+    },
     /// The gesture that `Pressed` began will have no `Released`: a second finger has made it a pinch.
     Cancelled,
     /// The wheel, or two fingers, ask to slide the view and to magnify it about a point.
-    Navigated { at: DVec2, shift: DVec2, factor: f64 },
-    KeyDown { key: Key, modifiers: Modifiers, repeat: bool },
-    KeyUp { key: Key },
+    Navigated {
+        at: DVec2,
+        shift: DVec2,
+        factor: f64,
+    },
+    KeyDown {
+        key: Key,
+        modifiers: Modifiers,
+        repeat: bool,
+    },
+    KeyUp {
+        key: Key,
+    },
     /// A file was picked, or dropped on the window.
     Opened(OpenedFile),
     /// The user chose where to save: hand it to [`platform::save`](super::platform::save).
@@ -131,7 +152,8 @@ impl Claims<'_> {
     fn key(&self, key: Key) -> bool {
         let (focused, modal) = self.egui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
         let works_widgets = matches!(key, Key::Space | Key::Enter | Key::Left | Key::Right | Key::Up | Key::Down);
-        modal.is_some() || focused.is_some_and(|id| works_widgets || egui::TextEdit::load_state(self.egui, id).is_some())
+        modal.is_some()
+            || focused.is_some_and(|id| works_widgets || egui::TextEdit::load_state(self.egui, id).is_some())
     }
 }
 

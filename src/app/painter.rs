@@ -39,16 +39,23 @@ impl Painter {
         let uniforms = vec![mq::UniformDesc::new("view", mq::UniformType::Float4)];
         let meta = mq::ShaderMeta { images: Vec::new(), uniforms: mq::UniformBlockLayout { uniforms } };
         let shader = backend.new_shader(source, meta).expect("the dot shader is plain GLSL 100");
-        let (opacity, remainder) = (BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
+        let (opacity, remainder) =
+            (BlendFactor::Value(BlendValue::SourceAlpha), BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
         let dots = backend.new_pipeline(
-            &[mq::BufferLayout::default(), mq::BufferLayout { step_func: mq::VertexStep::PerInstance, ..Default::default() }],
+            &[
+                mq::BufferLayout::default(),
+                mq::BufferLayout { step_func: mq::VertexStep::PerInstance, ..Default::default() },
+            ],
             &[
                 VertexAttribute::with_buffer("corner", VertexFormat::Float2, 0),
                 VertexAttribute::with_buffer("dot_place", VertexFormat::Float3, 1),
                 VertexAttribute::with_buffer("dot_color", VertexFormat::Byte4, 1),
             ],
             shader,
-            mq::PipelineParams { color_blend: Some(mq::BlendState::new(mq::Equation::Add, opacity, remainder)), ..Default::default() },
+            mq::PipelineParams {
+                color_blend: Some(mq::BlendState::new(mq::Equation::Add, opacity, remainder)),
+                ..Default::default()
+            },
         );
         let mut buffer = |kind, source| backend.new_buffer(kind, mq::BufferUsage::Stream, source);
         let sides = Self::MOST_DOT_SIDES as usize;
@@ -79,7 +86,8 @@ impl Painter {
     fn paint_dots(&mut self, dots: &[Dot], density: f32) {
         let Some(first) = dots.first() else { return };
         let sides = (sides_for(first.radius.into()) / 2).min(Self::MOST_DOT_SIDES);
-        let mesh = ngon(sides, 1.0 / libm::cos(std::f64::consts::PI / f64::from(sides)), 0.0, Color::WHITE, Color::WHITE);
+        let mesh =
+            ngon(sides, 1.0 / libm::cos(std::f64::consts::PI / f64::from(sides)), 0.0, Color::WHITE, Color::WHITE);
         let corners: Vec<[f32; 2]> = mesh.vertices.iter().map(|vertex| vertex.position.as_vec2().into()).collect();
         let indices: Vec<u16> = mesh.indices.iter().map(|&index| index as u16).collect();
         let view = [quad::screen_width(), quad::screen_height(), density, 0.0];

@@ -106,7 +106,8 @@ impl Canvas {
     }
 
     pub fn mesh(&mut self, mesh: &Mesh) {
-        let corners = mesh.vertices.iter().map(|vertex| Corner::new(self.camera.to_screen(vertex.position), vertex.color));
+        let corners =
+            mesh.vertices.iter().map(|vertex| Corner::new(self.camera.to_screen(vertex.position), vertex.color));
         self.marks.push(Mark::Mesh(Triangles { corners: corners.collect(), indices: mesh.indices.clone() }));
     }
 

@@ -35,7 +35,8 @@ impl Exposure {
         let Self { arena, light, image } = self;
         let image = Arc::make_mut(image);
         let size = DVec2::new(image.width as f64, image.height as f64);
-        let to_film = move |point: DVec2| DVec2::new(point.x - arena.min.x, arena.max.y - point.y) / arena.size() * size - 0.5;
+        let to_film =
+            move |point: DVec2| DVec2::new(point.x - arena.min.x, arena.max.y - point.y) / arena.size() * size - 0.5;
         let film = Bounds::of_size(size - 1.001);
         let brightness = 1.0 / (missiles.clamp(1, 2_000) as f64).sqrt();
         let mut budget = PIXELS_A_TICK;

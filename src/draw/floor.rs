@@ -33,7 +33,8 @@ impl Grid {
     pub fn covering(size: DVec2) -> Self {
         let least = size.max_element() / 100.0;
         let decade = libm::pow(10.0, libm::log10(least).floor());
-        let cell = [1.0, 2.5, 5.0].into_iter().map(|step| step * decade).find(|&cell| cell >= least).unwrap_or(10.0 * decade);
+        let cell =
+            [1.0, 2.5, 5.0].into_iter().map(|step| step * decade).find(|&cell| cell >= least).unwrap_or(10.0 * decade);
         // An even count keeps a line through the origin.
         let half = (size / (2.0 * cell) - 1e-9).ceil().max(DVec2::ONE);
         Self { columns: 2 * half.x as u16, rows: 2 * half.y as u16, cell, offset: half * DVec2::new(-cell, cell) }
@@ -117,7 +118,8 @@ impl Floor {
     /// The mesh as it is at `time`.
     pub fn mesh(&self, time: f64) -> Mesh {
         let mut mesh = self.at_rest.clone();
-        let (total, warm) = self.heat.iter().filter(|&&heat| heat > 0.0).fold((0.0, 0.0), |sum, heat| (sum.0 + heat, sum.1 + 1.0));
+        let (total, warm) =
+            self.heat.iter().filter(|&&heat| heat > 0.0).fold((0.0, 0.0), |sum, heat| (sum.0 + heat, sum.1 + 1.0));
         for (vertex, &heat) in mesh.vertices.iter_mut().zip(&self.heat).filter(|(_, heat)| **heat > 0.0) {
             // The mean is a third of the way up the scale, and nothing is off it.
             vertex.color = palette::heat(f64::from(heat / (heat + 2.0 * total / warm)));
@@ -203,7 +205,8 @@ mod tests {
         let mut floor = floor();
         floor.ripple(DVec2::new(3.0, 2.0), 1.0);
         let rippled = floor.mesh(1.3);
-        let moved: Vec<_> = rippled.vertices.iter().zip(&floor.at_rest.vertices).filter(|(now, rest)| now != rest).collect();
+        let moved: Vec<_> =
+            rippled.vertices.iter().zip(&floor.at_rest.vertices).filter(|(now, rest)| now != rest).collect();
         assert!(!moved.is_empty() && moved.iter().all(|(now, _)| now.position.distance(DVec2::new(3.0, 2.0)) < 4.0));
         assert_eq!(floor.mesh(1.0 + RIPPLE_SECONDS + 0.01), floor.at_rest);
     }

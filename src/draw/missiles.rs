@@ -84,6 +84,10 @@ impl Flock {
         });
     }
 
+    pub(super) fn legs(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.trails.values().flat_map(Trail::legs)
+    }
+
     /// Draws the run as a ghost: hollow missiles and thin trails, all in `pen`. See [`Stage::draw`](super::Stage::draw).
     pub fn draw_ghost(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen) {
         if sim.summary().alive > MOST_TRAILS {
@@ -142,7 +146,8 @@ impl Flock {
     /// One pass over the missiles, with nothing to look up: each is wound back along its velocity, as far as its turn.
     fn draw_crowd(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, mut tint: impl FnMut(&Missile) -> Color) {
         let (camera, now) = (canvas.camera(), sim.world().time());
-        let (lag, fired) = self.fired_by_last_tick(sim).map_or((0.0, 0), |fired| (now - moment(sim.world(), between), fired));
+        let (lag, fired) =
+            self.fired_by_last_tick(sim).map_or((0.0, 0), |fired| (now - moment(sim.world(), between), fired));
         let mut turns = self.turns.iter().peekable();
         let mut dots = Vec::with_capacity(sim.summary().alive as usize);
         sim.each_missile(|missile| {

@@ -60,7 +60,10 @@ pub(crate) fn trace(canvas: &mut Canvas, shape: Shape, pen: Pen) {
 pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &Layers<'_>, flash: f64) {
     let (shape, zoom) = (shape_at(reflector, time), canvas.camera().zoom);
     let first_layer = reflector.layers.as_deref().and_then(<[String]>::first);
-    let tint = reflector.layers.as_ref().map(|_| first_layer.map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER)));
+    let tint = reflector
+        .layers
+        .as_ref()
+        .map(|_| first_layer.map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER)));
     let face = Pen::new(tint.unwrap_or(palette::RIM).mixed(Color::WHITE, flash), FACE);
     let light = tint.unwrap_or(palette::GLOW);
     let body = palette::BODY.mixed(light, 0.3 * flash);
@@ -91,8 +94,12 @@ pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, l
     }
     if let (Some(names), true) = (&reflector.layers, ornate) {
         let place = match shape {
-            Shape::Arc { center, radius, angle, .. } => center + direction(angle) * (radius - canvas.camera().units(width + 22.0)),
-            Shape::Wall { from, to } => DVec2::select(glam::BVec2::splat(from.y > to.y), from, to) + DVec2::Y * (width / 2.0 + 12.0) / zoom,
+            Shape::Arc { center, radius, angle, .. } => {
+                center + direction(angle) * (radius - canvas.camera().units(width + 22.0))
+            }
+            Shape::Wall { from, to } => {
+                DVec2::select(glam::BVec2::splat(from.y > to.y), from, to) + DVec2::Y * (width / 2.0 + 12.0) / zoom
+            }
             _ => shape.pivot(),
         };
         canvas.text(names.join(", "), place, LABEL_SIZE, face.color);
@@ -141,7 +148,9 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
         let half = zone.size / 2.0;
         let quarter = [half + halo.with_y(0.0), half + halo.with_x(0.0)];
         let signs = [(1.0, 1.0, 0), (-1.0, 1.0, 1), (-1.0, -1.0, 0), (1.0, -1.0, 1)];
-        let octagon = signs.into_iter().flat_map(|(x, y, first)| [quarter[first], quarter[1 - first]].map(|corner| corner * DVec2::new(x, y)));
+        let octagon = signs
+            .into_iter()
+            .flat_map(|(x, y, first)| [quarter[first], quarter[1 - first]].map(|corner| corner * DVec2::new(x, y)));
         let octagon: Vec<DVec2> = octagon.map(|corner| zone.center + rectangle.axis.rotate(corner)).collect();
         canvas.fill(octagon.iter().copied(), color.faded(0.03 + 0.1 * lit));
         canvas.outline(octagon, Pen::new(color.faded(0.6 + 0.4 * lit), 1.3).dashed(Dash::Dotted));
@@ -157,7 +166,10 @@ fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
         let from = DVec2::new(inside.max.x - extent * (f64::from(line) + 0.5) / lines, inside.min.y);
         let to = from + rectangle.size.y;
         if let Some((enter, leave)) = inside.clip(from, to) {
-            canvas.polyline([enter, leave].map(|share| rectangle.center + rectangle.axis.rotate(from.lerp(to, share))), pen);
+            canvas.polyline(
+                [enter, leave].map(|share| rectangle.center + rectangle.axis.rotate(from.lerp(to, share))),
+                pen,
+            );
         }
     }
 }

@@ -160,6 +160,11 @@ impl Stage {
         self.flock.draw_lead(canvas, sim, between, self.pen(sim), self.look.compared);
     }
 
+    /// The straight legs of the trails.
+    pub fn legs(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.flock.legs()
+    }
+
     fn pen(&self, sim: &Simulation) -> Pen {
         self.look.pen.unwrap_or_else(|| palette::model(sim.model()))
     }

@@ -66,6 +66,10 @@ impl Trail {
         }
     }
 
+    pub fn legs(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        self.waypoints.iter().zip(self.waypoints.iter().skip(1)).map(|(from, to)| [from.position, to.position])
+    }
+
     /// Where it was at `time`, or at its nearer end.
     pub fn position(&self, time: f64) -> DVec2 {
         self.at(time).position

@@ -47,7 +47,8 @@ impl Canvas {
     pub fn batches(&self, density: f64) -> Vec<Batch<'_>> {
         let pixel = 1.0 / density;
         let (mut batches, mut open) = (Vec::new(), Triangles::default());
-        let mut interrupt = |open: &mut Triangles, batch| batches.extend([Batch::Triangles(std::mem::take(open)), batch]);
+        let mut interrupt =
+            |open: &mut Triangles, batch| batches.extend([Batch::Triangles(std::mem::take(open)), batch]);
         for mark in self.marks() {
             match mark {
                 &Mark::Ngon { center, radius, sides, first_corner, pen } => {
@@ -93,7 +94,8 @@ impl Triangles {
     fn add_ngon(&mut self, center: DVec2, radius: f64, sides: Option<u32>, turn: DVec2, pen: Pen, pixel: f64) {
         let filled = pen.width == 0.0;
         let (middle, pen) = if filled { (0.0, pen.with_width(2.0 * radius)) } else { (radius, pen) };
-        let count = sides.unwrap_or_else(|| sides_for((radius + pen.width / 2.0) / if pen.glows { 4.0 } else { pixel }));
+        let count =
+            sides.unwrap_or_else(|| sides_for((radius + pen.width / 2.0) / if pen.glows { 4.0 } else { pixel }));
         // A corner sticks out further than a side does.
         let mitre = if filled { 1.0 } else { 1.0 / libm::cos(PI / f64::from(count)) };
         let stops = profile(pen, pixel);
@@ -105,7 +107,8 @@ impl Triangles {
                 (false, true) => ngon(count, to, 0.0, inner, outer),
                 (false, false) => continue,
             };
-            let placed = mesh.vertices.iter().map(|vertex| Corner::new(center + turn.rotate(vertex.position), vertex.color));
+            let placed =
+                mesh.vertices.iter().map(|vertex| Corner::new(center + turn.rotate(vertex.position), vertex.color));
             self.add(placed, mesh.indices);
         }
     }
@@ -141,7 +144,10 @@ impl Triangles {
             };
             let count = 1 + rest[1..].iter().take(most_indices / 3 - 1).take_while(fits).count();
             let taken = rest.split_off(..count)?.as_flattened();
-            Some((&self.corners[used.clone()], taken.iter().map(|&index| (index as usize - used.start) as u16).collect()))
+            Some((
+                &self.corners[used.clone()],
+                taken.iter().map(|&index| (index as usize - used.start) as u16).collect(),
+            ))
         })
     }
 }

@@ -14,7 +14,7 @@ const NUMBER_GAP: f64 = 34.0;
 const NORMAL_LENGTH: f64 = 16.0;
 
 /// The N-gon that draws a circle, ring or polygon at `time` and at this zoom.
-pub(super) fn mesh_of(reflector: &Reflector, time: f64, zoom: f64) -> Option<Mesh> {
+pub(crate) fn mesh_of(reflector: &Reflector, time: f64, zoom: f64) -> Option<Mesh> {
     let (center, radius, sides, angle) = match scenery::shape_at(reflector, time) {
         Shape::Circle { center, radius } => (center, radius, sides_for(radius * zoom), 0.0),
         Shape::Polygon { center, radius, sides, angle } => (center, radius, sides, angle),
@@ -47,7 +47,8 @@ pub(crate) fn draw(canvas: &mut Canvas, mesh: &Mesh, pen: Pen) {
     }
 
     let mut taken = BTreeSet::new();
-    let crowded = mesh.triangles().next().is_some_and(|[a, b, _]| a.position.distance(b.position) < camera.units(NUMBER_GAP));
+    let crowded =
+        mesh.triangles().next().is_some_and(|[a, b, _]| a.position.distance(b.position) < camera.units(NUMBER_GAP));
     for (index, vertex) in mesh.vertices.iter().enumerate().filter(|(_, vertex)| view.contains(vertex.position)) {
         let normal = vertex.normal * camera.units(NORMAL_LENGTH);
         canvas.line(vertex.position, vertex.position + normal, Pen::new(palette::GREEN.faded(0.7), 1.0));

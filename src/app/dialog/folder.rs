@@ -70,10 +70,12 @@ impl FolderView {
             ui.add(egui::Label::new(self.folder.to_string_lossy()).truncate());
         });
         ui.separator();
-        let list = egui::ScrollArea::vertical().auto_shrink(false).max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
+        let list =
+            egui::ScrollArea::vertical().auto_shrink(false).max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
         list.show_rows(ui, ui.spacing().interact_size.y, self.entries.len(), |ui, rows| {
             for Entry { is_file, name } in &self.entries[rows] {
-                let row = ui.selectable_label(*name == self.name, if *is_file { name.clone() } else { format!("🗀 {name}") });
+                let row =
+                    ui.selectable_label(*name == self.name, if *is_file { name.clone() } else { format!("🗀 {name}") });
                 if row.clicked() && *is_file {
                     self.name.clone_from(name);
                     chosen = row.double_clicked();
@@ -91,10 +93,14 @@ impl FolderView {
 
     /// Says whether the name was confirmed.
     fn show_name(&mut self, ui: &mut egui::Ui, purpose: Purpose) -> bool {
-        let mut field = egui::TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(WIDTH).show(ui);
+        let mut field =
+            egui::TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(WIDTH).show(ui);
         let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if std::mem::take(&mut self.refocus) {
-            field.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()))));
+            field
+                .state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()))));
             field.state.store(ui.ctx(), field.response.id);
             field.response.request_focus();
         }
@@ -102,7 +108,8 @@ impl FolderView {
             ui.colored_label(ui.visuals().warn_fg_color, warning);
         }
         let buttons = ui.horizontal(|ui| {
-            let pressed = ui.button(if purpose == Purpose::Open { "Open" } else { "Save" }).on_hover_text("Enter").clicked();
+            let pressed =
+                ui.button(if purpose == Purpose::Open { "Open" } else { "Save" }).on_hover_text("Enter").clicked();
             if ui.button("Cancel").on_hover_text("Esc").clicked() {
                 self.purpose = None;
             }
@@ -139,7 +146,9 @@ impl FolderView {
     }
 
     fn lists(&self, file: &Path) -> bool {
-        self.extensions.iter().any(|wanted| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)))
+        self.extensions
+            .iter()
+            .any(|wanted| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)))
     }
 
     fn enter(&mut self, folder: &Path) {

@@ -38,7 +38,8 @@ pub(crate) fn load(name: &str) -> io::Result<Option<String>> {
 
 /// Stores `text` under `name`, whole or not at all.
 pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
-    text_of(carom_store(JsObject::string(name), JsObject::string(text))).map_or(Ok(()), |why| Err(io::Error::other(why)))
+    text_of(carom_store(JsObject::string(name), JsObject::string(text)))
+        .map_or(Ok(()), |why| Err(io::Error::other(why)))
 }
 
 pub(crate) fn rename(from: &str, to: &str) -> io::Result<()> {
