@@ -1,11 +1,14 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
+mod compare;
 mod completions;
 mod input;
 mod output;
+mod progress;
 mod record;
 mod run;
 mod schema;
+mod sweep;
 mod verify;
 
 use std::process::ExitCode;
@@ -44,6 +47,8 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Run(run::Args),
+    Compare(compare::Args),
+    Sweep(sweep::Args),
     Record(record::Args),
     Verify(verify::Args),
     Schema(schema::Args),
@@ -67,6 +72,8 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Record(args)) => record::run(args),
         Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Sweep(args)) => sweep::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

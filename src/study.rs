@@ -1,1 +1,47 @@
-//! The study.
+//! Models on trial: how far each one's bounces are from the true ones, and where it goes wrong.
+//!
+//! ```
+//! use carom::{Scene, model::ModelSpec, study::{FaultKind, compare}};
+//!
+//! let bullet_and_wall = "
+//!     reflector = [{ shape = 'wall', from = [0, -1], to = [0, 1] }]
+//!     missile = [{ position = [-2.5, 0], velocity = [60, 0] }]";
+//! let scene = Scene::from_toml(bullet_and_wall, "example")?;
+//! let comparison = compare(&scene, &[ModelSpec::TRIGGER, ModelSpec::SWEPT], 10)?;
+//!
+//! assert_eq!(comparison.verdicts()[0].fault_count(FaultKind::Tunnelled), 1);
+//! assert_eq!(comparison.verdicts()[1].fault_count(FaultKind::Tunnelled), 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod advice;
+mod bounce;
+mod closeup;
+mod companion;
+mod compare;
+mod fault;
+pub(crate) mod figure;
+mod judge;
+mod state;
+mod sweep;
+mod tally;
+mod trace;
+mod verdict;
+
+pub(crate) use advice::SafeSpeed;
+pub(crate) use bounce::{Bounce, Deviation, Obstacle};
+pub(crate) use closeup::Closeup;
+pub(crate) use compare::Trial;
+pub use compare::{Comparison, compare};
+pub use fault::{Fault, FaultKind};
+pub(crate) use judge::{Findings, Judge};
+pub(crate) use state::State;
+pub(crate) use sweep::{Row, Sweep, SweepResult};
+pub use tally::Spread;
+pub(crate) use tally::{Deviations, Faults};
+pub(crate) use trace::{Trace, TraceOptions};
+pub(crate) use verdict::Divergence;
+pub use verdict::Verdict;
+
+/// The angle error, in degrees, that passes unless the user sets another.
+pub(crate) const DEFAULT_TOLERANCE: f64 = 5.0;

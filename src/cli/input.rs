@@ -6,7 +6,8 @@ use super::Outcome;
 use crate::files::read_text;
 use crate::model::ModelSpec;
 use crate::scene::Scene;
-use crate::scene::limits::{MOST_BYTES, MOST_TICKS};
+use crate::scene::limits::{Bounds, MOST_BYTES, MOST_TICKS};
+use crate::study::DEFAULT_TOLERANCE;
 
 /// Bytes in a `.rhai` file.
 const MOST_SCRIPT_BYTES: usize = 1 << 20;
@@ -44,4 +45,34 @@ pub(super) fn model(name: &str) -> Outcome<ModelSpec> {
         return Ok(ModelSpec::script(&file_name, &read_text(path, MOST_SCRIPT_BYTES)?)?);
     }
     Ok(name.parse()?)
+}
+
+/// Several [models](model), each once, in the order given.
+pub(super) fn models(names: &[impl AsRef<str>]) -> Outcome<Vec<ModelSpec>> {
+    let mut models = Vec::new();
+    for name in names {
+        let model = model(name.as_ref().trim())?;
+        if !models.contains(&model) {
+            models.push(model);
+        }
+    }
+    Ok(models)
+}
+
+/// A parser of numbers within `bounds`.
+pub(super) fn within(bounds: Bounds) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    let Bounds { least, most } = bounds;
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("use a number from {least} to {most}"))
+    }
+}
+
+/// `--tolerance-deg`, to flatten into a command's arguments.
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct AngleTolerance {
+    /// The angle error that 95% of bounces must stay within
+    #[arg(long = "tolerance-deg", default_value_t = DEFAULT_TOLERANCE, value_name = "DEGREES")]
+    #[arg(value_parser = within(Bounds::new(0.0, 180.0)), allow_negative_numbers = true)]
+    pub degrees: f64,
 }

@@ -1,22 +1,162 @@
 //! A user's rule, written in Rhai.
 
+mod library;
+
+use glam::DVec2;
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Position, Scope};
+
 use super::{Contact, ModelError, Response, Rule};
+use crate::diagnostic::Complaint;
+use crate::scene::{Reflector, Shape};
+use crate::world::Missile;
+
+/// The function that a script must define.
+const ENTRY: &str = "bounce";
+/// Operations that one call may take. The doubling rule takes about 50.
+const BUDGET: u64 = 100_000;
+/// The largest speed or coordinate that a script may return: ten times what a scene may hold.
+const LARGEST: f64 = 1e10;
+
+const RETURNS: &str = "return a vector, `#{ velocity: v, position: p }`, or `()` for no bounce";
 
 /// A compiled script.
-#[derive(Debug)]
 pub(crate) struct Script {
     pub name: String,
     pub source: String,
+    engine: Engine,
+    ast: AST,
 }
 
 impl Script {
     pub fn compile(name: &str, source: &str) -> Result<Self, ModelError> {
-        Ok(Self { name: name.into(), source: source.into() })
+        let engine = library::engine(BUDGET);
+        let mut script = Self { name: name.into(), source: source.into(), engine, ast: AST::empty() };
+        script.ast = script.engine.compile(source).map_err(|error| {
+            script.error(error.1, Complaint::new(error.0.to_string(), "a rule is written in Rhai: see rhai.rs/book"))
+        })?;
+        if !script.ast.iter_functions().any(|function| function.name == ENTRY && function.params.len() == 1) {
+            let remedy = format!("define `fn {ENTRY}(contact) {{ ... }}`");
+            return Err(script.error(script.entry_position(), Complaint::new("the script has no rule", remedy)));
+        }
+        Ok(script)
+    }
+
+    fn error(&self, position: Position, complaint: Complaint) -> ModelError {
+        ModelError(complaint.on_line(&self.name, &self.source, position.line().unwrap_or(1)).to_string())
+    }
+
+    /// The line on which the entry is defined, or else the first: where a fault with no place of its own belongs.
+    fn entry_position(&self) -> Position {
+        let defines = |line: &str| line.trim_start().strip_prefix("fn ").is_some_and(|it| it.trim().starts_with(ENTRY));
+        let index = self.source.lines().position(defines).unwrap_or(0);
+        Position::new(u16::try_from(index + 1).unwrap_or(u16::MAX), 0)
+    }
+
+    /// Reports a failure at its innermost place.
+    fn failure(&self, mut error: EvalAltResult, outer: Position, contact: &Contact<'_>) -> ModelError {
+        let position = Some(error.take_position()).filter(|position| !position.is_none()).unwrap_or(outer);
+        let cause = match error {
+            EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => return self.failure(*inner, position, contact),
+            EvalAltResult::ErrorTooManyOperations(_) => {
+                format!("the script used up its budget of {BUDGET} operations: is this an endless loop?")
+            }
+            EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+            other => other.to_string(),
+        };
+        let Contact { missile: Missile { id, position: place, velocity, .. }, reflector, time, .. } = *contact;
+        let case =
+            format!("missile {id} met {} at {time:.3} s, at {place:.3} with velocity {velocity:.3}", reflector.name);
+        self.error(position, Complaint::new(cause, case))
     }
 }
 
 impl Rule for Script {
-    fn respond(&self, _contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
-        todo!()
+    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
+        let options = CallFnOptions::new().eval_ast(true);
+        self.engine
+            .call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &self.ast, ENTRY, (describe(contact),))
+            .and_then(|returned| Ok(read_response(returned, contact)?))
+            .map_err(|error| self.failure(*error, self.entry_position(), contact))
     }
 }
+
+fn map<const N: usize>(entries: [(&str, Dynamic); N]) -> Map {
+    entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
+}
+
+/// The script's argument.
+fn describe(contact: &Contact<'_>) -> Map {
+    let Contact { missile, nearest, .. } = *contact;
+    let about_missile = map([
+        ("id", i64::from(missile.id).into()),
+        ("radius", missile.radius.into()),
+        ("mass", missile.mass.into()),
+        ("layer", contact.layer.into()),
+    ]);
+    map([
+        ("position", Dynamic::from(missile.position)),
+        ("velocity", Dynamic::from(missile.velocity)),
+        ("aim", Dynamic::from(nearest.aim)),
+        ("normal", Dynamic::from(nearest.normal)),
+        ("depth", (missile.radius - nearest.distance).into()),
+        ("surface_velocity", Dynamic::from(contact.surface_velocity)),
+        ("time", contact.time.into()),
+        ("dt", contact.dt.into()),
+        ("missile", about_missile.into()),
+        ("reflector", describe_reflector(contact.reflector, contact.time).into()),
+    ])
+}
+
+/// A reflector as it stands at `time`, under the scene format's keys.
+fn describe_reflector(reflector: &Reflector, time: f64) -> Map {
+    let outline = reflector.shape_at(time);
+    let (shape, mut keys) = match outline {
+        Shape::Circle { radius, .. } => ("circle", map([("radius", radius.into())])),
+        Shape::Polygon { radius, sides, angle, .. } => {
+            ("polygon", map([("radius", radius.into()), ("sides", i64::from(sides).into()), ("angle", angle.into())]))
+        }
+        Shape::Box { size, angle, .. } => ("box", map([("size", Dynamic::from(size)), ("angle", angle.into())])),
+        Shape::Wall { from, to } => ("wall", map([("from", Dynamic::from(from)), ("to", Dynamic::from(to))])),
+        Shape::Arc { radius, angle, span, .. } => {
+            ("arc", map([("radius", radius.into()), ("span", span.into()), ("angle", angle.into())]))
+        }
+    };
+    keys.extend(map([
+        ("name", reflector.name.as_str().into()),
+        ("shape", shape.into()),
+        ("center", Dynamic::from(outline.pivot())),
+        ("thickness", reflector.thickness.into()),
+        ("restitution", reflector.restitution.into()),
+    ]));
+    keys
+}
+
+fn read_response(returned: Dynamic, contact: &Contact<'_>) -> Result<Option<Response>, String> {
+    if returned.is_unit() {
+        return Ok(None);
+    }
+    let mut response = Response { position: contact.missile.position, velocity: contact.missile.velocity };
+    if returned.is_map() {
+        for (key, value) in returned.cast::<Map>() {
+            match key.as_str() {
+                "velocity" => response.velocity = read_vector(value, &key)?,
+                "position" => response.position = read_vector(value, &key)?,
+                _ => return Err(format!("`{ENTRY}` returned the unknown key `{key}`: {RETURNS}")),
+            }
+        }
+    } else {
+        response.velocity = read_vector(returned, "velocity")?;
+    }
+    Ok(Some(response))
+}
+
+fn read_vector(value: Dynamic, role: &str) -> Result<DVec2, String> {
+    match value.try_cast_result::<DVec2>() {
+        Ok(vector) if vector.abs().cmple(DVec2::splat(LARGEST)).all() => Ok(vector),
+        Ok(vector) => Err(format!("`{ENTRY}` returned the {role} {vector}: keep it within {LARGEST:e}")),
+        Err(other) => Err(format!("`{ENTRY}` returned a {} as the {role}: {RETURNS}", other.type_name())),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -79,4 +79,19 @@ impl Reflector {
     pub(crate) fn motion(&self) -> Motion {
         Motion { pivot: self.shape.pivot(), velocity: self.velocity, period: self.period, spin: self.spin }
     }
+
+    /// Its outline as it stands at `time`.
+    pub(crate) fn shape_at(&self, time: f64) -> Shape {
+        let (pose, turn) = (self.pose(time), self.spin * time % 360.0);
+        let (center, placed) = (pose.origin, |point| pose.to_world(point - self.shape.pivot()));
+        match self.shape {
+            Shape::Circle { radius, .. } => Shape::Circle { center, radius },
+            Shape::Polygon { radius, sides, angle, .. } => {
+                Shape::Polygon { center, radius, sides, angle: angle + turn }
+            }
+            Shape::Box { size, angle, .. } => Shape::Box { center, size, angle: angle + turn },
+            Shape::Wall { from, to } => Shape::Wall { from: placed(from), to: placed(to) },
+            Shape::Arc { radius, angle, span, .. } => Shape::Arc { center, radius, angle: angle + turn, span },
+        }
+    }
 }

@@ -1,0 +1,197 @@
+//! `carom sweep`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::{Value, json};
+
+use super::output::{self, Out};
+use super::progress::Progress;
+use super::{Outcome, input};
+use crate::export::table::{Cell, Column, Format, Table};
+use crate::files::write_atomically;
+use crate::scene::limits::{self, Bounds};
+use crate::study::{Row, SafeSpeed, Sweep, SweepResult};
+
+const EXAMPLES: &str = "\
+Examples:
+  carom sweep
+  carom sweep --reflector-radius 36 --missile-radius 4 --speed 800 --tick-rate 60
+  carom sweep --models trigger,my_rule.rhai --tolerance-deg 2 --report sweep.html";
+
+const DEFAULT_MODELS: [&str; 9] = [
+    "trigger",
+    "trigger+approach",
+    "trigger+rewind",
+    "trigger+substeps=4",
+    "trigger+rewind+substeps=4",
+    "swept",
+    "rapier",
+    "rapier+stock",
+    "rapier+no-ccd",
+];
+/// For radii that sum to about 1. Others get these times a power of ten.
+const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];
+const MOST_SHOTS: i64 = 10_000_000;
+/// Travel per tick over the sum of the radii. Outside this range, rounding would decide the figures.
+const TRAVEL: Bounds = Bounds::new(1e-7, 1e6);
+
+/// Map each model's error over speed and tick rate, and advise
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// In your units a second [default: 5,20,60,200, scaled to the radii]
+    #[arg(long, alias = "speeds", value_delimiter = ',', value_name = "A,B")]
+    #[arg(value_parser = input::within(Bounds::new(limits::SIZE.least, limits::SPEED.most / 2.0)))]
+    speed: Vec<f64>,
+
+    /// Ticks a second
+    #[arg(long, alias = "tick-rates", value_delimiter = ',', value_name = "A,B", default_value = "30,60,120")]
+    #[arg(value_parser = input::within(limits::TICK_RATE))]
+    tick_rate: Vec<f64>,
+
+    /// The bullet's radius
+    #[arg(long, default_value_t = 0.1, value_name = "r", value_parser = input::within(limits::SIZE))]
+    missile_radius: f64,
+
+    /// The shield's radius
+    #[arg(long, default_value_t = 1.0, value_name = "R", value_parser = input::within(limits::SIZE))]
+    reflector_radius: f64,
+
+    /// Models with any +switches, or .rhai files [default: trigger, its remedies, swept and three of Rapier]
+    #[arg(long, alias = "model", value_delimiter = ',', value_name = "A,B")]
+    models: Vec<String>,
+
+    /// Shots for each row
+    #[arg(long, default_value_t = 5000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_SHOTS))]
+    shots: u32,
+
+    #[command(flatten)]
+    tolerance: input::AngleTolerance,
+
+    /// How to print it
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+
+    /// Also write a self-contained web page
+    #[arg(long, value_name = "F.html")]
+    report: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let sweep = args.sweep()?;
+    check_travel(&sweep)?;
+    let progress = Progress::new(sweep.steps());
+    let result = sweep.run(&|| progress.advance())?;
+    drop(progress);
+    match args.format {
+        Format::Text => output::print(|out| Ok(write!(out, "{result}")?))?,
+        Format::Json => output::print_json(&as_json(&result))?,
+        Format::Csv => output::print(|out| write_csv(out, &result))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn sweep(&self) -> Outcome<Sweep> {
+        let Self { missile_radius, reflector_radius, shots, .. } = *self;
+        let rising = |values: &[f64]| {
+            let mut values = values.to_vec();
+            values.sort_by(f64::total_cmp);
+            values.dedup();
+            values
+        };
+        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor();
+        let scaled = |speed: f64| if decade < 0.0 { speed / libm::exp10(-decade) } else { speed * libm::exp10(decade) };
+        Ok(Sweep {
+            speeds: if self.speed.is_empty() { DEFAULT_SPEEDS.map(scaled).to_vec() } else { rising(&self.speed) },
+            tick_rates: rising(&self.tick_rate),
+            models: if self.models.is_empty() { input::models(&DEFAULT_MODELS) } else { input::models(&self.models) }?,
+            missile_radius,
+            reflector_radius,
+            shots,
+            tolerance: self.tolerance.degrees,
+        })
+    }
+}
+
+fn check_travel(sweep: &Sweep) -> Result<(), String> {
+    let Bounds { least, most } = TRAVEL;
+    for &speed in &sweep.speeds {
+        if let Some(&rate) = sweep.tick_rates.iter().find(|&&rate| !(least..=most).contains(&sweep.travel(speed, rate)))
+        {
+            return Err(format!(
+                "at speed {speed} and tick rate {rate}, a tick's travel is {:.1e} times the sum of the radii; \
+                 keep that from {least:e} to {most:e}, with all lengths in one unit",
+                sweep.travel(speed, rate)
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn as_json(result: &SweepResult) -> Value {
+    let sweep = &result.sweep;
+    let row = |row: &Row| {
+        json!({
+            "model": row.model.to_string(),
+            "speed": row.speed,
+            "tick_rate": row.tick_rate,
+            "travel": sweep.travel(row.speed, row.tick_rate),
+            "shots": sweep.shots,
+            "missed": row.missed,
+            "wrong_way": row.wrong_way,
+            "angle_error_deg": row.angle_error,
+            "safe": row.is_safe(sweep.tolerance),
+        })
+    };
+    let limit = |(line, safe): (&[Row], &SafeSpeed)| {
+        let (speed, or_more) = match *safe {
+            SafeSpeed::Never => (None, false),
+            SafeSpeed::UpTo(speed) => (Some(speed), false),
+            SafeSpeed::AtLeast(speed) => (Some(speed), true),
+        };
+        json!({ "model": line[0].model.to_string(), "tick_rate": line[0].tick_rate, "speed": speed, "or_more": or_more })
+    };
+    let cheapest = |(rate, speed): (usize, usize)| {
+        let model = result.cheapest_safe_model(speed, rate).map(ToString::to_string);
+        json!({ "speed": sweep.speeds[speed], "tick_rate": sweep.tick_rates[rate], "model": model })
+    };
+    let cells = (0..sweep.tick_rates.len()).flat_map(|rate| (0..sweep.speeds.len()).map(move |speed| (rate, speed)));
+    let lines = result.rows.chunks(sweep.speeds.len()).zip(&result.safe_speeds);
+    json!({
+        "missile_radius": sweep.missile_radius,
+        "reflector_radius": sweep.reflector_radius,
+        "rows": Value::from_iter(result.rows.iter().map(row)),
+        "advice": {
+            "tolerance_deg": sweep.tolerance,
+            "highest_safe_speed": Value::from_iter(lines.map(limit)),
+            "cheapest": Value::from_iter(cells.map(cheapest)),
+        },
+    })
+}
+
+fn write_csv(out: &mut Out, result: &SweepResult) -> Outcome<()> {
+    let keys =
+        ["model", "speed", "tick_rate", "travel", "shots", "missed", "wrong_way", "median_deg", "p95_deg", "max_deg"];
+    let columns = keys.map(|key| Column::new(key, 0));
+    let mut table = Table::start(out, Format::Csv, &columns)?;
+    for row in &result.rows {
+        let angles = row.angle_error.map(|error| [error.median, error.p95, error.max].map(Cell::Real));
+        let [median, p95, max] = angles.unwrap_or([Cell::Text(""); 3]);
+        table.row(&[
+            Cell::Text(&row.model.to_string()),
+            Cell::Real(row.speed),
+            Cell::Real(row.tick_rate),
+            Cell::Real(result.sweep.travel(row.speed, row.tick_rate)),
+            Cell::Whole(result.sweep.shots.into()),
+            Cell::Real(row.missed),
+            Cell::Real(row.wrong_way),
+            median,
+            p95,
+            max,
+        ])?;
+    }
+    Ok(table.finish()?)
+}

@@ -1,0 +1,90 @@
+//! One bounce, beside what should have happened.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::State;
+use crate::geometry::turn_between;
+use crate::world::{Missile, Nearest, Object};
+
+/// Below this share of the incoming speed a missile has stopped dead, and its heading is only rounding.
+const STANDSTILL: f64 = 1e-7;
+
+/// A model's bounce and the exact one for the same approach. Bounces at one instant, as in a corner, count as one.
+///
+/// A collision is given in the other missile's frame, where it is a bounce off a still circle.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounce {
+    pub tick: u64,
+    pub missile: u32,
+    pub radius: f64,
+    pub object: Object,
+    pub obstacle: Obstacle,
+    /// How many of the exact path's contacts it stands for.
+    pub contacts: usize,
+    pub gravity: DVec2,
+    pub dt: f64,
+    /// As the tick of the exact contact began, or at an earlier bounce in that tick.
+    pub approach: State,
+    /// The model's velocity just before.
+    pub incoming: DVec2,
+    /// The model's missile just after.
+    pub actual: State,
+    /// How the model's missile stood to the solid.
+    pub nearest: Nearest,
+    /// The exact missile just after.
+    pub exact: State,
+}
+
+/// What a [`Bounce`] was off.
+#[derive(Clone, Debug)]
+pub(crate) enum Obstacle {
+    /// Reflectors, by index.
+    Reflectors(SmallVec<[u32; 4]>),
+    Missile(Missile),
+}
+
+/// How far a bounce is from another of the same shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Deviation {
+    /// Degrees between the two outgoing headings.
+    pub angle: f64,
+    /// The distance between the two places of the bounce.
+    pub contact: f64,
+    /// Ticks of travel by which it trails the other, along the other's heading.
+    pub lag: f64,
+}
+
+impl Bounce {
+    /// How far the model's bounce is from the exact one.
+    pub fn error(&self) -> Deviation {
+        self.deviation_from(self.exact)
+    }
+
+    /// How far the model's bounce is from `yardstick`.
+    pub fn deviation_from(&self, yardstick: State) -> Deviation {
+        let actual = self.actual;
+        let moves = |state: State| state.velocity.length() > STANDSTILL * self.incoming.length();
+        let contact = actual.position.distance(yardstick.position);
+        if !(moves(actual) && moves(yardstick)) {
+            return Deviation { angle: 0.0, contact, lag: 0.0 };
+        }
+        let behind = yardstick.at(actual.time, self.gravity).position - actual.position;
+        Deviation {
+            angle: turn_between(yardstick.velocity, actual.velocity).abs(),
+            contact,
+            lag: behind.dot(yardstick.velocity) / (yardstick.velocity.length_squared() * self.dt),
+        }
+    }
+
+    /// The speed that it gained over the exact bounce, less what the difference in height explains.
+    pub(super) fn speed_gained(&self) -> f64 {
+        let fall = 2.0 * self.gravity.dot(self.actual.position - self.exact.position);
+        self.actual.velocity.length() - (self.exact.velocity.length_squared() + fall).max(0.0).sqrt()
+    }
+
+    /// How deep the missile was in the solid when it bounced; negative if it never touched.
+    pub fn depth(&self) -> f64 {
+        self.radius - self.nearest.distance
+    }
+}

@@ -1,0 +1,83 @@
+//! One bounce taken out of its scene, to be drawn or tried again under another model.
+
+use super::{Bounce, Obstacle, State, figure};
+use crate::Simulation;
+use crate::model::ModelSpec;
+use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
+use crate::world::{EventKind, World};
+
+/// Ticks that another model gets, after the exact contact, to make its own bounce.
+const GRACE_TICKS: f64 = 4.0;
+
+/// A bounce with all that it needs of the world.
+#[derive(Clone, Debug)]
+pub(crate) struct Closeup {
+    pub bounce: Bounce,
+    /// The name of what it hit.
+    pub object: String,
+    /// The shot and the solids that it meets, with time 0 at the bounce's approach.
+    pub scene: Scene,
+}
+
+impl Closeup {
+    /// `world` must not have been edited since `bounce`.
+    pub fn new(world: &World, bounce: Bounce) -> Self {
+        let Bounce { approach, radius, gravity, dt, .. } = bounce;
+        let as_then = |&index: &u32| {
+            let original = &world.scene().reflectors[index as usize];
+            let shape = original.shape_at(approach.time);
+            let velocity = world.surface_velocity(index, shape.pivot(), approach.time);
+            Reflector { shape, velocity, period: None, layers: None, ..original.clone() }
+        };
+        let reflectors = match &bounce.obstacle {
+            Obstacle::Reflectors(indices) => indices.iter().map(as_then).collect(),
+            Obstacle::Missile(other) => {
+                vec![Reflector::new("missile", Shape::Circle { center: other.position, radius: other.radius })]
+            }
+        };
+        let reach = approach.position.abs() + approach.velocity.length() * dt * 2.0 * GRACE_TICKS;
+        let scene = Scene {
+            tick_rate: 1.0 / dt,
+            gravity,
+            arena: Arena { size: world.scene().arena.size.max(2.0 * reach), edges: Edges::Open },
+            reflectors,
+            missiles: vec![Shot { radius, ..Shot::new(approach.position, approach.velocity) }],
+            ..Scene::default()
+        };
+        Self { object: world.object_name(bounce.object).into(), bounce, scene }
+    }
+
+    /// Where the missile was.
+    #[cfg(feature = "window")]
+    pub fn position(&self) -> glam::DVec2 {
+        self.bounce.actual.position
+    }
+
+    /// Which bounce it is, in a few words.
+    pub fn place(&self) -> String {
+        format!("tick {}, missile {} on {}", self.bounce.tick, self.bounce.missile, self.object)
+    }
+
+    /// How far it is from the exact bounce and from `rapier`'s, in a sentence.
+    pub fn distances(&self, rapier: Option<State>) -> String {
+        let angle = |yardstick| figure::degrees(self.bounce.deviation_from(yardstick).angle);
+        match rapier {
+            Some(rapier) => format!("{} from exact, {} from Rapier.", angle(self.bounce.exact), angle(rapier)),
+            None => format!("{} from exact; Rapier does not bounce it.", angle(self.bounce.exact)),
+        }
+    }
+
+    /// The missile just after its bounce when `model` takes the same shot; `None` if that model never bounces it.
+    pub fn under(&self, model: &ModelSpec) -> Option<State> {
+        let Bounce { approach, exact, contacts, dt, .. } = self.bounce;
+        let mut simulation = Simulation::new(self.scene.clone(), model).ok()?;
+        let mut bounces = Vec::new();
+        while bounces.len() < contacts && simulation.world().time() < exact.time - approach.time + GRACE_TICKS * dt {
+            let events = simulation.step().ok()?;
+            bounces.extend(events.iter().filter(|event| event.kind == EventKind::Bounce).map(State::after));
+        }
+        let due = *bounces.get(contacts - 1).or(bounces.last())?;
+        let last = bounces.into_iter().rfind(|state| state.time == due.time)?;
+        Some(State { time: last.time + approach.time, ..last })
+    }
+}

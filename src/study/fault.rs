@@ -1,0 +1,100 @@
+//! The ways in which a model goes wrong.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glam::DVec2;
+
+use crate::world::Object;
+
+/// A kind of misbehaviour that a player would notice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// Its path went through a solid, which did not turn it back.
+    Tunnelled,
+    /// It bounced while already leaving, and so was turned back in.
+    WrongWay,
+    /// It still overlapped a solid after twice the time that crossing it would take.
+    Stuck,
+    /// It bounced again before it was clear of every reflector, where the exact path does not.
+    Double,
+    /// Its path crossed a zone that never reported it.
+    ZoneMissed,
+    /// A zone reported it, though its path never crossed that zone.
+    ZonePhantom,
+}
+
+impl FaultKind {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Tunnelled, Self::WrongWay, Self::Stuck, Self::Double, Self::ZoneMissed, Self::ZonePhantom];
+
+    /// Its name in JSON and in `--fail-on`.
+    pub fn name(self) -> &'static str {
+        ["tunnelled", "wrong_way", "stuck", "double", "zone_missed", "zone_phantom"][self as usize]
+    }
+
+    /// What it means, in a few words.
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Tunnelled => "went through a solid that did not turn it back",
+            Self::WrongWay => "bounced while already leaving, and so turned back in",
+            Self::Stuck => "still overlapped a solid after twice the time that crossing it takes",
+            Self::Double => "bounced a second time where the exact path does not, as at a seam",
+            Self::ZoneMissed => "crossed a zone unnoticed",
+            Self::ZonePhantom => "was reported by a zone that it never crossed",
+        }
+    }
+
+    /// What usually cures it in a trigger.
+    pub(crate) fn remedy(self) -> &'static str {
+        match self {
+            Self::Tunnelled => "add substeps, or use a swept test",
+            Self::WrongWay => "step back to the surface before reflecting (+rewind)",
+            Self::Stuck => "reflect the relative velocity (+relative), and step back to the surface (+rewind)",
+            Self::Double => "bounce only when approaching (+approach)",
+            Self::ZoneMissed => "make the zone deeper than one tick's travel, or test the path and not the point",
+            Self::ZonePhantom => "lower the zone's tolerance",
+        }
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&self.name().replace('_', " "))
+    }
+}
+
+impl FromStr for FaultKind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_lowercase().replace(['-', ' ', '.'], "_").replace("zones", "zone");
+        let alias = match name.as_str() {
+            "tunneled" => "tunnelled",
+            "missed" => "zone_missed",
+            "phantom" => "zone_phantom",
+            other => other,
+        };
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.name() == alias)
+            .ok_or_else(|| format!("there is no fault `{text}`: use {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+/// One fault, and where to find it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What went wrong.
+    pub kind: FaultKind,
+    /// The tick in which it began.
+    pub tick: u64,
+    /// The missile's id.
+    pub missile: u32,
+    /// The reflector, zone or other missile.
+    pub object: Object,
+    /// The missile's centre at the time.
+    pub position: DVec2,
+}

@@ -1,0 +1,108 @@
+//! Missiles against one another. Gravity pulls both alike, so each sees the other fly straight.
+
+use glam::DVec2;
+
+use super::Hearing;
+use crate::study::{Bounce, FaultKind, Obstacle, State};
+use crate::world::{Event, Missile, Nearest, Object};
+
+/// Two paths must overlap by this share of the sum of the radii to have met.
+const GRAZE: f64 = 1e-6;
+
+/// One missile's side of a collision in which nothing else touched it.
+pub(super) struct Collision {
+    pub body: Missile,
+    /// The start of the free flight that led to it.
+    pub before: State,
+    pub event: Event,
+}
+
+/// Judges each collision between just two missiles, as a bounce of one off the other.
+pub(super) fn judge_collisions(hearing: &mut Hearing) {
+    let sides = std::mem::take(&mut hearing.findings.collisions);
+    for one in &sides {
+        let Object::Missile(partner) = one.event.object else { continue };
+        let candidates = sides[sides.partition_point(|side| side.body.id < partner)..].iter();
+        let other = candidates
+            .take_while(|side| side.body.id == partner)
+            .find(|side| side.event.time == one.event.time && side.event.object == Object::Missile(one.body.id));
+        if let Some(other) = other.filter(|_| one.body.id < partner) {
+            judge_collision(hearing, one, other);
+        }
+    }
+}
+
+fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
+    let (time, gravity, dt) = (one.event.time, hearing.gravity(), hearing.world.dt());
+    let centre = other.event.position;
+    let seen_by_other = |own: State, other: State| State {
+        time,
+        position: centre + (own.position - other.position),
+        velocity: own.velocity - other.velocity,
+    };
+    let before = seen_by_other(one.before.at(time, gravity), other.before.at(time, gravity));
+    let actual = seen_by_other(State::after(&one.event), State::after(&other.event));
+    let (offset, reach) = (before.position - centre, one.body.radius + other.body.radius);
+    let normal = (actual.position - centre).normalize_or_zero();
+    if (actual.velocity - before.velocity).dot(normal) < -hearing.velocity_blur(before.velocity) {
+        hearing.fault(FaultKind::WrongWay, one.body.id, one.event.object, hearing.mark(one.event.position));
+    }
+
+    let velocity = before.velocity;
+    let speed_squared = velocity.length_squared();
+    let half_chord = (reach * reach * speed_squared - offset.perp_dot(velocity) * offset.perp_dot(velocity)).sqrt();
+    // Negative, since the contact is in the past; NaN if the two paths never touch.
+    let wait = -(offset.dot(velocity) + half_chord) / speed_squared;
+    if !wait.is_finite() {
+        return;
+    }
+    let contact = before.position + velocity * wait;
+    let exact = State { time: time + wait, position: contact, velocity: velocity.reflect((contact - centre) / reach) };
+    let bounce = Bounce {
+        tick: hearing.world.tick(),
+        missile: one.body.id,
+        radius: one.body.radius,
+        object: one.event.object,
+        obstacle: Obstacle::Missile(Missile { position: centre, velocity: DVec2::ZERO, ..other.body }),
+        contacts: 1,
+        gravity: DVec2::ZERO,
+        dt,
+        approach: before.at((exact.time / dt).ceil() * dt - dt, DVec2::ZERO),
+        incoming: velocity,
+        actual,
+        nearest: Nearest { distance: actual.position.distance(centre) - other.body.radius, normal, aim: centre },
+        exact,
+    };
+    let fastest = velocity.length().max(one.before.velocity.length());
+    hearing.findings.speed_drift = hearing.findings.speed_drift.max(bounce.speed_gained().abs() / fastest);
+    hearing.findings.bounces.push(bounce);
+}
+
+/// Finds the pairs that passed through each other within the tick, among `missiles` that flew freely all through it.
+pub(super) fn find_tunnelling(hearing: &mut Hearing, mut missiles: Vec<Missile>) {
+    let dt = hearing.world.dt();
+    // Sweep along x: only missiles whose stretches of it overlap can have met.
+    let stretch = |missile: &Missile| {
+        let (end, start) = (missile.position.x, missile.position.x - missile.velocity.x * dt);
+        (start.min(end) - missile.radius, start.max(end) + missile.radius)
+    };
+    missiles.sort_by(|one, other| stretch(one).0.total_cmp(&stretch(other).0));
+    for (index, one) in missiles.iter().enumerate() {
+        let (_, right) = stretch(one);
+        for other in missiles[index + 1..].iter().take_while(|other| stretch(other).0 <= right) {
+            let (offset, velocity) = (one.position - other.position, one.velocity - other.velocity);
+            let ago = offset.dot(velocity) / velocity.length_squared();
+            let reach = one.radius + other.radius;
+            let gap = |ago: f64| (offset - velocity * ago).length() - reach;
+            if (0.0..dt).contains(&ago)
+                && gap(ago) < -GRAZE * reach - 4.0 * hearing.noise
+                && gap(0.0) > 0.0
+                && gap(dt) > 0.0
+            {
+                let (first, second) = if one.id < other.id { (one, other) } else { (other, one) };
+                let mark = hearing.mark(first.position - first.velocity * ago);
+                hearing.fault(FaultKind::Tunnelled, first.id, Object::Missile(second.id), mark);
+            }
+        }
+    }
+}

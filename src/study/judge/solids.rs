@@ -1,0 +1,185 @@
+//! Which reflectors a missile's own path has entered, and what came of it: tunnelling and sticking.
+
+use glam::DVec2;
+
+use super::{Hearing, Mark};
+use crate::scene::Shape;
+use crate::study::{FaultKind, State};
+use crate::world::{Missile, Object, World};
+
+// Depths, as shares of the missile's radius.
+/// A path must go this deep to have entered. The exact model's never does, however it rounds.
+const GRAZE: f64 = 1e-6;
+/// A missile no deeper than this rests on the surface, as a contact solver leaves it.
+pub(super) const SKIN: f64 = 0.02;
+/// Still heading in at this depth, it is going through.
+const SUNK: f64 = 0.5;
+
+/// Bounds the work on one straight leg; a missile that crosses more solids in a tick has faults enough.
+const MOST_ENTRIES: usize = 64;
+
+/// One missile's dealings with the reflectors that it is in.
+pub(super) struct Solids {
+    stays: Vec<Stay>,
+}
+
+/// The time from entering a reflector to being clear of it.
+struct Stay {
+    reflector: u32,
+    entry: Mark,
+    /// A state on the way in, past any solid crossed before.
+    approach: State,
+    debt: Debt,
+    /// If it is still inside after this time, it is stuck.
+    deadline: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Debt {
+    /// It has yet to bounce.
+    Owed,
+    Paid,
+    /// It began inside, or its bounce was a fault already: passing through is no further one.
+    Excused,
+}
+
+/// How good a bounce was.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Exact,
+    Inexact,
+    Faulty,
+}
+
+impl Solids {
+    pub fn new(world: &World, body: &Missile, time: f64) -> Self {
+        let entry = Mark { tick: world.tick(), position: body.position };
+        let approach = State::of(body, time);
+        let excused = |reflector| Stay { reflector, entry, approach, debt: Debt::Excused, deadline: f64::INFINITY };
+        Self { stays: world.overlapping(body, time).map(excused).collect() }
+    }
+
+    /// Notes each reflector that the free flight from `path` enters before `until`. True if it went right through one.
+    pub fn follow(&mut self, hearing: &mut Hearing, body: &Missile, path: State, until: f64) -> bool {
+        let (world, gravity) = (hearing.world, hearing.gravity());
+        let slim = resized(body, -(GRAZE * body.radius + hearing.blur(path)));
+        let (mut from, mut nudge, mut tunnelled) = (path, 0.0_f64, false);
+        for _ in 0..MOST_ENTRIES {
+            let Some(&hit) = from.predict(world, &slim, until, 1).bounces.first() else { break };
+            let Object::Reflector(reflector) = hit.object else { break };
+            let between = path.at(from.time.midpoint(hit.time), gravity);
+            tunnelled |= self.leave(hearing, body, between, &[]);
+            let entry = path.at(hit.time, gravity);
+            let known = self.stays.iter().any(|stay| stay.reflector == reflector);
+            let stay = self.enter(hearing, body, reflector, entry, from);
+            if stay.debt == Debt::Paid {
+                stay.debt = Debt::Owed;
+            }
+            // The exact model lets a missile that starts well inside a solid pass out of it, so go on from there.
+            let skin_deep = (SKIN * body.radius / entry.velocity.length()).min((until - path.time) / 16.0);
+            nudge = if known { skin_deep.max(2.0 * nudge) } else { skin_deep };
+            if hit.time + nudge >= until {
+                break;
+            }
+            from = path.at(hit.time + nudge, gravity);
+        }
+        tunnelled
+    }
+
+    /// Ends the stays in reflectors that it is clear of, but for those `kept`. True if one ended with no bounce.
+    pub fn leave(&mut self, hearing: &mut Hearing, body: &Missile, now: State, kept: &[Object]) -> bool {
+        let faults = hearing.findings.faults.len();
+        self.stays.retain(|stay| {
+            let object = Object::Reflector(stay.reflector);
+            let goes_on = kept.contains(&object) || depth(hearing.world, body, stay.reflector, now) > 0.0;
+            if !goes_on && stay.debt == Debt::Owed {
+                hearing.fault(FaultKind::Tunnelled, body.id, object, stay.entry);
+            }
+            goes_on
+        });
+        hearing.findings.faults.len() > faults
+    }
+
+    /// Notes a bounce that it met in the state `before`.
+    pub fn bounced(&mut self, hearing: &Hearing, body: &Missile, reflector: u32, before: State, answer: Answer) {
+        let stay = self.enter(hearing, body, reflector, before, before);
+        if answer != Answer::Exact && stay.debt == Debt::Excused {
+            // It was on its way out. If it now stays, the bounce is to blame.
+            stay.deadline = stay.deadline.min(deadline(hearing.world, body, reflector, before));
+        }
+        stay.debt = if answer == Answer::Faulty || stay.debt == Debt::Excused { Debt::Excused } else { Debt::Paid };
+    }
+
+    /// Looks at where a tick has left it. A missile that was `held` slowed down without reporting a bounce.
+    pub fn review(&mut self, hearing: &mut Hearing, body: &Missile, now: State, held: bool) {
+        let world = hearing.world;
+        let skin = SKIN * body.radius + hearing.blur(now);
+        for reflector in world.overlapping(&resized(&now.carrying(body), -skin), now.time) {
+            self.enter(hearing, body, reflector, now, now);
+        }
+        for stay in &mut self.stays {
+            let depth = depth(world, body, stay.reflector, now);
+            let sunk = depth > SUNK * body.radius + skin;
+            stay.debt = match stay.debt {
+                Debt::Owed if held && !sunk => Debt::Paid,
+                Debt::Paid if sunk && closing_speed(world, stay.reflector, now) > 0.0 => Debt::Owed,
+                debt => debt,
+            };
+            if depth > skin && now.time > stay.deadline {
+                stay.deadline = f64::INFINITY;
+                hearing.fault(FaultKind::Stuck, body.id, Object::Reflector(stay.reflector), hearing.mark(now.position));
+            }
+        }
+    }
+
+    /// The approach to the first reflector that it has entered and not yet bounced off.
+    pub fn unanswered(&self) -> Option<State> {
+        self.stays.iter().find(|stay| stay.debt == Debt::Owed).map(|stay| stay.approach)
+    }
+
+    fn enter(&mut self, hearing: &Hearing, body: &Missile, reflector: u32, at: State, approach: State) -> &mut Stay {
+        let index = self.stays.iter().position(|stay| stay.reflector == reflector).unwrap_or_else(|| {
+            let deadline = deadline(hearing.world, body, reflector, at);
+            self.stays.push(Stay { reflector, entry: hearing.mark(at.position), approach, debt: Debt::Owed, deadline });
+            self.stays.len() - 1
+        });
+        &mut self.stays[index]
+    }
+}
+
+/// `body`, with `margin` added to its radius, of which it keeps at least half.
+pub(super) fn resized(body: &Missile, margin: f64) -> Missile {
+    Missile { radius: (body.radius + margin).max(body.radius / 2.0), ..*body }
+}
+
+fn depth(world: &World, body: &Missile, reflector: u32, state: State) -> f64 {
+    body.radius - world.nearest(reflector, state.position, state.time).distance
+}
+
+fn relative_velocity(world: &World, reflector: u32, state: State) -> DVec2 {
+    state.velocity - world.surface_velocity(reflector, state.position, state.time)
+}
+
+fn closing_speed(world: &World, reflector: u32, state: State) -> f64 {
+    -relative_velocity(world, reflector, state).dot(world.nearest(reflector, state.position, state.time).normal)
+}
+
+/// When a missile that enters in `state` will have had twice the time to come out on the other side.
+fn deadline(world: &World, body: &Missile, reflector: u32, state: State) -> f64 {
+    let solid = &world.scene().reflectors[reflector as usize];
+    let (length, filled_width) = match solid.shape {
+        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } => (2.0 * radius, 2.0 * radius),
+        Shape::Box { size, angle, .. } => {
+            let normal = solid.pose(state.time).unturn(world.nearest(reflector, state.position, state.time).normal);
+            let across = crate::geometry::direction(-angle).rotate(normal);
+            (size.length(), size.dot(across.abs()))
+        }
+        Shape::Wall { from, to } => (from.distance(to), 0.0),
+        Shape::Arc { radius, .. } => (2.0 * radius, 0.0),
+    };
+    let width = if solid.thickness > 0.0 { solid.thickness } else { filled_width };
+    let through = (width + 2.0 * body.radius) / closing_speed(world, reflector, state).abs();
+    let along = (length + solid.thickness + 2.0 * body.radius) / relative_velocity(world, reflector, state).length();
+    // A model sees an overlap only when a tick ends, so the clock starts then.
+    world.time() + 2.0 * through.min(along)
+}

@@ -1,0 +1,191 @@
+//! Single shots at one circle, over a grid of speeds and tick rates.
+
+mod text;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::{SafeSpeed, Spread, advice};
+use crate::geometry::{direction, turn_between};
+use crate::model::ModelSpec;
+use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
+use crate::world::EventKind;
+use crate::{Simulation, SimulationError};
+
+/// Shots that share a simulation. They ignore one another, but Rapier's broad phase still pays for each close pair.
+const BATCH: u32 = 64;
+/// Whole ticks of flight before the one in which a shot arrives.
+const RUN_UP: f64 = 1.0;
+/// Ticks after the exact missile's line has left the circle in which a solver may still bounce it.
+const GRACE_TICKS: f64 = 3.0;
+/// A slow shot that has not bounced so many ticks after touching counts as missed.
+const MOST_TICKS: f64 = 1000.0;
+/// Steps of this share of a turn never fall into a pattern.
+const GOLDEN: f64 = 0.618_033_988_749_894_9;
+
+/// What to sweep.
+#[derive(Clone, Debug)]
+pub(crate) struct Sweep {
+    /// Rising.
+    pub speeds: Vec<f64>,
+    /// Rising.
+    pub tick_rates: Vec<f64>,
+    pub models: Vec<ModelSpec>,
+    pub missile_radius: f64,
+    pub reflector_radius: f64,
+    /// For each model, speed and tick rate.
+    pub shots: u32,
+    /// The 95th percentile of the angle error that still passes, in degrees.
+    pub tolerance: f64,
+}
+
+/// One model at one speed and tick rate.
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub model: ModelSpec,
+    pub speed: f64,
+    pub tick_rate: f64,
+    /// Shares of the shots.
+    pub missed: f64,
+    pub wrong_way: f64,
+    /// Over the shots that bounced.
+    pub angle_error: Option<Spread>,
+}
+
+/// A sweep, run.
+pub(crate) struct SweepResult {
+    pub sweep: Sweep,
+    /// By model, then tick rate, then speed.
+    pub rows: Vec<Row>,
+    /// By model, then tick rate.
+    pub safe_speeds: Vec<SafeSpeed>,
+}
+
+/// A shot, with its exact future.
+struct Aimed {
+    shot: Shot,
+    exact: DVec2,
+    /// When its line has been through the circle, in ticks.
+    through: f64,
+}
+
+/// What a model made of a shot that it bounced.
+#[derive(Clone, Copy)]
+struct Hit {
+    error: f64,
+    wrong_way: bool,
+}
+
+impl Sweep {
+    /// How many times [`run`](Self::run) reports progress.
+    pub fn steps(&self) -> u64 {
+        (self.models.len() * self.tick_rates.len() * (self.speeds.len() + 1)) as u64
+    }
+
+    pub fn run(self, progress: &(dyn Fn() + Sync)) -> Result<SweepResult, SimulationError> {
+        let mut rows = Vec::new();
+        for model in &self.models {
+            for &tick_rate in &self.tick_rates {
+                for &speed in &self.speeds {
+                    rows.push(self.measure(model, speed, tick_rate, self.shots)?);
+                    progress();
+                }
+            }
+        }
+        let safe_speeds = advice::safe_speeds(&self, &rows, progress)?;
+        Ok(SweepResult { sweep: self, rows, safe_speeds })
+    }
+
+    /// The sum of the radii.
+    pub fn reach(&self) -> f64 {
+        self.missile_radius + self.reflector_radius
+    }
+
+    /// Travel per tick over the sum of the radii: the one number on which the trigger rule's errors depend.
+    pub fn travel(&self, speed: f64, tick_rate: f64) -> f64 {
+        speed / tick_rate / self.reach()
+    }
+
+    pub(super) fn measure(
+        &self,
+        model: &ModelSpec,
+        speed: f64,
+        tick_rate: f64,
+        shots: u32,
+    ) -> Result<Row, SimulationError> {
+        let fire = |batch: u32| {
+            let indices = batch * BATCH..shots.min((batch + 1) * BATCH);
+            self.fire(
+                model,
+                tick_rate,
+                &indices.map(|index| self.aim(index, shots, speed, tick_rate)).collect::<Vec<_>>(),
+            )
+        };
+        // The first error in order, whichever thread meets one first.
+        let batches: Vec<_> = (0..shots.div_ceil(BATCH)).into_par_iter().map(fire).collect();
+        let hits = batches.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        let share = |count: usize| count as f64 / f64::from(shots);
+        Ok(Row {
+            model: model.clone(),
+            speed,
+            tick_rate,
+            missed: share(shots as usize - hits.len()),
+            wrong_way: share(hits.iter().filter(|hit| hit.wrong_way).count()),
+            angle_error: Spread::of(hits.iter().map(|hit| hit.error)),
+        })
+    }
+
+    /// Offsets are evenly spaced and phases follow the golden ratio: even cover, with no seed and little scatter.
+    fn aim(&self, index: u32, shots: u32, speed: f64, tick_rate: f64) -> Aimed {
+        let count = f64::from(index) + 0.5;
+        let offset = 2.0 * count / f64::from(shots) - 1.0;
+        let phase = (count * GOLDEN).fract();
+        let heading = direction(360.0 * (count * std::f64::consts::SQRT_2).fract());
+        let half_chord = (1.0 - offset * offset).sqrt();
+        let normal = heading.rotate(DVec2::new(-half_chord, offset));
+        let start = normal * self.reach() - heading * ((RUN_UP + phase) * speed / tick_rate);
+        Aimed {
+            shot: Shot { radius: self.missile_radius, ..Shot::new(start, heading * speed) },
+            exact: heading.reflect(normal),
+            through: RUN_UP + phase + 2.0 * half_chord / self.travel(speed, tick_rate),
+        }
+    }
+
+    /// The first bounce of each shot that has one.
+    fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[Aimed]) -> Result<Vec<Hit>, SimulationError> {
+        let farthest = shots.iter().map(|aimed| aimed.shot.position.length()).fold(self.reach(), f64::max);
+        let circle = Shape::Circle { center: DVec2::ZERO, radius: self.reflector_radius };
+        let scene = Scene {
+            tick_rate,
+            arena: Arena { size: DVec2::splat(4.0 * farthest), edges: Edges::Open },
+            reflectors: vec![Reflector::new("circle", circle)],
+            missiles: shots.iter().map(|aimed| aimed.shot.clone()).collect(),
+            ..Scene::default()
+        };
+        let mut simulation = Simulation::new(scene, model)?;
+        let mut hits: Vec<Option<Hit>> = vec![None; shots.len()];
+        let undecided = |hits: &[Option<Hit>], tick: f64| {
+            let open = |(hit, aimed): (&Option<Hit>, &Aimed)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
+            tick < MOST_TICKS && hits.iter().zip(shots).any(open)
+        };
+        while undecided(&hits, simulation.world().tick() as f64) {
+            for event in simulation.step()?.iter().filter(|event| event.kind == EventKind::Bounce) {
+                let aimed = &shots[event.missile as usize];
+                hits[event.missile as usize].get_or_insert(Hit {
+                    error: turn_between(aimed.exact, event.velocity).abs(),
+                    // A bounce pushes a missile outwards, unless it was leaving already.
+                    wrong_way: (event.velocity - aimed.shot.velocity).dot(event.position) < 0.0,
+                });
+            }
+        }
+        Ok(hits.into_iter().flatten().collect())
+    }
+}
+
+impl SweepResult {
+    /// One model's rows at one tick rate, by speed; both are indices.
+    pub fn line(&self, model: usize, tick_rate: usize) -> &[Row] {
+        let speeds = self.sweep.speeds.len();
+        &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
+    }
+}

@@ -1,0 +1,44 @@
+//! Numbers as programs and spreadsheets write them, in any locale.
+
+/// The mark between a number's whole part and its fraction. The other of the two may group thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// The mark that `cell` must be using, if it can be read only one way: `1,234` could be either.
+    pub fn shown_by(cell: &str) -> Option<Self> {
+        match (Self::Point.parse(cell), Self::Comma.parse(cell)) {
+            (Some(_), None) => Some(Self::Point),
+            (None, Some(_)) => Some(Self::Comma),
+            _ => None,
+        }
+    }
+
+    /// The finite number in `cell`.
+    pub fn parse(self, cell: &str) -> Option<f64> {
+        let plain = if self == Self::Point { cell.parse().ok() } else { None };
+        plain.or_else(|| self.tidied(cell)?.parse().ok()).filter(|number: &f64| number.is_finite())
+    }
+
+    /// `cell` as Rust writes numbers.
+    fn tidied(self, cell: &str) -> Option<String> {
+        let (mark, grouping) = if self == Self::Point { ('.', ',') } else { (',', '.') };
+        let cell = cell.strip_suffix('f').unwrap_or(cell).replace('\u{2212}', "-");
+        let (whole, fraction) = cell.split_once(mark).unwrap_or((&cell, ""));
+        let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}']).collect();
+        let leading = groups[0].trim_start_matches(['-', '+']);
+        let grouped = (1..=3).contains(&leading.len()) && !leading.starts_with('0');
+        let in_threes = groups[1..].iter().all(|group| group.len() == 3 && group.bytes().all(|it| it.is_ascii_digit()));
+        let point = if cell.contains(mark) { "." } else { "" };
+        (groups.len() == 1 || grouped && in_threes).then(|| format!("{}{point}{fraction}", groups.concat()))
+    }
+}
+
+/// The significant digits that `cell` shows.
+pub(super) fn digits(cell: &str) -> usize {
+    let mantissa = cell.split(['e', 'E']).next().unwrap_or_default();
+    mantissa.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').count()
+}

@@ -1,0 +1,260 @@
+//! All that one run showed about one model.
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::tally::Thinned;
+use super::{Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, State, figure};
+use crate::model::{Kind, ModelSpec};
+use crate::scene::{Reflector, Shape};
+use crate::world::{Event, EventKind, Missile, World};
+
+/// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the yardstick.
+const RETRIED: usize = 512;
+const RETRIED_FOR_REFERENCE: usize = 16_384;
+const CLOSEUPS: usize = 3;
+/// An error of so few degrees would not show in a close-up.
+const UNSEEN_ANGLE: f64 = 0.05;
+/// A drawing shows so many missiles, through so many turns or points; more would be a tangle.
+const DRAWN_MISSILES: u64 = 9;
+const DRAWN_TURNS: usize = 4;
+const DRAWN_POINTS: usize = 600;
+
+/// How one model fared.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub(crate) name: String,
+    /// `None` for a trace.
+    pub(crate) model: Option<ModelSpec>,
+    /// Off reflectors and the arena's edges, as `run` counts them.
+    pub(crate) bounces: u64,
+    pub(crate) unfounded: u64,
+    /// From the reference.
+    pub(crate) deviations: Deviations,
+    pub(crate) from_rapier: Deviations,
+    pub(crate) faults: Faults,
+    pub(crate) speed_drift: f64,
+    /// Nanoseconds a missile-tick.
+    pub(crate) cost: Option<f64>,
+    pub(crate) first_divergence: Option<Divergence>,
+    /// The most travel per tick over the sum of the radii, against the thinnest reflector.
+    pub(crate) travel: Option<f64>,
+    /// The worst bounces, each with Rapier's for the same shot.
+    pub(crate) worst: Vec<(Closeup, Option<State>)>,
+    /// How a few missiles began.
+    pub(crate) paths: Vec<Vec<DVec2>>,
+}
+
+/// The first place at which a run leaves the reference's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Divergence {
+    pub tick: u64,
+    pub missile: u32,
+}
+
+/// A verdict in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Nothing happened that could be judged.
+    Untested,
+    Good,
+    /// No fault, but angles beyond the tolerance.
+    Rough,
+    Faulty,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        ["untested", "good", "rough", "faulty"][self as usize]
+    }
+}
+
+impl Verdict {
+    /// The model's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Degrees between its outgoing headings and the reference's, if any bounce was judged.
+    pub fn angle_error(&self) -> Option<Spread> {
+        self.deviations.spread(|deviation| deviation.angle)
+    }
+
+    /// The distances between its places of bouncing and the reference's.
+    pub fn contact_error(&self) -> Option<Spread> {
+        self.deviations.spread(|deviation| deviation.contact)
+    }
+
+    /// Ticks of travel by which its bounces leave a missile behind the reference's.
+    pub fn lag(&self) -> Option<Spread> {
+        self.deviations.spread(|deviation| deviation.lag)
+    }
+
+    /// How many faults of a kind it made.
+    pub fn fault_count(&self, kind: FaultKind) -> u64 {
+        self.faults.count(kind)
+    }
+
+    /// Its faults by tick, up to 2,500 of each kind.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults.listed
+    }
+
+    pub(crate) fn angle_from_rapier(&self) -> Option<Spread> {
+        self.from_rapier.spread(|deviation| deviation.angle)
+    }
+
+    /// Whether it is game code on trial, and not one of the two solvers.
+    pub(crate) fn is_rule(&self) -> bool {
+        !self.model.as_ref().is_some_and(|model| matches!(model.0, Kind::Swept | Kind::Rapier(_)))
+    }
+
+    /// What stands above a list of at most `most` of its faults.
+    pub(crate) fn fault_heading(&self, most: usize) -> String {
+        match self.faults.total() {
+            total if total > most as u64 => format!("Faults of {}, the first {most} of {total}", self.name),
+            _ => format!("Faults of {}", self.name),
+        }
+    }
+
+    pub(crate) fn standing(&self, tolerance: f64) -> Standing {
+        match self.angle_error() {
+            _ if self.faults.total() > 0 => Standing::Faulty,
+            Some(error) if error.p95 > tolerance => Standing::Rough,
+            Some(_) => Standing::Good,
+            None => Standing::Untested,
+        }
+    }
+
+    /// The verdict in a sentence.
+    pub(crate) fn summary(&self, reference: &ModelSpec) -> String {
+        let kinds: Vec<_> = self.faults.kinds().map(|(kind, count)| format!("{count} {kind}")).collect();
+        let faults = if kinds.is_empty() { "No faults".into() } else { kinds.join(", ") };
+        let judged = self.deviations.count();
+        match self.angle_error().map(|error| figure::degrees(error.p95)) {
+            Some(error) if judged == 1 => format!("{faults}; its one bounce is {error} from {reference}."),
+            Some(error) => format!("{faults}; 95% of {judged} bounces are within {error} of {reference}."),
+            None => format!("{faults}; no bounce to measure."),
+        }
+    }
+}
+
+/// Gathers a [`Verdict`], tick by tick.
+pub(super) struct Minutes {
+    verdict: Verdict,
+    reference: ModelSpec,
+    retried: Thinned<Bounce>,
+    worst: Vec<Bounce>,
+    /// Half the width of the thinnest reflector.
+    thinnest: Option<f64>,
+    sketches: Vec<Sketch>,
+}
+
+/// The start of one missile's path.
+struct Sketch {
+    missile: u32,
+    points: Vec<DVec2>,
+    turns: usize,
+}
+
+impl Minutes {
+    /// Minutes of a run whose missiles have these `ids`.
+    pub fn new(name: String, model: Option<ModelSpec>, reference: &ModelSpec, world: &World, ids: &[u32]) -> Self {
+        let verdict = Verdict {
+            name,
+            model,
+            bounces: 0,
+            unfounded: 0,
+            deviations: Deviations::default(),
+            from_rapier: Deviations::default(),
+            faults: Faults::default(),
+            speed_drift: 0.0,
+            cost: None,
+            first_divergence: None,
+            travel: None,
+            worst: Vec::new(),
+            paths: Vec::new(),
+        };
+        let drawn = DRAWN_MISSILES.min(ids.len() as u64) as usize;
+        let sketch =
+            |index| Sketch { missile: ids[(2 * index + 1) * ids.len() / (2 * drawn)], points: vec![], turns: 0 };
+        Self {
+            verdict,
+            reference: reference.clone(),
+            retried: Thinned::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
+            worst: Vec::new(),
+            thinnest: world.scene().reflectors.iter().map(half_width).reduce(f64::min),
+            sketches: (0..drawn).map(sketch).collect(),
+        }
+    }
+
+    /// Notes `events`, and where they left the `living`, who are in order of id.
+    pub fn watch(&mut self, world: &World, events: &[Event], living: &[Missile]) {
+        self.verdict.bounces += events.iter().filter(|event| event.kind == EventKind::Bounce).count() as u64;
+        if let Some(thinnest) = self.thinnest {
+            let travel = |missile: &Missile| missile.velocity.length() * world.dt() / (missile.radius + thinnest);
+            self.verdict.travel = living.iter().map(travel).chain(self.verdict.travel).reduce(f64::max);
+        }
+        let open = |sketch: &Sketch| sketch.turns < DRAWN_TURNS && sketch.points.len() < DRAWN_POINTS;
+        for sketch in self.sketches.iter_mut().filter(|sketch| open(sketch)) {
+            for event in events.iter().filter(|event| event.missile == sketch.missile).take(DRAWN_TURNS) {
+                sketch.points.push(event.position);
+                sketch.turns += usize::from(matches!(event.kind, EventKind::Bounce | EventKind::Collide));
+            }
+            if let (Ok(index), true) = (living.binary_search_by_key(&sketch.missile, |it| it.id), open(sketch)) {
+                sketch.points.push(living[index].position);
+            }
+        }
+    }
+
+    pub fn record(&mut self, findings: Findings) {
+        let verdict = &mut self.verdict;
+        verdict.unfounded += findings.unfounded;
+        verdict.speed_drift = verdict.speed_drift.max(findings.speed_drift);
+        findings.faults.into_iter().for_each(|fault| verdict.faults.push(fault));
+        for bounce in findings.bounces {
+            let deviation = bounce.error();
+            verdict.deviations.push(deviation);
+            let rank = self.worst.partition_point(|worse| worse.error().angle >= deviation.angle);
+            if rank < CLOSEUPS && deviation.angle > UNSEEN_ANGLE {
+                self.worst.insert(rank, bounce.clone());
+                self.worst.truncate(CLOSEUPS);
+            }
+            self.retried.push(bounce);
+        }
+    }
+
+    pub fn finish(self, world: &World, first_divergence: Option<Divergence>, cost: Option<f64>) -> Verdict {
+        let mut verdict = Verdict { first_divergence, cost, ..self.verdict };
+        let against_exact = self.reference == ModelSpec::SWEPT;
+        let rapier = if against_exact { &ModelSpec::RAPIER } else { &self.reference };
+        let retry = |bounce| {
+            let closeup = Closeup::new(world, bounce);
+            let theirs = closeup.under(rapier);
+            (closeup, theirs)
+        };
+        let gap = |(closeup, theirs): &(Closeup, Option<State>)| theirs.map(|it| closeup.bounce.deviation_from(it));
+        let mut retried: Vec<_> = self.retried.kept.into_par_iter().map(retry).collect();
+        retried.iter().filter_map(gap).for_each(|deviation| verdict.from_rapier.push(deviation));
+        if against_exact {
+            verdict.worst = self.worst.into_iter().map(retry).collect();
+        } else {
+            let angle = |pair: &(Closeup, Option<State>)| gap(pair).map_or(0.0, |deviation| deviation.angle);
+            retried.sort_by(|one, other| angle(other).total_cmp(&angle(one)));
+            retried.truncate(retried.partition_point(|pair| angle(pair) > UNSEEN_ANGLE).min(CLOSEUPS));
+            (verdict.worst, verdict.deviations) = (retried, verdict.from_rapier.clone());
+        }
+        verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
+        verdict.paths = self.sketches.into_iter().map(|sketch| sketch.points).collect();
+        verdict
+    }
+}
+
+/// What stands for a reflector's radius in "the sum of the radii": half of the way through it.
+fn half_width(reflector: &Reflector) -> f64 {
+    match reflector.shape {
+        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } if reflector.thickness == 0.0 => radius,
+        Shape::Box { size, .. } if reflector.thickness == 0.0 => size.min_element() / 2.0,
+        _ => reflector.thickness / 2.0,
+    }
+}
