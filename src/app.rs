@@ -1,5 +1,6 @@
 //! The window: a stack of screens over macroquad and egui.
 
+mod comparison;
 mod dialog;
 mod gui;
 mod input;

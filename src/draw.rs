@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+pub(crate) mod evidence;
 mod exposure;
 mod floor;
 mod image;

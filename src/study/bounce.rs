@@ -30,6 +30,8 @@ pub(crate) struct Bounce {
     pub incoming: DVec2,
     /// The model's missile just after.
     pub actual: State,
+    /// How far short of a free flight from there the tick's end found it: a solver may turn a missile and hold it still.
+    pub shortfall: DVec2,
     /// How the model's missile stood to the solid.
     pub nearest: Nearest,
     /// The exact missile just after.
@@ -69,7 +71,7 @@ impl Bounce {
         if !(moves(actual) && moves(yardstick)) {
             return Deviation { angle: 0.0, contact, lag: 0.0 };
         }
-        let behind = yardstick.at(actual.time, self.gravity).position - actual.position;
+        let behind = yardstick.at(actual.time, self.gravity).position - actual.position + self.shortfall;
         Deviation {
             angle: turn_between(yardstick.velocity, actual.velocity).abs(),
             contact,

@@ -1,5 +1,7 @@
 //! One bounce taken out of its scene, to be drawn or tried again under another model.
 
+use glam::DVec2;
+
 use super::{Bounce, Obstacle, State, figure};
 use crate::Simulation;
 use crate::model::ModelSpec;
@@ -49,7 +51,7 @@ impl Closeup {
 
     /// Where the missile was.
     #[cfg(feature = "window")]
-    pub fn position(&self) -> glam::DVec2 {
+    pub fn position(&self) -> DVec2 {
         self.bounce.actual.position
     }
 
@@ -69,7 +71,7 @@ impl Closeup {
 
     /// The missile just after its bounce when `model` takes the same shot; `None` if that model never bounces it.
     pub fn under(&self, model: &ModelSpec) -> Option<State> {
-        let Bounce { approach, exact, contacts, dt, .. } = self.bounce;
+        let Bounce { approach, exact, contacts, gravity, dt, .. } = self.bounce;
         let mut simulation = Simulation::new(self.scene.clone(), model).ok()?;
         let mut bounces = Vec::new();
         while bounces.len() < contacts && simulation.world().time() < exact.time - approach.time + GRACE_TICKS * dt {
@@ -78,6 +80,10 @@ impl Closeup {
         }
         let due = *bounces.get(contacts - 1).or(bounces.last())?;
         let last = bounces.into_iter().rfind(|state| state.time == due.time)?;
-        Some(State { time: last.time + approach.time, ..last })
+        // A solver may turn a missile and hold it still, so its time is that at which it really set off.
+        let free = last.at(simulation.world().time(), gravity);
+        let shortfall = simulation.missiles().first().map_or(DVec2::ZERO, |missile| free.position - missile.position);
+        let delay = shortfall.dot(last.velocity) / last.velocity.length_squared().max(f64::MIN_POSITIVE);
+        Some(State { time: approach.time + last.time + delay.clamp(0.0, dt), ..last })
     }
 }

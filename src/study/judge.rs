@@ -40,6 +40,18 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
+    /// Charges a `shortfall` to the bounce or collision that left `missile` in the state `after`, if it is the newest.
+    fn note_shortfall(&mut self, missile: u32, after: State, shortfall: DVec2) {
+        if let Some(bounce) = self.bounces.last_mut().filter(|it| it.missile == missile && it.actual == after) {
+            bounce.shortfall = shortfall;
+        }
+        if let Some(side) =
+            self.collisions.last_mut().filter(|it| it.body.id == missile && State::after(&it.event) == after)
+        {
+            side.shortfall = shortfall;
+        }
+    }
+
     fn absorb(&mut self, mut other: Self) {
         self.bounces.append(&mut other.bounces);
         self.faults.append(&mut other.faults);

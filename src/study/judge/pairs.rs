@@ -15,6 +15,8 @@ pub(super) struct Collision {
     /// The start of the free flight that led to it.
     pub before: State,
     pub event: Event,
+    /// As in [`Bounce`].
+    pub shortfall: DVec2,
 }
 
 /// Judges each collision between just two missiles, as a bounce of one off the other.
@@ -70,6 +72,7 @@ fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
         approach: before.at((exact.time / dt).ceil() * dt - dt, DVec2::ZERO),
         incoming: velocity,
         actual,
+        shortfall: one.shortfall - other.shortfall,
         nearest: Nearest { distance: actual.position.distance(centre) - other.body.radius, normal, aim: centre },
         exact,
     };

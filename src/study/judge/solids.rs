@@ -110,7 +110,7 @@ impl Solids {
         stay.debt = if answer == Answer::Faulty || stay.debt == Debt::Excused { Debt::Excused } else { Debt::Paid };
     }
 
-    /// Looks at where a tick has left it. A missile that was `held` slowed down without reporting a bounce.
+    /// Looks at where a tick has left it. One that was `held` did not fly freely: a solid bears it, bounce or no.
     pub fn review(&mut self, hearing: &mut Hearing, body: &Missile, now: State, held: bool) {
         let world = hearing.world;
         let skin = SKIN * body.radius + hearing.blur(now);

@@ -158,7 +158,12 @@ impl Track {
         let in_heap = leg != Leg::Free && hearing.world.scene().missiles_collide && hearing.gravity() != DVec2::ZERO;
         if collides || in_heap {
             if let ([event], true) = (events, collides && !in_heap) {
-                hearing.findings.collisions.push(Collision { body: self.body, before: self.now, event: *event });
+                hearing.findings.collisions.push(Collision {
+                    body: self.body,
+                    before: self.now,
+                    event: *event,
+                    shortfall: DVec2::ZERO,
+                });
             }
             reflectors(&objects)
                 .for_each(|index| self.solids.bounced(hearing, &self.body, index, before, Answer::Exact));
@@ -224,6 +229,7 @@ impl Track {
             approach: self.approach(world, exact[0].time),
             incoming: before.velocity,
             actual,
+            shortfall: DVec2::ZERO,
             nearest: world.nearest(index, actual.position, actual.time),
             exact: paired,
         };
@@ -252,10 +258,12 @@ impl Track {
 
     fn end_tick(&mut self, hearing: &mut Hearing, end: State) {
         let leg = self.travel(hearing, end);
-        let free_velocity = self.now.at(end.time, hearing.gravity()).velocity;
-        let slowed = free_velocity.distance(end.velocity) > hearing.velocity_blur(free_velocity);
+        let free = self.now.at(end.time, hearing.gravity());
+        if leg == Leg::Other {
+            hearing.findings.note_shortfall(self.body.id, self.now, free.position - end.position);
+        }
         let tunnelled = self.solids.leave(hearing, &self.body, end, &[]);
-        self.solids.review(hearing, &self.body, end, slowed);
+        self.solids.review(hearing, &self.body, end, leg != Leg::Free);
         let missed_zone = self.zones.review(hearing, self.body.id, Some(end));
         self.undisturbed &= leg == Leg::Free;
         self.now = end;
@@ -276,7 +284,7 @@ impl Track {
                 self.restart_from(end);
             }
             if in_the_open && leg == Leg::Other && hearing.gravity() == DVec2::ZERO {
-                self.speed.gain(hearing, free_velocity.length(), end.velocity.length() - free_velocity.length());
+                self.speed.gain(hearing, free.velocity.length(), end.velocity.length() - free.velocity.length());
             }
         }
     }
