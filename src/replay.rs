@@ -7,6 +7,8 @@ mod difference;
 mod paths;
 mod play;
 mod read;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod write;
 

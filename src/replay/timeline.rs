@@ -196,3 +196,23 @@ fn bytes_in(keyframe: &Playhead) -> u64 {
     let per_body = if matches!(simulation.model().0, Kind::Rapier(_)) { 2500 } else { 250 };
     FIXED + per_body * (simulation.summary().alive + simulation.world().scene().reflectors.len() as u64)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+    use crate::scene::Emitter;
+
+    #[test]
+    fn keyframes_thin_out_evenly_to_stay_in_budget() {
+        let mut scene = Scene::default();
+        scene.emitters.push(Emitter { count: 10_000, spread: 360.0, ..Emitter::new(DVec2::ZERO, 0.1) });
+        let mut timeline = Timeline::new(scene, &ModelSpec::SWEPT).unwrap();
+        while timeline.tick() < 2000 {
+            timeline.step().unwrap();
+        }
+        assert!(timeline.keyframes.iter().map(bytes_in).sum::<u64>() <= KEYFRAME_BUDGET);
+        assert!(timeline.keyframes.iter().map(Playhead::tick).eq((0..2000).step_by(128)));
+    }
+}

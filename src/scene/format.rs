@@ -8,6 +8,8 @@ mod read;
 mod schema;
 mod syntax;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod value;
 mod write;
 

@@ -34,6 +34,13 @@ pub(super) fn read_entry<T: Keys>(table: &dyn TableLike, index: usize) -> Option
     read_into(T::blank(), (table, 0..0), "", Some(index)).ok()
 }
 
+/// What the list `name` in `table` means, if it is sound.
+pub(super) fn read_list<T: Keys>(table: &dyn TableLike, name: &'static str) -> Option<Vec<T>> {
+    let (mut reader, mut list) = (Reader::new(table, None), Vec::new());
+    reader.list(name, &mut list, "");
+    reader.fault.is_none().then_some(list)
+}
+
 fn read_into<T: Keys>(mut into: T, (table, header): Entry<'_>, title: &str, index: Option<usize>) -> Result<T, Fault> {
     let mut reader = Reader::new(table, index);
     into.keys(&mut reader);

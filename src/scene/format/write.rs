@@ -1,10 +1,11 @@
 //! From a scene to a TOML tree, by changing as little of the tree as will do. A new file is an update of nothing.
 
+use std::collections::VecDeque;
 use std::mem::take;
 
 use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
 
-use super::read::read_entry;
+use super::read::{read_entry, read_list};
 use super::{Key, Keys, Value, Visitor, spelling_of, spells};
 
 /// How many old entries are searched for each new one, which keeps saving a huge scene linear.
@@ -108,6 +109,10 @@ impl Visitor for Writer<'_> {
     }
 
     fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, _about: &'static str) {
+        // An untouched list keeps its form, even if that is inline.
+        if read_list(self.table, name).is_some_and(|old: Vec<T>| old == *list) {
+            return self.known.push(name);
+        }
         let typed = spelling_of(name, self.table).unwrap_or(name).to_owned();
         let old = self.take_entries(name);
         if list.is_empty() {
@@ -128,13 +133,12 @@ impl Visitor for Writer<'_> {
 }
 
 /// For each of `wanted`, the old table that it most likely came from, or else a new one, placed in the file in order.
-fn tables_for<T: Keys>(wanted: &[T], old: Vec<Table>) -> Vec<Table> {
+fn tables_for<T: Keys>(wanted: &[T], mut old: Vec<Table>) -> Vec<Table> {
     let sources = trace_sources(wanted, &old);
     let mut places: Vec<_> = sources.iter().flatten().filter_map(|&source| old[source].position()).collect();
     places.sort_unstable();
     let mut place = places.first().copied().or_else(|| old.first()?.position());
     let mut places = places.into_iter();
-    let mut old = old;
     let table_for = |source: Option<usize>| {
         let mut table = source.map(|source| take(&mut old[source])).unwrap_or_default();
         if table.position().is_some() {
@@ -152,7 +156,7 @@ fn tables_for<T: Keys>(wanted: &[T], old: Vec<Table>) -> Vec<Table> {
 /// Pairs entries with old tables: the unchanged first, then each of the rest with the one that shares most keys.
 fn trace_sources<T: Keys>(wanted: &[T], old: &[Table]) -> Vec<Option<usize>> {
     let readable = old.iter().enumerate().filter_map(|(index, table)| Some((index, read_entry::<T>(table, index)?)));
-    let mut unclaimed: std::collections::VecDeque<_> = readable.collect();
+    let mut unclaimed: VecDeque<_> = readable.collect();
     let mut claim_equal = |entry: &T| {
         let found = unclaimed.iter().take(SEARCH_DEPTH).position(|(_, old)| old == entry)?;
         Some(unclaimed.remove(found)?.0)
