@@ -8,6 +8,7 @@ mod painter;
 pub(crate) mod platform;
 mod screen;
 mod style;
+mod timeline;
 mod window;
 
 pub(crate) use input::{Button, Event, Input, Key, Modifiers};

@@ -29,9 +29,9 @@ impl Replay {
 
 fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), Fault> {
     check_version(lines)?;
-    if !lines.text.trim_end().rsplit('\n').next().is_some_and(|last| is_heading(last, "end")) {
+    if !lines.text.lines().rev().any(|line| is_heading(line, "end")) {
         let end = lines.text.trim_end().len();
-        return Err((Complaint::new("the replay is truncated: its last line is not `== end ==`", RESTORE), end..end));
+        return Err((Complaint::new("the replay is truncated: it stops before `== end ==`", RESTORE), end..end));
     }
     let mut model = lines.labelled("model")?;
     let name = model.name("a model")?;

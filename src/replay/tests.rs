@@ -40,7 +40,9 @@ fn busy(model: &ModelSpec) -> (Timeline, Vec<Vec<Missile>>) {
         let action = match tick {
             0 | 32 | 199 => Some(Action::Fire(Shot::new(DVec2::new(6.0, 0.3), DVec2::new(-21.0, 0.7)))),
             20..=70 => Some(Action::Edit(Edit::Replace(0, Item::Reflector(dragged)))),
-            80 => Some(Action::Edit(Edit::Insert(0, Item::Zone(Zone::new("a \"zone\"", DVec2::ZERO, DVec2::splat(9.0)))))),
+            80 => {
+                Some(Action::Edit(Edit::Insert(0, Item::Zone(Zone::new("a \"zone\"", DVec2::ZERO, DVec2::splat(9.0))))))
+            }
             96 => Some(Action::Edit(Edit::Settings(settings.clone()))),
             110 => Some(Action::Remove(0)),
             150 => Some(Action::Edit(Edit::Remove(Kind::Reflector, 0))),

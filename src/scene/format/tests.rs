@@ -14,7 +14,10 @@ fn the_defaults_are_the_documented_ones() {
         "reflector = [{center = [0, 0], radius = 1}]\nzone = [{center = [0, 0], size = [1, 1]}]\n\
          missile = [{position = [5, 0], velocity = [1, 0]}]\nemitter = [{position = [5, 5], speed = 1}]",
     );
-    assert_eq!((&*scene.name, scene.tick_rate, scene.gravity, scene.missiles_collide), ("sample", 60.0, DVec2::ZERO, false));
+    assert_eq!(
+        (&*scene.name, scene.tick_rate, scene.gravity, scene.missiles_collide),
+        ("sample", 60.0, DVec2::ZERO, false)
+    );
     assert_eq!((scene.arena.size, scene.arena.edges), (DVec2::new(32.0, 18.0), Edges::Bounce));
     let (reflector, zone, shot, gun) = (&scene.reflectors[0], &scene.zones[0], &scene.missiles[0], &scene.emitters[0]);
     assert_eq!(reflector.shape, Shape::Circle { center: DVec2::ZERO, radius: 1.0 });
