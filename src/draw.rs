@@ -21,7 +21,7 @@ pub(crate) use camera::{Bounds, Camera};
 pub(crate) use canvas::Canvas;
 pub(crate) use floor::Grid;
 pub(crate) use image::Image;
-pub(crate) use mark::{Align, Dot, Label, Mark};
+pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
 pub(crate) use missiles::Flock;
 pub(crate) use pen::{Dash, Pen};
 pub(crate) use stage::{Look, Stage};

@@ -1,1 +1,99 @@
-//! The gallery.
+//! The scenes that are built into the program.
+
+use crate::model::ModelSpec;
+use crate::scene::Scene;
+
+/// A scene that any command takes by name.
+#[derive(Debug)]
+pub(crate) struct Bundled {
+    pub name: &'static str,
+    /// Its TOML.
+    pub source: &'static str,
+    pub staging: Staging,
+}
+
+/// How the window first shows a scene. None of it changes what the scene does.
+#[derive(Clone, Debug)]
+pub(crate) struct Staging {
+    pub model: ModelSpec,
+    /// Whether the other models run beside it.
+    pub ghosts: bool,
+    /// Simulated seconds to a real one.
+    pub pace: f64,
+    pub exposure: bool,
+    pub heat: bool,
+    /// The tick that its thumbnail shows.
+    pub ticks: u64,
+}
+
+impl Staging {
+    /// For a scene that is about physics.
+    const fn exact(ticks: u64) -> Self {
+        Self { model: ModelSpec::SWEPT, ghosts: false, pace: 1.0, exposure: false, heat: false, ticks }
+    }
+
+    /// For a scene that is about the trigger rule.
+    const fn compared(ticks: u64, pace: f64) -> Self {
+        Self { model: ModelSpec::TRIGGER, ghosts: true, pace, exposure: false, heat: false, ticks }
+    }
+
+    const fn exposed(mut self) -> Self {
+        self.exposure = true;
+        self
+    }
+
+    const fn heated(mut self) -> Self {
+        self.heat = true;
+        self
+    }
+}
+
+impl Bundled {
+    pub fn scene(&self) -> Scene {
+        Scene::from_toml(self.source, self.name).expect("the tests load every bundled scene")
+    }
+}
+
+macro_rules! bundle {
+    ($($name:literal: $staging:expr,)*) => {
+        &[$(Bundled { name: $name, source: include_str!(concat!("../assets/scenes/", $name, ".toml")), staging: $staging }),*]
+    };
+}
+
+static SCENES: &[Bundled] = bundle! {
+    "demo": Staging::compared(420, 1.0),
+    "doubling": Staging::compared(62, 0.25),
+    "tunnelling": Staging::compared(44, 0.3),
+    "wrong-way": Staging::compared(8, 0.1),
+    "halo": Staging::compared(195, 1.0),
+    "shield": Staging::exact(175),
+    "three-discs": Staging::exact(270),
+    "sinai": Staging::exact(300).heated(),
+    "lorentz": Staging::exact(150),
+    "caustic": Staging::exact(600).exposed(),
+    "triangle": Staging::exact(640).exposed(),
+    "periscope": Staging::exact(300),
+    "swarm": Staging::exact(170),
+    "galton": Staging::exact(400).exposed(),
+    "stadium": Staging::exact(600).exposed(),
+    "cradle": Staging::exact(56),
+    "pi": Staging::exact(130),
+    "pool": Staging::exact(52),
+    "gas": Staging::exact(120),
+    "pinwheel": Staging::exact(230),
+};
+
+/// What the window opens on.
+pub(crate) static DEMO: &Bundled = &SCENES[0];
+
+/// In the gallery's order.
+pub(crate) fn scenes() -> &'static [Bundled] {
+    SCENES
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Bundled> {
+    SCENES.iter().find(|bundled| bundled.name.eq_ignore_ascii_case(name))
+}
+
+#[cfg(test)]
+mod tests;

@@ -31,11 +31,15 @@ pub(crate) struct Flock {
 
 impl Default for Flock {
     fn default() -> Self {
-        Self { trail_seconds: 1.0, trails: BTreeMap::new(), seen: None, turns: Vec::new() }
+        Self::with_trails(1.0)
     }
 }
 
 impl Flock {
+    pub fn with_trails(trail_seconds: f64) -> Self {
+        Self { trail_seconds, trails: BTreeMap::new(), seen: None, turns: Vec::new() }
+    }
+
     /// Takes note of the tick that `sim` has just made. After a jump in time it starts afresh.
     pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
         self.follow(sim, events, |_, _| {});

@@ -1,0 +1,197 @@
+//! `carom render`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use glam::DVec2;
+
+use super::{Outcome, input};
+use crate::draw::Look;
+use crate::export::picture::{Animation, Show, png, raster, svg};
+use crate::files::write_atomically;
+use crate::model::ModelSpec;
+use crate::replay::{self, Play, Replay};
+use crate::scene::Scene;
+use crate::sim::Action;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom render caustic --exposure -o caustic.png
+  carom render wrong-way --model trigger,swept,rapier --ticks 8 -o overlay.svg
+  carom render bug.replay --pace 0.25 -o bug.gif";
+
+const SIDES: std::ops::RangeInclusive<u16> = 16..=8192;
+const STILL_SIZE: [u16; 2] = [1280, 720];
+const GIF_SIZE: [u16; 2] = [640, 360];
+/// Over all the frames of a GIF: five minutes at the usual size.
+const MOST_PIXELS: f64 = 2e9;
+const SCENE_TICKS: u64 = 600;
+/// A still shows about this many seconds of flight in all: whole paths of a few missiles, or short trails of many.
+const TRAIL_BUDGET: f64 = 90.0;
+
+/// Draw a scene or a replay, with no display
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A scene or replay file, a bundled scene's name, or - for standard input
+    #[arg(value_name = "SCENE_OR_REPLAY")]
+    source: PathBuf,
+
+    /// The picture to write: .png or .svg for the last tick, .gif for the whole run
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The model; any more are overlaid as ghosts [default: trigger, or the replay's]
+    #[arg(long, visible_alias = "models", value_delimiter = ',', value_name = "MODELS")]
+    model: Vec<String>,
+
+    /// How many ticks to simulate [default: 600, or the replay's]
+    #[arg(long, value_name = "N", value_parser = input::ticks, allow_negative_numbers = true)]
+    ticks: Option<u64>,
+
+    /// In pixels [default: 1280x720; for a GIF, 640x360]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u16; 2]>,
+
+    /// How much of the past a trail shows [default: 1; in a still of few missiles, more]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| number(text, 0.0, 1e6))]
+    trail: Option<f64>,
+
+    /// Simulated seconds to each second of a GIF
+    #[arg(long, default_value_t = 1.0, value_name = "X", value_parser = |text: &str| number(text, 1e-6, 1e6))]
+    pace: f64,
+
+    /// Keep every path of the first model, as a long exposure
+    #[arg(long)]
+    exposure: bool,
+
+    /// Colour the floor by where missiles have been
+    #[arg(long)]
+    heat: bool,
+
+    /// Show the meshes' edges, normals and vertex order
+    #[arg(long)]
+    wireframe: bool,
+
+    /// Keep the floor still, which makes a GIF much smaller
+    #[arg(long)]
+    no_ripples: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Png,
+    Svg,
+    Gif,
+}
+
+fn size(text: &str) -> Result<[u16; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
+    let size = text.split_once(['x', 'X', '×', ',']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end()))
+}
+
+fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("use a number from {least} to {most}"))
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let format = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Format::Png,
+        Some("svg") => Format::Svg,
+        Some("gif") => Format::Gif,
+        _ => return Err(format!("{}: end the name in .png, .svg or .gif", args.output.display()).into()),
+    };
+    let models = args.model.iter().map(|name| input::model(name)).collect::<Outcome<Vec<_>>>()?;
+    let play = args.play(models.first())?;
+    let (ticks, tick_rate, look) = (play.ticks, play.scene.tick_rate, args.look(&play, format));
+    let sheet = Sheet::new(args.size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { STILL_SIZE }));
+    let mut show = Show::new(play, models.get(1..).unwrap_or_default(), look)?;
+
+    let bytes = if format == Format::Gif {
+        sheet.check_length(ticks as f64 / tick_rate / args.pace)?;
+        sheet.animate(&mut show, ticks, args.pace)?
+    } else {
+        show.run_to(ticks)?;
+        match format {
+            Format::Svg => svg(&show.draw(sheet.points * sheet.density, 1.0, true)).into_bytes(),
+            _ => png(&raster(&show.draw(sheet.points, 1.0, true), sheet.density)),
+        }
+    };
+    write_atomically(&args.output, bytes)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn play(&self, model: Option<&ModelSpec>) -> Outcome<Play> {
+        let (text, origin) = (input::text(&self.source, replay::MOST_BYTES)?, self.source.display().to_string());
+        let mut play = if Replay::is_replay(&text) {
+            Replay::from_text(&text, &origin)?.play
+        } else {
+            let scene = Scene::from_toml(&text, &origin)?;
+            Play { scene, model: ModelSpec::TRIGGER, actions: Vec::new(), ticks: SCENE_TICKS }
+        };
+        play.model = model.cloned().unwrap_or(play.model);
+        play.ticks = self.ticks.unwrap_or(play.ticks);
+        play.actions.retain(|&(tick, _)| tick <= play.ticks);
+        Ok(play)
+    }
+
+    fn look(&self, play: &Play, format: Format) -> Look {
+        let Play { scene, actions, ticks, .. } = play;
+        let volleys = scene.emitters.iter().map(|emitter| f64::from(emitter.count) * f64::from(emitter.volleys_by(*ticks, scene.tick_rate)));
+        let shots = scene.missiles.len() + actions.iter().filter(|(_, action)| matches!(action, Action::Fire(_))).count();
+        let fired = (volleys.sum::<f64>() + shots as f64).max(1.0) * self.model.len().max(1) as f64;
+        let usual = if format == Format::Gif || self.exposure { 1.0 } else { (TRAIL_BUDGET / fired).max(1.0) };
+        Look {
+            trail_seconds: self.trail.unwrap_or(usual),
+            ripples: !self.no_ripples,
+            heat: self.heat,
+            exposure: self.exposure,
+            wireframe: self.wireframe,
+            ..Look::default()
+        }
+    }
+}
+
+/// A picture's size. A large one is the usual one magnified, and not a wider view with hair-thin lines.
+struct Sheet {
+    pixels: [u16; 2],
+    points: DVec2,
+    density: f64,
+}
+
+impl Sheet {
+    fn new(pixels: [u16; 2]) -> Self {
+        let size = DVec2::from(pixels.map(f64::from));
+        let density = (size.max_element() / f64::from(STILL_SIZE[0])).max(0.8);
+        Self { pixels, points: size / density, density }
+    }
+
+    fn check_length(&self, seconds: f64) -> Outcome<()> {
+        let [width, height] = self.pixels;
+        let most = MOST_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
+        if seconds > most {
+            let problem = format!("a GIF of {width}x{height} lasts {most:.0} s at most, and this would last {seconds:.0} s");
+            return Err(format!("{problem}: lower --ticks or --size, or raise --pace").into());
+        }
+        Ok(())
+    }
+
+    fn animate(&self, show: &mut Show, ticks: u64, pace: f64) -> Outcome<Vec<u8>> {
+        let mut animation = Animation::new(self.pixels[0], self.pixels[1])?;
+        for frame in 1_u32.. {
+            let time = f64::from(frame) * pace / f64::from(Animation::FRAMES_A_SECOND);
+            while show.clock().0 < time && show.tick() < ticks {
+                show.run_to(show.tick() + 1)?;
+            }
+            let (end, dt) = show.clock();
+            animation.add(&raster(&show.draw(self.points, 1.0 - (end - time) / dt, true), self.density))?;
+            if show.tick() == ticks && time >= end {
+                break;
+            }
+        }
+        Ok(animation.finish()?)
+    }
+}

@@ -1,0 +1,89 @@
+//! A play that is run for the camera, with ghosts under other models.
+
+use glam::DVec2;
+
+use crate::draw::{Align, Bounds, Camera, Canvas, Flock, Look, Pen, Stage, palette};
+use crate::model::ModelSpec;
+use crate::replay::{Play, Timeline};
+use crate::sim::SimulationError;
+
+const LEGEND_HEIGHT: f64 = 24.0;
+const LEGEND_TEXT: f64 = 14.0;
+const LEGEND_LINE: f64 = 36.0;
+
+pub(crate) struct Show {
+    lead: Timeline,
+    stage: Stage,
+    ghosts: Vec<(Timeline, Flock)>,
+    /// The lead's, then the ghosts'.
+    pens: Vec<Pen>,
+}
+
+impl Show {
+    /// At tick 0.
+    pub fn new(play: Play, ghosts: &[ModelSpec], look: Look) -> Result<Self, SimulationError> {
+        let pens = palette::models(std::iter::once(&play.model).chain(ghosts));
+        let lead = Timeline::of(play)?;
+        let stage = Stage::new(Look { compared: !ghosts.is_empty(), ..look });
+        let ghosts = ghosts.iter().map(|model| Ok((lead.under(model)?, Flock::with_trails(look.trail_seconds))));
+        Ok(Self { ghosts: ghosts.collect::<Result<_, SimulationError>>()?, lead, stage, pens })
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.lead.tick()
+    }
+
+    /// The time at the end of the last tick, and how long a tick is.
+    pub fn clock(&self) -> (f64, f64) {
+        let world = self.lead.simulation().world();
+        (world.time(), world.dt())
+    }
+
+    pub fn run_to(&mut self, tick: u64) -> Result<(), SimulationError> {
+        while self.tick() < tick {
+            self.lead.step()?;
+            self.stage.observe(self.lead.simulation(), self.lead.events());
+            for (ghost, flock) in &mut self.ghosts {
+                ghost.step()?;
+                flock.observe(ghost.simulation(), ghost.events());
+            }
+        }
+        Ok(())
+    }
+
+    /// The whole arena in `size` points, `between` of the way through the last tick. With `legend`, ghosts get one.
+    pub fn draw(&mut self, size: DVec2, between: f64, legend: bool) -> Canvas {
+        let (sim, legend) = (self.lead.simulation(), legend && !self.ghosts.is_empty());
+        let footer = if legend { LEGEND_HEIGHT.min(size.y / 4.0) } else { 0.0 };
+        let mut camera = Camera::fitting_arena(&sim.world().scene().arena, Bounds::of_size(size - DVec2::Y * footer));
+        camera.viewport = Bounds::of_size(size);
+        camera.pan(DVec2::Y * -footer / 2.0);
+
+        let mut canvas = Canvas::new(camera);
+        self.stage.draw_floor(&mut canvas, sim, between);
+        self.stage.draw_zones(&mut canvas, sim, between);
+        self.stage.draw_solids(&mut canvas, sim, between);
+        for ((ghost, flock), &pen) in self.ghosts.iter().zip(&self.pens[1..]) {
+            flock.draw_ghost(&mut canvas, ghost.simulation(), between, pen);
+        }
+        self.stage.draw_missiles(&mut canvas, sim, between);
+        if legend {
+            self.draw_legend(&mut canvas, DVec2::new(size.x / 2.0, size.y - 0.7 * footer));
+        }
+        canvas
+    }
+
+    /// Each model's line and name, in a row about the screen point `middle`.
+    fn draw_legend(&self, canvas: &mut Canvas, middle: DVec2) {
+        let runs = std::iter::once(&self.lead).chain(self.ghosts.iter().map(|(ghost, _)| ghost));
+        let names: Vec<String> = runs.map(|run| run.simulation().model().to_string()).collect();
+        let width = |name: &String| 1.8 * LEGEND_LINE + 0.5 * LEGEND_TEXT * name.chars().count() as f64;
+        let (camera, mut left) = (canvas.camera(), middle.x - names.iter().map(width).sum::<f64>() / 2.0);
+        let place = |x| camera.to_world(middle.with_x(x));
+        for (name, &pen) in names.iter().zip(&self.pens) {
+            canvas.line(place(left), place(left + LEGEND_LINE), pen);
+            canvas.aligned_text(name, place(left + 1.2 * LEGEND_LINE), Align::Left, LEGEND_TEXT, palette::TEXT);
+            left += width(name);
+        }
+    }
+}
