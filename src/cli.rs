@@ -6,6 +6,7 @@ mod input;
 mod output;
 mod progress;
 mod record;
+mod render;
 mod run;
 mod schema;
 mod sweep;
@@ -51,6 +52,7 @@ enum Command {
     Sweep(sweep::Args),
     Record(record::Args),
     Verify(verify::Args),
+    Render(render::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -74,6 +76,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Sweep(args)) => sweep::run(args),
+        Some(Command::Render(args)) => render::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

@@ -17,7 +17,7 @@ mod trail;
 mod triangles;
 pub(crate) mod wireframe;
 
-pub(crate) use camera::{Bounds, Camera};
+pub(crate) use camera::Camera;
 pub(crate) use canvas::Canvas;
 pub(crate) use floor::Grid;
 pub(crate) use image::Image;
@@ -27,4 +27,5 @@ pub(crate) use pen::{Dash, Pen};
 pub(crate) use stage::{Look, Stage};
 pub(crate) use triangles::{Batch, Corner, Triangles, sides_for};
 
+pub(crate) use crate::geometry::Bounds;
 pub(crate) use crate::mesh::Color;

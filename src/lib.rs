@@ -17,6 +17,8 @@ mod export;
 mod files;
 mod gallery;
 mod game;
+#[cfg(feature = "window")]
+mod link;
 mod replay;
 mod sim;
 mod world;

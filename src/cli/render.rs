@@ -130,7 +130,7 @@ impl Args {
             Replay::from_text(&text, &origin)?.play
         } else {
             let scene = Scene::from_toml(&text, &origin)?;
-            Play { scene, model: ModelSpec::TRIGGER, actions: Vec::new(), ticks: SCENE_TICKS }
+            Play::new(scene, ModelSpec::TRIGGER, SCENE_TICKS)
         };
         play.model = model.cloned().unwrap_or(play.model);
         play.ticks = self.ticks.unwrap_or(play.ticks);

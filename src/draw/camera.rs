@@ -2,64 +2,10 @@
 
 use glam::DVec2;
 
+use crate::geometry::Bounds;
 use crate::scene::Arena;
 
 const FLIP_Y: DVec2 = DVec2::new(1.0, -1.0);
-
-/// An upright rectangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
-    pub min: DVec2,
-    pub max: DVec2,
-}
-
-impl Bounds {
-    /// From the origin to `size`.
-    pub fn of_size(size: DVec2) -> Self {
-        Self { min: DVec2::ZERO, max: size }
-    }
-
-    pub fn around(center: DVec2, size: DVec2) -> Self {
-        Self { min: center - size / 2.0, max: center + size / 2.0 }
-    }
-
-    pub fn size(self) -> DVec2 {
-        self.max - self.min
-    }
-
-    pub fn center(self) -> DVec2 {
-        self.min.midpoint(self.max)
-    }
-
-    /// Wider by `margin` on every side.
-    pub fn grown(self, margin: f64) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    pub fn contains(self, point: DVec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-
-    /// Counter-clockwise from `min`, when y is up.
-    pub fn corners(self) -> [DVec2; 4] {
-        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
-    }
-
-    /// The shares of the way from `from` to `to` between which that segment is inside (Liang and Barsky's method).
-    pub fn clip(self, from: DVec2, to: DVec2) -> Option<(f64, f64)> {
-        let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
-        for axis in 0..2 {
-            let (low, high, run) = (self.min[axis] - from[axis], self.max[axis] - from[axis], to[axis] - from[axis]);
-            if run != 0.0 {
-                enter = enter.max((low / run).min(high / run));
-                leave = leave.min((low / run).max(high / run));
-            } else if low > 0.0 || high < 0.0 {
-                return None;
-            }
-        }
-        (enter < leave).then_some((enter, leave))
-    }
-}
 
 /// Which part of the world shows in which part of the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,7 +31,7 @@ impl Camera {
     }
 
     pub fn fitting_arena(arena: &Arena, viewport: Bounds) -> Self {
-        Self::fitting(Bounds::around(DVec2::ZERO, arena.size), viewport)
+        Self::fitting(Bounds::centered(DVec2::ZERO, arena.size), viewport)
     }
 
     #[inline]
@@ -104,7 +50,7 @@ impl Camera {
 
     /// The part of the world that shows.
     pub fn visible(self) -> Bounds {
-        Bounds::around(self.center, self.viewport.size() / self.zoom)
+        Bounds::centered(self.center, self.viewport.size() / self.zoom)
     }
 
     /// Slides the picture by `shift` points.
@@ -126,7 +72,7 @@ mod tests {
 
     fn camera() -> Camera {
         let viewport = Bounds { min: DVec2::new(100.0, 40.0), max: DVec2::new(900.0, 640.0) };
-        Camera::fitting(Bounds::around(DVec2::ZERO, DVec2::new(32.0, 18.0)), viewport)
+        Camera::fitting(Bounds::centered(DVec2::ZERO, DVec2::new(32.0, 18.0)), viewport)
     }
 
     #[test]
@@ -145,10 +91,4 @@ mod tests {
         assert!(camera.to_screen(held).abs_diff_eq(anchor + shift, 1e-9));
     }
 
-    #[test]
-    fn clipping_keeps_the_part_inside() {
-        let square = Bounds::of_size(DVec2::ONE);
-        assert_eq!(square.clip(DVec2::new(-1.0, 0.5), DVec2::new(3.0, 0.5)), Some((0.25, 0.5)));
-        assert_eq!(square.clip(DVec2::new(-1.0, 2.0), DVec2::new(3.0, 2.0)), None);
-    }
 }

@@ -46,7 +46,7 @@ impl Grid {
 
     fn bounds(self) -> Bounds {
         let size = self.cells() * self.cell;
-        Bounds::around(self.offset + size * DVec2::new(0.5, -0.5), size)
+        Bounds::centered(self.offset + size * DVec2::new(0.5, -0.5), size)
     }
 
     /// Vertices in a row.
@@ -139,7 +139,7 @@ impl Floor {
         let scale = self.bounds.size().max_element();
         let (radius, width) = (RIPPLE_REACH * scale * age * (2.0 - age), RIPPLE_WIDTH * scale);
         let strength = strength * (1.0 - age) * (1.0 - age);
-        let near = Bounds::around(self.grid.locate(center), DVec2::splat(2.0 * (radius + width) / self.grid.cell));
+        let near = Bounds::centered(self.grid.locate(center), DVec2::splat(2.0 * (radius + width) / self.grid.cell));
         // The rim stays put.
         let (first, last) = (near.min.ceil().max(DVec2::ONE), near.max.min(self.grid.cells() - 1.0));
         for row in first.y as usize..=last.y as usize {

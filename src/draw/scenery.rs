@@ -16,7 +16,7 @@ const ORNAMENTS_FROM: f64 = 14.0;
 const LABEL_SIZE: f64 = 12.0;
 
 pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
-    let corners = Bounds::around(DVec2::ZERO, arena.size).corners();
+    let corners = Bounds::centered(DVec2::ZERO, arena.size).corners();
     match arena.edges {
         Edges::Bounce => {
             canvas.outline(corners, Pen::glow(palette::GLOW.faded(0.16), 2.0 * GLOW_REACH));
@@ -160,7 +160,7 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
 /// Diagonal lines across a rectangle.
 fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
     const MOST_LINES: f64 = 120.0;
-    let (inside, extent) = (Bounds::around(DVec2::ZERO, rectangle.size), rectangle.size.element_sum());
+    let (inside, extent) = (Bounds::centered(DVec2::ZERO, rectangle.size), rectangle.size.element_sum());
     let lines = (extent / canvas.camera().units(12.0)).ceil().min(MOST_LINES);
     for line in 0..lines as u32 {
         let from = DVec2::new(inside.max.x - extent * (f64::from(line) + 0.5) / lines, inside.min.y);

@@ -171,7 +171,7 @@ impl Stage {
 }
 
 fn arena_of(world: &World) -> Bounds {
-    Bounds::around(DVec2::ZERO, world.scene().arena.size)
+    Bounds::centered(DVec2::ZERO, world.scene().arena.size)
 }
 
 /// The floor, laid anew if the arena or the chosen grid has changed.

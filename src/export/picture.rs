@@ -35,7 +35,7 @@ pub(crate) fn thumbnail(bundled: &Bundled, width: usize, height: usize) -> Resul
     /// It is laid out this many points wide and then scaled, so that its lines keep their proportions.
     const POINTS: f64 = 440.0;
     let staging = &bundled.staging;
-    let play = Play { scene: bundled.scene(), model: staging.model.clone(), actions: Vec::new(), ticks: staging.ticks };
+    let play = Play::new(bundled.scene(), staging.model.clone(), staging.ticks);
     let ghosts = if staging.ghosts { &[ModelSpec::SWEPT][..] } else { &[] };
     let look = Look { exposure: staging.exposure, heat: staging.heat, ripples: false, ..Look::default() };
     let mut show = Show::new(play, ghosts, look)?;

@@ -167,7 +167,7 @@ mod tests {
             (ink(|canvas| canvas.arc(DVec2::ZERO, 4.0, 30.0, 180.0, pen)), 4.0 * PI + PI / 4.0),
             (ink(|canvas| canvas.fill([-far, far.perp(), far], Color::WHITE)), 25.0),
             (ink(|canvas| canvas.fill([far, far.perp(), -far], Color::WHITE)), 25.0),
-            (ink(|canvas| canvas.outline(Bounds::around(DVec2::ZERO, far).corners(), pen)), 14.0),
+            (ink(|canvas| canvas.outline(Bounds::centered(DVec2::ZERO, far).corners(), pen)), 14.0),
             (ink(|canvas| canvas.ngon(DVec2::ZERO, 4.0, Some(4), 10.0, pen)), 16.0 * 2.0_f64.sqrt()),
         ];
         for (case, (measured, area)) in cases.into_iter().enumerate() {

@@ -46,7 +46,7 @@ impl Writer {
         match mark {
             &Mark::Ngon { center, radius, sides: None, pen, .. } if pen.glows && pen.width == 0.0 => {
                 let blur = self.blur(radius / 4.0)?;
-                self.element(&circle(center, radius / 3.0), &(paint("fill", pen.color) + &blur))
+                self.element(&circle(center, radius / 3.0), &(paint("fill", pen.color) + blur.as_str()))
             }
             &Mark::Ngon { center, radius, sides: None, pen, .. } => self.with_pen(&circle(center, radius), pen, 0.0),
             &Mark::Ngon { center, radius, sides: Some(sides), first_corner, pen } => {
@@ -78,7 +78,7 @@ impl Writer {
         let width = if pen.glows { pen.width / 4.0 } else { pen.width };
         let mut style = format!(r#"{} stroke-width="{width:.1}""#, paint("stroke", pen.color));
         if pen.glows {
-            style += &self.blur(pen.width / 7.0)?;
+            style.push_str(&self.blur(pen.width / 7.0)?);
         }
         let pattern: Vec<String> = pen.dash.pattern().iter().map(f64::to_string).collect();
         if !pattern.is_empty() {
