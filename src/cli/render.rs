@@ -140,8 +140,12 @@ impl Args {
 
     fn look(&self, play: &Play, format: Format) -> Look {
         let Play { scene, actions, ticks, .. } = play;
-        let volleys = scene.emitters.iter().map(|emitter| f64::from(emitter.count) * f64::from(emitter.volleys_by(*ticks, scene.tick_rate)));
-        let shots = scene.missiles.len() + actions.iter().filter(|(_, action)| matches!(action, Action::Fire(_))).count();
+        let volleys = scene
+            .emitters
+            .iter()
+            .map(|emitter| f64::from(emitter.count) * f64::from(emitter.volleys_by(*ticks, scene.tick_rate)));
+        let shots =
+            scene.missiles.len() + actions.iter().filter(|(_, action)| matches!(action, Action::Fire(_))).count();
         let fired = (volleys.sum::<f64>() + shots as f64).max(1.0) * self.model.len().max(1) as f64;
         let usual = if format == Format::Gif || self.exposure { 1.0 } else { (TRAIL_BUDGET / fired).max(1.0) };
         Look {
@@ -171,9 +175,11 @@ impl Sheet {
 
     fn check_length(&self, seconds: f64) -> Outcome<()> {
         let [width, height] = self.pixels;
-        let most = MOST_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
+        let most =
+            MOST_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
         if seconds > most {
-            let problem = format!("a GIF of {width}x{height} lasts {most:.0} s at most, and this would last {seconds:.0} s");
+            let problem =
+                format!("a GIF of {width}x{height} lasts {most:.0} s at most, and this would last {seconds:.0} s");
             return Err(format!("{problem}: lower --ticks or --size, or raise --pace").into());
         }
         Ok(())

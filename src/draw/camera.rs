@@ -90,5 +90,4 @@ mod tests {
         camera.pan(shift);
         assert!(camera.to_screen(held).abs_diff_eq(anchor + shift, 1e-9));
     }
-
 }

@@ -26,7 +26,9 @@ fn every_file_is_bundled_and_says_what_to_watch() {
 fn only_the_faster_volleys_tunnel_and_only_under_trigger() {
     let bounces_by_volley = |model| {
         let (_, events) = run("tunnelling", model, 110);
-        [0, 1, 2].map(|volley| events.iter().filter(|event| event.kind == EventKind::Bounce && event.missile / 9 == volley).count())
+        [0, 1, 2].map(|volley| {
+            events.iter().filter(|event| event.kind == EventKind::Bounce && event.missile / 9 == volley).count()
+        })
     };
     let [slow, middling, fast] = bounces_by_volley(&ModelSpec::TRIGGER);
     assert!(slow == 9 && middling < slow && fast < middling, "{slow}, {middling}, {fast}");
@@ -52,7 +54,8 @@ fn the_classic_halo_swallows_a_beam_two_units_wide() {
 fn the_triangle_has_orbits_of_three_and_six_bounces() {
     let (_, events) = run("triangle", &ModelSpec::SWEPT, 1200);
     for (missile, period) in [(0, 3), (1, 6)] {
-        let places: Vec<_> = events.iter().filter(|event| event.missile == missile).map(|event| event.position).collect();
+        let places: Vec<_> =
+            events.iter().filter(|event| event.missile == missile).map(|event| event.position).collect();
         assert_eq!(places[1..].iter().position(|place| place.abs_diff_eq(places[0], 1e-9)), Some(period - 1));
     }
 }
@@ -67,7 +70,8 @@ fn no_path_enters_the_caustic() {
 #[test]
 fn the_middle_of_the_galton_board_gets_the_most() {
     let (_, events) = run("galton", &ModelSpec::SWEPT, 530);
-    let landed: Vec<f64> = events.iter().filter(|event| event.kind == EventKind::Absorb).map(|event| event.position.x).collect();
+    let landed: Vec<f64> =
+        events.iter().filter(|event| event.kind == EventKind::Absorb).map(|event| event.position.x).collect();
     let bands = [0.0, 1.0, 2.0, 3.0].map(|band| landed.iter().filter(|x| (x.abs() / 1.5).floor() == band).count());
     assert!(landed.len() > 400 && bands.is_sorted_by(|inner, outer| inner > outer), "{bands:?}");
 }

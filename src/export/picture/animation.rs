@@ -24,7 +24,12 @@ impl Animation {
         let table: Vec<u8> = colors.iter().flat_map(|color| &color.0[..3]).copied().collect();
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &table)?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { encoder, colors, nearest: vec![UNCHANGED; 1 << 24], shown: vec![UNCHANGED; usize::from(width) * usize::from(height)] })
+        Ok(Self {
+            encoder,
+            colors,
+            nearest: vec![UNCHANGED; 1 << 24],
+            shown: vec![UNCHANGED; usize::from(width) * usize::from(height)],
+        })
     }
 
     pub fn add(&mut self, image: &Image) -> Result<(), gif::EncodingError> {
@@ -60,7 +65,8 @@ fn colors() -> Vec<Color> {
         (1..=steps).map(move |step| from.mixed(to, libm::pow(f64::from(step) / f64::from(steps), bend)))
     };
     let mut colors = vec![BACKDROP, BACKDROP, BODY];
-    colors.extend(ramp(BACKDROP, FLOOR, 12, 1.0).chain(ramp(FLOOR, GRID, 6, 1.0)).chain(ramp(FLOOR_RIM, GLOW, 24, 2.0)));
+    colors
+        .extend(ramp(BACKDROP, FLOOR, 12, 1.0).chain(ramp(FLOOR, GRID, 6, 1.0)).chain(ramp(FLOOR_RIM, GLOW, 24, 2.0)));
     for hue in [AMBER, SKY, PINK, GREEN, RED, RIM, YELLOW, VIOLET] {
         colors.extend(ramp(FLOOR, hue, 20, 1.7).chain(ramp(hue, Color::WHITE, 4, 1.0).take(3)));
     }

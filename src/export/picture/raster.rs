@@ -150,10 +150,12 @@ mod tests {
 
     /// The area, in square units, that `draw` covers in white.
     fn ink(draw: impl Fn(&mut Canvas)) -> f64 {
-        let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Bounds::of_size(DVec2::splat(140.0)) });
+        let mut canvas =
+            Canvas::new(Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Bounds::of_size(DVec2::splat(140.0)) });
         draw(&mut canvas);
         let dark = f64::from(palette::BACKDROP.0[0]);
-        raster(&canvas, 2.0).pixels.iter().map(|pixel| (f64::from(pixel[0]) - dark) / (255.0 - dark)).sum::<f64>() / 400.0
+        raster(&canvas, 2.0).pixels.iter().map(|pixel| (f64::from(pixel[0]) - dark) / (255.0 - dark)).sum::<f64>()
+            / 400.0
     }
 
     #[test]

@@ -35,8 +35,15 @@ impl Writer {
     fn canvas(&mut self, canvas: &Canvas) -> fmt::Result {
         let ([x, y], [width, height]) = (self.view.min.to_array(), self.view.size().round().to_array());
         write!(self.out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" "#)?;
-        writeln!(self.out, r#"width="{width}" height="{height}" fill="none" font-family="Ubuntu, system-ui, sans-serif">"#)?;
-        writeln!(self.out, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{}"/>"#, palette::BACKDROP)?;
+        writeln!(
+            self.out,
+            r#"width="{width}" height="{height}" fill="none" font-family="Ubuntu, system-ui, sans-serif">"#
+        )?;
+        writeln!(
+            self.out,
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{}"/>"#,
+            palette::BACKDROP
+        )?;
         canvas.marks().iter().try_for_each(|mark| self.mark(mark))?;
         canvas.labels().iter().try_for_each(|label| self.label(label))?;
         writeln!(self.out, "</svg>")
@@ -51,10 +58,18 @@ impl Writer {
             &Mark::Ngon { center, radius, sides: None, pen, .. } => self.with_pen(&circle(center, radius), pen, 0.0),
             &Mark::Ngon { center, radius, sides: Some(sides), first_corner, pen } => {
                 let spokes = (0..sides).map(|corner| direction(360.0 * f64::from(corner) / f64::from(sides)));
-                self.with_pen(&through("polygon", spokes.map(|spoke| center + first_corner.rotate(spoke) * radius)), pen, 0.0)
+                self.with_pen(
+                    &through("polygon", spokes.map(|spoke| center + first_corner.rotate(spoke) * radius)),
+                    pen,
+                    0.0,
+                )
             }
-            Mark::Fill { corners, color } => self.element(&through("polygon", corners.iter().copied()), &paint("fill", *color)),
-            Mark::Stroke { knots, pen, phase, .. } if knots.iter().any(|knot| knot.strength < 1.0) => self.fading(knots, *pen, *phase),
+            Mark::Fill { corners, color } => {
+                self.element(&through("polygon", corners.iter().copied()), &paint("fill", *color))
+            }
+            Mark::Stroke { knots, pen, phase, .. } if knots.iter().any(|knot| knot.strength < 1.0) => {
+                self.fading(knots, *pen, *phase)
+            }
             Mark::Stroke { knots, closed, pen, phase } => {
                 let tag = if *closed { "polygon" } else { "polyline" };
                 self.with_pen(&through(tag, knots.iter().map(|knot| knot.at)), *pen, *phase)
@@ -96,7 +111,8 @@ impl Writer {
             let steps = ((pair[1].strength - pair[0].strength).abs() * FADE_STEPS).ceil().max(1.0);
             let knot = |step: f64| pair[0].towards(pair[1], step / steps);
             let level = |step: f64| (knot(step + 0.5).strength * FADE_STEPS).ceil() / FADE_STEPS;
-            pieces.extend((0..steps as u32).map(f64::from).map(|step| (level(step), knot(step).at, knot(step + 1.0).at)));
+            pieces
+                .extend((0..steps as u32).map(f64::from).map(|step| (level(step), knot(step).at, knot(step + 1.0).at)));
         }
         for run in pieces.chunk_by(|one, next| one.0 == next.0) {
             let points = std::iter::once(run[0].1).chain(run.iter().map(|piece| piece.2));
@@ -131,7 +147,11 @@ impl Writer {
     fn image(&mut self, image: &Image, bounds: Bounds) -> fmt::Result {
         let ([x, y], [width, height]) = (bounds.min.to_array(), bounds.size().to_array());
         write!(self.out, r#"<image x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" "#)?;
-        writeln!(self.out, r#"preserveAspectRatio="none" href="data:image/png;base64,{}"/>"#, BASE64_STANDARD.encode(png(image)))
+        writeln!(
+            self.out,
+            r#"preserveAspectRatio="none" href="data:image/png;base64,{}"/>"#,
+            BASE64_STANDARD.encode(png(image))
+        )
     }
 
     fn label(&mut self, Label { text, at, align, size, color }: &Label) -> fmt::Result {
