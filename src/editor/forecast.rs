@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use crate::model::ModelSpec;
 use crate::scene::{Item, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::EventKind;
@@ -30,13 +29,9 @@ pub(crate) fn sample_shots(items: impl Iterator<Item = Item>) -> Vec<Shot> {
     items.flat_map(samples).take(MOST_SHOTS).collect()
 }
 
-/// The path of each shot under `model`, among the reflectors of `simulation` but none of its missiles.
-pub(crate) fn forecast(
-    simulation: &Simulation,
-    model: &ModelSpec,
-    shots: &[Shot],
-) -> Result<Vec<Vec<DVec2>>, SimulationError> {
-    let empty = simulation.probe(model)?;
+/// The path of each shot under the model of `simulation`, among its reflectors but none of its missiles.
+pub(crate) fn forecast(simulation: &Simulation, shots: &[Shot]) -> Result<Vec<Vec<DVec2>>, SimulationError> {
+    let empty = simulation.probe(simulation.model())?;
     shots.iter().map(|shot| path(empty.clone(), shot)).collect()
 }
 

@@ -125,7 +125,11 @@ impl Piece {
         let start = snap.point(from);
         let (angle, speed) = (snap.angle(heading(to - start)), speed(to - start, snap));
         let shot = Shot::new(start, (direction(angle) * speed).map(tidy));
-        (Shot { radius: tidy(shot.radius * unit(arena)), ..shot }, aim_figures(angle, speed))
+        (Shot { radius: Self::missile_radius(arena), ..shot }, aim_figures(angle, speed))
+    }
+
+    pub fn missile_radius(arena: DVec2) -> f64 {
+        tidy(unit(arena) / 10.0)
     }
 }
 

@@ -249,9 +249,9 @@ fn the_instruments_read_a_three_four_five_triangle() {
 #[test]
 fn a_forecast_turns_where_the_shot_meets_a_circle() {
     let editor = editor_with(Piece::Circle, DVec2::ZERO, DVec2::X);
-    let simulation = Simulation::new(editor.scene().clone(), &ModelSpec::TRIGGER).unwrap();
+    let simulation = Simulation::new(editor.scene().clone(), &ModelSpec::SWEPT).unwrap();
     let (shot, _) = Piece::shot(at(-5.0, 0.0), at(-2.0, 0.0), editor.scene().arena.size, GRID);
-    let paths = forecast(&simulation, &ModelSpec::SWEPT, &[shot]).unwrap();
+    let paths = forecast(&simulation, &[shot]).unwrap();
     let furthest = paths[0].iter().map(|point| point.x).fold(f64::MIN, f64::max);
     assert!((furthest + 1.1).abs() < 1e-12, "{furthest}");
 }

@@ -1,0 +1,156 @@
+//! Rows of labelled fields, each with a tooltip.
+
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
+use egui::{ComboBox, DragValue, Response, RichText, TextEdit, Ui, vec2};
+use glam::DVec2;
+
+use crate::editor::figure;
+use crate::scene::format::Choice;
+
+const LABEL_WIDTH: f32 = 80.0;
+const FIELD_WIDTH: f32 = 150.0;
+/// The width of a whole row, with room for a scroll bar.
+pub(super) const WIDTH: f32 = LABEL_WIDTH + FIELD_WIDTH + 12.0;
+
+/// Any finite number: the scene has the last word on limits, and says why.
+pub(super) const ANY: RangeInclusive<f64> = f64::MIN..=f64::MAX;
+pub(super) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=f64::MAX;
+
+/// A column of rows.
+pub(super) struct Form<'a> {
+    pub ui: &'a mut Ui,
+}
+
+impl Form<'_> {
+    pub fn heading(&mut self, text: &str) {
+        self.ui.add_space(4.0);
+        self.ui.label(RichText::new(text.to_uppercase()).small().weak());
+    }
+
+    /// A label, and beside it whatever `field` adds.
+    pub fn row(&mut self, label: &str, tip: &str, field: impl FnOnce(&mut Ui) -> Response) -> Response {
+        let row = self.ui.push_id(label, |ui| {
+            ui.horizontal(|ui| {
+                ui.scope(|ui| {
+                    ui.set_width(LABEL_WIDTH);
+                    ui.label(label).on_hover_text(tip);
+                });
+                field(ui).on_hover_text(tip)
+            })
+        });
+        row.inner.inner
+    }
+
+    pub fn number<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
+        self.row(label, tip, |ui| number(ui, value, range, FIELD_WIDTH));
+    }
+
+    pub fn degrees(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
+        let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.5).suffix("°");
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, field));
+    }
+
+    pub fn pair(&mut self, label: &str, tip: &str, value: &mut DVec2, range: RangeInclusive<f64>) {
+        self.row(label, tip, |ui| {
+            let half = (FIELD_WIDTH - ui.spacing().item_spacing.x) / 2.0;
+            number(ui, &mut value.x, range.clone(), half) | number(ui, &mut value.y, range, half)
+        });
+    }
+
+    /// A number that can be left out; switching it on starts it at `usual`.
+    pub fn optional(&mut self, label: &str, tip: &str, value: &mut Option<f64>, usual: f64) {
+        self.row(label, tip, |ui| {
+            let mut given = value.is_some();
+            let switch = ui.checkbox(&mut given, "");
+            *value = given.then(|| value.unwrap_or(usual));
+            let width = FIELD_WIDTH - switch.rect.width() - ui.spacing().item_spacing.x;
+            match value {
+                Some(value) => switch | number(ui, value, NOT_NEGATIVE, width),
+                None => switch,
+            }
+        });
+    }
+
+    pub fn slider<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
+        let wide = range.start().to_f64() > 0.0 && range.end().to_f64() > 30.0 * range.start().to_f64();
+        let slider = egui::Slider::new(value, range).logarithmic(wide).clamping(egui::SliderClamping::Edits);
+        self.row(label, tip, |ui| {
+            ui.spacing_mut().slider_width = FIELD_WIDTH - ui.spacing().interact_size.x - ui.spacing().item_spacing.x;
+            ui.add(slider)
+        });
+    }
+
+    pub fn switch(&mut self, label: &str, tip: &str, value: &mut bool) {
+        self.row(label, tip, |ui| ui.checkbox(value, ""));
+    }
+
+    pub fn choice<T: Choice>(&mut self, label: &str, tip: &str, value: &mut T) {
+        let chosen = value.word();
+        self.row(label, tip, |ui| {
+            let list = |ui: &mut Ui| {
+                for &(word, choice) in T::CHOICES {
+                    if ui.selectable_label(word == chosen, word).clicked() && word != chosen {
+                        *value = choice;
+                    }
+                }
+            };
+            ComboBox::from_id_salt(label).width(FIELD_WIDTH).selected_text(chosen).show_ui(ui, list).response
+        });
+    }
+
+    /// A line of text. It takes effect once the typing is done, since half a name may be no valid name.
+    pub fn text(&mut self, label: &str, tip: &str, value: &mut String, when_empty: &str) {
+        self.row(label, tip, |ui| {
+            let id = ui.id().with("draft");
+            let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| value.clone());
+            let response = sized(ui, FIELD_WIDTH, TextEdit::singleline(&mut draft).hint_text(when_empty));
+            if response.has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, draft));
+            } else {
+                ui.data_mut(|data| data.remove::<String>(id));
+                if response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                    draft.trim().clone_into(value);
+                }
+            }
+            response
+        });
+    }
+
+    pub fn paragraph(&mut self, label: &str, tip: &str, value: &mut String) {
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, TextEdit::multiline(value).desired_rows(2)));
+    }
+
+    /// The missile layers that something reflects, where `None` is all.
+    pub fn layers(&mut self, layers: &mut Option<Vec<String>>) {
+        let mut all = layers.is_none();
+        self.switch("All layers", "Reflect every missile. Switch off to let some layers pass through.", &mut all);
+        *layers = (!all).then(|| layers.take().unwrap_or_else(|| vec!["default".into()]));
+        if let Some(names) = layers {
+            let shown = names.join(", ");
+            let mut typed = shown.clone();
+            self.text("Layers", "The layers that it reflects, with commas between them.", &mut typed, "none");
+            if typed != shown {
+                *names = typed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect();
+            }
+        }
+    }
+}
+
+fn sized(ui: &mut Ui, width: f32, widget: impl egui::Widget) -> Response {
+    ui.add_sized(vec2(width, ui.spacing().interact_size.y), widget)
+}
+
+/// A number to drag or type. Dragging moves it by a share of its size, so that it suits any unit.
+fn number<N: Numeric>(ui: &mut Ui, value: &mut N, range: RangeInclusive<N>, width: f32) -> Response {
+    let (old, slowest) = (value.to_f64(), if N::INTEGRAL { 0.1 } else { 0.01 });
+    // The field shows a rounded figure. Clicking in and out again must not round the value too.
+    let read = |typed: &str| match typed.trim() {
+        typed if typed == figure(old) => Some(old),
+        typed => typed.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()),
+    };
+    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
+    let field = field.speed((old.abs() / 200.0).max(slowest)).custom_formatter(|value, _| figure(value));
+    sized(ui, width, field.custom_parser(read))
+}

@@ -1,0 +1,95 @@
+//! The sheet of bundled scenes.
+
+use egui::{Context, Image, Key, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
+
+use super::help::modal;
+use crate::app::painter::texture;
+use crate::export::picture::thumbnail;
+use crate::gallery::{self, Bundled};
+use crate::scene::Scene;
+
+const PICTURE: Vec2 = vec2(256.0, 144.0);
+const PADDING: f32 = 8.0;
+const MOST_COLUMNS: f32 = 4.0;
+
+#[derive(Default)]
+pub(super) struct Gallery {
+    cards: Vec<Card>,
+}
+
+struct Card {
+    bundled: &'static Bundled,
+    title: String,
+    description: String,
+    /// Drawn when it first scrolls into view.
+    picture: Option<TextureHandle>,
+}
+
+pub(super) enum Outcome {
+    Browsing,
+    Closed,
+    Picked(&'static Bundled),
+}
+
+impl Gallery {
+    pub fn sheet(&mut self, egui: &Context) -> Outcome {
+        if self.cards.is_empty() {
+            self.cards = gallery::scenes().iter().map(Card::new).collect();
+        }
+        let (mut picked, pitch) = (None, PICTURE.x + 2.0 * PADDING);
+        // A picture means running its scene, so each frame draws just one and the sheet never stalls for long.
+        let mut may_draw = true;
+        let closed = modal(egui, "Gallery", Key::B, MOST_COLUMNS * pitch, |ui| {
+            let across = (ui.available_width() / pitch).round().max(1.0) as usize;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for row in self.cards.chunks_mut(across) {
+                ui.columns(across, |columns| {
+                    for (ui, card) in columns.iter_mut().zip(row) {
+                        if card.show(ui, &mut may_draw).clicked() {
+                            picked = Some(card.bundled);
+                        }
+                    }
+                });
+            }
+        });
+        picked.map_or(if closed { Outcome::Closed } else { Outcome::Browsing }, Outcome::Picked)
+    }
+}
+
+impl Card {
+    fn new(bundled: &'static Bundled) -> Self {
+        let Scene { name, description, .. } = bundled.scene();
+        Self { bundled, title: name, description, picture: None }
+    }
+
+    fn show(&mut self, ui: &mut Ui, may_draw: &mut bool) -> Response {
+        let card = ui.scope_builder(UiBuilder::new().id_salt(self.bundled.name).sense(Sense::click()), |ui| {
+            let (response, look) = (ui.response(), ui.visuals().widgets.inactive);
+            let lit = response.hovered() || response.has_focus();
+            let fill = if lit { look.bg_fill } else { egui::Color32::TRANSPARENT };
+            egui::Frame::new().fill(fill).corner_radius(PADDING).inner_margin(PADDING).show(ui, |ui| {
+                ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    self.show_picture(ui, may_draw);
+                    ui.strong(&self.title);
+                    ui.label(RichText::new(&self.description).size(12.5));
+                });
+            });
+        });
+        let tip = format!("From the command line: carom play {}", self.bundled.name);
+        card.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(tip)
+    }
+
+    fn show_picture(&mut self, ui: &mut Ui, may_draw: &mut bool) {
+        let (rect, _) = ui.allocate_exact_size(PICTURE * (ui.available_width() / PICTURE.x), Sense::hover());
+        if self.picture.is_none() && !ui.is_sizing_pass() && ui.is_rect_visible(rect) && std::mem::take(may_draw) {
+            let pixels = PICTURE * ui.pixels_per_point();
+            let image = thumbnail(self.bundled, pixels.x as usize, pixels.y as usize).ok();
+            self.picture = image.map(|image| texture(ui.ctx(), self.bundled.name, &image));
+        }
+        ui.painter().rect_filled(rect, PADDING / 2.0, ui.visuals().extreme_bg_color);
+        if let Some(picture) = &self.picture {
+            Image::new(picture).corner_radius(PADDING / 2.0).paint_at(ui, rect);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The sheet that lists every key and gesture.
+
+use egui::{Context, Frame, Key, Modal, RichText, ScrollArea, Ui, vec2};
+
+use super::command::{Entry, GROUPS};
+use super::inspector::title;
+
+const COLUMN_WIDTH: f32 = 222.0;
+const KEY_WIDTH: f32 = 100.0;
+/// What a sheet leaves clear of the window, its own frame and title included.
+const SURROUND: egui::Vec2 = vec2(80.0, 120.0);
+
+const GESTURES: [(&str, &str); 7] = [
+    ("Drag the floor", "Aim and shoot"),
+    ("Drag a shape", "Move it"),
+    ("Click a shape", "Inspect it"),
+    ("Shift+drag", "Select several"),
+    ("Wheel, pinch", "Zoom"),
+    ("Right-drag", "Pan"),
+    ("Drop a file", "Open it"),
+];
+
+/// Shows `content` in the middle of a dimmed window, `width` wide if there is room. Returns whether it was closed,
+/// which `key` also does.
+pub(super) fn modal(egui: &Context, name: &str, key: Key, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
+    let room = egui.screen_rect().size() - SURROUND;
+    let frame = Frame::window(&egui.style()).inner_margin(18.0);
+    let sheet = Modal::new(name.to_owned().into()).frame(frame).show(egui, |ui| {
+        ui.set_width(width.min(room.x));
+        let closed = title(ui, name);
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, content);
+        closed
+    });
+    sheet.inner || sheet.should_close() || egui.input(|input| input.key_pressed(key))
+}
+
+/// Returns whether it was closed.
+pub(super) fn sheet(egui: &Context) -> bool {
+    let [run, tools, edit, view, scenes] = GROUPS.map(|(heading, entries)| (heading, rows(entries)));
+    let pointer = ("Pointer", GESTURES.map(|(gesture, does)| (gesture.to_owned(), does)).to_vec());
+    let columns = [vec![pointer, tools], vec![run], vec![edit], vec![view, scenes]];
+    modal(egui, "Help", Key::F1, 4.0 * COLUMN_WIDTH, |ui| {
+        let across = ((ui.available_width() / COLUMN_WIDTH).round() as usize).clamp(1, columns.len());
+        ui.columns(across, |uis| {
+            for (index, column) in columns.iter().enumerate() {
+                column.iter().for_each(|(heading, rows)| group(&mut uis[index % across], heading, rows));
+            }
+        });
+    })
+}
+
+/// Keys and what they do. A second key for the same thing gets a row of its own.
+fn rows(entries: &[Entry]) -> Vec<(String, &'static str)> {
+    let mut rows: Vec<_> = entries.iter().map(|entry| (entry.keys(), entry.name)).collect();
+    rows.dedup();
+    rows
+}
+
+fn group(ui: &mut Ui, heading: &str, rows: &[(String, &str)]) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.add_space(10.0);
+    ui.label(RichText::new(heading.to_uppercase()).small().weak());
+    for (keys, does) in rows {
+        ui.horizontal(|ui| {
+            ui.scope(|ui| {
+                ui.set_width(KEY_WIDTH);
+                ui.label(RichText::new(keys).color(ui.visuals().warn_fg_color));
+            });
+            ui.label(*does);
+        });
+    }
+}

@@ -1,0 +1,166 @@
+//! Icons, drawn as strokes so that they are sharp at any scale and need no font.
+
+use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+
+use super::tool::Tool;
+use crate::editor::Piece;
+
+/// The side of an icon's button, in points.
+pub(super) const BUTTON: f32 = 28.0;
+/// Icons are drawn on a square from -8 to 8, with y down.
+type Point = (f32, f32);
+
+#[derive(Clone, Copy)]
+pub(super) enum Icon {
+    Tool(Tool),
+    Snap,
+    Undo,
+    Redo,
+    Close,
+    Play,
+    Pause,
+    Restart,
+}
+
+/// A square button that shows `icon`, lit while `on`.
+pub(super) fn button(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(BUTTON), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, name));
+    let look = ui.style().interact_selectable(&response, on);
+    if on || response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, look.corner_radius, look.weak_bg_fill);
+    }
+    Pen { painter: ui.painter(), rect, color: look.text_color() }.icon(icon);
+    response
+}
+
+struct Pen<'a> {
+    painter: &'a Painter,
+    rect: Rect,
+    color: Color32,
+}
+
+impl Pen<'_> {
+    fn icon(&self, icon: Icon) {
+        match icon {
+            Icon::Tool(tool) => self.tool(tool),
+            Icon::Snap => {
+                for across in [-3.0, 3.0] {
+                    self.line(&[(across, -7.0), (across, 7.0)]);
+                    self.line(&[(-7.0, across), (7.0, across)]);
+                }
+                self.dot((3.0, -3.0), 2.4);
+            }
+            Icon::Undo | Icon::Redo => {
+                let way = if matches!(icon, Icon::Undo) { 1.0 } else { -1.0 };
+                self.arc((way * 1.5, 1.5), 4.0, 90.0, 90.0 - way * 180.0);
+                self.line(&[(way * 1.5, -2.5), (way * -6.0, -2.5)]);
+                self.line(&[(way * -2.5, -6.0), (way * -6.0, -2.5), (way * -2.5, 1.0)]);
+                self.line(&[(way * 1.5, 5.5), (way * -2.0, 5.5)]);
+            }
+            Icon::Close => self.cross(4.0),
+            Icon::Play => self.fill(self.points(&[(-4.5, -6.5), (6.5, 0.0), (-4.5, 6.5)])),
+            Icon::Pause => [-3.0, 3.0].into_iter().for_each(|x| self.stroke(self.points(&[(x, -6.0), (x, 6.0)]), 3.2)),
+            Icon::Restart => {
+                self.arc((0.0, 0.0), 6.0, -150.0, 160.0);
+                self.line(&[(-6.0, -7.5), (-6.0, -2.5), (-1.0, -2.5)]);
+            }
+        }
+    }
+
+    fn tool(&self, tool: Tool) {
+        match tool {
+            Tool::Shoot => {
+                self.arc((0.0, 0.0), 5.5, 0.0, 360.0);
+                for (x, y) in [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)] {
+                    self.line(&[(3.0 * x, 3.0 * y), (8.5 * x, 8.5 * y)]);
+                }
+            }
+            Tool::Select => self.outline(&[(-5.0, -7.0), (6.5, 1.5), (0.5, 2.5), (-3.5, 7.0)]),
+            Tool::Place(piece) => self.piece(piece),
+            Tool::Probe => {
+                let corners = [(-8.0, -6.0), (8.0, -6.0), (8.0, 6.0), (-8.0, 6.0)];
+                self.outline(&corners);
+                corners.into_iter().for_each(|corner| self.line(&[corner, (2.0, 1.0)]));
+                self.dot((2.0, 1.0), 2.2);
+            }
+            Tool::Ruler => {
+                self.outline(&[(-8.5, -4.0), (8.5, -4.0), (8.5, 4.0), (-8.5, 4.0)]);
+                [-4.0, 0.0, 4.0].into_iter().for_each(|x| self.line(&[(x, -4.0), (x, 0.0)]));
+            }
+            Tool::Protractor => {
+                self.line(&[(3.0, -7.0), (-7.0, 6.0), (8.0, 6.0)]);
+                self.arc((-7.0, 6.0), 10.0, -52.0, 0.0);
+            }
+        }
+    }
+
+    fn piece(&self, piece: Piece) {
+        let frame = [(-7.5, -6.0), (7.5, -6.0), (7.5, 6.0), (-7.5, 6.0), (-7.5, -6.0)];
+        match piece {
+            Piece::Circle => self.dot((0.0, 0.0), 7.0),
+            Piece::Ring => self.stroke(self.around((0.0, 0.0), 6.0, 0.0, 360.0, 32), 2.6),
+            Piece::Polygon => self.fill(self.around((0.0, 0.0), 7.8, 0.0, 360.0, 6)[1..].to_vec()),
+            Piece::Box => self.fill(self.points(&frame[1..])),
+            Piece::Wall => self.stroke(self.points(&[(-6.5, 6.5), (6.5, -6.5)]), 2.6),
+            Piece::Arc => self.stroke(self.around((0.0, -4.0), 8.5, 20.0, 160.0, 16), 2.6),
+            Piece::Zone | Piece::Absorber => {
+                self.painter.extend(Shape::dashed_line(&self.points(&frame), (1.4, self.color), 3.0, 2.0));
+                if piece == Piece::Absorber {
+                    self.cross(2.6);
+                }
+            }
+            Piece::Emitter => {
+                self.fill(self.points(&[(-8.0, -5.0), (0.0, 0.0), (-8.0, 5.0)]));
+                [(5.0, -5.0), (6.5, 0.0), (5.0, 5.0)].into_iter().for_each(|missile| self.dot(missile, 1.6));
+            }
+            Piece::Missile => {
+                self.line(&[(-7.0, 7.0), (1.0, -1.0)]);
+                self.dot((3.5, -3.5), 3.2);
+            }
+        }
+    }
+
+    fn place(&self, (x, y): Point) -> Pos2 {
+        self.rect.center() + vec2(x, y)
+    }
+
+    fn points(&self, points: &[Point]) -> Vec<Pos2> {
+        points.iter().map(|&point| self.place(point)).collect()
+    }
+
+    /// Points on a circle, from one angle to another in degrees.
+    fn around(&self, center: Point, radius: f32, from: f32, to: f32, steps: u8) -> Vec<Pos2> {
+        let angle = |step| egui::lerp(from..=to, f32::from(step) / f32::from(steps)).to_radians();
+        (0..=steps).map(|step| self.place(center) + Vec2::angled(angle(step)) * radius).collect()
+    }
+
+    fn stroke(&self, points: Vec<Pos2>, width: f32) {
+        self.painter.add(Shape::line(points, Stroke::new(width, self.color)));
+    }
+
+    fn line(&self, points: &[Point]) {
+        self.stroke(self.points(points), 1.4);
+    }
+
+    fn outline(&self, points: &[Point]) {
+        self.painter.add(Shape::closed_line(self.points(points), Stroke::new(1.4, self.color)));
+    }
+
+    fn arc(&self, center: Point, radius: f32, from: f32, to: f32) {
+        self.stroke(self.around(center, radius, from, to, 24), 1.4);
+    }
+
+    fn cross(&self, reach: f32) {
+        self.line(&[(-reach, -reach), (reach, reach)]);
+        self.line(&[(-reach, reach), (reach, -reach)]);
+    }
+
+    fn fill(&self, points: Vec<Pos2>) {
+        self.painter.add(Shape::convex_polygon(points, self.color, Stroke::NONE));
+    }
+
+    fn dot(&self, center: Point, radius: f32) {
+        self.painter.circle_filled(self.place(center), radius, self.color);
+    }
+}

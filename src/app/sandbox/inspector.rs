@@ -1,0 +1,127 @@
+//! The card that edits the selection, and the panel that is docked beside the arena.
+
+mod item;
+mod settings;
+
+use egui::{Align, Align2, Area, Context, Frame, Id, Layout, RichText, ScrollArea, SidePanel, Ui, vec2};
+
+use super::Sandbox;
+use super::command::{self, Command, EditCommand, Panel, RunCommand};
+use super::form::{self, Form};
+use super::icon::{self, Icon};
+use crate::editor::ItemId;
+use crate::scene::format::Choice;
+use crate::scene::{Edit, Item};
+
+const MARGIN: f32 = 12.0;
+const COMPARISON_WIDTH: f32 = 320.0;
+/// What a card's frame, title and buttons take of the height.
+const CARD_TRIM: f32 = 130.0;
+
+impl Sandbox {
+    pub(super) fn side_panel(&mut self, egui: &Context) {
+        let Some(panel) = self.panel else { return };
+        let width = if panel == Panel::Comparison { COMPARISON_WIDTH } else { form::WIDTH };
+        let frame = Frame::side_top_panel(&egui.style()).inner_margin(MARGIN);
+        SidePanel::right("panel").resizable(false).exact_width(width + 2.0 * MARGIN).frame(frame).show(egui, |ui| {
+            if title(ui, command::panel(panel).name()) {
+                self.panel = None;
+            }
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match panel {
+                Panel::Settings => self.settings_fields(&mut Form { ui }),
+                Panel::Meshes => self.meshes.fields(&mut Form { ui }),
+                Panel::Comparison => {
+                    let edit = self.run.comparison_panel(ui);
+                    self.edit(edit);
+                }
+            });
+        });
+    }
+
+    fn settings_fields(&mut self, form: &mut Form<'_>) {
+        let mut settings = self.editor.scene().settings();
+        settings::fields(form, &mut settings);
+        self.edit(Some(Edit::Settings(settings)));
+        form.heading("Your shots");
+        let mut shot = self.ammunition.clone();
+        form.ui.push_id("shots", |ui| {
+            item::body_fields(&mut Form { ui }, &mut shot.radius, &mut shot.mass, &mut shot.layer)
+        });
+        match self.editor.scene().validate_shot(&shot) {
+            Ok(()) => self.ammunition = shot,
+            Err(refusal) => self.notices.refuse(refusal),
+        }
+    }
+
+    fn edit(&mut self, edit: Option<Edit>) {
+        if let Err(refusal) = self.editor.apply(edit) {
+            self.notices.refuse(refusal);
+        }
+    }
+
+    /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.
+    pub(super) fn selection_card(&mut self, egui: &Context) {
+        if self.editor.selection.is_empty() || self.press.as_ref().is_some_and(|press| press.dragged) {
+            return;
+        }
+        let free = egui.available_rect().shrink(MARGIN);
+        let edge = f64::from(free.right() - form::WIDTH - 4.0 * MARGIN);
+        let covered = self.handles().iter().any(|handle| self.view.camera.to_screen(handle.position).x > edge);
+        let side = Id::new("card is on the left");
+        // It must not jump away from a field that is being dragged.
+        if !egui.is_using_pointer() {
+            egui.data_mut(|data| data.insert_temp(side, covered));
+        }
+        let on_left = egui.data(|data| data.get_temp(side)).unwrap_or(false);
+        let (pivot, corner) =
+            if on_left { (Align2::LEFT_TOP, free.left_top()) } else { (Align2::RIGHT_TOP, free.right_top()) };
+        Area::new(Id::new("selection")).pivot(pivot).fixed_pos(corner).show(egui, |ui| {
+            Frame::window(ui.style()).show(ui, |ui| {
+                ui.set_width(form::WIDTH);
+                self.card(ui, free.height() - CARD_TRIM);
+            });
+        });
+    }
+
+    fn card(&mut self, ui: &mut Ui, height: f32) {
+        let sole = self.editor.sole();
+        let name = match &sole {
+            Some((id, _)) => id.kind.word()[..1].to_uppercase() + &id.kind.word()[1..],
+            None => format!("{} selected", self.editor.selection.len()),
+        };
+        let closed = title(ui, &name);
+        let is_source = matches!(sole, Some((_, Item::Missile(_) | Item::Emitter(_))));
+        if let Some((id, item)) = sole {
+            let fields = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height);
+            fields.show(ui, |ui| ui.push_id(id, |ui| self.item_fields(ui, id, item)));
+            ui.add_space(4.0);
+        }
+        ui.horizontal(|ui| {
+            self.text_button(ui, Command::Edit(EditCommand::Duplicate));
+            self.text_button(ui, Command::Edit(EditCommand::Delete));
+            if is_source {
+                self.text_button(ui, Command::Run(RunCommand::Restart));
+            }
+        });
+        if closed {
+            self.editor.selection.clear();
+        }
+    }
+
+    fn item_fields(&mut self, ui: &mut Ui, id: ItemId, mut item: Item) {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        item::fields(&mut Form { ui }, &mut item, self.editor.scene().goal.is_some());
+        self.edit(Some(Edit::Replace(id.index, item)));
+    }
+}
+
+/// A title with a button to close what it heads. Returns whether that was clicked.
+pub(super) fn title(ui: &mut Ui, text: &str) -> bool {
+    let row = |ui: &mut Ui| {
+        ui.label(RichText::new(text).size(16.0).strong());
+        let close = |ui: &mut Ui| icon::button(ui, Icon::Close, "Close", false).on_hover_text("Close").clicked();
+        ui.with_layout(Layout::right_to_left(Align::Center), close).inner
+    };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), icon::BUTTON), Layout::left_to_right(Align::Center), row)
+        .inner
+}

@@ -1,0 +1,51 @@
+//! The fields that belong to no item: the scene's own, and a level's goal.
+
+use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
+use crate::scene::{Goal, Piece, Settings};
+
+pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
+    form.text("Name", "The scene's title.", &mut settings.name, "");
+    form.paragraph("Description", "A sentence on what to watch.", &mut settings.description);
+    form.pair("Arena", "Full width and height.", &mut settings.arena.size, NOT_NEGATIVE);
+    form.choice("Edges", "Open edges remove the missiles that leave.", &mut settings.arena.edges);
+    let tip = "Ticks a second. The fewer there are, the further the trigger rule strays.";
+    form.slider("Tick rate", tip, &mut settings.tick_rate, 5.0..=1000.0);
+    form.pair("Gravity", "The acceleration of missiles. Try 0 and -10.", &mut settings.gravity, ANY);
+    form.switch("Collisions", "Missiles bounce off one another, by mass.", &mut settings.missiles_collide);
+
+    let mut level = settings.goal.is_some();
+    form.switch("Puzzle level", "Give the scene a goal, then select a zone and put it in the goal.", &mut level);
+    settings.goal = level.then(|| settings.goal.take().unwrap_or_default());
+    if let Some(goal) = &mut settings.goal {
+        goal_fields(form, goal);
+    }
+}
+
+fn goal_fields(form: &mut Form<'_>, goal: &mut Goal) {
+    form.heading("Goal");
+    form.choice("Model", "The physics that it is played under.", &mut goal.model);
+    form.number("Par", "The shots or pieces that a good solution needs.", &mut goal.par, 1..=u32::MAX);
+    form.number("Bounces", "The bounces that a missile survives.", &mut goal.bounces, 0..=u32::MAX);
+    form.number("Lifetime", "Seconds until a missile is spent.", &mut goal.lifetime, NOT_NEGATIVE);
+    form.number("Preview", "The length of path shown before a shot.", &mut goal.preview, NOT_NEGATIVE);
+    form.paragraph("Hint", "What a player who is stuck is told.", &mut goal.hint);
+
+    let mut number = 0;
+    goal.pieces.retain_mut(|piece| {
+        number += 1;
+        form.heading(&format!("Piece {number}"));
+        form.ui.push_id(number, |ui| piece_fields(&mut Form { ui }, piece)).inner
+    });
+    let tip = "With pieces, the player places reflectors. With none, the player aims the emitters.";
+    if form.ui.button("Add a piece").on_hover_text(tip).clicked() {
+        goal.pieces.push(goal.pieces.last().cloned().unwrap_or_default());
+    }
+}
+
+/// Returns whether the piece is still wanted.
+fn piece_fields(form: &mut Form<'_>, piece: &mut Piece) -> bool {
+    form.choice("Shape", "Its outline.", &mut piece.shape);
+    form.number("Size", "A wall's length or a circle's diameter.", &mut piece.size, NOT_NEGATIVE);
+    form.layers(&mut piece.layers);
+    !form.row("", "Take this piece out of the player's stock.", |ui| ui.button("Remove")).clicked()
+}

@@ -1,0 +1,105 @@
+//! Choosing the model. The picker doubles as the legend of the ghosts' colours and line styles.
+
+use egui::{Button, Response, RichText, Shape, Ui, pos2};
+
+use super::Sandbox;
+use super::command::{Command, FileCommand, RunCommand};
+use super::run::MODELS;
+use crate::app::style::color32;
+use crate::draw::{Pen, palette};
+use crate::model::{Kind, ModelSpec, Remedies, Tuning};
+
+/// The commands that choose each of [`MODELS`].
+const COMMANDS: [RunCommand; 3] = [RunCommand::Trigger, RunCommand::Swept, RunCommand::Rapier];
+
+impl Sandbox {
+    /// Lays itself out from right to left. Unless it is `roomy`, it is only a menu.
+    pub(super) fn model_picker(&mut self, ui: &mut Ui, roomy: bool) {
+        let model = self.run.simulation().model().clone();
+        let is_variant = !MODELS.contains(&model);
+        let color = color32(palette::model(&model).color);
+        let label =
+            if is_variant || !roomy { RichText::new(format!("{model} ▾")).color(color) } else { "▾".into() };
+        let menu = ui.menu_button(label, |ui| self.model_menu(ui, &model, roomy));
+        menu.response.on_hover_text("Cheap fixes to the trigger rule, Rapier's settings, and a rule of your own.");
+        if roomy {
+            for (choice, command) in MODELS.iter().zip(COMMANDS).rev() {
+                self.model_button(ui, choice, command);
+            }
+        }
+    }
+
+    fn model_button(&mut self, ui: &mut Ui, model: &ModelSpec, command: RunCommand) {
+        let (pen, leads) = (palette::model(model), model == self.run.simulation().model());
+        let flies = self.run.simulations().any(|(simulation, _)| simulation.model() == model);
+        let text = RichText::new(model.to_string()).color(color32(if flies { pen.color } else { palette::MUTED }));
+        let button = Button::new(text);
+        let response = ui.add(if leads { button.fill(color32(palette::PANEL.mixed(pen.color, 0.2))) } else { button });
+        if flies {
+            underline(ui, &response, pen);
+        }
+        self.control(Command::Run(command), response);
+    }
+
+    fn model_menu(&mut self, ui: &mut Ui, model: &ModelSpec, roomy: bool) {
+        ui.set_min_width(200.0);
+        if !roomy {
+            MODELS.iter().zip(COMMANDS).for_each(|(choice, command)| self.model_button(ui, choice, command));
+            ui.separator();
+        }
+        let (remedies, tuning) = match model.0 {
+            Kind::Trigger(remedies) => (Some(remedies), None),
+            Kind::Rapier(tuning) => (None, Some(tuning)),
+            _ => (None, None),
+        };
+        let trigger = remedy_switches(ui, remedies.unwrap_or(Remedies::NONE)).map(Kind::Trigger);
+        ui.separator();
+        let rapier = tuning_switches(ui, tuning.unwrap_or(Tuning { stock: false, no_ccd: false })).map(Kind::Rapier);
+        if let Some(kind) = trigger.or(rapier) {
+            self.choose_model(&ModelSpec(kind));
+        }
+        ui.separator();
+        let tip = "Open a .rhai script. It reloads whenever you save it.";
+        if ui.button("Your own rule…").on_hover_text(tip).clicked() {
+            self.asked.push(Command::File(FileCommand::Open));
+            ui.close_menu();
+        }
+        if self.run.trace.is_some() && ui.button("Close the trace").on_hover_text("Stop flying the log.").clicked() {
+            self.run.trace = None;
+        }
+    }
+}
+
+/// Returns the remedies if they were changed.
+fn remedy_switches(ui: &mut Ui, old: Remedies) -> Option<Remedies> {
+    let mut new = old;
+    ui.weak("trigger, with");
+    ui.checkbox(&mut new.approach, "approach").on_hover_text("Bounce only when approaching.");
+    ui.checkbox(&mut new.rewind, "rewind").on_hover_text("Step back to the surface before bouncing.");
+    ui.checkbox(&mut new.relative, "relative").on_hover_text("Reflect the velocity relative to the reflector.");
+    let substeps = egui::DragValue::new(&mut new.substeps).range(1..=Remedies::MOST_SUBSTEPS).speed(0.05);
+    ui.add(substeps.prefix("substeps ").update_while_editing(false)).on_hover_text("Tests in each tick.");
+    (new != old).then_some(new)
+}
+
+/// Returns the tuning if it was changed.
+fn tuning_switches(ui: &mut Ui, old: Tuning) -> Option<Tuning> {
+    let mut new = old;
+    ui.weak("rapier, with");
+    ui.checkbox(&mut new.stock, "stock tolerances").on_hover_text("The contact tolerances that it ships with.");
+    ui.checkbox(&mut new.no_ccd, "no CCD").on_hover_text("Without continuous collision detection.");
+    (new != old).then_some(new)
+}
+
+/// A sample of a model's line along the foot of its button.
+fn underline(ui: &Ui, button: &Response, pen: Pen) {
+    let rect = button.rect.shrink2(egui::vec2(8.0, 3.0));
+    let (line, stroke) = ([pos2(rect.left(), rect.bottom()), rect.right_bottom()], (1.5, color32(pen.color)));
+    let lengths = |first| pen.dash.pattern().iter().skip(first).step_by(2).map(|&length| length as f32 / 1.5);
+    let (dashes, gaps): (Vec<_>, Vec<_>) = (lengths(0).collect(), lengths(1).collect());
+    if dashes.is_empty() {
+        ui.painter().line_segment(line, stroke);
+    } else {
+        ui.painter().extend(Shape::dashed_line_with_offset(&line, stroke, &dashes, &gaps, 0.0));
+    }
+}

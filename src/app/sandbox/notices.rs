@@ -1,0 +1,104 @@
+//! Messages over the foot of the arena: news that fades, and an error that stays until it is mended or dismissed.
+
+use std::fmt::Display;
+
+use egui::{Align2, Area, Context, Frame, Id, RichText, Ui, vec2};
+
+use super::icon::{self, Icon};
+
+const NEWS_SECONDS: f64 = 4.0;
+const LONG_SECONDS: f64 = 10.0;
+const FADE_SECONDS: f64 = 0.3;
+
+#[derive(Default)]
+pub(super) struct Notices {
+    news: Option<News>,
+    error: Option<String>,
+}
+
+struct News {
+    text: String,
+    is_refusal: bool,
+    /// The draft that it offers to restore.
+    offer: Option<u32>,
+    seconds_left: f64,
+}
+
+impl Notices {
+    pub fn tell(&mut self, text: impl Display) {
+        self.news = Some(News { text: text.to_string(), is_refusal: false, offer: None, seconds_left: NEWS_SECONDS });
+    }
+
+    /// Tells what to watch in a scene that has just opened, for long enough to read it.
+    pub fn introduce(&mut self, description: &str) {
+        let news = News { text: description.into(), is_refusal: false, offer: None, seconds_left: LONG_SECONDS };
+        self.news = (!description.is_empty()).then_some(news);
+    }
+
+    /// Says why something that the player tried was not done.
+    pub fn refuse(&mut self, reason: impl Display) {
+        self.news = Some(News { text: reason.to_string(), is_refusal: true, offer: None, seconds_left: NEWS_SECONDS });
+    }
+
+    pub fn offer(&mut self, text: String, draft: u32) {
+        self.news = Some(News { text, is_refusal: false, offer: Some(draft), seconds_left: LONG_SECONDS });
+    }
+
+    pub fn report(&mut self, error: impl Display) {
+        self.error = Some(error.to_string());
+    }
+
+    /// Takes the error down, and says whether there was one.
+    pub fn mend(&mut self) -> bool {
+        self.error.take().is_some()
+    }
+
+    /// Returns the draft that the player has asked to restore, if any.
+    pub fn show(&mut self, egui: &Context) -> Option<u32> {
+        let free = egui.available_rect();
+        if let Some(error) = &self.error {
+            let area =
+                Area::new(Id::new("error")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 12.0));
+            if area.show(egui, |ui| error_card(ui, error, free.width() - 90.0)).inner {
+                self.error = None;
+            }
+        }
+        let news = self.news.as_mut()?;
+        let foot = free.center_bottom() - vec2(0.0, 40.0);
+        let area = Area::new(Id::new(("news", &news.text))).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
+        let shown = area.interactable(news.offer.is_some()).show(egui, |ui| news.card(ui, free.width() - 90.0));
+        if !shown.response.contains_pointer() || news.offer.is_none() {
+            news.seconds_left -= f64::from(egui.input(|input| input.stable_dt.min(0.1)));
+        }
+        let accepted = news.offer.filter(|_| shown.inner);
+        self.news.take_if(|news| news.seconds_left <= 0.0 || accepted.is_some());
+        accepted
+    }
+}
+
+impl News {
+    /// Returns whether its offer was taken up.
+    fn card(&self, ui: &mut Ui, width: f32) -> bool {
+        ui.set_max_width(width);
+        ui.multiply_opacity((self.seconds_left / FADE_SECONDS).min(1.0) as f32);
+        let color = if self.is_refusal { ui.visuals().warn_fg_color } else { ui.visuals().strong_text_color() };
+        let row = |ui: &mut Ui| {
+            ui.add(egui::Label::new(RichText::new(&self.text).color(color)).wrap());
+            self.offer.is_some() && ui.button("Restore").on_hover_text("It also stays in the File menu.").clicked()
+        };
+        Frame::popup(ui.style()).inner_margin(vec2(14.0, 6.0)).show(ui, |ui| ui.horizontal(row).inner).inner
+    }
+}
+
+/// Returns whether it was dismissed.
+fn error_card(ui: &mut Ui, error: &str, width: f32) -> bool {
+    let row = |ui: &mut Ui| {
+        ui.scope(|ui| {
+            ui.set_max_width(width);
+            ui.add(egui::Label::new(RichText::new(error).monospace()).wrap().selectable(true));
+        });
+        icon::button(ui, Icon::Close, "Dismiss", false).on_hover_text("Dismiss").clicked()
+    };
+    let frame = Frame::popup(ui.style()).stroke((1.0, ui.visuals().error_fg_color));
+    frame.show(ui, |ui| ui.horizontal_top(row).inner).inner
+}

@@ -1,0 +1,177 @@
+//! What the sandbox draws over the running scene: the selection, its handles, forecasts and figures.
+
+use glam::DVec2;
+
+use super::Sandbox;
+use super::pointer::{Gesture, Press};
+use super::tool::Tool;
+use crate::draw::{Align, Bounds, Canvas, Color, Dash, Pen, palette, scenery};
+use crate::editor::{Grip, ItemId, forecast, sample_shots};
+use crate::scene::{Item, Kind, Shot};
+
+const SELECTED: Pen = Pen::new(palette::ACCENT, 2.0);
+const HOVERED: Pen = Pen::new(palette::TEXT, 2.0);
+/// Sizes in points.
+const KNOB_RADIUS: f64 = 5.5;
+const SOURCE_RING_RADIUS: f64 = 13.0;
+const TEXT_SIZE: f64 = 14.0;
+const LEAST_GRID_GAP: f64 = 12.0;
+
+impl Sandbox {
+    pub(super) fn draw_overlay(&self, canvas: &mut Canvas) {
+        let (scene, time) = (self.editor.scene(), self.run.moment());
+        if self.snapping {
+            grid(canvas, scene.arena.size, self.snap().step);
+        }
+        for shot in &scene.missiles {
+            start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.5), 1.0));
+        }
+        if self.hovering && self.press.is_none() {
+            self.draw_hover(canvas, time);
+        }
+        self.draw_forecasts(canvas, &self.shots_to_forecast());
+        for (_, item) in self.editor.selected() {
+            outline(canvas, &item, time, SELECTED);
+        }
+        self.draw_handles(canvas);
+        self.instruments.draw(canvas, self.tool, scene);
+        if let Some(press) = self.press.as_ref().filter(|press| press.dragged) {
+            self.draw_gesture(canvas, press);
+        }
+    }
+
+    fn draw_hover(&self, canvas: &mut Canvas, time: f64) {
+        let scene = self.editor.scene();
+        let item = match self.tool {
+            Tool::Place(piece) => Some(piece.at(self.target(), scene.arena.size, self.snap())),
+            Tool::Shoot | Tool::Select => self.item_under_pointer().and_then(|id| id.get(scene)),
+            Tool::Probe | Tool::Ruler | Tool::Protractor => None,
+        };
+        if let Some(item) = item {
+            outline(canvas, &item, time, HOVERED.faded(0.7));
+        }
+    }
+
+    /// The shot being aimed; or those of the selected sources; or, while something else is in hand, of every source.
+    fn shots_to_forecast(&self) -> Vec<Shot> {
+        let (scene, selection) = (self.editor.scene(), &self.editor.selection);
+        let is_source = |id: &ItemId| matches!(id.kind, Kind::Emitter | Kind::Missile);
+        match self.press.as_ref().filter(|press| press.dragged).map(|press| &press.gesture) {
+            Some(Gesture::Aim(start)) => vec![self.aimed_shot(*start).0],
+            _ if selection.iter().any(is_source) => sample_shots(self.editor.selected().map(|(_, item)| item)),
+            Some(Gesture::Edit(drag)) if drag.box_corner().is_none() => {
+                sample_shots(ItemId::all(scene).filter(is_source).filter_map(|id| id.get(scene)))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn draw_forecasts(&self, canvas: &mut Canvas, shots: &[Shot]) {
+        // One shot is shown under every model that is flying. Several would be a tangle.
+        let models = if shots.len() == 1 { usize::MAX } else { shots.len().min(1) };
+        for (simulation, pen) in self.run.simulations().take(models) {
+            let pen =
+                pen.with_width(1.5).faded(0.85).dashed(if pen.dash == Dash::Solid { Dash::Long } else { pen.dash });
+            // A shot that cannot be fired has no path. Letting go of it says why.
+            for path in forecast(simulation, shots).unwrap_or_default() {
+                let fading = |(index, &point): (usize, &DVec2)| (point, 1.0 - 0.7 * index as f64 / path.len() as f64);
+                canvas.fading_line(path.iter().enumerate().map(fading), 0.0, pen);
+            }
+        }
+    }
+
+    fn draw_handles(&self, canvas: &mut Canvas) {
+        let (size, hovered) = (canvas.camera().units(KNOB_RADIUS), self.grip_under_pointer());
+        for handle in self.handles() {
+            let color = if hovered == Some(handle.grip) { palette::TEXT } else { palette::ACCENT };
+            if let Some(start) = handle.stalk {
+                canvas.line(start, handle.position, SELECTED.with_width(1.0));
+            }
+            if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim) {
+                knob(canvas, handle.position, color);
+            } else {
+                canvas.fill(Bounds::centered(handle.position, DVec2::splat(2.0 * size)).corners(), palette::BACKDROP);
+                canvas.fill(Bounds::centered(handle.position, DVec2::splat(1.5 * size)).corners(), color);
+            }
+        }
+    }
+
+    fn draw_gesture(&self, canvas: &mut Canvas, press: &Press) {
+        let target = self.target();
+        match &press.gesture {
+            Gesture::Aim(start) => {
+                let (shot, _) = self.aimed_shot(*start);
+                let reach = shot.velocity.normalize_or_zero() * shot.position.distance(target);
+                canvas.arrow(shot.position, shot.position + reach, Pen::new(palette::TEXT, 2.0));
+                canvas.disc(shot.position, shot.radius.max(canvas.camera().units(4.0)), palette::TEXT);
+            }
+            Gesture::Edit(drag) => {
+                if let Some(corner) = drag.box_corner() {
+                    let corners = Bounds { min: corner.min(target), max: corner.max(target) }.corners();
+                    canvas.fill(corners, palette::ACCENT.faded(0.08));
+                    canvas.outline(corners, SELECTED.with_width(1.0));
+                }
+            }
+            Gesture::Measure(_) => return,
+        }
+        caption(canvas, target, std::slice::from_ref(&press.figures), palette::TEXT);
+    }
+}
+
+fn outline(canvas: &mut Canvas, item: &Item, time: f64, pen: Pen) {
+    let ring = canvas.camera().units(SOURCE_RING_RADIUS);
+    match item {
+        Item::Reflector(reflector) => scenery::trace(canvas, reflector.shape_at(time), pen),
+        Item::Zone(zone) => canvas.outline(zone.rectangle().corners(), pen),
+        Item::Missile(shot) => canvas.circle(shot.position, ring.max(shot.radius), pen),
+        Item::Emitter(emitter) => canvas.circle(emitter.position, ring, pen),
+    }
+}
+
+/// Where a `[[missile]]` entry starts, which is how it is picked up.
+fn start_mark(canvas: &mut Canvas, shot: &Shot, pen: Pen) {
+    let radius = shot.radius.max(canvas.camera().units(KNOB_RADIUS));
+    let ahead = shot.velocity.normalize_or_zero();
+    canvas.circle(shot.position, radius, pen);
+    canvas.line(shot.position + ahead * radius, shot.position + ahead * (radius + canvas.camera().units(6.0)), pen);
+}
+
+/// The lines of the snapping grid, or every other one until there is room for them.
+fn grid(canvas: &mut Canvas, arena: DVec2, mut step: f64) {
+    while step < canvas.camera().units(LEAST_GRID_GAP) {
+        step *= 2.0;
+    }
+    let (half, pen) = (arena / 2.0, Pen::new(palette::GRID.faded(0.55), 1.0));
+    for axis in [DVec2::X, DVec2::Y] {
+        let (lines, reach) = ((half.dot(axis) / step) as i32, half * axis.perp());
+        for line in -lines..=lines {
+            let middle = axis * f64::from(line) * step;
+            canvas.line(middle - reach, middle + reach, pen);
+        }
+    }
+}
+
+/// A point that can be dragged.
+pub(super) fn knob(canvas: &mut Canvas, at: DVec2, color: Color) {
+    let camera = canvas.camera();
+    canvas.disc(at, camera.units(KNOB_RADIUS + 1.5), palette::BACKDROP);
+    canvas.disc(at, camera.units(KNOB_RADIUS), color);
+}
+
+/// Lines of text on a plate above and right of `at`, kept in view. The first has `color`; the rest are muted.
+pub(super) fn caption(canvas: &mut Canvas, at: DVec2, lines: &[String], color: Color) {
+    const PADDING: f64 = 7.0;
+    const LINE: f64 = TEXT_SIZE + 4.0;
+    const MEAN_LETTER: f64 = 0.5 * TEXT_SIZE;
+    let camera = canvas.camera();
+    let letters = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+    let size = DVec2::new(letters as f64 * MEAN_LETTER + 2.0 * PADDING, lines.len() as f64 * LINE + PADDING);
+    let wanted = camera.to_screen(at) + DVec2::new(12.0, -10.0 - size.y);
+    let corner = wanted.min(camera.viewport.max - size).max(camera.viewport.min);
+    let plate = Bounds { min: corner, max: corner + size }.corners().map(|corner| camera.to_world(corner));
+    canvas.fill(plate, palette::BACKDROP.faded(0.85));
+    for (row, line) in lines.iter().enumerate() {
+        let start = camera.to_world(corner + DVec2::new(PADDING, PADDING / 2.0 + (row as f64 + 0.5) * LINE));
+        canvas.aligned_text(line, start, Align::Left, TEXT_SIZE, if row == 0 { color } else { palette::MUTED });
+    }
+}

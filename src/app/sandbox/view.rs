@@ -1,0 +1,54 @@
+//! The camera, which keeps the arena fitted until the player pans or zooms.
+
+use glam::DVec2;
+
+use crate::app::Input;
+use crate::draw::{Bounds, Camera};
+use crate::scene::Arena;
+
+/// How near the pointer must come to a thing to take hold of it, in points.
+const REACH: f64 = 9.0;
+/// How small the arena may be drawn, as a share of its fitted size.
+const SMALLEST: f64 = 0.1;
+
+pub(super) struct View {
+    pub camera: Camera,
+    fitted_zoom: f64,
+    steered: bool,
+}
+
+impl View {
+    pub fn new(arena: &Arena) -> Self {
+        let camera = Camera::fitting_arena(arena, Bounds::of_size(DVec2::ONE));
+        Self { camera, fitted_zoom: camera.zoom, steered: false }
+    }
+
+    /// Moves into the part of the window that the panels have left.
+    pub fn frame(&mut self, arena: &Arena, viewport: Bounds) {
+        let fitted = Camera::fitting_arena(arena, viewport);
+        self.fitted_zoom = fitted.zoom;
+        self.camera = if self.steered { Camera { viewport, ..self.camera } } else { fitted };
+    }
+
+    pub fn fit(&mut self) {
+        self.steered = false;
+    }
+
+    pub fn navigate(&mut self, input: &Input) {
+        let before = self.camera;
+        self.steered |= input.navigate(&mut self.camera);
+        // The arena must not shrink to a speck that cannot be found again.
+        if self.camera.zoom < before.zoom.min(SMALLEST * self.fitted_zoom) {
+            self.camera = before;
+        }
+    }
+
+    /// The width of a point on the screen, in world units.
+    pub fn pixel(&self) -> f64 {
+        self.camera.units(1.0)
+    }
+
+    pub fn reach(&self) -> f64 {
+        self.camera.units(REACH)
+    }
+}
