@@ -4,6 +4,8 @@ mod compare;
 mod completions;
 mod input;
 mod output;
+#[cfg(feature = "window")]
+mod play;
 mod progress;
 mod record;
 mod render;
@@ -47,11 +49,15 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    #[cfg(feature = "window")]
+    Play(play::Args),
     Run(run::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
     Record(record::Args),
     Verify(verify::Args),
+    #[cfg(feature = "window")]
+    Replay(play::ReplayArgs),
     Render(render::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -70,7 +76,14 @@ fn dispatch(cli: Cli) -> Outcome {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
     match cli.command {
-        None => Err("name a command; `carom --help` lists them".into()),
+        #[cfg(not(feature = "window"))]
+        None => Err("this build has no window: name a command, which `carom --help` lists".into()),
+        #[cfg(feature = "window")]
+        None => play::run(play::Args::default()),
+        #[cfg(feature = "window")]
+        Some(Command::Play(args)) => play::run(args),
+        #[cfg(feature = "window")]
+        Some(Command::Replay(args)) => play::replay(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Record(args)) => record::run(args),
         Some(Command::Verify(args)) => verify::run(args),

@@ -1,6 +1,10 @@
 //! Opens the window and runs its loop.
 
-use macroquad::miniquad::conf;
+use std::env;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use macroquad::miniquad::conf::{self, LinuxBackend};
 use macroquad::prelude as quad;
 
 use super::dialog::Dialog;
@@ -16,8 +20,41 @@ const SIZE: (i32, i32) = (1280, 720);
 const LONGEST_FRAME: f64 = 0.1;
 const FADE_SECONDS: f64 = 0.25;
 
+/// Why the window could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no display to open a window on ({0})")]
+pub(crate) struct NoDisplay(String);
+
 /// Shows `route` until the user quits. In a browser it returns at once, and the page keeps it going.
-pub(crate) fn open(route: Route) {
+pub(crate) fn open(route: Route) -> Result<(), NoDisplay> {
+    static OPENED: AtomicBool = AtomicBool::new(false);
+    let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        return Err(NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
+    }
+    let conf = conf(if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly });
+
+    // A panic is the only way that miniquad reports a display or a driver that does not answer.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if OPENED.load(Ordering::Relaxed) {
+            report(info);
+        }
+    }));
+    let session = async {
+        OPENED.store(true, Ordering::Relaxed);
+        Window::new(route).run().await;
+    };
+    panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, session))).map_err(|cause| {
+        if OPENED.load(Ordering::Relaxed) {
+            panic::resume_unwind(cause);
+        }
+        let words = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+        NoDisplay(words.unwrap_or("no reason was given").into())
+    })
+}
+
+fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
     let miniquad_conf = conf::Conf {
         window_title: "carom".into(),
         window_width: SIZE.0,
@@ -25,30 +62,18 @@ pub(crate) fn open(route: Route) {
         high_dpi: true,
         icon: None,
         platform: conf::Platform {
-            linux_backend: match std::env::var_os("DISPLAY") {
-                Some(name) if !name.is_empty() => conf::LinuxBackend::X11Only,
-                _ => conf::LinuxBackend::WaylandOnly,
-            },
+            linux_backend,
             linux_wm_class: "carom",
             ..Default::default()
         },
         ..Default::default()
     };
-    let conf = macroquad::conf::Conf {
+    macroquad::conf::Conf {
         miniquad_conf,
         draw_call_vertex_capacity: painter::MOST_VERTICES,
         draw_call_index_capacity: painter::MOST_INDICES,
         ..Default::default()
-    };
-    macroquad::Window::from_config(conf, async {
-        quad::prevent_quit();
-        let mut window = Window::new(route);
-        while !window.screens.is_empty() && !quad::is_quit_requested() {
-            window.frame();
-            quad::next_frame().await;
-        }
-        window.screens.iter_mut().rev().for_each(|screen| screen.close());
-    });
+    }
 }
 
 struct Window {
@@ -74,6 +99,15 @@ impl Window {
             free: egui::Rect::EVERYTHING,
             shown_at: quad::get_time(),
         }
+    }
+
+    async fn run(mut self) {
+        quad::prevent_quit();
+        while !self.screens.is_empty() && !quad::is_quit_requested() {
+            self.frame();
+            quad::next_frame().await;
+        }
+        self.screens.iter_mut().rev().for_each(|screen| screen.close());
     }
 
     fn frame(&mut self) {

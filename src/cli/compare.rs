@@ -60,9 +60,9 @@ pub(super) struct Args {
     log: Log,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "A log from another engine")]
-struct Log {
+pub(super) struct Log {
     /// Judge a CSV with the columns tick, missile, x, y and optionally vx, vy, radius
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -129,7 +129,7 @@ fn hold(trial: Trial, trace: Option<&Trace>, models: &[ModelSpec]) -> Outcome<Co
 }
 
 impl Log {
-    fn read(&self) -> Outcome<Option<Trace>> {
+    pub fn read(&self) -> Outcome<Option<Trace>> {
         let Self { trace: Some(ref path), missile_radius, scale, flip_y, origin } = *self else { return Ok(None) };
         let options = TraceOptions { missile_radius, scale, flip_y, origin: origin.unwrap_or_default() };
         Ok(Some(Trace::parse(&read_text(path, Trace::MOST_BYTES)?, &path.display().to_string(), options)?))

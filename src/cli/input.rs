@@ -39,12 +39,16 @@ pub(super) fn scene(source: &Path) -> Outcome<Scene> {
 /// A model by its name, or the rule in a `.rhai` file.
 pub(super) fn model(name: &str) -> Outcome<ModelSpec> {
     let path = Path::new(name);
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai")) {
+    if is_script(path) {
         // Only the file's own name: a replay must not depend on the folder that it was recorded from.
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         return Ok(ModelSpec::script(&file_name, &read_text(path, MOST_SCRIPT_BYTES)?)?);
     }
     Ok(name.parse()?)
+}
+
+pub(super) fn is_script(model: &Path) -> bool {
+    model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
 }
 
 /// Several [models](model), each once, in the order given.

@@ -12,6 +12,7 @@ use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Replay};
 use crate::scene::Scene;
+use crate::scene::limits::Bounds;
 use crate::sim::Action;
 
 const EXAMPLES: &str = "\
@@ -54,11 +55,11 @@ pub(super) struct Args {
     size: Option<[u16; 2]>,
 
     /// How much of the past a trail shows [default: 1; in a still of few missiles, more]
-    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| number(text, 0.0, 1e6))]
+    #[arg(long, value_name = "SECONDS", value_parser = input::within(Bounds::new(0.0, 1e6)))]
     trail: Option<f64>,
 
     /// Simulated seconds to each second of a GIF
-    #[arg(long, default_value_t = 1.0, value_name = "X", value_parser = |text: &str| number(text, 1e-6, 1e6))]
+    #[arg(long, default_value_t = 1.0, value_name = "X", value_parser = input::within(Bounds::new(1e-6, 1e6)))]
     pace: f64,
 
     /// Keep every path of the first model, as a long exposure
@@ -91,11 +92,6 @@ fn size(text: &str) -> Result<[u16; 2], String> {
     size.ok_or_else(|| format!("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end()))
 }
 
-fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| format!("use a number from {least} to {most}"))
-}
-
 pub(super) fn run(args: Args) -> Outcome {
     let format = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("png") => Format::Png,
@@ -103,7 +99,7 @@ pub(super) fn run(args: Args) -> Outcome {
         Some("gif") => Format::Gif,
         _ => return Err(format!("{}: end the name in .png, .svg or .gif", args.output.display()).into()),
     };
-    let models = args.model.iter().map(|name| input::model(name)).collect::<Outcome<Vec<_>>>()?;
+    let models = input::models(&args.model)?;
     let play = args.play(models.first())?;
     let (ticks, tick_rate, look) = (play.ticks, play.scene.tick_rate, args.look(&play, format));
     let sheet = Sheet::new(args.size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { STILL_SIZE }));

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::palette::{self, Layers};
 use super::{Bounds, Canvas, Color, Dash, Pen};
-use crate::geometry::{Rectangle, direction, heading};
+use crate::geometry::{Rectangle, direction};
 use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Shape, Zone};
 
 /// The width of a reflector's face, in points.
@@ -23,19 +23,6 @@ pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
             canvas.outline(corners, Pen::new(palette::EDGE, FACE));
         }
         Edges::Open => canvas.outline(corners, Pen::new(palette::EDGE.faded(0.6), 1.0).dashed(Dash::Dashed)),
-    }
-}
-
-/// A reflector's shape where it stands at `time`.
-pub(crate) fn shape_at(reflector: &Reflector, time: f64) -> Shape {
-    let (pose, pivot) = (reflector.pose(time), reflector.shape.pivot());
-    let (center, turn) = (pose.origin, heading(pose.axis));
-    match reflector.shape {
-        Shape::Circle { radius, .. } => Shape::Circle { center, radius },
-        Shape::Polygon { radius, sides, angle, .. } => Shape::Polygon { center, radius, sides, angle: angle + turn },
-        Shape::Box { size, angle, .. } => Shape::Box { center, size, angle: angle + turn },
-        Shape::Wall { from, to } => Shape::Wall { from: pose.to_world(from - pivot), to: pose.to_world(to - pivot) },
-        Shape::Arc { radius, angle, span, .. } => Shape::Arc { center, radius, angle: angle + turn, span },
     }
 }
 
@@ -58,7 +45,7 @@ pub(crate) fn trace(canvas: &mut Canvas, shape: Shape, pen: Pen) {
 ///
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
 pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &Layers<'_>, flash: f64) {
-    let (shape, zoom) = (shape_at(reflector, time), canvas.camera().zoom);
+    let (shape, zoom) = (reflector.shape_at(time), canvas.camera().zoom);
     let first_layer = reflector.layers.as_deref().and_then(<[String]>::first);
     let tint = reflector
         .layers

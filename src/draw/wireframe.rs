@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Canvas, Pen, palette, scenery, sides_for};
+use super::{Canvas, Pen, palette, sides_for};
 use crate::geometry::direction;
 use crate::mesh::{Mesh, ngon};
 use crate::scene::{Reflector, Shape};
@@ -15,7 +15,7 @@ const NORMAL_LENGTH: f64 = 16.0;
 
 /// The N-gon that draws a circle, ring or polygon at `time` and at this zoom.
 pub(crate) fn mesh_of(reflector: &Reflector, time: f64, zoom: f64) -> Option<Mesh> {
-    let (center, radius, sides, angle) = match scenery::shape_at(reflector, time) {
+    let (center, radius, sides, angle) = match reflector.shape_at(time) {
         Shape::Circle { center, radius } => (center, radius, sides_for(radius * zoom), 0.0),
         Shape::Polygon { center, radius, sides, angle } => (center, radius, sides, angle),
         _ => return None,

@@ -20,11 +20,12 @@ unsafe extern "C" {
     safe fn carom_pick(accept: JsObject);
     safe fn carom_next_file() -> JsObject;
     safe fn carom_copy(text: JsObject);
+    safe fn carom_alert(text: JsObject);
     safe fn carom_address() -> JsObject;
 }
 
 fn text_of(object: JsObject) -> Option<String> {
-    (!object.is_nil()).then(|| {
+    (!object.is_undefined()).then(|| {
         let mut text = String::new();
         object.to_string(&mut text);
         text
@@ -70,6 +71,11 @@ pub(crate) fn page_address() -> String {
     text_of(carom_address()).unwrap_or_default()
 }
 
+/// Tells the user something before there is a window to say it in.
+pub(crate) fn alert(text: &str) {
+    carom_alert(JsObject::string(text));
+}
+
 /// Opens the browser's file picker. What is picked is among the next [`arrivals`].
 pub(in crate::app) fn pick(extensions: &[&str]) {
     let accept: Vec<String> = extensions.iter().map(|extension| format!(".{extension}")).collect();
@@ -78,7 +84,7 @@ pub(in crate::app) fn pick(extensions: &[&str]) {
 
 /// The files that have been picked or dropped on the page since the last frame.
 pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
-    let files = std::iter::repeat_with(|| carom_next_file()).take_while(|file| !file.is_nil());
+    let files = std::iter::repeat_with(|| carom_next_file()).take_while(|file| !file.is_undefined());
     let opened = files.map(|file| {
         let mut bytes = Vec::new();
         file.field("bytes").to_byte_buffer(&mut bytes);

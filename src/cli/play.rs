@@ -1,0 +1,80 @@
+//! `carom play` and `carom replay`: the two commands that open the window.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::compare::Log;
+use super::{Outcome, input};
+use crate::app::sandbox::{Source, Start};
+use crate::app::{self, Route};
+use crate::replay::{self, Replay};
+use crate::{gallery, link};
+
+const PLAY_EXAMPLES: &str = "\
+Examples:
+  carom play wrong-way
+  carom play my.toml --model my_rule.rhai
+  carom play my.toml --trace godot.csv";
+
+const REPLAY_EXAMPLES: &str = "\
+Examples:
+  carom replay replays/shield.replay";
+
+const HEADLESS: &str = "\
+These commands need no display:
+  carom run demo
+  carom compare tunnelling
+  carom render caustic --exposure -o caustic.png
+`carom --help` lists the rest.";
+
+/// Open the sandbox
+#[derive(clap::Args, Default)]
+#[command(after_help = PLAY_EXAMPLES)]
+pub(super) struct Args {
+    /// A scene file, a bundled scene's name, a shared link, or - for standard input [default: demo]
+    scene: Option<PathBuf>,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file, which is reloaded as it changes
+    #[arg(long)]
+    model: Option<String>,
+
+    #[command(flatten)]
+    log: Log,
+}
+
+/// Open a replay on the timeline, at its first difference if it has one
+#[derive(clap::Args)]
+#[command(after_help = REPLAY_EXAMPLES)]
+pub(super) struct ReplayArgs {
+    /// A replay file, or - for standard input
+    file: PathBuf,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let source = args.scene.as_deref().map_or(Ok(Source::Bundled(gallery::DEMO)), source)?;
+    let model = args.model.as_deref().map(input::model).transpose()?;
+    let script = args.model.map(PathBuf::from).filter(|path| input::is_script(path));
+    show(Start { source, model, script, trace: args.log.read()? })
+}
+
+pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> Outcome {
+    let replay = Replay::from_text(&input::text(&file, replay::MOST_BYTES)?, &file.display().to_string())?;
+    show(Start { source: Source::Replay(Box::new(replay)), model: None, script: None, trace: None })
+}
+
+fn source(argument: &Path) -> Outcome<Source> {
+    let name = argument.to_string_lossy();
+    if let Some(toml) = link::unpack(&name) {
+        return Ok(Source::parse(&toml?, link::ORIGIN, None)?);
+    }
+    let path = argument.is_file().then(|| argument.to_path_buf());
+    match gallery::find(&name) {
+        Some(bundled) if path.is_none() => Ok(Source::Bundled(bundled)),
+        _ => Ok(Source::parse(&input::text(argument, replay::MOST_BYTES)?, &name, path)?),
+    }
+}
+
+fn show(start: Start) -> Outcome {
+    app::open(Route::Sandbox(Box::new(start))).map_err(|no_window| format!("{no_window}\n{HEADLESS}"))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,50 @@
+//! The program in a browser, which has a page's address in place of a command line.
+
+use std::process::ExitCode;
+
+use sapp_jsutils::JsObject;
+use serde_json::json;
+
+use crate::app::sandbox::{Source, Start};
+use crate::app::{self, Route, platform};
+use crate::replay::{Replay, Tolerance};
+use crate::{gallery, link};
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let source = source(&platform::page_address()).unwrap_or_else(|error| {
+        platform::alert(&error.to_string());
+        Source::Bundled(gallery::DEMO)
+    });
+    let start = Start { source, model: None, script: None, trace: None };
+    app::open(Route::Sandbox(Box::new(start))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The scene that an address carries, or names after its `#`; else the demo.
+fn source(address: &str) -> Result<Source, crate::Diagnostic> {
+    match link::unpack(address) {
+        Some(toml) => Source::parse(&toml?, link::ORIGIN, None),
+        None => {
+            let named = address.split_once('#').and_then(|(_, name)| gallery::find(name));
+            Ok(Source::Bundled(named.unwrap_or(gallery::DEMO)))
+        }
+    }
+}
+
+/// The page's `carom.verify`: takes a replay's text, runs it again, and answers in JSON as `carom verify` does.
+#[expect(unsafe_code, reason = "the page calls it by name")]
+#[unsafe(no_mangle)]
+extern "C" fn carom_verify(replay: JsObject) -> JsObject {
+    let mut text = String::new();
+    replay.to_string(&mut text);
+    let answer = verify(&text).unwrap_or_else(|error| json!({ "ok": false, "error": error.to_string() }));
+    JsObject::string(&answer.to_string())
+}
+
+fn verify(text: &str) -> Result<serde_json::Value, Box<dyn std::error::Error>> {
+    let replay = Replay::from_text(text, "replay")?;
+    Ok(match replay.verify(&replay.play, Tolerance::Exact)? {
+        None => json!({ "ok": true, "tick": null, "missile": null }),
+        Some(difference) => json!({ "ok": false, "tick": difference.tick, "missile": difference.missile }),
+    })
+}

@@ -1,0 +1,176 @@
+//! A private X display, an empty folder, and the program running in both.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+/// The display's size, which is also the window's.
+pub const SIZE: [i32; 2] = [1280, 720];
+const TOOLS: [&str; 3] = ["Xvfb", "xdotool", "import"];
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// Hundredths of a second of processor time in which the program draws a few frames, in software.
+const A_FEW_FRAMES: u64 = 20;
+
+/// Software rendering takes a whole core for each window.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+/// A process that ends with its handle.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub struct Desktop {
+    program: Option<Process>,
+    _server: Process,
+    display: String,
+    folder: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    /// `None`, with a note, where a tool is missing.
+    pub fn start() -> Option<Self> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        if let Some(tool) = TOOLS.iter().find(|tool| !env::split_paths(&path).any(|folder| folder.join(tool).is_file())) {
+            let test = thread::current();
+            let note = format!("left out {}: no `{tool}` (install xvfb, xdotool and imagemagick)", test.name().unwrap_or("a test"));
+            assert!(env::var_os("CI").is_none(), "{note}");
+            // Not `eprintln!`, whose output is hidden when a test passes.
+            writeln!(std::io::stderr(), "{note}").unwrap();
+            return None;
+        }
+        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset", "-r"]);
+        let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
+        Some(Self { program: None, _server: server, display: format!(":{number}"), folder: tempfile::tempdir().unwrap(), _turn: turn })
+    }
+
+    /// A file in the program's working folder. Its data folder is `data`.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// The text of a file, once the program has written it.
+    pub fn read(&self, name: &str) -> String {
+        self.wait_for(name, || fs::read_to_string(self.path(name)).ok())
+    }
+
+    /// Runs a command that needs no window, and returns its output. It must succeed.
+    pub fn carom(&self, arguments: &str) -> String {
+        String::from_utf8(succeed(&mut self.command(env!("CARGO_BIN_EXE_carom"), arguments))).unwrap()
+    }
+
+    /// Opens the window, killing any earlier one, and waits until it is drawing.
+    pub fn launch(&mut self, arguments: &str) {
+        self.program = None;
+        self.program = Some(Process(self.command(env!("CARGO_BIN_EXE_carom"), arguments).spawn().unwrap()));
+        self.wait_for("the first frame", || (self.screenshot().at([SIZE[0] / 2, SIZE[1] / 2]) != [0; 3]).then_some(()));
+        self.xdotool("search --name ^carom$ windowfocus");
+    }
+
+    pub fn point(&self, [x, y]: [i32; 2]) {
+        self.xdotool(&format!("mousemove {x} {y}"));
+    }
+
+    pub fn click(&self, at: [i32; 2]) {
+        self.point(at);
+        self.xdotool("click 1");
+    }
+
+    pub fn drag(&self, from: [i32; 2], [x, y]: [i32; 2]) {
+        self.point(from);
+        self.xdotool("mousedown 1");
+        self.xdotool(&format!("mousemove {} {} mousemove {x} {y}", from[0].midpoint(x), from[1].midpoint(y)));
+        self.xdotool("mouseup 1");
+    }
+
+    /// Presses keys by their X names, one after another: `ctrl+s Return`.
+    pub fn keys(&self, keys: &str) {
+        keys.split(' ').for_each(|key| self.xdotool(&format!("key {key}")));
+    }
+
+    /// Types one word.
+    pub fn type_text(&self, word: &str) {
+        self.xdotool(&format!("type {word}"));
+    }
+
+    /// Sends any input, and lets the program take it in.
+    pub fn xdotool(&self, arguments: &str) {
+        succeed(&mut self.command("xdotool", arguments));
+        // Counting its processor time, and not the clock's, holds on a machine of any load.
+        let start = self.processor_time();
+        self.wait_for("a few frames", || (self.processor_time() >= start + A_FEW_FRAMES).then_some(()));
+    }
+
+    pub fn screenshot(&self) -> Screenshot {
+        Screenshot(succeed(&mut self.command("import", "-silent -window root -depth 8 rgb:-")))
+    }
+
+    /// Asks until there is an answer. If none comes, it leaves a picture of the screen in Cargo's folder for tests.
+    pub fn wait_for<T>(&self, what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            if let Some(answer) = answer() {
+                return answer;
+            }
+            self.processor_time();
+            thread::sleep(Duration::from_millis(20));
+        }
+        let picture = concat!(env!("CARGO_TARGET_TMPDIR"), "/window.png");
+        succeed(self.command("import", "-silent -window root").arg(picture));
+        panic!("gave up waiting for {what}: see {picture}");
+    }
+
+    /// In hundredths of a second. The program must still be running.
+    fn processor_time(&self) -> u64 {
+        let program = self.program.as_ref().expect("launch it first");
+        let status = fs::read_to_string(format!("/proc/{}/stat", program.0.id())).unwrap();
+        let fields: Vec<&str> = status.rsplit_once(") ").unwrap().1.split(' ').collect();
+        assert_ne!(fields[0], "Z", "the program has ended");
+        fields[11..13].iter().map(|time| time.parse::<u64>().unwrap()).sum()
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command.env("DISPLAY", &self.display).env("CAROM_DATA_DIR", self.path("data")).env("LP_NUM_THREADS", "0");
+        command
+    }
+}
+
+fn succeed(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap();
+    let said = [output.stderr, output.stdout.clone()].concat();
+    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&said));
+    output.stdout
+}
+
+/// The whole display.
+pub struct Screenshot(Vec<u8>);
+
+impl Screenshot {
+    pub fn at(&self, [x, y]: [i32; 2]) -> [u8; 3] {
+        self.0.as_chunks().0[(y * SIZE[0] + x) as usize]
+    }
+
+    /// Where the pixels whose colour passes a test are.
+    pub fn find(&self, color: impl Fn([u8; 3]) -> bool) -> Vec<[i32; 2]> {
+        let places = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| [x, y]));
+        places.filter(|&place| color(self.at(place))).collect()
+    }
+}

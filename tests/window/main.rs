@@ -1,0 +1,9 @@
+//! The real window, under Xvfb, worked with a real pointer and keyboard.
+//!
+//! Where the tools are missing each test passes and says that it was left out, unless `CI` is set.
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+mod desktop;
+mod frame;
+
+use desktop::Desktop;
