@@ -61,11 +61,7 @@ fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
         window_height: SIZE.1,
         high_dpi: true,
         icon: None,
-        platform: conf::Platform {
-            linux_backend,
-            linux_wm_class: "carom",
-            ..Default::default()
-        },
+        platform: conf::Platform { linux_backend, linux_wm_class: "carom", ..Default::default() },
         ..Default::default()
     };
     macroquad::conf::Conf {

@@ -39,9 +39,13 @@ impl Desktop {
     /// `None`, with a note, where a tool is missing.
     pub fn start() -> Option<Self> {
         let path = env::var_os("PATH").unwrap_or_default();
-        if let Some(tool) = TOOLS.iter().find(|tool| !env::split_paths(&path).any(|folder| folder.join(tool).is_file())) {
+        if let Some(tool) = TOOLS.iter().find(|tool| !env::split_paths(&path).any(|folder| folder.join(tool).is_file()))
+        {
             let test = thread::current();
-            let note = format!("left out {}: no `{tool}` (install xvfb, xdotool and imagemagick)", test.name().unwrap_or("a test"));
+            let note = format!(
+                "left out {}: no `{tool}` (install xvfb, xdotool and imagemagick)",
+                test.name().unwrap_or("a test")
+            );
             assert!(env::var_os("CI").is_none(), "{note}");
             // Not `eprintln!`, whose output is hidden when a test passes.
             writeln!(std::io::stderr(), "{note}").unwrap();
@@ -52,8 +56,15 @@ impl Desktop {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset", "-r"]);
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
-        Some(Self { program: None, _server: server, display: format!(":{number}"), folder: tempfile::tempdir().unwrap(), _turn: turn })
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
+        Some(Self {
+            program: None,
+            _server: server,
+            display: format!(":{number}"),
+            folder: tempfile::tempdir().unwrap(),
+            _turn: turn,
+        })
     }
 
     /// A file in the program's working folder. Its data folder is `data`.

@@ -11,7 +11,10 @@ fn with_no_display_it_points_to_the_headless_commands() {
         let output = carom.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(2));
-        assert!(message.contains("display") && message.contains("carom run") && !message.contains("panicked"), "{message}");
+        assert!(
+            message.contains("display") && message.contains("carom run") && !message.contains("panicked"),
+            "{message}"
+        );
     }
 }
 
