@@ -11,6 +11,7 @@ mod record;
 mod render;
 mod run;
 mod schema;
+mod solve;
 mod sweep;
 mod verify;
 
@@ -59,6 +60,7 @@ enum Command {
     #[cfg(feature = "window")]
     Replay(play::ReplayArgs),
     Render(render::Args),
+    Solve(solve::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -90,6 +92,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Sweep(args)) => sweep::run(args),
         Some(Command::Render(args)) => render::run(args),
+        Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

@@ -6,6 +6,7 @@ pub(crate) mod evidence;
 mod exposure;
 mod floor;
 mod image;
+pub(crate) mod level;
 mod mark;
 mod missiles;
 pub(crate) mod palette;

@@ -1,5 +1,9 @@
 //! The scenes that are built into the program.
 
+mod levels;
+
+pub(crate) use levels::{BundledLevel, CHAPTERS, levels};
+
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 
@@ -91,8 +95,9 @@ pub(crate) fn scenes() -> &'static [Bundled] {
     SCENES
 }
 
+/// A scene or a level.
 pub(crate) fn find(name: &str) -> Option<&'static Bundled> {
-    SCENES.iter().find(|bundled| bundled.name.eq_ignore_ascii_case(name))
+    SCENES.iter().chain(levels().map(|level| &level.file)).find(|bundled| bundled.name.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

@@ -80,9 +80,15 @@ impl Input {
 
     /// Whether `key` went down in this frame, not as a repeat and not as part of a command.
     pub fn pressed(&self, key: Key) -> bool {
-        self.events.iter().any(|event| {
-            matches!(*event, Event::KeyDown { key: down, modifiers, repeat: false } if down == key && !modifiers.command)
-        })
+        self.presses(key) > 0
+    }
+
+    /// How many times it did so.
+    pub fn presses(&self, key: Key) -> usize {
+        let presses = self.events.iter().filter(|event| {
+            matches!(**event, Event::KeyDown { key: down, modifiers, repeat: false } if down == key && !modifiers.command)
+        });
+        presses.count()
     }
 
     /// Zooms with the wheel or a pinch, and pans with the right or middle button or two fingers. Says if it did.

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::dialog::Dialog;
+use super::profile::Profile;
 use super::{Input, Route};
 use crate::draw::{Bounds, Canvas};
 
@@ -37,6 +38,7 @@ pub(crate) struct Frame<'a> {
     pub dt: f64,
     /// Seconds since the window opened.
     pub now: f64,
+    pub profile: &'a mut Profile,
     pub(super) dialog: &'a mut Dialog,
 }
 

@@ -11,6 +11,7 @@ use super::dialog::Dialog;
 use super::gui::Gui;
 use super::input::Claims;
 use super::painter::{self, Painter};
+use super::profile::Profile;
 use super::style::color32;
 use super::{Frame, Input, Route, Screen, Transition};
 use crate::draw::palette;
@@ -78,6 +79,7 @@ struct Window {
     painter: Painter,
     input: Input,
     dialog: Dialog,
+    profile: Profile,
     /// What the last frame's panels left for the arena.
     free: egui::Rect,
     /// When the top screen came up.
@@ -92,6 +94,7 @@ impl Window {
             painter: Painter::new(),
             input: Input::default(),
             dialog: Dialog::default(),
+            profile: Profile::default(),
             free: egui::Rect::EVERYTHING,
             shown_at: quad::get_time(),
         }
@@ -116,7 +119,14 @@ impl Window {
         let (now, dt) = (quad::get_time(), f64::from(quad::get_frame_time()).clamp(0.0, LONGEST_FRAME));
         let mut outcome = None;
         self.gui.run(|egui| {
-            let transition = screen.update(&mut Frame { egui, input: &self.input, dt, now, dialog: &mut self.dialog });
+            let transition = screen.update(&mut Frame {
+                egui,
+                input: &self.input,
+                dt,
+                now,
+                profile: &mut self.profile,
+                dialog: &mut self.dialog,
+            });
             self.free = egui.available_rect();
             self.dialog.show(egui);
             let canvas = screen.draw();

@@ -114,6 +114,9 @@ fn reach(shape: Shape) -> f64 {
 /// A zone: green and dashed if it watches, red and hatched if it absorbs. `lit` runs from 0 up to 1, while it holds a
 /// missile. A tolerance wide enough to see is drawn as a dotted halo.
 pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
+    if let Some(role) = zone.role {
+        return super::level::mark(canvas, zone, role, lit);
+    }
     let (color, dash) = match zone.effect {
         Effect::Watch => (palette::GREEN, Dash::Dashed),
         Effect::Absorb => (palette::RED, Dash::Solid),

@@ -41,9 +41,9 @@ impl Sandbox {
             }
             Command::Fit => self.view.fit(),
             Command::Escape => self.escape(),
-            Command::Games => self.leaving = None::<Route>,
+            Command::Games => self.leaving = Some(Route::Menu),
             Command::TestPlay if self.editor.newest().goal.is_some() => {
-                self.leaving = None;
+                self.leaving = Some(Route::TestPlay(Box::new(self.editor.newest().clone())));
             }
             Command::TestPlay => {
                 self.panel = Some(Panel::Settings);

@@ -1,0 +1,201 @@
+//! Sparks, shock rings, floating scores, hit-stop and shake. They answer cues, and never reach the simulation.
+
+use glam::DVec2;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::draw::{Camera, Canvas, Color, Pen, palette};
+use crate::game::{Cue, CueKind};
+use crate::geometry::{direction, heading};
+
+const MOST_SPARKS: usize = 600;
+/// How quickly sparks slow and shake dies away, as rates of decay a second.
+const SPARK_DRAG: f64 = 5.0;
+const SHAKE_DECAY: f64 = 9.0;
+const RING_SECONDS: f64 = 0.45;
+const WORDS_SECONDS: f64 = 1.0;
+
+/// Runs from 0 to 1 as `share` does, quickly at first and gently at the end.
+pub fn ease_out(share: f64) -> f64 {
+    let left = 1.0 - share.clamp(0.0, 1.0);
+    1.0 - left * left * left
+}
+
+/// How much of something is left after `seconds` of decay at `rate`.
+pub fn decay(rate: f64, seconds: f64) -> f64 {
+    libm::exp(-rate * seconds)
+}
+
+/// How strongly a cue is felt.
+struct Impact {
+    color: Color,
+    sparks: u32,
+    /// The radius of its shock ring.
+    ring: f64,
+    /// In points.
+    shake: f64,
+    /// The seconds for which the game stands still.
+    stop: f64,
+}
+
+impl Impact {
+    fn of(cue: CueKind) -> Option<Self> {
+        let (color, sparks, ring, shake, stop) = match cue {
+            CueKind::Fired => (palette::TEXT, 4, 0.0, 0.0, 0.0),
+            CueKind::Bounced { chain } => (palette::TEXT, 6 + 2 * chain.min(5), 0.7, 1.2, 0.0),
+            CueKind::Spent => (palette::MUTED, 5, 0.5, 0.0, 0.0),
+            CueKind::Burnt => (palette::BAD, 16, 1.0, 3.0, 0.0),
+            CueKind::Gem => (palette::YELLOW, 22, 1.8, 0.0, 0.03),
+            CueKind::Target => (palette::GOOD, 30, 2.8, 4.0, 0.06),
+            CueKind::Won => (palette::GOOD, 60, 6.0, 0.0, 0.0),
+            CueKind::Parried { perfect: false } => (palette::SKY, 10, 1.0, 1.5, 0.02),
+            CueKind::Parried { perfect: true } => (Color::WHITE, 24, 2.2, 3.5, 0.08),
+            CueKind::Scored { destroyed: false, .. } => (palette::AMBER, 16, 1.4, 3.0, 0.02),
+            CueKind::Scored { destroyed: true, .. } => (palette::AMBER, 50, 3.6, 7.0, 0.06),
+            CueKind::Hurt => (palette::BAD, 40, 4.0, 12.0, 0.14),
+            CueKind::Lost | CueKind::ShieldRaised | CueKind::WaveStarted => return None,
+        };
+        Some(Self { color, sparks, ring, shake, stop })
+    }
+}
+
+struct Spark {
+    position: DVec2,
+    velocity: DVec2,
+    color: Color,
+    seconds_left: f64,
+}
+
+/// A ring that grows and fades, perhaps with words that rise from it.
+struct Burst {
+    position: DVec2,
+    radius: f64,
+    color: Color,
+    words: Option<String>,
+    age: f64,
+}
+
+pub struct Feel {
+    /// Leaves out all that moves for show: only rings and words remain.
+    pub calm: bool,
+    sparks: Vec<Spark>,
+    bursts: Vec<Burst>,
+    shake: f64,
+    jolt: DVec2,
+    stop: f64,
+    random: Pcg32,
+}
+
+impl Default for Feel {
+    fn default() -> Self {
+        let random = Pcg32::seed_from_u64(0);
+        Self { calm: false, sparks: Vec::new(), bursts: Vec::new(), shake: 0.0, jolt: DVec2::ZERO, stop: 0.0, random }
+    }
+}
+
+impl Feel {
+    pub fn react(&mut self, cues: &[Cue]) {
+        for cue in cues {
+            let Some(impact) = Impact::of(cue.kind) else { continue };
+            let words = match cue.kind {
+                CueKind::Parried { perfect: true } => Some("perfect".into()),
+                CueKind::Scored { points, .. } => Some(format!("+{points}")),
+                _ => None,
+            };
+            self.bursts.push(Burst {
+                position: cue.position,
+                radius: impact.ring,
+                color: impact.color,
+                words,
+                age: 0.0,
+            });
+            if !self.calm {
+                self.throw_sparks(cue, &impact);
+                self.shake = self.shake.max(impact.shake);
+                self.stop = self.stop.max(impact.stop);
+            }
+        }
+    }
+
+    /// Lets `seconds` pass, and returns how many of them the game may use: none, during a hit-stop.
+    pub fn advance(&mut self, seconds: f64) -> f64 {
+        self.sparks.retain_mut(|spark| {
+            spark.position += spark.velocity * seconds;
+            spark.velocity *= decay(SPARK_DRAG, seconds);
+            spark.seconds_left -= seconds;
+            spark.seconds_left > 0.0
+        });
+        self.bursts.retain_mut(|burst| {
+            burst.age += seconds;
+            burst.age < WORDS_SECONDS
+        });
+        self.shake *= decay(SHAKE_DECAY, seconds);
+        self.jolt = direction(self.random.random_range(0.0..360.0)) * self.shake;
+        let stopped = self.stop.min(seconds);
+        self.stop -= stopped;
+        seconds - stopped
+    }
+
+    pub fn shaken(&self, mut camera: Camera) -> Camera {
+        camera.pan(self.jolt);
+        camera
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        for spark in &self.sparks {
+            let pen = Pen::new(spark.color.faded((4.0 * spark.seconds_left).min(1.0)), 1.8);
+            canvas.line(spark.position, spark.position - spark.velocity * 0.035, pen);
+        }
+        for burst in &self.bursts {
+            let grown = ease_out(burst.age / RING_SECONDS);
+            if grown < 1.0 && burst.radius > 0.0 {
+                let radius = burst.radius * if self.calm { 0.5 } else { grown };
+                canvas.circle(burst.position, radius, Pen::new(burst.color.faded(0.8 * (1.0 - grown)), 2.5));
+            }
+            if let Some(words) = &burst.words {
+                let share = burst.age / WORDS_SECONDS;
+                let rise = if self.calm { 1.0 } else { 0.6 + ease_out(share) };
+                canvas.text(words, burst.position + DVec2::Y * rise, 20.0, burst.color.faded(ease_out(1.0 - share)));
+            }
+        }
+    }
+
+    /// A small impact sprays along its direction, and a big one all around.
+    fn throw_sparks(&mut self, cue: &Cue, impact: &Impact) {
+        let spread = if impact.ring > 1.5 || cue.direction == DVec2::ZERO { 180.0 } else { 50.0 };
+        for _ in 0..(impact.sparks as usize).min(MOST_SPARKS - self.sparks.len()) {
+            let angle = heading(cue.direction) + self.random.random_range(-spread..spread);
+            let speed = self.random.random_range(0.3..1.0) * (8.0 + 4.0 * impact.ring);
+            let seconds_left = self.random.random_range(0.25..0.6);
+            self.sparks.push(Spark {
+                position: cue.position,
+                velocity: direction(angle) * speed,
+                color: impact.color,
+                seconds_left,
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sparks_fly_along_the_normal() {
+        let mut feel = Feel::default();
+        feel.react(&[Cue::at(DVec2::ZERO, CueKind::Bounced { chain: 1 }).along(DVec2::NEG_Y)]);
+        assert!(!feel.sparks.is_empty() && feel.sparks.iter().all(|spark| spark.velocity.y < 0.0));
+    }
+
+    #[test]
+    fn reduced_motion_has_no_stop_shake_or_sparks() {
+        let after_a_blow = |calm| {
+            let mut feel = Feel { calm, ..Feel::default() };
+            feel.react(&[Cue::at(DVec2::ZERO, CueKind::Hurt)]);
+            (feel.advance(0.01), feel.jolt != DVec2::ZERO, !feel.sparks.is_empty())
+        };
+        assert_eq!(after_a_blow(false), (0.0, true, true));
+        assert_eq!(after_a_blow(true), (0.01, false, false));
+    }
+}

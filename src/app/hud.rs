@@ -1,0 +1,114 @@
+//! The widgets that the game's screens share.
+
+use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui, vec2};
+
+use super::screen::position;
+use super::style::color32;
+use super::{Frame, Key, Screen, Transition};
+use crate::draw::{Bounds, Camera, Canvas, Color, palette};
+use crate::game::progress::HighScore;
+use crate::geometry::direction;
+
+/// Tall enough for a finger.
+const BUTTON_HEIGHT: f32 = 32.0;
+
+/// A button that names its key. It never takes the focus, so Tab, Space and the arrows stay with the game.
+pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
+    let button = Button::new(label).sense(Sense::CLICK).min_size(vec2(BUTTON_HEIGHT, BUTTON_HEIGHT));
+    ui.add(if key.is_empty() { button } else { button.shortcut_text(RichText::new(key).small()) })
+}
+
+pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {
+    RichText::new(words).size(size).color(color32(color))
+}
+
+/// A bar along the top or the bottom of the window.
+pub fn bar(panel: egui::TopBottomPanel, context: &Context, contents: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::new().fill(color32(palette::PANEL)).inner_margin(Margin::symmetric(12, 7));
+    panel.frame(frame).show(context, |ui| {
+        ui.spacing_mut().interact_size.y = BUTTON_HEIGHT;
+        contents(ui);
+    });
+}
+
+/// A card in the middle of the window. `shown` runs from 0 to 1 as it comes in.
+pub fn card(context: &Context, id: &str, width: f32, shown: f64, contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new(Id::new(id)).anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
+        ui.set_opacity(super::feel::ease_out(shown) as f32);
+        egui::Frame::window(ui.style()).inner_margin(20).show(ui, |ui| {
+            ui.set_width(width.min(context.screen_rect().width() - 50.0));
+            ui.vertical_centered(contents);
+        });
+    });
+}
+
+/// Buttons of one width, side by side. Returns which was clicked.
+pub fn choices(ui: &mut Ui, labels: &[(&str, &str)]) -> Option<usize> {
+    ui.columns(labels.len(), |columns| {
+        let mut buttons = columns.iter_mut().zip(labels).map(|(ui, (label, key))| button(ui, label, key).clicked());
+        buttons.by_ref().collect::<Vec<_>>().into_iter().position(|clicked| clicked)
+    })
+}
+
+/// Filled if it is earned, and hollow if not.
+pub fn star(painter: &Painter, center: Pos2, radius: f32, earned: bool) {
+    const WAIST: f32 = 0.45;
+    let corner = |index: u8| {
+        let reach = if index.is_multiple_of(2) { radius } else { WAIST * radius };
+        center + position(direction(36.0 * f64::from(index) - 90.0)).to_vec2() * reach
+    };
+    let (corners, color) =
+        ((0..10).map(corner).collect(), color32(if earned { palette::AMBER } else { palette::EDGE }));
+    if earned {
+        let mut fan = egui::Mesh::default();
+        (0..10).map(corner).chain([center]).for_each(|corner| fan.colored_vertex(corner, color));
+        (0..10).for_each(|index| fan.add_triangle(10, index, (index + 1) % 10));
+        painter.add(fan);
+    }
+    painter.add(Shape::closed_line(corners, Stroke::new(1.0, color)));
+}
+
+/// The table of high scores, with one row picked out.
+pub fn high_scores(ui: &mut Ui, runs: &[HighScore], picked: Option<usize>) {
+    let row = |ui: &mut Ui, cells: [String; 4], size, color| {
+        ui.columns(cells.len(), |columns| {
+            for (ui, cell) in columns.iter_mut().zip(cells) {
+                ui.vertical_centered(|ui| ui.add(egui::Label::new(text(cell, size, color)).extend()));
+            }
+        });
+    };
+    if !runs.is_empty() {
+        row(ui, ["", "Points", "Wave", "Seed"].map(String::from), 12.0, palette::MUTED);
+    }
+    for (place, run) in runs.iter().enumerate() {
+        let (pointer, color) = if picked == Some(place) { ("▶ ", palette::AMBER) } else { ("", palette::TEXT) };
+        let cells =
+            [format!("{pointer}{}", place + 1), run.points.to_string(), run.wave.to_string(), run.seed.to_string()];
+        row(ui, cells, 14.0, color);
+    }
+}
+
+/// A screen that says why a game cannot start or go on.
+pub struct Notice(pub String);
+
+impl Screen for Notice {
+    fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
+        let mut done = [Key::Escape, Key::Enter, Key::Space].into_iter().any(|key| frame.input.pressed(key));
+        card(frame.egui, "notice", 380.0, 1.0, |ui| {
+            ui.label(text(&self.0, 16.0, palette::TEXT));
+            ui.add_space(8.0);
+            done |= choices(ui, &[("Back", "Esc")]).is_some();
+        });
+        if done { Transition::Pop } else { Transition::Stay }
+    }
+
+    fn draw(&mut self) -> Canvas {
+        blank()
+    }
+}
+
+/// For a screen that is all panels.
+pub fn blank() -> Canvas {
+    let unit = Bounds::of_size(glam::DVec2::ONE);
+    Canvas::new(Camera::fitting(unit, unit))
+}

@@ -1,0 +1,78 @@
+//! The player's saved progress, and the speaker: what the game's screens share.
+
+use std::io;
+
+use super::platform;
+use super::sound::Sound;
+use crate::game::Cue;
+use crate::game::progress::Progress;
+
+const PROGRESS: &str = "progress.json";
+/// The shield game's best run.
+pub const BEST_RUN: &str = "best-shield-run.replay";
+
+#[derive(Default)]
+pub struct Profile {
+    /// Read when a screen first asks for it.
+    progress: Option<Progress>,
+    /// Whether storage holds all that `progress` does.
+    unsaved: bool,
+    /// What went wrong with storage, for the player to read.
+    pub trouble: Option<String>,
+    sound: Sound,
+}
+
+impl Profile {
+    pub fn progress(&mut self) -> &Progress {
+        let progress = self.progress.take().or_else(|| self.read().ok());
+        self.progress.insert(progress.unwrap_or_default())
+    }
+
+    /// Changes the progress and saves it. It is read again first, since another window may have saved since.
+    pub fn update<T>(&mut self, change: impl FnOnce(&mut Progress) -> T) -> T {
+        let stored = self.read();
+        let readable = stored.is_ok();
+        let mut progress = stored.ok().filter(|_| !self.unsaved).or(self.progress.take()).unwrap_or_default();
+        let result = change(&mut progress);
+        self.unsaved = !(readable && self.store(PROGRESS, &progress.to_json()));
+        self.progress = Some(progress);
+        result
+    }
+
+    /// Saves a text under a name, and says whether it could.
+    pub fn store(&mut self, name: &str, text: &str) -> bool {
+        platform::store(name, text).map_err(|why| self.trouble = Some(format!("Cannot save {name}: {why}"))).is_ok()
+    }
+
+    pub fn play(&mut self, cues: &[Cue]) {
+        let volume = self.progress().settings.volume;
+        self.sound.play(cues, volume);
+    }
+
+    /// An error means that something may be stored which must not be written over.
+    fn read(&mut self) -> io::Result<Progress> {
+        let why = match platform::load(PROGRESS) {
+            Ok(None) => return Ok(Progress::default()),
+            Ok(Some(text)) => match Progress::from_json(text.trim_start_matches('\u{feff}')) {
+                Ok(progress) => return Ok(progress),
+                Err(why) => why.to_string(),
+            },
+            Err(why) => format!("cannot be read ({why})"),
+        };
+        let aside = set_aside();
+        self.trouble = Some(match &aside {
+            Ok(name) => format!("{PROGRESS} {why}. It has been kept as {name}."),
+            Err(_) => format!("{PROGRESS} {why}. It is left as it is, and progress is not being saved."),
+        });
+        aside.map(|_| self.progress.clone().unwrap_or_default())
+    }
+}
+
+/// Moves the stored progress to the first free name, and returns that.
+fn set_aside() -> io::Result<String> {
+    const MOST_KEPT: u32 = 1000;
+    let mut names = (1..=MOST_KEPT).map(|number| format!("progress-unreadable-{number}.json"));
+    let name = names.find(|name| matches!(platform::load(name), Ok(None))).ok_or(io::ErrorKind::AlreadyExists)?;
+    platform::rename(PROGRESS, &name)?;
+    Ok(name)
+}

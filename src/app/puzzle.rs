@@ -1,0 +1,272 @@
+//! The screen on which a level is played.
+
+mod aiming;
+mod close_up;
+mod dial;
+mod panels;
+mod placing;
+mod view;
+
+use std::sync::Arc;
+
+use self::aiming::Aiming;
+use self::close_up::CloseUp;
+use self::panels::Requests;
+use self::placing::Placing;
+use super::feel::Feel;
+use super::hud::{self, Notice};
+use super::pacer::Pacer;
+use super::{Button, Event, Frame, Route, Screen, Transition};
+use crate::draw::{Camera, Canvas, Look, Stage, palette};
+use crate::gallery::{self, BundledLevel};
+use crate::game::puzzle::{Attempt, Level, Outcome, Plan, Trace};
+use crate::scene::Scene;
+use crate::sim::SimulationError;
+
+const FAST_FORWARD: f64 = 4.0;
+/// Seconds from a win to its card, and from a loss to the next try.
+const CARD_DELAY: f64 = 1.0;
+const RETRY_DELAY: f64 = 0.9;
+
+pub struct Puzzle {
+    level: Arc<Level>,
+    /// Its place among the bundled levels, if it is one.
+    bundled: Option<(usize, &'static BundledLevel)>,
+    hand: Hand,
+    run: Run,
+    /// Where the next launch or shot would go, as far as the level shows it.
+    preview: Vec<Trace>,
+    /// Where the last one went.
+    last_paths: Vec<Trace>,
+    hint: Hint,
+    feel: Feel,
+    close_up: CloseUp,
+    camera: Camera,
+}
+
+/// How the player acts on this level.
+enum Hand {
+    Aiming(Aiming),
+    Placing(Placing),
+}
+
+/// All that a retry throws away.
+struct Run {
+    attempt: Attempt,
+    /// One for each of the level's models.
+    stages: Vec<Stage>,
+    pacer: Pacer,
+    /// A level of pieces stands still until it is launched.
+    started: bool,
+    /// Seconds since it was won or lost.
+    ended_for: f64,
+}
+
+#[derive(Default)]
+enum Hint {
+    #[default]
+    Hidden,
+    Words,
+    Solution(Plan),
+}
+
+/// The screen for a bundled level, counted from 0.
+pub fn bundled(index: usize) -> Box<dyn Screen> {
+    match gallery::levels().nth(index) {
+        Some(bundled) => open(bundled.level(), Some((index, bundled))),
+        None => Box::new(Notice("There is no such level.".into())),
+    }
+}
+
+/// The screen for any scene, or one that says why it cannot be played.
+pub fn custom(scene: Scene) -> Box<dyn Screen> {
+    match Level::new(scene) {
+        Ok(level) => open(Arc::new(level), None),
+        Err(why) => Box::new(Notice(format!("This scene is not yet a level, for {why}."))),
+    }
+}
+
+fn open(level: Arc<Level>, bundled: Option<(usize, &'static BundledLevel)>) -> Box<dyn Screen> {
+    let hand = if level.is_aimed() { Hand::Aiming(Aiming::new(&level)) } else { Hand::Placing(Placing::new(&level)) };
+    let run = match Run::new(&level, &hand) {
+        Ok(run) => run,
+        Err(why) => return Box::new(Notice(why.to_string())),
+    };
+    Box::new(Puzzle {
+        level,
+        bundled,
+        hand,
+        run,
+        preview: Vec::new(),
+        last_paths: Vec::new(),
+        hint: Hint::default(),
+        feel: Feel::default(),
+        close_up: CloseUp::default(),
+        camera: hud::blank().camera(),
+    })
+}
+
+impl Run {
+    fn new(level: &Arc<Level>, hand: &Hand) -> Result<Self, SimulationError> {
+        let placements = match hand {
+            Hand::Aiming(_) => Vec::new(),
+            Hand::Placing(placing) => placing.legal(level),
+        };
+        let models = level.models();
+        let stage = |model| {
+            // Alone, a model needs no colour, and its own would pass for a layer's.
+            let pen = if models.len() > 1 { palette::model(model) } else { view::PLAIN_MISSILE };
+            Stage::new(Look { compared: models.len() > 1, pen: Some(pen), ..Look::default() })
+        };
+        Ok(Self {
+            attempt: Attempt::new(level, &placements)?,
+            stages: models.iter().map(stage).collect(),
+            pacer: Pacer::default(),
+            started: level.is_aimed(),
+            ended_for: 0.0,
+        })
+    }
+}
+
+impl Screen for Puzzle {
+    fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
+        let requests = panels::show(self, frame);
+        if requests.back {
+            return Transition::Pop;
+        }
+        if requests.next {
+            return self.next_level().map_or(Transition::Pop, |next| Transition::Replace(Route::Level(next)));
+        }
+        self.feel.calm = frame.profile.progress().settings.reduced_motion;
+        self.camera = Camera::fitting_arena(&self.level.scene().arena, frame.viewport());
+        match self.play(frame, &requests) {
+            Ok(()) => Transition::Stay,
+            Err(why) => Transition::Replace(Route::Notice(why.to_string())),
+        }
+    }
+
+    fn draw(&mut self) -> Canvas {
+        let camera = if self.feel.calm { self.camera } else { self.close_up.frame(self.camera) };
+        let mut canvas = Canvas::new(self.feel.shaken(camera));
+        view::draw(self, &mut canvas);
+        canvas
+    }
+}
+
+impl Puzzle {
+    fn next_level(&self) -> Option<usize> {
+        self.bundled.map(|(index, _)| index + 1).filter(|&next| next < gallery::levels().count())
+    }
+
+    fn play(&mut self, frame: &mut Frame<'_>, requests: &Requests) -> Result<(), SimulationError> {
+        if requests.hint {
+            self.hint = match (&self.hint, self.bundled) {
+                (Hint::Hidden, _) => Hint::Words,
+                (Hint::Words, Some((_, bundled))) => Hint::Solution(bundled.plan(&self.level)),
+                _ => Hint::Hidden,
+            };
+        }
+        if requests.retry || self.is_time_to_retry(frame, requests) {
+            self.retry()?;
+        } else if self.run.attempt.outcome().is_none() {
+            self.steer(frame, requests)?;
+        }
+        let pace = self.close_up.advance(frame.dt, &self.run.attempt, self.run.ended_for);
+        let seconds = self.feel.advance(frame.dt) * pace;
+        self.advance(frame, seconds * if requests.fast { FAST_FORWARD } else { 1.0 })?;
+        self.look_ahead()
+    }
+
+    /// After a loss, or when the player reaches for a piece in the middle of a run.
+    fn is_time_to_retry(&self, frame: &Frame<'_>, requests: &Requests) -> bool {
+        let pressed =
+            frame.input.events.iter().any(|event| matches!(event, Event::Pressed { button: Button::Left, .. }));
+        let impatient = pressed || requests.fire;
+        match self.run.attempt.outcome() {
+            Some(Outcome::Lost) => impatient || self.run.ended_for > RETRY_DELAY,
+            Some(Outcome::Won(_)) => false,
+            None => impatient && self.run.started && !self.level.is_aimed(),
+        }
+    }
+
+    fn retry(&mut self) -> Result<(), SimulationError> {
+        self.run = Run::new(&self.level, &self.hand)?;
+        self.close_up.expect(None);
+        Ok(())
+    }
+
+    fn steer(&mut self, frame: &Frame<'_>, requests: &Requests) -> Result<(), SimulationError> {
+        match &mut self.hand {
+            Hand::Aiming(aiming) => aiming.steer(frame, requests, self.camera, &self.run.attempt),
+            Hand::Placing(_) if self.run.started => {}
+            Hand::Placing(placing) => {
+                if placing.steer(frame, requests, self.camera, &self.level) {
+                    self.retry()?;
+                }
+                if requests.fire {
+                    self.run.started = true;
+                    self.foresee(0)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays out the move just made, from missile `first` on, so that the close-up can start before the win.
+    fn foresee(&mut self, first: u64) -> Result<(), SimulationError> {
+        self.last_paths = self.run.attempt.clone().trace(first, f64::INFINITY)?;
+        let mut future = self.run.attempt.clone();
+        self.close_up.expect(future.settle()?.map(|place| (future.tick(), place)));
+        Ok(())
+    }
+
+    fn advance(&mut self, frame: &mut Frame<'_>, seconds: f64) -> Result<(), SimulationError> {
+        if self.run.attempt.outcome().is_some() {
+            self.run.ended_for += frame.dt;
+        }
+        let seconds = if self.run.started { seconds } else { 0.0 };
+        for _ in 0..self.run.pacer.advance(seconds, self.level.scene().tick_rate) {
+            if let Hand::Aiming(aiming) = &mut self.hand
+                && let Some(aim) = aiming.take_shot()
+            {
+                let first = self.run.attempt.stage().summary().fired;
+                self.run.attempt.fire(aim)?;
+                self.foresee(first)?;
+            }
+            self.tick(frame)?;
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, frame: &mut Frame<'_>) -> Result<(), SimulationError> {
+        let undecided = self.run.attempt.outcome().is_none();
+        let cues = self.run.attempt.step()?;
+        for (stage, (simulation, events)) in self.run.stages.iter_mut().zip(self.run.attempt.runs()) {
+            stage.look.ripples = !self.feel.calm;
+            stage.observe(simulation, events);
+        }
+        self.feel.react(&cues);
+        frame.profile.play(&cues);
+        if let (true, Some(Outcome::Won(stars)), Some((_, level))) =
+            (undecided, self.run.attempt.outcome(), self.bundled)
+        {
+            frame.profile.update(|progress| progress.record_win(level.file.name, stars.count()));
+        }
+        Ok(())
+    }
+
+    fn look_ahead(&mut self) -> Result<(), SimulationError> {
+        let (mut trial, length) = (self.run.attempt.clone(), self.level.goal().preview);
+        self.preview = match &self.hand {
+            _ if trial.outcome().is_some() => Vec::new(),
+            Hand::Aiming(aiming) => {
+                let first = trial.stage().summary().fired;
+                trial.fire(aiming.aim())?;
+                trial.trace(first, length)?
+            }
+            Hand::Placing(_) if self.run.started => Vec::new(),
+            Hand::Placing(_) => trial.trace(0, length)?,
+        };
+        Ok(())
+    }
+}

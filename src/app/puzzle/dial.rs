@@ -1,0 +1,59 @@
+//! Turns a pair of keys or buttons into steps: one for a tap, and a quickening run of them for a hold.
+
+use crate::app::{Input, Key};
+
+/// Seconds of holding before the run starts, and its speed then and a second later, in steps a second.
+const DELAY: f64 = 0.22;
+const FIRST_SPEED: f64 = 20.0;
+const TOP_SPEED: f64 = 90.0;
+
+#[derive(Default)]
+pub struct Dial {
+    held_for: f64,
+    /// The part of a step that is owed.
+    owed: f64,
+}
+
+/// Which way a dial is being pushed in one frame: -1, 0 or 1.
+#[derive(Clone, Copy, Default)]
+pub struct Push {
+    /// The sum of the taps that began in it.
+    pub tapped: f64,
+    pub held: f64,
+}
+
+impl Push {
+    pub fn of_keys(input: &Input, less: Key, more: Key) -> Self {
+        let sign = |active: &dyn Fn(Key) -> f64| active(more) - active(less);
+        Self {
+            tapped: sign(&|key| input.presses(key) as f64),
+            held: sign(&|key| f64::from(u8::from(input.is_down(key)))),
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self { tapped: self.tapped + other.tapped, held: self.held + other.held }
+    }
+}
+
+impl Dial {
+    /// The whole steps to take in a frame of `seconds`.
+    pub fn steps(&mut self, push: Push, seconds: f64) -> f64 {
+        if push.held == 0.0 || push.tapped != 0.0 {
+            *self = Self::default();
+            return push.tapped;
+        }
+        self.held_for += seconds;
+        if self.held_for > DELAY {
+            self.owed += seconds * (FIRST_SPEED + (TOP_SPEED - FIRST_SPEED) * (self.held_for - DELAY).min(1.0));
+        }
+        let steps = self.owed.floor();
+        self.owed -= steps;
+        steps * push.held
+    }
+}
+
+/// The degrees in a step: a tenth while Shift is held.
+pub fn degrees(input: &Input) -> f64 {
+    if input.modifiers.shift { 0.1 } else { 1.0 }
+}

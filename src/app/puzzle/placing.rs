@@ -1,0 +1,132 @@
+//! Placing, moving and turning pieces, by pointer, finger or key.
+
+use glam::DVec2;
+
+use super::dial::{self, Dial, Push};
+use super::panels::Requests;
+use crate::app::{Button, Event, Frame, Key};
+use crate::draw::Camera;
+use crate::game::puzzle::{Level, Placement, dialled};
+use crate::geometry::{direction, heading, nearest_on_segment};
+use crate::scene::PieceShape;
+
+/// How near a press must be to a piece or a knob, in points.
+const REACH: f64 = 18.0;
+/// How far a wall's knobs stand from its ends, in points. The longer lever makes for a finer turn.
+const LEVER: f64 = 34.0;
+const FIRST_ANGLE: f64 = 45.0;
+
+pub struct Placing {
+    /// Each piece, if it is on the table, lawfully or not.
+    pub pieces: Vec<Option<Placement>>,
+    pub chosen: usize,
+    grip: Option<Grip>,
+    turn: Dial,
+    slide: [Dial; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Grip {
+    /// Held this far from its centre.
+    Body(DVec2),
+    /// Held at this many degrees from its angle.
+    Knob(f64),
+}
+
+impl Placing {
+    pub fn new(level: &Level) -> Self {
+        let pieces = vec![None; level.goal().pieces.len()];
+        Self { pieces, chosen: 0, grip: None, turn: Dial::default(), slide: Default::default() }
+    }
+
+    /// The pieces that count.
+    pub fn legal(&self, level: &Level) -> Vec<Placement> {
+        self.pieces.iter().flatten().copied().filter(|placement| level.allows(placement)).collect()
+    }
+
+    /// Where the chosen piece's knobs are, if it has any.
+    pub fn knobs(&self, camera: Camera, level: &Level) -> Option<[DVec2; 2]> {
+        let (placement, piece) = (self.pieces[self.chosen]?, &level.goal().pieces[self.chosen]);
+        let reach = direction(placement.angle) * (piece.size / 2.0 + camera.units(LEVER));
+        (piece.shape == PieceShape::Wall).then_some([placement.center - reach, placement.center + reach])
+    }
+
+    /// Returns whether any piece has changed.
+    pub fn steer(&mut self, frame: &Frame<'_>, requests: &Requests, camera: Camera, level: &Level) -> bool {
+        let before = self.pieces.clone();
+        self.chosen = requests.choose.unwrap_or((self.chosen + usize::from(requests.cycle)) % self.pieces.len());
+        let [across, up] = [(0, Key::Left, Key::Right), (1, Key::Down, Key::Up)]
+            .map(|(axis, less, more)| self.slide[axis].steps(Push::of_keys(frame.input, less, more), frame.dt));
+        let turn = self.turn.steps(Push::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
+        if requests.choose.is_some() || requests.cycle || [across, up, turn] != [0.0; 3] {
+            self.nudge(DVec2::new(across, up) * Placement::GRID, turn * dial::degrees(frame.input), level);
+        }
+        if requests.remove {
+            self.pieces[self.chosen] = None;
+        }
+        for event in &frame.input.events {
+            self.follow(event, camera, level);
+        }
+        self.pieces != before
+    }
+
+    /// Moves and turns the chosen piece. One that is not on the table starts from the middle.
+    fn nudge(&mut self, by: DVec2, turn: f64, level: &Level) {
+        let (center, angle) =
+            self.pieces[self.chosen].map_or((DVec2::ZERO, FIRST_ANGLE), |old| (old.center, old.angle));
+        let room = level.scene().arena.size / 2.0;
+        self.pieces[self.chosen] =
+            Some(Placement::snapped(self.chosen, (center + by).clamp(-room, room), dialled(angle + turn)));
+    }
+
+    fn follow(&mut self, event: &Event, camera: Camera, level: &Level) {
+        match (event, self.grip, self.pieces[self.chosen]) {
+            (&Event::Pressed { button: Button::Left, at, .. }, ..) => self.grasp(camera.to_world(at), camera, level),
+            (&Event::Pressed { button: Button::Right, at, .. }, ..) => {
+                if let Some(placement) = self.piece_at(camera.to_world(at), camera, level) {
+                    self.pieces[placement.piece] = None;
+                }
+            }
+            (&Event::Moved { at, .. }, Some(Grip::Body(offset)), Some(held)) => {
+                self.nudge(camera.to_world(at) - offset - held.center, 0.0, level);
+            }
+            (&Event::Moved { at, .. }, Some(Grip::Knob(offset)), Some(held)) => {
+                self.nudge(DVec2::ZERO, heading(camera.to_world(at) - held.center) - offset - held.angle, level);
+            }
+            (&Event::Navigated { factor, .. }, _, Some(_)) if factor != 1.0 => {
+                self.nudge(DVec2::ZERO, (factor - 1.0).signum(), level);
+            }
+            (Event::Released { .. } | Event::Cancelled, ..) => self.grip = None,
+            _ => {}
+        }
+    }
+
+    /// Takes hold of a knob or a piece. On bare floor, puts a spare piece there, or else moves the chosen one there.
+    fn grasp(&mut self, point: DVec2, camera: Camera, level: &Level) {
+        let on_knob = self
+            .knobs(camera, level)
+            .is_some_and(|knobs| knobs.iter().any(|knob| knob.distance(point) < camera.units(REACH)));
+        if let Some(held) = self.pieces[self.chosen].filter(|_| on_knob) {
+            self.grip = Some(Grip::Knob(heading(point - held.center) - held.angle));
+        } else if let Some(held) = self.piece_at(point, camera, level) {
+            (self.chosen, self.grip) = (held.piece, Some(Grip::Body(point - held.center)));
+        } else {
+            let mut spares = [self.chosen].into_iter().chain(0..self.pieces.len());
+            self.chosen = spares.find(|&piece| self.pieces[piece].is_none()).unwrap_or(self.chosen);
+            self.nudge(point - self.pieces[self.chosen].map_or(DVec2::ZERO, |old| old.center), 0.0, level);
+            self.grip = Some(Grip::Body(DVec2::ZERO));
+        }
+    }
+
+    fn piece_at(&self, point: DVec2, camera: Camera, level: &Level) -> Option<Placement> {
+        self.pieces.iter().flatten().copied().find(|placement| {
+            let piece = &level.goal().pieces[placement.piece];
+            let (center, reach) = (placement.center, direction(placement.angle) * (piece.size / 2.0));
+            let gap = match piece.shape {
+                PieceShape::Wall => nearest_on_segment(point, center - reach, center + reach).0.distance(point),
+                PieceShape::Circle => center.distance(point) - piece.size / 2.0,
+            };
+            gap < camera.units(REACH)
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Draws a level in play.
+
+use glam::DVec2;
+
+use super::aiming::Aiming;
+use super::placing::Placing;
+use super::{Hand, Hint, Puzzle};
+use crate::draw::palette::{self, Layers};
+use crate::draw::{Align, Canvas, Dash, Pen, level, scenery};
+use crate::game::puzzle::{Plan, Trace};
+use crate::geometry::direction;
+use crate::scene::{Physics, Scene};
+
+/// A missile that is on no layer.
+pub const PLAIN_MISSILE: Pen = Pen::new(palette::TEXT, 2.0);
+const HINT: Pen = Pen::new(palette::VIOLET, 2.5).dashed(Dash::Dotted);
+/// More shots than this are shown as a number.
+const MOST_PIPS: u32 = 6;
+
+pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
+    let run = &mut puzzle.run;
+    let between = if run.attempt.tick() == 0 { 1.0 } else { run.pacer.between() };
+    run.stages[0].draw_floor(canvas, run.attempt.stage(), between);
+
+    let (puzzle, run) = (&*puzzle, &puzzle.run);
+    for (index, zone) in puzzle.level.scene().zones.iter().enumerate() {
+        scenery::zone(canvas, zone, f64::from(u8::from(run.attempt.reached() & puzzle.level.mark(index) != 0)));
+    }
+    if run.attempt.is_settled() || !run.started {
+        for trace in &puzzle.last_paths {
+            canvas.polyline(trace.points.iter().copied(), pen(puzzle, trace).faded(0.16).with_width(1.5));
+        }
+    }
+    run.stages[0].draw_solids(canvas, run.attempt.stage(), between);
+    if let Hint::Solution(plan) = &puzzle.hint {
+        solution(canvas, puzzle, plan);
+    }
+    puzzle.preview.iter().for_each(|trace| preview(canvas, puzzle, trace));
+    for (stage, (simulation, _)) in run.stages.iter().zip(run.attempt.runs()) {
+        stage.draw_missiles(canvas, simulation, between);
+    }
+    match &puzzle.hand {
+        Hand::Aiming(hand) => cannons(canvas, puzzle, hand),
+        Hand::Placing(hand) if !run.started => handles(canvas, puzzle, hand),
+        Hand::Placing(_) => {}
+    }
+    if puzzle.level.goal().model == Physics::All {
+        legend(canvas, puzzle);
+    }
+    puzzle.feel.draw(canvas);
+}
+
+/// How big the arena is, beside the standard one.
+fn scale(puzzle: &Puzzle) -> f64 {
+    (puzzle.level.scene().arena.size / Scene::default().arena.size).max_element()
+}
+
+fn layer_pen(puzzle: &Puzzle, layer: &str) -> Pen {
+    Layers::of(puzzle.level.scene()).color(layer).map_or(PLAIN_MISSILE, |color| Pen { color, ..PLAIN_MISSILE })
+}
+
+fn pen(puzzle: &Puzzle, trace: &Trace) -> Pen {
+    match puzzle.level.goal().model {
+        Physics::All => palette::model(&puzzle.level.models()[trace.model]),
+        _ => layer_pen(puzzle, &trace.layer).dashed(Dash::Dashed),
+    }
+}
+
+/// A path that fades as it goes. Under the trigger rule, a dot marks each place where it is tested.
+fn preview(canvas: &mut Canvas, puzzle: &Puzzle, trace: &Trace) {
+    let (pen, count) = (pen(puzzle, trace), trace.points.len() as f64);
+    let strengths = (0..).map(|index| 1.0 - 0.55 * f64::from(index) / count);
+    canvas.fading_line(trace.points.iter().copied().zip(strengths), 0.0, pen.faded(0.9));
+    if puzzle.level.goal().model == Physics::Trigger {
+        trace.steps.iter().for_each(|&step| canvas.disc(step, trace.radius, pen.color.faded(0.8)));
+    }
+}
+
+fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Aiming) {
+    let scale = scale(puzzle);
+    for (index, cannon) in puzzle.level.cannons().iter().enumerate() {
+        let color = layer_pen(puzzle, &cannon.layer).color.faded(if index == hand.chosen { 1.0 } else { 0.5 });
+        level::cannon(canvas, cannon.position, hand.angles[index], scale, color);
+        let (below, left) = (cannon.position - DVec2::Y * 1.4 * scale, puzzle.run.attempt.shots_left(index));
+        if cannon.volleys > MOST_PIPS {
+            canvas.text(left.to_string(), below, 15.0, color);
+        } else {
+            for pip in 0..cannon.volleys {
+                let at = below + DVec2::X * (f64::from(pip) - f64::from(cannon.volleys - 1) / 2.0) * 0.45 * scale;
+                canvas.circle(at, 0.14 * scale, Pen::new(color, if pip < left { 0.0 } else { 1.0 }));
+            }
+        }
+        if cannon.layer != "default" {
+            canvas.text(&cannon.layer, below - DVec2::Y * 0.55 * scale, 13.0, color);
+        }
+    }
+}
+
+/// The chosen piece's knobs, and the pieces that do not count.
+fn handles(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Placing) {
+    let (level, point) = (&puzzle.level, canvas.camera().units(1.0));
+    for placement in hand.pieces.iter().flatten().filter(|placement| !level.allows(placement)) {
+        scenery::trace(canvas, placement.reflector(level).shape, Pen::new(palette::BAD, 3.0).dashed(Dash::Dashed));
+        for arm in [25.0, -25.0].map(|turn| direction(placement.angle + 90.0 + turn) * 16.0 * point) {
+            canvas.line(placement.center - arm, placement.center + arm, Pen::new(palette::BAD, 3.0));
+        }
+    }
+    if let Some(chosen) = hand.pieces[hand.chosen] {
+        scenery::trace(canvas, chosen.reflector(level).shape, Pen::glow(palette::TEXT.faded(0.25), 30.0));
+    }
+    if let Some([one, other]) = hand.knobs(puzzle.camera, level) {
+        canvas.line(one, other, Pen::new(palette::TEXT.faded(0.35), 1.0));
+        for knob in [one, other] {
+            canvas.disc(knob, 7.0 * point, palette::BODY);
+            canvas.circle(knob, 7.0 * point, Pen::new(palette::TEXT, 1.8));
+        }
+    }
+}
+
+/// Where the pieces go, or where the cannons point and where moving things are as the next one fires.
+fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Plan) {
+    let (level, attempt) = (&puzzle.level, &puzzle.run.attempt);
+    for placement in &plan.placements {
+        scenery::trace(canvas, placement.reflector(level).shape, HINT);
+    }
+    let Some(&(tick, aim)) = plan.shots.get(attempt.moves() as usize) else { return };
+    let from = level.cannons()[aim.cannon].position;
+    let to = from + direction(aim.angle) * 6.0 * scale(puzzle);
+    canvas.line(from, to, HINT);
+    canvas.circle(to, canvas.camera().units(8.0), HINT.dashed(Dash::Solid));
+    let time = tick as f64 / level.scene().tick_rate;
+    for mover in
+        level.scene().reflectors.iter().filter(|reflector| reflector.velocity != DVec2::ZERO || reflector.spin != 0.0)
+    {
+        scenery::trace(canvas, mover.shape_at(time), HINT);
+    }
+}
+
+/// Which line is which model.
+fn legend(canvas: &mut Canvas, puzzle: &Puzzle) {
+    let (corner, point) = (puzzle.level.scene().arena.size * DVec2::new(-0.5, 0.5), canvas.camera().units(1.0));
+    for (model, row) in puzzle.level.models().iter().zip(1u8..) {
+        let (at, pen) = (corner + DVec2::new(16.0, -20.0 * f64::from(row)) * point, palette::model(model));
+        canvas.line(at, at + DVec2::X * 36.0 * point, pen);
+        canvas.aligned_text(model.to_string(), at + DVec2::X * 44.0 * point, Align::Left, 13.0, pen.color);
+    }
+}

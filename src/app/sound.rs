@@ -1,0 +1,39 @@
+//! Synthesised sound. Where there is no device, the game plays silently.
+
+#[cfg_attr(target_os = "linux", path = "sound/alsa.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "sound/web.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "sound/desktop.rs")]
+mod speaker;
+mod synth;
+
+use std::collections::HashMap;
+
+use self::speaker::{Clip, Speaker};
+use self::synth::Tune;
+use crate::game::Cue;
+
+/// Plays cues. The device is opened at the first sound, and each tune is made the first time that it is needed.
+#[derive(Default)]
+pub struct Sound {
+    speaker: Option<Speaker>,
+    clips: HashMap<Tune, Clip>,
+}
+
+impl Sound {
+    /// `volume` is from 0 to 100. Like cues that come together sound once, so that a volley is no louder than a shot.
+    pub fn play(&mut self, cues: &[Cue], volume: u8) {
+        if volume == 0 {
+            return;
+        }
+        let mut tunes: Vec<Tune> = cues.iter().map(|cue| Tune::of(cue.kind)).collect();
+        tunes.sort_unstable();
+        tunes.dedup();
+        // Squared, because loudness is heard on a logarithmic scale.
+        let share = f32::from(volume.min(100)) / 100.0;
+        for tune in tunes {
+            let speaker = self.speaker.get_or_insert_with(Speaker::open);
+            let clip = self.clips.entry(tune).or_insert_with(|| speaker.load(tune.samples()));
+            speaker.play(clip, share * share);
+        }
+    }
+}

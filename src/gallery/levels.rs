@@ -1,0 +1,50 @@
+//! The bundled levels, in the order of play.
+
+use super::{Bundled, Staging};
+
+/// A level's scene file, and a replay that wins it with three stars.
+pub(crate) struct BundledLevel {
+    pub file: Bundled,
+    pub solution: &'static str,
+}
+
+impl BundledLevel {
+    /// Its name as a heading.
+    pub fn title(&self) -> String {
+        let (first, rest) = self.file.name.split_at(1);
+        [first.to_uppercase(), rest.replace('-', " ")].concat()
+    }
+}
+
+/// Levels that teach one idea.
+pub(crate) struct Chapter {
+    pub title: &'static str,
+    pub levels: &'static [BundledLevel],
+}
+
+macro_rules! chapter {
+    ($title:literal: $($name:literal),+) => {
+        Chapter {
+            title: $title,
+            levels: &[$(BundledLevel {
+                file: Bundled {
+                    name: $name,
+                    source: include_str!(concat!("../../assets/levels/", $name, ".toml")),
+                    staging: Staging::exact(0),
+                },
+                solution: include_str!(concat!("../../assets/levels/", $name, ".replay")),
+            }),+],
+        }
+    };
+}
+
+pub(crate) static CHAPTERS: [Chapter; 4] = [
+    chapter!("Bank shots": "first-bank", "zigzag", "round-trip", "mirror", "carom", "whisper", "dog-leg"),
+    chapter!("Layers": "colour-bar", "two-guns", "sorter", "pocket", "stained-glass", "prism", "ghost-step"),
+    chapter!("Moving parts": "sliding-door", "windmill", "ferry", "keyhole", "batter", "clockwork", "three-judges"),
+    chapter!("Gravity": "lob", "skipping-stone", "trampoline", "hoops", "half-pipe", "staircase", "grand-carom"),
+];
+
+pub(crate) fn levels() -> impl Iterator<Item = &'static BundledLevel> {
+    CHAPTERS.iter().flat_map(|chapter| chapter.levels)
+}

@@ -1,0 +1,126 @@
+//! A scene that is fit to play.
+
+use glam::DVec2;
+
+use super::Placement;
+use crate::geometry::direction;
+use crate::model::ModelSpec;
+use crate::scene::{Emitter, Goal, Physics, PieceShape, Role, Scene};
+use crate::sim::{Simulation, SimulationError};
+use crate::world::World;
+
+/// A set of a level's targets and gems, one bit each, in scene order.
+pub type Marks = u32;
+
+/// How far a piece must stay from an emitter, a target or a gem. Any nearer and every level would be trivial.
+const CLEARANCE: f64 = 1.0;
+/// The points along a piece at which its clearance is tested.
+const PROBES: u32 = 8;
+
+/// A scene with a goal, a target and something to fire.
+#[derive(Clone, Debug)]
+pub struct Level {
+    /// The scene at time 0.
+    world: World,
+    goal: Goal,
+    /// Each zone's bit; 0 for a zone with no role.
+    marks: Vec<Marks>,
+}
+
+/// Why a scene cannot be played.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum NotALevel {
+    #[error("it has no goal: add a [goal] table")]
+    NoGoal,
+    #[error("it has no target: give a zone `role = \"target\"`")]
+    NoTarget,
+    #[error("it has nothing to fire: add an [[emitter]]")]
+    NoEmitter,
+    #[error("it has {0} targets and gems: keep at most {most}", most = Marks::BITS)]
+    TooManyMarks(usize),
+    #[error(transparent)]
+    Simulation(#[from] SimulationError),
+}
+
+impl Level {
+    pub fn new(scene: Scene) -> Result<Self, NotALevel> {
+        let goal = scene.goal.clone().ok_or(NotALevel::NoGoal)?;
+        let roles = || scene.zones.iter().filter_map(|zone| zone.role);
+        if !roles().any(|role| role == Role::Target) {
+            return Err(NotALevel::NoTarget);
+        }
+        if roles().count() > Marks::BITS as usize {
+            return Err(NotALevel::TooManyMarks(roles().count()));
+        }
+        if scene.emitters.is_empty() {
+            return Err(NotALevel::NoEmitter);
+        }
+        let mut bits = (0..Marks::BITS).map(|bit| 1 << bit);
+        let marks = scene.zones.iter().map(|zone| zone.role.and_then(|_| bits.next()).unwrap_or(0)).collect();
+        let world = Simulation::new(scene, &ModelSpec::SWEPT)?.world().clone();
+        Ok(Self { world, goal, marks })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.world.scene()
+    }
+
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// Whether the player aims shots, as opposed to placing pieces.
+    pub fn is_aimed(&self) -> bool {
+        self.goal.pieces.is_empty()
+    }
+
+    /// The emitters that the player fires.
+    pub fn cannons(&self) -> &[Emitter] {
+        if self.is_aimed() { &self.scene().emitters } else { &[] }
+    }
+
+    /// The models that a solution must win under. The first is the one that is recorded.
+    pub fn models(&self) -> Vec<ModelSpec> {
+        match self.goal.model {
+            Physics::Swept => vec![ModelSpec::SWEPT],
+            Physics::Trigger => vec![ModelSpec::TRIGGER],
+            Physics::Rapier => vec![ModelSpec::RAPIER],
+            Physics::All => vec![ModelSpec::SWEPT, ModelSpec::TRIGGER, ModelSpec::RAPIER],
+        }
+    }
+
+    /// A zone's bit; 0 if it has no role.
+    pub fn mark(&self, zone: usize) -> Marks {
+        self.marks[zone]
+    }
+
+    /// The zones that have `role`.
+    pub fn marks(&self, role: Role) -> Marks {
+        let zones = self.scene().zones.iter().zip(&self.marks);
+        zones.filter(|(zone, _)| zone.role == Some(role)).fold(0, |marks, (_, mark)| marks | mark)
+    }
+
+    /// Whether a piece may stand there: inside the arena, outside every solid, and clear of emitters and zones.
+    pub fn allows(&self, placement: &Placement) -> bool {
+        let piece = &self.goal.pieces[placement.piece];
+        match piece.shape {
+            PieceShape::Circle => self.has_room(placement.center, piece.size / 2.0),
+            PieceShape::Wall => (0..=PROBES).all(|probe| {
+                let along = piece.size * (f64::from(probe) / f64::from(PROBES) - 0.5);
+                self.has_room(placement.center + direction(placement.angle) * along, 0.0)
+            }),
+        }
+    }
+
+    fn has_room(&self, point: DVec2, radius: f64) -> bool {
+        let scene = self.scene();
+        let clear_of_zones = scene.zones.iter().all(|zone| {
+            let offset = direction(-zone.angle).rotate(point - zone.center).abs() - zone.size / 2.0;
+            offset.max(DVec2::ZERO).length() > radius + if zone.role.is_some() { CLEARANCE } else { 0.0 }
+        });
+        clear_of_zones
+            && (point.abs() + radius).cmple(scene.arena.size / 2.0).all()
+            && scene.emitters.iter().all(|emitter| emitter.position.distance(point) > radius + CLEARANCE)
+            && (0..scene.reflectors.len() as u32).all(|solid| self.world.nearest(solid, point, 0.0).distance > radius)
+    }
+}

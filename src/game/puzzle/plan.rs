@@ -1,0 +1,108 @@
+//! What a player does in a level, and the actions that it comes to.
+
+use glam::DVec2;
+
+use super::Level;
+use crate::geometry::{direction, heading};
+use crate::replay::Play;
+use crate::scene::{Edit, Item, PieceShape, Reflector, Shape, Shot};
+use crate::sim::Action;
+
+/// The thickness of a placed wall.
+const MIRROR_THICKNESS: f64 = 0.2;
+
+/// Every move of one attempt.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub placements: Vec<Placement>,
+    /// Each shot, with the tick after which it is fired, in that order.
+    pub shots: Vec<(u64, Aim)>,
+}
+
+impl Plan {
+    /// The moves in a recording of `level`. Actions that no move of the player's comes to are left out.
+    pub fn recover(level: &Level, play: &Play) -> Self {
+        let mut plan = Self::default();
+        for (tick, action) in &play.actions {
+            match action {
+                Action::Fire(shot) => plan.shots.extend(Aim::recover(level, shot).map(|aim| (*tick, aim))),
+                Action::Edit(Edit::Insert(_, Item::Reflector(reflector))) => {
+                    plan.placements.extend(Placement::recover(level, reflector));
+                }
+                _ => {}
+            }
+        }
+        plan
+    }
+}
+
+/// An angle as a player can set it: from 0 up to 360, in hundredths of a degree.
+pub fn dialled(degrees: f64) -> f64 {
+    (degrees * 100.0).round().rem_euclid(36_000.0) / 100.0 + 0.0
+}
+
+/// A cannon and where it points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim {
+    pub cannon: usize,
+    pub angle: f64,
+}
+
+impl Aim {
+    /// The missiles that it fires.
+    pub fn volley(self, level: &Level) -> Vec<Shot> {
+        let mut cannon = level.cannons()[self.cannon].clone();
+        cannon.angle = self.angle;
+        (0..cannon.count).map(|index| cannon.shot(index)).collect()
+    }
+
+    /// The aim whose volley starts with `shot`.
+    fn recover(level: &Level, shot: &Shot) -> Option<Self> {
+        let mut aims = level.cannons().iter().enumerate().map(|(cannon, emitter)| {
+            let off_middle = heading(emitter.launch(0).1) - emitter.angle;
+            Self { cannon, angle: dialled(heading(shot.velocity) - off_middle) }
+        });
+        aims.find(|aim| aim.volley(level).first() == Some(shot))
+    }
+}
+
+/// A piece of the stock and where it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub piece: usize,
+    pub center: DVec2,
+    pub angle: f64,
+}
+
+impl Placement {
+    /// The pitch of the grid that pieces snap to.
+    pub const GRID: f64 = 0.25;
+
+    /// A piece at the grid point nearest to `center`.
+    pub fn snapped(piece: usize, center: DVec2, angle: f64) -> Self {
+        // Adding zero turns -0.0 into 0.0.
+        Self { piece, center: (center / Self::GRID).round() * Self::GRID + DVec2::ZERO, angle }
+    }
+
+    pub fn reflector(self, level: &Level) -> Reflector {
+        let piece = &level.goal().pieces[self.piece];
+        let reach = direction(self.angle) * (piece.size / 2.0);
+        let (shape, thickness) = match piece.shape {
+            PieceShape::Wall => (Shape::Wall { from: self.center - reach, to: self.center + reach }, MIRROR_THICKNESS),
+            PieceShape::Circle => (Shape::Circle { center: self.center, radius: piece.size / 2.0 }, 0.0),
+        };
+        let name = format!("goal-piece-{}", self.piece);
+        Reflector { thickness, layers: piece.layers.clone(), ..Reflector::new(name, shape) }
+    }
+
+    /// The placement that makes `reflector`.
+    fn recover(level: &Level, reflector: &Reflector) -> Option<Self> {
+        let angle = match reflector.shape {
+            Shape::Wall { from, to } => dialled(heading(to - from)),
+            _ => 0.0,
+        };
+        let mut placements =
+            (0..level.goal().pieces.len()).map(|piece| Self::snapped(piece, reflector.shape.pivot(), angle));
+        placements.find(|placement| placement.reflector(level) == *reflector)
+    }
+}

@@ -1,0 +1,58 @@
+//! Which turrets make up each wave.
+
+use glam::DVec2;
+use rand::RngCore;
+
+use super::TurretKind::{self, Banker, Boss, Fan, Knight, Lancer, Rover, Sentry};
+use super::turret::Turret;
+
+/// Each kind, with the wave that brings it in.
+const DEBUTS: [(TurretKind, u32); 6] = [(Sentry, 1), (Fan, 2), (Lancer, 3), (Banker, 4), (Rover, 6), (Knight, 7)];
+const BOSS_EVERY: u32 = 5;
+const BOSS_POST: DVec2 = DVec2::new(0.0, 5.5);
+const POSTS: [[f64; 2]; 9] = [
+    [-12.5, 6.0],
+    [-6.5, 6.5],
+    [6.5, 6.5],
+    [12.5, 6.0],
+    [-12.5, -6.0],
+    [-6.5, -6.5],
+    [0.0, -6.5],
+    [6.5, -6.5],
+    [12.5, -6.0],
+];
+const MOST_TURRETS: u32 = 7;
+/// Each wave is this much quicker than the first, up to a limit.
+const QUICKENING: f64 = 0.04;
+const TOP_PACE: f64 = 1.9;
+/// Ticks until a wave's first volley, and between one turret's first and the next's.
+const FIRST_WAIT: u32 = 70;
+const STAGGER: u32 = 65;
+
+/// The kind that a wave brings in, if any.
+pub fn newcomer(wave: u32) -> Option<TurretKind> {
+    DEBUTS.into_iter().chain([(Boss, BOSS_EVERY)]).find(|&(_, debut)| debut == wave).map(|(kind, _)| kind)
+}
+
+/// The turrets of a wave, numbered from 1.
+pub fn muster(wave: u32, random: &mut impl RngCore) -> Vec<Turret> {
+    // A plain remainder, unlike `rand`'s ranges, is the same on 32-bit platforms and in every version.
+    let mut pick = |count: usize| random.next_u32() as usize % count;
+    let pace = (1.0 + QUICKENING * f64::from(wave - 1)).min(TOP_PACE);
+    let known: Vec<_> = DEBUTS.iter().filter(|(_, debut)| *debut <= wave).collect();
+    let mut turrets = Vec::new();
+    let mut count = 2 + wave / 3;
+    if wave.is_multiple_of(BOSS_EVERY) {
+        turrets.push(Turret::new(Boss, POSTS.len(), BOSS_POST, pace, FIRST_WAIT));
+        count = wave / BOSS_EVERY - 1;
+    }
+    let mut debutant = newcomer(wave).filter(|&kind| kind != Boss);
+    let mut free: Vec<usize> = (0..POSTS.len()).collect();
+    for _ in 0..count.min(MOST_TURRETS) {
+        let kind = debutant.take().unwrap_or_else(|| known[pick(known.len())].0);
+        let post = free.swap_remove(pick(free.len()));
+        let wait = FIRST_WAIT + STAGGER * turrets.len() as u32;
+        turrets.push(Turret::new(kind, post, POSTS[post].into(), pace, wait));
+    }
+    turrets
+}

@@ -1,0 +1,76 @@
+//! Searches a level for its best solution, and measures how much room for error that leaves.
+
+mod aiming;
+mod placing;
+mod slack;
+
+use std::sync::Arc;
+
+pub use slack::Slack;
+#[cfg(test)]
+pub use slack::measure;
+
+use super::puzzle::{Attempt, Level, Outcome, Plan, Stars};
+use crate::sim::SimulationError;
+
+/// A plan that wins.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub plan: Plan,
+    pub stars: Stars,
+    /// The room for error in each move, the others being made as planned.
+    pub slack: Vec<Slack>,
+}
+
+impl Solution {
+    /// The room for error in its hardest move, as a multiple of the least that is fair.
+    pub fn ease(&self) -> f64 {
+        self.slack.iter().map(Slack::ease).fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// What the search found.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    /// The level is won with no move at all.
+    WinsByItself,
+    Unsolved,
+    Solved {
+        /// The win with the most room for error.
+        easiest: Solution,
+        /// The win with the most stars, and among those the most room.
+        best: Solution,
+    },
+}
+
+/// Searches the level. The result does not depend on the number of threads.
+pub fn solve(level: &Arc<Level>) -> Result<Finding, SimulationError> {
+    if stars_for(level, &Plan::default())?.is_some() {
+        return Ok(Finding::WinsByItself);
+    }
+    let plans = if level.is_aimed() { aiming::search(level)? } else { placing::search(level)? };
+    let solutions = slack::measure_all(level, plans)?;
+    let easiest = solutions.iter().max_by(|a, b| a.ease().total_cmp(&b.ease()));
+    // An unfair solution does not count as better, however many stars it earns.
+    let rank = |solution: &Solution| (solution.ease() >= 1.0, solution.stars.count());
+    let best = solutions.iter().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.ease().total_cmp(&b.ease())));
+    Ok(match easiest.zip(best) {
+        Some((easiest, best)) => Finding::Solved { easiest: easiest.clone(), best: best.clone() },
+        None => Finding::Unsolved,
+    })
+}
+
+/// Plays a plan; `None` if it loses or breaks the rules.
+fn stars_for(level: &Arc<Level>, plan: &Plan) -> Result<Option<Stars>, SimulationError> {
+    if !plan.placements.iter().all(|placement| level.allows(placement)) {
+        return Ok(None);
+    }
+    let attempt: Attempt = Attempt::played(level, plan)?;
+    Ok(match attempt.outcome() {
+        Some(Outcome::Won(stars)) => Some(stars),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests;
