@@ -10,6 +10,7 @@ mod progress;
 mod record;
 mod render;
 mod run;
+mod scenes;
 mod schema;
 mod solve;
 mod sweep;
@@ -61,6 +62,7 @@ enum Command {
     Replay(play::ReplayArgs),
     Render(render::Args),
     Solve(solve::Args),
+    Scenes(scenes::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -93,6 +95,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Sweep(args)) => sweep::run(args),
         Some(Command::Render(args)) => render::run(args),
         Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Scenes(args)) => scenes::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

@@ -113,15 +113,18 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(QUOTE_LENGTH).is_some() { "..." } else { "" })
 }
 
-/// The remedy for a `word` that is none of the `known` ones: the nearest, if it looks like a slip, or else all.
+/// The remedy for a `word` that is none of the `known` ones: the nearest, or else all.
 pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
+    did_you_mean(word, known).unwrap_or_else(|| format!("use one of: {}", known.join(", ")))
+}
+
+/// Offers the nearest `known` word, if `word` looks like a slip for it.
+pub(crate) fn did_you_mean(word: &str, known: &[&str]) -> Option<String> {
     let word: String = word.chars().take(QUOTE_LENGTH).flat_map(char::to_lowercase).collect();
     let slips = |candidate: &str| {
         let abbreviates = word.len() >= 3 && candidate.starts_with(&word);
         if abbreviates { 1 } else { strsim::damerau_levenshtein(&word, candidate) }
     };
-    match known.iter().min_by_key(|candidate| slips(candidate)) {
-        Some(nearest) if slips(nearest) <= (nearest.len() / 3).max(1) => format!("did you mean `{nearest}`?"),
-        _ => format!("use one of: {}", known.join(", ")),
-    }
+    let nearest = known.iter().min_by_key(|candidate| slips(candidate))?;
+    (slips(nearest) <= (nearest.len() / 3).max(1)).then(|| format!("did you mean `{nearest}`?"))
 }

@@ -20,6 +20,8 @@ mod gallery;
 mod game;
 #[cfg(feature = "window")]
 mod link;
+#[cfg(test)]
+mod mutation_tests;
 mod replay;
 mod sim;
 #[cfg(all(target_arch = "wasm32", feature = "window"))]

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::Outcome;
+use crate::diagnostic::did_you_mean;
 use crate::files::read_text;
+use crate::gallery;
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::scene::limits::{Bounds, MOST_BYTES, MOST_TICKS};
@@ -28,7 +30,23 @@ pub(super) fn ticks(text: &str) -> Result<u64, String> {
 
 /// The text of a file, of standard input for `-`, or of the bundled scene or level of that name.
 pub(super) fn text(source: &Path, most_bytes: usize) -> Outcome<String> {
-    Ok(read_text(source, most_bytes)?)
+    let could_be_a_name = |name: &&str| *name != "-" && !name.contains(['/', '\\', '.']) && !source.is_file();
+    match source.to_str().filter(could_be_a_name).map(bundled) {
+        Some(Ok(text)) => Ok(text.into()),
+        Some(Err(remedy)) if !source.exists() => {
+            Err(format!("{}: there is no such file, bundled scene or level; {remedy}", source.display()).into())
+        }
+        _ => Ok(read_text(source, most_bytes)?),
+    }
+}
+
+/// The text of a bundled scene or level, or else what to try.
+pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
+    gallery::find(name).map(|found| found.source).ok_or_else(|| {
+        let all = gallery::scenes().iter().chain(gallery::levels().map(|level| &level.file));
+        let names: Vec<_> = all.map(|bundled| bundled.name).collect();
+        did_you_mean(name, &names).unwrap_or_else(|| "`carom scenes` lists the bundled ones".into())
+    })
 }
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{BAD_INPUT, CHECK_FAILED, Outcome, input};
+use super::{BAD_INPUT, CHECK_FAILED, Outcome, input, output};
+use crate::export::picture::{diff, svg};
 use crate::files::{read_text, write_atomically};
 use crate::model::ModelSpec;
 use crate::replay::{Difference, MOST_BYTES, Play, Replay, Tolerance};
@@ -46,6 +47,10 @@ pub(super) struct Args {
     #[arg(long)]
     bless: bool,
 
+    /// Draw expected against actual, for the first replay that differs
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
+    diff: Option<PathBuf>,
+
     /// How to print the results
     #[arg(long, value_enum, default_value_t = report::Format::Text, ignore_case = true)]
     format: report::Format,
@@ -56,6 +61,10 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|amount| (0.0..f64::INFINITY).contains(amount))
         .ok_or("use a number of 0 or more, as in 1e-6")
+}
+
+fn svg_file(text: &str) -> Result<PathBuf, &'static str> {
+    text.to_ascii_lowercase().ends_with(".svg").then(|| text.into()).ok_or("end the name in .svg")
 }
 
 /// What came of one file.
@@ -74,6 +83,8 @@ struct Mismatch {
     /// What else a reader should know: another engine, or what blessing changed.
     notes: Vec<String>,
     blessed: bool,
+    /// As SVG, if one was asked for.
+    picture: Option<String>,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -82,11 +93,15 @@ pub(super) fn run(args: Args) -> Outcome {
         model: args.model.as_deref().map(input::model).transpose()?,
         tolerance: args.tolerance.map_or(Tolerance::Exact, Tolerance::Within),
         bless: args.bless,
+        draw: args.diff.is_some(),
     };
     let check =
         |(file, found): (PathBuf, Outcome<()>)| Checked { verdict: found.and_then(|()| checker.check(&file)), file };
     let results: Vec<_> = find::replays(&args.paths).into_par_iter().map(check).collect();
     report::print(&results, args.format)?;
+    if let Some(file) = &args.diff {
+        write_diff(file, &results)?;
+    }
     let status = results.iter().map(|checked| match &checked.verdict {
         Err(_) => BAD_INPUT,
         Ok(Verdict::Differs(mismatch)) if !mismatch.blessed => CHECK_FAILED,
@@ -95,11 +110,27 @@ pub(super) fn run(args: Args) -> Outcome {
     Ok(status.max().unwrap_or(BAD_INPUT).into())
 }
 
+fn write_diff(file: &Path, results: &[Checked]) -> Outcome<()> {
+    let first = results.iter().find_map(|checked| match &checked.verdict {
+        Ok(Verdict::Differs(mismatch)) => Some((&checked.file, mismatch.picture.as_ref()?)),
+        _ => None,
+    });
+    match first {
+        Some((replay, picture)) => {
+            write_atomically(file, picture)?;
+            output::note(format_args!("drew {} in {}", replay.display(), file.display()));
+        }
+        None => output::note(format_args!("there is no difference to draw, so {} was not written", file.display())),
+    }
+    Ok(())
+}
+
 struct Checker {
     scene: Option<Scene>,
     model: Option<ModelSpec>,
     tolerance: Tolerance,
     bless: bool,
+    draw: bool,
 }
 
 impl Checker {
@@ -119,6 +150,8 @@ impl Checker {
                 play.model.engine()
             ));
         }
+        let canvas = self.draw.then(|| diff(&replay, &play, &difference)).transpose();
+        let picture = canvas.map_err(|error| cannot_run(&error))?.as_ref().map(svg);
         if self.bless {
             let blessed = play.record().map_err(|error| cannot_run(&error))?;
             if file == Path::new("-") {
@@ -127,7 +160,7 @@ impl Checker {
             write_atomically(file, blessed.to_string())?;
             notes.push(changes(&replay, &blessed));
         }
-        Ok(Verdict::Differs(Box::new(Mismatch { difference, notes, blessed: self.bless })))
+        Ok(Verdict::Differs(Box::new(Mismatch { difference, notes, blessed: self.bless, picture })))
     }
 
     fn variation_of(&self, recorded: &Play) -> Play {

@@ -1,6 +1,7 @@
 //! A [`Canvas`] as SVG, PNG or GIF, with no display.
 
 mod animation;
+mod diff;
 mod raster;
 mod show;
 mod svg;
@@ -8,6 +9,7 @@ mod svg;
 use glam::DVec2;
 
 pub(crate) use animation::Animation;
+pub(crate) use diff::diff;
 pub(crate) use raster::raster;
 pub(crate) use show::Show;
 pub(crate) use svg::svg;

@@ -1,6 +1,7 @@
 //! Holding a fresh run against a replay.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
 
 use glam::DVec2;
 
@@ -27,6 +28,16 @@ pub(crate) struct Difference {
     pub actual: String,
     /// How far apart the two are, where both are of the same thing.
     pub gap: Option<f64>,
+    /// Where the missile was, or should have been.
+    pub place: Option<DVec2>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let missile = self.missile.map(|id| format!(", missile {id}")).unwrap_or_default();
+        let gap = self.gap.map(|gap| format!(", by {gap:.1e}")).unwrap_or_default();
+        write!(out, "first differs at tick {}{missile}{gap}", self.tick)
+    }
 }
 
 impl Replay {
@@ -152,6 +163,7 @@ fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Optio
         expected: expected.map_or_else(|| "no more events".into(), Record::describe),
         actual: actual.map_or_else(|| "no event by then".into(), Record::describe),
         gap: alike.map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers())),
+        place: Some(first.position),
     };
     Some((first.time, difference))
 }
@@ -174,12 +186,13 @@ fn survivor_difference(
         None => "is not there at the end".into(),
     };
     let gap = expected.zip(actual).map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers()));
-    Some(Difference { tick, missile: Some(missile), expected: describe(expected), actual: describe(actual), gap })
+    let place = expected.or(actual).map(|survivor| survivor.position);
+    Some(Difference { tick, missile: Some(missile), expected: describe(expected), actual: describe(actual), gap, place })
 }
 
 fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
     let describe = |Summary { fired, alive, bounces }| format!("{fired} fired, {alive} alive, {bounces} bounces");
     let difference =
-        || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None };
+        || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None, place: None };
     (expected != actual).then(difference)
 }

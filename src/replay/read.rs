@@ -8,7 +8,7 @@ use super::{Play, Record, Replay, SIGNATURE, Survivor, VERSION};
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
 use crate::scene::format::{Choice, Fault, Keys, read_inline};
-use crate::scene::limits::{MOST_BYTES, MOST_TICKS};
+use crate::scene::limits::MOST_TICKS;
 use crate::scene::{Edit, Item, Kind, Scene};
 use crate::sim::{Action, Summary};
 use crate::world::EventKind;
@@ -111,20 +111,13 @@ impl Lines<'_> {
     fn scene(&mut self) -> Result<Range<usize>, Fault> {
         self.heading("scene")?;
         let start = self.read;
-        while let Some(line) = self.next_in_section() {
-            if self.read - start > MOST_BYTES {
-                return Err((Complaint::new("the scene is larger than a scene file may be", RESTORE), line.whole));
-            }
-        }
+        while self.next_in_section().is_some() {}
         Ok(start..self.read)
     }
 }
 
 impl Line<'_> {
     fn table<T: Keys>(&mut self) -> Result<T, Fault> {
-        if self.whole.len() > MOST_BYTES {
-            return Err(self.fault("a shorter line"));
-        }
         read_inline(self.rest()).map_err(|complaint| (complaint, self.span()))
     }
 

@@ -88,7 +88,9 @@ fn acting_in_the_past_replaces_the_future() {
     assert_eq!(timeline.end(), 199);
     timeline.act(Action::Remove(1)).unwrap();
     assert_eq!((timeline.end(), timeline.next_mark()), (64, None));
-    (0..100).for_each(|_| drop(timeline.step().unwrap()));
+    while timeline.tick() < 164 {
+ timeline.step().unwrap();
+}
     let live = timeline.simulation().missiles();
     timeline.seek(3).unwrap();
     timeline.seek(u64::MAX).unwrap();

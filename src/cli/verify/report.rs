@@ -31,7 +31,7 @@ fn case(checked: &Checked) -> Case {
     let (status, message, details) = match &checked.verdict {
         Ok(Verdict::Same) => (Status::Passed, String::new(), String::new()),
         Ok(Verdict::Differs(mismatch)) => {
-            (if mismatch.blessed { Status::Passed } else { Status::Failed }, mismatch.headline(), mismatch.details())
+            (if mismatch.blessed { Status::Passed } else { Status::Failed }, mismatch.difference.to_string(), mismatch.details())
         }
         Err(error) => (Status::Broken, format!("{error:#}"), error.to_string()),
     };
@@ -78,12 +78,6 @@ fn as_json(checked: &Checked) -> serde_json::Value {
 }
 
 impl Mismatch {
-    fn headline(&self) -> String {
-        let missile = self.difference.missile.map(|id| format!(", missile {id}")).unwrap_or_default();
-        let gap = self.difference.gap.map(|gap| format!(", by {gap:.1e}")).unwrap_or_default();
-        format!("first differs at tick {}{missile}{gap}", self.difference.tick)
-    }
-
     fn details(&self) -> String {
         let notes: String = self.notes.iter().map(|note| format!("\n{note}")).collect();
         format!("expected: {}\nactual:   {}{notes}", self.difference.expected, self.difference.actual)

@@ -8,7 +8,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::Fault;
 use crate::diagnostic::Complaint;
-use crate::scene::limits::{MOST_ITEMS, MOST_NESTING, MOST_TOKENS};
+use crate::scene::limits::{MOST_BYTES, MOST_ITEMS, MOST_NESTING, MOST_TOKENS};
 
 /// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
 const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
@@ -24,6 +24,10 @@ pub(super) fn parse(text: &str) -> Result<Document<String>, Fault> {
 
 /// Refuses text past the limits before a tree is built of it, and puts keywords in lower case.
 fn screened(text: &str) -> Result<String, Fault> {
+    if text.len() > MOST_BYTES {
+        let problem = format!("the scene is larger than the limit of {} MB", MOST_BYTES >> 20);
+        return Err((Complaint::new(problem, "make it smaller"), 0..0));
+    }
     let mut tidy = text.to_owned();
     let (mut depth, mut entries, mut line_started) = (0_usize, 0, false);
     for (count, token) in Source::new(text).lex().enumerate() {

@@ -1,0 +1,74 @@
+//! `carom scenes`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use super::{Outcome, input, output};
+use crate::gallery::{self, Bundled};
+
+const EXAMPLES: &str = "\
+Examples:
+  carom scenes
+  carom scenes --format json
+  carom scenes sinai > my.toml";
+
+/// List the bundled scenes and levels, which any command takes by name
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Print this one's file, as a start for a scene of your own
+    #[arg(conflicts_with = "format")]
+    name: Option<String>,
+
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    scenes: Vec<Entry>,
+    levels: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: &'static str,
+    description: String,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    match (args.name, args.format) {
+        (Some(name), _) => {
+            let text = input::bundled(&name).map_err(|remedy| format!("nothing bundled has that name; {remedy}"))?;
+            output::print(|out| Ok(out.write_all(text.as_bytes())?))?;
+        }
+        (None, Format::Json) => output::print_json(&listing())?,
+        (None, Format::Text) => output::print(|out| {
+            let Listing { scenes, levels } = listing();
+            let width = scenes.iter().chain(&levels).map(|entry| entry.name.len()).max().unwrap_or(0);
+            for (heading, entries) in [("Scenes", scenes), ("\nLevels", levels)] {
+                writeln!(out, "{heading}")?;
+                entries.iter().try_for_each(|entry| writeln!(out, "  {:width$}  {}", entry.name, entry.description))?;
+            }
+            Ok(())
+        })?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn listing() -> Listing {
+    let entry = |bundled: &Bundled| Entry { name: bundled.name, description: bundled.scene().description };
+    Listing {
+        scenes: gallery::scenes().iter().map(entry).collect(),
+        levels: gallery::levels().map(|level| entry(&level.file)).collect(),
+    }
+}

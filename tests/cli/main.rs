@@ -1,0 +1,21 @@
+//! The program, run as a user runs it: from a folder of their own, with no display.
+
+mod cases;
+mod folder;
+mod frame;
+mod guard;
+mod replays;
+mod run;
+
+use folder::Folder;
+
+/// The missile meets the disc head on after 3.9 / 5 s, in tick 47.
+const HEAD_ON: &str = "\
+[[reflector]]
+center = [0, 0]
+radius = 1
+
+[[missile]]
+position = [-5, 0]
+velocity = [5, 0]
+";

@@ -1,0 +1,102 @@
+//! `carom run`.
+
+use serde_json::json;
+
+use crate::{Folder, HEAD_ON};
+
+#[test]
+fn json_holds_just_the_parts_asked_for() {
+    let folder = Folder::with("a.toml", HEAD_ON);
+    let run = folder.carom("run a.toml --ticks 120 --format json --print summary").json();
+    let summary = json!({"fired": 1, "alive": 1, "bounces": 1});
+    assert_eq!(run, json!({"model": "trigger", "tick_rate": 60, "ticks": 120, "summary": summary}));
+
+    let run = folder.carom("run a.toml --ticks 120 --format json --print summary,paths,events").json();
+    assert_eq!((run["paths"].as_array().unwrap().len(), &run["events"][0]["tick"]), (121, &json!(47)));
+    assert_eq!(run["summary"], summary);
+}
+
+#[test]
+fn csv_is_one_table_and_names_stay_text() {
+    let folder = Folder::with("a.toml", HEAD_ON.replace("radius = 1", "radius = 1\nname = '=1+1,\"x\"'"));
+    let csv = folder.carom("run a.toml --model swept --ticks 60 --format csv").ok();
+    let rows: Vec<_> = csv.lines().collect();
+    assert_eq!((rows.len(), rows[0]), (2, "time,tick,kind,missile,object,x,y,vx,vy"));
+    assert!(rows[1].contains(r#",47,bounce,0,"'=1+1,""x""",-1."#), "{csv}");
+    assert!(folder.carom("run a.toml --format csv --print events,summary").failed(2).contains("one part"));
+}
+
+#[test]
+fn a_path_starts_at_the_muzzle() {
+    let folder = Folder::with("a.toml", "tick_rate = 2\n[[emitter]]\nposition = [1, 2]\nspeed = 4");
+    let csv = folder.carom("run a.toml --ticks 1 --format csv --print paths").ok();
+    assert_eq!(csv, "tick,missile,x,y,vx,vy,radius\n0,0,1.0,2.0,4.0,0.0,0.1\n1,0,3.0,2.0,4.0,0.0,0.1\n");
+}
+
+#[test]
+fn text_shows_the_bounce_and_the_counts() {
+    let text = Folder::with("a.toml", HEAD_ON).carom("run a.toml --model swept --ticks 120").ok();
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("0.780000 47 bounce 0 reflector-0 -1.100000 0.000000 -5.000000"), "{text}");
+    assert!(words.ends_with("fired alive bounces 1 1 1"), "{text}");
+}
+
+#[test]
+fn a_wrong_scene_exits_2_with_file_line_text_and_remedy() {
+    let ran = Folder::with("bad.toml", HEAD_ON.replace("radius", "raduis")).carom("run bad.toml").exits(2);
+    assert_eq!(ran.stdout, "");
+    for part in ["bad.toml:3", "raduis = 1", "did you mean `radius`?"] {
+        assert!(ran.stderr.contains(part), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_scene_from_notepad_or_a_pipe_runs_the_same() {
+    let notepad = format!("\u{feff}{}", HEAD_ON.replace('\n', "\r\n"));
+    let folder = Folder::with("notepad.toml", notepad.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let piped = folder.carom_reading(HEAD_ON, "run - --format json").ok();
+    assert!(piped.contains("reflector-0"));
+    assert_eq!(folder.carom("run notepad.toml --format json").ok(), piped);
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_unread() {
+    let folder = Folder::new();
+    std::fs::File::create(folder.path("huge.toml")).unwrap().set_len(33 << 20).unwrap();
+    assert!(folder.carom("run huge.toml").failed(2).contains("limit of 32 MB"));
+}
+
+#[test]
+fn a_missile_that_just_fits_at_top_speed_ends_its_run() {
+    let folder =
+        Folder::with("a.toml", "[arena]\nsize = [0.2000001, 9]\n[[missile]]\nposition = [0, 0]\nvelocity = [1e8, 0]");
+    for model in ["trigger", "swept"] {
+        let run = folder.carom(&format!("run a.toml --model {model} --format json --print summary")).json();
+        assert_eq!(run["summary"]["alive"], 0, "{model}");
+    }
+}
+
+#[test]
+fn threads_never_change_a_result() {
+    let crowd = "[[emitter]]\nposition = [-5, 1]\nspeed = 40\ncount = 40000\nspread = 360";
+    let folder = Folder::with("a.toml", format!("{HEAD_ON}{crowd}"));
+    for model in ["trigger", "swept"] {
+        let on = |threads| folder.carom(&format!("run a.toml --model {model} --ticks 15 --format csv --threads {threads}"));
+        assert!(on(1).ok() == on(3).ok(), "{model}");
+    }
+}
+
+#[test]
+fn every_listed_name_runs_and_a_file_of_that_name_comes_first() {
+    let folder = Folder::new();
+    let listing = folder.carom("scenes --format json").json();
+    let entries = ["scenes", "levels"].into_iter().flat_map(|list| listing[list].as_array().unwrap());
+    let mut seen = std::collections::BTreeSet::new();
+    for name in entries.map(|entry| entry["name"].as_str().unwrap()) {
+        assert!(seen.insert(name), "{name} is listed twice");
+        folder.carom(&format!("run {name} --ticks 0 --print summary")).ok();
+    }
+    assert!(folder.carom("run sinia").failed(2).contains("did you mean `sinai`?"));
+    folder.write("sinai", HEAD_ON);
+    assert_eq!(folder.carom("run sinai --format json").json()["summary"]["fired"], 1);
+}
