@@ -18,8 +18,9 @@ const TRACE: &str = "tick,missile,x,y,vx,vy,radius\n0,0,-1.3,0,6,0,0.1\n0,1,3,3,
 
 const NUMBERS: &[&str] =
     &["0", "-0.0", "-1", "3", "0.5", "1e-9", "5e-324", "1e6", "1e8", "1e9", "4294967296", "1e308", "nan", "-inf", ""];
-const SCRAPS: &[&str] =
-    &["\n", "\r", "\"", "'''", "[", "]]", "{", "}", "=", ",", ";", "#", ".", "\\", "\0", "é", "🎱", "\u{feff}", "\u{a0}"];
+const SCRAPS: &[&str] = &[
+    "\n", "\r", "\"", "'''", "[", "]]", "{", "}", "=", ",", ";", "#", ".", "\\", "\0", "é", "🎱", "\u{feff}", "\u{a0}",
+];
 
 /// A valid file may ask for a long run, which is no fault. Only those under these limits are run.
 const MOST_MISSILES: u64 = 200;
@@ -52,7 +53,8 @@ impl Damage {
 
     fn inflict(&self, bytes: &mut Vec<u8>, place: Index) {
         let at = place.index(bytes.len() + 1);
-        let end_of = |start, is_part: fn(&u8) -> bool| start + bytes[start..].iter().take_while(|&it| is_part(it)).count();
+        let end_of =
+            |start, is_part: fn(&u8) -> bool| start + bytes[start..].iter().take_while(|&it| is_part(it)).count();
         let line_start = |at| bytes[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
         let line = line_start(at)..bytes.len().min(end_of(at, |&byte| byte != b'\n') + 1);
         let (range, with) = match self {

@@ -187,12 +187,25 @@ fn survivor_difference(
     };
     let gap = expected.zip(actual).map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers()));
     let place = expected.or(actual).map(|survivor| survivor.position);
-    Some(Difference { tick, missile: Some(missile), expected: describe(expected), actual: describe(actual), gap, place })
+    Some(Difference {
+        tick,
+        missile: Some(missile),
+        expected: describe(expected),
+        actual: describe(actual),
+        gap,
+        place,
+    })
 }
 
 fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
     let describe = |Summary { fired, alive, bounces }| format!("{fired} fired, {alive} alive, {bounces} bounces");
-    let difference =
-        || Difference { tick, missile: None, expected: describe(expected), actual: describe(actual), gap: None, place: None };
+    let difference = || Difference {
+        tick,
+        missile: None,
+        expected: describe(expected),
+        actual: describe(actual),
+        gap: None,
+        place: None,
+    };
     (expected != actual).then(difference)
 }

@@ -89,8 +89,8 @@ fn acting_in_the_past_replaces_the_future() {
     timeline.act(Action::Remove(1)).unwrap();
     assert_eq!((timeline.end(), timeline.next_mark()), (64, None));
     while timeline.tick() < 164 {
- timeline.step().unwrap();
-}
+        timeline.step().unwrap();
+    }
     let live = timeline.simulation().missiles();
     timeline.seek(3).unwrap();
     timeline.seek(u64::MAX).unwrap();

@@ -21,7 +21,10 @@ fn recording_twice_gives_the_same_bytes_and_they_verify_alone() {
         assert_eq!(folder.read("one.replay"), folder.read("two.replay"));
         let elsewhere = Folder::with("windows.replay", folder.read("one.replay").replace('\n', "\r\n"));
         let result = json!({"file": "windows.replay", "ok": true, "tick": null, "missile": null});
-        assert_eq!(elsewhere.carom("verify windows.replay --format json").exits(0).json(), json!({"results": [result]}));
+        assert_eq!(
+            elsewhere.carom("verify windows.replay --format json").exits(0).json(),
+            json!({"results": [result]})
+        );
     }
 }
 
@@ -32,7 +35,10 @@ fn a_difference_names_its_tick_and_missile_in_every_format() {
     assert_eq!([&result["ok"], &result["tick"], &result["missile"]], [&json!(false), &json!(47), &json!(0)]);
     for format in ["text", "junit"] {
         let report = folder.carom(&format!("verify r --scene nudged.toml --format {format}")).exits(1).stdout;
-        assert!(["tick 47, missile 0", "expected: bounce", "actual:"].iter().all(|part| report.contains(part)), "{report}");
+        assert!(
+            ["tick 47, missile 0", "expected: bounce", "actual:"].iter().all(|part| report.contains(part)),
+            "{report}"
+        );
     }
     folder.carom("verify r --scene nudged.toml --tolerance 1e-6").ok();
     folder.carom("verify r --model trigger").exits(1);

@@ -81,7 +81,8 @@ fn threads_never_change_a_result() {
     let crowd = "[[emitter]]\nposition = [-5, 1]\nspeed = 40\ncount = 40000\nspread = 360";
     let folder = Folder::with("a.toml", format!("{HEAD_ON}{crowd}"));
     for model in ["trigger", "swept"] {
-        let on = |threads| folder.carom(&format!("run a.toml --model {model} --ticks 15 --format csv --threads {threads}"));
+        let on =
+            |threads| folder.carom(&format!("run a.toml --model {model} --ticks 15 --format csv --threads {threads}"));
         assert!(on(1).ok() == on(3).ok(), "{model}");
     }
 }

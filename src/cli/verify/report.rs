@@ -30,9 +30,11 @@ pub(super) fn print(results: &[Checked], format: Format) -> Outcome<()> {
 fn case(checked: &Checked) -> Case {
     let (status, message, details) = match &checked.verdict {
         Ok(Verdict::Same) => (Status::Passed, String::new(), String::new()),
-        Ok(Verdict::Differs(mismatch)) => {
-            (if mismatch.blessed { Status::Passed } else { Status::Failed }, mismatch.difference.to_string(), mismatch.details())
-        }
+        Ok(Verdict::Differs(mismatch)) => (
+            if mismatch.blessed { Status::Passed } else { Status::Failed },
+            mismatch.difference.to_string(),
+            mismatch.details(),
+        ),
         Err(error) => (Status::Broken, format!("{error:#}"), error.to_string()),
     };
     Case { name: checked.file.display().to_string(), status, message, details }
