@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::progress::Progress;
 use super::{CHECK_FAILED, Outcome, input, output};
+use crate::export::report;
 use crate::files::{read_text, write_atomically};
 use crate::model::{Kind, ModelSpec};
 use crate::scene::limits;
@@ -106,6 +107,9 @@ pub(super) fn run(args: Args) -> Outcome {
     match args.format {
         Format::Text => output::print(|out| Ok(write!(out, "{comparison}")?))?,
         Format::Json => output::print_json(&as_json(&comparison))?,
+    }
+    if let Some(path) = args.report {
+        write_atomically(&path, report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
     }
     let barred = args.fail_on.concat();
     let mut status = ExitCode::SUCCESS;

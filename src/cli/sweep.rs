@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::output::{self, Out};
 use super::progress::Progress;
 use super::{Outcome, input};
+use crate::export::report;
 use crate::export::table::{Cell, Column, Format, Table};
 use crate::files::write_atomically;
 use crate::scene::limits::{self, Bounds};
@@ -89,6 +90,9 @@ pub(super) fn run(args: Args) -> Outcome {
         Format::Text => output::print(|out| Ok(write!(out, "{result}")?))?,
         Format::Json => output::print_json(&as_json(&result))?,
         Format::Csv => output::print(|out| write_csv(out, &result))?,
+    }
+    if let Some(path) = args.report {
+        write_atomically(&path, report::of_sweep(&result, &result.sweep.volley()?))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -182,3 +182,6 @@ impl Judge {
 fn find(by_id: &[Missile], id: u32) -> Option<&Missile> {
     by_id.binary_search_by_key(&id, |missile| missile.id).ok().map(|index| &by_id[index])
 }
+
+#[cfg(test)]
+mod tests;

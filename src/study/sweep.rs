@@ -189,3 +189,6 @@ impl SweepResult {
         &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,150 @@
+use glam::DVec2;
+use proptest::prelude::*;
 
+use super::{Trace, TraceOptions};
+use crate::model::ModelSpec;
+use crate::study::{DEFAULT_TOLERANCE, FaultKind, Trial, Verdict};
+use crate::{Missile, Scene, Simulation};
+
+const CLEAN: &str = "tick,missile,x,y,vx,vy\n0,7,-1.5,2,30,0\n1,7,-1,2,30,0\n1,9,1234.5,0.25,0,-0.5\n";
+
+const SCENE: &str = "
+    reflector = [
+        { center = [4, 1], radius = 1.5 },
+        { shape = 'wall', from = [-5, -4], to = [-3, 5] },
+        { shape = 'box', center = [0, -5], size = [4, 1], angle = 20, layers = ['red'] }]
+    emitter = [{ position = [0, 0], speed = 21, count = 24, spread = 360, angle = 3 }]";
+
+fn read(text: &str) -> Result<Trace, String> {
+    Trace::parse(text, "log.csv", TraceOptions::default()).map_err(|error| format!("{error:#}"))
+}
+
+fn trial(scene: &str) -> Trial {
+    let scene = Scene::from_toml(scene, "scene").unwrap();
+    Trial { scene, ticks: 90, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE }
+}
+
+/// A log of the trial under `model`: `columns` after the tick and the id, which `cells` fills.
+fn log(trial: &Trial, model: &ModelSpec, columns: &str, cells: impl Fn(Missile) -> String) -> String {
+    let mut simulation = Simulation::new(trial.scene.clone(), model).unwrap();
+    let mut text = format!("tick,missile,{columns}\n");
+    for tick in 1..=trial.ticks {
+        simulation.step_quietly().unwrap();
+        text.extend(
+            simulation.missiles().into_iter().map(|missile| format!("{tick},{},{}\n", missile.id, cells(missile))),
+        );
+    }
+    text
+}
+
+/// The verdicts on a run logged in full, in `f32`, and as positions to three decimals.
+fn from_logs(trial: &Trial, model: &ModelSpec) -> [Verdict; 3] {
+    let numbers = |it: Missile| [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
+    [
+        log(trial, model, "x,y,vx,vy", |it| numbers(it).map(|number| number.to_string()).join(",")),
+        log(trial, model, "x,y,vx,vy", |it| numbers(it).map(|number| (number as f32).to_string()).join(",")),
+        log(trial, model, "x,y", |it| format!("{:.3},{:.3}", it.position.x, it.position.y)),
+    ]
+    .map(|text| read(&text).unwrap().judge(trial, || ()).unwrap())
+}
+
+#[test]
+fn a_log_gets_the_verdict_of_the_model_that_made_it() {
+    for scene in [SCENE.to_owned(), format!("gravity = [0, -9.81]\n{SCENE}")] {
+        for model in [ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER] {
+            let trial = trial(&scene);
+            let direct = trial.judge(&model, || ()).unwrap();
+            assert_eq!(direct.fault_count(FaultKind::Tunnelled) > 0, model == ModelSpec::TRIGGER);
+            for (logged, slack) in from_logs(&trial, &model).into_iter().zip([0.01, 0.01, 0.5]) {
+                let faults = |verdict: &Verdict| {
+                    Vec::from_iter(verdict.faults().iter().map(|it| (it.kind, it.tick, it.missile)))
+                };
+                assert_eq!(faults(&logged), faults(&direct), "{model} to {slack} in {scene}");
+                let [ours, theirs] = [&logged, &direct].map(|verdict| verdict.angle_error().unwrap().p95);
+                assert!((ours - theirs).abs() < slack, "{model}: {ours} against {theirs} in {scene}");
+                assert_eq!(logged.first_divergence.is_none(), model == ModelSpec::SWEPT);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_log_as_people_write_it_reads_as_the_clean_one() {
+    for text in [
+        "Y,X,VY,VX,Missile,Tick\n2,-1.5,0,30,7,0\n2,-1,0,30,7,1\n0.25,1234.5,-0.5,0,9,1",
+        "sep=;\ntick;missile;x;y;vx;vy\n0;7;-1,5;2;30;0\n1;7;-1;2;30;0\n1;9;1.234,5;0,25;0;-0,5\n",
+        "Bullet log, x and y in metres\n\nFrame\tID\tPos X (m)\tpos.y\tvel_x\tvel_y\tnote\n\n1\t9\t1,234.5\t.25\t0\t\u{2212}0.5\n\t\t\n0\t7\t-1.5f\t2\t3e1\t0\tfired\n1.0\t7\t-1\t2\t30\t0\n",
+        "tick  missile  x  y  vx  vy\n  0  7  -1.5  2  30  0\n# reloaded\ntick missile x y vx vy\n1 7 -1 2 30 0\n1 7 -1 2 30 0\n1 9 1234.5 0.25 0 -0.5\n",
+        "\"tick\",\"missile\",\"x\",\"y\",\"vx\",\"vy\",\n0, 7, \"-1.5\", 2, 30, 0,\n1, 7, -1, 2, 30, 0,\n1, 9, 1234.5, 0.25, 0, -0.5,\n",
+    ] {
+        assert_eq!(read(text).map(|trace| trace.samples), read(CLEAN).map(|trace| trace.samples), "{text}");
+    }
+}
+
+#[test]
+fn pixels_and_names_become_units_and_ids() {
+    let options = TraceOptions { scale: 0.5, flip_y: true, origin: DVec2::new(320.0, 180.0), missile_radius: 3.0 };
+    let text = "frame,name,x,y,vx,vy,r\n0,Bullet (1),330,100,8,6,4\n0,Arrow,320,180,0,0,\n1,Arrow,320,180,0,0,";
+    let trace = Trace::parse(text, "log.csv", options).unwrap();
+    let [bullet, arrow] = trace.at(0) else { panic!("{trace:?}") };
+    assert_eq!(
+        (bullet.position, bullet.velocity, bullet.radius),
+        (DVec2::new(5.0, 40.0), Some(DVec2::new(4.0, -3.0)), 2.0)
+    );
+    assert_eq!((arrow.missile, arrow.position, arrow.radius), (1, DVec2::ZERO, 3.0));
+}
+
+#[test]
+fn a_bad_log_is_refused_with_its_line_and_cause() {
+    for (text, expected) in [
+        ("", "log.csv:1: no line names the columns"),
+        ("title\ntime,x,y\n0.1,2,3", "log.csv:2: there is no `tick` column"),
+        ("tick,x,y,vx\n0,1,2,3", "log.csv:1: there is no `vy` column"),
+        ("tick,x,x,y\n0,1,2,3", "log.csv:1: two columns are called `x`"),
+        ("tick,x,y\n0,1,2\n\n1,NaN,2", "log.csv:4: `x` is `NaN`"),
+        ("tick,x,y\n0,1,2\n1,1", "log.csv:3: `y` is empty"),
+        ("tick,x,y\n0,1,5,2,5", "log.csv:2: this row has 5 cells"),
+        ("tick;x;y\n0;1,5;2\n1;1.75;2", "log.csv:3: `x` is `1.75`"),
+        ("tick,x,y\n0.5,1,2", "log.csv:2: the tick is 0.5"),
+        ("tick,x,y\n0,1e300,2", "log.csv:2: the position comes to 1e300"),
+        ("tick,x,y\n0,1,2\n0,3,4", "log.csv:3: this missile has two different rows"),
+        ("tick,x,y\n0,1,2\n5,3,4", "log.csv: it has no rows for two ticks in succession"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_log_in_other_units_than_the_scene_is_refused() {
+    let trial = trial(SCENE);
+    let refusal = |cells: fn(Missile) -> [DVec2; 2]| {
+        let text = log(&trial, &ModelSpec::SWEPT, "x,y,vx,vy", |it| {
+            cells(it).map(|pair| format!("{},{}", pair.x, pair.y)).join(",")
+        });
+        read(&text).unwrap().judge(&trial, || ()).unwrap_err().remedy().to_owned()
+    };
+    assert!(refusal(|it| [it.position * 20.0 + 320.0, it.velocity * 20.0]).contains("--scale"));
+    assert!(refusal(|it| [it.position, it.velocity * 50.0 / 60.0]).contains("tick_rate"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_mangled_log_gives_a_verdict_or_an_error(edits in prop::collection::vec((0..130_usize, "[-0-9,;.e\"\t\n é]{0,2}"), 1..4)) {
+        let mut text = String::from("tick,missile,x,y,vx,vy\n");
+        text += "0,0,2,1,21,0\n1,0,2.35,1,21,0\n2,0,2.7,1,-21,0\n3,0,2.35,1,-21,0\n2,1,0,8.8,0,21\n3,1,0,8.65,0,-21\n4,1,0,8.3,,\n";
+        for (place, new) in edits {
+            let start = text.floor_char_boundary(place);
+            text.replace_range(start..text.ceil_char_boundary(start + 1), &new);
+        }
+        if let Some(Ok(verdict)) = read(&text).ok().map(|trace| trace.judge(&trial(SCENE), || ())) {
+            prop_assert!(verdict.speed_drift.is_finite() && verdict.lag().is_none_or(|lag| lag.max.is_finite()));
+        }
+    }
+}

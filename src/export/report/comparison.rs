@@ -1,0 +1,140 @@
+//! The page that `compare` writes.
+
+use glam::DVec2;
+
+use super::{Page, chart, sweep};
+use crate::draw::palette::{self, Layers};
+use crate::draw::{Bounds, Camera, Canvas, Dash, Pen, evidence, scenery};
+use crate::export::markup::escape;
+use crate::export::picture;
+use crate::study::{Comparison, FaultKind, SweepResult, Verdict, figure};
+
+const OVERLAY_WIDTH: f64 = 1080.0;
+/// Faults of each model that are listed, and marked on the paths.
+const LISTED: usize = 200;
+const MARKED: usize = 60;
+const KEY_SIZE: DVec2 = DVec2::new(44.0, 20.0);
+
+/// The report on a comparison, with a sweep `around` the scene's own speed and tick rate if it has one.
+pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult>) -> String {
+    let trial = &comparison.trial;
+    let models = with_pens(comparison.verdicts());
+    let mut page = Page::new(&format!("{}: reflection models compared", trial.scene.name), &comparison.terms());
+
+    page.heading("Verdict");
+    models.iter().for_each(|&(verdict, pen)| page.markup(&verdict_card(comparison, verdict, pen)));
+    comparison.distances_from_rapier().for_each(|sentence| page.paragraph(&sentence));
+    if let Some(travel) = comparison.travel().map(figure::error) {
+        page.paragraph(&format!(
+            "Travel per tick over the sum of the radii reaches {travel}. A trigger's errors grow with it."
+        ));
+    }
+    comparison.caveats().for_each(|caveat| page.aside(caveat));
+
+    evidence(&mut page, comparison, "The first bounces of a few missiles under each model, and where faults happened.");
+    if let Some(result) = around {
+        sweep::heat_maps(&mut page, result);
+    }
+
+    page.heading("Figures");
+    page.table(&comparison.figures());
+    for (verdict, _) in models.iter().filter(|(verdict, _)| verdict.faults.total() > 0) {
+        page.folded_table(&verdict.fault_heading(LISTED), &comparison.fault_rows(verdict, LISTED));
+    }
+    page.finish()
+}
+
+/// The overlaid paths, the worst bounces and the histograms.
+pub(super) fn evidence(page: &mut Page, comparison: &Comparison, about_paths: &str) {
+    let models = with_pens(comparison.verdicts());
+    page.heading("Paths");
+    page.aside(about_paths);
+    page.markup(&overlay(comparison, &models));
+    page.markup(&key(&models));
+    closeups(page, &models);
+
+    page.heading("Angle errors");
+    page.aside(&format!("Each bounce against what {} makes of the same approach.", comparison.trial.reference));
+    page.figures(models.iter().filter(|(verdict, _)| verdict.deviations.count() > 0).map(|(verdict, pen)| {
+        let histogram = chart::histogram(verdict.deviations.sample(), pen.color);
+        (histogram, verdict.name.clone(), figure::count(verdict.deviations.count(), "bounce"))
+    }));
+}
+
+fn with_pens(verdicts: &[Verdict]) -> Vec<(&Verdict, Pen)> {
+    let mut of_models = palette::models(verdicts.iter().filter_map(|verdict| verdict.model.as_ref())).into_iter();
+    let of_trace = Pen::new(palette::TEXT, 2.0).dashed(Dash::Long);
+    let pen = |verdict: &Verdict| verdict.model.as_ref().and_then(|_| of_models.next()).unwrap_or(of_trace);
+    verdicts.iter().zip(verdicts.iter().map(pen)).collect()
+}
+
+fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String {
+    let standing = verdict.standing(comparison.trial.tolerance).word();
+    let explain = |(kind, count): (FaultKind, u64)| {
+        let remedy = if verdict.is_rule() { format!(" Remedy: {}.", kind.remedy()) } else { String::new() };
+        format!("<li>{count} {kind}: a missile {}.{remedy}</li>", kind.meaning())
+    };
+    format!(
+        "<div class=\"verdict\"><b style=\"color: {}\">{}</b><span class=\"standing {standing}\">{standing}</span>\
+         <p>{}</p><ul>{}</ul></div>",
+        pen.color,
+        escape(&verdict.name),
+        escape(&verdict.summary(&comparison.trial.reference)),
+        verdict.faults.kinds().map(explain).collect::<String>(),
+    )
+}
+
+fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
+    let scene = &comparison.trial.scene;
+    let height = OVERLAY_WIDTH * (scene.arena.size.y / scene.arena.size.x).clamp(0.25, 0.7);
+    let viewport = Bounds::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
+    let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
+    let layers = Layers::of(scene);
+    canvas.fill(Bounds::centered(DVec2::ZERO, scene.arena.size).corners(), palette::FLOOR);
+    scene.zones.iter().for_each(|zone| scenery::zone(&mut canvas, zone, 0.0));
+    scene.reflectors.iter().for_each(|reflector| scenery::reflector(&mut canvas, reflector, 0.0, &layers, 0.0));
+    for (verdict, pen) in models {
+        for path in &verdict.paths {
+            canvas.polyline(path.iter().copied(), pen.with_width(1.4).faded(0.85));
+            path.first().into_iter().for_each(|&start| canvas.disc(start, canvas.camera().units(3.0), palette::TEXT));
+        }
+    }
+    for (verdict, pen) in models {
+        for fault in verdict.faults().iter().take(MARKED) {
+            evidence::fault_marker(&mut canvas, fault.kind, fault.position, pen.color);
+        }
+    }
+    picture::svg(&canvas)
+}
+
+/// Each model's line, and the marker of each kind of fault that occurred.
+fn key(models: &[(&Verdict, Pen)]) -> String {
+    let entry = |name: &str, draw: &dyn Fn(&mut Canvas)| {
+        let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 1.0, viewport: Bounds::of_size(KEY_SIZE) });
+        draw(&mut canvas);
+        format!("<span>{}{}</span>", picture::svg(&canvas), escape(name))
+    };
+    let end = KEY_SIZE.with_y(0.0) / 2.0;
+    let lines = models.iter().map(|&(verdict, pen)| entry(&verdict.name, &|canvas| canvas.line(-end, end, pen)));
+    let kinds = FaultKind::ALL.into_iter().filter(|&kind| models.iter().any(|(it, _)| it.fault_count(kind) > 0));
+    let markers = kinds.map(|kind| {
+        entry(&kind.to_string(), &|canvas| evidence::fault_marker(canvas, kind, DVec2::ZERO, palette::TEXT))
+    });
+    format!("<div class=\"key\">{}</div>", lines.chain(markers).collect::<String>())
+}
+
+fn closeups(page: &mut Page, models: &[(&Verdict, Pen)]) {
+    let mut figures = Vec::new();
+    // With many models, one each is plenty.
+    let each = if models.len() > 4 { 1 } else { usize::MAX };
+    for &(verdict, pen) in models {
+        figures.extend(verdict.worst.iter().take(each).map(|(closeup, rapier)| {
+            chart::closeup(format!("{}, {}.", verdict.name, closeup.place()), closeup, *rapier, pen)
+        }));
+    }
+    if !figures.is_empty() {
+        page.heading("The worst bounces");
+        page.aside(evidence::HOW_TO_READ);
+        page.figures(figures);
+    }
+}

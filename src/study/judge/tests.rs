@@ -1,0 +1,200 @@
+use glam::DVec2;
+use proptest::prelude::*;
+
+use crate::model::ModelSpec;
+use crate::scene::{Emitter, Reflector, Scene, Shape, Zone};
+use crate::study::FaultKind::{self, *};
+use crate::study::{DEFAULT_TOLERANCE, Divergence, Trial, Verdict};
+
+const DISC: &str = "reflector = [{ center = [0, 0], radius = 1 }]";
+
+fn judged(scene: Scene, model: &str, reference: ModelSpec, ticks: u64) -> Verdict {
+    Trial { scene, ticks, reference, tolerance: DEFAULT_TOLERANCE }.judge(&model.parse().unwrap(), || ()).unwrap()
+}
+
+fn open(toml: &str) -> Scene {
+    Scene::from_toml(&format!("arena = {{ edges = 'open' }}\n{toml}"), "scene").unwrap()
+}
+
+fn verdict(toml: &str, model: &str) -> Verdict {
+    judged(open(toml), model, ModelSpec::SWEPT, 240)
+}
+
+/// `scenery`, with one missile.
+fn shot(scenery: &str, position: [f64; 2], velocity: [f64; 2]) -> String {
+    format!("{scenery}\nmissile = [{{ position = {position:?}, velocity = {velocity:?} }}]")
+}
+
+fn faults(toml: &str, model: &str) -> Vec<(FaultKind, u64)> {
+    verdict(toml, model).faults().iter().map(|fault| (fault.kind, fault.tick)).collect()
+}
+
+/// The trigger makes just these faults, and each of the `cures` makes none.
+#[track_caller]
+fn assert_faults(toml: &str, expected: &[(FaultKind, u64)], cures: &[&str]) {
+    assert_eq!(faults(toml, "trigger"), expected);
+    cures.iter().chain(&["swept"]).for_each(|model| assert_eq!(faults(toml, model), [], "{model}"));
+}
+
+#[test]
+fn a_slow_shot_is_clean_under_every_model() {
+    assert_faults(&shot(DISC, [-3.0, 0.4], [5.0, 0.0]), &[], &["rapier", "rapier+stock", "trigger+rewind"]);
+}
+
+#[test]
+fn each_wall_jumped_in_one_tick_is_a_tunnelling_at_its_face() {
+    let walls = "reflector = [{ shape = 'wall', from = [0, -1], to = [0, 1] }, { shape = 'wall', from = [0.5, -1], to = [0.5, 1] }]";
+    let scene = shot(walls, [-3.0, 0.0], [120.0, 0.0]);
+    assert_faults(&scene, &[(Tunnelled, 2), (Tunnelled, 2)], &["rapier", "trigger+substeps=20"]);
+    let places = verdict(&scene, "trigger").faults.listed.into_iter().map(|fault| fault.position.x);
+    assert!(places.zip([-0.1, 0.4]).all(|(found, face)| (found - face).abs() < 1e-6));
+}
+
+#[test]
+fn a_bounce_past_the_centre_is_the_wrong_way_and_approach_lets_it_through() {
+    let scene = shot(DISC, [-1.5, 0.0], [120.0, 0.0]);
+    assert_faults(&scene, &[(WrongWay, 1)], &["rapier", "trigger+rewind"]);
+    assert_eq!(faults(&scene, "trigger+approach"), [(Tunnelled, 1)]);
+}
+
+#[test]
+fn a_missile_stopped_inside_a_solid_is_stuck_after_twice_the_crossing_time() {
+    let dead = shot("reflector = [{ center = [0, 0], radius = 1, restitution = 0 }]", [-2.0, 0.0], [11.0, 0.0]);
+    // It enters in tick 5, and crossing 2.2 units at 11 a second takes 12 ticks.
+    assert!(matches!(faults(&dead, "trigger")[..], [(Stuck, 29..=30)]));
+    assert_eq!(faults(&dead, "swept"), []);
+}
+
+#[test]
+fn a_seam_bounces_twice_and_a_corner_rightly_does() {
+    let two_walls = |end| {
+        format!(
+            "reflector = [{{ shape = 'wall', from = [-3, 0], to = [0, 0] }}, {{ shape = 'wall', from = [0, 0], to = {end} }}]"
+        )
+    };
+    let seam = shot(&two_walls("[3, 0]"), [-0.01, 1.03], [0.0, -6.0]);
+    assert_faults(&seam, &[(Double, 10)], &["trigger+approach"]);
+
+    let corner = shot(&two_walls("[0, 3]"), [-1.03, 1.04], [6.0, -6.0]);
+    assert_faults(&corner, &[], &[]);
+    assert!(verdict(&corner, "trigger").angle_error().unwrap().max < 1e-9);
+}
+
+#[test]
+fn a_thin_zone_is_missed_and_a_halo_is_a_phantom() {
+    let thin = shot("zone = [{ center = [0, 0], size = [0.1, 2] }]", [-2.5, 0.0], [60.0, 0.0]);
+    assert_faults(&thin, &[(ZoneMissed, 3)], &[]);
+
+    let halo = "zone = [{ center = [0, 0], size = [0.1, 0.1], tolerance = 0.1 }]";
+    assert!(matches!(faults(&shot(halo, [-3.0, 0.5], [5.0, 0.0]), "trigger")[..], [(ZonePhantom, _)]));
+    assert_faults(&shot(halo, [-3.0, 0.0], [5.0, 0.0]), &[], &[]);
+}
+
+#[test]
+fn a_ball_that_sinks_through_a_soft_floor_has_tunnelled() {
+    let floor =
+        "gravity = [0, -9.81]\nreflector = [{ shape = 'wall', from = [-5, 0], to = [5, 0], restitution = 0.2 }]";
+    let scene = shot(floor, [0.0, 0.5], [0.0, 0.0]);
+    assert!(faults(&scene, "trigger").iter().any(|(kind, _)| *kind == Tunnelled));
+    assert_eq!((faults(&scene, "swept"), faults(&scene, "rapier")), (vec![], vec![]));
+}
+
+#[test]
+fn a_bat_is_judged_in_its_own_frame() {
+    // The bat catches up with a missile that flies away from it, which the plain rule then turns into the bat.
+    let scene = shot("reflector = [{ center = [-3, 0], radius = 1, velocity = [6, 0] }]", [0.02, 0.0], [2.0, 0.0]);
+    assert_faults(&scene, &[(WrongWay, 29)], &["trigger+relative"]);
+    assert!(verdict(&scene, "trigger+relative").speed_drift < 1e-12);
+}
+
+#[test]
+fn missiles_that_jump_past_each_other_have_tunnelled() {
+    let pair = |speed: f64| {
+        let shots = format!(
+            "{{ position = [-2.5, 0.05], velocity = [{speed}, 0] }}, {{ position = [2.5, 0], velocity = [-{speed}, 0] }}"
+        );
+        format!("missiles_collide = true\nmissile = [{shots}]")
+    };
+    assert_faults(&pair(60.0), &[(Tunnelled, 3)], &[]);
+    // They bounce 0.1 apart along x, where the exact pair is 0.194 apart.
+    let expected = 2.0 * (libm::atan2(0.05, 0.1) - libm::asin(0.25)).to_degrees();
+    assert!((verdict(&pair(4.2), "trigger").angle_error().unwrap().max - expected).abs() < 1e-6);
+}
+
+#[test]
+fn the_figures_of_one_bounce_match_their_closed_forms() {
+    // The exact missile touches at x = -0.88, and the trigger finds it at -0.5 when tick 3 ends.
+    let found = verdict(&shot(DISC, [-2.0, 0.66], [30.0, 0.0]), "trigger");
+    let angle = 2.0 * (libm::atan2(0.66, 0.5) - libm::asin(0.6)).to_degrees();
+    assert!((found.angle_error().unwrap().max - angle).abs() < 1e-9);
+    assert!((found.contact_error().unwrap().max - 0.38).abs() < 1e-9);
+    // It overshoots by 0.76 of a tick, and the exact ray leaves at an angle whose cosine is -0.28.
+    assert!((found.lag().unwrap().max - 0.76 * 1.28).abs() < 1e-9);
+    assert!((found.angle_from_rapier().unwrap().max - angle).abs() < 1e-3);
+    assert_eq!(found.first_divergence, Some(Divergence { tick: 3, missile: 0 }));
+}
+
+#[test]
+fn rapier_gets_the_angle_right_and_arrives_late() {
+    let scene = shot(DISC, [-2.0, 0.0], [30.0, 0.0]);
+    let found = verdict(&scene, "rapier");
+    // It waits out the last fifth of tick 2, and all of tick 3.
+    assert!((found.lag().unwrap().max - 1.2).abs() < 0.02 && found.angle_error().unwrap().max < 1e-3);
+
+    let lag_behind_rapier = |model| judged(open(&scene), model, ModelSpec::RAPIER, 10).lag().unwrap().max;
+    assert!(lag_behind_rapier("rapier").abs() < 0.02 && (lag_behind_rapier("swept") + 1.2).abs() < 0.02);
+}
+
+#[test]
+fn a_missile_fired_inside_a_solid_may_leave_or_stay() {
+    for velocity in [[3.0, 0.0], [0.0, 0.0]] {
+        assert_eq!(faults(&shot(DISC, [-0.5, 0.2], velocity), "swept"), []);
+    }
+}
+
+fn any_reflector() -> impl Strategy<Value = Reflector> {
+    let size = (-6.0..6.0, -4.0..4.0, 0.3..2.5, 0.0..360.0);
+    let manner = (prop::sample::select(&[0.0, 0.0, 0.3]), prop::sample::select(&[1.0, 1.0, 0.6, 0.0]), 0..6);
+    (0..5, size, manner).prop_map(|(kind, (x, y, radius, angle), (thickness, restitution, motion))| {
+        let center = DVec2::new(x, y);
+        let shape = match kind {
+            0 => Shape::Circle { center, radius },
+            1 => Shape::Polygon { center, radius, sides: 3, angle },
+            2 => Shape::Box { center, size: DVec2::new(2.0 * radius, 1.0), angle },
+            3 => Shape::Wall { from: center, to: center + crate::geometry::direction(angle) * 3.0 * radius },
+            _ => Shape::Arc { center, radius, angle, span: 200.0 },
+        };
+        let still = Reflector { thickness, restitution, ..Reflector::new(format!("at {x}"), shape) };
+        match motion {
+            0 => Reflector { spin: angle - 180.0, ..still },
+            1 => Reflector { velocity: center.perp() / 3.0, period: Some(0.7), ..still },
+            _ => still,
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: prop::test_runner::RngSeed::Fixed(3),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn the_exact_model_never_has_a_fault(
+        reflectors in prop::collection::vec(any_reflector(), 2..8),
+        speed in prop::sample::select(&[0.5, 8.0, 40.0, 900.0]),
+        falls: bool,
+        missiles_collide: bool,
+    ) {
+        let emitter = Emitter { count: 12, spread: 360.0, width: 6.0, ..Emitter::new(DVec2::ZERO, speed) };
+        let zones = vec![Zone { angle: 30.0, ..Zone::new("gate", DVec2::new(2.0, 1.0), DVec2::new(0.2, 5.0)) }];
+        let gravity = if falls { DVec2::new(0.0, -9.81) } else { DVec2::ZERO };
+        let scene = Scene { reflectors, zones, emitters: vec![emitter], gravity, missiles_collide, ..Scene::default() };
+        let found = judged(scene.clone(), "swept", ModelSpec::SWEPT, 120);
+        prop_assert_eq!(found.faults(), [], "{}", scene.to_toml());
+        prop_assert!(found.angle_error().is_none_or(|error| error.max < 1e-4), "{}", scene.to_toml());
+    }
+}
