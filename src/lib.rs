@@ -1,4 +1,28 @@
 //! Circle missiles, reflectors, and three opinions on how one bounces off the other.
+//!
+//! Read a [`Scene`], pick a [`ModelSpec`](model::ModelSpec), and step a [`Simulation`]. Here the rule that game code
+//! uses notices a disc a little after the missile has truly touched it:
+//!
+//! ```
+//! use carom::{Scene, Simulation, model::ModelSpec};
+//!
+//! let text = "reflector = [{center = [0, 0], radius = 1}]\nmissile = [{position = [-5, 0], velocity = [5, 0]}]";
+//! let scene = Scene::from_toml(text, "head-on.toml")?;
+//!
+//! for (model, time) in [(ModelSpec::SWEPT, 0.78), (ModelSpec::TRIGGER, 47.0 / 60.0)] {
+//!     let mut simulation = Simulation::new(scene.clone(), &model)?;
+//!     let bounce = loop {
+//!         if let [event, ..] = simulation.step()? {
+//!             break *event;
+//!         }
+//!     };
+//!     assert!((bounce.time - time).abs() < 1e-12);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`study`] judges models against one another, your own [`Model`](model::Model) among them. [`geometry`] and
+//! [`mesh`] stand alone. To build without the window and its dependencies, turn off the default features.
 
 pub mod geometry;
 pub mod mesh;

@@ -1,18 +1,39 @@
 //! The arguments that many commands share: a scene, a model and a number of ticks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Outcome;
+use super::{Outcome, output};
 use crate::diagnostic::did_you_mean;
 use crate::files::read_text;
 use crate::gallery;
 use crate::model::ModelSpec;
+use crate::replay::{Play, Replay};
 use crate::scene::Scene;
 use crate::scene::limits::{Bounds, MOST_BYTES, MOST_TICKS};
 use crate::study::DEFAULT_TOLERANCE;
 
 /// Bytes in a `.rhai` file.
 const MOST_SCRIPT_BYTES: usize = 1 << 20;
+
+/// A scene, `--model` and `--ticks`, to flatten into a command's arguments.
+#[derive(clap::Args)]
+pub(super) struct Run {
+    /// A scene file, a bundled scene's name, or - for standard input
+    pub scene: PathBuf,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file
+    #[arg(long, default_value = "trigger")]
+    model: String,
+
+    #[command(flatten)]
+    length: Ticks,
+}
+
+impl Run {
+    pub fn play(&self) -> Outcome<Play> {
+        Ok(Play::new(scene(&self.scene)?, model(&self.model)?, self.length.ticks))
+    }
+}
 
 /// `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args, Clone, Copy)]
@@ -51,7 +72,16 @@ pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.
 pub(super) fn scene(source: &Path) -> Outcome<Scene> {
-    Ok(Scene::from_toml(&text(source, MOST_BYTES)?, &source.display().to_string())?)
+    let (text, origin) = (text(source, MOST_BYTES)?, source.display().to_string());
+    if Replay::is_replay(&text) {
+        return Err(
+            format!("{origin}: this is a replay, not a scene; give it to `verify`, `replay` or `render`").into()
+        );
+    }
+    if text.trim().is_empty() {
+        output::note(format_args!("note: {origin} is empty, so the scene is a bare arena"));
+    }
+    Ok(Scene::from_toml(&text, &origin)?)
 }
 
 /// A model by its name, or the rule in a `.rhai` file.

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use super::{Outcome, input, output};
 use crate::files::write_atomically;
-use crate::replay::Play;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,15 +16,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's name, or - for standard input
-    scene: PathBuf,
-
-    /// trigger, swept or rapier, with any +switches, or a .rhai file
-    #[arg(long, default_value = "trigger")]
-    model: String,
-
     #[command(flatten)]
-    length: input::Ticks,
+    run: input::Run,
 
     /// The replay to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
@@ -34,10 +26,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     let file = args.output;
-    if is_same_file(&args.scene, &file) {
+    if is_same_file(&args.run.scene, &file) {
         return Err(format!("{} is the scene itself; give -o another name", file.display()).into());
     }
-    let replay = Play::new(input::scene(&args.scene)?, input::model(&args.model)?, args.length.ticks).record()?;
+    let replay = args.run.play()?.record()?;
     if file == Path::new("-") {
         output::print(|out| Ok(write!(out, "{replay}")?))?;
     } else {

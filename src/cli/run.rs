@@ -1,12 +1,12 @@
 //! `carom run`.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output::{self, Out};
 use super::{Outcome, input};
 use crate::export::table::{Cell, Column, Format, Table};
+use crate::replay::Play;
 use crate::sim::{Simulation, Summary};
 use crate::world::Missile;
 
@@ -25,15 +25,8 @@ const VELOCITY: Column = Column { key: "velocity", parts: &["vx", "vy"], width: 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's name, or - for standard input
-    scene: PathBuf,
-
-    /// trigger, swept or rapier, with any +switches, or a .rhai file
-    #[arg(long, default_value = "trigger")]
-    model: String,
-
     #[command(flatten)]
-    length: input::Ticks,
+    run: input::Run,
 
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
@@ -59,8 +52,9 @@ enum Part {
 
 pub(super) fn run(args: Args) -> Outcome {
     let parts = parts(args.print, args.format)?;
-    let simulation = Simulation::new(input::scene(&args.scene)?, &input::model(&args.model)?)?;
-    output::print(|out| Printer { out, format: args.format, ticks: args.length.ticks }.print(simulation, &parts))?;
+    let Play { scene, model, ticks, .. } = args.run.play()?;
+    let simulation = Simulation::new(scene, &model)?;
+    output::print(|out| Printer { out, format: args.format, ticks }.print(simulation, &parts))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -35,7 +35,11 @@ pub(crate) struct Difference {
 impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let missile = self.missile.map(|id| format!(", missile {id}")).unwrap_or_default();
-        let gap = self.gap.map(|gap| format!(", by {gap:.1e}")).unwrap_or_default();
+        let gap = match self.gap {
+            Some(gap) if gap >= 0.1 => format!(", by {gap:.2}"),
+            Some(gap) if gap > 0.0 => format!(", by {gap:.1e}"),
+            _ => String::new(),
+        };
         write!(out, "first differs at tick {}{missile}{gap}", self.tick)
     }
 }

@@ -20,7 +20,7 @@ impl Bounds {
 /// Beyond this, f64 cannot place a missile of the usual size to a millionth of its radius.
 const FARTHEST: f64 = 1e9;
 const SMALLEST: f64 = 1e-9;
-const FASTEST: f64 = 1e8;
+const FASTEST: f64 = 1e7;
 
 pub(crate) const COORDINATE: Bounds = Bounds::either_way(FARTHEST);
 /// A radius, width or height.
@@ -62,5 +62,7 @@ pub(crate) const MOST_TICKS: u64 = 100_000_000;
 pub(crate) const MOST_BYTES: usize = 32 << 20;
 /// Words, numbers, marks and gaps in a scene file. Parsing takes memory by these, not by bytes.
 pub(crate) const MOST_TOKENS: usize = 12_000_000;
+/// Keys under one header.
+pub(crate) const MOST_KEYS: usize = 100;
 /// Brackets and braces open at once.
 pub(crate) const MOST_NESTING: usize = 16;

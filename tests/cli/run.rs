@@ -69,7 +69,7 @@ fn a_file_past_the_size_limit_is_refused_unread() {
 #[test]
 fn a_missile_that_just_fits_at_top_speed_ends_its_run() {
     let folder =
-        Folder::with("a.toml", "[arena]\nsize = [0.2000001, 9]\n[[missile]]\nposition = [0, 0]\nvelocity = [1e8, 0]");
+        Folder::with("a.toml", "[arena]\nsize = [0.2000001, 9]\n[[missile]]\nposition = [0, 0]\nvelocity = [1e7, 0]");
     for model in ["trigger", "swept"] {
         let run = folder.carom(&format!("run a.toml --model {model} --format json --print summary")).json();
         assert_eq!(run["summary"]["alive"], 0, "{model}");

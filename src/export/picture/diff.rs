@@ -51,6 +51,6 @@ fn caption(canvas: &mut Canvas, difference: &Difference, pens: [Pen; 2]) {
     for ((line, label, text), pen) in rows.into_iter().zip(pens) {
         canvas.line(place(0.0, line), place(40.0, line), pen);
         canvas.aligned_text(label, place(50.0, line), Align::Left, 14.0, pen.color);
-        canvas.aligned_text(text, place(122.0, line), Align::Left, 12.0, palette::MUTED);
+        canvas.aligned_text(text, place(130.0, line), Align::Left, 12.0, palette::MUTED);
     }
 }

@@ -8,7 +8,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::Fault;
 use crate::diagnostic::Complaint;
-use crate::scene::limits::{MOST_BYTES, MOST_ITEMS, MOST_NESTING, MOST_TOKENS};
+use crate::scene::limits::{MOST_BYTES, MOST_ITEMS, MOST_KEYS, MOST_NESTING, MOST_TOKENS};
 
 /// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
 const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
@@ -29,30 +29,70 @@ fn screened(text: &str) -> Result<String, Fault> {
         return Err((Complaint::new(problem, "make it smaller"), 0..0));
     }
     let mut tidy = text.to_owned();
-    let (mut depth, mut entries, mut line_started) = (0_usize, 0, false);
-    for (count, token) in Source::new(text).lex().enumerate() {
+    let mut tally = Tally::default();
+    for token in Source::new(text).lex() {
         let span = token.span().start()..token.span().end();
-        match token.kind() {
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                entries += usize::from(depth == 0 && !line_started && text[span.start..].starts_with("[["));
-                depth += 1;
-            }
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => depth = depth.saturating_sub(1),
-            TokenKind::Atom if KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word)) => {
-                tidy[span.clone()].make_ascii_lowercase();
-            }
-            _ => {}
+        tally.count(token.kind());
+        if let Some(complaint) = tally.excess() {
+            return Err((complaint, span));
         }
-        line_started = token.kind() != TokenKind::Newline && (line_started || token.kind() != TokenKind::Whitespace);
-        let (limit, what, remedy) = match () {
-            () if depth > MOST_NESTING => (MOST_NESTING, "levels of nesting", "close the brackets above"),
-            () if entries > MOST_ITEMS => (MOST_ITEMS, "entries", "use fewer; one emitter fires many missiles"),
-            () if count > MOST_TOKENS => (MOST_TOKENS, "tokens", "make the file smaller"),
-            () => continue,
-        };
-        return Err((Complaint::new(format!("the file passes the limit of {limit} {what}"), remedy), span));
+        if token.kind() == TokenKind::Atom && KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word))
+        {
+            tidy[span].make_ascii_lowercase();
+        }
     }
     Ok(tidy)
+}
+
+/// How much there has been so far of each thing that takes memory to parse.
+#[derive(Default)]
+struct Tally {
+    tokens: usize,
+    /// Headers in double brackets.
+    entries: usize,
+    /// Since the last header.
+    keys: usize,
+    /// For each bracket or brace that is open, the commas in it.
+    commas: Vec<usize>,
+    /// Past a key's `=`, where a bracket opens a list and not a header.
+    in_value: bool,
+}
+
+impl Tally {
+    fn count(&mut self, token: TokenKind) {
+        self.tokens += 1;
+        match token {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                if !self.in_value {
+                    self.entries += usize::from(self.commas.len() == 1);
+                    self.keys = 0;
+                }
+                self.commas.push(0);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(self.commas.pop()),
+            TokenKind::Comma => self.commas.last_mut().into_iter().for_each(|commas| *commas += 1),
+            TokenKind::Equals if self.commas.is_empty() => (self.in_value, self.keys) = (true, self.keys + 1),
+            TokenKind::Newline if self.commas.is_empty() => self.in_value = false,
+            _ => {}
+        }
+    }
+
+    fn excess(&self) -> Option<Complaint> {
+        let (limit, what, remedy) = if self.commas.len() > MOST_NESTING {
+            (MOST_NESTING, "levels of nesting", "close the brackets above")
+        } else if self.commas.last().is_some_and(|&commas| commas > MOST_ITEMS) {
+            (MOST_ITEMS, "values in brackets", "shorten the list")
+        } else if self.keys > MOST_KEYS {
+            (MOST_KEYS, "keys under one header", "start each entry with its own [[header]]")
+        } else if self.entries > MOST_ITEMS {
+            (MOST_ITEMS, "entries", "use fewer; one emitter fires many missiles")
+        } else if self.tokens > MOST_TOKENS {
+            (MOST_TOKENS, "tokens", "make the file smaller")
+        } else {
+            return None;
+        };
+        Some(Complaint::new(format!("the file passes the limit of {limit} {what}"), remedy))
+    }
 }
 
 fn line_around<'a>(text: &'a str, span: &Range<usize>) -> &'a str {

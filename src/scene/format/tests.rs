@@ -82,7 +82,7 @@ fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
         (SHOT, "position = [1, inf]", 3, "a y that is inf", "use a number"),
         (SHOT, "position = [1,5, 2,5]", 3, "exactly two numbers", "point for decimals"),
         (SHOT, "position = [17, 0]", 3, "outside the closed arena", "within ±16"),
-        (GUN, "speed = 1e300", 3, "above the limit", "1e8"),
+        (GUN, "speed = 1e300", 3, "above the limit", "to 10000000"),
         (GUN, "speed = 1\ncount = 4000000000", 4, "above the limit", "10000000"),
         (GUN, "speed = 1\ncount = 2.5", 4, "whole number", "whole number"),
         (GUN, "speed = 1\ncount = 9\nwidth = 40", 5, "outside the closed arena", "narrower"),
@@ -103,10 +103,21 @@ fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
 }
 
 #[test]
+fn a_flood_is_refused_before_it_is_parsed() {
+    let keys: String = (0..101).map(|key| format!("k{key} = 1\n")).collect();
+    let list = format!("a = [{}]", "1,".repeat(250_001));
+    for (text, limit) in [(keys, "100 keys"), (list, "250000 values"), ("[[zone]]\n".repeat(250_001), "250000 entries")]
+    {
+        let error = Scene::from_toml(&text, "flood.toml").unwrap_err();
+        assert!(error.problem().contains(limit), "{error}");
+    }
+}
+
+#[test]
 fn writing_then_reading_keeps_every_bit() {
     let mut scene = read(SAMPLE);
     scene.name = "two\nlines \"quoted\" \\ \u{7f} \u{0} é".into();
-    scene.missiles.push(Shot::new(DVec2::new(0.1 + 0.2, -1e-300), DVec2::new(-0.0, 1e8 / 3.0)));
+    scene.missiles.push(Shot::new(DVec2::new(0.1 + 0.2, -1e-300), DVec2::new(-0.0, 1e7 / 3.0)));
     scene.reflectors[0].layers = Some(Vec::new());
     scene.goal = Some(Goal { pieces: vec![Piece::default()], ..Goal::default() });
     for text in [scene.to_toml(), scene.to_toml_in_full(), scene.to_toml_keeping(SAMPLE, "sample.toml")] {
