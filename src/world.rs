@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 use clock::Clock;
 pub use event::{Event, EventKind, Events, Object};
+pub(crate) use grid::Entry;
 pub use layer::Layer;
 use layer::Layers;
 pub(crate) use layout::{Layout, Region};

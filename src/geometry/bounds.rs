@@ -41,6 +41,11 @@ impl Bounds {
         self.min.cmpgt(self.max).any()
     }
 
+    #[inline]
+    pub fn holds(self, point: DVec2) -> bool {
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+
     pub fn meets(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }

@@ -92,18 +92,18 @@ impl Sweep {
     }
 
     /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.
-    #[inline]
+    #[inline(always)]
     pub fn line_meets_disc(&self, center: DVec2, radius: f64) -> Option<f64> {
         let (offset, velocity, reach) = (self.path.origin - center, self.path.velocity, radius + self.radius);
         let (closing, speed_squared) = (-offset.dot(velocity), velocity.length_squared());
         // From the closest approach: the textbook discriminant cancels for a small disc far away.
         let miss = offset.perp_dot(velocity);
         let discriminant = speed_squared * reach * reach - miss * miss;
+        if !((closing > self.creep * reach) & (discriminant > 2.0 * reach * self.rounding * speed_squared)) {
+            return None;
+        }
         let excess = offset.length_squared() - reach * reach;
-        let hits = (closing > self.creep * reach)
-            & (discriminant > 2.0 * reach * self.rounding * speed_squared)
-            & (excess >= -2.0 * reach * self.depth());
-        hits.then(|| excess.max(0.0) / (closing + discriminant.sqrt()))
+        (excess >= -2.0 * reach * self.depth()).then(|| excess.max(0.0) / (closing + discriminant.sqrt()))
     }
 
     fn line_meets_bowl(&self, center: DVec2, reach: f64) -> Option<f64> {

@@ -48,7 +48,7 @@ impl Change {
             return true;
         }
         let first_near = match (self, flight.next.what) {
-            (Self::Reflector(moved), What::Reflector { index, .. } | What::LookAgain(index)) if moved == index => {
+            (Self::Reflector(moved), next) if next.reflector() == Some(moved) => {
                 return true;
             }
             (Self::Zone(moved), next) if next == What::Zone(moved) || flight.zones.contains(&moved) => return true,

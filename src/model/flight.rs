@@ -4,20 +4,18 @@ use glam::DVec2;
 
 use super::foresight::{EDGE_NORMALS, Next, What};
 use super::jam::{Squeeze, Strain};
-use super::rebound::Impact;
+use super::rebound::{Impact, mirrored};
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::geometry::{Path, Sweep};
 use crate::scene::Edges;
 use crate::world::{EventKind, Events, Indices, Missile, Object, World};
-
-/// A contact is a push when more than this share of the speed is along the normal; less is a skim.
-const SQUARE_ON: f64 = 0.1;
 
 /// Where a missile set out from, and what it will meet.
 ///
 /// Everything is worked out from the departure and never from a tick, so a quiet tick costs a flight nothing and the
 /// tick rate has no effect on it.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(super) struct Flight {
     /// The missile at its departure.
     pub start: Missile,
@@ -64,6 +62,12 @@ impl Flight {
         self.departure + self.next.after
     }
 
+    /// Reads both of its cache lines.
+    #[inline]
+    pub fn touch(&self) -> f64 {
+        self.start.radius + self.next.after
+    }
+
     #[inline]
     pub fn is_gone(&self) -> bool {
         matches!(self.next.what, What::Gone)
@@ -87,7 +91,7 @@ impl Flight {
     }
 
     /// Carries out every event up to `until`.
-    #[inline]
+    #[inline(always)]
     pub fn fly(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         while self.due() <= deadline(until) {
             self.take_next(until, world, scope, events);
@@ -95,42 +99,49 @@ impl Flight {
     }
 
     /// Carries out its next event, which is due by `until`.
-    #[inline]
+    #[inline(always)]
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
+        let What::PlainDisc(index) = self.next.what else { return self.take_other(until, world, scope, events) };
+        let (mut missile, time) = (self.after(world, self.next.after), self.due());
+        if self.jams(&missile, time, false, world) {
+            return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
+        }
+        missile.velocity = mirrored(missile.velocity, missile.position - world.layout().pivots[index as usize]);
+        events.report(time.min(until), EventKind::Bounce, &missile, Object::Reflector(index));
+        (self.start.position, self.start.velocity, self.departure) = (missile.position, missile.velocity, time);
+        self.next = self.first_event(Path { acceleration: DVec2::ZERO, ..self.path(world) }, 0.0, world, scope);
+    }
+
+    #[inline(never)]
+    fn take_other(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.what {
             What::Reflector { index, surface, homeward } => {
-                (impact_on_reflector(world, index, surface, homeward, &missile, time), Object::Reflector(index))
+                (Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world), Object::Reflector(index))
             }
-            What::Edge(edge) => {
-                let (normal, pull) = (EDGE_NORMALS[usize::from(edge)], world.scene().gravity);
-                (
-                    Impact { normal, surface_velocity: DVec2::ZERO, restitution: 1.0, pull, is_bowl: false },
-                    Object::Arena,
-                )
-            }
+            What::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge as usize], world), Object::Arena),
             What::LookAgain(_) => return self.depart(missile, time, world, scope),
             What::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
-            What::Exit => {
-                events.report(reported, EventKind::Exit, &missile, Object::Arena);
-                return self.end();
-            }
-            What::Nothing | What::Gone => return,
+            What::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
+            What::PlainDisc(_) | What::Nothing | What::Gone => return,
         };
-        let (relative, rebound) = (missile.velocity - impact.surface_velocity, impact.rebound(&missile, after));
-        let is_pushed = impact.surface_velocity != DVec2::ZERO
-            && !rebound.is_soft
-            && -relative.dot(impact.normal) > SQUARE_ON * relative.length();
-        if self.jams(&missile, time, is_pushed, world) {
-            events.report(reported, EventKind::Jammed, &missile, object);
-            return self.end();
+        let rebound = impact.rebound(&missile, after);
+        if self.jams(&missile, time, !rebound.is_soft && impact.is_push(&missile), world) {
+            return self.end_with(EventKind::Jammed, &missile, object, reported, events);
         }
         missile.velocity = rebound.velocity;
         if !rebound.is_soft {
             events.report(reported, EventKind::Bounce, &missile, object);
         }
         self.depart(missile, time, world, scope);
+    }
+
+    /// Reports the event that removes it.
+    #[cold]
+    pub fn end_with(&mut self, kind: EventKind, missile: &Missile, object: Object, time: f64, events: &mut Events) {
+        events.report(time, kind, missile, object);
+        self.end();
     }
 
     /// Counts a contact that it makes as `missile`, and says whether it is one too many.
@@ -147,21 +158,25 @@ impl Flight {
         Missile { position: origin, velocity, ..self.start }
     }
 
-    #[inline]
+    #[inline(never)]
     fn foresee_from(&mut self, since: f64, world: &World, scope: Scope) {
+        self.next = self.first_event(self.path(world), since, world, scope);
+    }
+
+    /// It is always inlined so that a caller who knows the path to be straight gets code for lines alone.
+    #[inline(always)]
+    fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> Next {
         let (layout, arena) = (world.layout(), world.scene().arena);
-        let mut sweep = self.sweep(world);
-        let mut next = Next::edge(&sweep, arena);
-        sweep.horizon = next.after;
-        if scope == Scope::Everything {
-            next = next.or_reflector(&sweep, self.departure, self.start.layer, layout);
-            if !layout.regions.is_empty() {
-                next = next.or_zone(&Sweep { horizon: next.after, ..sweep }, since, &self.zones, layout);
-            }
-        } else if arena.edges == Edges::Open {
-            next = Next::NOTHING;
+        let sweep = Sweep::new(path, self.start.radius, layout.rounding);
+        let edge = Next::edge(&sweep, arena);
+        if scope == Scope::Edges {
+            return if arena.edges == Edges::Open { Next::NOTHING } else { edge };
         }
-        self.next = next;
+        let next = edge.or_reflector(sweep, self.departure, self.start.layer, layout);
+        if layout.regions.is_empty() {
+            return next;
+        }
+        next.or_zone(sweep, since, &self.zones, layout)
     }
 
     /// Enters or leaves a zone. The flight goes on from the same departure, so watching changes no bit of it.
@@ -187,34 +202,4 @@ impl Flight {
 #[inline]
 pub(super) fn deadline(time: f64) -> f64 {
     time * (1.0 + SAME_INSTANT)
-}
-
-#[inline]
-fn impact_on_reflector(
-    world: &World,
-    index: u32,
-    surface: u32,
-    homeward: bool,
-    missile: &Missile,
-    time: f64,
-) -> Impact {
-    let solid = world.solid(index);
-    let (surface, motion) = (&solid.surfaces[surface as usize], &solid.motion);
-    let mut impact = Impact {
-        normal: DVec2::ZERO,
-        surface_velocity: DVec2::ZERO,
-        restitution: solid.restitution,
-        pull: world.scene().gravity,
-        is_bowl: surface.is_bowl(),
-    };
-    if motion.is_still() {
-        impact.normal = surface.normal_at(missile.position - motion.pivot);
-    } else {
-        let pose = motion.pose(time);
-        let (arm, rate) = (missile.position - pose.origin, motion.spin.to_radians());
-        impact.normal = pose.axis.rotate(surface.normal_at(pose.unturn(arm)));
-        impact.surface_velocity = motion.velocity_of(arm, homeward);
-        impact.pull += arm * (rate * rate) - (missile.velocity - impact.surface_velocity).perp() * (2.0 * rate);
-    }
-    impact
 }

@@ -1,11 +1,13 @@
 //! What a flight meets first.
 
-use glam::DVec2;
+use std::hint::select_unpredictable;
+
+use glam::{BVec2, DVec2};
 
 use crate::geometry::Sweep;
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::scene::{Arena, Edges};
-use crate::world::{Forecast, Layer, Layout};
+use crate::world::{Entry, Forecast, Layer, Layout};
 
 /// The arena's inward normals, in the order that settles a corner.
 pub(super) const EDGE_NORMALS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
@@ -25,10 +27,12 @@ pub(super) enum What {
         surface: u32,
         homeward: bool,
     },
+    /// A still, elastic disc, met in a straight line: the commonest contact, and the cheapest.
+    PlainDisc(u32),
     /// The search of a spinning or shuttling reflector goes on from there.
     LookAgain(u32),
     /// An index into [`EDGE_NORMALS`].
-    Edge(u8),
+    Edge(u32),
     Exit,
     /// It enters or leaves.
     Zone(u32),
@@ -37,94 +41,106 @@ pub(super) enum What {
     Gone,
 }
 
+impl What {
+    /// The reflector that it concerns.
+    #[inline]
+    pub fn reflector(self) -> Option<u32> {
+        match self {
+            Self::Reflector { index, .. } | Self::PlainDisc(index) | Self::LookAgain(index) => Some(index),
+            _ => None,
+        }
+    }
+}
+
 impl Next {
     pub const NOTHING: Self = Self { after: f64::INFINITY, what: What::Nothing };
 
     /// When a sweep meets a closed arena's edge, or leaves an open one.
-    #[inline]
+    #[inline(always)]
     pub fn edge(sweep: &Sweep, arena: Arena) -> Self {
         let (path, is_open) = (sweep.path, arena.edges == Edges::Open);
         let half = arena.size / 2.0 - if is_open { 0.0 } else { sweep.radius };
-        let ahead = |axis: usize| {
-            let (velocity, backwards) = (path.velocity[axis], 2 * axis as u8);
-            if path.is_straight() {
-                let gap = (half[axis] - path.origin[axis] * velocity.signum()).max(0.0);
-                let after = if velocity == 0.0 { f64::INFINITY } else { gap / velocity.abs() };
-                return (after, backwards + u8::from(velocity > 0.0));
-            }
-            let [back, front] = [backwards, backwards + 1].map(|edge| {
-                let normal = EDGE_NORMALS[usize::from(edge)];
-                let after = sweep.closes(half[axis] + normal.dot(path.origin), normal, f64::INFINITY);
-                (after.unwrap_or(f64::INFINITY), edge)
-            });
-            if front.0 < back.0 { front } else { back }
+        if is_open && path.origin.abs().cmpgt(half).any() {
+            return Self { after: 0.0, what: What::Exit };
+        }
+        let (times, forward) = if path.is_straight() {
+            let gaps = (half - path.origin * DVec2::ONE.copysign(path.velocity)).max(DVec2::ZERO);
+            let times = DVec2::select(path.velocity.cmpeq(DVec2::ZERO), DVec2::INFINITY, gaps / path.velocity.abs());
+            (times, path.velocity.cmpgt(DVec2::ZERO))
+        } else {
+            falls_to_edges(*sweep, half)
         };
-        let (across, up) = (ahead(0), ahead(1));
-        match if up.0 < across.0 * (1.0 - SAME_INSTANT) { up } else { across } {
-            _ if is_open && path.origin.abs().cmpgt(half).any() => Self { after: 0.0, what: What::Exit },
-            (f64::INFINITY, _) => Self::NOTHING,
-            (after, _) if is_open => Self { after, what: What::Exit },
-            (after, edge) => Self { after, what: What::Edge(edge) },
+        let is_up = times.y < times.x * (1.0 - SAME_INSTANT);
+        let (after, edge) = select_unpredictable(is_up, (times.y, 2 + u32::from(forward.y)), (times.x, u32::from(forward.x)));
+        match after {
+            f64::INFINITY => Self::NOTHING,
+            _ if is_open => Self { after, what: What::Exit },
+            _ => Self { after, what: What::Edge(edge) },
         }
     }
 
     /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
-    #[inline]
-    pub fn or_reflector(mut self, sweep: &Sweep, departure: f64, layer: Layer, layout: &Layout) -> Self {
-        let (mut rank, is_straight) = (u32::MAX, sweep.path.is_straight());
-        layout.solid_index.along(sweep, |entry| {
-            let index = entry.index;
-            let found = if entry.is_plain_disc & is_straight {
-                let contact = Forecast::Contact { surface: 0, homeward: false };
-                sweep.line_meets_disc(entry.center, entry.radius).map(|after| (after, contact))
-            } else {
-                let solid = &layout.solids[index as usize];
-                solid.reflects(layer).then(|| solid.forecast(sweep, departure, self.latest())).flatten()
-            };
-            if let Some((after, forecast)) = found
-                && (after < self.after * (1.0 - SAME_INSTANT) || after <= self.latest() && index < rank)
-            {
-                let what = match forecast {
-                    Forecast::Contact { surface, homeward } => What::Reflector { index, surface, homeward },
-                    Forecast::LookAgain => What::LookAgain(index),
+    #[inline(always)]
+    pub fn or_reflector(self, sweep: Sweep, departure: f64, layer: Layer, layout: &Layout) -> Self {
+        let (after, what) = layout.solid_index.soonest(
+            Sweep { horizon: self.after, ..sweep },
+            self.what,
+            #[inline(always)]
+            move |best: (f64, What), entry: &Entry| {
+                let (index, enough) = (entry.index, best.0 * (1.0 + SAME_INSTANT));
+                let found = if entry.is_plain_disc && sweep.path.is_straight() {
+                    sweep.line_meets_disc(entry.center, entry.radius).map(|after| (after, What::PlainDisc(index)))
+                } else {
+                    forecast(index, Sweep { horizon: self.after, ..sweep }, departure, enough, layer, layout)
                 };
-                (self, rank) = (Self { after, what }, index);
-            }
-            self.latest()
-        });
-        self
+                let is_earlier = |after: f64| after < best.0 * (1.0 - SAME_INSTANT);
+                let is_first = || best.1.reflector().is_none_or(|other| index < other);
+                found.filter(|&(after, _)| is_earlier(after) || after <= enough && is_first()).unwrap_or(best)
+            },
+        );
+        Self { after, what }
     }
 
     /// This, or the crossing of a zone's edge from `since` on that comes no later, given the zones that it is `inside`.
-    pub fn or_zone(mut self, sweep: &Sweep, since: f64, inside: &[u32], layout: &Layout) -> Self {
+    #[inline(never)]
+    pub fn or_zone(self, sweep: Sweep, since: f64, inside: &[u32], layout: &Layout) -> Self {
         /// The most that the time to cross a rounding error is taken to be, for a missile that is all but still.
         const LONGEST_INSTANT: f64 = 1e-9;
         let instant = (sweep.rounding / sweep.path.velocity.length()).min(LONGEST_INSTANT);
         let stays = |zone: u32| layout.regions[zone as usize].rectangle.stays(&sweep.path);
-        let mut consider = |after: Option<f64>, zone: u32| {
-            let yields = !matches!(self.what, What::Zone(other) if other < zone);
-            if let Some(after) =
-                after.filter(|&after| after < self.after || after == self.after && yields && after.is_finite())
-            {
-                self = Self { after, what: What::Zone(zone) };
-            }
-            self.after
+        let sooner = |best: (f64, What), after: Option<f64>, zone: u32| {
+            let yields = best.0.is_finite() && !matches!(best.1, What::Zone(other) if other < zone);
+            after.filter(|&after| after < best.0 || after == best.0 && yields).map_or(best, |after| (after, What::Zone(zone)))
         };
-        for &zone in inside {
+        let (horizon, leaving) = inside.iter().fold((self.after, self.what), |best, &zone| {
             let present = stays(zone).find(|stay| stay.end > since).filter(|stay| stay.start <= since + instant);
-            consider(Some(present.map_or(since, |stay| stay.end)), zone);
-        }
-        layout.region_index.along(&Sweep { radius: 0.0, ..*sweep }, |entry| {
+            sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
+        });
+        let (after, what) = layout.region_index.soonest(Sweep { radius: 0.0, horizon, ..sweep }, leaving, |best, entry: &Entry| {
             let coming = || stays(entry.index).find(|stay| stay.end > stay.start.max(since) + instant);
             let stay = (!inside.contains(&entry.index)).then(coming).flatten();
-            consider(stay.map(|stay| stay.start.max(since)), entry.index)
+            sooner(best, stay.map(|stay| stay.start.max(since)), entry.index)
         });
-        self
+        Self { after, what }
     }
+}
 
-    /// The last time that is the same instant.
-    #[inline]
-    fn latest(&self) -> f64 {
-        self.after * (1.0 + SAME_INSTANT)
-    }
+#[inline(never)]
+fn forecast(index: u32, sweep: Sweep, departure: f64, enough: f64, layer: Layer, layout: &Layout) -> Option<(f64, What)> {
+    let solid = Some(&layout.solids[index as usize]).filter(|solid| solid.reflects(layer))?;
+    solid.forecast(&sweep, departure, enough).map(|(after, forecast)| match forecast {
+        Forecast::Contact { surface, homeward } => (after, What::Reflector { index, surface, homeward }),
+        Forecast::LookAgain => (after, What::LookAgain(index)),
+    })
+}
+
+/// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.
+#[inline(never)]
+fn falls_to_edges(sweep: Sweep, half: DVec2) -> (DVec2, BVec2) {
+    let [left, right, bottom, top] = EDGE_NORMALS.map(|normal| {
+        let gap = normal.abs().dot(half) + normal.dot(sweep.path.origin);
+        sweep.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY)
+    });
+    let (back, front) = (DVec2::new(left, bottom), DVec2::new(right, top));
+    (back.min(front), front.cmplt(back))
 }

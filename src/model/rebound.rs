@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use crate::geometry::tolerance::CREEP;
-use crate::world::Missile;
+use crate::world::{Missile, Solid, World};
 
 /// A flight shorter than this, in seconds, may be a hop.
 const HOP_TIME: f64 = 0.05;
@@ -20,15 +20,17 @@ const LEAST_EXIT: f64 = 1.0 / 2000.0;
 const LEAST_BOWL_ANGLE: f64 = 1e-4;
 /// Without gravity, a landing is soft under this many radii a second. It ends a soft wedge's endless bounces.
 const SOFT_RADII_A_SECOND: f64 = 1e-6;
+/// A contact is a push when more than this share of the speed is along the normal; less is a skim.
+const SQUARE_ON: f64 = 0.1;
 
 /// The surface that a missile has met, where it met it.
 pub(super) struct Impact {
-    pub normal: DVec2,
-    pub surface_velocity: DVec2,
-    pub restitution: f64,
+    normal: DVec2,
+    surface_velocity: DVec2,
+    restitution: f64,
     /// The missile's acceleration as the surface sees it: gravity, and what spin adds.
-    pub pull: DVec2,
-    pub is_bowl: bool,
+    pull: DVec2,
+    is_bowl: bool,
 }
 
 /// How a missile leaves.
@@ -38,6 +40,32 @@ pub(super) struct Rebound {
 }
 
 impl Impact {
+    /// On the arena's edge, or anything else that is flat, still and elastic.
+    pub fn on_edge(normal: DVec2, world: &World) -> Self {
+        Self { normal, surface_velocity: DVec2::ZERO, restitution: 1.0, pull: world.scene().gravity, is_bowl: false }
+    }
+
+    pub fn on_solid(solid: &Solid, surface: u32, homeward: bool, missile: &Missile, time: f64, world: &World) -> Self {
+        let (surface, motion) = (&solid.surfaces[surface as usize], &solid.motion);
+        let (pose, rate) = (motion.pose(time), motion.spin.to_radians());
+        let arm = missile.position - pose.origin;
+        let surface_velocity = motion.velocity_of(arm, homeward);
+        let centrifugal_and_coriolis = arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
+        Self {
+            normal: pose.axis.rotate(surface.normal_at(pose.unturn(arm))),
+            surface_velocity,
+            restitution: solid.restitution,
+            pull: world.scene().gravity + centrifugal_and_coriolis,
+            is_bowl: surface.is_bowl(),
+        }
+    }
+
+    /// Whether a moving surface meets `missile` squarely.
+    pub fn is_push(&self, missile: &Missile) -> bool {
+        let closing = self.surface_velocity - missile.velocity;
+        self.surface_velocity != DVec2::ZERO && closing.dot(self.normal) > SQUARE_ON * closing.length()
+    }
+
     /// How `missile` leaves, after a flight of `flown` seconds.
     #[inline]
     pub fn rebound(&self, missile: &Missile, flown: f64) -> Rebound {
@@ -71,6 +99,12 @@ impl Impact {
         let left = (slide.length_squared() + exit * exit - least * least).max(0.0).sqrt();
         Rebound { velocity: self.surface_velocity + slide.normalize_or_zero() * left + self.normal * least, is_soft }
     }
+}
+
+/// `velocity` mirrored about a normal of any length but zero.
+#[inline]
+pub(super) fn mirrored(velocity: DVec2, normal: DVec2) -> DVec2 {
+    velocity - normal * (2.0 * velocity.dot(normal) / normal.length_squared())
 }
 
 /// Whether a contact only ends a hop.

@@ -146,7 +146,7 @@ fn wake_share<T: Member>(
         ringing.clear();
         each_ringing(alarms, now, |index| ringing.push(index));
         // Reading them all first lets the cache misses overlap.
-        std::hint::black_box(ringing.iter().map(|&index| members[index].flight().due()).sum::<f64>());
+        std::hint::black_box(ringing.iter().map(|&index| members[index].flight().touch()).sum::<f64>());
         for &index in &ringing {
             alarms[index] = wake(&mut members[index], events)? as f32;
         }

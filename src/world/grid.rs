@@ -1,6 +1,6 @@
 //! A uniform grid that nests a finer one wherever small things crowd a cell.
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use crate::geometry::{Bounds, Lattice, Path};
 
@@ -19,9 +19,14 @@ pub(crate) struct Entry {
     pub radius: f64,
     /// Its index in the scene.
     pub index: u32,
-    /// The circle is the thing itself, and it stops every layer.
+    /// The circle is the thing itself, which is still and elastic and stops every layer.
     pub is_plain_disc: bool,
 }
+
+/// Given the best find so far, with its time, and one more thing to look at, gives the better find.
+pub(crate) trait Improve<T>: Fn((f64, T), &Entry) -> (f64, T) + Copy {}
+
+impl<T, F: Fn((f64, T), &Entry) -> (f64, T) + Copy> Improve<T> for F {}
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -77,46 +82,54 @@ impl Grid {
         grid
     }
 
-    /// Shows `visit` what is filed along a straight path, cell by cell, until `enough`. It returns a new `enough`.
-    #[inline]
-    pub fn walk(&self, path: &Path, mut enough: f64, visit: &mut impl FnMut(&Entry) -> f64) -> f64 {
+    /// Folds `improve` over what is filed along a straight path, cell by cell, as far as the best time.
+    #[inline(always)]
+    pub fn walk<T: Copy>(&self, path: Path, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         let Lattice { bounds, counts, cell, .. } = self.lattice;
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
-        let (to_min, to_max) = ((bounds.min - path.origin) * pace, (bounds.max - path.origin) * pace);
-        let (arrival, departure) = (to_min.min(to_max).max_element().max(0.0), to_min.max(to_max).min_element());
-        if arrival > departure.min(enough) {
-            return enough;
+        let mut start = path.origin;
+        if !bounds.holds(start) {
+            let (to_min, to_max) = ((bounds.min - start) * pace, (bounds.max - start) * pace);
+            let arrival = to_min.min(to_max).max_element();
+            if arrival < 0.0 || arrival > to_min.max(to_max).min_element().min(best.0) {
+                return best;
+            }
+            start += path.velocity * arrival;
         }
-        let mut place = self.lattice.place_of(path.origin + path.velocity * arrival);
+        let place = self.lattice.place_of(start);
         let (forward, here) = (pace.cmpgt(DVec2::ZERO), self.lattice.cell_bounds(place));
         let mut crossings = (DVec2::select(forward, here.max, here.min) - path.origin) * pace;
-        let (stride, step) = (cell * pace.abs(), UVec2::select(forward, UVec2::ONE, UVec2::MAX));
+        let mut steps_left = UVec2::select(forward, counts - 1 - place, place).as_ivec2();
+        let row = counts.x as isize;
+        let steps = [if forward.x { 1 } else { -1 }, if forward.y { row } else { -row }];
+        let (stride, mut number) = (cell * pace.abs(), self.lattice.number(place));
         loop {
-            let cell = self.cells[self.lattice.number(place)];
+            let cell = self.cells[number];
             for entry in &self.entries[cell.start as usize..cell.end as usize] {
-                enough = visit(entry);
+                best = improve(best, entry);
             }
             if let Some(nested) = cell.nested {
-                enough = self.nested[nested as usize].walk_nested(path, enough, visit);
+                best = self.nested[nested as usize].walk_apart(path, best, improve);
             }
-            if enough < crossings.min_element() {
-                return enough;
+            if best.0 < crossings.min_element() {
+                return best;
             }
-            let axis = glam::BVec2::new(crossings.x <= crossings.y, crossings.x > crossings.y);
-            crossings += DVec2::select(axis, stride, DVec2::ZERO);
-            place = place.wrapping_add(UVec2::select(axis, step, UVec2::ZERO));
-            if place.cmpge(counts).any() {
-                return enough;
+            // No branch: which way the walk turns cannot be predicted.
+            let up = usize::from(crossings.y < crossings.x);
+            crossings += stride * DVec2::AXES[up];
+            steps_left -= IVec2::AXES[up];
+            number = number.wrapping_add_signed(steps[up]);
+            if (steps_left.x | steps_left.y) < 0 {
+                return best;
             }
         }
     }
 
-    /// Breaks the recursion, so that the outer walk can be inlined.
-    #[cold]
+    /// The same walk, kept out of the caller's code.
     #[inline(never)]
-    fn walk_nested(&self, path: &Path, enough: f64, visit: &mut impl FnMut(&Entry) -> f64) -> f64 {
-        self.walk(path, enough, visit)
+    pub fn walk_apart<T: Copy>(&self, path: Path, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        self.walk(path, best, improve)
     }
 
     /// Shows `visit` what is filed in `region`, some of it more than once.

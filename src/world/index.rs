@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::grid::{Entry, Grid};
+use super::grid::{Entry, Grid, Improve};
 use crate::geometry::{Bounds, Sweep};
 
 /// Things are filed with this much to spare, in roundings, so that the walk's own rounding cannot pass them by.
@@ -43,20 +43,29 @@ impl Index {
         Self { grid: (!placed.is_empty()).then(|| Grid::new(&placed, clip, &reaches, 0)), roaming, margin }
     }
 
-    /// Shows `visit` all that `sweep` may touch before its horizon, roughly in order and perhaps more than once.
-    /// `visit` returns the time past which it has no more interest.
-    #[inline]
-    pub fn along(&self, sweep: &Sweep, mut visit: impl FnMut(&Entry) -> f64) {
-        let mut enough = sweep.horizon;
-        for entry in &self.roaming {
-            enough = visit(entry);
-        }
+    /// Folds `improve` over all that `sweep` may touch, from its horizon and `otherwise` towards the soonest find.
+    /// Things come roughly in order, some more than once, and what lies past the best time so far may be left out.
+    #[inline(always)]
+    pub fn soonest<T: Copy>(&self, sweep: Sweep, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
+        let best = (sweep.horizon, otherwise);
         match &self.grid {
-            Some(grid) if sweep.path.is_straight() && sweep.radius <= self.margin => {
-                grid.walk(&sweep.path, enough, &mut visit);
-            }
-            Some(grid) => self.along_in_pieces(grid, sweep, enough, &mut visit),
-            None => {}
+            Some(grid) if self.roaming.is_empty() && self.can_walk(&sweep) => grid.walk(sweep.path, best, improve),
+            _ => self.soonest_in_general(sweep, best, improve),
+        }
+    }
+
+    #[inline(always)]
+    fn can_walk(&self, sweep: &Sweep) -> bool {
+        sweep.path.is_straight() && sweep.radius <= self.margin
+    }
+
+    #[inline(never)]
+    fn soonest_in_general<T: Copy>(&self, sweep: Sweep, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        let best = self.roaming.iter().fold(best, improve);
+        match &self.grid {
+            Some(grid) if self.can_walk(&sweep) => grid.walk_apart(sweep.path, best, improve),
+            Some(grid) => self.soonest_in_pieces(grid, &sweep, best, improve),
+            None => best,
         }
     }
 
@@ -70,16 +79,15 @@ impl Index {
     }
 
     /// For parabolas and large missiles: halves the flight until each piece's box is small.
-    #[inline(never)]
-    fn along_in_pieces(&self, grid: &Grid, sweep: &Sweep, mut enough: f64, visit: &mut dyn FnMut(&Entry) -> f64) {
+    fn soonest_in_pieces<T: Copy>(&self, grid: &Grid, sweep: &Sweep, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         /// How many visits are remembered, to spare a quartic that has just been solved.
         const REMEMBERED: usize = 16;
         let excess = (sweep.radius - self.margin).max(0.0);
         let mut seen = [u32::MAX; REMEMBERED];
         // Only a missile at rest has no horizon.
         let mut pieces =
-            SmallVec::<[(f64, f64); 16]>::from_slice(&[(0.0, if enough.is_finite() { enough } else { 0.0 })]);
-        while let Some((from, until)) = pieces.pop().filter(|&(from, _)| from <= enough) {
+            SmallVec::<[(f64, f64); 16]>::from_slice(&[(0.0, if best.0.is_finite() { best.0 } else { 0.0 })]);
+        while let Some((from, until)) = pieces.pop().filter(|&(from, _)| from <= best.0) {
             let (piece, middle) = (sweep.path.bounds(from, until), from.midpoint(until));
             let is_long = piece.size().max_element() > excess && from < middle && middle < until;
             if is_long && !grid.is_quick_within(piece.grown(excess)) {
@@ -88,9 +96,10 @@ impl Index {
             }
             grid.within(piece.grown(excess), &mut |entry| {
                 if std::mem::replace(&mut seen[entry.index as usize % REMEMBERED], entry.index) != entry.index {
-                    enough = visit(entry);
+                    best = improve(best, entry);
                 }
             });
         }
+        best
     }
 }

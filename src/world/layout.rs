@@ -14,6 +14,8 @@ use crate::scene::{Edges, Effect, Scene, Shot, Zone};
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub solids: Vec<Solid>,
+    /// The solids' pivots, packed so that a bounce off a plain disc need not fetch the solid.
+    pub pivots: Vec<DVec2>,
     pub solid_index: Index,
     pub regions: Vec<Region>,
     pub region_index: Index,
@@ -78,7 +80,8 @@ impl Layout {
         });
         let region_index = Index::new(region_entries, clip, 0.0, rounding, to_circle);
         let has_motion = solids.iter().any(|solid| !solid.motion.is_still());
-        Self { solids, solid_index, regions, region_index, rounding, has_motion }
+        let pivots = solids.iter().map(|solid| solid.motion.pivot).collect();
+        Self { solids, pivots, solid_index, regions, region_index, rounding, has_motion }
     }
 }
 

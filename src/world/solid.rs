@@ -67,9 +67,9 @@ impl Solid {
         self.layers.as_ref().is_none_or(|layers| layers.contains(&layer))
     }
 
-    /// Whether its envelope says all there is to know about when it is hit.
+    /// Whether its envelope says all there is to know about when it is hit, and what comes of that.
     pub fn is_plain_disc(&self) -> bool {
-        self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1
+        self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1 && self.restitution == 1.0
     }
 
     pub fn envelope(&self) -> Envelope {

@@ -223,8 +223,7 @@ fn meet(flights: [&mut Flight; 2], time: f64, world: &World, events: &mut Events
             events.report(reported, EventKind::Collide, &missile, Object::Missile(partner));
         }
         if flight.jams(&missile, time, false, world) {
-            events.report(reported, EventKind::Jammed, &missile, Object::Missile(partner));
-            flight.end();
+            flight.end_with(EventKind::Jammed, &missile, Object::Missile(partner), reported, events);
         } else {
             flight.depart(missile, time, world, Scope::Everything);
         }

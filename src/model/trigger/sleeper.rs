@@ -9,7 +9,7 @@ use crate::model::sampling::survives_sampling;
 use crate::model::swarm::Member;
 use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::Kind;
-use crate::world::{EventKind, Events, Indices, Missile, Object, World};
+use crate::world::{Entry, EventKind, Events, Indices, Missile, Object, World};
 
 /// An alarm is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
 const WARY_ROUNDINGS: f64 = 1e3;
@@ -115,37 +115,37 @@ impl Sleeper {
     #[inline]
     fn safe_sleep(&self, now: f64, world: &World) -> f64 {
         let layout = world.layout();
-        let mut sweep = self.flight.sweep(world).after(now - self.flight.departure);
-        let mut sleep = Next::edge(&sweep, world.scene().arena).after;
-        sweep.horizon = sleep;
+        let sweep = self.flight.sweep(world).after(now - self.flight.departure);
+        let sweep = Sweep { horizon: Next::edge(&sweep, world.scene().arena).after, ..sweep };
         let wariness = WARY_ROUNDINGS * layout.rounding;
-        let (wary, is_straight) = (Sweep { radius: sweep.radius + wariness, ..sweep }, sweep.path.is_straight());
-        layout.solid_index.along(&sweep, |entry| {
-            let soonest = if entry.is_plain_disc & is_straight {
-                // A line cannot enter a disc twice.
-                wary.enters(entry.center, entry.radius).filter(|_| !self.overlapping.contains(&entry.index))
-            } else {
-                self.soonest_change(entry.index, &wary, now, world)
-            };
-            sleep = sleep.min(soonest.unwrap_or(f64::INFINITY));
-            sleep
-        });
-        if !layout.regions.is_empty() {
-            let center = Sweep { radius: 0.0, horizon: sleep, ..sweep };
-            layout.region_index.along(&center, |entry| {
-                let soonest = Sweep { radius: wariness, ..center }.enters(entry.center, entry.radius);
-                sleep = sleep.min(soonest.unwrap_or(f64::INFINITY));
-                sleep
-            });
+        let wary = Sweep { radius: sweep.radius + wariness, ..sweep };
+        let sooner = |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
+        let (sleep, ()) = layout.solid_index.soonest(
+            sweep,
+            (),
+            #[inline(always)]
+            move |(sleep, ()), entry: &Entry| {
+                if entry.is_plain_disc && wary.path.is_straight() {
+                    // A line cannot enter a disc twice.
+                    sooner(sleep, wary.enters(entry.center, entry.radius).filter(|_| !self.overlapping.contains(&entry.index)))
+                } else {
+                    sooner(sleep, self.soonest_change(entry.index, wary, now, world))
+                }
+            },
+        );
+        if layout.regions.is_empty() {
+            return sleep;
         }
-        sleep
+        let center = Sweep { radius: 0.0, horizon: sleep, ..sweep };
+        let near = |(sleep, ()), entry: &Entry| sooner(sleep, Sweep { radius: wariness, ..center }.enters(entry.center, entry.radius));
+        layout.region_index.soonest(center, (), near).0
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
     #[inline(never)]
-    fn soonest_change(&self, reflector: u32, wary: &Sweep, now: f64, world: &World) -> Option<f64> {
+    fn soonest_change(&self, reflector: u32, wary: Sweep, now: f64, world: &World) -> Option<f64> {
         let (solid, path) = (world.solid(reflector), wary.path);
-        let near = solid.reflects(self.flight.start.layer).then(|| solid.first_near(wary, now))??;
+        let near = solid.reflects(self.flight.start.layer).then(|| solid.first_near(&wary, now))??;
         if near > 0.0 {
             return Some(near);
         }
