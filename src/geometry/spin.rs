@@ -37,8 +37,8 @@ impl SpinningSweep {
         }
     }
 
-    /// When it meets `surface`, before the horizon.
-    pub fn meets(&self, surface: &Surface) -> Option<f64> {
+    /// When it meets `surface`, before the horizon. The search may give up past `enough`.
+    pub fn meets(&self, surface: &Surface, enough: f64) -> Option<f64> {
         if matches!(*surface, Surface::Round { radius, side: Side::Inside, .. } if radius <= self.sweep.radius) {
             return None;
         }
@@ -53,7 +53,7 @@ impl SpinningSweep {
             if touching && rate < -self.sweep.creep - self.sweep.rounding * self.spin.abs() && spanned(time) {
                 return Some(time);
             }
-            if time >= self.sweep.horizon {
+            if time >= self.sweep.horizon || time > enough {
                 return None;
             }
             let late = (time + self.safe_step(surface, gap, rate)).max(time.next_up()).min(self.sweep.horizon);

@@ -49,9 +49,10 @@ impl Sweep {
         TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
     }
 
-    /// When it meets `surface`. The answer may lie past the horizon.
+    /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `enough`, which
+    /// has no effect on the bits of what it finds.
     #[inline]
-    pub fn meets(&self, surface: &Surface) -> Option<f64> {
+    pub fn meets(&self, surface: &Surface, enough: f64) -> Option<f64> {
         let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
         match *surface {
             Surface::Face { middle, normal, .. } => {
@@ -63,6 +64,7 @@ impl Sweep {
                     _ if reach <= 0.0 => None,
                     (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
                     (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
+                    (false, _) if !self.passes(center, reach, enough) => None,
                     (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
                 }
             }
@@ -86,8 +88,10 @@ impl Sweep {
             Some(0.0)
         } else if self.path.is_straight() {
             self.line_meets_disc(center, radius)
-        } else {
+        } else if self.passes(center, reach, self.horizon) {
             self.parabola_meets_circle(center, reach, Side::Outside, |_| true)
+        } else {
+            None
         }
     }
 
@@ -122,6 +126,14 @@ impl Sweep {
         }
     }
 
+    /// Whether it may cross a circle's line by `until`: a cheap test that spares most quartics.
+    fn passes(&self, center: DVec2, reach: f64, until: f64) -> bool {
+        let Bounds { min, max } = self.path.bounds(0.0, until.min(self.horizon));
+        let (nearest, farthest) = (center.max(min).min(max) - center, (min - center).abs().max((max - center).abs()));
+        let (outer, inner) = (reach + self.depth(), (reach - self.depth()).max(0.0));
+        nearest.length_squared() <= outer * outer && farthest.length_squared() >= inner * inner
+    }
+
     /// The first accepted root of the quartic, found in turn between the times at which the distance turns. It is
     /// evaluated from positions, since its coefficients cancel.
     fn parabola_meets_circle(
@@ -132,9 +144,6 @@ impl Sweep {
         accept: impl Fn(&f64) -> bool,
     ) -> Option<f64> {
         let path = self.path.relative_to(center, DVec2::ZERO);
-        if !path.bounds(0.0, self.horizon).meets(Bounds::around(DVec2::ZERO, reach + self.depth())) {
-            return None;
-        }
         let scale = side.sign() / reach;
         let gap_and_rate = |time: f64| {
             let offset = path.at(time);

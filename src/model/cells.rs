@@ -2,6 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
+use super::ModelError;
 use crate::geometry::{Bounds, Lattice};
 use crate::world::Missile;
 
@@ -12,6 +13,8 @@ const WIDTH_OVER_DIAMETER: f64 = 1.1;
 const LEEWAY: f64 = 0.04;
 /// Up to this many missiles share one cell.
 const FEW: usize = 8;
+/// A volley from one point makes pairs by the square of its count; this is 1,400 missiles in one place.
+const MOST_PAIRS: usize = 1_000_000;
 const END: u32 = u32::MAX;
 
 /// A list of missiles, by index, for each cell of a lattice.
@@ -79,8 +82,11 @@ impl Cells {
     }
 }
 
-/// The indices of the pairs that overlap, in order.
-pub(super) fn overlapping_pairs(missiles: &[Missile]) -> Vec<[usize; 2]> {
+/// The indices of the pairs that overlap and are `wanted`, in order. It fails if they are too many to hold.
+pub(super) fn overlapping_pairs(
+    missiles: &[Missile],
+    wanted: impl Fn(usize, usize) -> bool,
+) -> Result<Vec<[usize; 2]>, ModelError> {
     let bounds = missiles.iter().fold(Bounds::EMPTY, |all, missile| all.including(missile.position));
     let mut cells =
         Cells::new(bounds, missiles.len(), missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max));
@@ -88,12 +94,16 @@ pub(super) fn overlapping_pairs(missiles: &[Missile]) -> Vec<[usize; 2]> {
     for (index, missile) in missiles.iter().enumerate() {
         let place = cells.lattice.place_of(missile.position);
         cells.each_in(cells.block_around(place), |earlier| {
-            if missile.overlaps(&missiles[earlier as usize]) {
+            if missile.overlaps(&missiles[earlier as usize]) && wanted(earlier as usize, index) {
                 pairs.push([earlier as usize, index]);
             }
         });
+        if pairs.len() > MOST_PAIRS {
+            let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
+            return Err(ModelError(format!("more than {MOST_PAIRS} pairs of colliding missiles overlap: {remedy}")));
+        }
         cells.insert(index as u32, place);
     }
     pairs.sort_unstable();
-    pairs
+    Ok(pairs)
 }

@@ -103,7 +103,7 @@ impl Flight {
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         let What::PlainDisc(index) = self.next.what else { return self.take_other(until, world, scope, events) };
         let (mut missile, time) = (self.after(world, self.next.after), self.due());
-        if self.jams(&missile, time, false, world) {
+        if self.jams(self.next.after, false, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
         missile.velocity = mirrored(missile.velocity, missile.position - world.layout().pivots[index as usize]);
@@ -117,9 +117,10 @@ impl Flight {
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.what {
-            What::Reflector { index, surface, homeward } => {
-                (Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world), Object::Reflector(index))
-            }
+            What::Reflector { index, surface, homeward } => (
+                Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world),
+                Object::Reflector(index),
+            ),
             What::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge as usize], world), Object::Arena),
             What::LookAgain(_) => return self.depart(missile, time, world, scope),
             What::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
@@ -127,7 +128,7 @@ impl Flight {
             What::PlainDisc(_) | What::Nothing | What::Gone => return,
         };
         let rebound = impact.rebound(&missile, after);
-        if self.jams(&missile, time, !rebound.is_soft && impact.is_push(&missile), world) {
+        if self.jams(after, !rebound.is_soft && impact.is_push(&missile), world) {
             return self.end_with(EventKind::Jammed, &missile, object, reported, events);
         }
         missile.velocity = rebound.velocity;
@@ -144,12 +145,12 @@ impl Flight {
         self.end();
     }
 
-    /// Counts a contact that it makes as `missile`, and says whether it is one too many.
+    /// Counts a contact that it makes after `flown` seconds, and says whether it is one too many.
     #[inline]
-    pub fn jams(&mut self, missile: &Missile, time: f64, is_pushed: bool, world: &World) -> bool {
-        let distance_squared = missile.position.distance_squared(self.start.position);
-        let rounding = world.layout().rounding;
-        self.strain.jams(&Squeeze { time, distance_squared, radius: missile.radius, rounding, is_pushed })
+    pub fn jams(&mut self, flown: f64, is_pushed: bool, world: &World) -> bool {
+        let distance_squared = self.start.velocity.length_squared() * (flown * flown);
+        let (time, rounding) = (self.departure + flown, world.layout().rounding);
+        self.strain.jams(&Squeeze { time, distance_squared, radius: self.start.radius, rounding, is_pushed })
     }
 
     #[inline]

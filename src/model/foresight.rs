@@ -71,7 +71,8 @@ impl Next {
             falls_to_edges(*sweep, half)
         };
         let is_up = times.y < times.x * (1.0 - SAME_INSTANT);
-        let (after, edge) = select_unpredictable(is_up, (times.y, 2 + u32::from(forward.y)), (times.x, u32::from(forward.x)));
+        let (after, edge) =
+            select_unpredictable(is_up, (times.y, 2 + u32::from(forward.y)), (times.x, u32::from(forward.x)));
         match after {
             f64::INFINITY => Self::NOTHING,
             _ if is_open => Self { after, what: What::Exit },
@@ -110,23 +111,33 @@ impl Next {
         let stays = |zone: u32| layout.regions[zone as usize].rectangle.stays(&sweep.path);
         let sooner = |best: (f64, What), after: Option<f64>, zone: u32| {
             let yields = best.0.is_finite() && !matches!(best.1, What::Zone(other) if other < zone);
-            after.filter(|&after| after < best.0 || after == best.0 && yields).map_or(best, |after| (after, What::Zone(zone)))
+            after
+                .filter(|&after| after < best.0 || after == best.0 && yields)
+                .map_or(best, |after| (after, What::Zone(zone)))
         };
         let (horizon, leaving) = inside.iter().fold((self.after, self.what), |best, &zone| {
             let present = stays(zone).find(|stay| stay.end > since).filter(|stay| stay.start <= since + instant);
             sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
         });
-        let (after, what) = layout.region_index.soonest(Sweep { radius: 0.0, horizon, ..sweep }, leaving, |best, entry: &Entry| {
-            let coming = || stays(entry.index).find(|stay| stay.end > stay.start.max(since) + instant);
-            let stay = (!inside.contains(&entry.index)).then(coming).flatten();
-            sooner(best, stay.map(|stay| stay.start.max(since)), entry.index)
-        });
+        let (after, what) =
+            layout.region_index.soonest(Sweep { radius: 0.0, horizon, ..sweep }, leaving, |best, entry: &Entry| {
+                let coming = || stays(entry.index).find(|stay| stay.end > stay.start.max(since) + instant);
+                let stay = (!inside.contains(&entry.index)).then(coming).flatten();
+                sooner(best, stay.map(|stay| stay.start.max(since)), entry.index)
+            });
         Self { after, what }
     }
 }
 
 #[inline(never)]
-fn forecast(index: u32, sweep: Sweep, departure: f64, enough: f64, layer: Layer, layout: &Layout) -> Option<(f64, What)> {
+fn forecast(
+    index: u32,
+    sweep: Sweep,
+    departure: f64,
+    enough: f64,
+    layer: Layer,
+    layout: &Layout,
+) -> Option<(f64, What)> {
     let solid = Some(&layout.solids[index as usize]).filter(|solid| solid.reflects(layer))?;
     solid.forecast(&sweep, departure, enough).map(|(after, forecast)| match forecast {
         Forecast::Contact { surface, homeward } => (after, What::Reflector { index, surface, homeward }),

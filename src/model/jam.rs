@@ -5,8 +5,10 @@ const MOST_CONTACTS: u32 = 1_000_000;
 const WINDOWS_A_SECOND: f64 = 60.0;
 /// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
 const MOST_CRAMPED: u16 = 4096;
-/// A flight to or from a moving reflector's push is cramped under this share of the radius.
+/// Soon after a moving reflector's push, a flight is cramped under this share of the radius.
 const CRUSHED_ROOM: f64 = 0.01;
+/// How many contacts are soon after: in a corner, a missile meets other things between two pushes.
+const PUSH_LASTS: u8 = 16;
 
 /// One missile's recent contacts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +16,8 @@ pub(super) struct Strain {
     window: u32,
     contacts: u32,
     cramped: u16,
-    was_pushed: bool,
+    /// For how many more contacts the last push counts.
+    push_lasts: u8,
 }
 
 /// A contact, and the flight that led to it.
@@ -34,9 +37,9 @@ impl Strain {
         let window = (squeeze.time * WINDOWS_A_SECOND) as i64 as u32;
         self.contacts = if window == self.window { self.contacts + 1 } else { 1 };
         self.window = window;
-        let room = if squeeze.is_pushed || self.was_pushed { CRUSHED_ROOM * squeeze.radius } else { squeeze.rounding };
+        self.push_lasts = if squeeze.is_pushed { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
+        let room = if self.push_lasts > 0 { CRUSHED_ROOM * squeeze.radius } else { squeeze.rounding };
         self.cramped = if squeeze.distance_squared <= room * room { self.cramped + 1 } else { 0 };
-        self.was_pushed = squeeze.is_pushed;
         self.contacts > MOST_CONTACTS || self.cramped > MOST_CRAMPED
     }
 }

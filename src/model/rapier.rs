@@ -59,20 +59,21 @@ impl Rapier {
     }
 
     /// Keeps up the pairs that ignore each other until they part.
-    fn note_unparted(&mut self) {
+    fn note_unparted(&mut self) -> Result<(), ModelError> {
         let mut unparted = std::mem::take(&mut self.unparted);
         unparted.retain(|&[one, other]| {
             self.ball(one).zip(self.ball(other)).is_some_and(|(a, b)| a.missile.overlaps(&b.missile))
         });
         if let Some(first_new) = self.first_new {
             let missiles: Vec<_> = self.balls.iter().map(|ball| ball.missile.less_touching_depth()).collect();
-            for pair in overlapping_pairs(&missiles).into_iter().filter(|pair| missiles[pair[1]].id >= first_new) {
+            for pair in overlapping_pairs(&missiles, |_, later| missiles[later].id >= first_new)? {
                 unparted.insert(pair.map(|index| missiles[index].id));
                 let collider = self.engine.bodies[self.balls[pair[1]].body].colliders()[0];
                 self.engine.colliders[collider].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
             }
         }
         self.unparted = unparted;
+        Ok(())
     }
 
     /// Reads the step's results back, reports them, and removes the missiles that are gone.
@@ -125,7 +126,7 @@ impl Model for Rapier {
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         if world.scene().missiles_collide {
-            self.note_unparted();
+            self.note_unparted()?;
         }
         self.first_new = None;
         let radius = if self.least_radius.is_finite() { self.least_radius } else { 1.0 };

@@ -50,7 +50,8 @@ impl Impact {
         let (pose, rate) = (motion.pose(time), motion.spin.to_radians());
         let arm = missile.position - pose.origin;
         let surface_velocity = motion.velocity_of(arm, homeward);
-        let centrifugal_and_coriolis = arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
+        let centrifugal_and_coriolis =
+            arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
         Self {
             normal: pose.axis.rotate(surface.normal_at(pose.unturn(arm))),
             surface_velocity,

@@ -51,7 +51,7 @@ impl<R: Rule + 'static> Model for Trigger<R> {
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
             self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
             if let Some(before) = before {
-                pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events);
+                pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;
             }
         }
         Ok(())

@@ -79,7 +79,13 @@ impl Index {
     }
 
     /// For parabolas and large missiles: halves the flight until each piece's box is small.
-    fn soonest_in_pieces<T: Copy>(&self, grid: &Grid, sweep: &Sweep, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    fn soonest_in_pieces<T: Copy>(
+        &self,
+        grid: &Grid,
+        sweep: &Sweep,
+        mut best: (f64, T),
+        improve: impl Improve<T>,
+    ) -> (f64, T) {
         /// How many visits are remembered, to spare a quartic that has just been solved.
         const REMEMBERED: usize = 16;
         let excess = (sweep.radius - self.margin).max(0.0);

@@ -110,7 +110,7 @@ impl Solid {
     /// `enough`, which has no effect on the bits of what it finds.
     pub fn forecast(&self, sweep: &Sweep, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
         if self.motion.spin == 0.0 && self.motion.period.is_none() {
-            return self.contact_in_leg(sweep, departure, false);
+            return self.contact_in_leg(sweep, departure, false, enough);
         }
         let mut flown = 0.0;
         for _ in 0..MOST_SLICES {
@@ -121,7 +121,7 @@ impl Solid {
             let (rest, start) = (sweep.after(flown), departure + flown);
             let leg = self.motion.leg_at(start);
             let slice = Sweep { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
-            match self.contact_in_leg(&slice, start, leg.homeward) {
+            match self.contact_in_leg(&slice, start, leg.homeward, enough - flown) {
                 Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
                 _ => flown += slice.horizon,
             }
@@ -129,24 +129,26 @@ impl Solid {
         Some((flown, Forecast::LookAgain))
     }
 
-    /// The first of its surfaces that `meets` gives a time for.
+    /// The first of its surfaces that `meets` gives a time for. That is told the time past which none is wanted.
     #[inline]
-    pub fn first_surface(&self, meets: impl Fn(&Surface) -> Option<f64>) -> Option<(f64, u32)> {
-        let times = self.surfaces.iter().zip(0..).filter_map(|(surface, index)| Some((meets(surface)?, index)));
-        times.reduce(|first, other| if other.0 < first.0 * (1.0 - SAME_INSTANT) { other } else { first })
+    pub fn first_surface(&self, enough: f64, meets: impl Fn(&Surface, f64) -> Option<f64>) -> Option<(f64, u32)> {
+        self.surfaces.iter().zip(0..).fold(None, |first, (surface, index)| {
+            let soonest = first.map_or(f64::INFINITY, |(after, _)| after * (1.0 - SAME_INSTANT));
+            meets(surface, enough.min(soonest)).filter(|&after| after < soonest).map(|after| (after, index)).or(first)
+        })
     }
 
-    fn contact_in_leg(&self, sweep: &Sweep, start: f64, homeward: bool) -> Option<(f64, Forecast)> {
+    fn contact_in_leg(&self, sweep: &Sweep, start: f64, homeward: bool, enough: f64) -> Option<(f64, Forecast)> {
         let mut sweep = sweep.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
         if !self.motion.is_still() {
             // The clock's own rounding moves it too.
             sweep.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
         }
         let (after, surface) = if self.motion.spin == 0.0 {
-            self.first_surface(|surface| sweep.meets(surface))
+            self.first_surface(enough, |surface, enough| sweep.meets(surface, enough))
         } else {
             let spinning = SpinningSweep::new(sweep, (self.motion.spin * start) % 360.0, self.motion.spin);
-            self.first_surface(|surface| spinning.meets(surface))
+            self.first_surface(enough, |surface, enough| spinning.meets(surface, enough))
         }?;
         Some((after, Forecast::Contact { surface, homeward }))
     }

@@ -222,7 +222,7 @@ fn meet(flights: [&mut Flight; 2], time: f64, world: &World, events: &mut Events
         if !is_resting {
             events.report(reported, EventKind::Collide, &missile, Object::Missile(partner));
         }
-        if flight.jams(&missile, time, false, world) {
+        if flight.jams(time - flight.departure, false, world) {
             flight.end_with(EventKind::Jammed, &missile, Object::Missile(partner), reported, events);
         } else {
             flight.depart(missile, time, world, Scope::Everything);

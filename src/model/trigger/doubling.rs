@@ -36,7 +36,7 @@ fn rewound(contact: &Contact<'_>, velocity: DVec2) -> DVec2 {
     let origin = pose.to_local(missile.position - velocity * contact.dt);
     let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
     let sweep = Sweep::new(path, missile.radius, contact.rounding);
-    match contact.solid.first_surface(|surface| sweep.meets(surface)) {
+    match contact.solid.first_surface(contact.dt, |surface, enough| sweep.meets(surface, enough)) {
         Some((after, _)) if after <= contact.dt => pose.to_world(path.at(after)),
         _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
     }

@@ -1,6 +1,7 @@
 //! Collisions between missiles, as game code does them: on the tick that an overlap begins, with no push-out.
 
 use super::sleeper::Sleeper;
+use crate::model::ModelError;
 use crate::model::cells::overlapping_pairs;
 use crate::model::flight::Scope;
 use crate::model::rebound::collide;
@@ -19,16 +20,13 @@ pub(super) fn collide_new_overlaps(
     time: f64,
     world: &World,
     events: &mut Events,
-) {
+) -> Result<(), ModelError> {
     let flights = sleepers.members.iter().map(Member::flight).enumerate().filter(|(_, flight)| !flight.is_gone());
     let (places, mut missiles): (Vec<_>, Vec<_>) =
         flights.map(|(place, flight)| (place, flight.at(world, time))).unzip();
-    let earlier = |missile: &Missile| &before[before.partition_point(|other| other.id < missile.id)];
-    for pair in overlapping_pairs(&missiles) {
+    let earlier: Vec<_> = missiles.iter().map(|now| &before[before.partition_point(|then| then.id < now.id)]).collect();
+    for pair in overlapping_pairs(&missiles, |one, other| !earlier[one].overlaps(earlier[other]))? {
         let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
-        if earlier(one).overlaps(earlier(other)) {
-            continue;
-        }
         collide(one, other);
         for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {
             events.report(time, EventKind::Collide, &missile, Object::Missile(partner));
@@ -36,4 +34,5 @@ pub(super) fn collide_new_overlaps(
             sleepers.set_alarm(places[index], time);
         }
     }
+    Ok(())
 }

@@ -119,7 +119,8 @@ impl Sleeper {
         let sweep = Sweep { horizon: Next::edge(&sweep, world.scene().arena).after, ..sweep };
         let wariness = WARY_ROUNDINGS * layout.rounding;
         let wary = Sweep { radius: sweep.radius + wariness, ..sweep };
-        let sooner = |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
+        let sooner =
+            |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
         let (sleep, ()) = layout.solid_index.soonest(
             sweep,
             (),
@@ -127,7 +128,10 @@ impl Sleeper {
             move |(sleep, ()), entry: &Entry| {
                 if entry.is_plain_disc && wary.path.is_straight() {
                     // A line cannot enter a disc twice.
-                    sooner(sleep, wary.enters(entry.center, entry.radius).filter(|_| !self.overlapping.contains(&entry.index)))
+                    sooner(
+                        sleep,
+                        wary.enters(entry.center, entry.radius).filter(|_| !self.overlapping.contains(&entry.index)),
+                    )
                 } else {
                     sooner(sleep, self.soonest_change(entry.index, wary, now, world))
                 }
@@ -137,7 +141,9 @@ impl Sleeper {
             return sleep;
         }
         let center = Sweep { radius: 0.0, horizon: sleep, ..sweep };
-        let near = |(sleep, ()), entry: &Entry| sooner(sleep, Sweep { radius: wariness, ..center }.enters(entry.center, entry.radius));
+        let near = |(sleep, ()), entry: &Entry| {
+            sooner(sleep, Sweep { radius: wariness, ..center }.enters(entry.center, entry.radius))
+        };
         layout.region_index.soonest(center, (), near).0
     }
 
