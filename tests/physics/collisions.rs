@@ -1,0 +1,119 @@
+//! Missiles against one another.
+
+use carom::scene::Shot;
+use carom::{DVec2, EventKind, Scene, Simulation};
+
+use crate::random_scene::Dice;
+use crate::support::{assert_close, assert_near, count, energy, run, scene, start, swept};
+
+fn colliding(shots: impl IntoIterator<Item = ([f64; 2], [f64; 2])>, radius: f64) -> Scene {
+    let mut scene = scene("missiles_collide = true");
+    scene.missiles.extend(shots.into_iter().map(|(position, velocity)| Shot::new(position.into(), velocity.into())));
+    scene.missiles.iter_mut().for_each(|shot| shot.radius = radius);
+    scene
+}
+
+fn assert_apart(simulation: &Simulation) {
+    let mut missiles = simulation.missiles();
+    missiles.sort_by(|one, other| one.position.x.total_cmp(&other.position.x));
+    let widest = 2.0 * missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max);
+    for (index, one) in missiles.iter().enumerate() {
+        for other in missiles[index + 1..].iter().take_while(|other| other.position.x < one.position.x + widest) {
+            assert!(
+                one.position.distance(other.position) > one.radius + other.radius - 1e-9,
+                "{one:?} overlaps {other:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn two_masses_and_a_wall_count_out_pi() {
+    for (mass, digits) in [(1.0, 3), (1e2, 31), (1e4, 314), (1e6, 3141), (1e8, 31415)] {
+        let mut simulation = swept(&format!(
+            "missiles_collide = true\narena.size = [1000, 18]\n[[reflector]]\nshape = 'wall'\nfrom = [0, -2]\nto = [0, 2]\n\
+             [[missile]]\nposition = [2, 0]\nvelocity = [0, 0]\n[[missile]]\nposition = [4, 0]\nvelocity = [-2, 0]\nmass = {mass}"
+        ));
+        let events = run(&mut simulation, 3000);
+        assert_eq!(count(&events, EventKind::Bounce) + count(&events, EventKind::Collide) / 2, digits);
+    }
+}
+
+#[test]
+fn a_cradle_passes_the_motion_to_the_last_ball_alone() {
+    let row = (0..5).map(|index| ([f64::from(index) * 0.6, 0.0], [0.0, 0.0]));
+    let mut simulation = start(colliding([([-2.0, 0.0], [3.0, 0.0])].into_iter().chain(row), 0.3), "swept");
+    run(&mut simulation, 60);
+    let speeds: Vec<_> = simulation.missiles().iter().map(|missile| missile.velocity.x).collect();
+    assert_eq!(speeds, [0.0, 0.0, 0.0, 0.0, 0.0, 3.0]);
+}
+
+#[test]
+fn a_gas_keeps_its_energy_and_momentum_and_never_overlaps() {
+    let mut scene = scene("missiles_collide = true");
+    Dice::new(1).add_missiles(&mut scene, 1000, 0.12, 6.0);
+    let masses: Vec<_> = scene.missiles.iter().map(|shot| shot.mass).collect();
+    let mut velocities: Vec<_> = scene.missiles.iter().map(|shot| shot.velocity).collect();
+    let mut momentum: DVec2 = velocities.iter().zip(&masses).map(|(velocity, mass)| *velocity * *mass).sum();
+    let mut simulation = start(scene, "swept");
+    let (before, mut collisions) = (energy(&simulation), 0);
+    for _ in 0..300 {
+        for event in run(&mut simulation, 1) {
+            let earlier = std::mem::replace(&mut velocities[event.missile as usize], event.velocity);
+            match event.kind {
+                EventKind::Bounce => momentum += (event.velocity - earlier) * masses[event.missile as usize],
+                _ => collisions += 1,
+            }
+        }
+        assert_apart(&simulation);
+    }
+    assert!(simulation.missiles().len() == 1000 && collisions > 20_000);
+    assert_near(energy(&simulation) / before, 1.0, 1e-9);
+    assert_close(simulation.missiles().iter().map(|missile| missile.velocity * missile.mass).sum(), momentum, 1e-9);
+}
+
+#[test]
+fn a_pile_on_a_dead_floor_neither_overlaps_nor_jams() {
+    let mut scene = scene(
+        "missiles_collide = true\ngravity = [0, -9.81]\narena.size = [3, 6]\n\
+         [[reflector]]\nshape = 'wall'\nfrom = [-2, -2.9]\nto = [2, -2.9]\nrestitution = 0",
+    );
+    Dice::new(2).add_missiles(&mut scene, 20, 0.2, 1.0);
+    let mut simulation = start(scene, "swept");
+    for _ in 0..900 {
+        simulation.step_quietly().unwrap();
+        assert_apart(&simulation);
+    }
+    assert_eq!(simulation.summary().alive, 20);
+}
+
+#[test]
+fn missiles_closing_at_240_never_pass_through_each_other() {
+    for phase in 0..50 {
+        let shots = [([-5.0 - f64::from(phase) * 0.08, 0.0], [120.0, 0.0]), ([5.0, 0.0], [-120.0, 0.0])];
+        let mut simulation = start(colliding(shots, 0.1), "swept");
+        for _ in 0..60 {
+            run(&mut simulation, 1);
+            assert!(simulation.missiles()[0].position.x < simulation.missiles()[1].position.x);
+        }
+    }
+}
+
+#[test]
+fn every_model_swaps_equal_masses_head_on() {
+    for model in ["trigger", "swept", "rapier"] {
+        let mut simulation = start(colliding([([-2.01, 0.0], [3.0, 0.0]), ([2.0, 0.0], [-1.0, 0.0])], 0.5), model);
+        assert_eq!(count(&run(&mut simulation, 90), EventKind::Collide), 2, "{model}");
+        assert_close(simulation.missiles()[0].velocity, DVec2::new(-1.0, 0.0), 1e-6);
+        assert_close(simulation.missiles()[1].velocity, DVec2::new(3.0, 0.0), 1e-6);
+    }
+}
+
+#[test]
+fn missiles_fired_overlapping_ignore_each_other_until_they_part() {
+    for model in ["trigger", "swept", "rapier"] {
+        let mut simulation = start(colliding([([-0.1, 0.0], [10.0, 0.0]), ([0.1, 0.0], [-10.0, 0.0])], 0.5), model);
+        assert_eq!(run(&mut simulation, 60), [], "{model}");
+        assert_eq!(count(&run(&mut simulation, 150), EventKind::Collide), 2, "{model}");
+    }
+}

@@ -1,0 +1,13 @@
+//! The simulation against truths from outside it: closed forms, conservation laws, symmetry and brute force.
+
+mod brute_force;
+mod collisions;
+mod conformance;
+mod containment;
+mod geometry;
+mod gravity;
+mod motion;
+mod random_scene;
+mod rapier;
+mod support;
+mod trigger;
