@@ -1,5 +1,6 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
+mod bench;
 mod compare;
 mod completions;
 mod input;
@@ -63,6 +64,7 @@ enum Command {
     Render(render::Args),
     Solve(solve::Args),
     Scenes(scenes::Args),
+    Bench(bench::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -96,6 +98,7 @@ fn dispatch(cli: Cli) -> Outcome {
         Some(Command::Render(args)) => render::run(args),
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Scenes(args)) => scenes::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Schema(args)) => schema::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     }

@@ -33,6 +33,8 @@ pub mod study;
 #[cfg(feature = "window")]
 mod app;
 #[cfg(not(target_arch = "wasm32"))]
+mod bench;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod diagnostic;
 mod draw;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use glam::DVec2;
 use serde_json::{Value, json};
 
+use super::output::Format;
 use super::progress::Progress;
 use super::{CHECK_FAILED, Outcome, input, output};
 use crate::export::report;
@@ -85,12 +86,6 @@ pub(super) struct Log {
     /// Where the arena's centre is in the log's coordinates [default: 0,0]
     #[arg(long, value_name = "X,Y", value_parser = point, requires = "trace", allow_hyphen_values = true)]
     origin: Option<DVec2>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 pub(super) fn run(args: Args) -> Outcome {

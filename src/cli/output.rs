@@ -6,6 +6,13 @@ use super::Outcome;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// How a command that has no table prints its result.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
 /// Buffered standard output.
 pub(super) type Out = BufWriter<Pipe>;
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
+use super::output::Format;
 use super::{Outcome, input, output};
 use crate::gallery::{self, Bundled};
 
@@ -25,12 +26,6 @@ pub(super) struct Args {
     /// How to print the list
     #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Serialize)]

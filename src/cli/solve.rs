@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::output::Format;
 use super::output::{self, Out};
 use super::{CHECK_FAILED, Outcome, input};
 use crate::files::write_atomically;
@@ -36,12 +37,6 @@ pub(super) struct Args {
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]

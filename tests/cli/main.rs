@@ -1,5 +1,6 @@
 //! The program, run as a user runs it: from a folder of their own, with no display.
 
+mod bench;
 mod cases;
 mod folder;
 mod frame;
