@@ -154,7 +154,6 @@ impl Sandbox {
     fn take_input(&mut self, frame: &mut Frame<'_>) {
         let input = frame.input;
         self.view.navigate(input);
-        self.hovering = input.pointer.is_some();
         for (index, event) in input.events.iter().enumerate() {
             match *event {
                 // Each move of a drag is an edit in the replay, so only the last of a burst is taken.
@@ -173,6 +172,7 @@ impl Sandbox {
             }
             self.send_edits();
         }
+        self.hovering = input.pointer.is_some();
     }
 
     /// Tells the run what the editor has changed.
@@ -271,6 +271,10 @@ impl Screen for Sandbox {
 
     fn draw(&mut self) -> Canvas {
         let mut canvas = Canvas::new(self.view.camera);
+        self.run.draw_floor(&mut canvas);
+        if self.snapping {
+            overlay::grid(&mut canvas, self.editor.scene().arena.size, self.snap().step);
+        }
         self.run.draw(&mut canvas);
         if self.panel == Some(Panel::Meshes) {
             self.meshes.draw(&mut canvas);

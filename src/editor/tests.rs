@@ -94,8 +94,8 @@ fn perform(editor: &mut Editor, gesture: &Gesture, snapped: bool) -> Result<(), 
             settings.arena.size = *size;
             return editor.apply([Edit::Settings(settings)]);
         }
-        Gesture::Undo => return Ok(editor.undo().unwrap()),
-        Gesture::Redo => return Ok(editor.redo().unwrap()),
+        Gesture::Undo => return editor.undo().inspect_err(|why| panic!("undo is never refused: {why}")),
+        Gesture::Redo => return editor.redo().inspect_err(|why| panic!("redo is never refused: {why}")),
     };
     if let Some(drag) = drag {
         drag_along(editor, &drag, &path, 0.0, snap);

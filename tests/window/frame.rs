@@ -19,7 +19,7 @@ fn with_no_display_it_points_to_the_headless_commands() {
 }
 
 /// The middle and the area of what is green on the screen.
-fn green_patch(desktop: &Desktop) -> ([f64; 2], f64) {
+pub fn green_patch(desktop: &Desktop) -> ([f64; 2], f64) {
     let pixels = desktop.screenshot().find(|[red, green, blue]| red < 90 && green > 205 && (150..190).contains(&blue));
     let area = pixels.len() as f64;
     ([0, 1].map(|axis| pixels.iter().map(|pixel| f64::from(pixel[axis])).sum::<f64>() / area), area)

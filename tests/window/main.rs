@@ -5,5 +5,6 @@
 
 mod desktop;
 mod frame;
+mod sandbox;
 
 use desktop::Desktop;

@@ -6,13 +6,14 @@ use egui::{
 
 use super::Sandbox;
 use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet, Toggle, panel, sheet};
+use super::form::muted;
 use super::icon::{self, Icon};
 use super::perform::{FASTEST, SLOWEST};
 use super::tool::Tool;
 use crate::app::style::color32;
 use crate::app::{platform, timeline};
 use crate::draw::palette;
-use crate::editor::Piece;
+use crate::editor::{ItemId, Piece};
 
 const MENU_WIDTH: f32 = 210.0;
 const MARGIN: f32 = 6.0;
@@ -21,6 +22,11 @@ const ROOMY: f32 = 860.0;
 
 fn bar_frame(egui: &Context) -> Frame {
     Frame::side_top_panel(&egui.style()).inner_margin(vec2(MARGIN, 4.0))
+}
+
+/// egui's own selected button has square corners and a frame, unlike the palette's.
+fn lit<'a>(ui: &Ui, button: Button<'a>, on: bool) -> Button<'a> {
+    if on { button.fill(ui.visuals().selection.bg_fill) } else { button }
 }
 
 impl Sandbox {
@@ -81,9 +87,8 @@ impl Sandbox {
         if let Some(path) = submenu(ui, "Recent", recent.collect()) {
             self.open_file(&platform::read(&path));
         }
-        let own = self.document.draft.as_ref().and_then(|(id, _)| *id);
-        let drafts = self.shelf.drafts.iter().filter(|draft| Some(draft.id) != own);
-        let drafts = drafts.map(|draft| (draft.name.clone(), "Go on from where you left it.".into(), draft.id));
+        let drafts =
+            self.other_drafts().map(|draft| (draft.name.clone(), "Go on from where you left it.".into(), draft.id));
         if let Some(id) = submenu(ui, "Unsaved work", drafts.collect()) {
             self.restore(id);
         }
@@ -94,7 +99,8 @@ impl Sandbox {
     fn menu_items(&mut self, ui: &mut Ui, commands: impl IntoIterator<Item = Command>) {
         ui.set_min_width(MENU_WIDTH);
         for command in commands {
-            let item = Button::new(command.name()).shortcut_text(command.keys()).selected(self.is_on(command));
+            let item = Button::new(command.name()).shortcut_text(muted(command.keys()));
+            let item = lit(ui, item, self.is_on(command));
             if self.control(command, ui.add_enabled(self.can(command), item)) {
                 ui.close_menu();
             }
@@ -108,7 +114,7 @@ impl Sandbox {
         let command = panel(Panel::Settings);
         if ui.available_width() > 2.0 * icon::BUTTON {
             ui.separator();
-            self.control(command, ui.add(name.truncate().selected(self.is_on(command))));
+            self.control(command, ui.add(lit(ui, name.truncate(), self.is_on(command))));
         }
     }
 
@@ -161,19 +167,31 @@ impl Sandbox {
         picker.response.on_hover_text("Slow motion and fast forward. The keys are - and =.");
     }
 
-    /// One line under the arena on how to use the tool in hand.
+    fn advice(&self) -> &'static str {
+        match self.tool {
+            Tool::Shoot | Tool::Select if !self.editor.selection.is_empty() => {
+                "Square handles resize, round ones turn  ·  Q and E turn  ·  Ctrl+D duplicates  ·  Delete removes"
+            }
+            Tool::Shoot if ItemId::all(self.editor.scene()).next().is_none() => {
+                "Pick a piece from the palette on the left  ·  drag on the floor to shoot  ·  F1 for help"
+            }
+            tool => tool.hint(),
+        }
+    }
+
+    /// One line under the arena on what can be done next.
     pub(super) fn hint(&self, egui: &Context) {
         let free = egui.available_rect();
         let place = free.center_bottom() - vec2(0.0, MARGIN);
         let area = egui::Area::new("hint".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).interactable(false);
         area.order(egui::Order::Background).show(egui, |ui| {
             ui.set_max_width(free.width() - 2.0 * MARGIN);
-            ui.add(Label::new(RichText::new(self.tool.hint()).size(13.0).color(color32(palette::MUTED))).truncate());
+            ui.add(Label::new(muted(self.advice()).size(13.0)).truncate());
         });
     }
 
     pub(super) fn text_button(&mut self, ui: &mut Ui, command: Command) {
-        let button = Button::new(command.name()).selected(self.is_on(command));
+        let button = lit(ui, Button::new(command.name()), self.is_on(command));
         self.control(command, ui.add_enabled(self.can(command), button));
     }
 

@@ -1,5 +1,6 @@
 //! Everything that a key, a menu or a button can ask for. Menus, tooltips and the help overlay all read this table.
 
+use super::form::muted;
 use super::tool::Tool;
 use crate::app::{Key, Modifiers};
 
@@ -23,6 +24,7 @@ pub(super) enum FileCommand {
     Save,
     SaveAs,
     SaveReplay,
+    Restore,
     Share,
 }
 
@@ -193,6 +195,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 chord(Key::O, File(Open), "Open…", "A scene, a replay, a .rhai rule or a .csv trace."),
                 chord(Key::S, File(Save), "Save", "Write the scene to its file."),
                 shifted(chord(Key::S, File(SaveAs), "Save as…", "Write the scene to another file.")),
+                plain(Key::U, File(Restore), "Restore work", "Go back to the last scene that was left unsaved."),
                 chord(Key::L, File(Share), "Copy a link", "Copy a web address that carries this scene."),
                 plain(Key::T, TestPlay, "Test-play", "Play this scene as a puzzle level."),
                 plain(Key::Y, Games, "Play", "Bank-shot puzzles and the reflect shield."),
@@ -242,7 +245,7 @@ impl Command {
             _ => self.entry().map_or("", |entry| entry.tip),
         };
         let show = |ui: &mut egui::Ui| {
-            ui.horizontal(|ui| (ui.strong(self.name()), ui.weak(self.keys())));
+            ui.horizontal(|ui| (ui.strong(self.name()), ui.label(muted(self.keys()))));
             ui.label(tip);
         };
         control.on_hover_ui(show).on_disabled_hover_ui(show)

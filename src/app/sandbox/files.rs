@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::command::FileCommand;
 use super::document::Document;
+use super::shelf::Draft;
 use super::watch::Watch;
 use super::{Sandbox, Source};
 use crate::app::Frame;
 use crate::app::platform::{self, HAS_FILES, OpenedFile};
+use crate::diagnostic::Diagnostic;
 use crate::gallery::Bundled;
 use crate::link;
 use crate::model::ModelSpec;
 use crate::replay::{self, Replay};
-use crate::scene::Scene;
+use crate::scene::{Edit, Scene};
 use crate::sim::Action;
 use crate::study::{Trace, TraceOptions};
 
@@ -24,7 +26,7 @@ const TENDING_INTERVAL: f64 = 0.3;
 type Outcome = Result<(), Box<dyn Error>>;
 
 impl Source {
-    pub fn parse(text: &str, origin: &str, path: Option<PathBuf>) -> Result<Self, crate::Diagnostic> {
+    pub fn parse(text: &str, origin: &str, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
         Ok(if Replay::is_replay(text) {
             Self::Replay(Box::new(Replay::from_text(text, origin)?))
         } else {
@@ -48,6 +50,13 @@ impl Sandbox {
             (FileCommand::SaveReplay, _) => {
                 let path = unused(self.document.suggestion(scene, replay::EXTENSION));
                 self.attempt(|sandbox| sandbox.save_replay(&path));
+            }
+            (FileCommand::Restore, _) => {
+                let newest = self.other_drafts().next().map(|draft| draft.id);
+                match newest {
+                    Some(id) => self.restore(id),
+                    None => self.notices.refuse("There is no unsaved work to restore."),
+                }
             }
             (FileCommand::Share, _) => {
                 let page = platform::page_address();
@@ -113,13 +122,18 @@ impl Sandbox {
         let path = HAS_FILES.then(|| file.path.clone());
         self.attempt(|sandbox| {
             let text = file.text.as_deref().map_err(String::as_str)?;
-            sandbox.notices.mend();
+            let mended = sandbox.notices.mend();
             match extension.as_str() {
                 "rhai" => {
                     // Watched even if it is broken, so that mending it is enough.
                     sandbox.script = path.map(Watch::new);
-                    sandbox.switch_model(&ModelSpec::script(&name, text)?);
-                    sandbox.notices.tell(format!("Playing under {name}."));
+                    let model = ModelSpec::script(&name, text)?;
+                    sandbox.switch_model(&model);
+                    if *sandbox.run.simulation().model() == model {
+                        // The last version's error will have paused the run.
+                        sandbox.run.paused &= !mended;
+                        sandbox.notices.tell(format!("Playing under {name}."));
+                    }
                 }
                 "csv" | "tsv" => {
                     sandbox.run.trace = Some(Trace::parse(text, &name, TraceOptions::default())?);
@@ -137,11 +151,10 @@ impl Sandbox {
     }
 
     fn save_scene(&mut self, path: &Path) -> Outcome {
-        if self.editor.newest().name == Scene::default().name {
+        if self.editor.newest().name == Scene::default().name && self.run.timeline().at_end() {
             let mut settings = self.editor.newest().settings();
             settings.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            self.editor.show_newest();
-            self.editor.apply([crate::scene::Edit::Settings(settings)])?;
+            self.editor.apply([Edit::Settings(settings)])?;
         }
         let scene = self.editor.newest().clone();
         let text = scene.to_toml_keeping(&self.document.text, &path.to_string_lossy());
@@ -229,6 +242,12 @@ impl Sandbox {
         if let Ok(Some(draft)) = self.shelf.take_news() {
             self.notices.offer(format!("Your unsaved changes to “{}” were kept.", draft.name), draft.id);
         }
+    }
+
+    /// The drafts of scenes other than this one, newest first.
+    pub(super) fn other_drafts(&self) -> impl Iterator<Item = &Draft> {
+        let own = self.document.draft.as_ref().and_then(|(id, _)| *id);
+        self.shelf.drafts.iter().filter(move |draft| Some(draft.id) != own)
     }
 
     pub(super) fn restore(&mut self, id: u32) {

@@ -6,10 +6,13 @@ use egui::emath::Numeric;
 use egui::{ComboBox, DragValue, Response, RichText, TextEdit, Ui, vec2};
 use glam::DVec2;
 
+use crate::app::style::color32;
+use crate::draw::palette;
 use crate::editor::figure;
 use crate::scene::format::Choice;
 
 const LABEL_WIDTH: f32 = 80.0;
+const SLIDER_FIGURE_WIDTH: f32 = 54.0;
 const FIELD_WIDTH: f32 = 150.0;
 /// The width of a whole row, with room for a scroll bar.
 pub(super) const WIDTH: f32 = LABEL_WIDTH + FIELD_WIDTH + 12.0;
@@ -26,7 +29,7 @@ pub(super) struct Form<'a> {
 impl Form<'_> {
     pub fn heading(&mut self, text: &str) {
         self.ui.add_space(4.0);
-        self.ui.label(RichText::new(text.to_uppercase()).small().weak());
+        self.ui.label(muted(text.to_uppercase()).small());
     }
 
     /// A label, and beside it whatever `field` adds.
@@ -44,18 +47,18 @@ impl Form<'_> {
     }
 
     pub fn number<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
-        self.row(label, tip, |ui| number(ui, value, range, FIELD_WIDTH));
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, figure_field(value, range)));
     }
 
     pub fn degrees(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
-        let field = DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.5).suffix("°");
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, field));
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, figure_field(value, range).speed(0.5).suffix("°")));
     }
 
     pub fn pair(&mut self, label: &str, tip: &str, value: &mut DVec2, range: RangeInclusive<f64>) {
         self.row(label, tip, |ui| {
             let half = (FIELD_WIDTH - ui.spacing().item_spacing.x) / 2.0;
-            number(ui, &mut value.x, range.clone(), half) | number(ui, &mut value.y, range, half)
+            sized(ui, half, figure_field(&mut value.x, range.clone()))
+                | sized(ui, half, figure_field(&mut value.y, range))
         });
     }
 
@@ -63,11 +66,11 @@ impl Form<'_> {
     pub fn optional(&mut self, label: &str, tip: &str, value: &mut Option<f64>, usual: f64) {
         self.row(label, tip, |ui| {
             let mut given = value.is_some();
-            let switch = ui.checkbox(&mut given, "");
+            let switch = check_box(ui, &mut given, "");
             *value = given.then(|| value.unwrap_or(usual));
             let width = FIELD_WIDTH - switch.rect.width() - ui.spacing().item_spacing.x;
             match value {
-                Some(value) => switch | number(ui, value, NOT_NEGATIVE, width),
+                Some(value) => switch | sized(ui, width, figure_field(value, NOT_NEGATIVE)),
                 None => switch,
             }
         });
@@ -77,13 +80,14 @@ impl Form<'_> {
         let wide = range.start().to_f64() > 0.0 && range.end().to_f64() > 30.0 * range.start().to_f64();
         let slider = egui::Slider::new(value, range).logarithmic(wide).clamping(egui::SliderClamping::Edits);
         self.row(label, tip, |ui| {
-            ui.spacing_mut().slider_width = FIELD_WIDTH - ui.spacing().interact_size.x - ui.spacing().item_spacing.x;
-            ui.add(slider)
+            ui.spacing_mut().interact_size.x = SLIDER_FIGURE_WIDTH;
+            ui.spacing_mut().slider_width = FIELD_WIDTH - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
+            ui.add(slider.custom_formatter(|value, _| figure(value)))
         });
     }
 
     pub fn switch(&mut self, label: &str, tip: &str, value: &mut bool) {
-        self.row(label, tip, |ui| ui.checkbox(value, ""));
+        self.row(label, tip, |ui| check_box(ui, value, ""));
     }
 
     pub fn choice<T: Choice>(&mut self, label: &str, tip: &str, value: &mut T) {
@@ -138,19 +142,33 @@ impl Form<'_> {
     }
 }
 
+/// Text that stands back, but can still be read on a dark panel, as egui's weak text cannot.
+pub(super) fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(color32(palette::MUTED))
+}
+
+/// A check box with an outline, so that it shows when it is empty.
+pub(super) fn check_box(ui: &mut Ui, value: &mut bool, text: &str) -> Response {
+    let outlined = |ui: &mut Ui| {
+        ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, color32(palette::EDGE)).into();
+        ui.checkbox(value, text)
+    };
+    ui.scope(outlined).inner
+}
+
 fn sized(ui: &mut Ui, width: f32, widget: impl egui::Widget) -> Response {
     ui.add_sized(vec2(width, ui.spacing().interact_size.y), widget)
 }
 
 /// A number to drag or type. Dragging moves it by a share of its size, so that it suits any unit.
-fn number<N: Numeric>(ui: &mut Ui, value: &mut N, range: RangeInclusive<N>, width: f32) -> Response {
+fn figure_field<N: Numeric>(value: &mut N, range: RangeInclusive<N>) -> DragValue<'_> {
     let (old, slowest) = (value.to_f64(), if N::INTEGRAL { 0.1 } else { 0.01 });
     // The field shows a rounded figure. Clicking in and out again must not round the value too.
-    let read = |typed: &str| match typed.trim() {
+    let read = move |typed: &str| match typed.trim() {
         typed if typed == figure(old) => Some(old),
         typed => typed.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()),
     };
     let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
     let field = field.speed((old.abs() / 200.0).max(slowest)).custom_formatter(|value, _| figure(value));
-    sized(ui, width, field.custom_parser(read))
+    field.custom_parser(read)
 }

@@ -1,9 +1,12 @@
 //! The sheet of bundled scenes.
 
+use std::sync::mpsc::{self, Receiver};
+
 use egui::{Context, Image, Key, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
 
 use super::help::modal;
 use crate::app::painter::texture;
+use crate::draw;
 use crate::export::picture::thumbnail;
 use crate::gallery::{self, Bundled};
 use crate::scene::Scene;
@@ -15,13 +18,16 @@ const MOST_COLUMNS: f32 = 4.0;
 #[derive(Default)]
 pub(super) struct Gallery {
     cards: Vec<Card>,
+    /// The card whose picture is being drawn.
+    drawing: Option<(usize, Receiver<Option<draw::Image>>)>,
 }
 
 struct Card {
     bundled: &'static Bundled,
     title: String,
     description: String,
-    /// Drawn when it first scrolls into view.
+    /// Only those in view have their pictures drawn.
+    in_view: bool,
     picture: Option<TextureHandle>,
 }
 
@@ -37,15 +43,14 @@ impl Gallery {
             self.cards = gallery::scenes().iter().map(Card::new).collect();
         }
         let (mut picked, pitch) = (None, PICTURE.x + 2.0 * PADDING);
-        // A picture means running its scene, so each frame draws just one and the sheet never stalls for long.
-        let mut may_draw = true;
+        self.draw_pictures(egui);
         let closed = modal(egui, "Gallery", Key::B, MOST_COLUMNS * pitch, |ui| {
             let across = (ui.available_width() / pitch).round().max(1.0) as usize;
             ui.spacing_mut().item_spacing.x = 0.0;
             for row in self.cards.chunks_mut(across) {
                 ui.columns(across, |columns| {
                     for (ui, card) in columns.iter_mut().zip(row) {
-                        if card.show(ui, &mut may_draw).clicked() {
+                        if card.show(ui).clicked() {
                             picked = Some(card.bundled);
                         }
                     }
@@ -54,15 +59,33 @@ impl Gallery {
         });
         picked.map_or(if closed { Outcome::Closed } else { Outcome::Browsing }, Outcome::Picked)
     }
+
+    /// A picture means running its scene, so they are drawn one at a time and, where there are threads, on another.
+    fn draw_pictures(&mut self, egui: &Context) {
+        if let Some((index, receiver)) = &self.drawing {
+            let Ok(image) = receiver.try_recv() else { return };
+            let card = &mut self.cards[*index];
+            card.picture = image.map(|image| texture(egui, card.bundled.name, &image));
+        }
+        self.drawing = self.cards.iter().position(|card| card.in_view && card.picture.is_none()).map(|index| {
+            let (bundled, pixels) = (self.cards[index].bundled, PICTURE * egui.pixels_per_point());
+            let (sender, receiver) = mpsc::channel();
+            let draw = move || sender.send(thumbnail(bundled, pixels.x as usize, pixels.y as usize).ok()).ok();
+            if std::thread::Builder::new().spawn(draw.clone()).is_err() {
+                draw();
+            }
+            (index, receiver)
+        });
+    }
 }
 
 impl Card {
     fn new(bundled: &'static Bundled) -> Self {
         let Scene { name, description, .. } = bundled.scene();
-        Self { bundled, title: name, description, picture: None }
+        Self { bundled, title: name, description, in_view: false, picture: None }
     }
 
-    fn show(&mut self, ui: &mut Ui, may_draw: &mut bool) -> Response {
+    fn show(&mut self, ui: &mut Ui) -> Response {
         let card = ui.scope_builder(UiBuilder::new().id_salt(self.bundled.name).sense(Sense::click()), |ui| {
             let (response, look) = (ui.response(), ui.visuals().widgets.inactive);
             let lit = response.hovered() || response.has_focus();
@@ -70,7 +93,7 @@ impl Card {
             egui::Frame::new().fill(fill).corner_radius(PADDING).inner_margin(PADDING).show(ui, |ui| {
                 ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.spacing_mut().item_spacing.y = 3.0;
-                    self.show_picture(ui, may_draw);
+                    self.show_picture(ui);
                     ui.strong(&self.title);
                     ui.label(RichText::new(&self.description).size(12.5));
                 });
@@ -80,13 +103,9 @@ impl Card {
         card.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(tip)
     }
 
-    fn show_picture(&mut self, ui: &mut Ui, may_draw: &mut bool) {
+    fn show_picture(&mut self, ui: &mut Ui) {
         let (rect, _) = ui.allocate_exact_size(PICTURE * (ui.available_width() / PICTURE.x), Sense::hover());
-        if self.picture.is_none() && !ui.is_sizing_pass() && ui.is_rect_visible(rect) && std::mem::take(may_draw) {
-            let pixels = PICTURE * ui.pixels_per_point();
-            let image = thumbnail(self.bundled, pixels.x as usize, pixels.y as usize).ok();
-            self.picture = image.map(|image| texture(ui.ctx(), self.bundled.name, &image));
-        }
+        self.in_view = ui.is_rect_visible(rect);
         ui.painter().rect_filled(rect, PADDING / 2.0, ui.visuals().extreme_bg_color);
         if let Some(picture) = &self.picture {
             Image::new(picture).corner_radius(PADDING / 2.0).paint_at(ui, rect);

@@ -1,14 +1,16 @@
 //! The sheet that lists every key and gesture.
 
-use egui::{Context, Frame, Key, Modal, RichText, ScrollArea, Ui, vec2};
+use egui::{Align2, Context, Frame, Key, Modal, ScrollArea, Sense, TextStyle, Ui, vec2};
 
 use super::command::{Entry, GROUPS};
+use super::form::muted;
 use super::inspector::title;
 
-const COLUMN_WIDTH: f32 = 222.0;
-const KEY_WIDTH: f32 = 100.0;
+const COLUMN_WIDTH: f32 = 232.0;
+const KEY_WIDTH: f32 = 108.0;
+const KEY_GAP: f32 = 10.0;
 /// What a sheet leaves clear of the window, its own frame and title included.
-const SURROUND: egui::Vec2 = vec2(80.0, 120.0);
+const SURROUND: egui::Vec2 = vec2(80.0, 140.0);
 
 const GESTURES: [(&str, &str); 7] = [
     ("Drag the floor", "Aim and shoot"),
@@ -57,15 +59,18 @@ fn rows(entries: &[Entry]) -> Vec<(String, &'static str)> {
 }
 
 fn group(ui: &mut Ui, heading: &str, rows: &[(String, &str)]) {
-    ui.spacing_mut().item_spacing.y = 1.0;
-    ui.add_space(10.0);
-    ui.label(RichText::new(heading.to_uppercase()).small().weak());
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        ui.add_space(KEY_WIDTH + KEY_GAP);
+        ui.label(muted(heading.to_uppercase()).small());
+    });
     for (keys, does) in rows {
         ui.horizontal(|ui| {
-            ui.scope(|ui| {
-                ui.set_width(KEY_WIDTH);
-                ui.label(RichText::new(keys).color(ui.visuals().warn_fg_color));
-            });
+            ui.spacing_mut().item_spacing.x = KEY_GAP;
+            let (cell, _) = ui.allocate_exact_size(vec2(KEY_WIDTH, 0.0), Sense::hover());
+            let (font, color) = (TextStyle::Monospace.resolve(ui.style()), ui.visuals().warn_fg_color);
+            ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, keys, font, color);
             ui.label(*does);
         });
     }

@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::form::Form;
+use super::form::{Form, muted};
 use crate::draw::{Canvas, Color, Grid, Pen, palette, wireframe};
+use crate::editor::Snap;
 use crate::mesh::{Mesh, ngon};
 
 const MOST_CELLS: u16 = 500;
@@ -25,7 +26,7 @@ pub(super) struct Meshes {
 impl Meshes {
     pub fn new(arena: DVec2) -> Self {
         // Coarser than the usual floor, to leave room for the numbers of the vertices.
-        let cell = 4.0 * crate::editor::Snap::to_grid(arena).step;
+        let cell = 4.0 * Snap::to_grid(arena).step;
         let cells = (arena / cell).ceil();
         let floor = Grid { columns: cells.x as u16, rows: cells.y as u16, cell, offset: DVec2::ZERO };
         let radius = arena.min_element() / 4.0;
@@ -53,7 +54,7 @@ impl Meshes {
             *floor = centred(*floor);
         }
         let (columns, rows) = (usize::from(floor.columns), usize::from(floor.rows));
-        form.ui.weak(counts((columns + 1) * (rows + 1), 6 * columns * rows));
+        form.ui.label(muted(counts((columns + 1) * (rows + 1), 6 * columns * rows)));
     }
 
     fn polygon_fields(&mut self, form: &mut Form<'_>) {
@@ -82,7 +83,7 @@ impl Meshes {
             swatch(&mut self.inner) | swatch(&mut self.outer)
         });
         let mesh = self.polygon();
-        form.ui.weak(counts(mesh.vertices.len(), mesh.indices.len()));
+        form.ui.label(muted(counts(mesh.vertices.len(), mesh.indices.len())));
     }
 
     fn polygon(&self) -> Mesh {

@@ -4,6 +4,7 @@ use egui::{Button, Response, RichText, Shape, Ui, pos2};
 
 use super::Sandbox;
 use super::command::{Command, FileCommand, RunCommand};
+use super::form::{check_box, muted};
 use super::run::MODELS;
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
@@ -73,11 +74,12 @@ impl Sandbox {
 /// Returns the remedies if they were changed.
 fn remedy_switches(ui: &mut Ui, old: Remedies) -> Option<Remedies> {
     let mut new = old;
-    ui.weak("trigger, with");
-    ui.checkbox(&mut new.approach, "approach").on_hover_text("Bounce only when approaching.");
-    ui.checkbox(&mut new.rewind, "rewind").on_hover_text("Step back to the surface before bouncing.");
-    ui.checkbox(&mut new.relative, "relative").on_hover_text("Reflect the velocity relative to the reflector.");
+    ui.label(muted("trigger, with"));
+    check_box(ui, &mut new.approach, "approach").on_hover_text("Bounce only when approaching.");
+    check_box(ui, &mut new.rewind, "rewind").on_hover_text("Step back to the surface before bouncing.");
+    check_box(ui, &mut new.relative, "relative").on_hover_text("Reflect the velocity relative to the reflector.");
     let substeps = egui::DragValue::new(&mut new.substeps).range(1..=Remedies::MOST_SUBSTEPS).speed(0.05);
+    ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().widgets.inactive.bg_fill;
     ui.add(substeps.prefix("substeps ").update_while_editing(false)).on_hover_text("Tests in each tick.");
     (new != old).then_some(new)
 }
@@ -85,9 +87,9 @@ fn remedy_switches(ui: &mut Ui, old: Remedies) -> Option<Remedies> {
 /// Returns the tuning if it was changed.
 fn tuning_switches(ui: &mut Ui, old: Tuning) -> Option<Tuning> {
     let mut new = old;
-    ui.weak("rapier, with");
-    ui.checkbox(&mut new.stock, "stock tolerances").on_hover_text("The contact tolerances that it ships with.");
-    ui.checkbox(&mut new.no_ccd, "no CCD").on_hover_text("Without continuous collision detection.");
+    ui.label(muted("rapier, with"));
+    check_box(ui, &mut new.stock, "stock tolerances").on_hover_text("The contact tolerances that it ships with.");
+    check_box(ui, &mut new.no_ccd, "no CCD").on_hover_text("Without continuous collision detection.");
     (new != old).then_some(new)
 }
 

@@ -48,6 +48,13 @@ impl Notices {
         self.error = Some(error.to_string());
     }
 
+    /// Lets news fade at once, since the player has moved on. An offer stays.
+    pub fn hush(&mut self) {
+        if let Some(news) = self.news.as_mut().filter(|news| news.offer.is_none()) {
+            news.seconds_left = news.seconds_left.min(FADE_SECONDS);
+        }
+    }
+
     /// Takes the error down, and says whether there was one.
     pub fn mend(&mut self) -> bool {
         self.error.take().is_some()

@@ -20,9 +20,6 @@ const LEAST_GRID_GAP: f64 = 12.0;
 impl Sandbox {
     pub(super) fn draw_overlay(&self, canvas: &mut Canvas) {
         let (scene, time) = (self.editor.scene(), self.run.moment());
-        if self.snapping {
-            grid(canvas, scene.arena.size, self.snap().step);
-        }
         for shot in &scene.missiles {
             start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.5), 1.0));
         }
@@ -83,9 +80,9 @@ impl Sandbox {
     fn draw_handles(&self, canvas: &mut Canvas) {
         let (size, hovered) = (canvas.camera().units(KNOB_RADIUS), self.grip_under_pointer());
         for handle in self.handles() {
-            let color = if hovered == Some(handle.grip) { palette::TEXT } else { palette::ACCENT };
+            let color = if hovered == Some(handle.grip) { palette::ACCENT } else { palette::TEXT };
             if let Some(start) = handle.stalk {
-                canvas.line(start, handle.position, SELECTED.with_width(1.0));
+                canvas.line(start, handle.position, Pen::new(color, 1.0));
             }
             if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim) {
                 knob(canvas, handle.position, color);
@@ -137,7 +134,7 @@ fn start_mark(canvas: &mut Canvas, shot: &Shot, pen: Pen) {
 }
 
 /// The lines of the snapping grid, or every other one until there is room for them.
-fn grid(canvas: &mut Canvas, arena: DVec2, mut step: f64) {
+pub(super) fn grid(canvas: &mut Canvas, arena: DVec2, mut step: f64) {
     while step < canvas.camera().units(LEAST_GRID_GAP) {
         step *= 2.0;
     }
@@ -162,7 +159,7 @@ pub(super) fn knob(canvas: &mut Canvas, at: DVec2, color: Color) {
 pub(super) fn caption(canvas: &mut Canvas, at: DVec2, lines: &[String], color: Color) {
     const PADDING: f64 = 7.0;
     const LINE: f64 = TEXT_SIZE + 4.0;
-    const MEAN_LETTER: f64 = 0.5 * TEXT_SIZE;
+    const MEAN_LETTER: f64 = 0.48 * TEXT_SIZE;
     let camera = canvas.camera();
     let letters = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
     let size = DVec2::new(letters as f64 * MEAN_LETTER + 2.0 * PADDING, lines.len() as f64 * LINE + PADDING);

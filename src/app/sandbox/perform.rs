@@ -34,6 +34,7 @@ impl Sandbox {
             Command::Run(command) => self.perform_run(command),
             Command::Toggle(toggle) => self.toggle(toggle),
             Command::Use(tool) => {
+                self.notices.hush();
                 self.tool = if self.tool == tool { Tool::Shoot } else { tool };
                 if !matches!(self.tool, Tool::Shoot | Tool::Select) {
                     self.editor.selection.clear();
@@ -178,7 +179,11 @@ impl Sandbox {
             }
             Toggle::Exposure => self.run.stage.look.exposure ^= true,
             Toggle::Heat => self.run.stage.look.heat ^= true,
-            Toggle::Panel(panel) => self.panel = (self.panel != Some(panel)).then_some(panel),
+            Toggle::Panel(panel) => {
+                self.panel = (self.panel != Some(panel)).then_some(panel);
+                // With its card open too, little of the arena would show.
+                self.editor.selection.clear();
+            }
             Toggle::Sheet(sheet) => self.sheet = (self.sheet != Some(sheet)).then_some(sheet),
         }
     }

@@ -78,6 +78,7 @@ impl Sandbox {
 
     pub(super) fn pointer_pressed(&mut self, shift: bool) {
         self.editor.finish_step();
+        self.notices.hush();
         match self.gesture_here(shift) {
             Ok(gesture) => {
                 let (start, figures) = (self.pointer, String::new());
@@ -111,7 +112,7 @@ impl Sandbox {
     }
 
     pub(super) fn pointer_moved(&mut self, to: DVec2) {
-        self.pointer = to;
+        (self.pointer, self.hovering) = (to, true);
         let Some(mut press) = self.press.take() else { return };
         press.dragged |= to.distance(press.start) >= CLICK_SLACK;
         match &press.gesture {

@@ -1,18 +1,21 @@
 //! The scene in motion: its timeline, its ghosts and its clock.
 
+mod effort;
 mod mismatch;
 mod trace_ghost;
 
 use glam::DVec2;
 use macroquad::miniquad::date::now;
 
+pub(super) use self::effort::suits;
+use self::effort::{CROWD, can_catch_up};
 use self::mismatch::Mismatch;
 use super::meshes::Meshes;
 use super::tool::Tool;
 use crate::app::comparison::Comparison;
 use crate::draw::{Canvas, Flock, Look, Pen, Stage, palette};
 use crate::gallery::Staging;
-use crate::model::{Kind, ModelSpec};
+use crate::model::ModelSpec;
 use crate::replay::{RecordError, Replay, Timeline};
 use crate::scene::{Edit, Scene};
 use crate::sim::{Action, Simulation, SimulationError};
@@ -22,10 +25,9 @@ use crate::world::World;
 pub(super) const MODELS: [ModelSpec; 3] = [ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER];
 /// Seconds of a frame that simulating may take. Past them, time runs slow and the window stays responsive.
 const FRAME_BUDGET: f64 = 0.03;
-/// Seconds that running a play again under another model may take. A longer one is started afresh instead.
-const CATCH_UP_BUDGET: f64 = 0.7;
-/// How long trails last under an instrument, which needs them to hold still, and at a seek, which redraws them.
+/// Trails last longer under an instrument, which measures them.
 const MEASURED_TRAIL_SECONDS: f64 = 4.0;
+/// A seek plays its last ticks, so that missiles arrive with their trails.
 const SEEK_LEAD_TICKS: u64 = 30;
 
 pub(super) struct Run {
@@ -132,7 +134,8 @@ impl Run {
 
     /// Goes on under another model, with the same shots and edits. Returns false if the run had to start afresh.
     pub fn switch_model(&mut self, model: &ModelSpec, newest: &Scene) -> Result<bool, SimulationError> {
-        let quick = self.can_catch_up(model) && (self.ghosts.is_none() || self.can_catch_up(&ModelSpec::RAPIER));
+        let quick = can_catch_up(self.simulation(), model)
+            && (self.ghosts.is_none() || can_catch_up(self.simulation(), &ModelSpec::RAPIER));
         self.lead(if quick { self.timeline.under(model)? } else { Timeline::new(newest.clone(), model)? })?;
         Ok(quick)
     }
@@ -147,8 +150,10 @@ impl Run {
             return Ok(true);
         }
         self.ghosts = Some(Vec::new());
-        let quick = self.can_catch_up(&ModelSpec::RAPIER) || !suits(&ModelSpec::RAPIER, newest);
-        if quick && self.can_catch_up(&ModelSpec::SWEPT) {
+        // A ghost starts with this tick's actions done, and the lead must be no different.
+        self.timeline.seek(self.timeline.tick())?;
+        let quick = can_catch_up(self.simulation(), &ModelSpec::RAPIER) || !suits(&ModelSpec::RAPIER, newest);
+        if quick && can_catch_up(self.simulation(), &ModelSpec::SWEPT) {
             self.raise_ghosts().map(|()| true)
         } else {
             self.restart(newest.clone()).map(|()| false)
@@ -171,11 +176,6 @@ impl Run {
             }
         }
         Ok(())
-    }
-
-    fn can_catch_up(&self, model: &ModelSpec) -> bool {
-        let bodies = self.simulation().summary().alive + BODIES_OF_OVERHEAD;
-        self.timeline.tick() as f64 * bodies as f64 * cost(model) <= CATCH_UP_BUDGET
     }
 
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
@@ -251,8 +251,14 @@ impl Run {
         look.compared = self.ghosts.is_some() || self.trace.is_some();
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas) {
-        self.stage.draw(canvas, self.timeline.simulation(), self.between);
+    pub fn draw_floor(&mut self, canvas: &mut Canvas) {
+        self.stage.draw_floor(canvas, self.timeline.simulation(), self.between);
+    }
+
+    /// Everything that stands on the floor.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        self.stage.draw_zones(canvas, self.simulation(), self.between);
+        self.stage.draw_solids(canvas, self.simulation(), self.between);
         for Ghost { timeline, flock } in self.ghosts.iter().flatten() {
             let simulation = timeline.simulation();
             flock.draw_ghost(canvas, simulation, self.between, palette::model(simulation.model()));
@@ -260,6 +266,7 @@ impl Run {
         if let Some(trace) = &self.trace {
             trace_ghost::draw(canvas, trace, self.world(), self.between);
         }
+        self.stage.draw_missiles(canvas, self.simulation(), self.between);
         if let Some(mismatch) = &self.mismatch {
             mismatch.draw(canvas);
         }
@@ -277,20 +284,4 @@ fn judged_step(timeline: &mut Timeline, judge: Option<&mut Comparison>) -> Resul
     timeline.step()?;
     judge.after_tick(timeline.simulation(), timeline.events());
     Ok(())
-}
-
-/// A tick costs about as much as this many more missiles would.
-const BODIES_OF_OVERHEAD: u64 = 10;
-/// More missiles than this in one volley are too many for Rapier to fly in a window.
-const CROWD: u64 = 5000;
-
-/// Rough seconds for one missile's tick.
-fn cost(model: &ModelSpec) -> f64 {
-    if matches!(model.0, Kind::Rapier(_)) { 3e-6 } else { 5e-8 }
-}
-
-/// Whether `model` can play `scene` without freezing the window.
-pub(super) fn suits(model: &ModelSpec, scene: &Scene) -> bool {
-    let first_volleys: u64 = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
-    !matches!(model.0, Kind::Rapier(_)) || first_volleys <= CROWD
 }

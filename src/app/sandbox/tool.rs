@@ -17,7 +17,7 @@ impl Tool {
     pub fn hint(self) -> &'static str {
         match self {
             Self::Shoot => "Drag on the floor to shoot  ·  drag a shape to move it  ·  scroll to zoom  ·  F1 for help",
-            Self::Select => "Drag a box to select  ·  Shift adds  ·  Q and E turn  ·  Delete removes",
+            Self::Select => "Drag a box to select  ·  Shift adds to the selection",
             Self::Place(Piece::Emitter | Piece::Missile) => "Drag to place and aim  ·  hold Shift to place several",
             Self::Place(_) => "Click to place, or drag to size  ·  hold Shift to place several",
             Self::Probe => "Drag the point around a zone: inside, the four triangles add up to its area",
