@@ -13,7 +13,7 @@ use crate::model::ModelSpec;
 use crate::study::{Closeup, State, figure};
 use crate::world::Event;
 
-const DIAGRAM_SIZE: egui::Vec2 = egui::vec2(360.0, 300.0);
+const DIAGRAM_SIZE: egui::Vec2 = egui::vec2(360.0, 340.0);
 /// The newest bounces of the first model get a ring, to show that they can be picked.
 const RINGED: usize = 12;
 /// Seconds for which a fault's marker shows, fading as it goes.

@@ -14,8 +14,8 @@ pub(crate) const HOW_TO_READ: &str = "The missile comes in along the faint ray. 
 /// The radius of a fault's marker, in points.
 const MARKER: f64 = 6.0;
 const TEXT_SIZE: f64 = 13.0;
-/// The diagram's key takes this much of its foot, in points.
-const KEY_HEIGHT: f64 = 30.0;
+/// The height of the diagram's bands of text, in points.
+const BAND_HEIGHT: f64 = 26.0;
 /// A bounce within this many degrees of twice the angle is the doubling rule's.
 const DOUBLED: f64 = 0.01;
 
@@ -43,10 +43,12 @@ pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<State>, pen: Pen,
         .map(|(state, sign)| state.position + state.velocity.normalize_or_zero() * (sign * ray));
     let points = ends.into_iter().chain([actual.position, exact.position]);
     let (min, max) = (points.clone().fold(actual.position, DVec2::min), points.fold(actual.position, DVec2::max));
-    let mut camera = Camera::fitting(Bounds { min, max }.grown(0.5 * ray), viewport);
-    camera.pan(DVec2::new(0.0, -KEY_HEIGHT / 2.0));
+    let between_bands =
+        Bounds { min: viewport.min + DVec2::Y * BAND_HEIGHT, max: viewport.max - DVec2::Y * BAND_HEIGHT };
+    let camera = Camera { viewport, ..Camera::fitting(Bounds { min, max }.grown(0.3 * ray), between_bands) };
 
     let mut diagram = Diagram { canvas: Canvas::new(camera), bounce: &closeup.bounce, ray };
+    diagram.canvas.fill(camera.visible().corners(), palette::FLOOR_RIM);
     for reflector in &closeup.scene.reflectors {
         let time = actual.time - closeup.bounce.approach.time;
         scenery::reflector(&mut diagram.canvas, reflector, time, &Layers::of(&closeup.scene), 0.0);
@@ -93,11 +95,11 @@ impl Diagram<'_> {
         let (angle, turn) = (turn_between(back, outward), turn_between(back, actual.velocity));
         let doubled = turn_between(direction(2.0 * angle).rotate(back), actual.velocity).abs() < DOUBLED;
         let (name, span) = if doubled { ("2a", 2.0 * angle) } else { ("turn", turn) };
-        for (line, (name, span, share, color)) in
+        for (column, (name, span, share, color)) in
             (0..).zip([("a", angle, 0.42, palette::GREEN), (name, span, 0.62, palette::TEXT)])
         {
             self.canvas.arc(at, share * self.ray, heading(back), span, Pen::new(color, 1.5));
-            self.note(line, format!("{name} = {:.1}°", span.abs()), color);
+            self.note(column, format!("{name} = {:.1}°", span.abs()), color);
         }
     }
 
@@ -112,24 +114,27 @@ impl Diagram<'_> {
             let deepest = at - nearest.normal * radius;
             self.canvas.line(deepest, deepest + nearest.normal * depth, Pen::new(palette::BAD, 4.0));
         }
-        self.note(2, format!("depth = {}", figure::error(depth.max(0.0))), palette::BAD);
+        self.note(2, format!("depth {}", figure::error(depth.max(0.0))), palette::BAD);
         self.canvas.arrow(at + back, at + back * 0.75, pen.faded(0.7));
         self.canvas.line(at + back * 0.75, at, pen.faded(0.7));
         self.outgoing(actual, 0.9, pen);
     }
 
-    /// A line of text in the top left corner.
-    fn note(&mut self, line: u32, text: String, color: Color) {
+    /// One of the three figures along the top.
+    fn note(&mut self, column: u32, text: String, color: Color) {
         let camera = self.canvas.camera();
-        let at = camera.to_world(camera.viewport.min + DVec2::new(10.0, 16.0 + 18.0 * f64::from(line)));
-        self.canvas.aligned_text(text, at, Align::Left, TEXT_SIZE, color);
+        let place = DVec2::new(10.0 + 0.3 * camera.viewport.size().x * f64::from(column), BAND_HEIGHT / 2.0);
+        self.canvas.aligned_text(text, camera.to_world(camera.viewport.min + place), Align::Left, TEXT_SIZE, color);
     }
 
+    /// Covers the drawing with the band for the figures, and with the one for the key.
     fn key(&mut self, entries: &[Option<(&str, Pen)>]) {
         let camera = self.canvas.camera();
         let Bounds { min, max } = camera.viewport;
-        let band = Bounds { min: min.with_y(max.y - KEY_HEIGHT), max };
-        self.canvas.fill(band.corners().map(|corner| camera.to_world(corner)), palette::PANEL);
+        let band = Bounds { min: min.with_y(max.y - BAND_HEIGHT), max };
+        for band in [Bounds { min, max: max.with_y(min.y + BAND_HEIGHT) }, band] {
+            self.canvas.fill(band.corners().map(|corner| camera.to_world(corner)), palette::CONTROL);
+        }
         let mut x = min.x + 10.0;
         for &(name, pen) in entries.iter().flatten() {
             let at = |x| camera.to_world(DVec2::new(x, band.center().y));

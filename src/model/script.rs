@@ -45,11 +45,35 @@ impl Script {
         ModelError(complaint.on_line(&self.name, &self.source, position.line().unwrap_or(1)).to_string())
     }
 
+    /// Where the entry's `fn` is in the source.
+    fn entry_offset(&self) -> Option<usize> {
+        let starts_line =
+            |offset: usize| self.source[..offset].rsplit('\n').next().is_some_and(|it| it.trim().is_empty());
+        let names_entry = |offset: usize| {
+            let name = self.source[offset + "fn".len()..].split('(').next();
+            name.is_some_and(|name| name.trim() == ENTRY)
+        };
+        self.source
+            .match_indices("fn")
+            .map(|(offset, _)| offset)
+            .find(|&offset| starts_line(offset) && names_entry(offset))
+    }
+
     /// The line on which the entry is defined, or else the first: where a fault with no place of its own belongs.
     fn entry_position(&self) -> Position {
-        let defines = |line: &str| line.trim_start().strip_prefix("fn ").is_some_and(|it| it.trim().starts_with(ENTRY));
-        let index = self.source.lines().position(defines).unwrap_or(0);
-        Position::new(u16::try_from(index + 1).unwrap_or(u16::MAX), 0)
+        let line = 1 + self.source[..self.entry_offset().unwrap_or(0)].matches('\n').count();
+        Position::new(u16::try_from(line).unwrap_or(u16::MAX), 0)
+    }
+
+    /// Where a call ran past a limit. Rhai forgets that as the error leaves a function, so this runs the entry's body
+    /// again as a plain block, on the same lines.
+    fn overrun_position(&self, contact: &Contact<'_>) -> Option<Position> {
+        let (before, entry) = self.source.split_at(self.entry_offset()?);
+        let (signature, body) = entry.split_once(')')?;
+        let mut scope = Scope::new();
+        scope.push(signature.split_once('(')?.1.trim(), describe(contact));
+        let error = self.engine.run_with_scope(&mut scope, &format!("{before}{body}")).err()?;
+        Some(error.position()).filter(|position| !position.is_none())
     }
 
     /// Reports a failure at its innermost place.
@@ -72,11 +96,14 @@ impl Script {
 
 impl Rule for Script {
     fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
-        let options = CallFnOptions::new().eval_ast(true);
+        let options = CallFnOptions::new().eval_ast(true).rewind_scope(false);
         self.engine
             .call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &self.ast, ENTRY, (describe(contact),))
             .and_then(|returned| Ok(read_response(returned, contact)?))
-            .map_err(|error| self.failure(*error, self.entry_position(), contact))
+            .map_err(|error| {
+                let overrun = error.is_system_exception().then(|| self.overrun_position(contact)).flatten();
+                self.failure(*error, overrun.unwrap_or_else(|| self.entry_position()), contact)
+            })
     }
 }
 

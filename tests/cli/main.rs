@@ -2,11 +2,13 @@
 
 mod bench;
 mod cases;
+mod compare;
 mod folder;
 mod frame;
 mod guard;
 mod replays;
 mod run;
+mod sweep;
 
 use folder::Folder;
 

@@ -3,6 +3,7 @@
 //! Where the tools are missing each test passes and says that it was left out, unless `CI` is set.
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+mod comparison;
 mod desktop;
 mod frame;
 mod sandbox;

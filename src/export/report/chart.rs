@@ -10,7 +10,7 @@ use crate::study::{Closeup, Deviation, Row, State, SweepResult, figure};
 /// The upper ends of the histogram's bins, in degrees; the last bin takes the rest.
 const BINS: [f64; 9] = [0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 90.0];
 const WIDTH: f64 = 340.0;
-const CLOSEUP_SIZE: DVec2 = DVec2::new(WIDTH, 300.0);
+const CLOSEUP_SIZE: DVec2 = DVec2::new(WIDTH, 340.0);
 /// The heat map runs, on a log scale, from this error to 180 degrees.
 const COLDEST: f64 = 0.3;
 
@@ -46,7 +46,12 @@ pub(super) fn histogram(deviations: &[Deviation], color: Color) -> String {
     let mut body = bar(MARGIN, FLOOR, WIDTH - 2.0 * MARGIN, 1.0, palette::GRID);
     for (bin, count) in counts.into_iter().enumerate() {
         let (left, share) = (MARGIN + pitch * bin as f64, f64::from(count) / deviations.len() as f64);
-        body += &text(left, FLOOR + 16.0, "", &bin.checked_sub(1).map_or(0.0, |below| BINS[below]).to_string());
+        body += &text(
+            left,
+            FLOOR + 16.0,
+            "",
+            &bin.checked_sub(1).map_or(0.0, |below| BINS[below]).to_string().replace("0.0", ".0"),
+        );
         if count > 0 {
             let height = (share * TALLEST).max(1.0);
             let label = if share < 0.005 { "<1%".into() } else { format!("{:.0}%", 100.0 * share) };

@@ -75,8 +75,7 @@ fn every_failure_names_its_line() {
         ("let s = \"ab\"; loop { s += s; }", "too large"),
     ] {
         let error = head_on(&format!("let zero = 0.0;\n{second_line}\nc.velocity")).unwrap_err();
-        let first_line = error.lines().next().unwrap();
-        assert!(first_line.starts_with("rule.rhai:3:") && first_line.contains(expected), "{second_line}: {error}");
+        assert!(error.starts_with("rule.rhai:3:") && error.contains(expected), "{second_line}: {error}");
     }
 }
 
@@ -90,7 +89,7 @@ fn a_wrong_return_value_or_a_missing_rule_is_explained() {
 
 #[test]
 fn a_rule_may_use_the_scripts_own_constants_and_functions() {
-    let source = "const KEPT = 0.5;\nfn slowed(v) { v * global::KEPT }\nfn bounce(c) { slowed(-c.velocity) }";
+    let source = "const KEPT = 0.5;\nfn back(v) { -v }\nfn bounce(c) { back(c.velocity) * KEPT }";
     let (_, missiles) = run(HEAD_ON, &ModelSpec::script("rule.rhai", source).unwrap(), 1).unwrap();
     assert_eq!(missiles[0].velocity, DVec2::new(-30.0, 0.0));
 }

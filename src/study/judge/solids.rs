@@ -60,19 +60,21 @@ impl Solids {
     }
 
     /// Notes each reflector that the free flight from `path` enters before `until`. True if it went right through one.
-    pub fn follow(&mut self, hearing: &mut Hearing, body: &Missile, path: State, until: f64) -> bool {
+    ///
+    /// A path that is only `sketched`, between the two ends of a leg, must go deeper to count.
+    pub fn follow(&mut self, hearing: &mut Hearing, body: &Missile, path: State, until: f64, sketched: bool) -> bool {
         let (world, gravity) = (hearing.world, hearing.gravity());
-        let slim = resized(body, -(GRAZE * body.radius + hearing.blur(path)));
+        let slim = resized(body, -(if sketched { SKIN } else { GRAZE } * body.radius + hearing.blur(path)));
         let (mut from, mut nudge, mut tunnelled) = (path, 0.0_f64, false);
         for _ in 0..MOST_ENTRIES {
             let Some(&hit) = from.predict(world, &slim, until, 1).bounces.first() else { break };
             let Object::Reflector(reflector) = hit.object else { break };
             let between = path.at(from.time.midpoint(hit.time), gravity);
-            tunnelled |= self.leave(hearing, body, between, &[]);
+            tunnelled |= self.leave(hearing, body, between, sketched.then_some(hit.object).as_slice());
             let entry = path.at(hit.time, gravity);
             let known = self.stays.iter().any(|stay| stay.reflector == reflector);
             let stay = self.enter(hearing, body, reflector, entry, from);
-            if stay.debt == Debt::Paid {
+            if stay.debt == Debt::Paid && !sketched {
                 stay.debt = Debt::Owed;
             }
             // The exact model lets a missile that starts well inside a solid pass out of it, so go on from there.
@@ -107,7 +109,12 @@ impl Solids {
             // It was on its way out. If it now stays, the bounce is to blame.
             stay.deadline = stay.deadline.min(deadline(hearing.world, body, reflector, before));
         }
-        stay.debt = if answer == Answer::Faulty || stay.debt == Debt::Excused { Debt::Excused } else { Debt::Paid };
+        if stay.debt == Debt::Owed {
+            stay.debt = Debt::Paid;
+        }
+        if answer == Answer::Faulty {
+            self.stays.iter_mut().for_each(|stay| stay.debt = Debt::Excused);
+        }
     }
 
     /// Looks at where a tick has left it. One that was `held` did not fly freely: a solid bears it, bounce or no.

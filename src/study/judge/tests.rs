@@ -42,6 +42,12 @@ fn a_slow_shot_is_clean_under_every_model() {
 }
 
 #[test]
+fn rapier_sliding_along_a_surface_as_it_turns_is_no_tunnelling() {
+    let beam = format!("{DISC}\nemitter = [{{ position = [-6, 0], speed = 20, count = 12, width = 2 }}]");
+    assert_eq!((faults(&beam, "rapier"), faults(&beam, "rapier+stock")), (vec![], vec![]));
+}
+
+#[test]
 fn each_wall_jumped_in_one_tick_is_a_tunnelling_at_its_face() {
     let walls = "reflector = [{ shape = 'wall', from = [0, -1], to = [0, 1] }, { shape = 'wall', from = [0.5, -1], to = [0.5, 1] }]";
     let scene = shot(walls, [-3.0, 0.0], [120.0, 0.0]);

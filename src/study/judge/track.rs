@@ -123,12 +123,13 @@ impl Track {
     fn travel(&mut self, hearing: &mut Hearing, end: State) -> Leg {
         let (gravity, blur) = (hearing.gravity(), hearing.blur(end));
         let arrives = |position: DVec2| position.distance(end.position) <= blur;
-        let leg = if arrives(self.now.at(end.time, gravity).position) {
-            Leg::Free
-        } else if gravity != DVec2::ZERO && {
+        let slides = || {
             let exact = self.now.predict(hearing.world, &self.body, end.time, 1);
             exact.bounces.is_empty() && exact.end.is_some_and(|missile| arrives(missile.position))
-        } {
+        };
+        let leg = if arrives(self.now.at(end.time, gravity).position) {
+            Leg::Free
+        } else if slides() {
             Leg::Sliding
         } else {
             Leg::Other
@@ -136,7 +137,7 @@ impl Track {
         if end.time - self.now.time > INSTANT * hearing.world.dt() {
             let path = if leg == Leg::Free { self.now } else { self.now.aimed_at(end.position, end.time, gravity) };
             self.zones.follow(hearing, path, end.time);
-            if leg != Leg::Sliding && self.solids.follow(hearing, &self.body, path, end.time) {
+            if leg != Leg::Sliding && self.solids.follow(hearing, &self.body, path, end.time, leg == Leg::Other) {
                 self.restart_from(self.solids.unanswered().unwrap_or(path));
             }
         }
@@ -157,7 +158,7 @@ impl Track {
         // In a heap, its neighbours lean on it with nothing reported, and a lone flight no longer predicts it.
         let in_heap = leg != Leg::Free && hearing.world.scene().missiles_collide && hearing.gravity() != DVec2::ZERO;
         if collides || in_heap {
-            if let ([event], true) = (events, collides && !in_heap) {
+            if let ([event], true) = (events, collides && leg == Leg::Free) {
                 hearing.findings.collisions.push(Collision {
                     body: self.body,
                     before: self.now,
@@ -191,8 +192,11 @@ impl Track {
         let exact = self.exact_contacts(world, &involved, actual.time);
         let paired = exact.last().map(State::after);
 
-        let agrees = exact.len() == self.struck.len()
-            && paired.is_some_and(|it| it.velocity.distance(actual.velocity) <= hearing.velocity_blur(before.velocity));
+        let alike = |exact: State| {
+            exact.velocity.distance(actual.velocity) <= hearing.velocity_blur(before.velocity)
+                && exact.position.distance(actual.position) <= SKIN * self.body.radius + hearing.blur(actual)
+        };
+        let agrees = exact.len() == self.struck.len() && paired.is_some_and(alike);
         let due = exact.iter().filter(|event| event.object != Object::Arena).count();
         let mut made = reflectors(&self.struck[..self.struck.len() - events.len()]).count();
         let mut velocity = before.velocity;
@@ -280,7 +284,8 @@ impl Track {
         } else if !(on_course || leg == Leg::Sliding || self.solids.unanswered().is_some()) {
             self.held_for += 1;
             let in_the_open = self.touching(hearing, end, NEAR).next().is_none();
-            if in_the_open || self.held_for > PATIENCE {
+            let pushed = free.velocity.distance(end.velocity) > hearing.velocity_blur(end.velocity);
+            if in_the_open || pushed || self.held_for > PATIENCE {
                 self.restart_from(end);
             }
             if in_the_open && leg == Leg::Other && hearing.gravity() == DVec2::ZERO {

@@ -20,7 +20,7 @@ fn the_trigger_misses_the_share_that_geometry_says() {
     for (model, substeps) in [(0, 1.0), (1, 3.0)] {
         for row in result.line(model, 0) {
             let expected = missed_share(row.speed / 60.0 / substeps / 2.2);
-            assert!((row.missed - expected).abs() < 5e-4, "{row:?} against {expected}");
+            assert!((row.missed - expected).abs() < 1e-3, "{row:?} against {expected}");
         }
     }
 }

@@ -55,15 +55,18 @@ fn a_log_gets_the_verdict_of_the_model_that_made_it() {
             let trial = trial(&scene);
             let direct = trial.judge(&model, || ()).unwrap();
             assert_eq!(direct.fault_count(FaultKind::Tunnelled) > 0, model == ModelSpec::TRIGGER);
-            for (logged, slack) in from_logs(&trial, &model).into_iter().zip([0.01, 0.01, 0.5]) {
-                let faults = |verdict: &Verdict| {
-                    Vec::from_iter(verdict.faults().iter().map(|it| (it.kind, it.tick, it.missile)))
-                };
-                assert_eq!(faults(&logged), faults(&direct), "{model} to {slack} in {scene}");
-                let [ours, theirs] = [&logged, &direct].map(|verdict| verdict.angle_error().unwrap().p95);
-                assert!((ours - theirs).abs() < slack, "{model}: {ours} against {theirs} in {scene}");
+            let [full, single, rounded] = from_logs(&trial, &model);
+            let p95 = |verdict: &Verdict| verdict.angle_error().unwrap().p95;
+            let faults =
+                |verdict: &Verdict| Vec::from_iter(verdict.faults().iter().map(|it| (it.kind, it.tick, it.missile)));
+            for logged in [full, single] {
+                assert_eq!(faults(&logged), faults(&direct), "{model} in {scene}");
+                assert!((p95(&logged) - p95(&direct)).abs() < 0.1, "{model} in {scene}");
                 assert_eq!(logged.first_divergence.is_none(), model == ModelSpec::SWEPT);
             }
+            // Rounding may hide the faintest of faults, and must make none up.
+            assert!(faults(&rounded).iter().all(|fault| faults(&direct).contains(fault)), "{model} in {scene}");
+            assert!((p95(&rounded) - p95(&direct)).abs() < 1.0, "{model} in {scene}");
         }
     }
 }

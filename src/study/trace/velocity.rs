@@ -28,18 +28,25 @@ fn complete(path: &mut [Sample], gravity: DVec2, dt: f64, noise: f64) {
     let bent =
         |&at: &usize| (points[at + 1] - 2.0 * points[at] + points[at - 1] - gravity * dt * dt).length() > BEND * noise;
     let corners: Vec<usize> = [0].into_iter().chain((1..last).filter(bent)).chain((last > 0).then_some(last)).collect();
-    let mut stretches: Vec<&[usize]> = corners.windows(2).collect();
-    // A later stretch overwrites an earlier one at the sample that they share, and any longer one overwrites a lone
-    // step. The log's first and last steps are taken for free flight, as nothing says otherwise.
-    stretches.sort_by_key(|ends| (ends[1] - ends[0] > 1 || ends[0] == 0, ends[0]));
-
-    let mut velocities = vec![DVec2::ZERO; points.len()];
-    for ends in stretches {
-        let (first, last) = (ends[0], ends[1]);
-        let start = State { time: first as f64 * dt, position: points[first], velocity: DVec2::ZERO };
-        let flight = start.aimed_at(points[last], last as f64 * dt, gravity);
-        (first..=last).for_each(|index| velocities[index] = flight.at(index as f64 * dt, gravity).velocity);
-    }
+    // A lone step may hold a bounce. The log's first is taken for free flight, as nothing says otherwise.
+    let (flights, lone_steps): (Vec<_>, Vec<_>) =
+        corners.windows(2).partition(|ends| ends[1] - ends[0] > 1 || ends[0] == 0);
+    let velocities_along = |stretches: Vec<&[usize]>| {
+        let mut velocities = vec![None; points.len()];
+        // At a sample that two share, the later one wins: a bounce there has already happened.
+        for ends in stretches {
+            let start = State { time: ends[0] as f64 * dt, position: points[ends[0]], velocity: DVec2::ZERO };
+            let flight = start.aimed_at(points[ends[1]], ends[1] as f64 * dt, gravity);
+            (ends[0]..=ends[1])
+                .for_each(|index| velocities[index] = Some(flight.at(index as f64 * dt, gravity).velocity));
+        }
+        velocities
+    };
+    let (flying, stepping) = (velocities_along(flights), velocities_along(lone_steps));
+    // One odd sample between two flights is a missile that a solver has stopped at the surface, and not yet turned.
+    let stopped = |index: usize| flying.get(index + 1)?.and(flying[index.checked_sub(1)?]).map(|it| it + gravity * dt);
+    let velocities =
+        (0..=last).map(|index| flying[index].or_else(|| stopped(index)).or(stepping[index]).unwrap_or_default());
     for (sample, velocity) in path.iter_mut().zip(velocities) {
         sample.velocity.get_or_insert(velocity);
     }

@@ -1,0 +1,38 @@
+//! `carom sweep`.
+
+use crate::Folder;
+
+const PIXELS: &str = "sweep --reflector-radius 36 --missile-radius 4 --speed 800 --tick-rate 60 --shots 200";
+
+#[test]
+fn a_game_in_pixels_gets_its_travel_and_advice() {
+    let text = Folder::new().carom(&format!("{PIXELS} --models trigger,trigger+rewind,swept")).ok();
+    let advice = text.lines().last().unwrap();
+    assert!(advice.ends_with("At 800 (travel 0.333), use trigger+rewind."), "{advice}");
+    let lenient = Folder::new().carom(&format!("{PIXELS} --models trigger+substeps=2,swept --tolerance-deg 20")).ok();
+    assert!(lenient.trim_end().ends_with("use trigger+substeps=2."), "{lenient}");
+}
+
+#[test]
+fn json_csv_and_the_report_hold_the_same_rows() {
+    let (folder, sweep) = (Folder::new(), format!("{PIXELS} --models trigger,swept"));
+    let rows = &folder.carom(&format!("{sweep} --format json --report a.html")).json()["rows"];
+    let csv = folder.carom(&format!("{sweep} --format csv --threads 1")).ok();
+    let cells: Vec<&str> = csv.lines().nth(1).unwrap().split(',').collect();
+    assert_eq!((cells[0], csv.lines().count(), rows[0]["shots"].as_u64()), ("trigger", 3, Some(200)));
+    assert_eq!(cells[8].parse().ok(), rows[0]["angle_error_deg"]["p95"].as_f64());
+
+    let page = folder.read("a.html");
+    assert!(page.contains(&format!("<td>{:.1}°</td>", rows[0]["angle_error_deg"]["p95"].as_f64().unwrap())));
+    let sections = ["Verdict", "Speed and tick rate", "Paths", "The worst bounces", "Angle errors"];
+    assert!(sections.map(|title| page.find(&format!("<h2>{title}<")).unwrap()).is_sorted());
+}
+
+#[test]
+fn senseless_numbers_are_refused() {
+    for flags in
+        ["--speed 0", "--speed -5", "--speed nan", "--tick-rate 0", "--shots 0", "--missile-radius inf", "--speed 1e-8"]
+    {
+        assert!(Folder::new().carom(&format!("sweep {flags}")).failed(2).starts_with("error"), "{flags}");
+    }
+}
