@@ -15,7 +15,7 @@ const BUTTON_HEIGHT: f32 = 32.0;
 /// A button that names its key. It never takes the focus, so Tab, Space and the arrows stay with the game.
 pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
     let button = Button::new(label).sense(Sense::CLICK).min_size(vec2(BUTTON_HEIGHT, BUTTON_HEIGHT));
-    ui.add(if key.is_empty() { button } else { button.shortcut_text(RichText::new(key).small()) })
+    ui.add(if key.is_empty() { button } else { button.shortcut_text(text(key, 12.0, palette::MUTED)) })
 }
 
 pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {

@@ -144,7 +144,8 @@ fn side_panel(ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
     let wide = |ui: &mut Ui, button| ui.add_sized([ui.available_width(), 34.0], button).clicked();
     ui.label(text("Shield", 21.0, palette::TEXT));
     ui.label("Parry the turrets' shots back at them, wave after wave.");
-    let play = egui::Button::new(text("Play Shield", 16.0, palette::TEXT)).shortcut_text("S");
+    let play =
+        egui::Button::new(text("Play Shield", 16.0, palette::TEXT)).shortcut_text(text("S", 12.0, palette::TEXT));
     if wide(ui, play.fill(ui.visuals().selection.bg_fill)) {
         route = Some(Route::Shield);
     }

@@ -31,7 +31,7 @@ These commands need no display:
 #[derive(clap::Args, Default)]
 #[command(after_help = PLAY_EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's name, a shared link, or - for standard input [default: demo]
+    /// A scene file, a bundled scene's or level's name, a shared link, or - for standard input [default: demo]
     scene: Option<PathBuf>,
 
     /// trigger, swept or rapier, with any +switches, or a .rhai file, which is reloaded as it changes
@@ -52,6 +52,11 @@ pub(super) struct ReplayArgs {
 
 pub(super) fn run(args: Args) -> Outcome {
     let source = args.scene.as_deref().map_or(Ok(Source::Bundled(gallery::DEMO)), source)?;
+    if let (Source::Bundled(file), None) = (&source, &args.model)
+        && let Some(index) = gallery::levels().position(|level| level.file.name == file.name)
+    {
+        return open(Route::Level(index));
+    }
     let model = args.model.as_deref().map(input::model).transpose()?;
     let script = args.model.map(PathBuf::from).filter(|path| input::is_script(path));
     show(Start { source, model, script, trace: args.log.read()? })
@@ -75,6 +80,10 @@ fn source(argument: &Path) -> Outcome<Source> {
 }
 
 fn show(start: Start) -> Outcome {
-    app::open(Route::Sandbox(Box::new(start))).map_err(|no_window| format!("{no_window}\n{HEADLESS}"))?;
+    open(Route::Sandbox(Box::new(start)))
+}
+
+fn open(route: Route) -> Outcome {
+    app::open(route).map_err(|no_window| format!("{no_window}\n{HEADLESS}"))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,6 +4,7 @@ mod aiming;
 mod placing;
 mod slack;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use slack::Slack;
@@ -36,9 +37,9 @@ pub enum Finding {
     WinsByItself,
     Unsolved,
     Solved {
-        /// The win with the most room for error.
+        /// Of the fair wins with the fewest moves, the one with the most room for error.
         easiest: Solution,
-        /// The win with the most stars, and among those the most room.
+        /// Likewise, among those with the most stars.
         best: Solution,
     },
 }
@@ -50,10 +51,12 @@ pub fn solve(level: &Arc<Level>) -> Result<Finding, SimulationError> {
     }
     let plans = if level.is_aimed() { aiming::search(level)? } else { placing::search(level)? };
     let solutions = slack::measure_all(level, plans)?;
-    let easiest = solutions.iter().max_by(|a, b| a.ease().total_cmp(&b.ease()));
-    // An unfair solution does not count as better, however many stars it earns.
-    let rank = |solution: &Solution| (solution.ease() >= 1.0, solution.stars.count());
-    let best = solutions.iter().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.ease().total_cmp(&b.ease())));
+    // An unfair win never counts as better, and neither does a spare move.
+    let top = |stars: fn(&Solution) -> u8| {
+        let rank = |solution: &Solution| (solution.ease() >= 1.0, stars(solution), Reverse(solution.slack.len()));
+        solutions.iter().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.ease().total_cmp(&b.ease())))
+    };
+    let (easiest, best) = (top(|_| 0), top(|solution| solution.stars.count()));
     Ok(match easiest.zip(best) {
         Some((easiest, best)) => Finding::Solved { easiest: easiest.clone(), best: best.clone() },
         None => Finding::Unsolved,

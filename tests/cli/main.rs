@@ -9,6 +9,7 @@ mod guard;
 mod replays;
 mod run;
 mod sweep;
+mod solve;
 
 use folder::Folder;
 

@@ -42,13 +42,8 @@ impl Desktop {
         if let Some(tool) = TOOLS.iter().find(|tool| !env::split_paths(&path).any(|folder| folder.join(tool).is_file()))
         {
             let test = thread::current();
-            let note = format!(
-                "left out {}: no `{tool}` (install xvfb, xdotool and imagemagick)",
-                test.name().unwrap_or("a test")
-            );
-            assert!(env::var_os("CI").is_none(), "{note}");
-            // Not `eprintln!`, whose output is hidden when a test passes.
-            writeln!(std::io::stderr(), "{note}").unwrap();
+            let test = test.name().unwrap_or("a test");
+            left_out(&format!("{test}: no `{tool}` (install xvfb, xdotool and imagemagick)"));
             return None;
         }
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
@@ -128,6 +123,12 @@ impl Desktop {
         self.wait_for("a few frames", || (self.processor_time() >= start + A_FEW_FRAMES).then_some(()));
     }
 
+    /// Whether the program has loaded a shared library.
+    pub fn has_loaded(&self, library: &str) -> bool {
+        let program = self.program.as_ref().expect("launch it first");
+        fs::read_to_string(format!("/proc/{}/maps", program.0.id())).unwrap().contains(library)
+    }
+
     pub fn screenshot(&self) -> Screenshot {
         Screenshot(succeed(&mut self.command("import", "-silent -window root -depth 8 rgb:-")))
     }
@@ -160,8 +161,17 @@ impl Desktop {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         command.env("DISPLAY", &self.display).env("CAROM_DATA_DIR", self.path("data")).env("LP_NUM_THREADS", "0");
+        // No test reaches the speakers; one that wants to listen writes this file.
+        command.env("ALSA_CONFIG_PATH", self.path("alsa.conf"));
         command
     }
+}
+
+/// Says that something was not tested. In CI that is a failure.
+pub fn left_out(what: &str) {
+    assert!(env::var_os("CI").is_none(), "left out {what}");
+    // Not `eprintln!`, whose output is hidden when a test passes.
+    writeln!(std::io::stderr(), "left out {what}").unwrap();
 }
 
 fn succeed(command: &mut Command) -> Vec<u8> {

@@ -7,5 +7,6 @@ mod comparison;
 mod desktop;
 mod frame;
 mod sandbox;
+mod game;
 
 use desktop::Desktop;

@@ -14,6 +14,8 @@ use crate::scene::{Physics, Scene};
 /// A missile that is on no layer.
 pub const PLAIN_MISSILE: Pen = Pen::new(palette::TEXT, 2.0);
 const HINT: Pen = Pen::new(palette::VIOLET, 2.5).dashed(Dash::Dotted);
+/// The size of a gun that cannot be aimed, beside one that can.
+const FIXED_GUN: f64 = 0.75;
 /// More shots than this are shown as a number.
 const MOST_PIPS: u32 = 6;
 
@@ -41,8 +43,20 @@ pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
     }
     match &puzzle.hand {
         Hand::Aiming(hand) => cannons(canvas, puzzle, hand),
-        Hand::Placing(hand) if !run.started => handles(canvas, puzzle, hand),
-        Hand::Placing(_) => {}
+        Hand::Placing(hand) => {
+            for gun in &puzzle.level.scene().emitters {
+                level::cannon(
+                    canvas,
+                    gun.position,
+                    gun.angle,
+                    FIXED_GUN * scale(puzzle),
+                    layer_pen(puzzle, &gun.layer).color,
+                );
+            }
+            if !run.started {
+                handles(canvas, puzzle, hand);
+            }
+        }
     }
     if puzzle.level.goal().model == Physics::All {
         legend(canvas, puzzle);

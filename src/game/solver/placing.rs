@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::game::puzzle::{Attempt, Level, Marks, Outcome, Placement, Plan, Trace};
+use crate::game::puzzle::{Attempt, Level, Marks, Outcome, Placement, Plan, Stars, Trace};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -42,6 +42,9 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Plan>, SimulationError> {
     for size in 1..=level.goal().pieces.len() {
         let mut novel = Vec::new();
         for layout in &layouts {
+            if wins.get(&(size, Stars::MOST)).is_some_and(|plans| plans.len() >= MOST_WINS) {
+                break;
+            }
             let tried = layout.extensions(level).into_par_iter().map(|placements| Layout::run(level, placements));
             for layout in tried.collect::<Result<Vec<_>, _>>()? {
                 let known = seen.len();
