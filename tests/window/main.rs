@@ -6,7 +6,7 @@
 mod comparison;
 mod desktop;
 mod frame;
-mod sandbox;
 mod game;
+mod sandbox;
 
 use desktop::Desktop;
