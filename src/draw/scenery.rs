@@ -87,6 +87,10 @@ pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, l
             Shape::Wall { from, to } => {
                 DVec2::select(glam::BVec2::splat(from.y > to.y), from, to) + DVec2::Y * (width / 2.0 + 12.0) / zoom
             }
+            // The middle of a hollow shape belongs to whatever stands in it.
+            Shape::Circle { center, radius } | Shape::Polygon { center, radius, .. } if width > 0.0 => {
+                center + DVec2::Y * (radius + canvas.camera().units(width / 2.0 + 8.0))
+            }
             _ => shape.pivot(),
         };
         canvas.text(names.join(", "), place, LABEL_SIZE, face.color);

@@ -8,8 +8,8 @@ mod frame;
 mod guard;
 mod replays;
 mod run;
-mod sweep;
 mod solve;
+mod sweep;
 
 use folder::Folder;
 

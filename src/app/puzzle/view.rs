@@ -44,15 +44,7 @@ pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
     match &puzzle.hand {
         Hand::Aiming(hand) => cannons(canvas, puzzle, hand),
         Hand::Placing(hand) => {
-            for gun in &puzzle.level.scene().emitters {
-                level::cannon(
-                    canvas,
-                    gun.position,
-                    gun.angle,
-                    FIXED_GUN * scale(puzzle),
-                    layer_pen(puzzle, &gun.layer).color,
-                );
-            }
+            fixed_guns(canvas, puzzle);
             if !run.started {
                 handles(canvas, puzzle, hand);
             }
@@ -106,6 +98,17 @@ fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Aiming) {
         }
         if cannon.layer != "default" {
             canvas.text(&cannon.layer, below - DVec2::Y * 0.55 * scale, 13.0, color);
+        }
+    }
+}
+
+fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle) {
+    // Names go below and above in turn, for guns that share a line stand close together.
+    for (gun, side) in puzzle.level.scene().emitters.iter().zip([-1.0, 1.0].into_iter().cycle()) {
+        let color = layer_pen(puzzle, &gun.layer).color;
+        level::cannon(canvas, gun.position, gun.angle, FIXED_GUN * scale(puzzle), color);
+        if gun.layer != "default" {
+            canvas.text(&gun.layer, gun.position + DVec2::Y * side * 0.85 * scale(puzzle), 13.0, color);
         }
     }
 }
