@@ -46,8 +46,8 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<u64> {
 
 fn clock(ui: &mut Ui, timeline: &Timeline) {
     let seconds = timeline.simulation().world().time();
-    let text = format!("{:2}:{:05.2}  tick {:<6}", (seconds / 60.0) as u64, seconds % 60.0, timeline.tick());
-    ui.label(RichText::new(text).monospace().weak());
+    let text = format!("{:2}:{:05.2}  tick {:5}", (seconds / 60.0) as u64, seconds % 60.0, timeline.tick());
+    ui.label(RichText::new(text).monospace());
 }
 
 /// Between ticks and places along the track.
@@ -122,4 +122,46 @@ fn lanes(marks: Marks, visuals: &Visuals) -> [Option<Color32>; 3] {
         any(true).then(|| visuals.weak_text_color()),
         any(false).then_some(visuals.hyperlink_color),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{CentralPanel, Context, Event, Frame, PointerButton, Pos2, RawInput};
+
+    use super::*;
+    use crate::model::ModelSpec;
+    use crate::replay::Play;
+    use crate::scene::Scene;
+
+    /// What the bar asks for when it is clicked `x` points from its left end, 300 ticks into a play of 1,200.
+    fn asked_by_click(x: f32) -> Option<u64> {
+        let mut timeline = Timeline::of(Play::new(Scene::default(), ModelSpec::SWEPT, 1200)).unwrap();
+        timeline.seek(300).unwrap();
+        let (context, pos) = (Context::default(), pos2(x, HEIGHT / 2.0));
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        let mut asked = None;
+        for event in [Event::PointerMoved(pos), button(true), button(false)] {
+            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 100.0)));
+            let _ = context.run(RawInput { screen_rect, events: vec![event], ..RawInput::default() }, |context| {
+                CentralPanel::default()
+                    .frame(Frame::NONE)
+                    .show(context, |ui| asked = bar(ui, &timeline, None).or(asked));
+            });
+        }
+        asked
+    }
+
+    #[test]
+    fn the_buttons_step_and_the_track_scrubs() {
+        let pitch = HEIGHT + egui::Spacing::default().item_spacing.x;
+        let stepped = [0.4, 1.4, 2.4, 3.4].map(|place| asked_by_click(place * pitch));
+        assert_eq!(stepped, [0, 299, 301, 1200].map(Some));
+        assert_eq!(asked_by_click(4.0 * pitch + INSET), Some(0));
+        assert!(asked_by_click(500.0).is_some_and(|tick| (550..700).contains(&tick)));
+    }
 }
