@@ -69,9 +69,8 @@ impl Aiming {
             }
             Event::Moved { at, .. } if cannon_at(at).is_none() => self.point(at, camera, level),
             Event::Released { button: Button::Left, at, .. } => {
-                if std::mem::take(&mut self.drawn) && cannon_at(at).is_none() {
-                    self.shot = Some(self.aim());
-                }
+                let fires = std::mem::take(&mut self.drawn) && cannon_at(at).is_none();
+                self.shot = fires.then(|| self.aim()).or(self.shot);
             }
             Event::Cancelled => self.drawn = false,
             _ => {}

@@ -26,19 +26,20 @@ const BACK: Offer = (Request::Leave, "Back", "Esc", Key::Escape);
 
 pub fn show(shield: &Shield, frame: &mut Frame<'_>) -> Option<Request> {
     let best = frame.profile.progress().high_scores().first().map_or(0, |run| run.points);
-    let mut paused = frame.input.pressed(Key::Escape) || frame.input.pressed(Key::P);
+    let mut toggled = frame.input.pressed(Key::Escape) || frame.input.pressed(Key::P);
     hud::bar(TopBottomPanel::top("score"), frame.egui, |ui| {
         ui.horizontal(|ui| {
-            paused |=
+            toggled |=
                 ui.add_enabled_ui(shield.phase == Phase::Playing, |ui| hud::button(ui, "Pause", "Esc")).inner.clicked();
             status(ui, shield, best);
         });
     });
     let (offers, age): (&[Offer], f64) = match shield.phase {
-        Phase::Playing => return paused.then_some(Request::Pause),
+        Phase::Playing => return toggled.then_some(Request::Pause),
+        Phase::Paused if toggled => return Some(Request::Play),
         Phase::Briefing => (&[BACK, (Request::Play, "Start", "Space", Key::Space)], 1.0),
         Phase::Paused => {
-            (&[(Request::Leave, "End run", "Esc", Key::Escape), (Request::Play, "Resume", "Space", Key::Space)], 1.0)
+            (&[(Request::Leave, "End run", "Q", Key::Q), (Request::Play, "Resume", "Space", Key::Space)], 1.0)
         }
         Phase::Over(_) if shield.phase_age < CARD_DELAY => return None,
         Phase::Over(_) => (

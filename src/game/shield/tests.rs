@@ -27,10 +27,17 @@ fn a_player_who_does_nothing_loses_three_lives_and_scores_nothing() {
 
 #[test]
 fn a_straight_return_destroys_the_turret_and_good_timing_multiplies_the_score() {
-    let first_wave = |gap| play(1, |arcade| arcade.wave == 2, |arcade| stand_and_parry(arcade, gap)).0;
-    let (early, perfect) = (first_wave(3.5), first_wave(1.9));
-    assert_eq!((early.player.lives, early.score.points), (3, 100 + 100));
-    assert_eq!((perfect.player.lives, perfect.score.points), (3, 200 + 2 * 200));
+    let first_hit = |gap| play(1, |arcade| arcade.score.points > 0, |arcade| stand_and_parry(arcade, gap)).1.pop();
+    assert_eq!(first_hit(3.5), Some(CueKind::Scored { points: 100, destroyed: true }));
+    assert_eq!(first_hit(1.9), Some(CueKind::Scored { points: 200, destroyed: true }));
+}
+
+#[test]
+fn standing_still_and_parrying_clears_the_first_wave_unhurt_whatever_the_seed() {
+    for seed in 0..20 {
+        let (arcade, _) = play(seed, |arcade| arcade.wave == 2, |arcade| stand_and_parry(arcade, 2.5));
+        assert_eq!((arcade.wave, arcade.player.lives), (2, 3), "seed {seed}");
+    }
 }
 
 #[test]

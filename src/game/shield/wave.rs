@@ -25,9 +25,9 @@ const MOST_TURRETS: u32 = 7;
 /// Each wave is this much quicker than the first, up to a limit.
 const QUICKENING: f64 = 0.04;
 const TOP_PACE: f64 = 1.9;
-/// Ticks until a wave's first volley, and between one turret's first and the next's.
+/// Ticks until a wave's first volley, and between the first volleys of two turrets; more stand closer in time.
 const FIRST_WAIT: u32 = 70;
-const STAGGER: u32 = 65;
+const STAGGER: u32 = 130;
 
 /// The kind that a wave brings in, if any.
 pub fn newcomer(wave: u32) -> Option<TurretKind> {
@@ -51,7 +51,7 @@ pub fn muster(wave: u32, random: &mut impl RngCore) -> Vec<Turret> {
     for _ in 0..count.min(MOST_TURRETS) {
         let kind = debutant.take().unwrap_or_else(|| known[pick(known.len())].0);
         let post = free.swap_remove(pick(free.len()));
-        let wait = FIRST_WAIT + STAGGER * turrets.len() as u32;
+        let wait = FIRST_WAIT + STAGGER * turrets.len() as u32 * 2 / count.max(2);
         turrets.push(Turret::new(kind, post, POSTS[post].into(), pace, wait));
     }
     turrets

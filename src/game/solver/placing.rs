@@ -111,13 +111,9 @@ impl Layout {
 }
 
 fn waypoints(trace: &Trace, spacing: f64) -> impl Iterator<Item = (u32, [i64; 2])> {
-    let mut last = trace.points[0];
-    trace.points.iter().filter_map(move |&point| {
-        (point.distance(last) >= spacing).then(|| {
-            last = point;
-            (trace.missile, square(point, Placement::GRID))
-        })
-    })
+    let mut points = trace.points.clone();
+    points.dedup_by(|next, last| next.distance(*last) < spacing);
+    points.into_iter().skip(1).map(|point| (trace.missile, square(point, Placement::GRID)))
 }
 
 /// The square of the given side that holds a point.
