@@ -117,6 +117,15 @@ impl Solids {
         }
     }
 
+    /// A missile that something has `turned` back the way it came owes no bounce: at a seam, one wall does for both.
+    pub fn turned_back(&mut self, world: &World, turned: State) {
+        for stay in self.stays.iter_mut().filter(|stay| stay.debt == Debt::Owed) {
+            if closing_speed(world, stay.reflector, State { position: stay.entry.position, ..turned }) < 0.0 {
+                stay.debt = Debt::Paid;
+            }
+        }
+    }
+
     /// Looks at where a tick has left it. One that was `held` did not fly freely: a solid bears it, bounce or no.
     pub fn review(&mut self, hearing: &mut Hearing, body: &Missile, now: State, held: bool) {
         let world = hearing.world;
@@ -187,6 +196,6 @@ fn deadline(world: &World, body: &Missile, reflector: u32, state: State) -> f64 
     let width = if solid.thickness > 0.0 { solid.thickness } else { filled_width };
     let through = (width + 2.0 * body.radius) / closing_speed(world, reflector, state).abs();
     let along = (length + solid.thickness + 2.0 * body.radius) / relative_velocity(world, reflector, state).length();
-    // A model sees an overlap only when a tick ends, so the clock starts then.
-    world.time() + 2.0 * through.min(along)
+    // A model sees an overlap only when a tick ends, so the clock starts then, and no crossing takes less than a tick.
+    world.time() + 2.0 * through.min(along).max(world.dt())
 }

@@ -1,5 +1,7 @@
 //! One missile, followed from turn to turn.
 
+mod bounces;
+
 use glam::DVec2;
 use smallvec::SmallVec;
 
@@ -8,7 +10,7 @@ use super::pairs::Collision;
 use super::solids::{Answer, SKIN, Solids, resized};
 use super::zones::Zones;
 use crate::scene::Edges;
-use crate::study::{Bounce, FaultKind, Obstacle, State};
+use crate::study::{FaultKind, State};
 use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// Events within this share of a tick are at one instant, and their order is only rounding.
@@ -176,88 +178,8 @@ impl Track {
                 self.restart_from(after);
             }
         }
+        self.solids.turned_back(hearing.world, after);
         self.now = after;
-    }
-
-    fn judge_bounces(&mut self, hearing: &mut Hearing, before: State, events: &[Event]) {
-        let Some(object) = events.iter().map(|event| event.object).find(|object| *object != Object::Arena) else {
-            return;
-        };
-        let world = hearing.world;
-        let actual = State::after(&events[events.len() - 1]);
-        let mut involved: SmallVec<[u32; 4]> =
-            reflectors(&self.struck).chain(self.touching(hearing, before, NEAR)).collect();
-        involved.sort_unstable();
-        involved.dedup();
-        let exact = self.exact_contacts(world, &involved, actual.time);
-        let paired = exact.last().map(State::after);
-
-        let alike = |exact: State| {
-            exact.velocity.distance(actual.velocity) <= hearing.velocity_blur(before.velocity)
-                && exact.position.distance(actual.position) <= SKIN * self.body.radius + hearing.blur(actual)
-        };
-        let agrees = exact.len() == self.struck.len() && paired.is_some_and(alike);
-        let due = exact.iter().filter(|event| event.object != Object::Arena).count();
-        let mut made = reflectors(&self.struck[..self.struck.len() - events.len()]).count();
-        let mut velocity = before.velocity;
-        for event in events {
-            let push = event.velocity - std::mem::replace(&mut velocity, event.velocity);
-            let Object::Reflector(index) = event.object else { continue };
-            made += 1;
-            let pulled_in = -push.dot(world.nearest(index, event.position, event.time).normal);
-            let fault = if made > due.max(1) {
-                Some(FaultKind::Double)
-            } else {
-                (!agrees && pulled_in > hearing.velocity_blur(velocity)).then_some(FaultKind::WrongWay)
-            };
-            if let Some(kind) = fault {
-                hearing.fault(kind, self.body.id, event.object, hearing.mark(event.position));
-            }
-            let answer = fault.map_or(if agrees { Answer::Exact } else { Answer::Inexact }, |_| Answer::Faulty);
-            self.solids.bounced(hearing, &self.body, index, before, answer);
-        }
-
-        let (Some(paired), Object::Reflector(index), 1..) = (paired, object, due) else {
-            hearing.findings.unfounded += 1;
-            return;
-        };
-        let bounce = Bounce {
-            tick: world.tick(),
-            missile: self.body.id,
-            radius: self.body.radius,
-            object,
-            obstacle: Obstacle::Reflectors(involved),
-            contacts: due,
-            gravity: hearing.gravity(),
-            dt: world.dt(),
-            approach: self.approach(world, exact[0].time),
-            incoming: before.velocity,
-            actual,
-            shortfall: DVec2::ZERO,
-            nearest: world.nearest(index, actual.position, actual.time),
-            exact: paired,
-        };
-        self.speed.gain(hearing, before.velocity.length().max(paired.velocity.length()), bounce.speed_gained());
-        hearing.findings.bounces.push(bounce);
-    }
-
-    /// The exact path's bounces in the present contact, up to a tick after `time` and no more than the model has made.
-    fn exact_contacts(&self, world: &World, involved: &[u32], time: f64) -> Vec<Event> {
-        // The exact path may meet both edges of the arena's corner first.
-        let most = self.struck.len() + 2;
-        let mut bounces = self.origin.predict(world, &self.body, time + world.dt(), most).bounces;
-        bounces.retain(|event| event.object != Object::Arena || self.struck.contains(&Object::Arena));
-        let elsewhere = |event: &Event| matches!(event.object, Object::Reflector(index) if !involved.contains(&index));
-        bounces.truncate(bounces.iter().position(elsewhere).unwrap_or(most).min(self.struck.len()));
-        bounces
-    }
-
-    /// The exact missile at the start of the tick in which it makes contact, or at `origin` if that is later.
-    fn approach(&self, world: &World, contact: f64) -> State {
-        let ticks_ago = ((world.time() - contact) / world.dt() + INSTANT).floor() + 1.0;
-        let time = (world.time() - ticks_ago * world.dt()).max(self.origin.time);
-        let missile = self.origin.predict(world, &self.body, time, 1).end;
-        missile.map_or(self.origin, |missile| State::of(&missile, time))
     }
 
     fn end_tick(&mut self, hearing: &mut Hearing, end: State) {
@@ -270,7 +192,7 @@ impl Track {
         self.solids.review(hearing, &self.body, end, leg != Leg::Free);
         let missed_zone = self.zones.review(hearing, self.body.id, Some(end));
         self.undisturbed &= leg == Leg::Free;
-        self.now = end;
+        let start = std::mem::replace(&mut self.now, end);
         self.watch_arena(hearing);
 
         let on_course =
@@ -288,7 +210,12 @@ impl Track {
             if in_the_open || pushed || self.held_for > PATIENCE {
                 self.restart_from(end);
             }
-            if in_the_open && leg == Leg::Other && hearing.gravity() == DVec2::ZERO {
+            // Drag, or a cap on speed.
+            if in_the_open
+                && pushed
+                && self.touching(hearing, start, NEAR).next().is_none()
+                && !hearing.world.scene().missiles_collide
+            {
                 self.speed.gain(hearing, free.velocity.length(), end.velocity.length() - free.velocity.length());
             }
         }

@@ -79,11 +79,6 @@ impl Columns {
             radius: column(RADIUS)?,
         })
     }
-
-    /// Whether a row is the header again, as where logs were joined.
-    pub fn is_header(&self, cells: &[&str]) -> bool {
-        cells.get(self.position[0]).is_some_and(|cell| cell.contains(['x', 'X']) && X.contains(&plain(cell).as_str()))
-    }
 }
 
 /// A reader of rows of any length, none of them special.

@@ -61,9 +61,11 @@ fn each_row(
     while reader.read_record(&mut record).unwrap_or(false) {
         let offset = text.floor_char_boundary(columns.offset + record.position().map_or(0, |at| at.byte() as usize));
         let cells = columns::trimmed(&record, columns.delimiter);
-        let first = cells.iter().find(|cell| !cell.is_empty());
-        let is_comment = |cell: &&str| cell.starts_with("//") || cell.starts_with('#') && columns.missile != Some(0);
-        if !(first.is_none_or(is_comment) || columns.is_header(&cells)) {
+        let is_comment = cells
+            .first()
+            .is_some_and(|cell| cell.starts_with("//") || cell.starts_with('#') && columns.missile != Some(0));
+        // A row with no digit is blank, a row of units, a note or the header again.
+        if !is_comment && record.as_slice().contains(char::is_numeric) {
             visit(offset, &cells).map_err(|complaint| (offset, complaint))?;
         }
     }
