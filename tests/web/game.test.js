@@ -1,0 +1,75 @@
+// The web build in real Chromium. `.ci/web` builds it and runs this.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import test from "node:test";
+import { deflateSync } from "node:zlib";
+
+import { address, native, readNative, visit } from "./harness.js";
+
+const RANGE = `# Un champ de tir é 🎱
+name = "range"
+
+[[reflector]]
+name = "backstop"
+shape = "wall"
+from = [2, -9]
+to = [2, 9]
+`;
+const linkTo = (toml) => `${address}#scene=${deflateSync(toml).toString("base64url")}`;
+
+/** Waits until the play so far has a bounce off the backstop, and returns its replay. */
+async function replayWithBounce(game) {
+  for (let tries = 0; tries < 30; tries++) {
+    await game.frames(8);
+    const replay = await game.download("k");
+    if (/bounce.*backstop/.test(replay)) return replay;
+  }
+  assert.fail("the shot never reached the backstop");
+}
+
+test("it opens on the demo, in motion", async (t) => {
+  const { page } = await visit(t, address);
+  const [first, second] = [await page.screenshot(), await page.screenshot()];
+  assert(!first.equals(second));
+});
+
+test("replays recorded natively verify bit for bit under every model", async (t) => {
+  const game = await visit(t, linkTo(RANGE));
+  const rule = fs.readFileSync(new URL("../../examples/doubling.rhai", import.meta.url));
+  for (const model of ["trigger", "trigger+rewind+relative+substeps=3", "swept", "rapier", "rule.rhai"]) {
+    for (const scene of ["demo", "pinwheel", "pool"]) {
+      native(`record ${scene} --model ${model} --ticks 400 -o native.replay`, { "rule.rhai": rule });
+      const replay = readNative("native.replay");
+      assert.match(replay, /bounce/);
+      assert.deepEqual(await game.verify(replay), { ok: true, tick: null, missile: null }, `${scene} under ${model}`);
+    }
+  }
+  native("record demo --model swept -o native.replay");
+  const tampered = await game.verify(readNative("native.replay").replace("radius = 2.2", "radius = 2.200000001"));
+  assert(!tampered.ok && tampered.tick > 0, JSON.stringify(tampered));
+});
+
+test("a shot with the mouse bounces, and its replay verifies natively", async (t) => {
+  const game = await visit(t, linkTo(RANGE));
+  await game.drag([450, 300], [750, 280]);
+  native("verify shot.replay", { "shot.replay": await replayWithBounce(game) });
+});
+
+test("one finger shoots, and two only move the view", async (t) => {
+  const game = await visit(t, linkTo(RANGE), { hasTouch: true, deviceScaleFactor: 1.25 });
+  await game.swipe([[450, 300], [550, 300]], [[440, 310], [560, 310]]);
+  await game.swipe([[450, 300]], [[750, 280]]);
+  assert.equal((await replayWithBounce(game)).match(/^.*\bfire\b/gm).length, 1);
+});
+
+test("a file opens, downloads as it was, and travels in a link", async (t) => {
+  const game = await visit(t, `${address}#cradle`);
+  await game.open("tiré.toml", RANGE);
+  assert.equal(await game.download("Control+s"), RANGE);
+
+  await game.keys("Control+l");
+  const link = await game.page.evaluate(() => navigator.clipboard.readText());
+  await game.page.goto("about:blank");
+  const friend = await visit(t, link);
+  assert.equal(await friend.download("Control+s"), RANGE);
+});
