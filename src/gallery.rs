@@ -67,8 +67,8 @@ macro_rules! bundle {
 static SCENES: &[Bundled] = bundle! {
     "demo": Staging::compared(420, 1.0),
     "doubling": Staging::compared(62, 0.25),
-    "tunnelling": Staging::compared(44, 0.3),
-    "wrong-way": Staging::compared(8, 0.1),
+    "tunnelling": Staging::compared(52, 0.3),
+    "wrong-way": Staging::compared(7, 0.1),
     "halo": Staging::compared(195, 1.0),
     "shield": Staging::exact(175),
     "three-discs": Staging::exact(270),
@@ -77,13 +77,13 @@ static SCENES: &[Bundled] = bundle! {
     "caustic": Staging::exact(600).exposed(),
     "triangle": Staging::exact(640).exposed(),
     "periscope": Staging::exact(300),
-    "swarm": Staging::exact(170),
-    "galton": Staging::exact(400).exposed(),
+    "swarm": Staging::exact(300),
+    "galton": Staging::exact(330).exposed(),
     "stadium": Staging::exact(600).exposed(),
     "cradle": Staging::exact(56),
     "pi": Staging::exact(130),
-    "pool": Staging::exact(52),
-    "gas": Staging::exact(120),
+    "pool": Staging::exact(60),
+    "gas": Staging::exact(240),
     "pinwheel": Staging::exact(230),
 };
 

@@ -84,6 +84,9 @@ const carom = (() => {
     addEventListener("hashchange", () => location.reload());
   }
 
+  // The first request for a context fixes its settings. Edges are smoothed already, and multisampling is slow.
+  canvas.getContext("webgl", { alpha: false, antialias: false });
+
   miniquad_add_plugin({
     name: "carom",
     version: 1,

@@ -7,11 +7,11 @@ use glam::DVec2;
 use super::{Bounds, Canvas, Color, Image};
 
 /// Pixels along the arena's longer side.
-const RESOLUTION: f64 = 1280.0;
+const RESOLUTION: f64 = 1024.0;
 /// The light at which a pixel is half opaque. One pass of a lone missile leaves 1.
-const HALF_LIT: f32 = 1.6;
+const HALF_LIT: f32 = 0.7;
 /// The light at which a pixel is half way to white.
-const HALF_BURNT: f32 = 24.0;
+const HALF_BURNT: f32 = 12.0;
 /// The most pixels exposed in a tick, so that the fastest crowd cannot stall a frame.
 const PIXELS_A_TICK: usize = 200_000;
 
@@ -38,7 +38,7 @@ impl Exposure {
         let to_film =
             move |point: DVec2| DVec2::new(point.x - arena.min.x, arena.max.y - point.y) / arena.size() * size - 0.5;
         let film = Bounds::of_size(size - 1.001);
-        let brightness = 1.0 / (missiles.clamp(1, 2_000) as f64).sqrt();
+        let brightness = (4.0 / missiles.clamp(4, 2_000) as f64).sqrt();
         let mut budget = PIXELS_A_TICK;
         move |from, to| {
             let (from, to) = (to_film(from), to_film(to));

@@ -12,8 +12,10 @@ use crate::{Simulation, Summary};
 
 /// More missiles than this are a crowd: bare dots, of which only a sample is followed.
 const MOST_TRAILS: u64 = 2_500;
-/// More missiles than this go without haloes, which would merge into fog.
-const MOST_HALOES: usize = 250;
+/// Between these counts of missiles, haloes go out and trails thin and shorten, or they would merge into fog.
+const BUSY: (f64, f64) = (40.0, 300.0);
+/// A missile of this radius in points is shaded like a ball.
+const SHADED_FROM: f64 = 7.0;
 /// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
 const LEAST_RADIUS: f64 = 1.6;
 
@@ -120,31 +122,27 @@ impl Flock {
                 false => tints.of(missile.layer).unwrap_or(spectrum[(f64::from(missile.id) * rank) as usize % 256]),
             });
         }
-        let (time, camera) = (moment(world, between), canvas.camera());
-        let haloes = self.trails.len().max(alive as usize) <= MOST_HALOES;
+        let (time, camera, room) = (moment(world, between), canvas.camera(), self.room());
         let dash = if compared { pen.dash } else { Dash::Solid };
         for trail in self.trails(sim) {
             let color = tints.of(trail.layer).unwrap_or(pen.color);
-            if haloes {
-                let width = (1.1 * trail.radius * camera.zoom).clamp(2.1, 4.0);
-                self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.3), 5.0 * width));
-                self.draw_trail(canvas, trail, time, Pen::new(color, width).dashed(dash));
-            } else {
-                self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.35), 1.0).dashed(dash));
+            let width = 1.0 + room * (0.6 * trail.radius * camera.zoom).clamp(1.2, 2.2);
+            if room > 0.0 {
+                self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.42 * room), 7.0 * width));
             }
+            self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.45 + 0.55 * room), width).dashed(dash));
         }
-        let mut dots = Vec::new();
+        let mut heads = Vec::new();
         sim.each_missile(|missile| {
-            let (at, color) = (self.position(sim, missile, time), tints.of(missile.layer).unwrap_or(pen.color));
             let radius = (missile.radius * camera.zoom).max(LEAST_RADIUS);
-            if haloes {
-                canvas.glow(at, camera.units(2.0 * radius + 10.0), color.faded(0.75));
-            }
-            let center = camera.to_screen(at).as_vec2().into();
-            let white_hot = (2.0 / radius).clamp(0.12, 0.55);
-            dots.push(Dot { center, radius: radius as f32, color: color.mixed(Color::WHITE, white_hot) });
+            heads.push((self.position(sim, missile, time), radius, tints.of(missile.layer).unwrap_or(pen.color)));
         });
-        canvas.dots(dots);
+        draw_heads(canvas, &heads, room);
+    }
+
+    /// 1 while there are few missiles, falling to 0 as they get [`BUSY`].
+    fn room(&self) -> f64 {
+        ((BUSY.1 - self.trails.len() as f64) / (BUSY.1 - BUSY.0)).clamp(0.0, 1.0)
     }
 
     /// One pass over the missiles, with nothing to look up: each is wound back along its velocity, as far as its turn.
@@ -168,9 +166,10 @@ impl Flock {
     }
 
     fn draw_trail(&self, canvas: &mut Canvas, trail: &Trail, time: f64, pen: Pen) {
-        if self.trail_seconds > 0.0 {
-            let (travelled, points) = trail.between(time - self.trail_seconds, time);
-            let strength = |then: f64| (1.0 - (time - then) / self.trail_seconds).clamp(0.0, 1.0);
+        let seconds = self.trail_seconds * (0.4 + 0.6 * self.room());
+        if seconds > 0.0 {
+            let (travelled, points) = trail.between(time - seconds, time);
+            let strength = |then: f64| (1.0 - (time - then) / seconds).clamp(0.0, 1.0);
             canvas.fading_line(points.map(|(point, then)| (point, strength(then))), travelled, pen);
         }
     }
@@ -187,6 +186,23 @@ impl Flock {
     fn position(&self, sim: &Simulation, missile: &Missile, time: f64) -> DVec2 {
         let trail = self.fired_by_last_tick(sim).and_then(|_| self.trails.get(&missile.id));
         trail.map_or(missile.position, |trail| trail.position(time))
+    }
+}
+
+/// Missiles, each given by its place, its radius in points and its colour. A small one is white-hot.
+fn draw_heads(canvas: &mut Canvas, heads: &[(DVec2, f64, Color)], halo: f64) {
+    let camera = canvas.camera();
+    for &(at, radius, color) in heads.iter().filter(|_| halo > 0.0) {
+        canvas.glow(at, camera.units(2.0 * radius + 14.0), color.faded(0.85 * halo));
+    }
+    let dot = |&(at, radius, color): &(DVec2, f64, Color)| {
+        let color = if radius < SHADED_FROM { color.mixed(Color::WHITE, 0.55) } else { color.mixed(palette::FLOOR, 0.15) };
+        Dot { center: camera.to_screen(at).as_vec2().into(), radius: radius as f32, color }
+    };
+    canvas.dots(heads.iter().map(dot).collect());
+    for &(at, radius, _) in heads.iter().filter(|&&(_, radius, _)| radius >= SHADED_FROM) {
+        let radius = camera.units(radius);
+        canvas.glow(at + DVec2::new(-0.25, 0.3) * radius, 0.62 * radius, Color::WHITE.faded(0.7));
     }
 }
 

@@ -72,7 +72,8 @@ pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, l
         trace(canvas, shape, Pen::new(body, width - 2.0 * FACE));
     } else {
         if width == 0.0 && !matches!(shape, Shape::Wall { .. } | Shape::Arc { .. }) {
-            trace(canvas, shape, Pen::new(body, 0.0));
+            // What some missiles fly through must not hide what lies in it.
+            trace(canvas, shape, Pen::new(tint.map_or(body, |tint| tint.faded(0.1 + 0.15 * flash)), 0.0));
         }
         trace(canvas, shape, face.with_width(width.max(if ornate { FACE } else { 1.0 })).dashed(dash));
     }

@@ -77,7 +77,8 @@ impl Stage {
     /// Takes note of the tick that `sim` has just made, and of its events.
     pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
         let (world, look, color) = (sim.world(), self.look, self.pen(sim).color);
-        self.flock.trail_seconds = look.trail_seconds;
+        // An exposure holds the whole path, which long trails would only hide.
+        self.flock.trail_seconds = look.trail_seconds * if look.exposure { 0.25 } else { 1.0 };
         let arena = arena_of(world);
         self.exposure.take_if(|film| !look.exposure || film.arena != arena);
         if look.exposure {

@@ -72,7 +72,7 @@ impl Canvas {
 pub(super) fn profile(pen: Pen, pixel: f64) -> smallvec::SmallVec<[(f64, f64); 7]> {
     let half = pen.width / 2.0;
     if pen.glows {
-        let falling = [(-1.0, 0.0), (-0.55, 0.12), (-0.25, 0.42), (0.0, 1.0), (0.25, 0.42), (0.55, 0.12), (1.0, 0.0)];
+        let falling = [(-1.0, 0.0), (-0.6, 0.14), (-0.25, 0.56), (0.0, 1.0), (0.25, 0.56), (0.6, 0.14), (1.0, 0.0)];
         falling.map(|(place, share)| (place * half, share)).into()
     } else if pen.width <= pixel {
         smallvec::smallvec![(-pixel, 0.0), (0.0, pen.width / pixel), (pixel, 0.0)]
@@ -96,8 +96,9 @@ impl Triangles {
         let (middle, pen) = if filled { (0.0, pen.with_width(2.0 * radius)) } else { (radius, pen) };
         let count =
             sides.unwrap_or_else(|| sides_for((radius + pen.width / 2.0) / if pen.glows { 4.0 } else { pixel }));
-        // A corner sticks out further than a side does.
+        // A corner sticks out further than a side does; in a glow that would look like a spike, so there it is held back.
         let mitre = if filled { 1.0 } else { 1.0 / libm::cos(PI / f64::from(count)) };
+        let mitre = if pen.glows { mitre.sqrt() } else { mitre };
         let stops = profile(pen, pixel);
         for (&(from, inner), &(to, outer)) in stops.iter().zip(&stops[1..]) {
             let (from, to) = (middle + from * mitre, middle + to * mitre);

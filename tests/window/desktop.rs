@@ -11,7 +11,7 @@ use std::{env, fs, thread};
 pub const SIZE: [i32; 2] = [1280, 720];
 const TOOLS: [&str; 3] = ["Xvfb", "xdotool", "import"];
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(90);
 /// Hundredths of a second of processor time in which the program draws a few frames, in software.
 const A_FEW_FRAMES: u64 = 20;
 

@@ -68,7 +68,9 @@ impl Show {
         }
         self.stage.draw_missiles(&mut canvas, sim, between);
         if legend {
-            self.draw_legend(&mut canvas, DVec2::new(size.x / 2.0, size.y - 0.7 * footer));
+            let strip = Bounds { min: DVec2::new(0.0, size.y - footer), max: size + 1.0 };
+            canvas.fill(strip.corners().map(|corner| camera.to_world(corner)), palette::BACKDROP);
+            self.draw_legend(&mut canvas, DVec2::new(size.x / 2.0, size.y - 0.6 * footer));
         }
         canvas
     }
