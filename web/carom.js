@@ -39,7 +39,7 @@ const carom = (() => {
     },
 
     carom_pick(accept) {
-      const picker = Object.assign(document.createElement("input"), { type: "file", accept: take(accept) });
+      const picker = Object.assign(document.getElementById("picker"), { accept: take(accept), value: "" });
       picker.onchange = () => receive(picker.files);
       picker.click();
     },

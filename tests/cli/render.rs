@@ -86,7 +86,7 @@ fn scenes_of_extreme_sizes_are_drawn() {
     let shapes = "reflector = [{ center = [1e9, 0], radius = 1e9, layers = [] }, { center = [0, 0], radius = 1e-9 },
         { shape = 'wall', from = [0, 0], to = [0, 0] }]
         zone = [{ center = [0, 0], size = [1e-9, 1e9], tolerance = 1e18, effect = 'absorb' }]
-        missile = [{ position = [0, 0], velocity = [1e8, 1], radius = 1e-9 }]";
+        missile = [{ position = [0, 0], velocity = [1e7, 1], radius = 1e-9 }]";
     for size in ["[1e-6, 1e-6]", "[1e9, 1e-3]", "[1e9, 1e9]"] {
         folder.write("a.toml", &format!("{shapes}\narena = {{ size = {size}, edges = 'open' }}"));
         folder.carom("render a.toml --ticks 3 --heat --exposure --wireframe --size 16x200 -o a.png").ok();

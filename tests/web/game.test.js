@@ -73,3 +73,26 @@ test("a file opens, downloads as it was, and travels in a link", async (t) => {
   const friend = await visit(t, link);
   assert.equal(await friend.download("Control+s"), RANGE);
 });
+
+test("a level that is won stays won after a reload", async (t) => {
+  const game = await visit(t, linkTo(RANGE));
+  const progress = () => game.page.evaluate(() => JSON.parse(localStorage.getItem("carom/progress.json")));
+  await game.keys("y", "Enter");
+  // From 20 degrees to 52, where the bank is.
+  for (let degree = 20; degree < 52; degree++) await game.page.keyboard.press("ArrowLeft");
+  await game.keys("Space");
+  await game.page.waitForFunction(() => localStorage.getItem("carom/progress.json")?.includes("first-bank"));
+  assert.equal((await progress()).stars["first-bank"], 3);
+
+  // The menu shows the stars, so it differs from the one that a newcomer sees.
+  const menu = async () => {
+    await game.page.reload();
+    await game.started();
+    await game.keys("y");
+    await game.frames(20);
+    return game.page.screenshot({ clip: { x: 0, y: 0, width: 400, height: 300 } });
+  };
+  const [returning, again] = [await menu(), await menu()];
+  await game.page.evaluate(() => localStorage.clear());
+  assert(returning.equals(again) && !returning.equals(await menu()));
+});

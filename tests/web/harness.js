@@ -15,7 +15,7 @@ const dist = path.resolve(root, process.env.CAROM_DIST ?? "dist");
 const program = path.resolve(root, process.env.CAROM ?? "target/debug/carom");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 // Only a failing test waits this long.
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = 90_000;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-web-"));
 
@@ -43,7 +43,7 @@ after(async () => {
 /** Runs the native program in a scratch folder that holds `files`, and returns its output. It must succeed. */
 export function native(words, files = {}) {
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
-  return execFileSync(program, words.split(" "), { cwd: folder, encoding: "utf8" });
+  return execFileSync(program, words.split(" "), { cwd: folder, encoding: "utf8", stdio: "pipe" });
 }
 
 export const readNative = (name) => fs.readFileSync(path.join(folder, name), "utf8");
@@ -54,6 +54,8 @@ export async function visit(t, url, options = {}) {
   const context = await browser.newContext({ viewport, permissions: ["clipboard-read", "clipboard-write"], ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
+  // With a listener from the start, no picker is ever shown for real.
+  page.on("filechooser", () => {});
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   // The loader only warns of a function that no script provides.

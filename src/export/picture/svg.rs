@@ -98,7 +98,7 @@ impl Writer {
         let pattern: Vec<String> = pen.dash.pattern().iter().map(f64::to_string).collect();
         if !pattern.is_empty() {
             write!(style, r#" stroke-dasharray="{}" stroke-dashoffset="{phase:.1}""#, pattern.join(" "))?;
-        } else if shape.starts_with("polyline") {
+        } else if shape.starts_with("polyline") && (pen.glows || pen.color.opacity() == 1.0) {
             style += r#" stroke-linecap="round" stroke-linejoin="round""#;
         }
         self.element(shape, &style)
