@@ -23,6 +23,8 @@
 //!
 //! [`study`] judges models against one another, your own [`Model`](model::Model) among them. [`geometry`] and
 //! [`mesh`] stand alone. To build without the window and its dependencies, turn off the default features.
+// Parts serve only the window or only the command line. It is the full build that shows what is truly unused.
+#![cfg_attr(any(target_arch = "wasm32", not(feature = "window")), allow(dead_code, unused_imports))]
 
 pub mod geometry;
 pub mod mesh;

@@ -43,11 +43,6 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// The whole window, in points.
-    pub fn window(&self) -> Bounds {
-        bounds(self.egui.screen_rect())
-    }
-
     /// What the panels laid out so far have left for the arena.
     pub fn viewport(&self) -> Bounds {
         bounds(self.egui.available_rect())

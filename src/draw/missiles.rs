@@ -196,7 +196,8 @@ fn draw_heads(canvas: &mut Canvas, heads: &[(DVec2, f64, Color)], halo: f64) {
         canvas.glow(at, camera.units(2.0 * radius + 14.0), color.faded(0.85 * halo));
     }
     let dot = |&(at, radius, color): &(DVec2, f64, Color)| {
-        let color = if radius < SHADED_FROM { color.mixed(Color::WHITE, 0.55) } else { color.mixed(palette::FLOOR, 0.15) };
+        let color =
+            if radius < SHADED_FROM { color.mixed(Color::WHITE, 0.55) } else { color.mixed(palette::FLOOR, 0.15) };
         Dot { center: camera.to_screen(at).as_vec2().into(), radius: radius as f32, color }
     };
     canvas.dots(heads.iter().map(dot).collect());

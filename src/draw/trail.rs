@@ -78,7 +78,8 @@ impl Trail {
     /// The path between two times: how long it was before them, and its points with their times.
     pub fn between(&self, from: f64, until: f64) -> (f64, impl Iterator<Item = (DVec2, f64)> + Clone) {
         let (first, last) = (self.at(from), self.at(until));
-        let inner = self.waypoints.iter().copied().filter(move |point| first.time < point.time && point.time < last.time);
+        let inner =
+            self.waypoints.iter().copied().filter(move |point| first.time < point.time && point.time < last.time);
         (first.travelled, std::iter::once(first).chain(inner).chain([last]).map(|point| (point.position, point.time)))
     }
 

@@ -10,7 +10,7 @@ use crate::scene::{Reflector, Shape};
 /// Past this many triangles on the screen, the edges would merge; only a note of the counts is drawn.
 const MOST_TRIANGLES: usize = 24_000;
 /// The least distance in points between two numbered vertices.
-const NUMBER_GAP: f64 = 34.0;
+const NUMBER_GAP: f64 = 24.0;
 const NORMAL_LENGTH: f64 = 16.0;
 
 /// The N-gon that draws a circle, ring or polygon at `time` and at this zoom.

@@ -16,7 +16,8 @@ impl Picture {
 
     /// Where the middle of the brightest amber is, along the x axis of a 32 by 18 arena that fills 95% of the width.
     fn missile_x(&self) -> f64 {
-        let amber = self.1.iter().enumerate().filter(|(_, [red, green, blue])| *red > 245 && *green > 195 && *blue < 200);
+        let amber =
+            self.1.iter().enumerate().filter(|(_, [red, green, blue])| *red > 245 && *green > 195 && *blue < 200);
         let columns: Vec<f64> = amber.map(|(index, _)| (index % self.0) as f64 + 0.5).collect();
         (columns.iter().sum::<f64>() / columns.len() as f64 / self.0 as f64 - 0.5) * 32.0 / 0.95
     }
@@ -71,7 +72,7 @@ fn a_gif_runs_in_real_time_and_ends_on_the_last_tick() {
 #[test]
 fn an_svg_tells_overlaid_models_apart_and_keeps_names_as_text() {
     let folder = Folder::new();
-    folder.write("a.toml", &HEAD_ON.replace("radius = 1", "radius = 1\nlayers = ['<script>', 'default']"));
+    folder.write("a.toml", HEAD_ON.replace("radius = 1", "radius = 1\nlayers = ['<script>', 'default']"));
     folder.carom("render a.toml --model trigger,swept,rapier --ticks 90 -o a.svg").ok();
     let svg = folder.read("a.svg");
     for wanted in [">trigger<", ">swept<", ">rapier<", r#"dasharray="8 6""#, r#"dasharray="2 5""#, "&lt;script&gt;"] {
@@ -88,7 +89,7 @@ fn scenes_of_extreme_sizes_are_drawn() {
         zone = [{ center = [0, 0], size = [1e-9, 1e9], tolerance = 1e18, effect = 'absorb' }]
         missile = [{ position = [0, 0], velocity = [1e7, 1], radius = 1e-9 }]";
     for size in ["[1e-6, 1e-6]", "[1e9, 1e-3]", "[1e9, 1e9]"] {
-        folder.write("a.toml", &format!("{shapes}\narena = {{ size = {size}, edges = 'open' }}"));
+        folder.write("a.toml", format!("{shapes}\narena = {{ size = {size}, edges = 'open' }}"));
         folder.carom("render a.toml --ticks 3 --heat --exposure --wireframe --size 16x200 -o a.png").ok();
         assert_eq!(Picture::png(&folder, "a.png").1.len(), 3200);
         folder.carom("render a.toml --ticks 0 -o a.svg").ok();

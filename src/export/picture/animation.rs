@@ -64,7 +64,7 @@ fn colors() -> Vec<Color> {
     let ramp = |from: Color, to: Color, steps: u32, bend: f64| {
         (1..=steps).map(move |step| from.mixed(to, libm::pow(f64::from(step) / f64::from(steps), bend)))
     };
-    let mut colors = vec![BACKDROP, BACKDROP, BODY];
+    let mut colors = vec![BACKDROP, BACKDROP, BODY, EDGE];
     colors
         .extend(ramp(BACKDROP, FLOOR, 12, 1.0).chain(ramp(FLOOR, GRID, 6, 1.0)).chain(ramp(FLOOR_RIM, GLOW, 24, 2.0)));
     for hue in [AMBER, SKY, PINK, GREEN, RED, RIM, YELLOW, VIOLET] {
