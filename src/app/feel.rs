@@ -14,6 +14,7 @@ const SPARK_DRAG: f64 = 5.0;
 const SHAKE_DECAY: f64 = 9.0;
 const RING_SECONDS: f64 = 0.45;
 const WORDS_SECONDS: f64 = 1.0;
+const PRAISE: &str = "perfect";
 
 /// Runs from 0 to 1 as `share` does, quickly at first and gently at the end.
 pub fn ease_out(share: f64) -> f64 {
@@ -96,9 +97,12 @@ impl Default for Feel {
 impl Feel {
     pub fn react(&mut self, cues: &[Cue]) {
         for cue in cues {
+            // One word serves a whole volley.
+            let praised =
+                self.bursts.iter().any(|burst| burst.words.as_deref() == Some(PRAISE) && burst.age < RING_SECONDS);
             let Some(impact) = Impact::of(cue.kind) else { continue };
             let words = match cue.kind {
-                CueKind::Parried { perfect: true } => Some("perfect".into()),
+                CueKind::Parried { perfect: true } if !praised => Some(PRAISE.into()),
                 CueKind::Scored { points, .. } => Some(format!("+{points}")),
                 _ => None,
             };

@@ -47,3 +47,16 @@ fn the_first_level_is_won_by_keys_alone_and_is_heard() {
     let loud = |bytes: Vec<u8>| bytes.as_chunks().0.iter().any(|&sample| i16::from_ne_bytes(sample) > 1000);
     desktop.wait_for("a sound", || std::fs::read(&sound).is_ok_and(loud).then_some(()));
 }
+
+#[test]
+fn a_mirror_is_placed_and_turned_by_keys_alone() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    desktop.launch("play mirror");
+    desktop.keys("Tab");
+    // From the middle and 45 degrees to (10.5, -5) and 65.
+    for (key, taps) in [("Right", 42), ("Down", 20), ("q", 20)] {
+        desktop.xdotool(&format!("key --repeat {taps} --delay 2 {key}"));
+    }
+    desktop.keys("space");
+    assert_eq!(progress(&desktop, |_| true)["stars"]["mirror"], 3);
+}

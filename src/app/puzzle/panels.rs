@@ -141,8 +141,7 @@ fn stock(ui: &mut Ui, puzzle: &Puzzle, hand: &Placing, requests: &mut Requests) 
         let noun = if piece.shape == PieceShape::Wall { "mirror" } else { "disc" };
         let layers = piece.layers.as_ref().map_or(String::new(), |layers| layers.join(", ") + " ");
         let label = format!("{}{layers}{noun}", if placed.is_some() { "" } else { "+ " });
-        let next = hand.pieces.len() > 1 && index == (hand.chosen + 1) % hand.pieces.len();
-        let response = button(ui, &label, if next { "Tab" } else { "" });
+        let response = button(ui, &label, if index == hand.next() { "Tab" } else { "" });
         requests.choose = requests.choose.or(response.clicked().then_some(index));
         if index == hand.chosen {
             response.highlight();

@@ -44,6 +44,11 @@ impl Placing {
         self.pieces.iter().flatten().copied().filter(|placement| level.allows(placement)).collect()
     }
 
+    /// The piece that Tab takes up.
+    pub fn next(&self) -> usize {
+        (self.chosen + usize::from(self.pieces[self.chosen].is_some())) % self.pieces.len()
+    }
+
     /// Where the chosen piece's knobs are, if it has any.
     pub fn knobs(&self, camera: Camera, level: &Level) -> Option<[DVec2; 2]> {
         let (placement, piece) = (self.pieces[self.chosen]?, &level.goal().pieces[self.chosen]);
@@ -54,7 +59,7 @@ impl Placing {
     /// Returns whether any piece has changed.
     pub fn steer(&mut self, frame: &Frame<'_>, requests: &Requests, camera: Camera, level: &Level) -> bool {
         let before = self.pieces.clone();
-        self.chosen = requests.choose.unwrap_or((self.chosen + usize::from(requests.cycle)) % self.pieces.len());
+        self.chosen = requests.choose.unwrap_or(if requests.cycle { self.next() } else { self.chosen });
         let [across, up] = [(0, Key::Left, Key::Right), (1, Key::Down, Key::Up)]
             .map(|(axis, less, more)| self.slide[axis].steps(Push::of_keys(frame.input, less, more), frame.dt));
         let turn = self.turn.steps(Push::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);

@@ -138,13 +138,18 @@ fn handles(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Placing) {
 fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Plan) {
     let (level, attempt) = (&puzzle.level, &puzzle.run.attempt);
     for placement in &plan.placements {
-        scenery::trace(canvas, placement.reflector(level).shape, HINT);
+        let (ghost, piece) = (placement.reflector(level), &level.goal().pieces[placement.piece]);
+        scenery::trace(canvas, ghost.shape, HINT);
+        let end = placement.center + direction(placement.angle) * (piece.size / 2.0 + canvas.camera().units(16.0));
+        let words: Vec<_> = ghost.layers.into_iter().flatten().chain([format!("{}°", placement.angle)]).collect();
+        canvas.text(words.join(" "), end, 13.0, HINT.color);
     }
     let Some(&(tick, aim)) = plan.shots.get(attempt.moves() as usize) else { return };
     let from = level.cannons()[aim.cannon].position;
     let to = from + direction(aim.angle) * 6.0 * scale(puzzle);
     canvas.line(from, to, HINT);
     canvas.circle(to, canvas.camera().units(8.0), HINT.dashed(Dash::Solid));
+    canvas.text(format!("{}°", aim.angle), to + DVec2::Y * canvas.camera().units(20.0), 13.0, HINT.color);
     let time = tick as f64 / level.scene().tick_rate;
     for mover in
         level.scene().reflectors.iter().filter(|reflector| reflector.velocity != DVec2::ZERO || reflector.spin != 0.0)

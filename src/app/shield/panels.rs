@@ -9,6 +9,9 @@ use crate::draw::palette;
 
 /// Seconds from the last life to the card, so that a late press of Space does not dismiss it unseen.
 const CARD_DELAY: f64 = 1.0;
+/// A window under this height has room for only this many high scores above the card's buttons.
+const SHORT_WINDOW: f32 = 480.0;
+const SHORT_TABLE: usize = 3;
 
 #[derive(Clone, Copy)]
 pub enum Request {
@@ -59,7 +62,9 @@ pub fn show(shield: &Shield, frame: &mut Frame<'_>) -> Option<Request> {
                 let summary = format!("{} points, wave {}", shield.arcade.score.points, shield.arcade.wave);
                 ui.label(text(summary, 17.0, palette::AMBER));
                 ui.add_space(8.0);
-                hud::high_scores(ui, frame.profile.progress().high_scores(), place);
+                let runs = frame.profile.progress().high_scores();
+                let rows = if frame.egui.screen_rect().height() < SHORT_WINDOW { SHORT_TABLE } else { runs.len() };
+                hud::high_scores(ui, &runs[..rows.min(runs.len())], place);
             }
             _ => briefing(ui),
         }
