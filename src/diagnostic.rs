@@ -51,9 +51,9 @@ impl Complaint {
     pub fn at(self, origin: &str, text: &str, span: Range<usize>) -> Diagnostic {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
         let from = line_start.max(text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH)));
-        let to = line_end.min(text.floor_char_boundary(start + EXCERPT_REACH));
+        let reach = text.floor_char_boundary(start + EXCERPT_REACH);
+        let to = text[start..reach].find(['\r', '\n']).map_or(reach, |length| start + length);
         let excerpt = Excerpt {
             line: 1 + text[..line_start].matches('\n').count(),
             text: text[from..to].into(),
