@@ -99,7 +99,7 @@ impl Comparison {
             ui.strong(closeup.distances(*rapier));
             let deviation = closeup.bounce.error();
             let [contact, lag] = [deviation.contact, deviation.lag].map(figure::error);
-            ui.label(format!("It bounced {contact} from the exact place, and is {lag} ticks behind."));
+            ui.label(format!("Contact error {contact}; lag {lag} ticks."));
         });
         if !open {
             self.selected = None;

@@ -34,6 +34,8 @@ const DEFAULT_MODELS: [&str; 9] = [
 ];
 /// For radii that sum to about 1. Others get these times a power of ten.
 const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];
+/// Any more would take the fastest past a scene's limit.
+const MOST_DECADES: f64 = 4.0;
 const MOST_SHOTS: i64 = 10_000_000;
 /// Travel per tick over the sum of the radii. Outside this range, rounding would decide the figures.
 const TRAVEL: Bounds = Bounds::new(1e-7, 1e6);
@@ -106,7 +108,7 @@ impl Args {
             values.dedup();
             values
         };
-        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor();
+        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor().min(MOST_DECADES);
         let scaled = |speed: f64| if decade < 0.0 { speed / libm::exp10(-decade) } else { speed * libm::exp10(decade) };
         Ok(Sweep {
             speeds: if self.speed.is_empty() { DEFAULT_SPEEDS.map(scaled).to_vec() } else { rising(&self.speed) },

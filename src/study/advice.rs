@@ -14,8 +14,8 @@ const SLOWEST: f64 = 1e-3;
 const FASTEST: f64 = 32.0;
 /// The search ends when the safe and the unsafe speed are within this ratio.
 const CLOSE_ENOUGH: f64 = 1.02;
-/// Shots at each speed that the search tries, at most.
-const SEARCH_SHOTS: u32 = 1024;
+/// Shots at each speed that the search tries: the sweep's own number, kept within these.
+const SEARCH_SHOTS: (u32, u32) = (256, 1024);
 
 /// How fast a missile may go before a model is unsafe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +68,7 @@ fn effort(model: &ModelSpec) -> (u8, u32, u8) {
 /// Bisects above the fastest safe row of `line`, which holds one model's rows at one tick rate, by speed.
 fn highest_safe_speed(sweep: &Sweep, line: &[Row]) -> Result<SafeSpeed, SimulationError> {
     let Row { model, tick_rate, .. } = &line[0];
-    let shots = sweep.shots.min(SEARCH_SHOTS);
+    let shots = sweep.shots.clamp(SEARCH_SHOTS.0, SEARCH_SHOTS.1);
     let is_safe = |speed| sweep.measure(model, speed, *tick_rate, shots).map(|row| row.is_safe(sweep.tolerance));
     let speed_of = |travel: f64| {
         let step = (travel * sweep.reach()).min(limits::COORDINATE.most / FASTEST);

@@ -15,6 +15,8 @@ const RETRIED_FOR_REFERENCE: usize = 16_384;
 const CLOSEUPS: usize = 3;
 /// An error of so few degrees would not show in a close-up.
 const UNSEEN_ANGLE: f64 = 0.05;
+/// Errors within so many degrees are one bounce repeated or mirrored, and get one close-up.
+const SAME_ANGLE: f64 = 1e-6;
 /// A drawing shows so many missiles, through so many turns or points; more would be a tangle.
 const DRAWN_MISSILES: u64 = 9;
 const DRAWN_TURNS: usize = 4;
@@ -216,7 +218,8 @@ impl Minutes {
             let deviation = bounce.error();
             verdict.deviations.push(deviation);
             let rank = self.worst.partition_point(|worse| worse.error().angle >= deviation.angle);
-            if rank < CLOSEUPS && deviation.angle > UNSEEN_ANGLE {
+            let is_repeat = |worse: &Bounce| (worse.error().angle - deviation.angle).abs() < SAME_ANGLE;
+            if rank < CLOSEUPS && deviation.angle > UNSEEN_ANGLE && !self.worst.iter().any(is_repeat) {
                 self.worst.insert(rank, bounce.clone());
                 self.worst.truncate(CLOSEUPS);
             }

@@ -131,7 +131,10 @@ impl Solids {
         let world = hearing.world;
         let skin = SKIN * body.radius + hearing.blur(now);
         for reflector in world.overlapping(&resized(&now.carrying(body), -skin), now.time) {
-            self.enter(hearing, body, reflector, now, now);
+            // It came in unseen, under cover of a neighbour. Whether it owes a bounce depends on where it is heading.
+            if self.stays.iter().all(|stay| stay.reflector != reflector) {
+                self.enter(hearing, body, reflector, now, now).debt = Debt::Paid;
+            }
         }
         for stay in &mut self.stays {
             let depth = depth(world, body, stay.reflector, now);
