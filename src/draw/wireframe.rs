@@ -37,7 +37,7 @@ pub(crate) fn draw(canvas: &mut Canvas, mesh: &Mesh, pen: Pen) {
     let showing: Vec<_> = showing.take(MOST_TRIANGLES + 1).collect();
     if showing.len() > MOST_TRIANGLES {
         let note = format!("{} triangles: zoom in to see their edges", mesh.indices.len() / 3);
-        return canvas.text(note, camera.center, 14.0, palette::MUTED);
+        return canvas.text(note, camera.center.with_y(view.max.y - camera.units(20.0)), 14.0, palette::MUTED);
     }
     let mut edges = showing.into_flattened();
     edges.sort_unstable();

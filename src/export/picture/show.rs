@@ -7,6 +7,8 @@ use crate::model::ModelSpec;
 use crate::replay::{Play, Timeline};
 use crate::sim::SimulationError;
 
+/// No ripple or flash lasts longer.
+const AFTERGLOW_SECONDS: f64 = 1.0;
 const LEGEND_HEIGHT: f64 = 24.0;
 const LEGEND_TEXT: f64 = 14.0;
 const LEGEND_LINE: f64 = 36.0;
@@ -40,12 +42,19 @@ impl Show {
     }
 
     pub fn run_to(&mut self, tick: u64) -> Result<(), SimulationError> {
+        let Look { exposure, heat, trail_seconds, .. } = self.stage.look;
         while self.tick() < tick {
+            let seconds_left = (tick - self.tick() - 1) as f64 * self.clock().1;
+            let leaves_a_mark = exposure || heat || seconds_left <= trail_seconds + AFTERGLOW_SECONDS;
             self.lead.step()?;
-            self.stage.observe(self.lead.simulation(), self.lead.events());
+            if leaves_a_mark {
+                self.stage.observe(self.lead.simulation(), self.lead.events());
+            }
             for (ghost, flock) in &mut self.ghosts {
                 ghost.step()?;
-                flock.observe(ghost.simulation(), ghost.events());
+                if leaves_a_mark {
+                    flock.observe(ghost.simulation(), ghost.events());
+                }
             }
         }
         Ok(())
