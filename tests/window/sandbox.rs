@@ -7,7 +7,7 @@ use crate::Desktop;
 use crate::frame::green_patch;
 
 /// A still ball, from whose place and size on the screen the tests learn where everything else is.
-const MARKER: &str = "missile = [{ position = [-12, 6], velocity = [0, 0], radius = 2, layer = 'green' }]\n";
+const MARKER: &str = "missile = [{ position = [-12, -6], velocity = [0, 0], radius = 2, layer = 'green' }]\n";
 
 /// A mirror that turns a shot along the x axis upward, into a pocket.
 const BANK: &str = "
@@ -34,7 +34,7 @@ fn open(desktop: &mut Desktop, scene: &str) -> impl Fn(f64, f64) -> [i32; 2] + u
     desktop.launch("play bank.toml");
     let (middle, area) = desktop.wait_for("the marker", || Some(green_patch(desktop)).filter(|patch| patch.1 > 5000.0));
     let zoom = (area / std::f64::consts::PI).sqrt() / 2.0;
-    move |x, y| [middle[0] + (x + 12.0) * zoom, middle[1] - (y - 6.0) * zoom].map(|pixel| pixel.round() as i32)
+    move |x, y| [middle[0] + (x + 12.0) * zoom, middle[1] - (y + 6.0) * zoom].map(|pixel| pixel.round() as i32)
 }
 
 /// Saves the play so far, again and again, until `bank.replay` mentions `word`.
@@ -105,9 +105,9 @@ fn a_scene_is_built_saved_and_opened_again() {
     assert_eq!((emitter.position, emitter.angle, emitter.speed), (DVec2::new(-8.0, 0.0), 0.0, 9.0));
 
     desktop.launch("play bank.toml");
-    desktop.keys("ctrl+o");
+    desktop.keys("g ctrl+o");
     desktop.type_text("untitled.toml");
-    desktop.keys("Return g");
+    desktop.keys("Return");
     desktop.drag(at(0.0, 1.0), at(2.0, 1.0));
     desktop.keys("ctrl+s");
     let changed = saved(&desktop, "untitled.toml", |scene| *scene != built);
@@ -135,7 +135,7 @@ fn a_file_that_changes_is_reloaded_unless_it_is_broken() {
     let at = open(&mut desktop, "");
     let has_error_frame =
         || !desktop.screenshot().find(|[red, green, blue]| red > 120 && green.max(blue) < red / 2).is_empty();
-    let marker_is_at = |x| (green_patch(&desktop).0[0] - f64::from(at(x, 6.0)[0])).abs() < 8.0;
+    let marker_is_at = |x| (green_patch(&desktop).0[0] - f64::from(at(x, -6.0)[0])).abs() < 8.0;
 
     desktop.write("bank.toml", &MARKER.replace("radius", "radios"));
     desktop.wait_for("the error", || has_error_frame().then_some(()));

@@ -127,13 +127,7 @@ impl Sandbox {
                 "rhai" => {
                     // Watched even if it is broken, so that mending it is enough.
                     sandbox.script = path.map(Watch::new);
-                    let model = ModelSpec::script(&name, text)?;
-                    sandbox.switch_model(&model);
-                    if *sandbox.run.simulation().model() == model {
-                        // The last version's error will have paused the run.
-                        sandbox.run.paused &= !mended;
-                        sandbox.notices.tell(format!("Playing under {name}."));
-                    }
+                    sandbox.try_rule(&ModelSpec::script(&name, text)?, mended);
                 }
                 "csv" | "tsv" => {
                     sandbox.run.trace = Some(Trace::parse(text, &name, TraceOptions::default())?);
@@ -144,6 +138,19 @@ impl Sandbox {
             }
             Ok(())
         });
+    }
+
+    /// Plays under a script, and sees to it that there is something to watch.
+    fn try_rule(&mut self, model: &ModelSpec, after_error: bool) {
+        self.switch_model(model);
+        if self.run.simulation().model() == model {
+            let paused = self.run.paused && !after_error;
+            if self.run.simulation().summary().alive == 0 {
+                self.seek(0);
+            }
+            self.run.paused = paused;
+            self.notices.tell(format!("Playing under {model}."));
+        }
     }
 
     pub(super) fn save_to(&mut self, path: &Path) {

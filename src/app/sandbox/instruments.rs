@@ -19,6 +19,7 @@ const READING: Pen = Pen::new(palette::YELLOW, 2.0);
 /// The radius of the protractor's arc and the side of the ruler's right-angle mark, in points.
 const ARC_RADIUS: f64 = 46.0;
 const SQUARE_SIDE: f64 = 9.0;
+const ARC_PIECES: u32 = 16;
 
 /// Where the instruments lie. Each shows while its tool is in hand.
 pub(super) struct Instruments {
@@ -126,7 +127,9 @@ impl Instruments {
     fn draw_protractor(&self, canvas: &mut Canvas) {
         let (Protractor { vertex, arms }, degrees) = (self.protractor, self.protractor.degrees());
         let (radius, start) = (canvas.camera().units(ARC_RADIUS), heading(arms[0] - vertex));
-        canvas.arc(vertex, radius / 2.0, start, degrees, READING.faded(0.14).with_width(ARC_RADIUS));
+        let rim = (0..=ARC_PIECES)
+            .map(|piece| vertex + direction(start + degrees * f64::from(piece) / f64::from(ARC_PIECES)) * radius);
+        canvas.fill(std::iter::once(vertex).chain(rim), READING.color.faded(0.14));
         canvas.arc(vertex, radius, start, degrees, READING);
         canvas.polyline([arms[0], vertex, arms[1]], INK);
         arms.into_iter().for_each(|end| knob(canvas, end, INK.color));

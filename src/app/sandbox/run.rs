@@ -27,8 +27,7 @@ pub(super) const MODELS: [ModelSpec; 3] = [ModelSpec::TRIGGER, ModelSpec::SWEPT,
 const FRAME_BUDGET: f64 = 0.03;
 /// Trails last longer under an instrument, which measures them.
 const MEASURED_TRAIL_SECONDS: f64 = 4.0;
-/// A seek plays its last ticks, so that missiles arrive with their trails.
-const SEEK_LEAD_TICKS: u64 = 30;
+const RUN_UP_TICKS: u64 = 30;
 
 pub(super) struct Run {
     timeline: Timeline,
@@ -162,9 +161,9 @@ impl Run {
 
     fn lead(&mut self, timeline: Timeline) -> Result<(), SimulationError> {
         (self.timeline, self.mismatch, self.between) = (timeline, None, 1.0);
-        self.stage.clear();
         self.comparison = Comparison::default();
-        self.raise_ghosts()
+        self.raise_ghosts()?;
+        self.arrive_at(self.timeline.tick())
     }
 
     fn raise_ghosts(&mut self) -> Result<(), SimulationError> {
@@ -215,12 +214,26 @@ impl Run {
     pub fn seek(&mut self, tick: u64) -> Result<(), SimulationError> {
         (self.paused, self.between) = (true, 1.0);
         let tick = tick.min(self.timeline.end() + 1);
-        let lead = if self.simulation().summary().alive < CROWD { SEEK_LEAD_TICKS } else { 1 };
-        let start = tick.saturating_sub(lead);
-        if !(start..=tick).contains(&self.timeline.tick()) {
-            self.stage.clear();
-            self.timelines().try_for_each(|timeline| timeline.seek(start))?;
+        if (self.run_up_to(tick)..=tick).contains(&self.timeline.tick()) {
+            self.play_to(tick)
+        } else {
+            self.arrive_at(tick)
         }
+    }
+
+    /// Where to start playing from, for missiles to reach `tick` with their trails.
+    fn run_up_to(&self, tick: u64) -> u64 {
+        tick.saturating_sub(if self.simulation().summary().alive < CROWD { RUN_UP_TICKS } else { 1 })
+    }
+
+    fn arrive_at(&mut self, tick: u64) -> Result<(), SimulationError> {
+        let start = self.run_up_to(tick);
+        self.stage.clear();
+        self.timelines().try_for_each(|timeline| timeline.seek(start))?;
+        self.play_to(tick)
+    }
+
+    fn play_to(&mut self, tick: u64) -> Result<(), SimulationError> {
         while self.timeline.tick() < tick {
             self.step()?;
         }

@@ -9,7 +9,7 @@ use crate::scene::Arena;
 /// How near the pointer must come to a thing to take hold of it, in points.
 const REACH: f64 = 9.0;
 /// How small the arena may be drawn, as a share of its fitted size.
-const SMALLEST: f64 = 0.1;
+const SMALLEST: f64 = 0.02;
 
 pub(super) struct View {
     pub camera: Camera,
@@ -35,11 +35,12 @@ impl View {
     }
 
     pub fn navigate(&mut self, input: &Input) {
-        let before = self.camera;
+        let least = self.camera.zoom.min(SMALLEST * self.fitted_zoom);
         self.steered |= input.navigate(&mut self.camera);
         // The arena must not shrink to a speck that cannot be found again.
-        if self.camera.zoom < before.zoom.min(SMALLEST * self.fitted_zoom) {
-            self.camera = before;
+        if self.camera.zoom < least {
+            let anchor = input.pointer.unwrap_or(self.camera.viewport.center());
+            self.camera.zoom_at(anchor, least / self.camera.zoom);
         }
     }
 
