@@ -39,7 +39,7 @@ macro_rules! chapter {
 }
 
 pub(crate) static CHAPTERS: [Chapter; 4] = [
-    chapter!("Bank shots": "first-bank", "zigzag", "round-trip", "mirror", "carom", "whisper", "dog-leg"),
+    chapter!("Bank shots": "first-bank", "zigzag", "round-trip", "mirror", "three-cushion", "whisper", "dog-leg"),
     chapter!("Layers": "colour-bar", "two-guns", "sorter", "pocket", "stained-glass", "prism", "ghost-step"),
     chapter!("Moving parts": "sliding-door", "windmill", "ferry", "keyhole", "batter", "clockwork", "three-judges"),
     chapter!("Gravity": "lob", "skipping-stone", "trampoline", "hoops", "half-pipe", "staircase", "grand-carom"),
