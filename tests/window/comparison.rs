@@ -1,6 +1,7 @@
 //! The comparison panel and the diagram of a bounce.
 
 use crate::Desktop;
+use crate::frame::green_patch;
 
 /// Missiles bounce again and again at the origin, where a still green one, which the disc ignores, marks the place.
 const SCENE: &str = "
@@ -20,13 +21,7 @@ fn clicking_a_judged_bounce_opens_its_diagram_with_rapiers_ray() {
     assert!(desktop.screenshot().find(rapiers_pink).is_empty());
 
     desktop.wait_for("the diagram", || {
-        let marker =
-            desktop.screenshot().find(|[red, green, blue]| red < 90 && green > 205 && (150..190).contains(&blue));
-        let middle = |axis: usize| {
-            let places = marker.iter().map(|pixel| pixel[axis]);
-            Some(places.clone().min()?.midpoint(places.max()?))
-        };
-        desktop.click([middle(0)?, middle(1)?]);
+        desktop.click(green_patch(&desktop).0.map(|place| place.round() as i32));
         (desktop.screenshot().find(rapiers_pink).len() > 20).then_some(())
     });
 }
