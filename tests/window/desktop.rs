@@ -171,7 +171,7 @@ impl Desktop {
 pub fn left_out(what: &str) {
     assert!(env::var_os("CI").is_none(), "left out {what}");
     // Not `eprintln!`, whose output is hidden when a test passes.
-    writeln!(std::io::stderr(), "left out {what}").unwrap();
+    let _ = writeln!(std::io::stderr(), "left out {what}");
 }
 
 fn succeed(command: &mut Command) -> Vec<u8> {
