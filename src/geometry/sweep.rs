@@ -81,18 +81,22 @@ impl Sweep {
     }
 
     /// When it first overlaps a disc: 0 if it does at the start.
-    #[inline]
+    #[inline(always)]
     pub fn enters(&self, center: DVec2, radius: f64) -> Option<f64> {
         let reach = radius + self.radius;
         if self.path.origin.distance_squared(center) <= reach * reach {
             Some(0.0)
         } else if self.path.is_straight() {
             self.line_meets_disc(center, radius)
-        } else if self.passes(center, reach, self.horizon) {
-            self.parabola_meets_circle(center, reach, Side::Outside, |_| true)
         } else {
-            None
+            self.parabola_enters(center, reach)
         }
+    }
+
+    #[inline(never)]
+    fn parabola_enters(self, center: DVec2, reach: f64) -> Option<f64> {
+        self.passes(center, reach, self.horizon)
+            .then(|| self.parabola_meets_circle(center, reach, Side::Outside, |_| true))?
     }
 
     /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.

@@ -60,8 +60,13 @@ impl Cells {
     /// Shows `visit` every missile in a block of cells.
     #[inline]
     pub fn each_in(&self, [low, high]: [UVec2; 2], mut visit: impl FnMut(u32)) {
-        Lattice::places_between(low, high)
-            .for_each(|place| self.listed(self.lattice.number(place)).for_each(&mut visit));
+        for y in low.y..high.y + 1 {
+            for cell in self.lattice.number(low.with_y(y))..self.lattice.number(high.with_y(y)) + 1 {
+                for index in self.listed(cell) {
+                    visit(index);
+                }
+            }
+        }
     }
 
     /// Where a missile may go and still be in the cell at `place`. The outer cells have no outer bound.

@@ -5,15 +5,15 @@ use glam::DVec2;
 use super::flight::Flight;
 use super::foresight::What;
 use crate::scene::{Edges, Edit, Item, Kind};
-use crate::world::{Indices, Missile, World};
+use crate::world::{Envelope, Indices, Missile, World};
 
 /// An edit that a model has to act on.
 #[derive(Clone, Copy)]
 pub(super) enum Change {
-    /// One reflector is different.
-    Reflector(u32),
-    /// One zone is different.
-    Zone(u32),
+    /// One reflector is different, and now lies within an envelope.
+    Reflector(u32, Envelope),
+    /// One zone is different, likewise.
+    Zone(u32, Envelope),
     /// Those of a kind from an index on have moved up.
     Inserted(Kind, u32),
     /// Those of a kind past an index have moved down.
@@ -29,9 +29,11 @@ impl Change {
         let (old, new) = (before.layout(), world.layout());
         match *edit {
             Edit::Replace(at, Item::Reflector(_)) => {
-                (old.solids[at] != new.solids[at]).then_some(Self::Reflector(at as u32))
+                (old.solids[at] != new.solids[at]).then(|| Self::Reflector(at as u32, new.solids[at].envelope()))
             }
-            Edit::Replace(at, Item::Zone(_)) => (old.regions[at] != new.regions[at]).then_some(Self::Zone(at as u32)),
+            Edit::Replace(at, Item::Zone(_)) => {
+                (old.regions[at] != new.regions[at]).then(|| Self::Zone(at as u32, new.regions[at].envelope()))
+            }
             Edit::Insert(at, Item::Reflector(_)) => Some(Self::Inserted(Kind::Reflector, at as u32)),
             Edit::Insert(at, Item::Zone(_)) => Some(Self::Inserted(Kind::Zone, at as u32)),
             Edit::Remove(kind @ (Kind::Reflector | Kind::Zone), at) => Some(Self::Removed(kind, at as u32)),
@@ -41,25 +43,17 @@ impl Change {
     }
 
     /// Whether it may alter `flight` between its departure and its next event.
-    #[inline]
-    pub fn bears_on(self, flight: &Flight, world: &World) -> bool {
-        let sweep = flight.sweep(world);
-        if !sweep.horizon.is_finite() {
-            return true;
-        }
-        let first_near = match (self, flight.next.what) {
-            (Self::Reflector(moved), next) if next.reflector() == Some(moved) => {
-                return true;
-            }
-            (Self::Zone(moved), next) if next == What::Zone(moved) || flight.zones.contains(&moved) => return true,
-            (Self::Reflector(moved), _) => world.solid(moved).first_near(&sweep, flight.departure),
-            (Self::Zone(moved), _) => {
-                let region = &world.layout().regions[moved as usize];
-                sweep.enters(region.rectangle.center, region.reach())
-            }
+    #[inline(always)]
+    pub fn bears_on(&self, flight: &Flight, world: &World) -> bool {
+        let next = flight.next;
+        let (envelope, is_involved) = match *self {
+            Self::Reflector(moved, envelope) => (envelope, next.what.reflector() == Some(moved)),
+            Self::Zone(moved, envelope) => (envelope, next.what == What::Zone(moved) || flight.zones.contains(&moved)),
             _ => return true,
         };
-        first_near.is_some_and(|after| after <= sweep.horizon)
+        is_involved
+            || next.after == f64::INFINITY
+            || envelope.first_near(&flight.sweep(world), flight.departure).is_some_and(|after| after <= next.after)
     }
 
     /// Brings a list of reflectors or zones up to date with their new indices.

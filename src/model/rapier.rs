@@ -152,8 +152,8 @@ impl Model for Rapier {
     fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
         let Some(change) = Change::of(before, world, edit) else { return };
         match change {
-            Change::Reflector(index) => self.scenery.replace(&mut self.engine, index, world),
-            Change::Zone(_) | Change::Inserted(Kind::Zone, _) | Change::Removed(Kind::Zone, _) => {}
+            Change::Reflector(index, _) => self.scenery.replace(&mut self.engine, index, world),
+            Change::Zone(..) | Change::Inserted(Kind::Zone, _) | Change::Removed(Kind::Zone, _) => {}
             _ => self.scenery.replace_all(&mut self.engine, world),
         }
         let laws_changed = matches!(change, Change::Laws);

@@ -1,6 +1,8 @@
 //! The exact model: every missile flies to the true time of its next event.
 
+mod agenda;
 mod crowd;
+mod pair;
 
 use crowd::Crowd;
 

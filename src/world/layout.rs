@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Layer;
 use super::grid::Entry;
 use super::index::Index;
-use super::solid::Solid;
+use super::solid::{Envelope, Solid};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Bounds, Rectangle};
 use crate::scene::{Edges, Effect, Scene, Shot, Zone};
@@ -44,9 +44,10 @@ impl Region {
         self.slack.min(Zone::RELATIVE_TOLERANCE * self.rectangle.area())
     }
 
-    /// The distance from its centre to the farthest point of its halo.
-    pub fn reach(&self) -> f64 {
-        (self.rectangle.size / 2.0 + self.rectangle.halo(self.slack)).length()
+    /// The circle around it and its halo.
+    pub fn envelope(&self) -> Envelope {
+        let radius = (self.rectangle.size / 2.0 + self.rectangle.halo(self.slack)).length();
+        Envelope { center: self.rectangle.center, velocity: DVec2::ZERO, radius }
     }
 }
 
@@ -75,7 +76,7 @@ impl Layout {
         });
 
         let region_entries = regions.iter().zip(0..).map(|(region, index)| {
-            let (center, radius) = (region.rectangle.center, region.reach());
+            let Envelope { center, radius, .. } = region.envelope();
             (Entry { center, radius, index, is_plain_disc: false }, Some(Bounds::around(center, radius)))
         });
         let region_index = Index::new(region_entries, clip, 0.0, rounding, to_circle);

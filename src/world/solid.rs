@@ -26,12 +26,20 @@ pub(crate) struct Solid {
     layers: Option<Box<[Layer]>>,
 }
 
-/// A circle that always holds a solid. It drifts only with one that never turns back.
+/// A circle that always holds a solid or a zone. It drifts only with a solid that never turns back.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Envelope {
     pub center: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
+}
+
+impl Envelope {
+    /// When a sweep that starts at `departure` first overlaps it.
+    #[inline(always)]
+    pub fn first_near(&self, sweep: &Sweep, departure: f64) -> Option<f64> {
+        sweep.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
+    }
 }
 
 /// What a sweep has to expect of a solid.
@@ -100,12 +108,6 @@ impl Solid {
         Nearest { distance, normal: pose.axis.rotate(normal), aim: pose.to_world(aim) }
     }
 
-    /// When a sweep that starts at `departure` first overlaps its envelope.
-    pub fn first_near(&self, sweep: &Sweep, departure: f64) -> Option<f64> {
-        let Envelope { center, velocity, radius } = self.envelope();
-        sweep.relative_to(center + velocity * departure, velocity).enters(DVec2::ZERO, radius)
-    }
-
     /// What a sweep that starts at `departure` has to expect, and how long after. The search may give up past
     /// `enough`, which has no effect on the bits of what it finds.
     pub fn forecast(&self, sweep: &Sweep, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
@@ -114,7 +116,7 @@ impl Solid {
         }
         let mut flown = 0.0;
         for _ in 0..MOST_SLICES {
-            flown += self.first_near(&sweep.after(flown), departure + flown)?;
+            flown += self.envelope().first_near(&sweep.after(flown), departure + flown)?;
             if flown > enough {
                 return None;
             }

@@ -1,29 +1,31 @@
 //! Exact collisions between missiles: one queue, in time order, over a grid of who is near whom.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::hint::black_box;
 
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 
-use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Bounds, Path, Sweep, first_descent};
+use super::agenda::Agenda;
+use super::pair::{meet, meeting_time};
+use crate::geometry::{Bounds, first_descent};
 use crate::model::cells::Cells;
 use crate::model::flight::{Flight, Scope, deadline};
 use crate::model::foresight::What;
-use crate::model::rebound::{collide, is_soft};
 use crate::model::swarm::Swarm;
-use crate::world::{EventKind, Events, Object, World};
+use crate::world::{Events, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
+/// Events whose missiles are read together.
+const READ_AHEAD: usize = 16;
+/// Up to this many missiles, reading ahead costs more than it saves.
+const FITS_IN_CACHE: usize = 5000;
 
 /// Who will meet whom. It runs parallel to the flights.
 #[derive(Clone)]
 pub(super) struct Crowd {
     cells: Cells,
     peers: Vec<Peer>,
-    /// This tick's events: the bits of a time, which sort as times do, and a flight's index.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
+    agenda: Agenda,
     expires: u64,
     most_missiles: usize,
     most_radius: f64,
@@ -60,6 +62,12 @@ impl Meeting {
 
 impl Crossing {
     const NEVER: Self = Self { time: f64::INFINITY, axis: 0, forward: false };
+
+    #[inline]
+    fn destination(self, place: UVec2) -> UVec2 {
+        let step = UVec2::AXES[usize::from(self.axis)];
+        if self.forward { place + step } else { place - step }
+    }
 }
 
 impl Crowd {
@@ -75,7 +83,7 @@ impl Crowd {
         Self {
             cells: Cells::new(bounds, flights.len(), most_radius),
             peers: Vec::with_capacity(flights.len()),
-            queue: BinaryHeap::new(),
+            agenda: Agenda::default(),
             expires,
             most_missiles: 2 * flights.len(),
             most_radius,
@@ -94,17 +102,38 @@ impl Crowd {
         for index in self.peers.len()..swarm.members.len() {
             self.take_in(index as u32, start, swarm, world);
         }
-        let mut queue = std::mem::take(&mut self.queue).into_vec();
-        swarm.each_due(world.time(), |index| {
-            queue.push(Reverse((self.due(index as u32, swarm).to_bits(), index as u32)))
-        });
-        queue.retain(|Reverse((time, _))| f64::from_bits(*time) <= deadline(world.time()));
-        self.queue = queue.into();
-        while let Some(Reverse((time, index))) = self.queue.pop() {
-            if self.due(index, swarm).to_bits() == time {
-                self.take_next(index, f64::from_bits(time), swarm, world, events);
+        let (mut agenda, mut ringing) = (std::mem::take(&mut self.agenda), Vec::new());
+        swarm.each_due(world.time(), |index| ringing.push(index as u32));
+        let dated = ringing.into_iter().map(|index| (self.due(index, swarm), index));
+        agenda.open(dated.filter(|&(time, _)| time <= deadline(world.time())));
+        self.agenda = agenda;
+        for taken in 0.. {
+            if taken % READ_AHEAD == 0 && self.peers.len() > FITS_IN_CACHE {
+                self.read_ahead(&swarm.members);
+            }
+            let Some((time, index)) = self.agenda.pop() else { break };
+            if self.due(index, swarm) == time {
+                self.take_next(index, time, swarm, world, events);
             }
         }
+    }
+
+    /// Reads what the coming events will need, all at once, so that the cache misses overlap.
+    fn read_ahead(&self, flights: &[Flight]) {
+        let coming = self.agenda.coming(READ_AHEAD);
+        let mut read: f64 = coming.clone().map(|index| flights[index].touch() + self.peers[index].crossing.time).sum();
+        for index in coming {
+            let peer = &self.peers[index];
+            let block = if peer.crossing.time < peer.meeting.time.min(flights[index].due()) {
+                self.newly_near(peer.crossing.destination(peer.place), peer.crossing)
+            } else {
+                Some(self.cells.block_around(peer.place))
+            };
+            block
+                .into_iter()
+                .for_each(|block| self.cells.each_in(block, |other| read += flights[other as usize].departure));
+        }
+        black_box(read);
     }
 
     fn take_in(&mut self, index: u32, now: f64, swarm: &mut Swarm<Flight>, world: &World) {
@@ -152,7 +181,7 @@ impl Crowd {
         let due = self.due(index, swarm);
         swarm.set_alarm(index as usize, due);
         if due <= deadline(world.time()) {
-            self.queue.push(Reverse((due.to_bits(), index)));
+            self.agenda.add(due, index);
         }
     }
 
@@ -169,18 +198,23 @@ impl Crowd {
 
     fn cross(&mut self, index: u32, now: f64, flights: &[Flight], world: &World) {
         let peer = &mut self.peers[index as usize];
-        let (axis, forward) = (usize::from(peer.crossing.axis), peer.crossing.forward);
+        let (crossing, place) = (peer.crossing, peer.crossing.destination(peer.place));
         self.cells.remove(index, peer.place);
-        peer.place[axis] = if forward { peer.place[axis] + 1 } else { peer.place[axis] - 1 };
-        self.cells.insert(index, peer.place);
-        peer.crossing = next_crossing(&flights[index as usize], self.cells.territory(peer.place), now, world);
-        // Only the far row of the new block is news.
-        let [mut low, mut high] = self.cells.block_around(peer.place);
-        let row = if forward { high[axis] } else { low[axis] };
-        if row != peer.place[axis] {
-            (low[axis], high[axis]) = (row, row);
-            self.look_in([low, high], index, now, flights, world);
+        self.cells.insert(index, place);
+        (peer.place, peer.crossing) =
+            (place, next_crossing(&flights[index as usize], self.cells.territory(place), now, world));
+        if let Some(row) = self.newly_near(place, crossing) {
+            self.look_in(row, index, now, flights, world);
         }
+    }
+
+    /// The far row of the block around `place`, which a crossing into it brings into view.
+    #[inline]
+    fn newly_near(&self, place: UVec2, crossing: Crossing) -> Option<[UVec2; 2]> {
+        let ([mut low, mut high], axis) = (self.cells.block_around(place), usize::from(crossing.axis));
+        let row = if crossing.forward { high[axis] } else { low[axis] };
+        (low[axis], high[axis]) = (row, row);
+        (row != place[axis]).then_some([low, high])
     }
 
     /// Notes any meeting with a missile in `block` that is sooner than the one foreseen.
@@ -196,37 +230,6 @@ impl Crowd {
             }
         });
         self.peers[index as usize].meeting = soonest;
-    }
-}
-
-/// When two flights touch. They fall alike, so each sees the other fly straight. A flight never meets itself.
-#[inline]
-fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Option<f64> {
-    let start = one.departure.max(other.departure);
-    let (one, other) = (one.at(world, start), other.at(world, start));
-    let path = Path { origin: one.position, velocity: one.velocity, acceleration: DVec2::ZERO };
-    // The clock's own rounding moves them too.
-    let rounding = world.layout().rounding + ROUNDING * start * (one.velocity - other.velocity).abs().element_sum();
-    let sweep = Sweep::new(path, one.radius + other.radius, rounding).relative_to(other.position, other.velocity);
-    sweep.line_meets_disc(DVec2::ZERO, 0.0).map(|after| start + after)
-}
-
-fn meet(flights: [&mut Flight; 2], time: f64, world: &World, events: &mut Events) {
-    let [mut one, mut other] = [flights[0].at(world, time), flights[1].at(world, time)];
-    let flown = time - flights[0].departure.max(flights[1].departure);
-    let approach = collide(&mut one, &mut other);
-    let gravity = world.scene().gravity;
-    let is_resting = gravity != DVec2::ZERO && is_soft(approach, flown, gravity, 0.0);
-    let reported = time.min(world.time());
-    for (flight, (missile, partner)) in flights.into_iter().zip([(one, other.id), (other, one.id)]) {
-        if !is_resting {
-            events.report(reported, EventKind::Collide, &missile, Object::Missile(partner));
-        }
-        if flight.jams(time - flight.departure, false, world) {
-            flight.end_with(EventKind::Jammed, &missile, Object::Missile(partner), reported, events);
-        } else {
-            flight.depart(missile, time, world, Scope::Everything);
-        }
     }
 }
 

@@ -151,7 +151,7 @@ impl Sleeper {
     #[inline(never)]
     fn soonest_change(&self, reflector: u32, wary: Sweep, now: f64, world: &World) -> Option<f64> {
         let (solid, path) = (world.solid(reflector), wary.path);
-        let near = solid.reflects(self.flight.start.layer).then(|| solid.first_near(&wary, now))??;
+        let near = solid.reflects(self.flight.start.layer).then(|| solid.envelope().first_near(&wary, now))??;
         if near > 0.0 {
             return Some(near);
         }

@@ -1,0 +1,41 @@
+//! One tick's events, in time order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// The bits of a time, which sort as times from 0 on do, and a flight's index.
+type Item = (u64, u32);
+
+/// Most events are known as the tick starts and are sorted once; only those that they give rise to go on a heap.
+#[derive(Clone, Default)]
+pub(super) struct Agenda {
+    /// The soonest is last.
+    known: Vec<Item>,
+    added: BinaryHeap<Reverse<Item>>,
+}
+
+impl Agenda {
+    /// Starts a tick with its known events, as times and indices.
+    pub fn open(&mut self, events: impl Iterator<Item = (f64, u32)>) {
+        self.known.extend(events.map(|(time, index)| (time.to_bits(), index)));
+        self.known.sort_unstable_by_key(|&(time, index)| Reverse(u128::from(time) << 32 | u128::from(index)));
+    }
+
+    pub fn add(&mut self, time: f64, index: u32) {
+        self.added.push(Reverse((time.to_bits(), index)));
+    }
+
+    pub fn pop(&mut self) -> Option<(f64, u32)> {
+        let soonest = match (self.known.last(), self.added.peek()) {
+            (Some(known), Some(Reverse(added))) if known <= added => self.known.pop(),
+            (_, Some(_)) => self.added.pop().map(|Reverse(added)| added),
+            (_, None) => self.known.pop(),
+        };
+        soonest.map(|(time, index)| (f64::from_bits(time), index))
+    }
+
+    /// The indices of the next `count` known events.
+    pub fn coming(&self, count: usize) -> impl Iterator<Item = usize> + Clone {
+        self.known.iter().rev().take(count).map(|&(_, index)| index as usize)
+    }
+}
