@@ -6,6 +6,7 @@ mod compare;
 mod folder;
 mod frame;
 mod guard;
+mod manual;
 mod render;
 mod replays;
 mod run;
