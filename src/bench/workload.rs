@@ -48,8 +48,7 @@ impl Workload {
 
     /// The arena and its circles.
     pub fn scene(self) -> Scene {
-        let mut scene = Scene::default();
-        scene.missiles_collide = self.collide;
+        let mut scene = Scene { missiles_collide: self.collide, ..Scene::default() };
         scene.arena.size = DVec2::splat(self.width());
         scene.reflectors.extend((0..self.rows * self.rows).map(|index| {
             let center =

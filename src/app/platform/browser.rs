@@ -1,4 +1,4 @@
-//! The browser's side of [`platform`](super). The other half is `web/carom.js`.
+//! The browser's side of [`platform`](super). The other half is `assets/web/carom.js`.
 
 use std::io;
 use std::path::Path;
