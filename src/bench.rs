@@ -9,9 +9,12 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub(crate) use goal::{Bound, Verdict};
-use trial::Task;
 pub(crate) use trial::{Failure, Trial};
+use trial::{Runner, Task};
 use workload::Workload;
+
+/// Trials take turns this many times, so that a busy spell on the machine falls on all of them alike.
+const ROUNDS: usize = 9;
 
 /// How much to measure.
 pub(crate) struct Plan {
@@ -43,7 +46,7 @@ pub(crate) struct Report {
 }
 
 impl Plan {
-    pub fn trials(&self) -> Vec<Trial> {
+    fn trials(&self) -> Vec<Trial> {
         /// Past this, Rapier takes minutes to warm up.
         const MOST_FOR_RAPIER: usize = 10_000;
         let mut trials = Vec::new();
@@ -67,17 +70,32 @@ impl Plan {
         trials
     }
 
-    /// Runs every trial, one after another, and tells `finished` of each.
-    pub fn run(&self, finished: impl Fn()) -> Result<Report, Failure> {
-        let mut timings: Vec<Timing> = Vec::new();
-        for trial in self.trials() {
-            let mut timing = trial.measure(self)?;
-            let bare = Task::Bare.on(Workload::field(trial.workload.missiles));
-            let bare = timings.iter().chain([&timing]).find(|other| other.trial == bare);
-            timing.times_bare = bare.map(|bare| timing.ns_per_missile_tick / bare.ns_per_missile_tick);
-            timings.push(timing);
-            finished();
+    /// How many times [`run`](Self::run) says that it has got further.
+    pub fn steps(&self) -> usize {
+        self.trials().len() * (1 + ROUNDS)
+    }
+
+    /// Sets every trial up, times each in turn, round after round, and takes its median round.
+    pub fn run(&self, got_further: impl Fn()) -> Result<Report, Failure> {
+        let prepare = |trial: Trial| trial.prepare(self.resident_bytes).inspect(|_| got_further());
+        let mut runners = self.trials().into_iter().map(prepare).collect::<Result<Vec<_>, _>>()?;
+        for _ in 0..ROUNDS {
+            for runner in &mut runners {
+                runner.run_for(self.time_a_trial / ROUNDS as u32)?;
+                got_further();
+            }
         }
+        let timing = |runner: &Runner| {
+            let bare = Task::Bare.on(Workload::field(runner.trial.workload.missiles));
+            let bare = runners.iter().find(|other| other.trial == bare);
+            Timing {
+                trial: runner.trial,
+                ns_per_missile_tick: runner.median(),
+                times_bare: bare.map(|bare| runner.median() / bare.median()),
+                bytes_per_missile: runner.bytes_per_missile,
+            }
+        };
+        let timings: Vec<_> = runners.iter().map(timing).collect();
         let mut goals = goal::verdicts(&timings);
         if self.most_missiles >= trial::SEEK_FROM {
             goals.push(goal::seek_verdict(trial::slowest_seek()?));

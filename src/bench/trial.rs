@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
-use super::{Plan, Timing, Workload};
+use super::Workload;
 use crate::draw::{Camera, Canvas, Stage};
 use crate::geometry::{Bounds, direction};
 use crate::model::ModelSpec;
@@ -16,10 +17,6 @@ use crate::sim::{Action, Simulation};
 
 /// Ticks before the clock starts. A missile has bounced twice by then, and Rapier has found its pairs.
 const WARM_UP_TICKS: u32 = 60;
-/// Even the slowest trial gives the median of this many samples.
-const LEAST_SAMPLES: usize = 5;
-/// Missile-ticks in a sample, so that reading the clock is no part of it.
-const SAMPLE: usize = 100_000;
 /// With fewer missiles, memory that the allocator already holds would hide theirs.
 const LEAST_TO_WEIGH: usize = 1_000_000;
 /// Seeking takes seconds to set up, so a plan for fewer missiles than this leaves it out.
@@ -27,7 +24,7 @@ pub(super) const SEEK_FROM: usize = 10_000;
 
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// Does one tick's work, and says how long the part that counts took.
-type Tick = Box<dyn FnMut() -> Result<Duration, Failure>>;
+type Tick = Box<dyn FnMut() -> Result<Duration, Failure> + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,33 +55,52 @@ impl Task {
     }
 }
 
+/// A trial that is ready to be timed.
+pub(super) struct Runner {
+    pub trial: Trial,
+    pub bytes_per_missile: Option<f64>,
+    tick: Tick,
+    threads: ThreadPool,
+    /// Each round's mean, in nanoseconds a missile-tick, rising.
+    rounds: Vec<f64>,
+}
+
+impl Runner {
+    pub fn run_for(&mut self, least: Duration) -> Result<(), Failure> {
+        let tick = &mut self.tick;
+        let (spent, ticks) = self.threads.install(|| {
+            // The other trials have emptied the cache.
+            tick()?;
+            let (started, mut spent, mut ticks) = (Instant::now(), Duration::ZERO, 0);
+            while ticks == 0 || started.elapsed() < least {
+                (spent, ticks) = (spent + tick()?, ticks + 1);
+            }
+            Ok::<_, Failure>((spent, ticks))
+        })?;
+        self.rounds.push(spent.as_secs_f64() * 1e9 / (ticks * self.trial.workload.missiles) as f64);
+        self.rounds.sort_by(f64::total_cmp);
+        Ok(())
+    }
+
+    pub fn median(&self) -> f64 {
+        self.rounds[self.rounds.len() / 2]
+    }
+}
+
 impl Trial {
-    pub(super) fn measure(self, plan: &Plan) -> Result<Timing, Failure> {
-        if self.all_threads {
-            return self.time(plan);
-        }
-        rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| self.time(plan))
+    /// Sets it up, warms it up, and weighs it.
+    pub(super) fn prepare(self, resident_bytes: fn() -> Option<u64>) -> Result<Runner, Failure> {
+        let count = if self.all_threads { rayon::current_num_threads() } else { 1 };
+        let (threads, empty) = (ThreadPoolBuilder::new().num_threads(count).build()?, resident_bytes());
+        let mut tick = self.tick()?;
+        threads.install(|| (0..WARM_UP_TICKS).try_for_each(|_| tick().map(drop)))?;
+        let missiles = self.workload.missiles;
+        let grown = resident_bytes().zip(empty).filter(|_| missiles >= LEAST_TO_WEIGH);
+        let bytes_per_missile = grown.map(|(full, empty)| full.saturating_sub(empty) as f64 / missiles as f64);
+        Ok(Runner { trial: self, bytes_per_missile, tick, threads, rounds: Vec::new() })
     }
 
-    fn time(self, plan: &Plan) -> Result<Timing, Failure> {
-        let (missiles, empty) = (self.workload.missiles, (plan.resident_bytes)());
-        let mut tick = self.prepare()?;
-        (0..WARM_UP_TICKS).try_for_each(|_| tick().map(drop))?;
-        let (ticks, started, mut samples) = (SAMPLE.div_ceil(missiles), Instant::now(), Vec::new());
-        while samples.len() < LEAST_SAMPLES || started.elapsed() < plan.time_a_trial {
-            samples.push((0..ticks).map(|_| tick()).sum::<Result<Duration, _>>()?);
-        }
-        samples.sort_unstable();
-        let grown = (plan.resident_bytes)().zip(empty).map(|(full, empty)| full.saturating_sub(empty));
-        Ok(Timing {
-            trial: self,
-            ns_per_missile_tick: samples[samples.len() / 2].as_secs_f64() * 1e9 / (ticks * missiles) as f64,
-            times_bare: None,
-            bytes_per_missile: grown.filter(|_| missiles >= LEAST_TO_WEIGH).map(|bytes| bytes as f64 / missiles as f64),
-        })
-    }
-
-    fn prepare(self) -> Result<Tick, Failure> {
+    fn tick(self) -> Result<Tick, Failure> {
         let model = match self.task {
             Task::Bare => return Ok(bare_loop(self.workload)),
             Task::Trigger => ModelSpec::TRIGGER,

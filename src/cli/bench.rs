@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> Outcome {
         resident_bytes,
     };
     let report = {
-        let progress = Progress::new(plan.trials().len() as u64);
+        let progress = Progress::new(plan.steps() as u64);
         plan.run(|| progress.advance())?
     };
     match args.format {
