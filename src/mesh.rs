@@ -35,6 +35,27 @@ impl Mesh {
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [&Vertex; 3]> {
         self.indices.as_chunks().0.iter().map(|corners| corners.map(|index| &self.vertices[index as usize]))
     }
+
+    /// Becomes an [`ngon`] in the memory that it has: a frame builds thousands.
+    pub(crate) fn rebuild_as_ngon(&mut self, sides: u32, radius: f64, thickness: f64, inner: Color, outer: Color) {
+        let (sides, is_filled) = (sides.max(3), thickness == 0.0);
+        let (hole, rim) = ((radius - thickness / 2.0).max(0.0), radius + thickness / 2.0);
+        let (step, mut spoke) = (direction(-360.0 / f64::from(sides)), DVec2::X);
+        self.indices.clear();
+        self.vertices.clear();
+        self.vertices.extend(is_filled.then_some(Vertex { position: DVec2::ZERO, normal: DVec2::ZERO, color: inner }));
+        for this in 0..sides {
+            let next = if this + 1 < sides { this + 1 } else { 0 };
+            if is_filled {
+                self.indices.extend([0, 1 + this, 1 + next]);
+            } else {
+                self.indices.extend([2 * this, 2 * this + 1, 2 * next + 1, 2 * this, 2 * next + 1, 2 * next]);
+                self.vertices.push(Vertex { position: spoke * hole, normal: -spoke, color: inner });
+            }
+            self.vertices.push(Vertex { position: spoke * rim, normal: spoke, color: outer });
+            spoke = step.rotate(spoke);
+        }
+    }
 }
 
 /// A grid of `columns` by `rows` square cells of side `cell`, whose top left vertex is at `offset`.
@@ -81,26 +102,9 @@ pub fn plane(columns: u16, rows: u16, cell: f64, offset: DVec2, color: Color) ->
 /// assert_eq!(nut.indices.len(), 6 * 2 * 3);
 /// ```
 pub fn ngon(sides: u32, radius: f64, thickness: f64, inner: Color, outer: Color) -> Mesh {
-    let sides = sides.max(3);
-    let step = direction(-360.0 / f64::from(sides));
-    let spokes = std::iter::successors(Some(DVec2::X), |&spoke| Some(step.rotate(spoke))).take(sides as usize);
-    let edges = (0..sides).map(|corner| (corner, (corner + 1) % sides));
-    let outside = |spoke| Vertex { position: spoke * (radius + thickness / 2.0), normal: spoke, color: outer };
-    if thickness == 0.0 {
-        let middle = Vertex { position: DVec2::ZERO, normal: DVec2::ZERO, color: inner };
-        return Mesh {
-            vertices: std::iter::once(middle).chain(spokes.map(outside)).collect(),
-            indices: edges.flat_map(|(this, next)| [0, 1 + this, 1 + next]).collect(),
-        };
-    }
-    let hole = (radius - thickness / 2.0).max(0.0);
-    let inside = |spoke: DVec2| Vertex { position: spoke * hole, normal: -spoke, color: inner };
-    Mesh {
-        vertices: spokes.flat_map(|spoke| [inside(spoke), outside(spoke)]).collect(),
-        indices: edges
-            .flat_map(|(this, next)| [2 * this, 2 * this + 1, 2 * next + 1, 2 * this, 2 * next + 1, 2 * next])
-            .collect(),
-    }
+    let mut mesh = Mesh::default();
+    mesh.rebuild_as_ngon(sides, radius, thickness, inner, outer);
+    mesh
 }
 
 #[cfg(test)]

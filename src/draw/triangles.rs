@@ -6,7 +6,8 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 
 use super::{Bounds, Canvas, Color, Dot, Image, Mark, Pen, stroke};
-use crate::mesh::ngon;
+use crate::geometry::Pose;
+use crate::mesh::Mesh;
 
 /// How many sides an N-gon needs to pass for a circle of `radius` points.
 pub(crate) fn sides_for(radius: f64) -> u32 {
@@ -46,13 +47,14 @@ impl Canvas {
     /// The marks in order, for a screen with `density` pixels to a point.
     pub fn batches(&self, density: f64) -> Vec<Batch<'_>> {
         let pixel = 1.0 / density;
-        let (mut batches, mut open) = (Vec::new(), Triangles::default());
+        let (mut batches, mut open, mut band) =
+            (Vec::new(), Triangles::with_room_for(self.marks().len()), Mesh::default());
         let mut interrupt =
             |open: &mut Triangles, batch| batches.extend([Batch::Triangles(std::mem::take(open)), batch]);
         for mark in self.marks() {
             match mark {
                 &Mark::Ngon { center, radius, sides, first_corner, pen } => {
-                    open.add_ngon(center, radius, sides, first_corner, pen, pixel);
+                    open.add_ngon(Pose { origin: center, axis: first_corner }, radius, sides, pen, pixel, &mut band);
                 }
                 Mark::Fill { corners, color } => open.add_convex(corners, *color, pixel),
                 Mark::Stroke { knots, closed, pen, phase } => {
@@ -83,6 +85,15 @@ pub(super) fn profile(pen: Pen, pixel: f64) -> smallvec::SmallVec<[(f64, f64); 7
 }
 
 impl Triangles {
+    /// Growing by doubling would copy megabytes in every frame.
+    fn with_room_for(marks: usize) -> Self {
+        const USUAL_CORNERS: usize = 128;
+        Self {
+            corners: Vec::with_capacity(USUAL_CORNERS * marks),
+            indices: Vec::with_capacity(3 * USUAL_CORNERS * marks),
+        }
+    }
+
     /// Adds a mesh whose indices count from its own first corner.
     pub(super) fn add(&mut self, corners: impl IntoIterator<Item = Corner>, indices: impl IntoIterator<Item = u32>) {
         let first = self.corners.len() as u32;
@@ -90,8 +101,8 @@ impl Triangles {
         self.indices.extend(indices.into_iter().map(|index| first + index));
     }
 
-    /// One N-gon mesh for each band of the pen's profile.
-    fn add_ngon(&mut self, center: DVec2, radius: f64, sides: Option<u32>, turn: DVec2, pen: Pen, pixel: f64) {
+    /// One N-gon mesh for each band of the pen's profile, each built in `band`.
+    fn add_ngon(&mut self, pose: Pose, radius: f64, sides: Option<u32>, pen: Pen, pixel: f64, band: &mut Mesh) {
         let filled = pen.width == 0.0;
         let (middle, pen) = if filled { (0.0, pen.with_width(2.0 * radius)) } else { (radius, pen) };
         let count =
@@ -103,14 +114,13 @@ impl Triangles {
         for (&(from, inner), &(to, outer)) in stops.iter().zip(&stops[1..]) {
             let (from, to) = (middle + from * mitre, middle + to * mitre);
             let (inner, outer) = (pen.color.faded(inner), pen.color.faded(outer));
-            let mesh = match (from > 0.0, to > 0.0) {
-                (true, _) => ngon(count, from.midpoint(to), to - from, inner, outer),
-                (false, true) => ngon(count, to, 0.0, inner, outer),
+            match (from > 0.0, to > 0.0) {
+                (true, _) => band.rebuild_as_ngon(count, from.midpoint(to), to - from, inner, outer),
+                (false, true) => band.rebuild_as_ngon(count, to, 0.0, inner, outer),
                 (false, false) => continue,
-            };
-            let placed =
-                mesh.vertices.iter().map(|vertex| Corner::new(center + turn.rotate(vertex.position), vertex.color));
-            self.add(placed, mesh.indices);
+            }
+            let placed = band.vertices.iter().map(|vertex| Corner::new(pose.to_world(vertex.position), vertex.color));
+            self.add(placed, band.indices.iter().copied());
         }
     }
 
