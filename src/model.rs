@@ -10,6 +10,7 @@ mod rebound;
 mod rule;
 mod sampling;
 mod script;
+mod sighting;
 mod spec;
 mod swarm;
 mod swept;

@@ -148,12 +148,17 @@ impl World {
     #[inline]
     pub(crate) fn overlaps(&self, missile: &Missile, time: f64) -> Indices {
         let mut found = Indices::new();
-        self.layout.solid_index.around(missile.position, missile.radius, |entry| {
-            let solid = self.solid(entry.index);
-            if solid.reflects(missile.layer) && solid.nearest(missile.position, time).distance < missile.radius {
-                found.push(entry.index);
-            }
-        });
+        self.layout.solid_index.around(
+            missile.position,
+            missile.radius,
+            #[inline(always)]
+            |entry| {
+                let solid = self.solid(entry.index);
+                if solid.reflects(missile.layer) && solid.overlaps(missile, time) {
+                    found.push(entry.index);
+                }
+            },
+        );
         if found.len() > 1 {
             found.sort_unstable();
             found.dedup();

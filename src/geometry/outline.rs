@@ -31,6 +31,20 @@ pub struct Nearest {
     pub aim: DVec2,
 }
 
+impl Nearest {
+    /// To the band between two radii about the origin, which is filled if `inner` is not over 0.
+    #[inline(always)]
+    pub(crate) fn on_band(point: DVec2, inner: f64, outer: f64) -> Self {
+        let from_center = point.length();
+        let outward = if from_center > 0.0 { point / from_center } else { DVec2::X };
+        if inner > 0.0 && inner - from_center > from_center - outer {
+            Self { distance: inner - from_center, normal: -outward, aim: DVec2::ZERO }
+        } else {
+            Self { distance: from_center - outer, normal: outward, aim: DVec2::ZERO }
+        }
+    }
+}
+
 impl Outline {
     /// `span` degrees of a circle, with its middle along `angle`. A whole turn is a ring.
     pub fn arc(radius: f64, angle: f64, span: f64, half_width: f64) -> Self {
@@ -63,7 +77,7 @@ impl Outline {
     #[inline]
     pub fn nearest(&self, point: DVec2) -> Nearest {
         match *self {
-            Self::Ring { inner, outer } => nearest_on_ring(point, (inner > 0.0).then_some(inner), outer),
+            Self::Ring { inner, outer } => Nearest::on_band(point, inner, outer),
             Self::Polygon { ref inner, ref outer } => {
                 let to_outer = nearest_on_loop(point, outer);
                 let to_inner = (!inner.is_empty()).then(|| nearest_on_loop(point, inner));
@@ -80,11 +94,11 @@ impl Outline {
                 Nearest { distance: distance - half_width, normal: (point - aim).normalize_or(across), aim }
             }
             Self::Arc { radius, sector, half_width, .. } if sector.holds(point) => {
-                nearest_on_ring(point, Some(radius - half_width), radius + half_width)
+                Nearest::on_band(point, radius - half_width, radius + half_width)
             }
             Self::Arc { ends: [first, last], half_width, .. } => {
                 let aim = if point.distance_squared(first) <= point.distance_squared(last) { first } else { last };
-                Nearest { aim, ..nearest_on_ring(point - aim, None, half_width) }
+                Nearest { aim, ..Nearest::on_band(point - aim, 0.0, half_width) }
             }
         }
     }
@@ -135,18 +149,6 @@ fn cap(center: DVec2, outward: DVec2, radius: f64) -> Surface {
 
 fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
-}
-
-#[inline]
-fn nearest_on_ring(point: DVec2, inner: Option<f64>, outer: f64) -> Nearest {
-    let from_center = point.length();
-    let outward = if from_center > 0.0 { point / from_center } else { DVec2::X };
-    match inner {
-        Some(inner) if inner - from_center > from_center - outer => {
-            Nearest { distance: inner - from_center, normal: -outward, aim: DVec2::ZERO }
-        }
-        _ => Nearest { distance: from_center - outer, normal: outward, aim: DVec2::ZERO },
-    }
 }
 
 fn nearest_on_loop(point: DVec2, corners: &[DVec2]) -> Nearest {

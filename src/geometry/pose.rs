@@ -11,6 +11,7 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
+    #[inline]
     pub fn to_world(self, local: DVec2) -> DVec2 {
         self.origin + self.axis.rotate(local)
     }

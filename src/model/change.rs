@@ -47,7 +47,9 @@ impl Change {
     pub fn bears_on(&self, flight: &Flight, world: &World) -> bool {
         let next = flight.next;
         let (envelope, is_involved) = match *self {
-            Self::Reflector(moved, envelope) => (envelope, next.what.reflector() == Some(moved)),
+            Self::Reflector(moved, envelope) => {
+                (envelope, matches!(next.what, What::Reflector(it) if it.reflector() == moved))
+            }
             Self::Zone(moved, envelope) => (envelope, next.what == What::Zone(moved) || flight.zones.contains(&moved)),
             _ => return true,
         };

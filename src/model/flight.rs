@@ -8,7 +8,7 @@ use super::rebound::{Impact, mirrored};
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::geometry::{Path, Sweep};
 use crate::scene::Edges;
-use crate::world::{EventKind, Events, Indices, Missile, Object, World};
+use crate::world::{EventKind, Events, Forecast, Indices, Missile, Object, World};
 
 /// Where a missile set out from, and what it will meet.
 ///
@@ -101,7 +101,10 @@ impl Flight {
     /// Carries out its next event, which is due by `until`.
     #[inline(always)]
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
-        let What::PlainDisc(index) = self.next.what else { return self.take_other(until, world, scope, events) };
+        let index = match self.next.what {
+            What::Reflector(sighting) if sighting.forecast() == Forecast::PlainDisc => sighting.reflector(),
+            _ => return self.take_other(until, world, scope, events),
+        };
         let (mut missile, time) = (self.after(world, self.next.after), self.due());
         if self.jams(self.next.after, false, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
@@ -117,15 +120,20 @@ impl Flight {
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.what {
-            What::Reflector { index, surface, homeward } => (
-                Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world),
-                Object::Reflector(index),
-            ),
-            What::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge as usize], world), Object::Arena),
-            What::LookAgain(_) => return self.depart(missile, time, world, scope),
+            What::Reflector(sighting) => {
+                let Forecast::Contact { surface, homeward } = sighting.forecast() else {
+                    return self.depart(missile, time, world, scope);
+                };
+                let index = sighting.reflector();
+                (
+                    Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world),
+                    Object::Reflector(index),
+                )
+            }
+            What::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge], world), Object::Arena),
             What::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
             What::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
-            What::PlainDisc(_) | What::Nothing | What::Gone => return,
+            What::Nothing | What::Gone => return,
         };
         let rebound = impact.rebound(&missile, after);
         if self.jams(after, !rebound.is_soft && impact.is_push(&missile), world) {

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::{BVec2, DVec2};
 
+use super::sighting::Sighting;
 use crate::geometry::Sweep;
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::scene::{Arena, Edges};
@@ -22,34 +23,15 @@ pub(super) struct Next {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum What {
-    Reflector {
-        index: u32,
-        surface: u32,
-        homeward: bool,
-    },
-    /// A still, elastic disc, met in a straight line: the commonest contact, and the cheapest.
-    PlainDisc(u32),
-    /// The search of a spinning or shuttling reflector goes on from there.
-    LookAgain(u32),
+    Reflector(Sighting),
     /// An index into [`EDGE_NORMALS`].
-    Edge(u32),
+    Edge(usize),
     Exit,
     /// It enters or leaves.
     Zone(u32),
     Nothing,
     /// The missile has been removed.
     Gone,
-}
-
-impl What {
-    /// The reflector that it concerns.
-    #[inline]
-    pub fn reflector(self) -> Option<u32> {
-        match self {
-            Self::Reflector { index, .. } | Self::PlainDisc(index) | Self::LookAgain(index) => Some(index),
-            _ => None,
-        }
-    }
 }
 
 impl Next {
@@ -64,15 +46,16 @@ impl Next {
             return Self { after: 0.0, what: What::Exit };
         }
         let (times, forward) = if path.is_straight() {
-            let gaps = (half - path.origin * DVec2::ONE.copysign(path.velocity)).max(DVec2::ZERO);
-            let times = DVec2::select(path.velocity.cmpeq(DVec2::ZERO), DVec2::INFINITY, gaps / path.velocity.abs());
+            let gaps = (half - path.origin * path.velocity.map(|part| 1.0_f64.copysign(part))).max(DVec2::ZERO);
+            // Along an axis on which it does not move, a gap of 0 gives NaN, and `min` makes that never.
+            let times = (gaps / path.velocity.abs()).map(|time| time.min(f64::INFINITY));
             (times, path.velocity.cmpgt(DVec2::ZERO))
         } else {
             falls_to_edges(*sweep, half)
         };
         let is_up = times.y < times.x * (1.0 - SAME_INSTANT);
         let (after, edge) =
-            select_unpredictable(is_up, (times.y, 2 + u32::from(forward.y)), (times.x, u32::from(forward.x)));
+            select_unpredictable(is_up, (times.y, 2 + usize::from(forward.y)), (times.x, usize::from(forward.x)));
         match after {
             f64::INFINITY => Self::NOTHING,
             _ if is_open => Self { after, what: What::Exit },
@@ -83,23 +66,25 @@ impl Next {
     /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
     #[inline(always)]
     pub fn or_reflector(self, sweep: Sweep, departure: f64, layer: Layer, layout: &Layout) -> Self {
-        let (after, what) = layout.solid_index.soonest(
+        let (after, sighting) = layout.solid_index.soonest(
             Sweep { horizon: self.after, ..sweep },
-            self.what,
+            Sighting::NONE,
             #[inline(always)]
-            move |best: (f64, What), entry: &Entry| {
-                let (index, enough) = (entry.index, best.0 * (1.0 + SAME_INSTANT));
+            move |best: (f64, Sighting), entry: &Entry, sweep: &Sweep| {
+                let enough = best.0 * (1.0 + SAME_INSTANT);
                 let found = if entry.is_plain_disc && sweep.path.is_straight() {
-                    sweep.line_meets_disc(entry.center, entry.radius).map(|after| (after, What::PlainDisc(index)))
+                    let sighting = Sighting::new(entry.index, Forecast::PlainDisc);
+                    sweep.line_meets_disc(entry.center, entry.radius).map(|after| (after, sighting))
                 } else {
-                    forecast(index, Sweep { horizon: self.after, ..sweep }, departure, enough, layer, layout)
+                    sight(entry.index, *sweep, departure, enough, layer, layout)
                 };
-                let is_earlier = |after: f64| after < best.0 * (1.0 - SAME_INSTANT);
-                let is_first = || best.1.reflector().is_none_or(|other| index < other);
-                found.filter(|&(after, _)| is_earlier(after) || after <= enough && is_first()).unwrap_or(best)
+                let wins = |&(after, sighting): &_| {
+                    after < best.0 * (1.0 - SAME_INSTANT) || after <= enough && sighting < best.1
+                };
+                found.filter(wins).unwrap_or(best)
             },
         );
-        Self { after, what }
+        if sighting == Sighting::NONE { self } else { Self { after, what: What::Reflector(sighting) } }
     }
 
     /// This, or the crossing of a zone's edge from `since` on that comes no later, given the zones that it is `inside`.
@@ -119,30 +104,30 @@ impl Next {
             let present = stays(zone).find(|stay| stay.end > since).filter(|stay| stay.start <= since + instant);
             sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
         });
-        let (after, what) =
-            layout.region_index.soonest(Sweep { radius: 0.0, horizon, ..sweep }, leaving, |best, entry: &Entry| {
+        let (after, what) = layout.region_index.soonest(
+            Sweep { radius: 0.0, horizon, ..sweep },
+            leaving,
+            |best, entry: &Entry, _: &Sweep| {
                 let coming = || stays(entry.index).find(|stay| stay.end > stay.start.max(since) + instant);
                 let stay = (!inside.contains(&entry.index)).then(coming).flatten();
                 sooner(best, stay.map(|stay| stay.start.max(since)), entry.index)
-            });
+            },
+        );
         Self { after, what }
     }
 }
 
 #[inline(never)]
-fn forecast(
+fn sight(
     index: u32,
     sweep: Sweep,
     departure: f64,
     enough: f64,
     layer: Layer,
     layout: &Layout,
-) -> Option<(f64, What)> {
+) -> Option<(f64, Sighting)> {
     let solid = Some(&layout.solids[index as usize]).filter(|solid| solid.reflects(layer))?;
-    solid.forecast(&sweep, departure, enough).map(|(after, forecast)| match forecast {
-        Forecast::Contact { surface, homeward } => (after, What::Reflector { index, surface, homeward }),
-        Forecast::LookAgain => (after, What::LookAgain(index)),
-    })
+    solid.forecast(&sweep, departure, enough).map(|(after, forecast)| (after, Sighting::new(index, forecast)))
 }
 
 /// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.

@@ -27,7 +27,7 @@ pub(crate) struct Contact<'a> {
 }
 
 impl<'a> Contact<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(missile: &'a Missile, reflector: u32, time: f64, dt: f64, world: &'a World) -> Self {
         Self {
             missile,

@@ -1,6 +1,5 @@
 //! Many missiles, of which a tick visits only those that are due.
 
-use glam::Vec4;
 use rayon::prelude::*;
 
 use super::ModelError;
@@ -13,6 +12,8 @@ const SHARE: usize = 16_384;
 const BATCH: usize = 1024;
 /// Alarms read into one word of bits.
 const WORD: usize = 64;
+/// Times eight bytes of 0 or 1, it has them as the bits of its top byte.
+const GATHER_FLAGS: u64 = 0x0102_0408_1020_4080;
 
 /// What a model keeps of one missile.
 pub(super) trait Member: Send {
@@ -158,9 +159,13 @@ fn wake_share<T: Member>(
 fn each_ringing(alarms: &[f32], now: f32, mut visit: impl FnMut(usize)) {
     let (words, rest) = alarms.as_chunks::<WORD>();
     for (number, word) in words.iter().enumerate() {
-        let fours =
-            word.as_chunks::<4>().0.iter().map(|four| Vec4::from_array(*four).cmple(Vec4::splat(now)).bitmask());
-        let mut bits = fours.enumerate().fold(0_u64, |bits, (place, four)| bits | u64::from(four) << (4 * place));
+        // One byte for each, which the compiler does with vector instructions; a product then packs eight into one.
+        let mut flags = [0; WORD];
+        flags.iter_mut().zip(word).for_each(|(flag, &alarm)| *flag = u8::from(alarm <= now));
+        std::hint::black_box(&mut flags);
+        let bytes =
+            flags.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER_FLAGS) >> 56);
+        let mut bits = bytes.enumerate().fold(0, |bits, (place, byte)| bits | byte << (8 * place));
         while bits != 0 {
             visit(number * WORD + bits.trailing_zeros() as usize);
             bits &= bits - 1;

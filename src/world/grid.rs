@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use crate::geometry::{Bounds, Lattice, Path};
+use crate::geometry::{Bounds, Lattice, Sweep};
 
 /// A cell with more small things than this gets a grid of its own.
 const CROWDED: usize = 16;
@@ -23,10 +23,10 @@ pub(crate) struct Entry {
     pub is_plain_disc: bool,
 }
 
-/// Given the best find so far, with its time, and one more thing to look at, gives the better find.
-pub(crate) trait Improve<T>: Fn((f64, T), &Entry) -> (f64, T) + Copy {}
+/// Given the best find so far, with its time, and one more thing for the sweep to look at, gives the better find.
+pub(crate) trait Improve<T>: Fn((f64, T), &Entry, &Sweep) -> (f64, T) + Copy {}
 
-impl<T, F: Fn((f64, T), &Entry) -> (f64, T) + Copy> Improve<T> for F {}
+impl<T, F: Fn((f64, T), &Entry, &Sweep) -> (f64, T) + Copy> Improve<T> for F {}
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -82,10 +82,10 @@ impl Grid {
         grid
     }
 
-    /// Folds `improve` over what is filed along a straight path, cell by cell, as far as the best time.
+    /// Folds `improve` over what is filed along a straight sweep, cell by cell, as far as the best time.
     #[inline(always)]
-    pub fn walk<T: Copy>(&self, path: Path, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        let Lattice { bounds, counts, cell, .. } = self.lattice;
+    pub fn walk<T: Copy>(&self, sweep: Sweep, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        let (Lattice { bounds, counts, cell, .. }, path) = (self.lattice, sweep.path);
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
         let mut start = path.origin;
@@ -107,10 +107,10 @@ impl Grid {
         loop {
             let cell = self.cells[number];
             for entry in &self.entries[cell.start as usize..cell.end as usize] {
-                best = improve(best, entry);
+                best = improve(best, entry, &sweep);
             }
             if let Some(nested) = cell.nested {
-                best = self.nested[nested as usize].walk_apart(path, best, improve);
+                best = self.nested[nested as usize].walk_apart(sweep, best, improve);
             }
             if best.0 < crossings.min_element() {
                 return best;
@@ -128,8 +128,21 @@ impl Grid {
 
     /// The same walk, kept out of the caller's code.
     #[inline(never)]
-    pub fn walk_apart<T: Copy>(&self, path: Path, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        self.walk(path, best, improve)
+    pub fn walk_apart<T: Copy>(&self, sweep: Sweep, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        self.walk(sweep, best, improve)
+    }
+
+    /// Shows `visit` what is filed in the cell nearest to `point`.
+    #[inline(always)]
+    pub fn at(&self, point: DVec2, visit: &mut impl FnMut(&Entry)) {
+        let mut grid = Some(self);
+        while let Some(Self { lattice, cells, entries, nested }) = grid {
+            let cell = cells[lattice.number(lattice.place_of(point))];
+            for entry in &entries[cell.start as usize..cell.end as usize] {
+                visit(entry);
+            }
+            grid = cell.nested.map(|index| &nested[index as usize]);
+        }
     }
 
     /// Shows `visit` what is filed in `region`, some of it more than once.

@@ -49,7 +49,7 @@ impl Index {
     pub fn soonest<T: Copy>(&self, sweep: Sweep, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
         let best = (sweep.horizon, otherwise);
         match &self.grid {
-            Some(grid) if self.roaming.is_empty() && self.can_walk(&sweep) => grid.walk(sweep.path, best, improve),
+            Some(grid) if self.roaming.is_empty() && self.can_walk(&sweep) => grid.walk(sweep, best, improve),
             _ => self.soonest_in_general(sweep, best, improve),
         }
     }
@@ -61,20 +61,23 @@ impl Index {
 
     #[inline(never)]
     fn soonest_in_general<T: Copy>(&self, sweep: Sweep, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        let best = self.roaming.iter().fold(best, improve);
+        let best = self.roaming.iter().fold(best, |best, entry| improve(best, entry, &sweep));
         match &self.grid {
-            Some(grid) if self.can_walk(&sweep) => grid.walk_apart(sweep.path, best, improve),
+            Some(grid) if self.can_walk(&sweep) => grid.walk_apart(sweep, best, improve),
             Some(grid) => self.soonest_in_pieces(grid, &sweep, best, improve),
             None => best,
         }
     }
 
     /// Shows `visit` all that a circle may touch, perhaps more than once.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, center: DVec2, radius: f64, mut visit: impl FnMut(&Entry)) {
         self.roaming.iter().for_each(&mut visit);
-        if let Some(grid) = &self.grid {
-            grid.within(Bounds::around(center, (radius - self.margin).max(0.0)), &mut visit);
+        let Some(grid) = &self.grid else { return };
+        if radius <= self.margin {
+            grid.at(center, &mut visit);
+        } else {
+            grid.within(Bounds::around(center, radius - self.margin), &mut visit);
         }
     }
 
@@ -102,7 +105,7 @@ impl Index {
             }
             grid.within(piece.grown(excess), &mut |entry| {
                 if std::mem::replace(&mut seen[entry.index as usize % REMEMBERED], entry.index) != entry.index {
-                    best = improve(best, entry);
+                    best = improve(best, entry, sweep);
                 }
             });
         }

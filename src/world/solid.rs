@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::Layer;
+use super::{Layer, Missile};
 use crate::geometry::tolerance::{ROUNDING, SAME_INSTANT};
 use crate::geometry::{Bounds, Motion, Nearest, Outline, Rectangle, SpinningSweep, Surface, Sweep, direction};
 use crate::scene::{Reflector, Shape};
@@ -43,8 +43,10 @@ impl Envelope {
 }
 
 /// What a sweep has to expect of a solid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Forecast {
+    /// It meets a [plain disc](Solid::is_plain_disc) in a straight line: the commonest contact, and the cheapest.
+    PlainDisc,
     /// It meets a surface, on the way out or home.
     Contact { surface: u32, homeward: bool },
     /// Nothing so far, but it is still near.
@@ -101,8 +103,23 @@ impl Solid {
         (velocity == DVec2::ZERO).then(|| Bounds::around(center, radius))
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn overlaps(&self, missile: &Missile, time: f64) -> bool {
+        self.nearest(missile.position, time).distance < missile.radius
+    }
+
+    #[inline(always)]
     pub fn nearest(&self, point: DVec2, time: f64) -> Nearest {
+        match self.outline {
+            Outline::Ring { inner, outer } if self.motion.is_still() => {
+                Nearest { aim: self.motion.pivot, ..Nearest::on_band(point - self.motion.pivot, inner, outer) }
+            }
+            _ => self.nearest_in_any_pose(point, time),
+        }
+    }
+
+    #[inline(never)]
+    fn nearest_in_any_pose(&self, point: DVec2, time: f64) -> Nearest {
         let pose = self.motion.pose(time);
         let Nearest { distance, normal, aim } = self.outline.nearest(pose.to_local(point));
         Nearest { distance, normal: pose.axis.rotate(normal), aim: pose.to_world(aim) }

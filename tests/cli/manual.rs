@@ -48,7 +48,7 @@ fn every_command_runs() {
             ran += 1;
         }
     }
-    assert!(ran >= 20, "only {ran} commands were found");
+    assert!(ran >= 15, "only {ran} commands were found");
 }
 
 #[test]

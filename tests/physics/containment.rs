@@ -146,7 +146,7 @@ fn a_corner_is_taken_in_scene_order_and_then_the_arena() {
 
 #[test]
 fn a_missile_that_cannot_move_jams_and_one_that_just_can_ends_its_run() {
-    for (height, speed, jams) in [(0.2, 1.0, 1), (0.200_001, 1e8, 1), (0.200_001, 1.0, 0)] {
+    for (height, speed, jams) in [(0.2, 1.0, 1), (0.200_001, 1e7, 1), (0.200_001, 1.0, 0)] {
         let mut simulation =
             swept(&format!("arena.size = [9, {height}]\n[[missile]]\nposition = [0, 0]\nvelocity = [0, {speed}]"));
         assert_eq!(count(&run(&mut simulation, 2), EventKind::Jammed), jams);

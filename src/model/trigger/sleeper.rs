@@ -8,7 +8,7 @@ use crate::model::foresight::Next;
 use crate::model::sampling::survives_sampling;
 use crate::model::swarm::Member;
 use crate::model::{Contact, ModelError, Response, Rule};
-use crate::scene::Kind;
+use crate::scene::{Edges, Kind};
 use crate::world::{Entry, EventKind, Events, Indices, Missile, Object, World};
 
 /// An alarm is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
@@ -105,8 +105,7 @@ impl Sleeper {
     fn catch_up(&mut self, time: f64, world: &World) {
         if self.last_awake != time && !self.overlapping.is_empty() {
             let missile = self.flight.at(world, time);
-            self.overlapping
-                .retain(|reflector| world.nearest(*reflector, missile.position, time).distance < missile.radius);
+            self.overlapping.retain(|reflector| world.solid(*reflector).overlaps(&missile, time));
         }
         self.last_awake = time;
     }
@@ -115,36 +114,33 @@ impl Sleeper {
     #[inline]
     fn safe_sleep(&self, now: f64, world: &World) -> f64 {
         let layout = world.layout();
-        let sweep = self.flight.sweep(world).after(now - self.flight.departure);
-        let sweep = Sweep { horizon: Next::edge(&sweep, world.scene().arena).after, ..sweep };
-        let wariness = WARY_ROUNDINGS * layout.rounding;
-        let wary = Sweep { radius: sweep.radius + wariness, ..sweep };
+        let mut sweep = self.flight.sweep(world).after(now - self.flight.departure);
+        if world.scene().arena.edges == Edges::Open {
+            sweep.horizon = Next::edge(&sweep, world.scene().arena).after;
+        }
+        let wary = |sweep: &Sweep| Sweep { radius: sweep.radius + WARY_ROUNDINGS * sweep.rounding, ..*sweep };
         let sooner =
             |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
         let (sleep, ()) = layout.solid_index.soonest(
             sweep,
             (),
             #[inline(always)]
-            move |(sleep, ()), entry: &Entry| {
-                if entry.is_plain_disc && wary.path.is_straight() {
+            move |(sleep, ()), entry: &Entry, sweep: &Sweep| {
+                if entry.is_plain_disc && sweep.path.is_straight() {
                     // A line cannot enter a disc twice.
-                    sooner(
-                        sleep,
-                        wary.enters(entry.center, entry.radius).filter(|_| !self.overlapping.contains(&entry.index)),
-                    )
+                    let is_new = |_: &f64| !self.overlapping.contains(&entry.index);
+                    sooner(sleep, wary(sweep).enters(entry.center, entry.radius).filter(is_new))
                 } else {
-                    sooner(sleep, self.soonest_change(entry.index, wary, now, world))
+                    sooner(sleep, self.soonest_change(entry.index, wary(sweep), now, world))
                 }
             },
         );
         if layout.regions.is_empty() {
             return sleep;
         }
-        let center = Sweep { radius: 0.0, horizon: sleep, ..sweep };
-        let near = |(sleep, ()), entry: &Entry| {
-            sooner(sleep, Sweep { radius: wariness, ..center }.enters(entry.center, entry.radius))
-        };
-        layout.region_index.soonest(center, (), near).0
+        let near =
+            |(sleep, ()), entry: &Entry, center: &Sweep| sooner(sleep, wary(center).enters(entry.center, entry.radius));
+        layout.region_index.soonest(Sweep { radius: 0.0, horizon: sleep, ..sweep }, (), near).0
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
