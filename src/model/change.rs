@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::flight::Flight;
 use super::foresight::What;
+use crate::geometry::Bounds;
 use crate::scene::{Edges, Edit, Item, Kind};
 use crate::world::{Envelope, Indices, Missile, World};
 
@@ -40,6 +41,16 @@ impl Change {
             Edit::Settings(_) => (laws(before) != laws(world)).then_some(Self::Laws),
             _ => None,
         }
+    }
+
+    /// Where the one thing that changed was `before`, and where it is, if that is all that matters.
+    pub fn places(&self, before: &World) -> Option<[Bounds; 2]> {
+        let (old, new) = match *self {
+            Self::Reflector(index, new) => (before.solid(index).envelope(), new),
+            Self::Zone(index, new) => (before.layout().regions[index as usize].envelope(), new),
+            _ => return None,
+        };
+        Some([old.bounds()?, new.bounds()?])
     }
 
     /// Whether it may alter `flight` between its departure and its next event.

@@ -4,6 +4,8 @@ use rayon::prelude::*;
 
 use super::ModelError;
 use super::flight::{Flight, deadline};
+use super::haunt::Haunt;
+use crate::geometry::Bounds;
 use crate::world::{Events, Missile, World};
 
 /// Missiles in one thread's share. It is fixed, and shares are joined in order, so no result depends on the threads.
@@ -37,13 +39,15 @@ pub(super) struct Swarm<T> {
     pub members: Vec<T>,
     /// When each is next due. Rounding keeps order, so f32 can only ring early, and it halves what a quiet tick reads.
     alarms: Vec<f32>,
+    /// Filled in by a drag, for the next. Most flights outlast many ticks of one.
+    haunts: Vec<Haunt>,
     /// How many members are gone but still take up a place.
     gone: usize,
 }
 
 impl<T> Default for Swarm<T> {
     fn default() -> Self {
-        Self { members: Vec::new(), alarms: Vec::new(), gone: 0 }
+        Self { members: Vec::new(), alarms: Vec::new(), haunts: Vec::new(), gone: 0 }
     }
 }
 
@@ -55,6 +59,7 @@ impl<T: Member> Swarm<T> {
 
     pub fn set_alarm(&mut self, index: usize, due: f64) {
         self.alarms[index] = due as f32;
+        self.haunts.clear();
     }
 
     /// Shows `visit` the index of every member that may be due by `time`.
@@ -88,19 +93,25 @@ impl<T: Member> Swarm<T> {
         Ok(())
     }
 
-    /// Has `revise` look at every living member, and give a new time for any that it changed.
-    pub fn revise(&mut self, revise: impl Fn(&mut T) -> Option<f64> + Sync) {
-        let share = |(members, alarms): (&mut [T], &mut [f32])| {
-            for (member, alarm) in members.iter_mut().zip(alarms).filter(|(member, _)| !member.flight().is_gone()) {
-                if let Some(due) = revise(member) {
-                    *alarm = due as f32;
+    /// Has `revise` look at the living members, and give a new time for any that it changed. Given `places`, it may
+    /// pass over those whose flights go near neither.
+    pub fn revise(&mut self, places: Option<[Bounds; 2]>, world: &World, revise: impl Fn(&mut T) -> Option<f64>) {
+        let now = deadline(world.time()) as f32;
+        let places = places.map(|places| places.map(Haunt::around));
+        self.haunts.resize(if places.is_some() { self.members.len() } else { 0 }, Haunt::UNKNOWN);
+        for (index, (member, alarm)) in self.members.iter_mut().zip(&mut self.alarms).enumerate() {
+            if let (Some([one, other]), Some(haunt)) = (&places, self.haunts.get_mut(index)) {
+                if !haunt.is_current(*alarm, now) {
+                    *haunt = Haunt::of(member.flight(), *alarm, world);
                 }
+                if !(haunt.meets(one) | haunt.meets(other)) {
+                    continue;
+                }
+                *haunt = Haunt::UNKNOWN;
             }
-        };
-        if self.members.len() <= SHARE {
-            share((&mut self.members, &mut self.alarms));
-        } else {
-            self.members.par_chunks_mut(SHARE).zip(self.alarms.par_chunks_mut(SHARE)).for_each(share);
+            if let Some(due) = (!member.flight().is_gone()).then(|| revise(member)).flatten() {
+                *alarm = due as f32;
+            }
         }
     }
 
@@ -128,6 +139,7 @@ impl<T: Member> Swarm<T> {
             let mut members = self.members.iter();
             self.alarms.retain(|_| members.next().is_some_and(|member| !member.flight().is_gone()));
             self.members.retain(|member| !member.flight().is_gone());
+            self.haunts.clear();
             self.gone = 0;
         }
         closes_ranks

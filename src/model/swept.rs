@@ -56,7 +56,7 @@ impl Model for Swept {
     fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
         let Some(change) = Change::of(before, world, edit) else { return };
         self.crowd = None;
-        self.flights.revise(|flight| {
+        self.flights.revise(change.places(before), world, |flight| {
             change.bears_on(flight, world).then(|| {
                 change.revise_zones(&mut flight.zones, world);
                 let missile = within_arena(flight.at(before, world.time()), world);

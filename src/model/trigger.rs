@@ -67,7 +67,9 @@ impl<R: Rule + 'static> Model for Trigger<R> {
 
     fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
         if let Some(change) = Change::of(before, world, edit) {
-            self.sleepers.revise(|sleeper| sleeper.is_roused_by(change, before, world).then_some(world.time()));
+            self.sleepers.revise(change.places(before), world, |sleeper| {
+                sleeper.is_roused_by(change, before, world).then_some(world.time())
+            });
         }
     }
 

@@ -76,8 +76,8 @@ impl Layout {
         });
 
         let region_entries = regions.iter().zip(0..).map(|(region, index)| {
-            let Envelope { center, radius, .. } = region.envelope();
-            (Entry { center, radius, index, is_plain_disc: false }, Some(Bounds::around(center, radius)))
+            let envelope @ Envelope { center, radius, .. } = region.envelope();
+            (Entry { center, radius, index, is_plain_disc: false }, envelope.bounds())
         });
         let region_index = Index::new(region_entries, clip, 0.0, rounding, to_circle);
         let has_motion = solids.iter().any(|solid| !solid.motion.is_still());

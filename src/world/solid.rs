@@ -35,6 +35,11 @@ pub(crate) struct Envelope {
 }
 
 impl Envelope {
+    /// The box around it, unless it drifts.
+    pub fn bounds(&self) -> Option<Bounds> {
+        (self.velocity == DVec2::ZERO).then(|| Bounds::around(self.center, self.radius))
+    }
+
     /// When a sweep that starts at `departure` first overlaps it.
     #[inline(always)]
     pub fn first_near(&self, sweep: &Sweep, departure: f64) -> Option<f64> {
@@ -95,12 +100,11 @@ impl Solid {
 
     /// A box that it never leaves, unless it drifts away for good.
     pub fn bounds(&self) -> Option<Bounds> {
-        let Envelope { center, velocity, radius } = self.envelope();
-        if self.motion.is_still() {
-            let Bounds { min, max } = self.outline.bounds();
-            return Some(Bounds { min: center + min, max: center + max });
+        if !self.motion.is_still() {
+            return self.envelope().bounds();
         }
-        (velocity == DVec2::ZERO).then(|| Bounds::around(center, radius))
+        let Bounds { min, max } = self.outline.bounds();
+        Some(Bounds { min: self.motion.pivot + min, max: self.motion.pivot + max })
     }
 
     #[inline(always)]

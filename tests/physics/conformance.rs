@@ -126,7 +126,10 @@ fn swept_missiles_meet_a_dragged_reflector_where_it_now_is() {
     for tick in 0..600 {
         let mut dragged = simulation.world().scene().reflectors[0].clone();
         dragged.thickness = 0.0;
-        dragged.shape = Shape::Circle { center: DVec2::new(f64::from(tick / 20 % 7) * 4.0 - 12.0, 0.0), radius: 2.0 };
+        dragged.shape = Shape::Circle {
+            center: DVec2::new(f64::from(tick / 20 % 7) * 4.0 - 12.0, f64::from(tick % 20) / 4.0),
+            radius: 2.0,
+        };
         simulation.act(Action::Edit(Edit::Replace(0, Item::Reflector(dragged)))).unwrap();
         let sunk = |simulation: &Simulation| {
             let missiles = simulation.missiles().into_iter().filter(|missile| clearance(simulation, missile) < -1e-9);
