@@ -23,7 +23,7 @@ pub(crate) use canvas::Canvas;
 pub(crate) use floor::Grid;
 pub(crate) use image::Image;
 pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
-pub(crate) use missiles::Flock;
+pub(crate) use missiles::{Flock, moment};
 pub(crate) use pen::{Dash, Pen};
 pub(crate) use stage::{Look, Stage};
 pub(crate) use triangles::{Batch, Corner, Triangles, sides_for};

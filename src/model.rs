@@ -4,6 +4,7 @@ mod cells;
 mod change;
 mod flight;
 mod foresight;
+mod haunt;
 mod jam;
 mod rapier;
 mod rebound;

@@ -208,7 +208,7 @@ fn draw_heads(canvas: &mut Canvas, heads: &[(DVec2, f64, Color)], halo: f64) {
 }
 
 /// The time that is `between` of the way through the last tick.
-pub(super) fn moment(world: &World, between: f64) -> f64 {
+pub(crate) fn moment(world: &World, between: f64) -> f64 {
     (world.time() - (1.0 - between.clamp(0.0, 1.0)) * world.dt()).max(0.0)
 }
 

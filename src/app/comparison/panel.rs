@@ -1,7 +1,7 @@
 //! The comparison's panel: the tick-rate slider, the live figures and the plot of errors.
 
 use egui::{RichText, Ui};
-use egui_plot::{MarkerShape, Plot, PlotPoint, Points};
+use egui_plot::{GridMark, MarkerShape, Plot, PlotPoint, Points};
 use glam::DVec2;
 
 use super::Comparison;
@@ -15,6 +15,8 @@ use crate::study::{Closeup, Deviation, FaultKind, Spread, figure};
 
 const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
 const PLOT_HEIGHT: f32 = 150.0;
+/// Grid lines above the plot's zero.
+const MOST_STEPS: u32 = 3;
 /// Seconds that the plot looks back.
 const PLOT_SPAN: f64 = 20.0;
 /// A click picks a dot within this many points.
@@ -109,6 +111,10 @@ impl Comparison {
             .include_x(now.max(PLOT_SPAN))
             .include_y(0.0)
             .include_y(1.0)
+            .y_grid_spacer(|input| {
+                let step_size = axis_step(input.bounds.1);
+                (0..=MOST_STEPS).map(|step| GridMark { value: f64::from(step) * step_size, step_size }).collect()
+            })
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)
@@ -152,4 +158,10 @@ fn swatch(ui: &mut Ui, size: egui::Vec2, draw: impl FnOnce(&mut Canvas)) {
     let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 1.0, viewport: screen::bounds(space) });
     draw(&mut canvas);
     painter::embed(ui, &canvas);
+}
+
+/// The gap between lines on an axis of degrees up to `top`. egui's own are powers of ten, which often leaves just one.
+fn axis_step(top: f64) -> f64 {
+    const STEPS: [f64; 7] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 45.0];
+    STEPS.into_iter().find(|step| step * f64::from(MOST_STEPS) >= top).unwrap_or(90.0)
 }

@@ -144,7 +144,7 @@ fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Plan) {
         let words: Vec<_> = ghost.layers.into_iter().flatten().chain([format!("{}°", placement.angle)]).collect();
         canvas.text(words.join(" "), end, 13.0, HINT.color);
     }
-    let Some(&(tick, aim)) = plan.shots.get(attempt.moves() as usize) else { return };
+    let Some(&(tick, aim)) = plan.shots.get(attempt.moves() as usize).or(plan.shots.last()) else { return };
     let from = level.cannons()[aim.cannon].position;
     let to = from + direction(aim.angle) * 6.0 * scale(puzzle);
     canvas.line(from, to, HINT);

@@ -13,7 +13,7 @@ use self::mismatch::Mismatch;
 use super::meshes::Meshes;
 use super::tool::Tool;
 use crate::app::comparison::Comparison;
-use crate::draw::{Canvas, Flock, Look, Pen, Stage, palette};
+use crate::draw::{Canvas, Flock, Look, Pen, Stage, moment, palette};
 use crate::gallery::Staging;
 use crate::model::ModelSpec;
 use crate::replay::{RecordError, Replay, Timeline};
@@ -81,7 +81,7 @@ impl Run {
 
     /// The time that is on the screen, which is usually between two ticks.
     pub fn moment(&self) -> f64 {
-        (self.world().time() - (1.0 - self.between) * self.world().dt()).max(0.0)
+        moment(self.world(), self.between)
     }
 
     /// The tick at which the open replay parts from what it recorded.

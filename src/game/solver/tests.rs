@@ -33,11 +33,13 @@ fn two_targets_take_two_shots() {
 }
 
 #[test]
-fn a_mirror_is_found_that_turns_the_stream_to_the_target() {
-    let mut scene = range("bounces = 1\n[[goal.piece]]").scene().clone();
-    scene.emitters[0].angle = 90.0;
-    let (_, best) = solved(&Arc::new(Level::new(scene).unwrap()));
-    assert_eq!((best.plan.placements.len(), best.stars.count()), (1, 3));
+fn a_mirror_or_a_disc_is_found_that_turns_the_stream_to_the_target() {
+    for shape in ["wall", "circle"] {
+        let mut scene = range(&format!("bounces = 1\n[[goal.piece]]\nshape = '{shape}'")).scene().clone();
+        scene.emitters[0].angle = 90.0;
+        let (_, best) = solved(&Arc::new(Level::new(scene).unwrap()));
+        assert_eq!((best.plan.placements.len(), best.stars.count()), (1, 3), "{shape}");
+    }
 }
 
 #[test]
