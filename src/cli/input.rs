@@ -1,9 +1,10 @@
 //! The arguments that many commands share: a scene, a model and a number of ticks.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Outcome, output};
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::{did_you_mean, quoted};
 use crate::files::read_text;
 use crate::gallery;
 use crate::model::ModelSpec;
@@ -81,7 +82,23 @@ pub(super) fn scene(source: &Path) -> Outcome<Scene> {
     if text.trim().is_empty() {
         output::note(format_args!("note: {origin} is empty, so the scene is a bare arena"));
     }
-    Ok(Scene::from_toml(&text, &origin)?)
+    let scene = Scene::from_toml(&text, &origin)?;
+    if let Some((reflector, layer)) = unused_layer(&scene) {
+        let (reflector, layer) = (quoted(reflector), quoted(layer));
+        output::note(format_args!("note: {origin}: {reflector} reflects the layer {layer}, which no missile is on"));
+    }
+    Ok(scene)
+}
+
+/// The name of a reflector that waits for a layer on which nothing is fired, and that layer: most likely a typing slip.
+fn unused_layer(scene: &Scene) -> Option<(&str, &str)> {
+    let fired =
+        scene.missiles.iter().map(|shot| &shot.layer).chain(scene.emitters.iter().map(|emitter| &emitter.layer));
+    let fired: BTreeSet<_> = fired.map(|layer| layer.to_lowercase()).collect();
+    scene.reflectors.iter().filter(|_| !fired.is_empty()).find_map(|reflector| {
+        let unused = reflector.layers.iter().flatten().find(|layer| !fired.contains(&layer.to_lowercase()))?;
+        Some((reflector.name.as_str(), unused.as_str()))
+    })
 }
 
 /// A model by its name, or the rule in a `.rhai` file.

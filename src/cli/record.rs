@@ -34,12 +34,8 @@ pub(super) fn run(args: Args) -> Outcome {
         output::print(|out| Ok(write!(out, "{replay}")?))?;
     } else {
         write_atomically(&file, replay.to_string())?;
-        output::note(format_args!(
-            "wrote {}: {} ticks, {} events",
-            file.display(),
-            replay.play.ticks,
-            replay.events.len()
-        ));
+        let (ticks, events) = (replay.play.ticks, replay.events.len());
+        output::note(format_args!("wrote {} (ticks: {ticks}, events: {events})", file.display()));
     }
     Ok(ExitCode::SUCCESS)
 }

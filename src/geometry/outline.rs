@@ -89,9 +89,11 @@ impl Outline {
                 }
             }
             Self::Wall { end, half_width } => {
-                let (aim, distance) = nearest_on_segment(point, -end, end);
-                let across = end.perp().normalize_or(DVec2::X);
-                Nearest { distance: distance - half_width, normal: (point - aim).normalize_or(across), aim }
+                let (foot, distance) = nearest_on_segment(point, -end, end);
+                let normal = away_from_edge(point, foot, -end, end);
+                // The wall's skin lies the same way as its middle line. Whichever is farther shows that way better.
+                let aim = if distance < half_width / 2.0 { foot + normal * half_width } else { foot };
+                Nearest { distance: distance - half_width, normal, aim }
             }
             Self::Arc { radius, sector, half_width, .. } if sector.holds(point) => {
                 Nearest::on_band(point, radius - half_width, radius + half_width)
@@ -151,19 +153,27 @@ fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
+/// The way from an edge to `point`, whose nearest point there is `foot`; for a point on the edge, to its right.
+fn away_from_edge(point: DVec2, foot: DVec2, from: DVec2, to: DVec2) -> DVec2 {
+    let right = -(to - from).normalize_or(DVec2::Y).perp();
+    if foot == from || foot == to {
+        (point - foot).normalize_or(right)
+    } else if (to - from).perp_dot(point - from) > 0.0 {
+        -right
+    } else {
+        right
+    }
+}
+
 fn nearest_on_loop(point: DVec2, corners: &[DVec2]) -> Nearest {
-    let (mut aim, mut distance, mut edge, mut inside) = (point, f64::INFINITY, DVec2::X, true);
+    let (mut aim, mut distance, mut edge, mut inside) = (point, f64::INFINITY, (point, point), true);
     for (from, to) in edges(corners) {
-        inside &= (to - from).perp_dot(point - from) >= 0.0;
+        inside &= (to - from).perp_dot(point - from) > 0.0;
         let (foot, to_foot) = nearest_on_segment(point, from, to);
         if to_foot < distance {
-            (aim, distance, edge) = (foot, to_foot, to - from);
+            (aim, distance, edge) = (foot, to_foot, (from, to));
         }
     }
-    let across = -edge.normalize_or(DVec2::X).perp();
-    if inside {
-        Nearest { distance: -distance, normal: across, aim }
-    } else {
-        Nearest { distance, normal: (point - aim).normalize_or(across), aim }
-    }
+    let sign = if inside { -1.0 } else { 1.0 };
+    Nearest { distance: sign * distance, normal: away_from_edge(point, aim, edge.0, edge.1) * sign, aim }
 }

@@ -30,3 +30,7 @@ pub(super) const UNSEEN_GRAZE: f64 = 0.01;
 
 /// Newton's method stops after a step this small, as a share of the time; what remains is about its square.
 pub(super) const LAST_NEWTON_STEP: f64 = 1e-10;
+
+/// What the trigger rule aims at is kept this far from a missile that is all but on it, as a share of the coordinates.
+/// Any nearer, and the way to it would be rounding: round numbers often land a missile on an edge.
+pub(crate) const LEAST_AIM: f64 = 1e-8;

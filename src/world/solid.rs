@@ -4,7 +4,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Layer, Missile};
-use crate::geometry::tolerance::{ROUNDING, SAME_INSTANT};
+use crate::geometry::tolerance::{LEAST_AIM, ROUNDING, SAME_INSTANT};
 use crate::geometry::{Bounds, Motion, Nearest, Outline, Rectangle, SpinningSweep, Surface, Sweep, direction};
 use crate::scene::{Reflector, Shape};
 
@@ -125,8 +125,15 @@ impl Solid {
     #[inline(never)]
     fn nearest_in_any_pose(&self, point: DVec2, time: f64) -> Nearest {
         let pose = self.motion.pose(time);
-        let Nearest { distance, normal, aim } = self.outline.nearest(pose.to_local(point));
-        Nearest { distance, normal: pose.axis.rotate(normal), aim: pose.to_world(aim) }
+        let local = pose.to_local(point);
+        let Nearest { distance, normal, aim } = self.outline.nearest(local);
+        let (normal, least) = (pose.axis.rotate(normal), LEAST_AIM * (point.abs().max_element() + self.reach));
+        let aim = match aim.distance(local) {
+            0.0 => point,
+            length if length < least => point - normal * least,
+            _ => pose.to_world(aim),
+        };
+        Nearest { distance, normal, aim }
     }
 
     /// What a sweep that starts at `departure` has to expect, and how long after. The search may give up past

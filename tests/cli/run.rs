@@ -101,3 +101,13 @@ fn every_listed_name_runs_and_a_file_of_that_name_comes_first() {
     folder.write("sinai", HEAD_ON);
     assert_eq!(folder.carom("run sinai --format json").json()["summary"]["fired"], 1);
 }
+
+#[test]
+fn a_layer_that_nothing_is_fired_on_gets_a_note() {
+    let note = |layer: &str| {
+        let scene = HEAD_ON.replace("radius = 1", &format!("radius = 1\nlayers = ['{layer}']"));
+        Folder::with("a.toml", scene).carom("run a.toml").exits(0).stderr
+    };
+    assert_eq!(note("Default"), "");
+    assert_eq!(note("defualt"), "note: a.toml: `reflector-0` reflects the layer `defualt`, which no missile is on\n");
+}

@@ -62,3 +62,18 @@ fn a_reflector_put_down_on_a_missile_triggers_the_rule_but_lets_an_exact_one_out
         assert_eq!(run(&mut simulation, 120).len(), bounces, "{model}");
     }
 }
+
+#[test]
+fn a_missile_that_lands_in_a_walls_middle_or_all_but_on_an_edge_is_still_mirrored() {
+    // Each has the line from (-3, -4) to (3, 4), which the missile is `short` of as its third tick ends.
+    let wall = "shape = 'wall'\nfrom = [-3, -4]\nto = [3, 4]\nthickness = 0.1";
+    let slab = "shape = 'box'\ncenter = [0.8, -0.6]\nsize = [10, 2]\nangle = 53.13010235415598";
+    for (shape, short) in [(wall, 0.0), (slab, 1e-13), (slab, -1e-13)] {
+        for step in 1..9 {
+            let position = DVec2::new(0.3, 0.4) * f64::from(step) - DVec2::new(1.5 + short, 0.0);
+            let scene =
+                scene(&format!("[[reflector]]\n{shape}\n[[missile]]\nposition = {position}\nvelocity = [30, 0]"));
+            assert_close(run(&mut start(scene, "trigger"), 3)[0].velocity, DVec2::new(-0.28, 0.96) * 30.0, 1e-5);
+        }
+    }
+}
