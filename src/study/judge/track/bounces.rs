@@ -59,8 +59,10 @@ impl Track {
             let push = event.velocity - std::mem::replace(&mut velocity, event.velocity);
             let Object::Reflector(index) = event.object else { continue };
             made += 1;
+            // In a wall's very middle it is on neither side, so the side that it came from decides.
+            let just_before = event.position - before.velocity.normalize_or_zero() * hearing.blur(before);
+            let inwards = -push.dot(hearing.world.nearest(index, just_before, event.time).normal);
             // In a corner the nearest face may not be the one struck, so an exact outcome is never the wrong way.
-            let inwards = -push.dot(hearing.world.nearest(index, event.position, event.time).normal);
             let wrong_way = outcome != Answer::Exact && inwards > hearing.velocity_blur(velocity);
             let fault = (made > due.max(1)).then_some(FaultKind::Double).or(wrong_way.then_some(FaultKind::WrongWay));
             if let Some(kind) = fault {
