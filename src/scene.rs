@@ -18,6 +18,8 @@ pub use goal::{Goal, Physics, Piece, PieceShape, Role};
 pub use reflector::{Reflector, Shape};
 pub use zone::{Effect, Zone};
 
+use crate::geometry::Bounds;
+
 /// An arena with its reflectors, zones and missiles. Angles are degrees counter-clockwise from +x; y is up.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -71,6 +73,12 @@ pub struct Arena {
     pub size: DVec2,
     /// What its edges do.
     pub edges: Edges,
+}
+
+impl Arena {
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::centered(DVec2::ZERO, self.size)
+    }
 }
 
 /// What the arena's edges do.

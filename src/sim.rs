@@ -167,9 +167,9 @@ impl Simulation {
         self.emitted.iter().flat_map(Volley::missiles)
     }
 
-    /// The same world at the same tick under `model`, with no missiles and with emitters silent: for trial shots.
-    pub(crate) fn probe(&self, model: &ModelSpec) -> Result<Self, SimulationError> {
-        Ok(Self::without_missiles(self.world.clone(), model, false))
+    /// The same world at the same tick and under the same model, with no missiles and with emitters silent: for trial shots.
+    pub(crate) fn probe(&self) -> Self {
+        Self::without_missiles(self.world.clone(), &self.spec, false)
     }
 
     fn without_missiles(world: World, spec: &ModelSpec, emitters_fire: bool) -> Self {

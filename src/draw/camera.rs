@@ -31,7 +31,7 @@ impl Camera {
     }
 
     pub fn fitting_arena(arena: &Arena, viewport: Bounds) -> Self {
-        Self::fitting(Bounds::centered(DVec2::ZERO, arena.size), viewport)
+        Self::fitting(arena.bounds(), viewport)
     }
 
     #[inline]

@@ -16,7 +16,7 @@ const ORNAMENTS_FROM: f64 = 14.0;
 const LABEL_SIZE: f64 = 12.0;
 
 pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
-    let corners = Bounds::centered(DVec2::ZERO, arena.size).corners();
+    let corners = arena.bounds().corners();
     match arena.edges {
         Edges::Bounce => {
             canvas.outline(corners, Pen::glow(palette::GLOW.faded(0.16), 2.0 * GLOW_REACH));

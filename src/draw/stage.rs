@@ -6,7 +6,7 @@ use super::exposure::Exposure;
 use super::floor::Floor;
 use super::missiles::moment;
 use super::palette::{self, Layers};
-use super::{Bounds, Canvas, Flock, Grid, Pen, scenery, wireframe};
+use super::{Canvas, Flock, Grid, Pen, scenery, wireframe};
 use crate::Simulation;
 use crate::scene::Effect;
 use crate::world::{Event, EventKind, Object, World};
@@ -79,7 +79,7 @@ impl Stage {
         let (world, look, color) = (sim.world(), self.look, self.pen(sim).color);
         // An exposure holds the whole path, which long trails would only hide.
         self.flock.trail_seconds = look.trail_seconds * if look.exposure { 0.25 } else { 1.0 };
-        let arena = arena_of(world);
+        let arena = world.scene().arena.bounds();
         self.exposure.take_if(|film| !look.exposure || film.arena != arena);
         if look.exposure {
             let film = self.exposure.get_or_insert_with(|| Exposure::new(arena));
@@ -171,13 +171,9 @@ impl Stage {
     }
 }
 
-fn arena_of(world: &World) -> Bounds {
-    Bounds::centered(DVec2::ZERO, world.scene().arena.size)
-}
-
 /// The floor, laid anew if the arena or the chosen grid has changed.
 fn laid<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut Floor {
-    let trim = look.floor.is_none().then(|| arena_of(world));
+    let trim = look.floor.is_none().then(|| world.scene().arena.bounds());
     let grid = look.floor.unwrap_or_else(|| Grid::covering(world.scene().arena.size));
     floor.take_if(|floor| floor.grid != grid || trim.is_some_and(|arena| arena != floor.bounds));
     floor.get_or_insert_with(|| Floor::new(grid, trim))

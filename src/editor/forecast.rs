@@ -31,7 +31,7 @@ pub(crate) fn sample_shots(items: impl Iterator<Item = Item>) -> Vec<Shot> {
 
 /// The path of each shot under the model of `simulation`, among its reflectors but none of its missiles.
 pub(crate) fn forecast(simulation: &Simulation, shots: &[Shot]) -> Result<Vec<Vec<DVec2>>, SimulationError> {
-    let empty = simulation.probe(simulation.model())?;
+    let empty = simulation.probe();
     shots.iter().map(|shot| path(empty.clone(), shot)).collect()
 }
 

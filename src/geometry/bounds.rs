@@ -42,7 +42,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn holds(self, point: DVec2) -> bool {
+    pub fn contains(self, point: DVec2) -> bool {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
@@ -61,10 +61,6 @@ impl Bounds {
 
     pub fn center(self) -> DVec2 {
         self.min.midpoint(self.max)
-    }
-
-    pub fn contains(self, point: DVec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
     /// Counter-clockwise from `min`, when y is up.

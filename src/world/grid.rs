@@ -89,7 +89,7 @@ impl Grid {
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
         let mut start = path.origin;
-        if !bounds.holds(start) {
+        if !bounds.contains(start) {
             let (to_min, to_max) = ((bounds.min - start) * pace, (bounds.max - start) * pace);
             let arrival = to_min.min(to_max).max_element();
             if arrival < 0.0 || arrival > to_min.max(to_max).min_element().min(best.0) {

@@ -37,9 +37,8 @@ impl Index {
                 None => roaming.push(entry),
             }
         }
-        let reaches = |entry: &Entry, cell: Bounds| {
-            distance(entry, cell.min.midpoint(cell.max)) <= cell.size().length() / 2.0 + spare
-        };
+        let reaches =
+            |entry: &Entry, cell: Bounds| distance(entry, cell.center()) <= cell.size().length() / 2.0 + spare;
         Self { grid: (!placed.is_empty()).then(|| Grid::new(&placed, clip, &reaches, 0)), roaming, margin }
     }
 

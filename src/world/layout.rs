@@ -55,12 +55,12 @@ impl Layout {
     pub(super) fn new(scene: &Scene, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
         let solids: Vec<_> = scene.reflectors.iter().map(|reflector| Solid::new(reflector, &mut layer_named)).collect();
         let regions: Vec<_> = scene.zones.iter().map(Region::new).collect();
-        let half = scene.arena.size / 2.0;
+        let arena = scene.arena.bounds();
         let extents = solids.iter().map(|solid| solid.motion.pivot.abs().max_element() + solid.reach);
-        let rounding = ROUNDING * extents.fold(half.max_element(), f64::max);
+        let rounding = ROUNDING * extents.fold(arena.max.max_element(), f64::max);
         // The trigger rule tests a missile that has left an open arena before it removes it.
         let clip = match scene.arena.edges {
-            Edges::Bounce => Bounds { min: -half, max: half },
+            Edges::Bounce => arena,
             Edges::Open => Bounds::around(DVec2::ZERO, f64::INFINITY),
         };
 

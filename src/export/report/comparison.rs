@@ -90,7 +90,7 @@ fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
     let viewport = Bounds::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
     let layers = Layers::of(scene);
-    canvas.fill(Bounds::centered(DVec2::ZERO, scene.arena.size).corners(), palette::FLOOR);
+    canvas.fill(scene.arena.bounds().corners(), palette::FLOOR);
     scene.zones.iter().for_each(|zone| scenery::zone(&mut canvas, zone, 0.0));
     scene.reflectors.iter().for_each(|reflector| scenery::reflector(&mut canvas, reflector, 0.0, &layers, 0.0));
     for (verdict, pen) in models {

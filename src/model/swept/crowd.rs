@@ -74,11 +74,11 @@ impl Crowd {
     /// A grid over where `flights` are heading. It takes them in at its first step.
     pub fn new(flights: &[Flight], world: &World) -> Self {
         let (start, expires) = (world.time_at(world.tick() - 1), world.tick() + TICKS_A_GRID);
-        let (end, half) = (world.time_at(expires), world.scene().arena.size / 2.0);
+        let end = world.time_at(expires);
         let living = flights.iter().filter(|flight| !flight.is_gone());
         let reached =
             living.clone().map(|flight| flight.path(world).bounds(start - flight.departure, end - flight.departure));
-        let bounds = reached.fold(Bounds::EMPTY, Bounds::union).intersection(Bounds { min: -half, max: half });
+        let bounds = reached.fold(Bounds::EMPTY, Bounds::union).intersection(world.scene().arena.bounds());
         let most_radius = living.map(|flight| flight.sweep(world).radius).fold(0.0, f64::max);
         Self {
             cells: Cells::new(bounds, flights.len(), most_radius),

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use crate::draw::Bounds;
 use crate::editor::{Ruler, Snap};
 use crate::geometry::{Rectangle, direction};
 use crate::scene::Shape;
@@ -25,7 +24,7 @@ impl Guides {
         let shapes: Vec<_> = scene.reflectors.iter().map(|solid| solid.shape_at(world.time())).collect();
         lines.extend(shapes.iter().flat_map(|&shape| edges(shape)));
         lines.extend(scene.zones.iter().flat_map(|zone| around(&zone.rectangle().corners())));
-        lines.extend(around(&Bounds::centered(DVec2::ZERO, scene.arena.size).corners()));
+        lines.extend(around(&scene.arena.bounds().corners()));
         let centers = shapes.iter().map(Shape::pivot).chain(scene.zones.iter().map(|zone| zone.center)).collect();
         Self { lines, legs, centers, grid, reach }
     }
