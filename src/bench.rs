@@ -48,12 +48,12 @@ pub(crate) struct Report {
 impl Plan {
     fn trials(&self) -> Vec<Trial> {
         /// Past this, Rapier takes minutes to warm up.
-        const MOST_FOR_RAPIER: usize = 10_000;
+        const MAX_FOR_RAPIER: usize = 10_000;
         let mut trials = Vec::new();
         for missiles in [1_000, 10_000, 100_000, 1_000_000] {
             let tasks = [Task::Bare, Task::Swept, Task::Trigger]
                 .into_iter()
-                .chain((missiles <= MOST_FOR_RAPIER).then_some(Task::Rapier));
+                .chain((missiles <= MAX_FOR_RAPIER).then_some(Task::Rapier));
             trials.extend(tasks.map(|task| task.on(Workload::field(missiles))));
         }
         trials.extend([

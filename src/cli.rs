@@ -26,7 +26,7 @@ type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error + Send + Sync>>
 
 const CHECK_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
-const MOST_THREADS: i64 = 1024;
+const MAX_THREADS: i64 = 1024;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +46,7 @@ struct Cli {
 
     /// Threads to use; results never depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", display_order = 100)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 }
 

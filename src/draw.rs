@@ -23,10 +23,10 @@ pub(crate) use canvas::Canvas;
 pub(crate) use floor::Grid;
 pub(crate) use image::Image;
 pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
-pub(crate) use missiles::{Flock, moment};
+pub(crate) use missiles::{Trails, moment};
 pub(crate) use pen::{Dash, Pen};
 pub(crate) use stage::{Look, Stage};
 pub(crate) use triangles::{Batch, Corner, Triangles, sides_for};
 
-pub(crate) use crate::geometry::Bounds;
+pub(crate) use crate::geometry::Aabb;
 pub(crate) use crate::mesh::Color;

@@ -25,7 +25,7 @@ use history::{History, Step};
 pub(crate) use item::ItemId;
 pub(crate) use measure::{Protractor, Ruler};
 pub(crate) use pick::pick;
-pub(crate) use piece::Piece;
+pub(crate) use piece::PaletteItem;
 pub(crate) use snap::{Snap, figure};
 
 use crate::scene::{Edit, Invalid, Item, Scene};

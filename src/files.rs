@@ -12,9 +12,9 @@ use crate::diagnostic::{Complaint, Diagnostic};
 const MEGABYTE: usize = 1 << 20;
 
 /// The text in a file's `bytes`: UTF-8 or UTF-16, with or without a byte-order mark. Lines come out ending in `\n`.
-pub(crate) fn decode(bytes: Vec<u8>, origin: &str, most_bytes: usize) -> Result<String, Diagnostic> {
-    if bytes.len() > most_bytes {
-        return Err(too_large(origin, most_bytes));
+pub(crate) fn decode(bytes: Vec<u8>, origin: &str, max_bytes: usize) -> Result<String, Diagnostic> {
+    if bytes.len() > max_bytes {
+        return Err(too_large(origin, max_bytes));
     }
     let mut text = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => from_utf16(&bytes, u16::from_le_bytes, origin)?,
@@ -41,8 +41,8 @@ fn not_utf8(error: &std::string::FromUtf8Error, origin: &str) -> Diagnostic {
     Complaint::new("this is not UTF-8 or UTF-16 text", "save the file as UTF-8").at(origin, &text, marked)
 }
 
-fn too_large(origin: &str, most_bytes: usize) -> Diagnostic {
-    let problem = format!("it is larger than the limit of {} MB", most_bytes / MEGABYTE);
+fn too_large(origin: &str, max_bytes: usize) -> Diagnostic {
+    let problem = format!("it is larger than the limit of {} MB", max_bytes / MEGABYTE);
     Complaint::new(problem, "check that it is the right file, or split it").about(origin)
 }
 

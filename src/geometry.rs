@@ -1,8 +1,8 @@
 //! Plane geometry that knows nothing of scenes. Every function gives the same bits on every platform.
 
+mod aabb;
 mod angle;
-mod bounds;
-mod lattice;
+mod grid_spec;
 mod motion;
 mod outline;
 mod path;
@@ -11,14 +11,14 @@ mod pose;
 mod rectangle;
 mod reflect;
 mod roots;
+mod shape_cast;
 mod spin;
 mod surface;
-mod sweep;
 pub(crate) mod tolerance;
 
+pub(crate) use aabb::Aabb;
 pub(crate) use angle::{direction, heading, turn_between};
-pub(crate) use bounds::Bounds;
-pub(crate) use lattice::Lattice;
+pub(crate) use grid_spec::GridSpec;
 pub(crate) use motion::Motion;
 pub use outline::Nearest;
 pub(crate) use outline::Outline;
@@ -29,6 +29,6 @@ pub(crate) use pose::Pose;
 pub use rectangle::Rectangle;
 pub use reflect::reflect_by_doubling;
 pub(crate) use roots::first_descent;
-pub(crate) use spin::SpinningSweep;
+pub(crate) use shape_cast::ShapeCast;
+pub(crate) use spin::SpinningCast;
 pub(crate) use surface::Surface;
-pub(crate) use sweep::Sweep;

@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::{deflate, inflate};
 
 use crate::diagnostic::{Complaint, Diagnostic};
-use crate::scene::limits::MOST_BYTES;
+use crate::scene::limits::MAX_BYTES;
 
 const MARKER: &str = "#scene=";
 /// What messages call a link, in place of a file's name.
@@ -22,7 +22,7 @@ pub(crate) fn unpack(link: &str) -> Option<Result<String, Diagnostic>> {
     // Mail wraps long lines.
     let cargo: String = link.split_once(MARKER)?.1.split_whitespace().collect();
     let packed = BASE64_URL_SAFE_NO_PAD.decode(cargo).ok();
-    let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MOST_BYTES).ok());
+    let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok());
     let damaged = || Complaint::new("it is cut short or damaged", "copy the whole link again").about(ORIGIN);
     Some(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged))
 }

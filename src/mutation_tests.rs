@@ -23,8 +23,8 @@ const SCRAPS: &[&str] = &[
 ];
 
 /// A valid file may ask for a long run, which is no fault. Only those under these limits are run.
-const MOST_MISSILES: u64 = 200;
-const MOST_TICKS: u64 = 200;
+const MAX_MISSILES: u64 = 200;
+const MAX_TICKS: u64 = 200;
 
 #[derive(Clone, Debug)]
 enum Damage {
@@ -86,13 +86,13 @@ fn damaged(sound: &'static str) -> impl Strategy<Value = Vec<u8>> {
 
 /// What `parse` makes of the bytes, and their text. An error must print, with the file's name and a remedy.
 fn read<T>(bytes: Vec<u8>, parse: fn(&str, &str) -> Result<T, Diagnostic>) -> Option<(T, String)> {
-    let read = decode(bytes, "damaged", limits::MOST_BYTES).and_then(|text| Ok((parse(&text, "damaged")?, text)));
+    let read = decode(bytes, "damaged", limits::MAX_BYTES).and_then(|text| Ok((parse(&text, "damaged")?, text)));
     read.inspect_err(|error| assert!(error.to_string().starts_with("damaged") && !error.remedy().is_empty())).ok()
 }
 
 fn is_quick(play: &Play) -> bool {
     let volleys = play.scene.emitters.iter().map(|emitter| u64::from(emitter.count) * u64::from(emitter.volleys));
-    play.ticks <= MOST_TICKS && volleys.sum::<u64>() <= MOST_MISSILES
+    play.ticks <= MAX_TICKS && volleys.sum::<u64>() <= MAX_MISSILES
 }
 
 proptest! {

@@ -26,9 +26,9 @@ use crate::world::EventKind;
 /// The usual ending of a replay's file name.
 pub(crate) const EXTENSION: &str = "replay";
 /// Bytes in a replay file.
-pub(crate) const MOST_BYTES: usize = 512 << 20;
-/// Events and living missiles in a replay, together: about as many as fit in [`MOST_BYTES`].
-const MOST_RECORDS: usize = 3_000_000;
+pub(crate) const MAX_BYTES: usize = 512 << 20;
+/// Events and living missiles in a replay, together: about as many as fit in [`MAX_BYTES`].
+const MAX_RECORDS: usize = 3_000_000;
 
 /// What a replay file starts with, before its version.
 const SIGNATURE: &str = "carom replay";
@@ -73,7 +73,7 @@ pub(crate) struct Survivor {
 pub(crate) enum RecordError {
     #[error(transparent)]
     Simulation(#[from] crate::sim::SimulationError),
-    #[error("by tick {0} the replay passes the limit of {MOST_RECORDS} events and missiles; record less")]
+    #[error("by tick {0} the replay passes the limit of {MAX_RECORDS} events and missiles; record less")]
     TooLong(u64),
 }
 

@@ -18,7 +18,7 @@ pub use goal::{Goal, Physics, Piece, PieceShape, Role};
 pub use reflector::{Reflector, Shape};
 pub use zone::{Effect, Zone};
 
-use crate::geometry::Bounds;
+use crate::geometry::Aabb;
 
 /// An arena with its reflectors, zones and missiles. Angles are degrees counter-clockwise from +x; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,8 +76,8 @@ pub struct Arena {
 }
 
 impl Arena {
-    pub(crate) fn bounds(&self) -> Bounds {
-        Bounds::centered(DVec2::ZERO, self.size)
+    pub(crate) fn bounds(&self) -> Aabb {
+        Aabb::centered(DVec2::ZERO, self.size)
     }
 }
 

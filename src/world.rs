@@ -22,7 +22,7 @@ pub use layer::Layer;
 use layer::Layers;
 pub(crate) use layout::{Layout, Region};
 pub use missile::Missile;
-pub(crate) use solid::{Envelope, Forecast, Solid};
+pub(crate) use solid::{BoundingCircle, Forecast, Solid};
 
 pub use crate::geometry::Nearest;
 use crate::scene::{Edit, Invalid, Item, Kind, Scene};

@@ -8,7 +8,7 @@ use crate::draw::{Camera, Canvas, Color, Pen, palette};
 use crate::game::{Cue, CueKind};
 use crate::geometry::{direction, heading};
 
-const MOST_SPARKS: usize = 600;
+const MAX_SPARKS: usize = 600;
 /// How quickly sparks slow and shake dies away, as rates of decay a second.
 const SPARK_DRAG: f64 = 5.0;
 const SHAKE_DECAY: f64 = 9.0;
@@ -167,7 +167,7 @@ impl Feel {
     /// A small impact sprays along its direction, and a big one all around.
     fn throw_sparks(&mut self, cue: &Cue, impact: &Impact) {
         let spread = if impact.ring > 1.5 || cue.direction == DVec2::ZERO { 180.0 } else { 50.0 };
-        for _ in 0..(impact.sparks as usize).min(MOST_SPARKS - self.sparks.len()) {
+        for _ in 0..(impact.sparks as usize).min(MAX_SPARKS - self.sparks.len()) {
             let angle = heading(cue.direction) + self.random.random_range(-spread..spread);
             let speed = self.random.random_range(0.3..1.0) * (8.0 + 4.0 * impact.ring);
             let seconds_left = self.random.random_range(0.25..0.6);

@@ -5,7 +5,7 @@ use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichTex
 use super::screen::position;
 use super::style::color32;
 use super::{Frame, Key, Screen, Transition};
-use crate::draw::{Bounds, Camera, Canvas, Color, palette};
+use crate::draw::{Aabb, Camera, Canvas, Color, palette};
 use crate::game::progress::HighScore;
 use crate::geometry::direction;
 
@@ -109,6 +109,6 @@ impl Screen for Notice {
 
 /// For a screen that is all panels.
 pub fn blank() -> Canvas {
-    let unit = Bounds::of_size(glam::DVec2::ONE);
+    let unit = Aabb::of_size(glam::DVec2::ONE);
     Canvas::new(Camera::fitting(unit, unit))
 }

@@ -166,7 +166,7 @@ impl Claims<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draw::Bounds;
+    use crate::draw::Aabb;
 
     const ON_PANEL: DVec2 = DVec2::new(50.0, 50.0);
     const ON_ARENA: DVec2 = DVec2::new(300.0, 50.0);
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn a_whole_right_drag_within_one_frame_pans_by_its_length() {
-        let mut camera = Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Bounds::of_size(DVec2::splat(600.0)) };
+        let mut camera = Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Aabb::of_size(DVec2::splat(600.0)) };
         assert!(drag(Button::Right, ON_ARENA, ON_ARENA + DVec2::new(40.0, 0.0)).navigate(&mut camera));
         assert_eq!(camera.center, DVec2::new(-4.0, 0.0));
     }

@@ -19,7 +19,7 @@ use crate::replay::Replay;
 const SIDE_WIDTH: f32 = 250.0;
 /// A window any narrower has the side panel under the levels.
 const NARROW: f32 = 800.0;
-const LEAST_TILE_WIDTH: f32 = 96.0;
+const MIN_TILE_WIDTH: f32 = 96.0;
 const CAPTION_HEIGHT: f32 = 36.0;
 const GAP: f32 = 8.0;
 
@@ -43,7 +43,7 @@ impl Menu {
         for chapter in &CHAPTERS {
             ui.label(text(chapter.title, 17.0, palette::TEXT));
             let room = ui.available_width() + GAP;
-            let columns = (room / (LEAST_TILE_WIDTH + GAP)).floor().clamp(1.0, chapter.levels.len() as f32);
+            let columns = (room / (MIN_TILE_WIDTH + GAP)).floor().clamp(1.0, chapter.levels.len() as f32);
             ui.horizontal_wrapped(|ui| {
                 for (bundled, (index, level)) in chapter.levels.iter().zip(&mut levels) {
                     let caption = (bundled.title(), progress.stars(bundled.file.name));

@@ -1,7 +1,7 @@
 //! Turns frames of any length into whole ticks.
 
 /// A frame makes at most this many ticks: a scene that cannot keep up runs slow, and the window stays alive.
-const MOST_TICKS: f64 = 2000.0;
+const MAX_TICKS: f64 = 2000.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pacer {
@@ -12,7 +12,7 @@ pub struct Pacer {
 impl Pacer {
     /// How many ticks are due once `seconds` more have passed.
     pub fn advance(&mut self, seconds: f64, tick_rate: f64) -> u32 {
-        let due = (self.owed + seconds * tick_rate).min(MOST_TICKS);
+        let due = (self.owed + seconds * tick_rate).min(MAX_TICKS);
         self.owed = due.fract();
         due as u32
     }

@@ -7,12 +7,12 @@ use macroquad::window::InternalGlContext;
 
 use super::screen::position;
 use super::style::color32;
-use crate::draw::{Align, Batch, Bounds, Canvas, Color, Dot, Image, Triangles, sides_for};
+use crate::draw::{Aabb, Align, Batch, Canvas, Color, Dot, Image, Triangles, sides_for};
 use crate::mesh::ngon;
 
 /// What one of macroquad's draw calls is set up to hold. It silently drops the rest of a larger mesh.
-pub(super) const MOST_VERTICES: usize = u16::MAX as usize + 1;
-pub(super) const MOST_INDICES: usize = 150_000;
+pub(super) const MAX_VERTICES: usize = u16::MAX as usize + 1;
+pub(super) const MAX_INDICES: usize = 150_000;
 
 /// The backend under macroquad, which egui and instanced drawing need.
 #[expect(unsafe_code, reason = "macroquad has no safe way to it")]
@@ -30,7 +30,7 @@ pub(super) struct Painter {
 
 impl Painter {
     /// No dot needs more: past a few sides it is the shader that rounds it.
-    const MOST_DOT_SIDES: u32 = 8;
+    const MAX_DOT_SIDES: u32 = 8;
 
     pub fn new() -> Self {
         use mq::{BlendFactor, BlendValue, VertexAttribute, VertexFormat};
@@ -58,7 +58,7 @@ impl Painter {
             },
         );
         let mut buffer = |kind, source| backend.new_buffer(kind, mq::BufferUsage::Stream, source);
-        let sides = Self::MOST_DOT_SIDES as usize;
+        let sides = Self::MAX_DOT_SIDES as usize;
         let bindings = mq::Bindings {
             vertex_buffers: vec![
                 buffer(mq::BufferType::VertexBuffer, mq::BufferSource::empty::<[f32; 2]>(sides + 1)),
@@ -85,7 +85,7 @@ impl Painter {
     /// One instanced call: an N-gon that encloses the unit circle, placed once for each dot.
     fn paint_dots(&mut self, dots: &[Dot], density: f32) {
         let Some(first) = dots.first() else { return };
-        let sides = (sides_for(first.radius.into()) / 2).min(Self::MOST_DOT_SIDES);
+        let sides = (sides_for(first.radius.into()) / 2).min(Self::MAX_DOT_SIDES);
         let mesh =
             ngon(sides, 1.0 / libm::cos(std::f64::consts::PI / f64::from(sides)), 0.0, Color::WHITE, Color::WHITE);
         let corners: Vec<[f32; 2]> = mesh.vertices.iter().map(|vertex| vertex.position.as_vec2().into()).collect();
@@ -112,7 +112,7 @@ impl Painter {
         backend.end_render_pass();
     }
 
-    fn paint_image(&mut self, image: &Image, bounds: Bounds) {
+    fn paint_image(&mut self, image: &Image, bounds: Aabb) {
         let (width, height) = (image.width as u16, image.height as u16);
         self.texture.take_if(|texture| texture.size() != quad::vec2(width.into(), height.into()));
         let texture = self.texture.get_or_insert_with(|| quad::Texture2D::from_rgba8(width, height, image.bytes()));
@@ -124,7 +124,7 @@ impl Painter {
 }
 
 fn paint_triangles(triangles: &Triangles) {
-    for (corners, indices) in triangles.pieces(MOST_INDICES - 3) {
+    for (corners, indices) in triangles.pieces(MAX_INDICES - 3) {
         let vertices = corners.iter().map(|corner| quad::Vertex {
             position: quad::vec3(corner.at.x, corner.at.y, 0.0),
             uv: quad::Vec2::ZERO,
@@ -137,7 +137,7 @@ fn paint_triangles(triangles: &Triangles) {
 
 /// Paints a canvas's labels, inside its viewport.
 pub(super) fn label(painter: &egui::Painter, canvas: &Canvas) {
-    let Bounds { min, max } = canvas.camera().viewport;
+    let Aabb { min, max } = canvas.camera().viewport;
     let painter = painter.with_clip_rect(egui::Rect::from_min_max(position(min), position(max)));
     for label in canvas.labels() {
         let anchor = match label.align {
@@ -163,7 +163,7 @@ pub(super) fn embed(ui: &egui::Ui, canvas: &Canvas) {
             }
         }
     }
-    let Bounds { min, max } = canvas.camera().viewport;
+    let Aabb { min, max } = canvas.camera().viewport;
     ui.painter_at(egui::Rect::from_min_max(position(min), position(max))).add(mesh);
     label(ui.painter(), canvas);
 }

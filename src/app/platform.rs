@@ -21,10 +21,10 @@ pub(crate) struct OpenedFile {
 
 impl OpenedFile {
     /// Larger than any scene, replay or trace may be: each format then applies its own limit.
-    const MOST_BYTES: usize = 512 << 20;
+    const MAX_BYTES: usize = 512 << 20;
 
     fn decode(path: PathBuf, bytes: Vec<u8>) -> Self {
-        let text = crate::files::decode(bytes, &path.to_string_lossy(), Self::MOST_BYTES);
+        let text = crate::files::decode(bytes, &path.to_string_lossy(), Self::MAX_BYTES);
         Self { path, text: text.map_err(|error| error.to_string()) }
     }
 }

@@ -70,8 +70,8 @@ impl Profile {
 
 /// Moves the stored progress to the first free name, and returns that.
 fn set_aside() -> io::Result<String> {
-    const MOST_KEPT: u32 = 1000;
-    let mut names = (1..=MOST_KEPT).map(|number| format!("progress-unreadable-{number}.json"));
+    const MAX_KEPT: u32 = 1000;
+    let mut names = (1..=MAX_KEPT).map(|number| format!("progress-unreadable-{number}.json"));
     let name = names.find(|name| matches!(platform::load(name), Ok(None))).ok_or(io::ErrorKind::AlreadyExists)?;
     platform::rename(PROGRESS, &name)?;
     Ok(name)

@@ -43,7 +43,7 @@ use self::view::View;
 use self::watch::Watch;
 use super::{Button, Event, Frame, Route, Screen, Transition};
 use crate::draw::Canvas;
-use crate::editor::{Change, Editor, Piece};
+use crate::editor::{Change, Editor, PaletteItem};
 use crate::gallery::Bundled;
 use crate::model::ModelSpec;
 use crate::replay::Replay;
@@ -143,7 +143,7 @@ impl Sandbox {
     /// Starts work on another scene. The run must already be playing it.
     fn take_up(&mut self, document: Document, scene: Scene) {
         self.shelve();
-        self.ammunition.radius = Piece::missile_radius(scene.arena.size);
+        self.ammunition.radius = PaletteItem::missile_radius(scene.arena.size);
         self.instruments = Instruments::new(&scene);
         self.meshes = Meshes::new(scene.arena.size);
         self.view.fit();

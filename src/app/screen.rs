@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::dialog::Dialog;
 use super::profile::Profile;
 use super::{Input, Route};
-use crate::draw::{Bounds, Canvas};
+use crate::draw::{Aabb, Canvas};
 
 /// Something that fills the window. Only the top of the stack is updated and drawn.
 pub(crate) trait Screen {
@@ -44,7 +44,7 @@ pub(crate) struct Frame<'a> {
 
 impl Frame<'_> {
     /// What the panels laid out so far have left for the arena.
-    pub fn viewport(&self) -> Bounds {
+    pub fn viewport(&self) -> Aabb {
         bounds(self.egui.available_rect())
     }
 
@@ -68,6 +68,6 @@ pub(super) fn position(point: DVec2) -> egui::Pos2 {
     egui::pos2(point.x as f32, point.y as f32)
 }
 
-pub(super) fn bounds(rect: egui::Rect) -> Bounds {
-    Bounds { min: point(rect.min), max: point(rect.max).max(point(rect.min) + 1.0) }
+pub(super) fn bounds(rect: egui::Rect) -> Aabb {
+    Aabb { min: point(rect.min), max: point(rect.max).max(point(rect.min) + 1.0) }
 }

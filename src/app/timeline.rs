@@ -11,7 +11,7 @@ const INSET: f32 = 6.0;
 /// The width of track that one mark stands for.
 const MARK_PITCH: f32 = 2.0;
 /// A shorter play fills only part of the track, so that its first marks do not race across it.
-const LEAST_SECONDS: f64 = 10.0;
+const MIN_SECONDS: f64 = 10.0;
 
 /// Shows the timeline across the width of `ui`, and returns the tick that the user asks for, if any.
 /// `flagged` is a tick to point out: where a replay first differs.
@@ -70,7 +70,7 @@ impl Scale {
 fn track(ui: &mut Ui, timeline: &Timeline, flagged: Option<u64>) -> Option<u64> {
     let size = vec2(ui.available_width().max(4.0 * INSET), HEIGHT);
     let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-    let least_ticks = (LEAST_SECONDS * timeline.simulation().world().scene().tick_rate).ceil() as u64;
+    let least_ticks = (MIN_SECONDS * timeline.simulation().world().scene().tick_rate).ceil() as u64;
     let scale = Scale { track: area.shrink2(vec2(INSET, 2.0)), ticks: timeline.end().max(least_ticks) };
     paint(ui.painter(), ui.visuals(), timeline, scale, flagged);
 

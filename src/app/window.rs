@@ -67,8 +67,8 @@ fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
     };
     macroquad::conf::Conf {
         miniquad_conf,
-        draw_call_vertex_capacity: painter::MOST_VERTICES,
-        draw_call_index_capacity: painter::MOST_INDICES,
+        draw_call_vertex_capacity: painter::MAX_VERTICES,
+        draw_call_index_capacity: painter::MAX_INDICES,
         ..Default::default()
     }
 }

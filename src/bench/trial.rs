@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Workload;
 use crate::draw::{Camera, Canvas, Stage};
-use crate::geometry::{Bounds, direction};
+use crate::geometry::{Aabb, direction};
 use crate::model::ModelSpec;
 use crate::replay::Timeline;
 use crate::scene::{Edit, Item, Scene, Shape};
@@ -18,7 +18,7 @@ use crate::sim::{Action, Simulation};
 /// Ticks before the clock starts. A missile has bounced twice by then, and Rapier has found its pairs.
 const WARM_UP_TICKS: u32 = 60;
 /// With fewer missiles, memory that the allocator already holds would hide theirs.
-const LEAST_TO_WEIGH: usize = 1_000_000;
+const MIN_TO_WEIGH: usize = 1_000_000;
 /// Seeking takes seconds to set up, so a plan for fewer missiles than this leaves it out.
 pub(super) const SEEK_FROM: usize = 10_000;
 
@@ -95,7 +95,7 @@ impl Trial {
         let mut tick = self.tick()?;
         threads.install(|| (0..WARM_UP_TICKS).try_for_each(|_| tick().map(drop)))?;
         let missiles = self.workload.missiles;
-        let grown = resident_bytes().zip(empty).filter(|_| missiles >= LEAST_TO_WEIGH);
+        let grown = resident_bytes().zip(empty).filter(|_| missiles >= MIN_TO_WEIGH);
         let bytes_per_missile = grown.map(|(full, empty)| full.saturating_sub(empty) as f64 / missiles as f64);
         Ok(Runner { trial: self, bytes_per_missile, tick, threads, rounds: Vec::new() })
     }
@@ -171,7 +171,7 @@ fn frame(simulation: &mut Simulation, stage: &mut Stage) -> Result<Duration, Fai
     let events = simulation.step()?.to_vec();
     timed(|| {
         stage.observe(simulation, &events);
-        let mut canvas = Canvas::new(Camera::fitting_arena(&simulation.world().scene().arena, Bounds::of_size(WINDOW)));
+        let mut canvas = Canvas::new(Camera::fitting_arena(&simulation.world().scene().arena, Aabb::of_size(WINDOW)));
         stage.draw(&mut canvas, simulation, 0.5);
         black_box(canvas.batches(1.0));
         Ok(())

@@ -25,7 +25,7 @@ pub(super) struct Args {
     most_missiles: u32,
 
     /// Seconds to time each trial for
-    #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = input::within(limits::Bounds::new(0.0, 600.0)))]
+    #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = input::within(limits::Interval::new(0.0, 600.0)))]
     seconds: f64,
 
     /// How to print it

@@ -131,7 +131,7 @@ impl Log {
     pub fn read(&self) -> Outcome<Option<Trace>> {
         let Self { trace: Some(ref path), missile_radius, scale, flip_y, origin } = *self else { return Ok(None) };
         let options = TraceOptions { missile_radius, scale, flip_y, origin: origin.unwrap_or_default() };
-        Ok(Some(Trace::parse(&read_text(path, Trace::MOST_BYTES)?, &path.display().to_string(), options)?))
+        Ok(Some(Trace::parse(&read_text(path, Trace::MAX_BYTES)?, &path.display().to_string(), options)?))
     }
 }
 

@@ -10,11 +10,11 @@ use crate::gallery;
 use crate::model::ModelSpec;
 use crate::replay::{Play, Replay};
 use crate::scene::Scene;
-use crate::scene::limits::{Bounds, MOST_BYTES, MOST_TICKS};
+use crate::scene::limits::{Interval, MAX_BYTES, MAX_TICKS};
 use crate::study::DEFAULT_TOLERANCE;
 
 /// Bytes in a `.rhai` file.
-const MOST_SCRIPT_BYTES: usize = 1 << 20;
+const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 /// A scene, `--model` and `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args)]
@@ -46,8 +46,8 @@ pub(super) struct Ticks {
 
 /// Parses a number of ticks.
 pub(super) fn ticks(text: &str) -> Result<u64, String> {
-    let ticks = text.parse().ok().filter(|&ticks| ticks <= MOST_TICKS);
-    ticks.ok_or_else(|| format!("use a whole number from 0 to {MOST_TICKS}"))
+    let ticks = text.parse().ok().filter(|&ticks| ticks <= MAX_TICKS);
+    ticks.ok_or_else(|| format!("use a whole number from 0 to {MAX_TICKS}"))
 }
 
 /// The text of a file, of standard input for `-`, or of the bundled scene or level of that name.
@@ -73,7 +73,7 @@ pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.
 pub(super) fn scene(source: &Path) -> Outcome<Scene> {
-    let (text, origin) = (text(source, MOST_BYTES)?, source.display().to_string());
+    let (text, origin) = (text(source, MAX_BYTES)?, source.display().to_string());
     if Replay::is_replay(&text) {
         return Err(
             format!("{origin}: this is a replay, not a scene; give it to `verify`, `replay` or `render`").into()
@@ -107,7 +107,7 @@ pub(super) fn model(name: &str) -> Outcome<ModelSpec> {
     if is_script(path) {
         // Only the file's own name: a replay must not depend on the folder that it was recorded from.
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        return Ok(ModelSpec::script(&file_name, &read_text(path, MOST_SCRIPT_BYTES)?)?);
+        return Ok(ModelSpec::script(&file_name, &read_text(path, MAX_SCRIPT_BYTES)?)?);
     }
     Ok(name.parse()?)
 }
@@ -129,8 +129,8 @@ pub(super) fn models(names: &[impl AsRef<str>]) -> Outcome<Vec<ModelSpec>> {
 }
 
 /// A parser of numbers within `bounds`.
-pub(super) fn within(bounds: Bounds) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    let Bounds { least, most } = bounds;
+pub(super) fn within(bounds: Interval) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    let Interval { least, most } = bounds;
     move |text| {
         let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("use a number from {least} to {most}"))
@@ -142,6 +142,6 @@ pub(super) fn within(bounds: Bounds) -> impl Fn(&str) -> Result<f64, String> + C
 pub(super) struct AngleTolerance {
     /// The angle error that 95% of bounces must stay within
     #[arg(long = "tolerance-deg", default_value_t = DEFAULT_TOLERANCE, value_name = "DEGREES")]
-    #[arg(value_parser = within(Bounds::new(0.0, 180.0)), allow_negative_numbers = true)]
+    #[arg(value_parser = within(Interval::new(0.0, 180.0)), allow_negative_numbers = true)]
     pub degrees: f64,
 }

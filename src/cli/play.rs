@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> Outcome {
-    let replay = Replay::from_text(&input::text(&file, replay::MOST_BYTES)?, &file.display().to_string())?;
+    let replay = Replay::from_text(&input::text(&file, replay::MAX_BYTES)?, &file.display().to_string())?;
     show(Start { source: Source::Replay(Box::new(replay)), model: None, script: None, trace: None })
 }
 
@@ -75,7 +75,7 @@ fn source(argument: &Path) -> Outcome<Source> {
     let path = argument.is_file().then(|| argument.to_path_buf());
     match gallery::find(&name) {
         Some(bundled) if path.is_none() => Ok(Source::Bundled(bundled)),
-        _ => Ok(Source::parse(&input::text(argument, replay::MOST_BYTES)?, &name, path)?),
+        _ => Ok(Source::parse(&input::text(argument, replay::MAX_BYTES)?, &name, path)?),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Replay};
 use crate::scene::Scene;
-use crate::scene::limits::Bounds;
+use crate::scene::limits::Interval;
 use crate::sim::Action;
 
 const EXAMPLES: &str = "\
@@ -25,7 +25,7 @@ const SIDES: std::ops::RangeInclusive<u16> = 16..=8192;
 const STILL_SIZE: [u16; 2] = [1280, 720];
 const GIF_SIZE: [u16; 2] = [640, 360];
 /// Over all the frames of a GIF: five minutes at the usual size.
-const MOST_PIXELS: f64 = 2e9;
+const MAX_PIXELS: f64 = 2e9;
 const SCENE_TICKS: u64 = 600;
 /// A still shows about this many seconds of flight in all: whole paths of a few missiles, or short trails of many.
 const TRAIL_BUDGET: f64 = 90.0;
@@ -55,11 +55,11 @@ pub(super) struct Args {
     size: Option<[u16; 2]>,
 
     /// How much of the past a trail shows [default: 1; in a still of few missiles, more]
-    #[arg(long, value_name = "SECONDS", value_parser = input::within(Bounds::new(0.0, 1e6)))]
+    #[arg(long, value_name = "SECONDS", value_parser = input::within(Interval::new(0.0, 1e6)))]
     trail: Option<f64>,
 
     /// Simulated seconds to each second of a GIF
-    #[arg(long, default_value_t = 1.0, value_name = "X", value_parser = input::within(Bounds::new(1e-6, 1e6)))]
+    #[arg(long, default_value_t = 1.0, value_name = "X", value_parser = input::within(Interval::new(1e-6, 1e6)))]
     pace: f64,
 
     /// Keep every path of the first model, as a long exposure
@@ -121,7 +121,7 @@ pub(super) fn run(args: Args) -> Outcome {
 
 impl Args {
     fn play(&self, model: Option<&ModelSpec>) -> Outcome<Play> {
-        let (text, origin) = (input::text(&self.source, replay::MOST_BYTES)?, self.source.display().to_string());
+        let (text, origin) = (input::text(&self.source, replay::MAX_BYTES)?, self.source.display().to_string());
         let mut play = if Replay::is_replay(&text) {
             Replay::from_text(&text, &origin)?.play
         } else {
@@ -171,8 +171,7 @@ impl Sheet {
 
     fn check_length(&self, seconds: f64) -> Outcome<()> {
         let [width, height] = self.pixels;
-        let most =
-            MOST_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
+        let most = MAX_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
         if seconds > most {
             let problem =
                 format!("a GIF of {width}x{height} lasts {most:.0} s at most, and this would last {seconds:.0} s");

@@ -12,7 +12,7 @@ use super::{Outcome, input};
 use crate::export::report;
 use crate::export::table::{Cell, Column, Format, Table};
 use crate::files::write_atomically;
-use crate::scene::limits::{self, Bounds};
+use crate::scene::limits::{self, Interval};
 use crate::study::{Row, SafeSpeed, Sweep, SweepResult};
 
 const EXAMPLES: &str = "\
@@ -35,10 +35,10 @@ const DEFAULT_MODELS: [&str; 9] = [
 /// For radii that sum to about 1. Others get these times a power of ten.
 const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];
 /// Any more would take the fastest past a scene's limit.
-const MOST_DECADES: f64 = 4.0;
-const MOST_SHOTS: i64 = 10_000_000;
+const MAX_DECADES: f64 = 4.0;
+const MAX_SHOTS: i64 = 10_000_000;
 /// Travel per tick over the sum of the radii. Outside this range, rounding would decide the figures.
-const TRAVEL: Bounds = Bounds::new(1e-7, 1e6);
+const TRAVEL: Interval = Interval::new(1e-7, 1e6);
 
 /// Map each model's error over speed and tick rate, and advise
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ const TRAVEL: Bounds = Bounds::new(1e-7, 1e6);
 pub(super) struct Args {
     /// In your units a second [default: 5,20,60,200, scaled to the radii]
     #[arg(long, alias = "speeds", value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = input::within(Bounds::new(limits::SIZE.least, limits::SPEED.most / 2.0)))]
+    #[arg(value_parser = input::within(Interval::new(limits::SIZE.least, limits::SPEED.most / 2.0)))]
     speed: Vec<f64>,
 
     /// Ticks a second
@@ -67,7 +67,7 @@ pub(super) struct Args {
     models: Vec<String>,
 
     /// Shots for each row
-    #[arg(long, default_value_t = 5000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_SHOTS))]
+    #[arg(long, default_value_t = 5000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SHOTS))]
     shots: u32,
 
     #[command(flatten)]
@@ -108,7 +108,7 @@ impl Args {
             values.dedup();
             values
         };
-        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor().min(MOST_DECADES);
+        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor().min(MAX_DECADES);
         let scaled = |speed: f64| if decade < 0.0 { speed / libm::exp10(-decade) } else { speed * libm::exp10(decade) };
         Ok(Sweep {
             speeds: if self.speed.is_empty() { DEFAULT_SPEEDS.map(scaled).to_vec() } else { rising(&self.speed) },
@@ -123,7 +123,7 @@ impl Args {
 }
 
 fn check_travel(sweep: &Sweep) -> Result<(), String> {
-    let Bounds { least, most } = TRAVEL;
+    let Interval { least, most } = TRAVEL;
     for &speed in &sweep.speeds {
         if let Some(&rate) = sweep.tick_rates.iter().find(|&&rate| !(least..=most).contains(&sweep.travel(speed, rate)))
         {

@@ -11,7 +11,7 @@ use super::{BAD_INPUT, CHECK_FAILED, Outcome, input, output};
 use crate::export::picture::{diff, svg};
 use crate::files::{read_text, write_atomically};
 use crate::model::ModelSpec;
-use crate::replay::{Difference, MOST_BYTES, Play, Replay, Tolerance};
+use crate::replay::{Difference, MAX_BYTES, Play, Replay, Tolerance};
 use crate::scene::Scene;
 
 const EXAMPLES: &str = "\
@@ -137,7 +137,7 @@ impl Checker {
     fn check(&self, file: &Path) -> Outcome<Verdict> {
         let origin = file.display().to_string();
         let cannot_run = |error: &dyn std::error::Error| format!("{origin}: it cannot be simulated: {error}");
-        let replay = Replay::from_text(&read_text(file, MOST_BYTES)?, &origin)?;
+        let replay = Replay::from_text(&read_text(file, MAX_BYTES)?, &origin)?;
         let play = self.variation_of(&replay.play);
         let Some(difference) = replay.verify(&play, self.tolerance).map_err(|error| cannot_run(&error))? else {
             return Ok(Verdict::Same);

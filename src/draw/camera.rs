@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::Bounds;
+use crate::geometry::Aabb;
 use crate::scene::Arena;
 
 const FLIP_Y: DVec2 = DVec2::new(1.0, -1.0);
@@ -15,7 +15,7 @@ pub(crate) struct Camera {
     /// Points to a unit.
     pub zoom: f64,
     /// In points.
-    pub viewport: Bounds,
+    pub viewport: Aabb,
 }
 
 impl Camera {
@@ -25,12 +25,12 @@ impl Camera {
     const MARGIN: f64 = 0.05;
 
     /// Shows all of `world`, with a small margin.
-    pub fn fitting(world: Bounds, viewport: Bounds) -> Self {
+    pub fn fitting(world: Aabb, viewport: Aabb) -> Self {
         let zoom = (viewport.size() / world.size()).min_element() * (1.0 - Self::MARGIN);
         Self { center: world.center(), zoom: zoom.max(Self::ZOOM_RANGE.0).min(Self::ZOOM_RANGE.1), viewport }
     }
 
-    pub fn fitting_arena(arena: &Arena, viewport: Bounds) -> Self {
+    pub fn fitting_arena(arena: &Arena, viewport: Aabb) -> Self {
         Self::fitting(arena.bounds(), viewport)
     }
 
@@ -49,8 +49,8 @@ impl Camera {
     }
 
     /// The part of the world that shows.
-    pub fn visible(self) -> Bounds {
-        Bounds::centered(self.center, self.viewport.size() / self.zoom)
+    pub fn visible(self) -> Aabb {
+        Aabb::centered(self.center, self.viewport.size() / self.zoom)
     }
 
     /// Slides the picture by `shift` points.
@@ -71,8 +71,8 @@ mod tests {
     use super::*;
 
     fn camera() -> Camera {
-        let viewport = Bounds { min: DVec2::new(100.0, 40.0), max: DVec2::new(900.0, 640.0) };
-        Camera::fitting(Bounds::centered(DVec2::ZERO, DVec2::new(32.0, 18.0)), viewport)
+        let viewport = Aabb { min: DVec2::new(100.0, 40.0), max: DVec2::new(900.0, 640.0) };
+        Camera::fitting(Aabb::centered(DVec2::ZERO, DVec2::new(32.0, 18.0)), viewport)
     }
 
     #[test]

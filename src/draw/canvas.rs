@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::mark::Knot;
-use super::{Align, Bounds, Camera, Color, Corner, Dash, Dot, Image, Label, Mark, Pen, Triangles, sides_for};
+use super::{Aabb, Align, Camera, Color, Corner, Dash, Dot, Image, Label, Mark, Pen, Triangles, sides_for};
 use crate::geometry::direction;
 use crate::mesh::Mesh;
 
@@ -127,9 +127,9 @@ impl Canvas {
         self.marks.push(Mark::Dots(dots));
     }
 
-    pub(super) fn image(&mut self, image: Arc<Image>, over: Bounds) {
+    pub(super) fn image(&mut self, image: Arc<Image>, over: Aabb) {
         let [_, max, _, min] = over.corners().map(|corner| self.camera.to_screen(corner));
-        self.marks.push(Mark::Image { image, bounds: Bounds { min, max } });
+        self.marks.push(Mark::Image { image, bounds: Aabb { min, max } });
     }
 
     fn stroke(&mut self, points: impl Iterator<Item = (DVec2, f64)>, closed: bool, pen: Pen, phase: f64) {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::palette::{self, Layers};
-use super::{Align, Bounds, Camera, Canvas, Color, Dash, Pen, scenery};
+use super::{Aabb, Align, Camera, Canvas, Color, Dash, Pen, scenery};
 use crate::geometry::{direction, heading, turn_between};
 use crate::model::ModelSpec;
 use crate::study::{Bounce, Closeup, FaultKind, State, figure};
@@ -36,16 +36,15 @@ pub(crate) fn fault_marker(canvas: &mut Canvas, kind: FaultKind, at: DVec2, colo
 }
 
 /// The rule at work, filling `viewport`: the model's bounce in `pen`, beside the exact one and Rapier's.
-pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<State>, pen: Pen, viewport: Bounds) -> Canvas {
+pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<State>, pen: Pen, viewport: Aabb) -> Canvas {
     let Bounce { actual, exact, radius, .. } = closeup.bounce;
     let ray = 3.5 * radius + 1.1 * actual.position.distance(exact.position);
     let ends = [(actual, 1.0), (exact, 1.0), (State { velocity: closeup.bounce.incoming, ..actual }, -1.0)]
         .map(|(state, sign)| state.position + state.velocity.normalize_or_zero() * (sign * ray));
     let points = ends.into_iter().chain([actual.position, exact.position]);
     let (min, max) = (points.clone().fold(actual.position, DVec2::min), points.fold(actual.position, DVec2::max));
-    let between_bands =
-        Bounds { min: viewport.min + DVec2::Y * BAND_HEIGHT, max: viewport.max - DVec2::Y * BAND_HEIGHT };
-    let camera = Camera { viewport, ..Camera::fitting(Bounds { min, max }.grown(0.3 * ray), between_bands) };
+    let between_bands = Aabb { min: viewport.min + DVec2::Y * BAND_HEIGHT, max: viewport.max - DVec2::Y * BAND_HEIGHT };
+    let camera = Camera { viewport, ..Camera::fitting(Aabb { min, max }.grown(0.3 * ray), between_bands) };
 
     let mut diagram = Diagram { canvas: Canvas::new(camera), bounce: &closeup.bounce, ray };
     diagram.canvas.fill(camera.visible().corners(), palette::FLOOR_RIM);
@@ -130,9 +129,9 @@ impl Diagram<'_> {
     /// Covers the drawing with the band for the figures, and with the one for the key.
     fn key(&mut self, entries: &[Option<(&str, Pen)>]) {
         let camera = self.canvas.camera();
-        let Bounds { min, max } = camera.viewport;
-        let band = Bounds { min: min.with_y(max.y - BAND_HEIGHT), max };
-        for band in [Bounds { min, max: max.with_y(min.y + BAND_HEIGHT) }, band] {
+        let Aabb { min, max } = camera.viewport;
+        let band = Aabb { min: min.with_y(max.y - BAND_HEIGHT), max };
+        for band in [Aabb { min, max: max.with_y(min.y + BAND_HEIGHT) }, band] {
             self.canvas.fill(band.corners().map(|corner| camera.to_world(corner)), palette::CONTROL);
         }
         let mut x = min.x + 10.0;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Bounds, Canvas, Color, Image};
+use super::{Aabb, Canvas, Color, Image};
 
 /// Pixels along the arena's longer side.
 const RESOLUTION: f64 = 1024.0;
@@ -18,13 +18,13 @@ const PIXELS_A_TICK: usize = 200_000;
 /// The film, which covers the arena.
 #[derive(Clone, Debug)]
 pub(super) struct Exposure {
-    pub arena: Bounds,
+    pub arena: Aabb,
     light: Vec<f32>,
     image: Arc<Image>,
 }
 
 impl Exposure {
-    pub fn new(arena: Bounds) -> Self {
+    pub fn new(arena: Aabb) -> Self {
         let size = (arena.size() * (RESOLUTION / arena.size().max_element())).round().max(DVec2::splat(2.0));
         let image = Image::filled(size.x as usize, size.y as usize, Color([0; 4]));
         Self { arena, light: vec![0.0; image.pixels.len()], image: Arc::new(image) }
@@ -37,7 +37,7 @@ impl Exposure {
         let size = DVec2::new(image.width as f64, image.height as f64);
         let to_film =
             move |point: DVec2| DVec2::new(point.x - arena.min.x, arena.max.y - point.y) / arena.size() * size - 0.5;
-        let film = Bounds::of_size(size - 1.001);
+        let film = Aabb::of_size(size - 1.001);
         let brightness = (4.0 / missiles.clamp(4, 2_000) as f64).sqrt();
         let mut budget = PIXELS_A_TICK;
         move |from, to| {

@@ -6,10 +6,10 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::exposure::nearest_four;
-use super::{Bounds, Canvas, Pen, palette};
+use super::{Aabb, Canvas, Pen, palette};
 use crate::mesh::{Mesh, plane};
 
-const MOST_RIPPLES: usize = 32;
+const MAX_RIPPLES: usize = 32;
 const RIPPLE_SECONDS: f64 = 0.9;
 /// How far a ripple spreads, how wide its crest is and how far it moves a vertex, as shares of the floor's longer side.
 const RIPPLE_REACH: f64 = 0.11;
@@ -44,9 +44,9 @@ impl Grid {
         DVec2::new(self.columns.into(), self.rows.into())
     }
 
-    fn bounds(self) -> Bounds {
+    fn bounds(self) -> Aabb {
         let size = self.cells() * self.cell;
-        Bounds::centered(self.offset + size * DVec2::new(0.5, -0.5), size)
+        Aabb::centered(self.offset + size * DVec2::new(0.5, -0.5), size)
     }
 
     /// Vertices in a row.
@@ -70,7 +70,7 @@ struct Ripple {
 pub(super) struct Floor {
     pub grid: Grid,
     /// No vertex lies outside.
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     at_rest: Mesh,
     ripples: VecDeque<Ripple>,
     /// For each vertex, the missile-ticks spent near it; empty while there is no heat map.
@@ -79,7 +79,7 @@ pub(super) struct Floor {
 
 impl Floor {
     /// The floor of `grid`, trimmed to `arena` if that is given.
-    pub fn new(grid: Grid, arena: Option<Bounds>) -> Self {
+    pub fn new(grid: Grid, arena: Option<Aabb>) -> Self {
         let bounds = arena.unwrap_or(grid.bounds());
         let mut at_rest = plane(grid.columns, grid.rows, grid.cell, grid.offset, palette::FLOOR);
         for vertex in &mut at_rest.vertices {
@@ -95,7 +95,7 @@ impl Floor {
         self.ripples.retain(|ripple| (0.0..RIPPLE_SECONDS).contains(&(time - ripple.born + 0.1)));
         let crest = RIPPLE_WIDTH * self.bounds.size().max_element();
         let echoes = |other: &Ripple| time - other.born < 0.2 && other.center.distance(center) < 2.0 * crest;
-        if self.ripples.len() < MOST_RIPPLES && !self.ripples.iter().any(echoes) {
+        if self.ripples.len() < MAX_RIPPLES && !self.ripples.iter().any(echoes) {
             self.ripples.push_back(Ripple { center, born: time });
         }
     }
@@ -139,7 +139,7 @@ impl Floor {
         let scale = self.bounds.size().max_element();
         let (radius, width) = (RIPPLE_REACH * scale * age * (2.0 - age), RIPPLE_WIDTH * scale);
         let strength = strength * (1.0 - age) * (1.0 - age);
-        let near = Bounds::centered(self.grid.locate(center), DVec2::splat(2.0 * (radius + width) / self.grid.cell));
+        let near = Aabb::centered(self.grid.locate(center), DVec2::splat(2.0 * (radius + width) / self.grid.cell));
         // The rim stays put.
         let (first, last) = (near.min.ceil().max(DVec2::ONE), near.max.min(self.grid.cells() - 1.0));
         for row in first.y as usize..=last.y as usize {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Bounds, Color, Image, Pen, Triangles};
+use super::{Aabb, Color, Image, Pen, Triangles};
 
 /// One thing drawn.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub(crate) enum Mark {
     /// Discs in their thousands.
     Dots(Vec<Dot>),
     /// A picture, stretched over a rectangle.
-    Image { image: Arc<Image>, bounds: Bounds },
+    Image { image: Arc<Image>, bounds: Aabb },
 }
 
 /// A point of a line.

@@ -11,17 +11,17 @@ use crate::world::{Event, EventKind, Layer, Missile, World};
 use crate::{Simulation, Summary};
 
 /// More missiles than this are a crowd: bare dots, of which only a sample is followed.
-const MOST_TRAILS: u64 = 2_500;
+const MAX_TRAILS: u64 = 2_500;
 /// Between these counts of missiles, haloes go out and trails thin and shorten, or they would merge into fog.
 const BUSY: (f64, f64) = (40.0, 300.0);
 /// A missile of this radius in points is shaded like a ball.
 const SHADED_FROM: f64 = 7.0;
 /// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
-const LEAST_RADIUS: f64 = 1.6;
+const MIN_RADIUS: f64 = 1.6;
 
 /// Remembers where a simulation's missiles have been. On its own it draws a ghost; a [`Stage`](super::Stage) has one.
 #[derive(Clone, Debug)]
-pub(crate) struct Flock {
+pub(crate) struct Trails {
     /// How many seconds of the past a trail shows.
     pub trail_seconds: f64,
     trails: BTreeMap<u32, Trail>,
@@ -31,13 +31,13 @@ pub(crate) struct Flock {
     turns: Vec<(u32, f64)>,
 }
 
-impl Default for Flock {
+impl Default for Trails {
     fn default() -> Self {
         Self::with_trails(1.0)
     }
 }
 
-impl Flock {
+impl Trails {
     pub fn with_trails(trail_seconds: f64) -> Self {
         Self { trail_seconds, trails: BTreeMap::new(), seen: None, turns: Vec::new() }
     }
@@ -55,7 +55,7 @@ impl Flock {
             self.trails.clear();
         }
         self.seen = Some((world.tick(), fired));
-        let unsampled = alive.div_ceil(MOST_TRAILS).next_power_of_two() as u32 - 1;
+        let unsampled = alive.div_ceil(MAX_TRAILS).next_power_of_two() as u32 - 1;
         let followed = |id: u32| id & unsampled == 0;
         let begin = |time, position, missile: &Missile| Trail::new(time, position, missile.radius, missile.layer);
 
@@ -96,14 +96,14 @@ impl Flock {
 
     /// Draws the run as a ghost: hollow missiles and thin trails, all in `pen`. See [`Stage::draw`](super::Stage::draw).
     pub fn draw_ghost(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen) {
-        if sim.summary().alive > MOST_TRAILS {
+        if sim.summary().alive > MAX_TRAILS {
             return self.draw_crowd(canvas, sim, between, |_| pen.color);
         }
         let time = moment(sim.world(), between);
         for trail in self.trails(sim) {
             self.draw_trail(canvas, trail, time, pen.with_width(1.6).faded(0.9));
         }
-        let least = canvas.camera().units(LEAST_RADIUS + 1.0);
+        let least = canvas.camera().units(MIN_RADIUS + 1.0);
         sim.each_missile(|missile| {
             canvas.circle(self.position(sim, missile, time), missile.radius.max(least), Pen::new(pen.color, 1.4));
         });
@@ -114,7 +114,7 @@ impl Flock {
     pub(super) fn draw_lead(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen, compared: bool) {
         let (world, Summary { fired, alive, .. }) = (sim.world(), sim.summary());
         let mut tints = Tints { world, layers: Layers::of(world.scene()), known: Vec::new() };
-        if alive > MOST_TRAILS {
+        if alive > MAX_TRAILS {
             let spectrum: [Color; 256] = std::array::from_fn(|index| palette::crowd(index as f64 / 256.0));
             let rank = 256.0 / fired as f64;
             return self.draw_crowd(canvas, sim, between, |missile| match compared {
@@ -134,7 +134,7 @@ impl Flock {
         }
         let mut heads = Vec::new();
         sim.each_missile(|missile| {
-            let radius = (missile.radius * camera.zoom).max(LEAST_RADIUS);
+            let radius = (missile.radius * camera.zoom).max(MIN_RADIUS);
             heads.push((self.position(sim, missile, time), radius, tints.of(missile.layer).unwrap_or(pen.color)));
         });
         draw_heads(canvas, &heads, room);

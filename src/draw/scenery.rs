@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::palette::{self, Layers};
-use super::{Bounds, Canvas, Color, Dash, Pen};
+use super::{Aabb, Canvas, Color, Dash, Pen};
 use crate::geometry::{Rectangle, direction};
 use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Shape, Zone};
 
@@ -154,9 +154,9 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
 
 /// Diagonal lines across a rectangle.
 fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
-    const MOST_LINES: f64 = 120.0;
-    let (inside, extent) = (Bounds::centered(DVec2::ZERO, rectangle.size), rectangle.size.element_sum());
-    let lines = (extent / canvas.camera().units(12.0)).ceil().min(MOST_LINES);
+    const MAX_LINES: f64 = 120.0;
+    let (inside, extent) = (Aabb::centered(DVec2::ZERO, rectangle.size), rectangle.size.element_sum());
+    let lines = (extent / canvas.camera().units(12.0)).ceil().min(MAX_LINES);
     for line in 0..lines as u32 {
         let from = DVec2::new(inside.max.x - extent * (f64::from(line) + 0.5) / lines, inside.min.y);
         let to = from + rectangle.size.y;

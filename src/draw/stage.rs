@@ -6,7 +6,7 @@ use super::exposure::Exposure;
 use super::floor::Floor;
 use super::missiles::moment;
 use super::palette::{self, Layers};
-use super::{Canvas, Flock, Grid, Pen, scenery, wireframe};
+use super::{Canvas, Grid, Pen, Trails, scenery, wireframe};
 use crate::Simulation;
 use crate::scene::Effect;
 use crate::world::{Event, EventKind, Object, World};
@@ -14,7 +14,7 @@ use crate::world::{Event, EventKind, Object, World};
 /// How long a reflector stays lit after a hit, and a zone after its last missile.
 const FLASH_SECONDS: f64 = 0.35;
 /// With more bounces than this in a tick, ripples and flashes would be mere flicker.
-const MOST_IMPACTS: usize = 60;
+const MAX_IMPACTS: usize = 60;
 
 /// The switches of a [`Stage`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl Default for Look {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stage {
     pub look: Look,
-    flock: Flock,
+    trails: Trails,
     floor: Option<Floor>,
     exposure: Option<Exposure>,
     /// When each reflector was last hit.
@@ -78,14 +78,14 @@ impl Stage {
     pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
         let (world, look, color) = (sim.world(), self.look, self.pen(sim).color);
         // An exposure holds the whole path, which long trails would only hide.
-        self.flock.trail_seconds = look.trail_seconds * if look.exposure { 0.25 } else { 1.0 };
+        self.trails.trail_seconds = look.trail_seconds * if look.exposure { 0.25 } else { 1.0 };
         let arena = world.scene().arena.bounds();
         self.exposure.take_if(|film| !look.exposure || film.arena != arena);
         if look.exposure {
             let film = self.exposure.get_or_insert_with(|| Exposure::new(arena));
-            self.flock.follow(sim, events, film.shutter(color, sim.summary().alive));
+            self.trails.follow(sim, events, film.shutter(color, sim.summary().alive));
         } else {
-            self.flock.observe(sim, events);
+            self.trails.observe(sim, events);
         }
 
         let floor = laid(&mut self.floor, look, world);
@@ -97,7 +97,7 @@ impl Stage {
 
         self.hits.resize(world.scene().reflectors.len(), f64::NEG_INFINITY);
         self.visits.resize(world.scene().zones.len(), f64::NEG_INFINITY);
-        let calm = events.len() <= MOST_IMPACTS;
+        let calm = events.len() <= MAX_IMPACTS;
         for event in events {
             let lit = match event.object {
                 Object::Reflector(index) if calm => self.hits.get_mut(index as usize),
@@ -158,12 +158,12 @@ impl Stage {
     }
 
     pub fn draw_missiles(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
-        self.flock.draw_lead(canvas, sim, between, self.pen(sim), self.look.compared);
+        self.trails.draw_lead(canvas, sim, between, self.pen(sim), self.look.compared);
     }
 
     /// The straight legs of the trails.
     pub fn legs(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.flock.legs()
+        self.trails.legs()
     }
 
     fn pen(&self, sim: &Simulation) -> Pen {
@@ -182,13 +182,13 @@ fn laid<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut 
 /// Which zones hold a missile. Asking afresh, in place of counting events, stays right through seeks and edits.
 fn occupied(sim: &Simulation) -> Vec<bool> {
     /// Past this many tests a frame, only a sample of the missiles is asked.
-    const MOST_TESTS: u64 = 200_000;
+    const MAX_TESTS: u64 = 200_000;
     let zones = &sim.world().scene().zones;
     let mut held = vec![false; zones.len()];
     let watching = zones.iter().enumerate().filter(|(_, zone)| zone.effect == Effect::Watch);
     let mut empty: Vec<_> = watching.map(|(index, zone)| (index, zone.rectangle(), zone.slack())).collect();
     if !empty.is_empty() {
-        let unsampled = (sim.summary().alive * empty.len() as u64).div_ceil(MOST_TESTS).next_power_of_two() - 1;
+        let unsampled = (sim.summary().alive * empty.len() as u64).div_ceil(MAX_TESTS).next_power_of_two() - 1;
         sim.each_missile(|missile| {
             if u64::from(missile.id) & unsampled == 0 {
                 empty.retain(|&(index, rectangle, slack)| {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::mark::Knot;
 use super::triangles::profile;
-use super::{Bounds, Corner, Dash, Pen, Triangles};
+use super::{Aabb, Corner, Dash, Pen, Triangles};
 use crate::geometry::direction;
 
 /// An open line is broken where the cosine of its turn is below this, as at a bounce: a mitre there would be a spike.
@@ -14,7 +14,7 @@ const ROUND_ENDS_FROM: f64 = 2.6;
 /// The share of its width that a line keeps as its strength falls to 0.
 const THINNEST: f64 = 0.35;
 
-pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, phase: f64, screen: Bounds, pixel: f64) {
+pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, phase: f64, screen: Aabb, pixel: f64) {
     let mut sweep = Sweep { out, pen, profile: &profile(pen, pixel), sections: 0 };
     if closed && pen.dash == Dash::Solid {
         return sweep.ring(knots);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::world::Layer;
 
 /// The most waypoints kept: a missile that rattles in a crack would otherwise fill the memory.
-const MOST_WAYPOINTS: usize = 512;
+const MAX_WAYPOINTS: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 struct Waypoint {
@@ -52,7 +52,7 @@ impl Trail {
                 self.waypoints.pop_back();
             }
         }
-        if self.waypoints.len() == MOST_WAYPOINTS {
+        if self.waypoints.len() == MAX_WAYPOINTS {
             self.waypoints.pop_front();
         }
         self.waypoints.push_back(Waypoint { time, position, travelled: last.travelled + step });

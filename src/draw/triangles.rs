@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use super::{Bounds, Canvas, Color, Dot, Image, Mark, Pen, stroke};
+use super::{Aabb, Canvas, Color, Dot, Image, Mark, Pen, stroke};
 use crate::geometry::Pose;
 use crate::mesh::Mesh;
 
@@ -40,7 +40,7 @@ pub(crate) struct Triangles {
 pub(crate) enum Batch<'a> {
     Triangles(Triangles),
     Dots(&'a [Dot]),
-    Image(&'a Image, Bounds),
+    Image(&'a Image, Aabb),
 }
 
 impl Canvas {

@@ -8,7 +8,7 @@ use crate::mesh::{Mesh, ngon};
 use crate::scene::{Reflector, Shape};
 
 /// Past this many triangles on the screen, the edges would merge; only a note of the counts is drawn.
-const MOST_TRIANGLES: usize = 24_000;
+const MAX_TRIANGLES: usize = 24_000;
 /// The least distance in points between two numbered vertices.
 const NUMBER_GAP: f64 = 24.0;
 const NORMAL_LENGTH: f64 = 16.0;
@@ -34,8 +34,8 @@ pub(crate) fn draw(canvas: &mut Canvas, mesh: &Mesh, pen: Pen) {
     let edges_of = |&[a, b, c]: &[u32; 3]| [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)));
     let shows = |&(from, to): &(u32, u32)| view.clip(position(from), position(to)).is_some();
     let showing = mesh.indices.as_chunks().0.iter().map(edges_of).filter(|edges| edges.iter().any(shows));
-    let showing: Vec<_> = showing.take(MOST_TRIANGLES + 1).collect();
-    if showing.len() > MOST_TRIANGLES {
+    let showing: Vec<_> = showing.take(MAX_TRIANGLES + 1).collect();
+    if showing.len() > MAX_TRIANGLES {
         let note = format!("{} triangles: zoom in to see their edges", mesh.indices.len() / 3);
         return canvas.text(note, camera.center.with_y(view.max.y - camera.units(20.0)), 14.0, palette::MUTED);
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::item::{anchor, moved, name_mut, pose};
-use super::{Editor, Grip, ItemId, Piece, Selection, Snap, figure};
+use super::{Editor, Grip, ItemId, PaletteItem, Selection, Snap, figure};
 use crate::scene::{Edit, Invalid, Item};
 
 /// A drag in progress. Each move works from the items as they were at the press, so rounding never builds up.
@@ -26,7 +26,7 @@ enum Purpose {
         grip: Grip,
         pixel: f64,
     },
-    Place(Piece),
+    Place(PaletteItem),
     Enclose {
         kept: Selection,
     },
@@ -49,7 +49,7 @@ impl Drag {
     }
 
     /// Places a piece at its usual size; dragging on sizes it.
-    pub fn placing(editor: &mut Editor, piece: Piece, from: DVec2, snap: Snap) -> Result<Self, Invalid> {
+    pub fn placing(editor: &mut Editor, piece: PaletteItem, from: DVec2, snap: Snap) -> Result<Self, Invalid> {
         editor.add([piece.at(from, editor.scene().arena.size, snap)])?;
         Ok(Self { from, purpose: Purpose::Place(piece) })
     }

@@ -13,7 +13,7 @@ const CROSSINGS: f64 = 1.5;
 const TICKS: u32 = 600;
 /// The paths shown for one volley, and in all.
 const PER_VOLLEY: u32 = 5;
-const MOST_SHOTS: usize = 20;
+const MAX_SHOTS: usize = 20;
 
 /// The shots that stand for these items: a missile itself, and a few from across an emitter's volley.
 pub(crate) fn sample_shots(items: impl Iterator<Item = Item>) -> Vec<Shot> {
@@ -26,7 +26,7 @@ pub(crate) fn sample_shots(items: impl Iterator<Item = Item>) -> Vec<Shot> {
         }
         Item::Reflector(_) | Item::Zone(_) => Vec::new(),
     };
-    items.flat_map(samples).take(MOST_SHOTS).collect()
+    items.flat_map(samples).take(MAX_SHOTS).collect()
 }
 
 /// The path of each shot under the model of `simulation`, among its reflectors but none of its missiles.

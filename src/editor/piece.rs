@@ -15,7 +15,7 @@ const VOLLEY_INTERVAL: f64 = 0.4;
 
 /// A kind of thing to place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Piece {
+pub(crate) enum PaletteItem {
     Circle,
     Ring,
     Polygon,
@@ -28,7 +28,7 @@ pub(crate) enum Piece {
     Missile,
 }
 
-impl Piece {
+impl PaletteItem {
     pub const ALL: [Self; 10] = [
         Self::Circle,
         Self::Ring,

@@ -19,12 +19,12 @@ fn drag_along(editor: &mut Editor, drag: &Drag, path: &[DVec2], time: f64, snap:
     figures.unwrap_or_default()
 }
 
-fn place(editor: &mut Editor, piece: Piece, from: DVec2, to: DVec2) {
+fn place(editor: &mut Editor, piece: PaletteItem, from: DVec2, to: DVec2) {
     let drag = Drag::placing(editor, piece, from, GRID).unwrap();
     drag_along(editor, &drag, &[from.midpoint(to), to], 0.0, GRID);
 }
 
-fn editor_with(piece: Piece, from: DVec2, to: DVec2) -> Editor {
+fn editor_with(piece: PaletteItem, from: DVec2, to: DVec2) -> Editor {
     let mut editor = Editor::new(Scene::default());
     place(&mut editor, piece, from, to);
     editor
@@ -37,7 +37,7 @@ fn pull(editor: &mut Editor, grip: Grip, to: DVec2, time: f64) -> String {
 
 #[derive(Clone, Debug)]
 enum Gesture {
-    Place(Piece, DVec2, DVec2),
+    Place(PaletteItem, DVec2, DVec2),
     Move(prop::sample::Index, Vec<DVec2>),
     Pull(prop::sample::Index, Vec<DVec2>),
     Enclose(DVec2, DVec2),
@@ -55,7 +55,7 @@ fn gestures() -> impl Strategy<Value = Vec<(Gesture, bool)>> {
     let point = || (-18.0..18.0, -10.0..10.0).prop_map(DVec2::from);
     let path = || prop::collection::vec(point(), 1..4);
     let gesture = prop_oneof![
-        4 => (prop::sample::select(&Piece::ALL[..]), point(), point()).prop_map(|(p, a, b)| Gesture::Place(p, a, b)),
+        4 => (prop::sample::select(&PaletteItem::ALL[..]), point(), point()).prop_map(|(p, a, b)| Gesture::Place(p, a, b)),
         2 => (any::<prop::sample::Index>(), path()).prop_map(|(item, path)| Gesture::Move(item, path)),
         3 => (any::<prop::sample::Index>(), path()).prop_map(|(handle, path)| Gesture::Pull(handle, path)),
         1 => (point(), point()).prop_map(|(from, to)| Gesture::Enclose(from, to)),
@@ -160,7 +160,7 @@ proptest! {
 
 #[test]
 fn grabbing_any_handle_where_it_stands_changes_nothing() {
-    for piece in Piece::ALL {
+    for piece in PaletteItem::ALL {
         let mut editor = editor_with(piece, at(1.0, 1.0), at(5.0, 1.0));
         let (before, (_, item)) = (editor.scene().clone(), editor.sole().unwrap());
         for handle in handles(&item, 0.0, PIXEL) {
@@ -172,7 +172,7 @@ fn grabbing_any_handle_where_it_stands_changes_nothing() {
 
 #[test]
 fn a_corner_of_a_turned_zone_moves_and_the_opposite_one_stays() {
-    let mut editor = editor_with(Piece::Zone, at(-2.0, -1.0), at(2.0, 1.0));
+    let mut editor = editor_with(PaletteItem::Zone, at(-2.0, -1.0), at(2.0, 1.0));
     editor.turn(90.0).unwrap();
     assert_eq!(pull(&mut editor, Grip::Corner(DVec2::ONE), at(-2.1, 3.9), 0.0), "6 × 3");
     let corners = editor.scene().zones[0].rectangle().corners();
@@ -181,7 +181,7 @@ fn a_corner_of_a_turned_zone_moves_and_the_opposite_one_stays() {
 
 #[test]
 fn handles_ride_on_a_moving_reflector() {
-    let mut editor = editor_with(Piece::Circle, DVec2::ZERO, DVec2::X);
+    let mut editor = editor_with(PaletteItem::Circle, DVec2::ZERO, DVec2::X);
     let mut circle = editor.scene().reflectors[0].clone();
     (circle.velocity, circle.spin) = (at(2.0, 0.0), 45.0);
     editor.apply([Edit::Replace(0, Item::Reflector(circle.clone()))]).unwrap();
@@ -192,7 +192,7 @@ fn handles_ride_on_a_moving_reflector() {
 
 #[test]
 fn a_drag_that_is_cancelled_or_returns_leaves_no_step() {
-    let mut editor = Editor::new(editor_with(Piece::Circle, DVec2::ZERO, DVec2::X).scene().clone());
+    let mut editor = Editor::new(editor_with(PaletteItem::Circle, DVec2::ZERO, DVec2::X).scene().clone());
     let before = editor.scene().clone();
     let drag = Drag::moving(&mut editor, ItemId { kind: Kind::Reflector, index: 0 }, DVec2::ZERO).unwrap();
     drag_along(&mut editor, &drag, &[at(3.0, 3.0), DVec2::ZERO], 0.0, GRID);
@@ -203,7 +203,7 @@ fn a_drag_that_is_cancelled_or_returns_leaves_no_step() {
 
 #[test]
 fn copies_get_names_of_their_own() {
-    let mut editor = editor_with(Piece::Wall, DVec2::ZERO, DVec2::X);
+    let mut editor = editor_with(PaletteItem::Wall, DVec2::ZERO, DVec2::X);
     editor.duplicate(DVec2::Y).unwrap();
     editor.select_all();
     editor.duplicate(DVec2::X).unwrap();
@@ -213,12 +213,12 @@ fn copies_get_names_of_their_own() {
 
 #[test]
 fn looking_back_loses_no_work() {
-    let mut editor = editor_with(Piece::Circle, DVec2::ZERO, DVec2::X);
+    let mut editor = editor_with(PaletteItem::Circle, DVec2::ZERO, DVec2::X);
     let built = editor.scene().clone();
     editor.show(&Scene::default());
     assert_eq!((editor.scene(), editor.newest()), (&Scene::default(), &built));
 
-    place(&mut editor, Piece::Zone, DVec2::ZERO, DVec2::ONE);
+    place(&mut editor, PaletteItem::Zone, DVec2::ZERO, DVec2::ONE);
     assert!(editor.newest().reflectors.is_empty());
     editor.undo().unwrap();
     editor.undo().unwrap();
@@ -227,9 +227,9 @@ fn looking_back_loses_no_work() {
 
 #[test]
 fn picking_prefers_small_things_and_sees_through_a_ring() {
-    let mut editor = editor_with(Piece::Zone, at(-8.0, -8.0), at(8.0, 8.0));
-    place(&mut editor, Piece::Ring, DVec2::ZERO, at(5.0, 0.0));
-    place(&mut editor, Piece::Emitter, at(0.0, 5.0), at(3.0, 5.0));
+    let mut editor = editor_with(PaletteItem::Zone, at(-8.0, -8.0), at(8.0, 8.0));
+    place(&mut editor, PaletteItem::Ring, DVec2::ZERO, at(5.0, 0.0));
+    place(&mut editor, PaletteItem::Emitter, at(0.0, 5.0), at(3.0, 5.0));
     let simulation = Simulation::new(editor.scene().clone(), &ModelSpec::SWEPT).unwrap();
     let kind_at = |x, y| pick(simulation.world(), at(x, y), 0.1).map(|id| id.kind);
     assert_eq!(kind_at(0.0, 5.0), Some(Kind::Emitter));
@@ -248,9 +248,9 @@ fn the_instruments_read_a_three_four_five_triangle() {
 
 #[test]
 fn a_forecast_turns_where_the_shot_meets_a_circle() {
-    let editor = editor_with(Piece::Circle, DVec2::ZERO, DVec2::X);
+    let editor = editor_with(PaletteItem::Circle, DVec2::ZERO, DVec2::X);
     let simulation = Simulation::new(editor.scene().clone(), &ModelSpec::SWEPT).unwrap();
-    let (shot, _) = Piece::shot(at(-5.0, 0.0), at(-2.0, 0.0), editor.scene().arena.size, GRID);
+    let (shot, _) = PaletteItem::shot(at(-5.0, 0.0), at(-2.0, 0.0), editor.scene().arena.size, GRID);
     let paths = forecast(&simulation, &[shot]).unwrap();
     let furthest = paths[0].iter().map(|point| point.x).fold(f64::MIN, f64::max);
     assert!((furthest + 1.1).abs() < 1e-12, "{furthest}");

@@ -8,22 +8,22 @@ use super::{decode, too_large};
 use crate::diagnostic::{Complaint, Diagnostic};
 
 /// The [decoded](decode) text of a file, or of standard input if `path` is `-`.
-pub(crate) fn read_text(path: &Path, most_bytes: usize) -> Result<String, Diagnostic> {
+pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String, Diagnostic> {
     let origin = path.display().to_string();
     let failed = |error| failure("read", &error).about(&origin);
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
         let file = File::open(path).map_err(failed)?;
-        if file.metadata().map_err(failed)?.len() > most_bytes as u64 {
-            return Err(too_large(&origin, most_bytes));
+        if file.metadata().map_err(failed)?.len() > max_bytes as u64 {
+            return Err(too_large(&origin, max_bytes));
         }
         Box::new(file)
     };
     // A pipe has no length to ask for.
     let mut bytes = Vec::new();
-    source.take(most_bytes as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    decode(bytes, &origin, most_bytes)
+    source.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    decode(bytes, &origin, max_bytes)
 }
 
 /// Replaces a file in one step: a full disk or a kill leaves the old one whole. Links and permissions are kept.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
-const MOST_HIGH_SCORES: usize = 8;
+const MAX_HIGH_SCORES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
@@ -90,9 +90,9 @@ impl Progress {
     /// Notes a run, and returns its place in the table, from 0, if it has one.
     pub fn record_run(&mut self, run: HighScore) -> Option<usize> {
         let place = self.high_scores.partition_point(|other| other.points >= run.points);
-        (run.points > 0 && place < MOST_HIGH_SCORES).then(|| {
+        (run.points > 0 && place < MAX_HIGH_SCORES).then(|| {
             self.high_scores.insert(place, run);
-            self.high_scores.truncate(MOST_HIGH_SCORES);
+            self.high_scores.truncate(MAX_HIGH_SCORES);
             place
         })
     }

@@ -4,12 +4,12 @@ use glam::DVec2;
 
 /// The points from `min` to `max`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
+pub(crate) struct Aabb {
     pub min: DVec2,
     pub max: DVec2,
 }
 
-impl Bounds {
+impl Aabb {
     /// Holds nothing, and vanishes in a union.
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
@@ -46,7 +46,7 @@ impl Bounds {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }
 
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn clipping_keeps_the_part_inside() {
-        let square = Bounds::of_size(DVec2::ONE);
+        let square = Aabb::of_size(DVec2::ONE);
         assert_eq!(square.clip(DVec2::new(-1.0, 0.5), DVec2::new(3.0, 0.5)), Some((0.25, 0.5)));
         assert_eq!(square.clip(DVec2::new(-1.0, 2.0), DVec2::new(3.0, 2.0)), None);
     }

@@ -2,20 +2,20 @@
 
 use glam::{DVec2, UVec2};
 
-use super::Bounds;
+use super::Aabb;
 
 /// Cells, numbered row by row from the bottom left. A point outside belongs to the nearest cell.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice {
-    pub bounds: Bounds,
+pub(crate) struct GridSpec {
+    pub bounds: Aabb,
     pub counts: UVec2,
     pub cell: DVec2,
     per_unit: DVec2,
 }
 
-impl Lattice {
+impl GridSpec {
     /// About `cells` cells over `bounds`, as square as they can be and no narrower than `least_side`, which is over 0.
-    pub fn new(bounds: Bounds, cells: usize, least_side: f64) -> Self {
+    pub fn new(bounds: Aabb, cells: usize, least_side: f64) -> Self {
         let (size, cells) = (bounds.size().max(DVec2::splat(least_side)), cells.max(1) as f64);
         let side = (size.x * size.y / cells).sqrt().max(size.max_element() / cells);
         let counts = (size / side).round().min((size / least_side).floor()).max(DVec2::ONE);
@@ -37,19 +37,19 @@ impl Lattice {
     }
 
     #[inline]
-    pub fn cell_bounds(&self, place: UVec2) -> Bounds {
+    pub fn cell_bounds(&self, place: UVec2) -> Aabb {
         let min = self.bounds.min + place.as_dvec2() * self.cell;
-        Bounds { min, max: min + self.cell }
+        Aabb { min, max: min + self.cell }
     }
 
     /// How many cells `region` reaches.
-    pub fn count_in(&self, region: Bounds) -> usize {
+    pub fn count_in(&self, region: Aabb) -> usize {
         (self.place_of(region.max) + 1 - self.place_of(region.min)).element_product() as usize
     }
 
     /// The cells that `region` reaches.
     #[inline]
-    pub fn places_in(&self, region: Bounds) -> impl Iterator<Item = UVec2> + use<> {
+    pub fn places_in(&self, region: Aabb) -> impl Iterator<Item = UVec2> + use<> {
         Self::places_between(self.place_of(region.min), self.place_of(region.max))
     }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
 use super::surface::{Sector, Side, Surface};
-use super::{Bounds, direction, nearest_on_segment};
+use super::{Aabb, direction, nearest_on_segment};
 
 /// A solid's shape, about its pivot.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,11 +66,11 @@ impl Outline {
     }
 
     /// A box around it.
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         match self {
-            Self::Polygon { outer, .. } => outer.iter().copied().fold(Bounds::EMPTY, Bounds::including),
-            Self::Wall { end, half_width } => Bounds { min: -end.abs(), max: end.abs() }.grown(*half_width),
-            Self::Ring { .. } | Self::Arc { .. } => Bounds::around(DVec2::ZERO, self.reach()),
+            Self::Polygon { outer, .. } => outer.iter().copied().fold(Aabb::EMPTY, Aabb::including),
+            Self::Wall { end, half_width } => Aabb { min: -end.abs(), max: end.abs() }.grown(*half_width),
+            Self::Ring { .. } | Self::Arc { .. } => Aabb::around(DVec2::ZERO, self.reach()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Bounds;
+use super::Aabb;
 
 /// Where a point goes under constant acceleration. Its times count from `origin`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,8 +42,8 @@ impl Path {
 
     /// The box around it between two finite times.
     #[inline]
-    pub fn bounds(&self, from: f64, until: f64) -> Bounds {
-        let ends = Bounds::around(self.at(from), 0.0).including(self.at(until));
+    pub fn bounds(&self, from: f64, until: f64) -> Aabb {
+        let ends = Aabb::around(self.at(from), 0.0).including(self.at(until));
         if self.is_straight() {
             return ends;
         }

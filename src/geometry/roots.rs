@@ -35,9 +35,9 @@ pub(super) fn quadratic_roots(a: f64, b: f64, c: f64) -> Option<[f64; 2]> {
 ///
 /// Newton's method, with bisection wherever that would leave the bracket.
 pub(super) fn falling_root(mut early: f64, mut late: f64, value_and_slope: impl Fn(f64) -> (f64, f64)) -> f64 {
-    const MOST_STEPS: u32 = 200;
+    const MAX_STEPS: u32 = 200;
     let mut time = early.midpoint(late);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let (value, slope) = value_and_slope(time);
         if value > 0.0 {
             early = time;

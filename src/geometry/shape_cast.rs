@@ -5,15 +5,15 @@ use smallvec::SmallVec;
 
 use super::roots::{falling_root, first_descent, quadratic_roots};
 use super::surface::{Side, Surface};
-use super::tolerance::{CREEP, LEAST_RADIUS_ROUNDINGS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
-use super::{Bounds, Path};
+use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
+use super::{Aabb, Path};
 
 /// A circle on a path.
 ///
 /// Only an approach counts as a contact. One that starts touching a surface and approaching it meets it at time 0;
 /// one that starts deeper passes through. Nothing is ever nudged.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
+pub(crate) struct ShapeCast {
     pub path: Path,
     pub radius: f64,
     /// The time past which nothing matters. It is finite unless the path is straight.
@@ -24,10 +24,10 @@ pub(crate) struct Sweep {
     pub creep: f64,
 }
 
-impl Sweep {
+impl ShapeCast {
     #[inline]
     pub fn new(path: Path, radius: f64, rounding: f64) -> Self {
-        let radius = radius.max(LEAST_RADIUS_ROUNDINGS * rounding);
+        let radius = radius.max(MIN_RADIUS_ROUNDINGS * rounding);
         Self { path, radius, horizon: f64::INFINITY, rounding, creep: CREEP * path.velocity.abs().element_sum() }
     }
 
@@ -52,7 +52,7 @@ impl Sweep {
     /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `enough`, which
     /// has no effect on the bits of what it finds.
     #[inline]
-    pub fn meets(&self, surface: &Surface, enough: f64) -> Option<f64> {
+    pub fn time_of_impact(&self, surface: &Surface, enough: f64) -> Option<f64> {
         let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
         match *surface {
             Surface::Face { middle, normal, .. } => {
@@ -132,7 +132,7 @@ impl Sweep {
 
     /// Whether it may cross a circle's line by `until`: a cheap test that spares most quartics.
     fn passes(&self, center: DVec2, reach: f64, until: f64) -> bool {
-        let Bounds { min, max } = self.path.bounds(0.0, until.min(self.horizon));
+        let Aabb { min, max } = self.path.bounds(0.0, until.min(self.horizon));
         let (nearest, farthest) = (center.max(min).min(max) - center, (min - center).abs().max((max - center).abs()));
         let (outer, inner) = (reach + self.depth(), (reach - self.depth()).max(0.0));
         nearest.length_squared() <= outer * outer && farthest.length_squared() >= inner * inner

@@ -5,14 +5,14 @@ use glam::DVec2;
 use super::roots::falling_root;
 use super::surface::{Side, Surface};
 use super::tolerance::UNSEEN_GRAZE;
-use super::{Pose, Sweep, direction};
+use super::{Pose, ShapeCast, direction};
 
 /// A sweep as seen from something that spins about the origin.
 ///
 /// There is no closed form, so the search advances by steps too short for the gap to close unseen, given a bound on
 /// its curvature, and then refines the root that it has stepped over.
-pub(crate) struct SpinningSweep {
-    sweep: Sweep,
+pub(crate) struct SpinningCast {
+    sweep: ShapeCast,
     /// Degrees turned at time 0.
     turned: f64,
     /// Degrees a second.
@@ -21,9 +21,9 @@ pub(crate) struct SpinningSweep {
     top_acceleration: f64,
 }
 
-impl SpinningSweep {
+impl SpinningCast {
     /// The sweep's horizon is finite.
-    pub fn new(sweep: Sweep, turned: f64, spin: f64) -> Self {
+    pub fn new(sweep: ShapeCast, turned: f64, spin: f64) -> Self {
         let (path, rate) = (sweep.path, spin.to_radians().abs());
         let speed = path.velocity.length().max(path.velocity_at(sweep.horizon).length());
         let bounds = path.bounds(0.0, sweep.horizon);
@@ -38,7 +38,7 @@ impl SpinningSweep {
     }
 
     /// When it meets `surface`, before the horizon. The search may give up past `enough`.
-    pub fn meets(&self, surface: &Surface, enough: f64) -> Option<f64> {
+    pub fn time_of_impact(&self, surface: &Surface, enough: f64) -> Option<f64> {
         if matches!(*surface, Surface::Round { radius, side: Side::Inside, .. } if radius <= self.sweep.radius) {
             return None;
         }

@@ -11,7 +11,7 @@ pub(crate) const TOUCHING_DEPTH: f64 = 1e-5;
 pub(super) const TOUCHING_ROUNDINGS: f64 = 16.0;
 
 /// The least radius, in roundings. It keeps a bare wall's two faces apart when the missile is a point.
-pub(super) const LEAST_RADIUS_ROUNDINGS: f64 = 32.0;
+pub(super) const MIN_RADIUS_ROUNDINGS: f64 = 32.0;
 
 /// A normal speed or acceleration under this share of the whole is rounding. Without it, a missile that slides
 /// along a face would bounce for ever without moving.
@@ -33,4 +33,4 @@ pub(super) const LAST_NEWTON_STEP: f64 = 1e-10;
 
 /// What the trigger rule aims at is kept this far from a missile that is all but on it, as a share of the coordinates.
 /// Any nearer, and the way to it would be rounding: round numbers often land a missile on an edge.
-pub(crate) const LEAST_AIM: f64 = 1e-8;
+pub(crate) const MIN_AIM: f64 = 1e-8;

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use super::ModelError;
-use crate::geometry::{Bounds, Lattice};
+use crate::geometry::{Aabb, GridSpec};
 use crate::world::Missile;
 
 /// Cells are this much wider than the widest missile, so that two that touch are in neighbouring cells with room
@@ -14,22 +14,22 @@ const LEEWAY: f64 = 0.04;
 /// Up to this many missiles share one cell.
 const FEW: usize = 8;
 /// A volley from one point makes pairs by the square of its count; this is 1,400 missiles in one place.
-const MOST_PAIRS: usize = 1_000_000;
+const MAX_PAIRS: usize = 1_000_000;
 const END: u32 = u32::MAX;
 
 /// A list of missiles, by index, for each cell of a lattice.
 #[derive(Clone)]
 pub(super) struct Cells {
-    pub lattice: Lattice,
+    pub lattice: GridSpec,
     firsts: Vec<u32>,
     nexts: Vec<u32>,
 }
 
 impl Cells {
     /// Empty cells for about `count` missiles, of `radius` at most, that are mostly within `bounds`.
-    pub fn new(bounds: Bounds, count: usize, radius: f64) -> Self {
+    pub fn new(bounds: Aabb, count: usize, radius: f64) -> Self {
         let least_side = (2.0 * radius * WIDTH_OVER_DIAMETER).max(f64::EPSILON);
-        let lattice = Lattice::new(bounds, if count <= FEW { 1 } else { count }, least_side);
+        let lattice = GridSpec::new(bounds, if count <= FEW { 1 } else { count }, least_side);
         Self { lattice, firsts: vec![END; lattice.len()], nexts: Vec::with_capacity(count) }
     }
 
@@ -71,10 +71,10 @@ impl Cells {
 
     /// Where a missile may go and still be in the cell at `place`. The outer cells have no outer bound.
     #[inline]
-    pub fn territory(&self, place: UVec2) -> Bounds {
-        let Bounds { min, max } = self.lattice.cell_bounds(place);
+    pub fn territory(&self, place: UVec2) -> Aabb {
+        let Aabb { min, max } = self.lattice.cell_bounds(place);
         let (leeway, far) = (self.lattice.cell * LEEWAY, DVec2::INFINITY);
-        Bounds {
+        Aabb {
             min: DVec2::select(place.cmpeq(UVec2::ZERO), -far, min - leeway),
             max: DVec2::select(place.cmpeq(self.lattice.counts - 1), far, max + leeway),
         }
@@ -92,7 +92,7 @@ pub(super) fn overlapping_pairs(
     missiles: &[Missile],
     wanted: impl Fn(usize, usize) -> bool,
 ) -> Result<Vec<[usize; 2]>, ModelError> {
-    let bounds = missiles.iter().fold(Bounds::EMPTY, |all, missile| all.including(missile.position));
+    let bounds = missiles.iter().fold(Aabb::EMPTY, |all, missile| all.including(missile.position));
     let mut cells =
         Cells::new(bounds, missiles.len(), missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max));
     let mut pairs = Vec::new();
@@ -103,9 +103,9 @@ pub(super) fn overlapping_pairs(
                 pairs.push([earlier as usize, index]);
             }
         });
-        if pairs.len() > MOST_PAIRS {
+        if pairs.len() > MAX_PAIRS {
             let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
-            return Err(ModelError(format!("more than {MOST_PAIRS} pairs of colliding missiles overlap: {remedy}")));
+            return Err(ModelError(format!("more than {MAX_PAIRS} pairs of colliding missiles overlap: {remedy}")));
         }
         cells.insert(index as u32, place);
     }

@@ -4,17 +4,17 @@ use glam::DVec2;
 
 use super::flight::Flight;
 use super::foresight::What;
-use crate::geometry::Bounds;
+use crate::geometry::Aabb;
 use crate::scene::{Edges, Edit, Item, Kind};
-use crate::world::{Envelope, Indices, Missile, World};
+use crate::world::{BoundingCircle, Indices, Missile, World};
 
 /// An edit that a model has to act on.
 #[derive(Clone, Copy)]
 pub(super) enum Change {
     /// One reflector is different, and now lies within an envelope.
-    Reflector(u32, Envelope),
+    Reflector(u32, BoundingCircle),
     /// One zone is different, likewise.
-    Zone(u32, Envelope),
+    Zone(u32, BoundingCircle),
     /// Those of a kind from an index on have moved up.
     Inserted(Kind, u32),
     /// Those of a kind past an index have moved down.
@@ -30,10 +30,10 @@ impl Change {
         let (old, new) = (before.layout(), world.layout());
         match *edit {
             Edit::Replace(at, Item::Reflector(_)) => {
-                (old.solids[at] != new.solids[at]).then(|| Self::Reflector(at as u32, new.solids[at].envelope()))
+                (old.solids[at] != new.solids[at]).then(|| Self::Reflector(at as u32, new.solids[at].bounding_circle()))
             }
             Edit::Replace(at, Item::Zone(_)) => {
-                (old.regions[at] != new.regions[at]).then(|| Self::Zone(at as u32, new.regions[at].envelope()))
+                (old.regions[at] != new.regions[at]).then(|| Self::Zone(at as u32, new.regions[at].bounding_circle()))
             }
             Edit::Insert(at, Item::Reflector(_)) => Some(Self::Inserted(Kind::Reflector, at as u32)),
             Edit::Insert(at, Item::Zone(_)) => Some(Self::Inserted(Kind::Zone, at as u32)),
@@ -44,10 +44,10 @@ impl Change {
     }
 
     /// Where the one thing that changed was `before`, and where it is, if that is all that matters.
-    pub fn places(&self, before: &World) -> Option<[Bounds; 2]> {
+    pub fn places(&self, before: &World) -> Option<[Aabb; 2]> {
         let (old, new) = match *self {
-            Self::Reflector(index, new) => (before.solid(index).envelope(), new),
-            Self::Zone(index, new) => (before.layout().regions[index as usize].envelope(), new),
+            Self::Reflector(index, new) => (before.solid(index).bounding_circle(), new),
+            Self::Zone(index, new) => (before.layout().regions[index as usize].bounding_circle(), new),
             _ => return None,
         };
         Some([old.bounds()?, new.bounds()?])
@@ -57,16 +57,16 @@ impl Change {
     #[inline(always)]
     pub fn bears_on(&self, flight: &Flight, world: &World) -> bool {
         let next = flight.next;
-        let (envelope, is_involved) = match *self {
-            Self::Reflector(moved, envelope) => {
-                (envelope, matches!(next.what, What::Reflector(it) if it.reflector() == moved))
+        let (circle, is_involved) = match *self {
+            Self::Reflector(moved, circle) => {
+                (circle, matches!(next.what, What::Reflector(it) if it.reflector() == moved))
             }
-            Self::Zone(moved, envelope) => (envelope, next.what == What::Zone(moved) || flight.zones.contains(&moved)),
+            Self::Zone(moved, circle) => (circle, next.what == What::Zone(moved) || flight.zones.contains(&moved)),
             _ => return true,
         };
         is_involved
             || next.after == f64::INFINITY
-            || envelope.first_near(&flight.sweep(world), flight.departure).is_some_and(|after| after <= next.after)
+            || circle.first_near(&flight.sweep(world), flight.departure).is_some_and(|after| after <= next.after)
     }
 
     /// Brings a list of reflectors or zones up to date with their new indices.

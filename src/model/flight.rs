@@ -6,7 +6,7 @@ use super::foresight::{EDGE_NORMALS, Next, What};
 use super::jam::{Squeeze, Strain};
 use super::rebound::{Impact, mirrored};
 use crate::geometry::tolerance::SAME_INSTANT;
-use crate::geometry::{Path, Sweep};
+use crate::geometry::{Path, ShapeCast};
 use crate::scene::Edges;
 use crate::world::{EventKind, Events, Forecast, Indices, Missile, Object, World};
 
@@ -47,8 +47,11 @@ impl Flight {
 
     /// The flight as far as its next event.
     #[inline]
-    pub fn sweep(&self, world: &World) -> Sweep {
-        Sweep { horizon: self.next.after, ..Sweep::new(self.path(world), self.start.radius, world.layout().rounding) }
+    pub fn sweep(&self, world: &World) -> ShapeCast {
+        ShapeCast {
+            horizon: self.next.after,
+            ..ShapeCast::new(self.path(world), self.start.radius, world.layout().rounding)
+        }
     }
 
     #[inline]
@@ -176,7 +179,7 @@ impl Flight {
     #[inline(always)]
     fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> Next {
         let (layout, arena) = (world.layout(), world.scene().arena);
-        let sweep = Sweep::new(path, self.start.radius, layout.rounding);
+        let sweep = ShapeCast::new(path, self.start.radius, layout.rounding);
         let edge = Next::edge(&sweep, arena);
         if scope == Scope::Edges {
             return if arena.edges == Edges::Open { Next::NOTHING } else { edge };

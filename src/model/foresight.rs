@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{BVec2, DVec2};
 
 use super::sighting::Sighting;
-use crate::geometry::Sweep;
+use crate::geometry::ShapeCast;
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::scene::{Arena, Edges};
 use crate::world::{Entry, Forecast, Layer, Layout};
@@ -39,7 +39,7 @@ impl Next {
 
     /// When a sweep meets a closed arena's edge, or leaves an open one.
     #[inline(always)]
-    pub fn edge(sweep: &Sweep, arena: Arena) -> Self {
+    pub fn edge(sweep: &ShapeCast, arena: Arena) -> Self {
         let (path, is_open) = (sweep.path, arena.edges == Edges::Open);
         let half = arena.size / 2.0 - if is_open { 0.0 } else { sweep.radius };
         if is_open && path.origin.abs().cmpgt(half).any() {
@@ -65,12 +65,12 @@ impl Next {
 
     /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
     #[inline(always)]
-    pub fn or_reflector(self, sweep: Sweep, departure: f64, layer: Layer, layout: &Layout) -> Self {
+    pub fn or_reflector(self, sweep: ShapeCast, departure: f64, layer: Layer, layout: &Layout) -> Self {
         let (after, sighting) = layout.solid_index.soonest(
-            Sweep { horizon: self.after, ..sweep },
+            ShapeCast { horizon: self.after, ..sweep },
             Sighting::NONE,
             #[inline(always)]
-            move |best: (f64, Sighting), entry: &Entry, sweep: &Sweep| {
+            move |best: (f64, Sighting), entry: &Entry, sweep: &ShapeCast| {
                 let enough = best.0 * (1.0 + SAME_INSTANT);
                 let found = if entry.is_plain_disc && sweep.path.is_straight() {
                     let sighting = Sighting::new(entry.index, Forecast::PlainDisc);
@@ -89,7 +89,7 @@ impl Next {
 
     /// This, or the crossing of a zone's edge from `since` on that comes no later, given the zones that it is `inside`.
     #[inline(never)]
-    pub fn or_zone(self, sweep: Sweep, since: f64, inside: &[u32], layout: &Layout) -> Self {
+    pub fn or_zone(self, sweep: ShapeCast, since: f64, inside: &[u32], layout: &Layout) -> Self {
         /// The most that the time to cross a rounding error is taken to be, for a missile that is all but still.
         const LONGEST_INSTANT: f64 = 1e-9;
         let instant = (sweep.rounding / sweep.path.velocity.length()).min(LONGEST_INSTANT);
@@ -105,9 +105,9 @@ impl Next {
             sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
         });
         let (after, what) = layout.region_index.soonest(
-            Sweep { radius: 0.0, horizon, ..sweep },
+            ShapeCast { radius: 0.0, horizon, ..sweep },
             leaving,
-            |best, entry: &Entry, _: &Sweep| {
+            |best, entry: &Entry, _: &ShapeCast| {
                 let coming = || stays(entry.index).find(|stay| stay.end > stay.start.max(since) + instant);
                 let stay = (!inside.contains(&entry.index)).then(coming).flatten();
                 sooner(best, stay.map(|stay| stay.start.max(since)), entry.index)
@@ -120,7 +120,7 @@ impl Next {
 #[inline(never)]
 fn sight(
     index: u32,
-    sweep: Sweep,
+    sweep: ShapeCast,
     departure: f64,
     enough: f64,
     layer: Layer,
@@ -132,7 +132,7 @@ fn sight(
 
 /// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.
 #[inline(never)]
-fn falls_to_edges(sweep: Sweep, half: DVec2) -> (DVec2, BVec2) {
+fn falls_to_edges(sweep: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
     let [left, right, bottom, top] = EDGE_NORMALS.map(|normal| {
         let gap = normal.abs().dot(half) + normal.dot(sweep.path.origin);
         sweep.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY)

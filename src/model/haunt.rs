@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::flight::Flight;
-use crate::geometry::Bounds;
+use crate::geometry::Aabb;
 use crate::world::World;
 
 /// A box around a flight as far as its next event, noted under the alarm that it then had.
@@ -26,7 +26,7 @@ impl Haunt {
     }
 
     /// Rounded outwards, with room for the rounding of a contact.
-    pub fn around(bounds: Bounds) -> Self {
+    pub fn around(bounds: Aabb) -> Self {
         const SPARE: f64 = 1e-4;
         let spare: DVec2 = SPARE * (bounds.min.abs() + bounds.max.abs());
         Self { min: (bounds.min - spare).as_vec2(), max: (bounds.max + spare).as_vec2(), alarm: f32::NAN }
@@ -39,7 +39,7 @@ impl Haunt {
     }
 
     #[inline]
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 }

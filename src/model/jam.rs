@@ -1,10 +1,10 @@
 //! Tells when a missile has no room left, so that every run ends.
 
 /// A missile jams past this many contacts in one window.
-const MOST_CONTACTS: u32 = 1_000_000;
+const MAX_CONTACTS: u32 = 1_000_000;
 const WINDOWS_A_SECOND: f64 = 60.0;
 /// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
-const MOST_CRAMPED: u16 = 4096;
+const MAX_CRAMPED: u16 = 4096;
 /// Soon after a moving reflector's push, a flight is cramped under this share of the radius.
 const CRUSHED_ROOM: f64 = 0.01;
 /// How many contacts are soon after: in a corner, a missile meets other things between two pushes.
@@ -40,6 +40,6 @@ impl Strain {
         self.push_lasts = if squeeze.is_pushed { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
         let room = if self.push_lasts > 0 { CRUSHED_ROOM * squeeze.radius } else { squeeze.rounding };
         self.cramped = if squeeze.distance_squared <= room * room { self.cramped + 1 } else { 0 };
-        self.contacts > MOST_CONTACTS || self.cramped > MOST_CRAMPED
+        self.contacts > MAX_CONTACTS || self.cramped > MAX_CRAMPED
     }
 }

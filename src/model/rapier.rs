@@ -24,7 +24,7 @@ const RESTING_TICKS: f64 = 3.0;
 /// Nor is a push under this share of its momentum, which is the solver's rounding.
 const FAINTEST_PUSH: f64 = 1e-9;
 /// Rapier has no ball of radius 0, and its tolerances are scaled to the smallest missile.
-const LEAST_RADIUS: f64 = 1e-6;
+const MIN_RADIUS: f64 = 1e-6;
 
 pub(super) struct Rapier {
     engine: PhysicsWorld,
@@ -110,7 +110,7 @@ impl Rapier {
 
 impl Model for Rapier {
     fn fire(&mut self, world: &World, missile: Missile) {
-        let solid = Missile { radius: missile.radius.max(LEAST_RADIUS), ..missile };
+        let solid = Missile { radius: missile.radius.max(MIN_RADIUS), ..missile };
         let body = setup::missile_body(&solid).ccd_enabled(world.layout().has_motion);
         let collider = setup::missile_collider(&solid, world.scene().missiles_collide);
         let (body, _) = self.engine.insert(body, collider.user_data(Tag::Missile(missile.id, missile.layer).pack()));

@@ -15,9 +15,9 @@ const SOFT_LANDING: f64 = 1.0 / 200.0;
 /// Restitution cannot slow a bounce against gravity below this, which leaves 200 hops a second.
 const SETTLED_EXIT: f64 = 1.0 / 400.0;
 /// A soft contact leaves at least this fast, or a ball placed on a floor would never get past time 0.
-const LEAST_EXIT: f64 = 1.0 / 2000.0;
+const MIN_EXIT: f64 = 1.0 / 2000.0;
 /// The least exit angle inside a bowl, in radians. The bounces in a lap go as one over it.
-const LEAST_BOWL_ANGLE: f64 = 1e-4;
+const MIN_BOWL_ANGLE: f64 = 1e-4;
 /// Without gravity, a landing is soft under this many radii a second. It ends a soft wedge's endless bounces.
 const SOFT_RADII_A_SECOND: f64 = 1e-6;
 /// A contact is a push when more than this share of the speed is along the normal; less is a skim.
@@ -81,10 +81,10 @@ impl Impact {
     fn rebound_or_settle(&self, missile: &Missile, approach: f64, flown: f64) -> Rebound {
         let relative = missile.velocity - self.surface_velocity;
         let pressing = (-self.pull.dot(self.normal)).max(0.0);
-        let skimming = if self.is_bowl { LEAST_BOWL_ANGLE * relative.length() } else { 0.0 };
+        let skimming = if self.is_bowl { MIN_BOWL_ANGLE * relative.length() } else { 0.0 };
         let is_soft = is_soft(approach - 2.0 * skimming, flown, self.pull, missile.radius);
         let (exit, least) = if is_soft {
-            (approach.max(0.0), (pressing * LEAST_EXIT).max(skimming))
+            (approach.max(0.0), (pressing * MIN_EXIT).max(skimming))
         } else {
             let settled = (pressing * SETTLED_EXIT).max(skimming).min(approach);
             ((self.restitution * approach).max(settled), 0.0)

@@ -40,7 +40,7 @@ pub(crate) struct Remedies {
 
 impl Remedies {
     pub const NONE: Self = Self { approach: false, rewind: false, relative: false, substeps: 1 };
-    pub const MOST_SUBSTEPS: u32 = 1000;
+    pub const MAX_SUBSTEPS: u32 = 1000;
 }
 
 /// Departures from Rapier's fairest set-up.
@@ -120,8 +120,8 @@ impl ModelSpec {
             (Kind::Trigger(remedies), "rewind") => remedies.rewind = true,
             (Kind::Trigger(remedies), "relative") => remedies.relative = true,
             (Kind::Trigger(remedies), _) => match switch.strip_prefix("substeps=").map(str::parse) {
-                Some(Ok(count @ 1..=Remedies::MOST_SUBSTEPS)) => remedies.substeps = count,
-                Some(_) => return refuse(&format!("substeps is a whole number from 1 to {}", Remedies::MOST_SUBSTEPS)),
+                Some(Ok(count @ 1..=Remedies::MAX_SUBSTEPS)) => remedies.substeps = count,
+                Some(_) => return refuse(&format!("substeps is a whole number from 1 to {}", Remedies::MAX_SUBSTEPS)),
                 None => return refuse("trigger takes +approach, +rewind, +relative and +substeps=N"),
             },
             (Kind::Rapier(tuning), "stock") => tuning.stock = true,

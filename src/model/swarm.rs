@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::ModelError;
 use super::flight::{Flight, deadline};
 use super::haunt::Haunt;
-use crate::geometry::Bounds;
+use crate::geometry::Aabb;
 use crate::world::{Events, Missile, World};
 
 /// Missiles in one thread's share. It is fixed, and shares are joined in order, so no result depends on the threads.
@@ -95,7 +95,7 @@ impl<T: Member> Swarm<T> {
 
     /// Has `revise` look at the living members, and give a new time for any that it changed. Given `places`, it may
     /// pass over those whose flights go near neither.
-    pub fn revise(&mut self, places: Option<[Bounds; 2]>, world: &World, revise: impl Fn(&mut T) -> Option<f64>) {
+    pub fn revise(&mut self, places: Option<[Aabb; 2]>, world: &World, revise: impl Fn(&mut T) -> Option<f64>) {
         let now = deadline(world.time()) as f32;
         let places = places.map(|places| places.map(Haunt::around));
         self.haunts.resize(if places.is_some() { self.members.len() } else { 0 }, Haunt::UNKNOWN);
@@ -104,7 +104,7 @@ impl<T: Member> Swarm<T> {
                 if !haunt.is_current(*alarm, now) {
                     *haunt = Haunt::of(member.flight(), *alarm, world);
                 }
-                if !(haunt.meets(one) | haunt.meets(other)) {
+                if !(haunt.intersects(one) | haunt.intersects(other)) {
                     continue;
                 }
                 *haunt = Haunt::UNKNOWN;

@@ -71,19 +71,19 @@ impl Model for Swept {
     }
 }
 
-/// Flies one missile exactly, alone, from time `from` to `until`, or to its `most_bounces`th bounce if that is sooner.
+/// Flies one missile exactly, alone, from time `from` to `until`, or to its `max_bounces`th bounce if that is sooner.
 /// Returns it as it then is, unless it was removed. Zones that hold it at the start report it entering.
 pub(crate) fn exact_flight(
     world: &World,
     missile: Missile,
     from: f64,
     until: f64,
-    most_bounces: u64,
+    max_bounces: u64,
     events: &mut Events,
 ) -> Option<Missile> {
     let mut flight = Flight::new(missile, from);
     flight.foresee(world, Scope::Everything);
-    let last_bounce = events.bounces.saturating_add(most_bounces);
+    let last_bounce = events.bounces.saturating_add(max_bounces);
     while events.bounces < last_bounce && flight.due().is_finite() && flight.due() <= deadline(until) {
         flight.take_next(until, world, Scope::Everything, events);
     }

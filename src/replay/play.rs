@@ -1,6 +1,6 @@
 //! What was done, and the running of it.
 
-use super::{MOST_RECORDS, Record, RecordError, Replay, Survivor};
+use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::sim::{Action, Simulation, SimulationError};
@@ -30,7 +30,7 @@ impl Play {
         while head.tick() < self.ticks {
             head.step(&self)?;
             events.extend(head.records());
-            if events.len() + head.simulation.summary().alive as usize > MOST_RECORDS {
+            if events.len() + head.simulation.summary().alive as usize > MAX_RECORDS {
                 return Err(RecordError::TooLong(head.tick()));
             }
         }

@@ -7,8 +7,8 @@ use std::ops::Range;
 use super::{Play, Record, Replay, SIGNATURE, Survivor, VERSION};
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
-use crate::scene::format::{Choice, Fault, Keys, read_inline};
-use crate::scene::limits::MOST_TICKS;
+use crate::scene::format::{Choice, Keys, SpannedError, read_inline};
+use crate::scene::limits::MAX_TICKS;
 use crate::scene::{Edit, Item, Kind, Scene};
 use crate::sim::{Action, Summary};
 use crate::world::EventKind;
@@ -19,7 +19,7 @@ const RESTORE: &str = "restore the file from version control, or record it again
 impl Replay {
     /// Reads a replay's file. `origin` is its name, for errors.
     pub fn from_text(text: &str, origin: &str) -> Result<Self, Diagnostic> {
-        let locate = |(complaint, span): Fault| complaint.at(origin, text, span);
+        let locate = |(complaint, span): SpannedError| complaint.at(origin, text, span);
         let mut lines = Lines { text, read: 0 };
         let (model, engine, ticks) = header(&mut lines).map_err(locate)?;
         let scene = Scene::from_toml_within(text, lines.scene().map_err(locate)?, origin)?;
@@ -27,7 +27,7 @@ impl Replay {
     }
 }
 
-fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), Fault> {
+fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), SpannedError> {
     check_version(lines)?;
     if !lines.text.lines().rev().any(|line| is_heading(line, "end")) {
         let end = lines.text.trim_end().len();
@@ -36,7 +36,7 @@ fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), Fault> {
     let mut model = lines.labelled("model")?;
     let name = model.name("a model")?;
     let engine = lines.labelled("engine")?.rest().into();
-    let ticks = lines.labelled("ticks")?.only(|line| line.whole_up_to("a number of ticks", MOST_TICKS))?;
+    let ticks = lines.labelled("ticks")?.only(|line| line.whole_up_to("a number of ticks", MAX_TICKS))?;
     let built = match lines.script()? {
         Some(source) => ModelSpec::script(&name, &source),
         None => name.parse(),
@@ -44,7 +44,7 @@ fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), Fault> {
     Ok((built.map_err(|error| (Complaint::new(error.0, RESTORE), model.span()))?, engine, ticks))
 }
 
-fn check_version(lines: &mut Lines<'_>) -> Result<(), Fault> {
+fn check_version(lines: &mut Lines<'_>) -> Result<(), SpannedError> {
     if !Replay::is_replay(lines.text) {
         let problem = format!("this is not a replay: it does not start with `{SIGNATURE}`");
         return Err((Complaint::new(problem, "make one with `carom record SCENE -o FILE`"), 0..lines.text.len()));
@@ -62,7 +62,7 @@ fn check_version(lines: &mut Lines<'_>) -> Result<(), Fault> {
     }
 }
 
-fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Replay, Fault> {
+fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Replay, SpannedError> {
     let ticks = play.ticks;
     play.actions = lines.section("actions", |line, last: Option<&(u64, _)>| {
         Ok((line.tick(last.map_or(0, |last| last.0), ticks)?, line.action()?))
@@ -96,7 +96,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
 }
 
 impl Lines<'_> {
-    fn script(&mut self) -> Result<Option<String>, Fault> {
+    fn script(&mut self) -> Result<Option<String>, SpannedError> {
         if !{ *self }.next().is_some_and(|line| is_heading(line.all(), "script")) {
             return Ok(None);
         }
@@ -108,7 +108,7 @@ impl Lines<'_> {
     }
 
     /// The bytes that the scene fills.
-    fn scene(&mut self) -> Result<Range<usize>, Fault> {
+    fn scene(&mut self) -> Result<Range<usize>, SpannedError> {
         self.heading("scene")?;
         let start = self.read;
         while self.next_in_section().is_some() {}
@@ -117,15 +117,15 @@ impl Lines<'_> {
 }
 
 impl Line<'_> {
-    fn table<T: Keys>(&mut self) -> Result<T, Fault> {
+    fn table<T: Keys>(&mut self) -> Result<T, SpannedError> {
         read_inline(self.rest()).map_err(|complaint| (complaint, self.span()))
     }
 
-    fn place(&mut self) -> Result<(Kind, usize), Fault> {
+    fn place(&mut self) -> Result<(Kind, usize), SpannedError> {
         Ok((self.choice("reflector, zone, missile or emitter", Kind::CHOICES)?, self.number("an index")?))
     }
 
-    fn item(&mut self, edit: fn(usize, Item) -> Edit) -> Result<Edit, Fault> {
+    fn item(&mut self, edit: fn(usize, Item) -> Edit) -> Result<Edit, SpannedError> {
         let (kind, index) = self.place()?;
         let item = match kind {
             Kind::Reflector => Item::Reflector(self.table()?),
@@ -136,7 +136,7 @@ impl Line<'_> {
         Ok(edit(index, item))
     }
 
-    fn action(&mut self) -> Result<Action, Fault> {
+    fn action(&mut self) -> Result<Action, SpannedError> {
         Ok(match self.word().to_ascii_lowercase().as_str() {
             "fire" => Action::Fire(self.table()?),
             "destroy" => Action::Remove(self.number("a missile's id")?),

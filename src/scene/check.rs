@@ -6,7 +6,7 @@ use std::fmt;
 use glam::DVec2;
 
 use super::format::{Choice, Key, Keys, Value, Visitor};
-use super::limits::{MOST_ITEMS, MOST_MISSILES, MOST_SIDES};
+use super::limits::{MAX_ITEMS, MAX_MISSILES, MAX_SIDES};
 use super::{Edges, Emitter, Kind, Reflector, Scene, Shape, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
@@ -141,22 +141,22 @@ impl Scene {
     }
 
     fn check_totals(&self) -> Result<(), Invalid> {
-        if Kind::CHOICES.iter().map(|&(_, kind)| self.count(kind)).sum::<usize>() > MOST_ITEMS {
-            let complaint = Complaint::new(format!("the scene passes the limit of {MOST_ITEMS} entries"), "use fewer");
+        if Kind::CHOICES.iter().map(|&(_, kind)| self.count(kind)).sum::<usize>() > MAX_ITEMS {
+            let complaint = Complaint::new(format!("the scene passes the limit of {MAX_ITEMS} entries"), "use fewer");
             return Err(Invalid { path: Vec::new(), complaint });
         }
         let fired = self.emitters.iter().map(|emitter| u64::from(emitter.count) * u64::from(emitter.volleys));
-        if let Some(index) = first_past(fired, MOST_MISSILES) {
+        if let Some(index) = first_past(fired, MAX_MISSILES) {
             let key = if self.emitters[index].volleys > 1 { "volleys" } else { "count" };
-            let problem = format!("takes the scene past the limit of {MOST_MISSILES} missiles");
+            let problem = format!("takes the scene past the limit of {MAX_MISSILES} missiles");
             return Err(Invalid::of_key(key, problem, "lower `count` or `volleys`").within("emitter", Some(index)));
         }
         let sides = self.reflectors.iter().map(|reflector| match reflector.shape {
             Shape::Polygon { sides, .. } => sides.into(),
             _ => 0,
         });
-        if let Some(index) = first_past(sides, MOST_SIDES) {
-            let problem = format!("takes the scene past the limit of {MOST_SIDES} sides");
+        if let Some(index) = first_past(sides, MAX_SIDES) {
+            let problem = format!("takes the scene past the limit of {MAX_SIDES} sides");
             return Err(Invalid::of_key("sides", problem, "use circles").within("reflector", Some(index)));
         }
         Ok(())

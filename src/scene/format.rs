@@ -83,7 +83,7 @@ pub(crate) trait Visitor {
 }
 
 /// A complaint about some bytes of the text being read.
-pub(crate) type Fault = (Complaint, Range<usize>);
+pub(crate) type SpannedError = (Complaint, Range<usize>);
 
 impl Scene {
     /// Reads and [validates](Self::validate) a scene. `origin` is its file's name, for errors and as its default title.

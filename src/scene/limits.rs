@@ -2,12 +2,12 @@
 
 /// The numbers that a key allows, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
+pub(crate) struct Interval {
     pub least: f64,
     pub most: f64,
 }
 
-impl Bounds {
+impl Interval {
     pub const fn new(least: f64, most: f64) -> Self {
         Self { least, most }
     }
@@ -22,47 +22,47 @@ const FARTHEST: f64 = 1e9;
 const SMALLEST: f64 = 1e-9;
 const FASTEST: f64 = 1e7;
 
-pub(crate) const COORDINATE: Bounds = Bounds::either_way(FARTHEST);
+pub(crate) const COORDINATE: Interval = Interval::either_way(FARTHEST);
 /// A radius, width or height.
-pub(crate) const SIZE: Bounds = Bounds::new(SMALLEST, FARTHEST);
+pub(crate) const SIZE: Interval = Interval::new(SMALLEST, FARTHEST);
 /// A length that may be zero.
-pub(crate) const THICKNESS: Bounds = Bounds::new(0.0, FARTHEST);
-pub(crate) const AREA: Bounds = Bounds::new(0.0, FARTHEST * FARTHEST);
-pub(crate) const SPEED: Bounds = Bounds::new(0.0, FASTEST);
+pub(crate) const THICKNESS: Interval = Interval::new(0.0, FARTHEST);
+pub(crate) const AREA: Interval = Interval::new(0.0, FARTHEST * FARTHEST);
+pub(crate) const SPEED: Interval = Interval::new(0.0, FASTEST);
 /// Each component of a velocity or of gravity.
-pub(crate) const VELOCITY: Bounds = Bounds::either_way(FASTEST);
-pub(crate) const ANGLE: Bounds = Bounds::either_way(1e9);
-pub(crate) const SPAN: Bounds = Bounds::new(SMALLEST, 360.0);
-pub(crate) const SPIN: Bounds = Bounds::either_way(1e6);
-pub(crate) const PERIOD: Bounds = Bounds::new(1e-3, 1e9);
-pub(crate) const INTERVAL: Bounds = Bounds::new(0.0, 1e9);
-pub(crate) const TICK_RATE: Bounds = Bounds::new(0.01, 1e6);
-pub(crate) const MASS: Bounds = Bounds::new(1e-18, 1e18);
-pub(crate) const SHARE: Bounds = Bounds::new(0.0, 1.0);
-pub(crate) const SIDES: Bounds = Bounds::new(3.0, 10_000.0);
+pub(crate) const VELOCITY: Interval = Interval::either_way(FASTEST);
+pub(crate) const ANGLE: Interval = Interval::either_way(1e9);
+pub(crate) const SPAN: Interval = Interval::new(SMALLEST, 360.0);
+pub(crate) const SPIN: Interval = Interval::either_way(1e6);
+pub(crate) const PERIOD: Interval = Interval::new(1e-3, 1e9);
+pub(crate) const INTERVAL: Interval = Interval::new(0.0, 1e9);
+pub(crate) const TICK_RATE: Interval = Interval::new(0.01, 1e6);
+pub(crate) const MASS: Interval = Interval::new(1e-18, 1e18);
+pub(crate) const SHARE: Interval = Interval::new(0.0, 1.0);
+pub(crate) const SIDES: Interval = Interval::new(3.0, 10_000.0);
 /// Missiles in a volley, or volleys.
-pub(crate) const COUNT: Bounds = Bounds::new(1.0, MOST_MISSILES as f64);
+pub(crate) const COUNT: Interval = Interval::new(1.0, MAX_MISSILES as f64);
 
 /// Characters in a name or a layer.
 pub(crate) const NAME: usize = 200;
 /// Characters in a description.
 pub(crate) const PROSE: usize = 10_000;
 /// Values in a list, such as `layers`.
-pub(crate) const MOST_IN_LIST: usize = 1000;
+pub(crate) const MAX_IN_LIST: usize = 1000;
 
 /// Missiles that a scene's emitters fire, over all time.
-pub(crate) const MOST_MISSILES: u64 = 10_000_000;
+pub(crate) const MAX_MISSILES: u64 = 10_000_000;
 /// Reflectors, zones, `[[missile]]` entries and emitters, together.
-pub(crate) const MOST_ITEMS: usize = 250_000;
+pub(crate) const MAX_ITEMS: usize = 250_000;
 /// Sides of all polygons together.
-pub(crate) const MOST_SIDES: u64 = 1_000_000;
+pub(crate) const MAX_SIDES: u64 = 1_000_000;
 /// Ticks in a run: 19 days at 60 a second.
-pub(crate) const MOST_TICKS: u64 = 100_000_000;
+pub(crate) const MAX_TICKS: u64 = 100_000_000;
 /// Bytes in a scene file.
-pub(crate) const MOST_BYTES: usize = 32 << 20;
+pub(crate) const MAX_BYTES: usize = 32 << 20;
 /// Words, numbers, marks and gaps in a scene file. Parsing takes memory by these, not by bytes.
-pub(crate) const MOST_TOKENS: usize = 12_000_000;
+pub(crate) const MAX_TOKENS: usize = 12_000_000;
 /// Keys under one header.
-pub(crate) const MOST_KEYS: usize = 100;
+pub(crate) const MAX_KEYS: usize = 100;
 /// Brackets and braces open at once.
-pub(crate) const MOST_NESTING: usize = 16;
+pub(crate) const MAX_NESTING: usize = 16;

@@ -8,7 +8,7 @@ use crate::model::{Kind, ModelSpec};
 use crate::scene::limits;
 
 /// The largest share of shots that a safe model may miss or send the wrong way.
-pub(super) const MOST_FAULTS: f64 = 0.01;
+pub(super) const MAX_FAULTS: f64 = 0.01;
 /// The range of travel per tick, over the sum of the radii, in which the highest safe speed is sought.
 const SLOWEST: f64 = 1e-3;
 const FASTEST: f64 = 32.0;
@@ -47,7 +47,7 @@ impl SweepResult {
 
 impl Row {
     pub fn is_safe(&self, tolerance: f64) -> bool {
-        self.missed + self.wrong_way <= MOST_FAULTS && self.angle_error.is_some_and(|error| error.p95 <= tolerance)
+        self.missed + self.wrong_way <= MAX_FAULTS && self.angle_error.is_some_and(|error| error.p95 <= tolerance)
     }
 }
 

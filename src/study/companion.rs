@@ -13,7 +13,7 @@ const RATE_FACTORS: [f64; 3] = [0.5, 1.0, 2.0];
 /// The travel per tick, over the sum of the radii, that makes the clearest picture.
 const TELLING_TRAVEL: f64 = 0.5;
 /// Ticks that a volley lasts, at most.
-const MOST_TICKS: f64 = 2000.0;
+const MAX_TICKS: f64 = 2000.0;
 
 impl Comparison {
     /// A sweep of its models around the scene's fastest shot at its smallest circle, or at a circle of ten missile
@@ -62,7 +62,7 @@ impl Sweep {
             emitters: vec![Emitter { radius: self.missile_radius, count: SHOTS, width: 2.0 * reach, ..emitter }],
             ..Scene::default()
         };
-        let ticks = (2.5 * run_up / step).min(MOST_TICKS) as u64 + 3;
+        let ticks = (2.5 * run_up / step).min(MAX_TICKS) as u64 + 3;
         let trial = Trial { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.tolerance };
         let verdicts = self.models.iter().map(|model| trial.judge(model, || ())).collect::<Result<_, _>>()?;
         Ok(Comparison::new(trial, verdicts))

@@ -19,7 +19,7 @@ const RUN_UP: f64 = 1.0;
 /// Ticks after the exact missile's line has left the circle in which a solver may still bounce it.
 const GRACE_TICKS: f64 = 3.0;
 /// A slow shot that has not bounced so many ticks after touching counts as missed.
-const MOST_TICKS: f64 = 1000.0;
+const MAX_TICKS: f64 = 1000.0;
 /// Steps of this share of a turn never fall into a pattern.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
 
@@ -166,7 +166,7 @@ impl Sweep {
         let mut hits: Vec<Option<Hit>> = vec![None; shots.len()];
         let undecided = |hits: &[Option<Hit>], tick: f64| {
             let open = |(hit, aimed): (&Option<Hit>, &Aimed)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
-            tick < MOST_TICKS && hits.iter().zip(shots).any(open)
+            tick < MAX_TICKS && hits.iter().zip(shots).any(open)
         };
         while undecided(&hits, simulation.world().tick() as f64) {
             for event in simulation.step()?.iter().filter(|event| event.kind == EventKind::Bounce) {

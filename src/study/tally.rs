@@ -3,9 +3,9 @@
 use super::{Deviation, Fault, FaultKind};
 
 /// Beyond this many values, quantiles are taken from an evenly spaced sample.
-const MOST_VALUES: usize = 1 << 20;
+const MAX_VALUES: usize = 1 << 20;
 /// Faults beyond this many of a kind are counted and not listed.
-const MOST_LISTED: u64 = 2_500;
+const MAX_LISTED: u64 = 2_500;
 
 /// The middle and the bad end of a set of errors.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -70,7 +70,7 @@ pub(crate) struct Deviations {
 
 impl Default for Deviations {
     fn default() -> Self {
-        Self { sample: Thinned::new(MOST_VALUES), worst: None }
+        Self { sample: Thinned::new(MAX_VALUES), worst: None }
     }
 }
 
@@ -109,7 +109,7 @@ pub(crate) struct Faults {
 impl Faults {
     pub fn push(&mut self, fault: Fault) {
         self.counts[fault.kind as usize] += 1;
-        if self.count(fault.kind) <= MOST_LISTED {
+        if self.count(fault.kind) <= MAX_LISTED {
             self.listed.push(fault);
         }
     }
@@ -143,7 +143,7 @@ mod tests {
         let mut stream = Deviations::default();
         (0..3_000_002).for_each(|index| stream.push(Deviation { angle: f64::from(index), contact: 0.0, lag: 0.0 }));
         let spread = stream.spread(|deviation| deviation.angle).unwrap();
-        assert!(stream.sample().len() < MOST_VALUES);
+        assert!(stream.sample().len() < MAX_VALUES);
         assert!((spread.median - 1_500_000.0).abs() < 4.0);
         assert_eq!(spread.max, 3_000_001.0);
     }

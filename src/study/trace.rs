@@ -63,7 +63,7 @@ pub(crate) struct Trace {
 
 impl Trace {
     /// The largest log that is read.
-    pub const MOST_BYTES: usize = 256 << 20;
+    pub const MAX_BYTES: usize = 256 << 20;
 
     /// The missiles at the end of `tick`, by id.
     pub fn at(&self, tick: u64) -> &[Sample] {

@@ -2,13 +2,13 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
-use crate::geometry::{Bounds, Lattice, Sweep};
+use crate::geometry::{Aabb, GridSpec, ShapeCast};
 
 /// A cell with more small things than this gets a grid of its own.
 const CROWDED: usize = 16;
-const MOST_NESTING: u32 = 3;
+const MAX_NESTING: u32 = 3;
 /// The grid coarsens until things reach no more than this many cells each, on average, so that its size stays linear.
-const MOST_CELLS_A_THING: usize = 16;
+const MAX_CELLS_A_THING: usize = 16;
 /// What is left over for a few huge things among many small ones, in whole grids.
 const SPARE_GRIDS: usize = 8;
 
@@ -24,13 +24,13 @@ pub(crate) struct Entry {
 }
 
 /// Given the best find so far, with its time, and one more thing for the sweep to look at, gives the better find.
-pub(crate) trait Improve<T>: Fn((f64, T), &Entry, &Sweep) -> (f64, T) + Copy {}
+pub(crate) trait Improve<T>: Fn((f64, T), &Entry, &ShapeCast) -> (f64, T) + Copy {}
 
-impl<T, F: Fn((f64, T), &Entry, &Sweep) -> (f64, T) + Copy> Improve<T> for F {}
+impl<T, F: Fn((f64, T), &Entry, &ShapeCast) -> (f64, T) + Copy> Improve<T> for F {}
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
-    lattice: Lattice,
+    lattice: GridSpec,
     cells: Vec<Cell>,
     entries: Vec<Entry>,
     nested: Vec<Grid>,
@@ -45,13 +45,8 @@ struct Cell {
 
 impl Grid {
     /// Files each thing under the cells within its bounds and `clip` for which `reaches` holds.
-    pub fn new(
-        things: &[(Entry, Bounds)],
-        clip: Bounds,
-        reaches: &dyn Fn(&Entry, Bounds) -> bool,
-        nesting: u32,
-    ) -> Self {
-        let all = things.iter().fold(Bounds::EMPTY, |all, (_, bounds)| all.union(*bounds));
+    pub fn new(things: &[(Entry, Aabb)], clip: Aabb, reaches: &dyn Fn(&Entry, Aabb) -> bool, nesting: u32) -> Self {
+        let all = things.iter().fold(Aabb::EMPTY, |all, (_, bounds)| all.union(*bounds));
         let lattice = lattice_for(things, all.intersection(clip));
         let mut filed = Vec::with_capacity(things.len());
         for (thing, (entry, bounds)) in things.iter().enumerate() {
@@ -65,13 +60,13 @@ impl Grid {
         let mut grid =
             Self { lattice, cells: Vec::with_capacity(lattice.len()), entries: Vec::new(), nested: Vec::new() };
         let mut rest = filed.as_slice();
-        for place in Lattice::places_between(UVec2::ZERO, lattice.counts - 1) {
+        for place in GridSpec::places_between(UVec2::ZERO, lattice.counts - 1) {
             let count = rest.iter().take_while(|(number, _)| *number == lattice.number(place)).count();
             let here = rest[..count].iter().map(|&(_, thing)| things[thing]);
             rest = &rest[count..];
-            let is_small = |(_, bounds): &(Entry, Bounds)| bounds.size().cmplt(lattice.cell / 2.0).all();
+            let is_small = |(_, bounds): &(Entry, Aabb)| bounds.size().cmplt(lattice.cell / 2.0).all();
             let start = grid.entries.len() as u32;
-            let nested = (nesting < MOST_NESTING && here.clone().filter(is_small).count() > CROWDED).then(|| {
+            let nested = (nesting < MAX_NESTING && here.clone().filter(is_small).count() > CROWDED).then(|| {
                 let small: Vec<_> = here.clone().filter(is_small).collect();
                 grid.nested.push(Self::new(&small, lattice.cell_bounds(place), reaches, nesting + 1));
                 grid.nested.len() as u32 - 1
@@ -84,8 +79,8 @@ impl Grid {
 
     /// Folds `improve` over what is filed along a straight sweep, cell by cell, as far as the best time.
     #[inline(always)]
-    pub fn walk<T: Copy>(&self, sweep: Sweep, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        let (Lattice { bounds, counts, cell, .. }, path) = (self.lattice, sweep.path);
+    pub fn walk<T: Copy>(&self, sweep: ShapeCast, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        let (GridSpec { bounds, counts, cell, .. }, path) = (self.lattice, sweep.path);
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
         let mut start = path.origin;
@@ -128,7 +123,7 @@ impl Grid {
 
     /// The same walk, kept out of the caller's code.
     #[inline(never)]
-    pub fn walk_apart<T: Copy>(&self, sweep: Sweep, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    pub fn walk_apart<T: Copy>(&self, sweep: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         self.walk(sweep, best, improve)
     }
 
@@ -146,8 +141,8 @@ impl Grid {
     }
 
     /// Shows `visit` what is filed in `region`, some of it more than once.
-    pub fn within(&self, region: Bounds, visit: &mut impl FnMut(&Entry)) {
-        if !region.meets(self.lattice.bounds) {
+    pub fn within(&self, region: Aabb, visit: &mut impl FnMut(&Entry)) {
+        if !region.intersects(self.lattice.bounds) {
             return;
         }
         for place in self.lattice.places_in(region) {
@@ -160,23 +155,23 @@ impl Grid {
     }
 
     /// Whether `region` reaches no more than a handful of cells, at any depth.
-    pub fn is_quick_within(&self, region: Bounds) -> bool {
+    pub fn is_quick_within(&self, region: Aabb) -> bool {
         const HANDFUL: usize = 6;
         let nested_is_quick = |place| {
             let nested = self.cells[self.lattice.number(place)].nested;
             nested.is_none_or(|nested| self.nested[nested as usize].is_quick_within(region))
         };
-        !region.meets(self.lattice.bounds)
+        !region.intersects(self.lattice.bounds)
             || self.lattice.count_in(region) <= HANDFUL && self.lattice.places_in(region).all(nested_is_quick)
     }
 }
 
-fn lattice_for(things: &[(Entry, Bounds)], bounds: Bounds) -> Lattice {
+fn lattice_for(things: &[(Entry, Aabb)], bounds: Aabb) -> GridSpec {
     let mut cells = things.len();
     loop {
-        let lattice = Lattice::new(bounds, cells, f64::EPSILON);
+        let lattice = GridSpec::new(bounds, cells, f64::EPSILON);
         let reached: usize = things.iter().map(|(_, bounds)| lattice.count_in(*bounds)).sum();
-        if reached <= MOST_CELLS_A_THING * things.len() + SPARE_GRIDS * lattice.len() {
+        if reached <= MAX_CELLS_A_THING * things.len() + SPARE_GRIDS * lattice.len() {
             return lattice;
         }
         cells /= 2;

@@ -4,7 +4,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::grid::{Entry, Grid, Improve};
-use crate::geometry::{Bounds, Sweep};
+use crate::geometry::{Aabb, ShapeCast};
 
 /// Things are filed with this much to spare, in roundings, so that the walk's own rounding cannot pass them by.
 const SPARE_ROUNDINGS: f64 = 1e5;
@@ -22,8 +22,8 @@ pub(crate) struct Index {
 impl Index {
     /// Indexes what is within `clip`, given each thing's bounds, if it has any, and its distance from a point.
     pub(super) fn new(
-        things: impl Iterator<Item = (Entry, Option<Bounds>)>,
-        clip: Bounds,
+        things: impl Iterator<Item = (Entry, Option<Aabb>)>,
+        clip: Aabb,
         margin: f64,
         rounding: f64,
         distance: impl Fn(&Entry, DVec2) -> f64,
@@ -32,20 +32,19 @@ impl Index {
         let (clip, mut roaming, mut placed) = (clip.grown(spare), Vec::new(), Vec::new());
         for (entry, bounds) in things {
             match bounds.map(|bounds| bounds.grown(spare)) {
-                Some(bounds) if bounds.meets(clip) => placed.push((entry, bounds)),
+                Some(bounds) if bounds.intersects(clip) => placed.push((entry, bounds)),
                 Some(_) => {}
                 None => roaming.push(entry),
             }
         }
-        let reaches =
-            |entry: &Entry, cell: Bounds| distance(entry, cell.center()) <= cell.size().length() / 2.0 + spare;
+        let reaches = |entry: &Entry, cell: Aabb| distance(entry, cell.center()) <= cell.size().length() / 2.0 + spare;
         Self { grid: (!placed.is_empty()).then(|| Grid::new(&placed, clip, &reaches, 0)), roaming, margin }
     }
 
     /// Folds `improve` over all that `sweep` may touch, from its horizon and `otherwise` towards the soonest find.
     /// Things come roughly in order, some more than once, and what lies past the best time so far may be left out.
     #[inline(always)]
-    pub fn soonest<T: Copy>(&self, sweep: Sweep, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
+    pub fn soonest<T: Copy>(&self, sweep: ShapeCast, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
         let best = (sweep.horizon, otherwise);
         match &self.grid {
             Some(grid) if self.roaming.is_empty() && self.can_walk(&sweep) => grid.walk(sweep, best, improve),
@@ -54,12 +53,12 @@ impl Index {
     }
 
     #[inline(always)]
-    fn can_walk(&self, sweep: &Sweep) -> bool {
+    fn can_walk(&self, sweep: &ShapeCast) -> bool {
         sweep.path.is_straight() && sweep.radius <= self.margin
     }
 
     #[inline(never)]
-    fn soonest_in_general<T: Copy>(&self, sweep: Sweep, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    fn soonest_in_general<T: Copy>(&self, sweep: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         let best = self.roaming.iter().fold(best, |best, entry| improve(best, entry, &sweep));
         match &self.grid {
             Some(grid) if self.can_walk(&sweep) => grid.walk_apart(sweep, best, improve),
@@ -76,7 +75,7 @@ impl Index {
         if radius <= self.margin {
             grid.at(center, &mut visit);
         } else {
-            grid.within(Bounds::around(center, radius - self.margin), &mut visit);
+            grid.within(Aabb::around(center, radius - self.margin), &mut visit);
         }
     }
 
@@ -84,7 +83,7 @@ impl Index {
     fn soonest_in_pieces<T: Copy>(
         &self,
         grid: &Grid,
-        sweep: &Sweep,
+        sweep: &ShapeCast,
         mut best: (f64, T),
         improve: impl Improve<T>,
     ) -> (f64, T) {

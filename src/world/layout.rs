@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::Layer;
 use super::grid::Entry;
 use super::index::Index;
-use super::solid::{Envelope, Solid};
+use super::solid::{BoundingCircle, Solid};
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Bounds, Rectangle};
+use crate::geometry::{Aabb, Rectangle};
 use crate::scene::{Edges, Effect, Scene, Shot, Zone};
 
 /// What models read in their inner loops. An edit makes a new one.
@@ -45,9 +45,9 @@ impl Region {
     }
 
     /// The circle around it and its halo.
-    pub fn envelope(&self) -> Envelope {
+    pub fn bounding_circle(&self) -> BoundingCircle {
         let radius = (self.rectangle.size / 2.0 + self.rectangle.halo(self.slack)).length();
-        Envelope { center: self.rectangle.center, velocity: DVec2::ZERO, radius }
+        BoundingCircle { center: self.rectangle.center, velocity: DVec2::ZERO, radius }
     }
 }
 
@@ -61,13 +61,13 @@ impl Layout {
         // The trigger rule tests a missile that has left an open arena before it removes it.
         let clip = match scene.arena.edges {
             Edges::Bounce => arena,
-            Edges::Open => Bounds::around(DVec2::ZERO, f64::INFINITY),
+            Edges::Open => Aabb::around(DVec2::ZERO, f64::INFINITY),
         };
 
         let solid_entries = solids.iter().zip(0..).map(|(solid, index)| {
-            let envelope = solid.envelope();
+            let circle = solid.bounding_circle();
             let is_plain_disc = solid.is_plain_disc();
-            (Entry { center: envelope.center, radius: envelope.radius, index, is_plain_disc }, solid.bounds())
+            (Entry { center: circle.center, radius: circle.radius, index, is_plain_disc }, solid.bounds())
         });
         let to_circle = |entry: &Entry, point: DVec2| point.distance(entry.center) - entry.radius;
         let solid_index = Index::new(solid_entries, clip, usual_radius(scene), rounding, |entry, point| {
@@ -76,8 +76,8 @@ impl Layout {
         });
 
         let region_entries = regions.iter().zip(0..).map(|(region, index)| {
-            let envelope @ Envelope { center, radius, .. } = region.envelope();
-            (Entry { center, radius, index, is_plain_disc: false }, envelope.bounds())
+            let circle @ BoundingCircle { center, radius, .. } = region.bounding_circle();
+            (Entry { center, radius, index, is_plain_disc: false }, circle.bounds())
         });
         let region_index = Index::new(region_entries, clip, 0.0, rounding, to_circle);
         let has_motion = solids.iter().any(|solid| !solid.motion.is_still());

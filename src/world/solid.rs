@@ -4,14 +4,14 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Layer, Missile};
-use crate::geometry::tolerance::{LEAST_AIM, ROUNDING, SAME_INSTANT};
-use crate::geometry::{Bounds, Motion, Nearest, Outline, Rectangle, SpinningSweep, Surface, Sweep, direction};
+use crate::geometry::tolerance::{MIN_AIM, ROUNDING, SAME_INSTANT};
+use crate::geometry::{Aabb, Motion, Nearest, Outline, Rectangle, ShapeCast, SpinningCast, Surface, direction};
 use crate::scene::{Reflector, Shape};
 
 /// How many legs or part-turns one search looks through before it hands back a time to look again.
-const MOST_SLICES: u32 = 32;
+const MAX_SLICES: u32 = 32;
 /// The most degrees of spin in one slice; the bounds on the search are looser over more.
-const MOST_TURN_IN_A_SLICE: f64 = 90.0;
+const MAX_TURN_IN_A_SLICE: f64 = 90.0;
 
 /// A reflector's geometry and motion.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,21 +28,21 @@ pub(crate) struct Solid {
 
 /// A circle that always holds a solid or a zone. It drifts only with a solid that never turns back.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Envelope {
+pub(crate) struct BoundingCircle {
     pub center: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
 }
 
-impl Envelope {
+impl BoundingCircle {
     /// The box around it, unless it drifts.
-    pub fn bounds(&self) -> Option<Bounds> {
-        (self.velocity == DVec2::ZERO).then(|| Bounds::around(self.center, self.radius))
+    pub fn bounds(&self) -> Option<Aabb> {
+        (self.velocity == DVec2::ZERO).then(|| Aabb::around(self.center, self.radius))
     }
 
     /// When a sweep that starts at `departure` first overlaps it.
     #[inline(always)]
-    pub fn first_near(&self, sweep: &Sweep, departure: f64) -> Option<f64> {
+    pub fn first_near(&self, sweep: &ShapeCast, departure: f64) -> Option<f64> {
         sweep.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
     }
 }
@@ -87,24 +87,28 @@ impl Solid {
         self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1 && self.restitution == 1.0
     }
 
-    pub fn envelope(&self) -> Envelope {
+    pub fn bounding_circle(&self) -> BoundingCircle {
         let Motion { pivot, velocity, period, .. } = self.motion;
         match period {
             Some(period) => {
                 let half_way = velocity * (period / 4.0);
-                Envelope { center: pivot + half_way, velocity: DVec2::ZERO, radius: self.reach + half_way.length() }
+                BoundingCircle {
+                    center: pivot + half_way,
+                    velocity: DVec2::ZERO,
+                    radius: self.reach + half_way.length(),
+                }
             }
-            None => Envelope { center: pivot, velocity, radius: self.reach },
+            None => BoundingCircle { center: pivot, velocity, radius: self.reach },
         }
     }
 
     /// A box that it never leaves, unless it drifts away for good.
-    pub fn bounds(&self) -> Option<Bounds> {
+    pub fn bounds(&self) -> Option<Aabb> {
         if !self.motion.is_still() {
-            return self.envelope().bounds();
+            return self.bounding_circle().bounds();
         }
-        let Bounds { min, max } = self.outline.bounds();
-        Some(Bounds { min: self.motion.pivot + min, max: self.motion.pivot + max })
+        let Aabb { min, max } = self.outline.bounds();
+        Some(Aabb { min: self.motion.pivot + min, max: self.motion.pivot + max })
     }
 
     #[inline(always)]
@@ -127,7 +131,7 @@ impl Solid {
         let pose = self.motion.pose(time);
         let local = pose.to_local(point);
         let Nearest { distance, normal, aim } = self.outline.nearest(local);
-        let (normal, least) = (pose.axis.rotate(normal), LEAST_AIM * (point.abs().max_element() + self.reach));
+        let (normal, least) = (pose.axis.rotate(normal), MIN_AIM * (point.abs().max_element() + self.reach));
         let aim = match aim.distance(local) {
             0.0 => point,
             length if length < least => point - normal * least,
@@ -138,19 +142,19 @@ impl Solid {
 
     /// What a sweep that starts at `departure` has to expect, and how long after. The search may give up past
     /// `enough`, which has no effect on the bits of what it finds.
-    pub fn forecast(&self, sweep: &Sweep, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
+    pub fn forecast(&self, sweep: &ShapeCast, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
         if self.motion.spin == 0.0 && self.motion.period.is_none() {
             return self.contact_in_leg(sweep, departure, false, enough);
         }
         let mut flown = 0.0;
-        for _ in 0..MOST_SLICES {
-            flown += self.envelope().first_near(&sweep.after(flown), departure + flown)?;
+        for _ in 0..MAX_SLICES {
+            flown += self.bounding_circle().first_near(&sweep.after(flown), departure + flown)?;
             if flown > enough {
                 return None;
             }
             let (rest, start) = (sweep.after(flown), departure + flown);
             let leg = self.motion.leg_at(start);
-            let slice = Sweep { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
+            let slice = ShapeCast { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
             match self.contact_in_leg(&slice, start, leg.homeward, enough - flown) {
                 Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
                 _ => flown += slice.horizon,
@@ -168,30 +172,30 @@ impl Solid {
         })
     }
 
-    fn contact_in_leg(&self, sweep: &Sweep, start: f64, homeward: bool, enough: f64) -> Option<(f64, Forecast)> {
+    fn contact_in_leg(&self, sweep: &ShapeCast, start: f64, homeward: bool, enough: f64) -> Option<(f64, Forecast)> {
         let mut sweep = sweep.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
         if !self.motion.is_still() {
             // The clock's own rounding moves it too.
             sweep.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
         }
         let (after, surface) = if self.motion.spin == 0.0 {
-            self.first_surface(enough, |surface, enough| sweep.meets(surface, enough))
+            self.first_surface(enough, |surface, enough| sweep.time_of_impact(surface, enough))
         } else {
-            let spinning = SpinningSweep::new(sweep, (self.motion.spin * start) % 360.0, self.motion.spin);
-            self.first_surface(enough, |surface, enough| spinning.meets(surface, enough))
+            let spinning = SpinningCast::new(sweep, (self.motion.spin * start) % 360.0, self.motion.spin);
+            self.first_surface(enough, |surface, enough| spinning.time_of_impact(surface, enough))
         }?;
         Some((after, Forecast::Contact { surface, homeward }))
     }
 
     /// About the time that a sweep takes to cross a spinning solid, or the solid to make a part-turn.
-    fn longest_slice(&self, sweep: &Sweep) -> f64 {
+    fn longest_slice(&self, sweep: &ShapeCast) -> f64 {
         if self.motion.spin == 0.0 {
             return f64::INFINITY;
         }
         let across = 2.0 * (self.reach + sweep.radius);
         let speed = sweep.path.velocity.length() + self.motion.velocity.length();
         let falling = (2.0 * across / sweep.path.acceleration.length()).sqrt();
-        (MOST_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
+        (MAX_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
     }
 }
 

@@ -12,9 +12,9 @@ use crate::Folder;
 
 /// A replay ends once it has this many events, which keeps the files small.
 const ENOUGH_EVENTS: usize = 30;
-const MOST_TICKS: u64 = 600;
+const MAX_TICKS: u64 = 600;
 /// Crowds are thinned to volleys of this many missiles, for the same reason.
-const MOST_IN_A_VOLLEY: u32 = 24;
+const MAX_IN_A_VOLLEY: u32 = 24;
 
 fn replays(folder: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays").join(folder)
@@ -28,7 +28,7 @@ fn every_bundled_scene_plays_as_recorded_under_every_model() {
     assert!(names.len() >= 12);
     for name in names {
         let mut scene = Scene::from_toml(&folder.carom(&format!("scenes {name}")).ok(), name).unwrap();
-        scene.emitters.iter_mut().for_each(|emitter| emitter.count = emitter.count.min(MOST_IN_A_VOLLEY));
+        scene.emitters.iter_mut().for_each(|emitter| emitter.count = emitter.count.min(MAX_IN_A_VOLLEY));
         folder.write("scene.toml", scene.to_toml());
         for model in ["trigger", "swept", "rapier"] {
             let file = format!("{name}.{model}.replay");
@@ -46,7 +46,7 @@ fn every_bundled_scene_plays_as_recorded_under_every_model() {
 fn length(scene: &Scene, model: &str) -> u64 {
     let mut simulation = Simulation::new(scene.clone(), &model.parse().unwrap()).unwrap();
     let mut events = 0;
-    while events < ENOUGH_EVENTS && simulation.world().tick() < MOST_TICKS {
+    while events < ENOUGH_EVENTS && simulation.world().tick() < MAX_TICKS {
         events += simulation.step().unwrap().len();
     }
     simulation.world().tick()

@@ -16,7 +16,7 @@ use crate::study::{Closeup, Deviation, FaultKind, Spread, figure};
 const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
 const PLOT_HEIGHT: f32 = 150.0;
 /// Grid lines above the plot's zero.
-const MOST_STEPS: u32 = 3;
+const MAX_STEPS: u32 = 3;
 /// Seconds that the plot looks back.
 const PLOT_SPAN: f64 = 20.0;
 /// A click picks a dot within this many points.
@@ -113,7 +113,7 @@ impl Comparison {
             .include_y(1.0)
             .y_grid_spacer(|input| {
                 let step_size = axis_step(input.bounds.1);
-                (0..=MOST_STEPS).map(|step| GridMark { value: f64::from(step) * step_size, step_size }).collect()
+                (0..=MAX_STEPS).map(|step| GridMark { value: f64::from(step) * step_size, step_size }).collect()
             })
             .allow_drag(false)
             .allow_zoom(false)
@@ -163,5 +163,5 @@ fn swatch(ui: &mut Ui, size: egui::Vec2, draw: impl FnOnce(&mut Canvas)) {
 /// The gap between lines on an axis of degrees up to `top`. egui's own are powers of ten, which often leaves just one.
 fn axis_step(top: f64) -> f64 {
     const STEPS: [f64; 7] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 45.0];
-    STEPS.into_iter().find(|step| step * f64::from(MOST_STEPS) >= top).unwrap_or(90.0)
+    STEPS.into_iter().find(|step| step * f64::from(MAX_STEPS) >= top).unwrap_or(90.0)
 }

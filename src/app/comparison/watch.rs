@@ -10,8 +10,8 @@ use crate::world::Event;
 
 /// Missiles that are judged at once. More would cost the window its frame rate and tell nothing new.
 pub(super) const FOLLOWED: usize = 1000;
-const MOST_BOUNCES: usize = 300;
-const MOST_MARKERS: usize = 100;
+const MAX_BOUNCES: usize = 300;
+const MAX_MARKERS: usize = 100;
 
 pub(super) struct Watch {
     pub model: ModelSpec,
@@ -71,9 +71,9 @@ impl Watch {
                 self.recent_faults.push_back((world.time(), fault));
             }
             self.bounces
-                .extend(findings.bounces.into_iter().take(MOST_BOUNCES).map(|bounce| Closeup::new(world, bounce)));
-            self.bounces.drain(..self.bounces.len().saturating_sub(MOST_BOUNCES));
-            self.recent_faults.drain(..self.recent_faults.len().saturating_sub(MOST_MARKERS));
+                .extend(findings.bounces.into_iter().take(MAX_BOUNCES).map(|bounce| Closeup::new(world, bounce)));
+            self.bounces.drain(..self.bounces.len().saturating_sub(MAX_BOUNCES));
+            self.recent_faults.drain(..self.recent_faults.len().saturating_sub(MAX_MARKERS));
         } else {
             self.judge = Judge::following(FOLLOWED);
         }

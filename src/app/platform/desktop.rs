@@ -49,7 +49,7 @@ pub(crate) fn save(path: &Path, text: &str) -> io::Result<()> {
 
 /// Reads one of the user's files.
 pub(crate) fn read(path: &Path) -> OpenedFile {
-    let text = files::read_text(path, OpenedFile::MOST_BYTES);
+    let text = files::read_text(path, OpenedFile::MAX_BYTES);
     OpenedFile { path: path.into(), text: text.map_err(|error| error.to_string()) }
 }
 

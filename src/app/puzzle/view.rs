@@ -17,7 +17,7 @@ const HINT: Pen = Pen::new(palette::VIOLET, 2.5).dashed(Dash::Dotted);
 /// The size of a gun that cannot be aimed, beside one that can.
 const FIXED_GUN: f64 = 0.75;
 /// More shots than this are shown as a number.
-const MOST_PIPS: u32 = 6;
+const MAX_PIPS: u32 = 6;
 
 pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
     let run = &mut puzzle.run;
@@ -88,7 +88,7 @@ fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Aiming) {
         let color = layer_pen(puzzle, &cannon.layer).color.faded(if index == hand.chosen { 1.0 } else { 0.5 });
         level::cannon(canvas, cannon.position, hand.angles[index], scale, color);
         let (below, left) = (cannon.position - DVec2::Y * 1.4 * scale, puzzle.run.attempt.shots_left(index));
-        if cannon.volleys > MOST_PIPS {
+        if cannon.volleys > MAX_PIPS {
             canvas.text(left.to_string(), below, 15.0, color);
         } else {
             for pip in 0..cannon.volleys {

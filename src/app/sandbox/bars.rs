@@ -13,7 +13,7 @@ use super::tool::Tool;
 use crate::app::style::color32;
 use crate::app::{platform, timeline};
 use crate::draw::palette;
-use crate::editor::{ItemId, Piece};
+use crate::editor::{ItemId, PaletteItem};
 
 const MENU_WIDTH: f32 = 210.0;
 const MARGIN: f32 = 6.0;
@@ -127,8 +127,11 @@ impl Sandbox {
     }
 
     pub(super) fn palette(&mut self, egui: &Context) {
-        let groups: [&[Tool]; 3] =
-            [&[Tool::Shoot, Tool::Select], &Piece::ALL.map(Tool::Place), &[Tool::Probe, Tool::Ruler, Tool::Protractor]];
+        let groups: [&[Tool]; 3] = [
+            &[Tool::Shoot, Tool::Select],
+            &PaletteItem::ALL.map(Tool::Place),
+            &[Tool::Probe, Tool::Ruler, Tool::Protractor],
+        ];
         let rail = SidePanel::left("palette").resizable(false).exact_width(icon::BUTTON + 2.0 * MARGIN);
         rail.frame(bar_frame(egui)).show(egui, |ui| {
             ScrollArea::vertical().show(ui, |ui| {

@@ -13,7 +13,7 @@ use crate::scene::Scene;
 
 const PICTURE: Vec2 = vec2(256.0, 144.0);
 const PADDING: f32 = 8.0;
-const MOST_COLUMNS: f32 = 4.0;
+const MAX_COLUMNS: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Gallery {
@@ -44,7 +44,7 @@ impl Gallery {
         }
         let (mut picked, pitch) = (None, PICTURE.x + 2.0 * PADDING);
         self.draw_pictures(egui);
-        let closed = modal(egui, "Gallery", Key::B, MOST_COLUMNS * pitch, |ui| {
+        let closed = modal(egui, "Gallery", Key::B, MAX_COLUMNS * pitch, |ui| {
             let across = (ui.available_width() / pitch).round().max(1.0) as usize;
             ui.spacing_mut().item_spacing.x = 0.0;
             for row in self.cards.chunks_mut(across) {

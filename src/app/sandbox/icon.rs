@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
 use super::tool::Tool;
-use crate::editor::Piece;
+use crate::editor::PaletteItem;
 
 /// The side of an icon's button, in points.
 pub(super) const BUTTON: f32 = 28.0;
@@ -95,26 +95,26 @@ impl Pen<'_> {
         }
     }
 
-    fn piece(&self, piece: Piece) {
+    fn piece(&self, piece: PaletteItem) {
         let frame = [(-7.5, -6.0), (7.5, -6.0), (7.5, 6.0), (-7.5, 6.0), (-7.5, -6.0)];
         match piece {
-            Piece::Circle => self.dot((0.0, 0.0), 7.0),
-            Piece::Ring => self.stroke(self.around((0.0, 0.0), 6.0, 0.0, 360.0, 32), 2.6),
-            Piece::Polygon => self.fill(self.around((0.0, 0.0), 7.8, 0.0, 360.0, 6)[1..].to_vec()),
-            Piece::Box => self.fill(self.points(&frame[1..])),
-            Piece::Wall => self.stroke(self.points(&[(-6.5, 6.5), (6.5, -6.5)]), 2.6),
-            Piece::Arc => self.stroke(self.around((0.0, -4.0), 8.5, 20.0, 160.0, 16), 2.6),
-            Piece::Zone | Piece::Absorber => {
+            PaletteItem::Circle => self.dot((0.0, 0.0), 7.0),
+            PaletteItem::Ring => self.stroke(self.around((0.0, 0.0), 6.0, 0.0, 360.0, 32), 2.6),
+            PaletteItem::Polygon => self.fill(self.around((0.0, 0.0), 7.8, 0.0, 360.0, 6)[1..].to_vec()),
+            PaletteItem::Box => self.fill(self.points(&frame[1..])),
+            PaletteItem::Wall => self.stroke(self.points(&[(-6.5, 6.5), (6.5, -6.5)]), 2.6),
+            PaletteItem::Arc => self.stroke(self.around((0.0, -4.0), 8.5, 20.0, 160.0, 16), 2.6),
+            PaletteItem::Zone | PaletteItem::Absorber => {
                 self.painter.extend(Shape::dashed_line(&self.points(&frame), (1.4, self.color), 3.0, 2.0));
-                if piece == Piece::Absorber {
+                if piece == PaletteItem::Absorber {
                     self.cross(2.6);
                 }
             }
-            Piece::Emitter => {
+            PaletteItem::Emitter => {
                 self.fill(self.points(&[(-8.0, -5.0), (0.0, 0.0), (-8.0, 5.0)]));
                 [(5.0, -5.0), (6.5, 0.0), (5.0, 5.0)].into_iter().for_each(|missile| self.dot(missile, 1.6));
             }
-            Piece::Missile => {
+            PaletteItem::Missile => {
                 self.line(&[(-7.0, 7.0), (1.0, -1.0)]);
                 self.dot((3.5, -3.5), 3.2);
             }

@@ -7,8 +7,8 @@ use crate::draw::{Canvas, Color, Grid, Pen, palette, wireframe};
 use crate::editor::Snap;
 use crate::mesh::{Mesh, ngon};
 
-const MOST_CELLS: u16 = 500;
-const MOST_SIDES: u32 = 256;
+const MAX_CELLS: u16 = 500;
+const MAX_SIDES: u32 = 256;
 
 /// The floor's grid, and a specimen polygon that stands in the middle of the arena.
 pub(super) struct Meshes {
@@ -44,8 +44,8 @@ impl Meshes {
     fn floor_fields(&mut self, form: &mut Form<'_>) {
         let (span, floor) = (self.arena.max_element(), &mut self.floor);
         form.heading("Floor");
-        form.slider("Width", "Cells across.", &mut floor.columns, 1..=MOST_CELLS);
-        form.slider("Height", "Cells down.", &mut floor.rows, 1..=MOST_CELLS);
+        form.slider("Width", "Cells across.", &mut floor.columns, 1..=MAX_CELLS);
+        form.slider("Height", "Cells down.", &mut floor.rows, 1..=MAX_CELLS);
         form.slider("Cell size", "The side of a cell.", &mut floor.cell, span / 1000.0..=span / 4.0);
         form.slider("Offset x", "Where vertex 0, the top left one, is.", &mut floor.offset.x, -span..=span);
         form.slider("Offset y", "Where vertex 0, the top left one, is.", &mut floor.offset.y, -span..=span);
@@ -64,7 +64,7 @@ impl Meshes {
         if !self.specimen {
             return;
         }
-        form.slider("Sides", "With enough of them it is a circle.", &mut self.sides, 3..=MOST_SIDES);
+        form.slider("Sides", "With enough of them it is a circle.", &mut self.sides, 3..=MAX_SIDES);
         form.slider("Radius", "From the centre to a vertex.", &mut self.radius, span / 25.0..=span / 2.0);
         form.slider(
             "Thickness",

@@ -78,7 +78,7 @@ fn remedy_switches(ui: &mut Ui, old: Remedies) -> Option<Remedies> {
     check_box(ui, &mut new.approach, "approach").on_hover_text("Bounce only when approaching.");
     check_box(ui, &mut new.rewind, "rewind").on_hover_text("Step back to the surface before bouncing.");
     check_box(ui, &mut new.relative, "relative").on_hover_text("Reflect the velocity relative to the reflector.");
-    let substeps = egui::DragValue::new(&mut new.substeps).range(1..=Remedies::MOST_SUBSTEPS).speed(0.05);
+    let substeps = egui::DragValue::new(&mut new.substeps).range(1..=Remedies::MAX_SUBSTEPS).speed(0.05);
     ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().widgets.inactive.bg_fill;
     ui.add(substeps.prefix("substeps ").update_while_editing(false)).on_hover_text("Tests in each tick.");
     (new != old).then_some(new)

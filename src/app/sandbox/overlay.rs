@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Sandbox;
 use super::pointer::{Gesture, Press};
 use super::tool::Tool;
-use crate::draw::{Align, Bounds, Canvas, Color, Dash, Pen, palette, scenery};
+use crate::draw::{Aabb, Align, Canvas, Color, Dash, Pen, palette, scenery};
 use crate::editor::{Grip, ItemId, forecast, sample_shots};
 use crate::scene::{Item, Kind, Shot};
 
@@ -15,7 +15,7 @@ const HOVERED: Pen = Pen::new(palette::TEXT, 2.0);
 const KNOB_RADIUS: f64 = 5.5;
 const SOURCE_RING_RADIUS: f64 = 13.0;
 const TEXT_SIZE: f64 = 14.0;
-const LEAST_GRID_GAP: f64 = 12.0;
+const MIN_GRID_GAP: f64 = 12.0;
 
 impl Sandbox {
     pub(super) fn draw_overlay(&self, canvas: &mut Canvas) {
@@ -87,8 +87,8 @@ impl Sandbox {
             if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim) {
                 knob(canvas, handle.position, color);
             } else {
-                canvas.fill(Bounds::centered(handle.position, DVec2::splat(2.0 * size)).corners(), palette::BACKDROP);
-                canvas.fill(Bounds::centered(handle.position, DVec2::splat(1.5 * size)).corners(), color);
+                canvas.fill(Aabb::centered(handle.position, DVec2::splat(2.0 * size)).corners(), palette::BACKDROP);
+                canvas.fill(Aabb::centered(handle.position, DVec2::splat(1.5 * size)).corners(), color);
             }
         }
     }
@@ -104,7 +104,7 @@ impl Sandbox {
             }
             Gesture::Edit(drag) => {
                 if let Some(corner) = drag.box_corner() {
-                    let corners = Bounds { min: corner.min(target), max: corner.max(target) }.corners();
+                    let corners = Aabb { min: corner.min(target), max: corner.max(target) }.corners();
                     canvas.fill(corners, palette::ACCENT.faded(0.08));
                     canvas.outline(corners, SELECTED.with_width(1.0));
                 }
@@ -135,7 +135,7 @@ fn start_mark(canvas: &mut Canvas, shot: &Shot, pen: Pen) {
 
 /// The lines of the snapping grid, or every other one until there is room for them.
 pub(super) fn grid(canvas: &mut Canvas, arena: DVec2, mut step: f64) {
-    while step < canvas.camera().units(LEAST_GRID_GAP) {
+    while step < canvas.camera().units(MIN_GRID_GAP) {
         step *= 2.0;
     }
     let (half, pen) = (arena / 2.0, Pen::new(palette::GRID.faded(0.55), 1.0));
@@ -165,7 +165,7 @@ pub(super) fn caption(canvas: &mut Canvas, at: DVec2, lines: &[String], color: C
     let size = DVec2::new(letters as f64 * MEAN_LETTER + 2.0 * PADDING, lines.len() as f64 * LINE + PADDING);
     let wanted = camera.to_screen(at) + DVec2::new(12.0, -10.0 - size.y);
     let corner = wanted.min(camera.viewport.max - size).max(camera.viewport.min);
-    let plate = Bounds { min: corner, max: corner + size }.corners().map(|corner| camera.to_world(corner));
+    let plate = Aabb { min: corner, max: corner + size }.corners().map(|corner| camera.to_world(corner));
     canvas.fill(plate, palette::BACKDROP.faded(0.85));
     for (row, line) in lines.iter().enumerate() {
         let start = camera.to_world(corner + DVec2::new(PADDING, PADDING / 2.0 + (row as f64 + 0.5) * LINE));

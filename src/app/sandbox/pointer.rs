@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::Sandbox;
 use super::instruments::{Guides, Hold};
 use super::tool::Tool;
-use crate::editor::{Drag, Grip, Handle, ItemId, Piece, Selection, Snap, handles, pick};
+use crate::editor::{Drag, Grip, Handle, ItemId, PaletteItem, Selection, Snap, handles, pick};
 use crate::scene::{Invalid, Item, Shot};
 
 /// A press that strays less than this many points is a click.
@@ -58,7 +58,7 @@ impl Sandbox {
     /// The shot that would be fired from `start` on letting go, and its figures.
     pub(super) fn aimed_shot(&self, start: DVec2) -> (Shot, String) {
         let (Shot { position, velocity, .. }, figures) =
-            Piece::shot(start, self.target(), self.editor.scene().arena.size, self.snap());
+            PaletteItem::shot(start, self.target(), self.editor.scene().arena.size, self.snap());
         (Shot { position, velocity, ..self.ammunition.clone() }, figures)
     }
 

@@ -13,7 +13,7 @@ use self::mismatch::Mismatch;
 use super::meshes::Meshes;
 use super::tool::Tool;
 use crate::app::comparison::Comparison;
-use crate::draw::{Canvas, Flock, Look, Pen, Stage, moment, palette};
+use crate::draw::{Canvas, Look, Pen, Stage, Trails, moment, palette};
 use crate::gallery::Staging;
 use crate::model::ModelSpec;
 use crate::replay::{RecordError, Replay, Timeline};
@@ -48,7 +48,7 @@ pub(super) struct Run {
 
 struct Ghost {
     timeline: Timeline,
-    flock: Flock,
+    trails: Trails,
 }
 
 impl Run {
@@ -171,7 +171,7 @@ impl Run {
         ghosts.clear();
         for model in MODELS.iter().filter(|model| *model != lead.simulation().model()) {
             if suits(model, lead.simulation().world().scene()) {
-                ghosts.push(Ghost { timeline: lead.under(model)?, flock: Flock::default() });
+                ghosts.push(Ghost { timeline: lead.under(model)?, trails: Trails::default() });
             }
         }
         Ok(())
@@ -248,9 +248,9 @@ impl Run {
         let mut judge = self.judging.then_some(&mut self.comparison);
         judged_step(&mut self.timeline, judge.as_deref_mut())?;
         self.stage.observe(self.timeline.simulation(), self.timeline.events());
-        for Ghost { timeline, flock } in self.ghosts.iter_mut().flatten() {
+        for Ghost { timeline, trails } in self.ghosts.iter_mut().flatten() {
             judged_step(timeline, judge.as_deref_mut())?;
-            flock.observe(timeline.simulation(), timeline.events());
+            trails.observe(timeline.simulation(), timeline.events());
         }
         Ok(())
     }
@@ -272,9 +272,9 @@ impl Run {
     pub fn draw(&self, canvas: &mut Canvas) {
         self.stage.draw_zones(canvas, self.simulation(), self.between);
         self.stage.draw_solids(canvas, self.simulation(), self.between);
-        for Ghost { timeline, flock } in self.ghosts.iter().flatten() {
+        for Ghost { timeline, trails } in self.ghosts.iter().flatten() {
             let simulation = timeline.simulation();
-            flock.draw_ghost(canvas, simulation, self.between, palette::model(simulation.model()));
+            trails.draw_ghost(canvas, simulation, self.between, palette::model(simulation.model()));
         }
         if let Some(trace) = &self.trace {
             trace_ghost::draw(canvas, trace, self.world(), self.between);

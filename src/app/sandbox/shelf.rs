@@ -11,8 +11,8 @@ use crate::app::platform;
 
 const INDEX: &str = "sandbox.json";
 const VERSION: u32 = 1;
-const MOST_RECENT: usize = 8;
-const MOST_DRAFTS: usize = 20;
+const MAX_RECENT: usize = 8;
+const MAX_DRAFTS: usize = 20;
 
 /// The index. Each draft's text is stored beside it, as an ordinary scene file.
 #[derive(Default, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Shelf {
         self.update(|shelf| {
             shelf.recent.retain(|other| other != path);
             shelf.recent.insert(0, path.into());
-            shelf.recent.truncate(MOST_RECENT);
+            shelf.recent.truncate(MAX_RECENT);
             Ok(())
         })
     }
@@ -75,7 +75,7 @@ impl Shelf {
             platform::store(&draft_name(id), text)?;
             shelf.drafts.retain(|draft| draft.id != id);
             shelf.drafts.insert(0, Draft { id, name: name.into(), path: path.map(Into::into), offered: false });
-            let oldest = shelf.drafts.split_off(shelf.drafts.len().min(MOST_DRAFTS));
+            let oldest = shelf.drafts.split_off(shelf.drafts.len().min(MAX_DRAFTS));
             oldest.iter().try_for_each(|draft| platform::forget(&draft_name(draft.id)))?;
             Ok(id)
         })

@@ -1,12 +1,12 @@
 //! What a drag in the arena does.
 
-use crate::editor::Piece;
+use crate::editor::PaletteItem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
     Shoot,
     Select,
-    Place(Piece),
+    Place(PaletteItem),
     Probe,
     Ruler,
     Protractor,
@@ -18,7 +18,9 @@ impl Tool {
         match self {
             Self::Shoot => "Drag on the floor to shoot  ·  drag a shape to move it  ·  scroll to zoom  ·  F1 for help",
             Self::Select => "Drag a box to select  ·  Shift adds to the selection",
-            Self::Place(Piece::Emitter | Piece::Missile) => "Drag to place and aim  ·  hold Shift to place several",
+            Self::Place(PaletteItem::Emitter | PaletteItem::Missile) => {
+                "Drag to place and aim  ·  hold Shift to place several"
+            }
             Self::Place(_) => "Click to place, or drag to size  ·  hold Shift to place several",
             Self::Probe => "Drag the point around a zone: inside, the four triangles add up to its area",
             Self::Ruler => "Drag a line, or click a wall or a missile's path  ·  then drag the point",

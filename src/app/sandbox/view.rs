@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::app::Input;
-use crate::draw::{Bounds, Camera};
+use crate::draw::{Aabb, Camera};
 use crate::scene::Arena;
 
 /// How near the pointer must come to a thing to take hold of it, in points.
@@ -19,12 +19,12 @@ pub(super) struct View {
 
 impl View {
     pub fn new(arena: &Arena) -> Self {
-        let camera = Camera::fitting_arena(arena, Bounds::of_size(DVec2::ONE));
+        let camera = Camera::fitting_arena(arena, Aabb::of_size(DVec2::ONE));
         Self { camera, fitted_zoom: camera.zoom, steered: false }
     }
 
     /// Moves into the part of the window that the panels have left.
-    pub fn frame(&mut self, arena: &Arena, viewport: Bounds) {
+    pub fn frame(&mut self, arena: &Arena, viewport: Aabb) {
         let fitted = Camera::fitting_arena(arena, viewport);
         self.fitted_zoom = fitted.zoom;
         self.camera = if self.steered { Camera { viewport, ..self.camera } } else { fitted };

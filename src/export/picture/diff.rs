@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::draw::{Align, Bounds, Camera, Canvas, Dash, Pen, Stage, palette};
+use crate::draw::{Aabb, Align, Camera, Canvas, Dash, Pen, Stage, palette};
 use crate::replay::{Difference, Play, RecordError, Replay, Timeline};
 
 const SIZE: DVec2 = DVec2::new(1280.0, 800.0);
@@ -18,9 +18,9 @@ pub(crate) fn diff(replay: &Replay, play: &Play, difference: &Difference) -> Res
     let mut timeline = Timeline::of(play.clone())?;
     timeline.seek(difference.tick)?;
     let simulation = timeline.simulation();
-    let above_caption = Bounds::of_size(SIZE - DVec2::Y * CAPTION);
+    let above_caption = Aabb::of_size(SIZE - DVec2::Y * CAPTION);
     let mut camera = Camera::fitting_arena(&simulation.world().scene().arena, above_caption);
-    camera.viewport = Bounds::of_size(SIZE);
+    camera.viewport = Aabb::of_size(SIZE);
     camera.pan(DVec2::Y * -CAPTION / 2.0);
 
     let (mut canvas, mut stage) = (Canvas::new(camera), Stage::default());

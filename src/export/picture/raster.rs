@@ -146,12 +146,12 @@ mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::draw::{Bounds, Camera, Color, Dash, Pen};
+    use crate::draw::{Aabb, Camera, Color, Dash, Pen};
 
     /// The area, in square units, that `draw` covers in white.
     fn ink(draw: impl Fn(&mut Canvas)) -> f64 {
         let mut canvas =
-            Canvas::new(Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Bounds::of_size(DVec2::splat(140.0)) });
+            Canvas::new(Camera { center: DVec2::ZERO, zoom: 10.0, viewport: Aabb::of_size(DVec2::splat(140.0)) });
         draw(&mut canvas);
         let dark = f64::from(palette::BACKDROP.0[0]);
         raster(&canvas, 2.0).pixels.iter().map(|pixel| (f64::from(pixel[0]) - dark) / (255.0 - dark)).sum::<f64>()
@@ -169,7 +169,7 @@ mod tests {
             (ink(|canvas| canvas.arc(DVec2::ZERO, 4.0, 30.0, 180.0, pen)), 4.0 * PI + PI / 4.0),
             (ink(|canvas| canvas.fill([-far, far.perp(), far], Color::WHITE)), 25.0),
             (ink(|canvas| canvas.fill([far, far.perp(), -far], Color::WHITE)), 25.0),
-            (ink(|canvas| canvas.outline(Bounds::centered(DVec2::ZERO, far).corners(), pen)), 14.0),
+            (ink(|canvas| canvas.outline(Aabb::centered(DVec2::ZERO, far).corners(), pen)), 14.0),
             (ink(|canvas| canvas.ngon(DVec2::ZERO, 4.0, Some(4), 10.0, pen)), 16.0 * 2.0_f64.sqrt()),
         ];
         for (case, (measured, area)) in cases.into_iter().enumerate() {

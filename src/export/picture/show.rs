@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::draw::{Align, Bounds, Camera, Canvas, Flock, Look, Pen, Stage, palette};
+use crate::draw::{Aabb, Align, Camera, Canvas, Look, Pen, Stage, Trails, palette};
 use crate::model::ModelSpec;
 use crate::replay::{Play, Timeline};
 use crate::sim::SimulationError;
@@ -16,7 +16,7 @@ const LEGEND_LINE: f64 = 36.0;
 pub(crate) struct Show {
     lead: Timeline,
     stage: Stage,
-    ghosts: Vec<(Timeline, Flock)>,
+    ghosts: Vec<(Timeline, Trails)>,
     /// The lead's, then the ghosts'.
     pens: Vec<Pen>,
 }
@@ -27,7 +27,7 @@ impl Show {
         let pens = palette::models(std::iter::once(&play.model).chain(ghosts));
         let lead = Timeline::of(play)?;
         let stage = Stage::new(Look { compared: !ghosts.is_empty(), ..look });
-        let ghosts = ghosts.iter().map(|model| Ok((lead.under(model)?, Flock::with_trails(look.trail_seconds))));
+        let ghosts = ghosts.iter().map(|model| Ok((lead.under(model)?, Trails::with_trails(look.trail_seconds))));
         Ok(Self { ghosts: ghosts.collect::<Result<_, SimulationError>>()?, lead, stage, pens })
     }
 
@@ -50,10 +50,10 @@ impl Show {
             if leaves_a_mark {
                 self.stage.observe(self.lead.simulation(), self.lead.events());
             }
-            for (ghost, flock) in &mut self.ghosts {
+            for (ghost, trails) in &mut self.ghosts {
                 ghost.step()?;
                 if leaves_a_mark {
-                    flock.observe(ghost.simulation(), ghost.events());
+                    trails.observe(ghost.simulation(), ghost.events());
                 }
             }
         }
@@ -64,20 +64,20 @@ impl Show {
     pub fn draw(&mut self, size: DVec2, between: f64, legend: bool) -> Canvas {
         let (sim, legend) = (self.lead.simulation(), legend && !self.ghosts.is_empty());
         let footer = if legend { LEGEND_HEIGHT.min(size.y / 4.0) } else { 0.0 };
-        let mut camera = Camera::fitting_arena(&sim.world().scene().arena, Bounds::of_size(size - DVec2::Y * footer));
-        camera.viewport = Bounds::of_size(size);
+        let mut camera = Camera::fitting_arena(&sim.world().scene().arena, Aabb::of_size(size - DVec2::Y * footer));
+        camera.viewport = Aabb::of_size(size);
         camera.pan(DVec2::Y * -footer / 2.0);
 
         let mut canvas = Canvas::new(camera);
         self.stage.draw_floor(&mut canvas, sim, between);
         self.stage.draw_zones(&mut canvas, sim, between);
         self.stage.draw_solids(&mut canvas, sim, between);
-        for ((ghost, flock), &pen) in self.ghosts.iter().zip(&self.pens[1..]) {
-            flock.draw_ghost(&mut canvas, ghost.simulation(), between, pen);
+        for ((ghost, trails), &pen) in self.ghosts.iter().zip(&self.pens[1..]) {
+            trails.draw_ghost(&mut canvas, ghost.simulation(), between, pen);
         }
         self.stage.draw_missiles(&mut canvas, sim, between);
         if legend {
-            let strip = Bounds { min: DVec2::new(0.0, size.y - footer), max: size + 1.0 };
+            let strip = Aabb { min: DVec2::new(0.0, size.y - footer), max: size + 1.0 };
             canvas.fill(strip.corners().map(|corner| camera.to_world(corner)), palette::BACKDROP);
             self.draw_legend(&mut canvas, DVec2::new(size.x / 2.0, size.y - 0.6 * footer));
         }

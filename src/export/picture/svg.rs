@@ -8,7 +8,7 @@ use glam::{DVec2, Vec2};
 
 use super::png;
 use super::raster::Target;
-use crate::draw::{Align, Bounds, Canvas, Color, Image, Knot, Label, Mark, Pen, Triangles, palette};
+use crate::draw::{Aabb, Align, Canvas, Color, Image, Knot, Label, Mark, Pen, Triangles, palette};
 use crate::export::markup::escape;
 use crate::geometry::direction;
 
@@ -26,7 +26,7 @@ pub(crate) fn svg(canvas: &Canvas) -> String {
 
 struct Writer {
     out: String,
-    view: Bounds,
+    view: Aabb,
     /// The spreads, in points, of the blur filters defined so far.
     blurs: BTreeSet<u32>,
 }
@@ -141,10 +141,10 @@ impl Writer {
         }
         let mut target = Target::new(min, max, ((max - min) / MESH_COARSENESS).ceil());
         target.triangles(triangles);
-        self.image(&target.image, Bounds { min: min.into(), max: max.into() })
+        self.image(&target.image, Aabb { min: min.into(), max: max.into() })
     }
 
-    fn image(&mut self, image: &Image, bounds: Bounds) -> fmt::Result {
+    fn image(&mut self, image: &Image, bounds: Aabb) -> fmt::Result {
         let ([x, y], [width, height]) = (bounds.min.to_array(), bounds.size().to_array());
         write!(self.out, r#"<image x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" "#)?;
         writeln!(

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::draw::{Bounds, Color, Pen, evidence, palette};
+use crate::draw::{Aabb, Color, Pen, evidence, palette};
 use crate::export::markup::escape;
 use crate::export::picture;
 use crate::study::{Closeup, Deviation, Row, State, SweepResult, figure};
@@ -29,7 +29,7 @@ fn bar(x: f64, y: f64, width: f64, height: f64, color: Color) -> String {
 
 /// A bounce under the magnifying glass, with a title and a caption, for [`Page::figures`](super::Page::figures).
 pub(super) fn closeup(title: String, closeup: &Closeup, rapier: Option<State>, pen: Pen) -> (String, String, String) {
-    let diagram = evidence::bounce_diagram(closeup, rapier, pen, Bounds::of_size(CLOSEUP_SIZE));
+    let diagram = evidence::bounce_diagram(closeup, rapier, pen, Aabb::of_size(CLOSEUP_SIZE));
     (picture::svg(&diagram), title, closeup.distances(rapier))
 }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{Page, chart, sweep};
 use crate::draw::palette::{self, Layers};
-use crate::draw::{Bounds, Camera, Canvas, Dash, Pen, evidence, scenery};
+use crate::draw::{Aabb, Camera, Canvas, Dash, Pen, evidence, scenery};
 use crate::export::markup::escape;
 use crate::export::picture;
 use crate::study::{Comparison, FaultKind, SweepResult, Verdict, figure};
@@ -87,7 +87,7 @@ fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String 
 fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
     let scene = &comparison.trial.scene;
     let height = OVERLAY_WIDTH * (scene.arena.size.y / scene.arena.size.x).clamp(0.25, 0.7);
-    let viewport = Bounds::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
+    let viewport = Aabb::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
     let layers = Layers::of(scene);
     canvas.fill(scene.arena.bounds().corners(), palette::FLOOR);
@@ -110,7 +110,7 @@ fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
 /// Each model's line, and the marker of each kind of fault that occurred.
 fn key(models: &[(&Verdict, Pen)]) -> String {
     let entry = |name: &str, draw: &dyn Fn(&mut Canvas)| {
-        let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 1.0, viewport: Bounds::of_size(KEY_SIZE) });
+        let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 1.0, viewport: Aabb::of_size(KEY_SIZE) });
         draw(&mut canvas);
         format!("<span>{}{}</span>", picture::svg(&canvas), escape(name))
     };

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 const START_LIVES: u32 = 3;
-const MOST_LIVES: u32 = 5;
+const MAX_LIVES: u32 = 5;
 /// How long the player cannot be hurt again.
 const GRACE: u32 = 100;
 /// Places are kept to this many to the unit, which keeps a replay's numbers short.
@@ -106,7 +106,7 @@ impl Player {
     }
 
     pub(super) fn gain_life(&mut self) {
-        if (1..MOST_LIVES).contains(&self.lives) {
+        if (1..MAX_LIVES).contains(&self.lives) {
             self.lives += 1;
         }
     }

@@ -1,7 +1,7 @@
 //! Points.
 
 const HIT: u64 = 100;
-const MOST_MULTIPLIER: u64 = 8;
+const MAX_MULTIPLIER: u64 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
@@ -13,7 +13,7 @@ pub struct Score {
 impl Score {
     /// What every hit is multiplied by.
     pub fn multiplier(self) -> u64 {
-        (1 + self.streak).min(MOST_MULTIPLIER)
+        (1 + self.streak).min(MAX_MULTIPLIER)
     }
 
     /// Scores a hit by a missile that has bounced `banks` times since it was parried, and returns its worth.

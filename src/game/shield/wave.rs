@@ -21,7 +21,7 @@ const POSTS: [[f64; 2]; 9] = [
     [6.5, -6.5],
     [12.5, -6.0],
 ];
-const MOST_TURRETS: u32 = 7;
+const MAX_TURRETS: u32 = 7;
 /// Each wave is this much quicker than the first, up to a limit.
 const QUICKENING: f64 = 0.04;
 const TOP_PACE: f64 = 1.9;
@@ -48,7 +48,7 @@ pub fn muster(wave: u32, random: &mut impl RngCore) -> Vec<Turret> {
     }
     let mut debutant = newcomer(wave).filter(|&kind| kind != Boss);
     let mut free: Vec<usize> = (0..POSTS.len()).collect();
-    for _ in 0..count.min(MOST_TURRETS) {
+    for _ in 0..count.min(MAX_TURRETS) {
         let kind = debutant.take().unwrap_or_else(|| known[pick(known.len())].0);
         let post = free.swap_remove(pick(free.len()));
         let wait = FIRST_WAIT + STAGGER * turrets.len() as u32 * 2 / count.max(2);

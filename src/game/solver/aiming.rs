@@ -19,9 +19,9 @@ const MOMENTS: u32 = 24;
 const PAUSE: f64 = 0.5;
 /// How many of a cannon's best shots at each set of marks are kept.
 const KEPT: usize = 3;
-/// Bounds the combining of shots, which a level with very many targets would make endless.
-const MOST_SHOTS: usize = 8;
-const MOST_PARTIAL_PLANS: usize = 2000;
+/// Aabb the combining of shots, which a level with very many targets would make endless.
+const MAX_SHOTS: usize = 8;
+const MAX_PARTIAL_PLANS: usize = 2000;
 
 /// The middle of a run of aims that all reach `marks`.
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ fn combine(level: &Level, windows: &[Window]) -> Vec<Vec<Window>> {
     let reach = |shots: &[Window]| shots.iter().fold(0, |marks, shot| marks | shot.marks);
     let narrowest = |shots: &Vec<Window>| std::cmp::Reverse(shots.iter().map(|shot| shot.width).min());
     let (mut complete, mut partial) = (Vec::new(), vec![Vec::new()]);
-    for _ in 0..MOST_SHOTS {
+    for _ in 0..MAX_SHOTS {
         let mut longer: BTreeMap<(Marks, Vec<usize>), Vec<Vec<Window>>> = BTreeMap::new();
         for (shots, &next) in partial.iter().flat_map(|shots| windows.iter().map(move |next| (shots, next))) {
             let shots: Vec<Window> = shots.iter().copied().chain([next]).collect();
@@ -126,7 +126,7 @@ fn combine(level: &Level, windows: &[Window]) -> Vec<Vec<Window>> {
             }
         }
         partial.clear();
-        for ((marks, _), mut choices) in longer.into_iter().rev().take(MOST_PARTIAL_PLANS) {
+        for ((marks, _), mut choices) in longer.into_iter().rev().take(MAX_PARTIAL_PLANS) {
             choices.sort_by_key(narrowest);
             choices.truncate(KEPT);
             if marks & targets == targets { &mut complete } else { &mut partial }.extend(choices);

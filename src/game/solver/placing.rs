@@ -19,8 +19,8 @@ const CELL: f64 = 1.0 / 12.0;
 const TURNS: std::ops::Range<u32> = 0..180;
 const TURN_STEP: usize = 5;
 /// The most layouts of one size that are built on, and the most wins of each grade that are handed on.
-const MOST_LAYOUTS: usize = 48;
-const MOST_WINS: usize = 24;
+const MAX_LAYOUTS: usize = 48;
+const MAX_WINS: usize = 24;
 
 /// A missile's id, the marks reached with it, and a square that it passes.
 type Visit = (u32, Marks, [i64; 2]);
@@ -42,7 +42,7 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Plan>, SimulationError> {
     for size in 1..=level.goal().pieces.len() {
         let mut novel = Vec::new();
         for layout in &layouts {
-            if wins.get(&(size, Stars::MOST)).is_some_and(|plans| plans.len() >= MOST_WINS) {
+            if wins.get(&(size, Stars::MOST)).is_some_and(|plans| plans.len() >= MAX_WINS) {
                 break;
             }
             let tried = layout.extensions(level).into_par_iter().map(|placements| Layout::run(level, placements));
@@ -61,11 +61,11 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Plan>, SimulationError> {
             break;
         }
         novel.sort_by_key(|layout| std::cmp::Reverse(layout.reached.count_ones()));
-        novel.truncate(MOST_LAYOUTS);
+        novel.truncate(MAX_LAYOUTS);
         layouts = novel;
     }
     let sample = |plans: Vec<Plan>| {
-        let stride = plans.len().div_ceil(MOST_WINS);
+        let stride = plans.len().div_ceil(MAX_WINS);
         plans.into_iter().step_by(stride)
     };
     Ok(wins.into_values().flat_map(sample).collect())

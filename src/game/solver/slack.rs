@@ -20,7 +20,7 @@ const FAIR_UNITS: f64 = 2.0 * Placement::GRID;
 
 const STEP_DEGREES: f64 = 0.1;
 /// A window is measured this many steps to each side, and no further.
-const MOST_STEPS: i32 = 150;
+const MAX_STEPS: i32 = 150;
 
 /// The whole width of the window that a move has in each way that it can be off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -105,7 +105,7 @@ impl Gauge<'_> {
     fn window(&self, step: f64, spoil: impl Fn(&mut Plan, f64)) -> Result<f64, SimulationError> {
         let mut steps = 1;
         for side in [-step, step] {
-            for error in 1..=MOST_STEPS {
+            for error in 1..=MAX_STEPS {
                 let mut plan = self.plan.clone();
                 spoil(&mut plan, side * f64::from(error));
                 if stars_for(self.level, &plan)?.is_none_or(|stars| stars.count() < self.stars.count()) {

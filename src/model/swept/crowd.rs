@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::agenda::Agenda;
 use super::pair::{meet, meeting_time};
-use crate::geometry::{Bounds, first_descent};
+use crate::geometry::{Aabb, first_descent};
 use crate::model::cells::Cells;
 use crate::model::flight::{Flight, Scope, deadline};
 use crate::model::foresight::What;
@@ -27,8 +27,8 @@ pub(super) struct Crowd {
     peers: Vec<Peer>,
     agenda: Agenda,
     expires: u64,
-    most_missiles: usize,
-    most_radius: f64,
+    max_missiles: usize,
+    max_radius: f64,
 }
 
 /// One missile's outlook on the others.
@@ -78,23 +78,23 @@ impl Crowd {
         let living = flights.iter().filter(|flight| !flight.is_gone());
         let reached =
             living.clone().map(|flight| flight.path(world).bounds(start - flight.departure, end - flight.departure));
-        let bounds = reached.fold(Bounds::EMPTY, Bounds::union).intersection(world.scene().arena.bounds());
-        let most_radius = living.map(|flight| flight.sweep(world).radius).fold(0.0, f64::max);
+        let bounds = reached.fold(Aabb::EMPTY, Aabb::union).intersection(world.scene().arena.bounds());
+        let max_radius = living.map(|flight| flight.sweep(world).radius).fold(0.0, f64::max);
         Self {
-            cells: Cells::new(bounds, flights.len(), most_radius),
+            cells: Cells::new(bounds, flights.len(), max_radius),
             peers: Vec::with_capacity(flights.len()),
             agenda: Agenda::default(),
             expires,
-            most_missiles: 2 * flights.len(),
-            most_radius,
+            max_missiles: 2 * flights.len(),
+            max_radius,
         }
     }
 
     /// Whether its grid will still do, with the flights fired since it was made.
     pub fn suits(&self, flights: &[Flight], world: &World) -> bool {
         world.tick() < self.expires
-            && flights.len() <= self.most_missiles
-            && flights[self.peers.len()..].iter().all(|flight| flight.start.radius <= self.most_radius)
+            && flights.len() <= self.max_missiles
+            && flights[self.peers.len()..].iter().all(|flight| flight.start.radius <= self.max_radius)
     }
 
     pub fn step(&mut self, swarm: &mut Swarm<Flight>, world: &World, events: &mut Events) {
@@ -234,7 +234,7 @@ impl Crowd {
 }
 
 #[inline]
-fn next_crossing(flight: &Flight, territory: Bounds, now: f64, world: &World) -> Crossing {
+fn next_crossing(flight: &Flight, territory: Aabb, now: f64, world: &World) -> Crossing {
     let path = flight.path(world).after(now - flight.departure);
     let mut soonest = Crossing::NEVER;
     for axis in 0..2 {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Path, Sweep};
+use crate::geometry::{Path, ShapeCast};
 use crate::model::flight::{Flight, Scope};
 use crate::model::rebound::{collide, is_soft};
 use crate::world::{EventKind, Events, Object, World};
@@ -16,7 +16,7 @@ pub(super) fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Optio
     let path = Path { origin: one.position, velocity: one.velocity, acceleration: DVec2::ZERO };
     // The clock's own rounding moves them too.
     let rounding = world.layout().rounding + ROUNDING * start * (one.velocity - other.velocity).abs().element_sum();
-    let sweep = Sweep::new(path, one.radius + other.radius, rounding).relative_to(other.position, other.velocity);
+    let sweep = ShapeCast::new(path, one.radius + other.radius, rounding).relative_to(other.position, other.velocity);
     sweep.line_meets_disc(DVec2::ZERO, 0.0).map(|after| start + after)
 }
 

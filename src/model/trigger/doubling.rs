@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::{Path, Sweep, reflect_by_doubling};
+use crate::geometry::{Path, ShapeCast, reflect_by_doubling};
 use crate::model::{Contact, ModelError, Remedies, Response, Rule};
 
 pub(in crate::model) struct Doubling(pub Remedies);
@@ -35,8 +35,8 @@ fn rewound(contact: &Contact<'_>, velocity: DVec2) -> DVec2 {
     let (missile, pose) = (contact.missile, contact.solid.motion.pose(contact.time));
     let origin = pose.to_local(missile.position - velocity * contact.dt);
     let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
-    let sweep = Sweep::new(path, missile.radius, contact.rounding);
-    match contact.solid.first_surface(contact.dt, |surface, enough| sweep.meets(surface, enough)) {
+    let sweep = ShapeCast::new(path, missile.radius, contact.rounding);
+    match contact.solid.first_surface(contact.dt, |surface, enough| sweep.time_of_impact(surface, enough)) {
         Some((after, _)) if after <= contact.dt => pose.to_world(path.at(after)),
         _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
     }

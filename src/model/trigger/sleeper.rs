@@ -1,7 +1,7 @@
 //! One missile under the trigger rule.
 
 use super::Step;
-use crate::geometry::{Sweep, first_descent};
+use crate::geometry::{ShapeCast, first_descent};
 use crate::model::change::{Change, within_arena};
 use crate::model::flight::{Flight, Scope};
 use crate::model::foresight::Next;
@@ -118,14 +118,14 @@ impl Sleeper {
         if world.scene().arena.edges == Edges::Open {
             sweep.horizon = Next::edge(&sweep, world.scene().arena).after;
         }
-        let wary = |sweep: &Sweep| Sweep { radius: sweep.radius + WARY_ROUNDINGS * sweep.rounding, ..*sweep };
+        let wary = |sweep: &ShapeCast| ShapeCast { radius: sweep.radius + WARY_ROUNDINGS * sweep.rounding, ..*sweep };
         let sooner =
             |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
         let (sleep, ()) = layout.solid_index.soonest(
             sweep,
             (),
             #[inline(always)]
-            move |(sleep, ()), entry: &Entry, sweep: &Sweep| {
+            move |(sleep, ()), entry: &Entry, sweep: &ShapeCast| {
                 if entry.is_plain_disc && sweep.path.is_straight() {
                     // A line cannot enter a disc twice.
                     let is_new = |_: &f64| !self.overlapping.contains(&entry.index);
@@ -138,16 +138,18 @@ impl Sleeper {
         if layout.regions.is_empty() {
             return sleep;
         }
-        let near =
-            |(sleep, ()), entry: &Entry, center: &Sweep| sooner(sleep, wary(center).enters(entry.center, entry.radius));
-        layout.region_index.soonest(Sweep { radius: 0.0, horizon: sleep, ..sweep }, (), near).0
+        let near = |(sleep, ()), entry: &Entry, center: &ShapeCast| {
+            sooner(sleep, wary(center).enters(entry.center, entry.radius))
+        };
+        layout.region_index.soonest(ShapeCast { radius: 0.0, horizon: sleep, ..sweep }, (), near).0
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
     #[inline(never)]
-    fn soonest_change(&self, reflector: u32, wary: Sweep, now: f64, world: &World) -> Option<f64> {
+    fn soonest_change(&self, reflector: u32, wary: ShapeCast, now: f64, world: &World) -> Option<f64> {
         let (solid, path) = (world.solid(reflector), wary.path);
-        let near = solid.reflects(self.flight.start.layer).then(|| solid.envelope().first_near(&wary, now))??;
+        let near =
+            solid.reflects(self.flight.start.layer).then(|| solid.bounding_circle().first_near(&wary, now))??;
         if near > 0.0 {
             return Some(near);
         }

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::RESTORE;
 use crate::diagnostic::{Complaint, quoted};
-use crate::scene::format::Fault;
+use crate::scene::format::SpannedError;
 
 pub(super) fn is_heading(line: &str, name: &str) -> bool {
     let inner = line.trim().strip_prefix("==").and_then(|rest| rest.strip_suffix("=="));
@@ -44,7 +44,7 @@ impl<'a> Lines<'a> {
         Some(line)
     }
 
-    fn expect(&mut self, wanted: &str, matches: impl FnOnce(&mut Line<'a>) -> bool) -> Result<Line<'a>, Fault> {
+    fn expect(&mut self, wanted: &str, matches: impl FnOnce(&mut Line<'a>) -> bool) -> Result<Line<'a>, SpannedError> {
         let end = self.text.len();
         let mut line = self.next().unwrap_or(Line { text: self.text, whole: end..end, word: end..end });
         if matches(&mut line) {
@@ -53,12 +53,12 @@ impl<'a> Lines<'a> {
         Err((Complaint::new(format!("expected `{wanted}` here"), RESTORE), line.whole))
     }
 
-    pub fn heading(&mut self, name: &str) -> Result<(), Fault> {
+    pub fn heading(&mut self, name: &str) -> Result<(), SpannedError> {
         self.expect(&format!("== {name} =="), |line| is_heading(line.all(), name)).map(drop)
     }
 
     /// The rest of the next line, which must start with the word `label`.
-    pub fn labelled(&mut self, label: &str) -> Result<Line<'a>, Fault> {
+    pub fn labelled(&mut self, label: &str) -> Result<Line<'a>, SpannedError> {
         self.expect(label, |line| line.word().eq_ignore_ascii_case(label))
     }
 
@@ -66,8 +66,8 @@ impl<'a> Lines<'a> {
     pub fn section<T>(
         &mut self,
         name: &str,
-        mut read: impl FnMut(&mut Line<'a>, Option<&T>) -> Result<T, Fault>,
-    ) -> Result<Vec<T>, Fault> {
+        mut read: impl FnMut(&mut Line<'a>, Option<&T>) -> Result<T, SpannedError>,
+    ) -> Result<Vec<T>, SpannedError> {
         self.heading(name)?;
         let mut entries = Vec::new();
         while let Some(line) = self.next_in_section() {
@@ -112,47 +112,47 @@ impl<'a> Line<'a> {
     }
 
     /// The word last read is not what was `wanted`.
-    pub fn fault(&self, wanted: &str) -> Fault {
+    pub fn fault(&self, wanted: &str) -> SpannedError {
         let found = if self.word.is_empty() { "the end of the line".into() } else { quoted(&self.text[self.span()]) };
         (Complaint::new(format!("expected {wanted}, but found {found}"), RESTORE), self.span())
     }
 
     /// What `read` makes of the line, which must leave nothing over.
-    pub fn only<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn only<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T, SpannedError>) -> Result<T, SpannedError> {
         let value = read(&mut self)?;
         if self.rest().is_empty() { Ok(value) } else { Err(self.fault("the end of the line")) }
     }
 
-    pub fn number<T: FromStr>(&mut self, wanted: &str) -> Result<T, Fault> {
+    pub fn number<T: FromStr>(&mut self, wanted: &str) -> Result<T, SpannedError> {
         self.word().parse().map_err(|_| self.fault(wanted))
     }
 
-    pub fn whole_up_to(&mut self, wanted: &str, most: u64) -> Result<u64, Fault> {
+    pub fn whole_up_to(&mut self, wanted: &str, most: u64) -> Result<u64, SpannedError> {
         let number = self.word().parse().ok().filter(|&number| number <= most);
         number.ok_or_else(|| self.fault(&format!("{wanted} up to the limit of {most}")))
     }
 
-    pub fn tick(&mut self, first: u64, last: u64) -> Result<u64, Fault> {
+    pub fn tick(&mut self, first: u64, last: u64) -> Result<u64, SpannedError> {
         let tick = self.word().parse().ok().filter(|tick| (first..=last).contains(tick));
         tick.ok_or_else(|| self.fault(&format!("a tick from {first} to {last}")))
     }
 
-    pub fn real(&mut self) -> Result<f64, Fault> {
+    pub fn real(&mut self) -> Result<f64, SpannedError> {
         self.word().parse().ok().filter(|real: &f64| real.is_finite()).ok_or_else(|| self.fault("a finite number"))
     }
 
-    pub fn pair(&mut self) -> Result<DVec2, Fault> {
+    pub fn pair(&mut self) -> Result<DVec2, SpannedError> {
         Ok(DVec2::new(self.real()?, self.real()?))
     }
 
-    pub fn choice<T: Copy>(&mut self, wanted: &str, choices: &[(&str, T)]) -> Result<T, Fault> {
+    pub fn choice<T: Copy>(&mut self, wanted: &str, choices: &[(&str, T)]) -> Result<T, SpannedError> {
         let word = self.word();
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
         chosen.map(|&(_, choice)| choice).ok_or_else(|| self.fault(wanted))
     }
 
     /// A bare word, or a JSON string.
-    pub fn name(&mut self, wanted: &str) -> Result<Cow<'a, str>, Fault> {
+    pub fn name(&mut self, wanted: &str) -> Result<Cow<'a, str>, SpannedError> {
         let word = self.word();
         let name = if word.starts_with('"') {
             let mut strings =

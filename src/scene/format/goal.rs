@@ -1,12 +1,12 @@
 //! The tables that make a scene a level.
 
 use super::{Choice, Keys, Visitor};
-use crate::scene::limits::{Bounds, NAME, PROSE, SIZE, THICKNESS};
+use crate::scene::limits::{Interval, NAME, PROSE, SIZE, THICKNESS};
 use crate::scene::{Goal, Physics, Piece, PieceShape, Role};
 
-const PAR: Bounds = Bounds::new(1.0, 1000.0);
-const BOUNCES: Bounds = Bounds::new(0.0, 1e6);
-const LIFETIME: Bounds = Bounds::new(0.01, 600.0);
+const PAR: Interval = Interval::new(1.0, 1000.0);
+const BOUNCES: Interval = Interval::new(0.0, 1e6);
+const LIFETIME: Interval = Interval::new(0.01, 600.0);
 
 impl Keys for Goal {
     fn blank() -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml_edit::{Item, TableLike};
 
-use super::{Fault, Key, Keys, Value, Visitor, spelling_of, spells, syntax};
+use super::{Key, Keys, SpannedError, Value, Visitor, spelling_of, spells, syntax};
 use crate::diagnostic::{Complaint, quoted, suggest};
 use crate::scene::check::Step;
 use crate::scene::{Arena, Scene};
@@ -12,7 +12,7 @@ use crate::scene::{Arena, Scene};
 /// A table, and the bytes that stand for it in a message: its header, if it has one.
 type Entry<'a> = (&'a dyn TableLike, Range<usize>);
 
-pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, Fault> {
+pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, SpannedError> {
     let document = syntax::parse(text)?;
     let root = (document.as_table() as &dyn TableLike, 0..0);
     let scene = read_into(Scene { name: default_name.into(), ..Scene::default() }, root.clone(), "a scene", None)?;
@@ -41,7 +41,12 @@ pub(super) fn read_list<T: Keys>(table: &dyn TableLike, name: &'static str) -> O
     reader.fault.is_none().then_some(list)
 }
 
-fn read_into<T: Keys>(mut into: T, (table, header): Entry<'_>, title: &str, index: Option<usize>) -> Result<T, Fault> {
+fn read_into<T: Keys>(
+    mut into: T,
+    (table, header): Entry<'_>,
+    title: &str,
+    index: Option<usize>,
+) -> Result<T, SpannedError> {
     let mut reader = Reader::new(table, index);
     into.keys(&mut reader);
     if let Some(fault) = reader.fault {
@@ -66,7 +71,7 @@ struct Reader<'a> {
     known: Vec<&'static str>,
     /// The first required key that is absent, and what it is about.
     missing: Option<(&'static str, &'static str)>,
-    fault: Option<Fault>,
+    fault: Option<SpannedError>,
 }
 
 impl<'a> Reader<'a> {
@@ -75,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Hands each spelling of `name` in the table to `read`, until there is a fault. Returns whether there was any.
-    fn each(&mut self, name: &'static str, mut read: impl FnMut(&'a Item, bool) -> Result<(), Fault>) -> bool {
+    fn each(&mut self, name: &'static str, mut read: impl FnMut(&'a Item, bool) -> Result<(), SpannedError>) -> bool {
         self.known.push(name);
         let mut found = false;
         for (_, item) in self.table.iter().filter(|(typed, _)| spells(typed, name)) {
@@ -88,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the one value of `name`. Returns whether there is one.
-    fn once(&mut self, name: &'static str, mut read: impl FnMut(&'a Item) -> Result<(), Fault>) -> bool {
+    fn once(&mut self, name: &'static str, mut read: impl FnMut(&'a Item) -> Result<(), SpannedError>) -> bool {
         self.each(name, |item, again| if again { Err((given_twice(name), span_of(item))) } else { read(item) })
     }
 }
@@ -146,7 +151,7 @@ fn key_span(table: &dyn TableLike, typed: &str) -> Range<usize> {
 }
 
 /// The tables in `item`, however they are written: `[[name]]`, `[name]` or inline.
-fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, Fault> {
+fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, SpannedError> {
     let entry = |table: &'a dyn TableLike, span: Option<_>| (table, span.unwrap_or_default());
     let tables = match item {
         Item::ArrayOfTables(tables) => Some(tables.iter().map(|table| entry(table, table.span())).collect()),
@@ -159,7 +164,7 @@ fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, Fault> {
     tables.ok_or_else(|| (Complaint::new(format!("`{name}` must be a table"), remedy), span_of(item)))
 }
 
-fn only_entry<'a>(name: &str, item: &'a Item) -> Result<Entry<'a>, Fault> {
+fn only_entry<'a>(name: &str, item: &'a Item) -> Result<Entry<'a>, SpannedError> {
     let [entry] = entries(name, item)?.try_into().map_err(|_| {
         (Complaint::new(format!("`{name}` must be one table"), format!("write a single [{name}]")), span_of(item))
     })?;

@@ -6,15 +6,15 @@ use toml_edit::Document;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use super::Fault;
+use super::SpannedError;
 use crate::diagnostic::Complaint;
-use crate::scene::limits::{MOST_BYTES, MOST_ITEMS, MOST_KEYS, MOST_NESTING, MOST_TOKENS};
+use crate::scene::limits::{MAX_BYTES, MAX_ITEMS, MAX_KEYS, MAX_NESTING, MAX_TOKENS};
 
 /// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
 const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
 
 /// The tree of `text`, with spans into it.
-pub(super) fn parse(text: &str) -> Result<Document<String>, Fault> {
+pub(super) fn parse(text: &str) -> Result<Document<String>, SpannedError> {
     Document::parse(screened(text)?).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let problem = format!("this is not valid TOML: {}", error.message());
@@ -23,9 +23,9 @@ pub(super) fn parse(text: &str) -> Result<Document<String>, Fault> {
 }
 
 /// Refuses text past the limits before a tree is built of it, and puts keywords in lower case.
-fn screened(text: &str) -> Result<String, Fault> {
-    if text.len() > MOST_BYTES {
-        let problem = format!("the scene is larger than the limit of {} MB", MOST_BYTES >> 20);
+fn screened(text: &str) -> Result<String, SpannedError> {
+    if text.len() > MAX_BYTES {
+        let problem = format!("the scene is larger than the limit of {} MB", MAX_BYTES >> 20);
         return Err((Complaint::new(problem, "make it smaller"), 0..0));
     }
     let mut tidy = text.to_owned();
@@ -78,16 +78,16 @@ impl Tally {
     }
 
     fn excess(&self) -> Option<Complaint> {
-        let (limit, what, remedy) = if self.commas.len() > MOST_NESTING {
-            (MOST_NESTING, "levels of nesting", "close the brackets above")
-        } else if self.commas.last().is_some_and(|&commas| commas > MOST_ITEMS) {
-            (MOST_ITEMS, "values in brackets", "shorten the list")
-        } else if self.keys > MOST_KEYS {
-            (MOST_KEYS, "keys under one header", "start each entry with its own [[header]]")
-        } else if self.entries > MOST_ITEMS {
-            (MOST_ITEMS, "entries", "use fewer; one emitter fires many missiles")
-        } else if self.tokens > MOST_TOKENS {
-            (MOST_TOKENS, "tokens", "make the file smaller")
+        let (limit, what, remedy) = if self.commas.len() > MAX_NESTING {
+            (MAX_NESTING, "levels of nesting", "close the brackets above")
+        } else if self.commas.last().is_some_and(|&commas| commas > MAX_ITEMS) {
+            (MAX_ITEMS, "values in brackets", "shorten the list")
+        } else if self.keys > MAX_KEYS {
+            (MAX_KEYS, "keys under one header", "start each entry with its own [[header]]")
+        } else if self.entries > MAX_ITEMS {
+            (MAX_ITEMS, "entries", "use fewer; one emitter fires many missiles")
+        } else if self.tokens > MAX_TOKENS {
+            (MAX_TOKENS, "tokens", "make the file smaller")
         } else {
             return None;
         };

@@ -8,7 +8,7 @@ use toml_edit::{Item, Value as Toml};
 
 use super::{spelling_of, spells};
 use crate::diagnostic::{Complaint, quoted, suggest};
-use crate::scene::limits::{Bounds, MOST_IN_LIST};
+use crate::scene::limits::{Interval, MAX_IN_LIST};
 
 /// The type of a key. A complaint's problem is a predicate, such as "is 2", for the key's name to go in front of.
 pub(crate) trait Value: Sized {
@@ -55,7 +55,7 @@ fn plain(number: f64) -> String {
 }
 
 impl Value for f64 {
-    type Limit = Bounds;
+    type Limit = Interval;
 
     fn read(item: &Item) -> Result<Self, Complaint> {
         let remedy =
@@ -70,7 +70,7 @@ impl Value for f64 {
         Some(if f64::from(whole).to_bits() == self.to_bits() { i64::from(whole).into() } else { (*self).into() })
     }
 
-    fn check(&self, Bounds { least, most }: Bounds) -> Result<(), Complaint> {
+    fn check(&self, Interval { least, most }: Interval) -> Result<(), Complaint> {
         let verdict = match *self {
             number if (least..=most).contains(&number) => return Ok(()),
             number if !number.is_finite() => "which is not a finite number".into(),
@@ -82,13 +82,13 @@ impl Value for f64 {
         Err(Complaint::new(format!("is {}, {verdict}", plain(*self)), remedy))
     }
 
-    fn schema(bounds: Bounds) -> Json {
-        json!({"type": "number", "minimum": bounds.least, "maximum": bounds.most})
+    fn schema(allowed: Interval) -> Json {
+        json!({"type": "number", "minimum": allowed.least, "maximum": allowed.most})
     }
 }
 
 impl Value for u32 {
-    type Limit = Bounds;
+    type Limit = Interval;
 
     fn read(item: &Item) -> Result<Self, Complaint> {
         let number = f64::read(item).map_err(|_| wrong_type(item, "a whole number", "write one, as in 3"))?;
@@ -105,17 +105,17 @@ impl Value for u32 {
         Some(i64::from(*self).into())
     }
 
-    fn check(&self, bounds: Bounds) -> Result<(), Complaint> {
-        f64::from(*self).check(bounds)
+    fn check(&self, allowed: Interval) -> Result<(), Complaint> {
+        f64::from(*self).check(allowed)
     }
 
-    fn schema(bounds: Bounds) -> Json {
-        json!({"type": "integer", "minimum": bounds.least as Self, "maximum": bounds.most as Self})
+    fn schema(allowed: Interval) -> Json {
+        json!({"type": "integer", "minimum": allowed.least as Self, "maximum": allowed.most as Self})
     }
 }
 
 impl Value for DVec2 {
-    type Limit = Bounds;
+    type Limit = Interval;
 
     fn read(item: &Item) -> Result<Self, Complaint> {
         const REMEDY: &str = "write [x, y] or {x = 1, y = 2}, with a point for decimals and no quotes";
@@ -138,15 +138,15 @@ impl Value for DVec2 {
         self.to_array().to_vec().write()
     }
 
-    fn check(&self, bounds: Bounds) -> Result<(), Complaint> {
+    fn check(&self, allowed: Interval) -> Result<(), Complaint> {
         [("an x", self.x), ("a y", self.y)].into_iter().try_for_each(|(axis, part)| {
-            part.check(bounds)
+            part.check(allowed)
                 .map_err(|fault| Complaint { problem: format!("has {axis} that {}", fault.problem), ..fault })
         })
     }
 
-    fn schema(bounds: Bounds) -> Json {
-        let part = f64::schema(bounds);
+    fn schema(allowed: Interval) -> Json {
+        let part = f64::schema(allowed);
         json!({"anyOf": [
             {"type": "array", "items": part, "minItems": 2, "maxItems": 2},
             {"type": "object", "properties": {"x": part, "y": part}, "required": ["x", "y"], "additionalProperties": false},
@@ -242,7 +242,7 @@ impl<V: Value> Value for Vec<V> {
     /// A lone value is a list of one.
     fn read(item: &Item) -> Result<Self, Complaint> {
         match item.as_array() {
-            Some(array) => array.iter().take(MOST_IN_LIST + 1).map(|value| V::read(&value.clone().into())).collect(),
+            Some(array) => array.iter().take(MAX_IN_LIST + 1).map(|value| V::read(&value.clone().into())).collect(),
             None => Ok(vec![V::read(item)?]),
         }
     }
@@ -252,14 +252,14 @@ impl<V: Value> Value for Vec<V> {
     }
 
     fn check(&self, limit: V::Limit) -> Result<(), Complaint> {
-        if self.len() > MOST_IN_LIST {
-            return Err(Complaint::new(format!("has more than the limit of {MOST_IN_LIST} values"), "shorten it"));
+        if self.len() > MAX_IN_LIST {
+            return Err(Complaint::new(format!("has more than the limit of {MAX_IN_LIST} values"), "shorten it"));
         }
         self.iter().try_for_each(|value| value.check(limit))
     }
 
     fn schema(limit: V::Limit) -> Json {
-        json!({"type": "array", "items": V::schema(limit), "maxItems": MOST_IN_LIST})
+        json!({"type": "array", "items": V::schema(limit), "maxItems": MAX_IN_LIST})
     }
 }
 
@@ -290,6 +290,6 @@ impl Value for Version {
     }
 
     fn schema((): ()) -> Json {
-        u32::schema(Bounds::new(1.0, Self::CURRENT.0.into()))
+        u32::schema(Interval::new(1.0, Self::CURRENT.0.into()))
     }
 }

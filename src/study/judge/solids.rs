@@ -15,8 +15,8 @@ pub(super) const SKIN: f64 = 0.02;
 /// Still heading in at this depth, it is going through.
 const SUNK: f64 = 0.5;
 
-/// Bounds the work on one straight leg; a missile that crosses more solids in a tick has faults enough.
-const MOST_ENTRIES: usize = 64;
+/// Aabb the work on one straight leg; a missile that crosses more solids in a tick has faults enough.
+const MAX_ENTRIES: usize = 64;
 
 /// One missile's dealings with the reflectors that it is in.
 pub(super) struct Solids {
@@ -66,7 +66,7 @@ impl Solids {
         let (world, gravity) = (hearing.world, hearing.gravity());
         let slim = resized(body, -(if sketched { SKIN } else { GRAZE } * body.radius + hearing.blur(path)));
         let (mut from, mut nudge, mut tunnelled) = (path, 0.0_f64, false);
-        for _ in 0..MOST_ENTRIES {
+        for _ in 0..MAX_ENTRIES {
             let Some(&hit) = from.predict(world, &slim, until, 1).bounces.first() else { break };
             let Object::Reflector(reflector) = hit.object else { break };
             let between = path.at(from.time.midpoint(hit.time), gravity);

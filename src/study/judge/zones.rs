@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Hearing, Mark};
-use crate::geometry::{Bounds, Path, Pose, Rectangle, direction};
+use crate::geometry::{Aabb, Path, Pose, Rectangle, direction};
 use crate::scene::Zone;
 use crate::study::{FaultKind, State};
 use crate::world::{Event, EventKind, Object, World};
@@ -39,7 +39,7 @@ impl Zones {
         let (path, span, blur) = (from.path(hearing.gravity()), until - from.time, hearing.blur(from));
         let bounds = path.bounds(0.0, span);
         for (index, zone) in (0..).zip(&hearing.world.scene().zones) {
-            let within_reach = bounds.meets(Bounds::around(zone.center, zone.size.element_sum() + blur));
+            let within_reach = bounds.intersects(Aabb::around(zone.center, zone.size.element_sum() + blur));
             if within_reach && first_inside(grown(zone, blur), &path, span).is_some() {
                 let crossed = first_inside(grown(zone, -blur), &path, span).map(|position| hearing.mark(position));
                 let visit = self.visit(index);

@@ -15,7 +15,7 @@ impl SweepResult {
 
     /// What "safe" means.
     pub fn standard(&self) -> String {
-        let (tolerance, faults) = (self.sweep.tolerance, figure::percent(advice::MOST_FAULTS));
+        let (tolerance, faults) = (self.sweep.tolerance, figure::percent(advice::MAX_FAULTS));
         format!(
             "Safe: 95% of bounces are within {tolerance}° of exact, and at most {faults} of shots miss or go the wrong way."
         )

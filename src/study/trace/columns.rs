@@ -4,7 +4,7 @@ use crate::diagnostic::{Complaint, quoted};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// Lines of title and notes that may stand above the header.
-const MOST_PREAMBLE: usize = 100;
+const MAX_PREAMBLE: usize = 100;
 
 // Each column's names, with case, punctuation and units taken off; an earlier one wins.
 const TICK: &[&str] = &["tick", "ticks", "frame", "step", "framecount", "physicsframe"];
@@ -36,7 +36,7 @@ impl Columns {
     pub fn find(text: &str) -> Result<Self, (usize, Complaint)> {
         let mut offset = 0;
         let mut near_miss = None;
-        for (number, line) in (1..).zip(text.split_inclusive('\n').take(MOST_PREAMBLE)) {
+        for (number, line) in (1..).zip(text.split_inclusive('\n').take(MAX_PREAMBLE)) {
             for delimiter in DELIMITERS {
                 let names: Vec<String> = cells(line, delimiter).iter().map(|cell| plain(cell)).collect();
                 let has = |aliases: &[&str]| names.iter().any(|name| aliases.contains(&name.as_str()));

@@ -11,9 +11,9 @@ use crate::diagnostic::{Complaint, Diagnostic, quoted};
 use crate::scene::limits;
 
 /// Two days at 60 ticks a second.
-const MOST_TICK: f64 = 1e7;
+const MAX_TICK: f64 = 1e7;
 /// Rounding is taken to move a position by at most this share of the radius, however few digits a log shows.
-const MOST_NOISE: f64 = 1.0 / 32.0;
+const MAX_NOISE: f64 = 1.0 / 32.0;
 
 impl Trace {
     /// Reads the CSV in `text`, which came from the file `origin`.
@@ -116,8 +116,8 @@ impl RowReader<'_> {
         };
 
         let tick = self.number(cell(tick), "tick")?;
-        if tick.fract() != 0.0 || !(0.0..=MOST_TICK).contains(&tick) {
-            let remedy = format!("count physics ticks in whole numbers from 0 to {MOST_TICK}");
+        if tick.fract() != 0.0 || !(0.0..=MAX_TICK).contains(&tick) {
+            let remedy = format!("count physics ticks in whole numbers from 0 to {MAX_TICK}");
             return Err(Complaint::new(format!("the tick is {tick}"), remedy));
         }
         let logged = pair(position, ["x", "y"])?;
@@ -169,11 +169,11 @@ impl RowReader<'_> {
         let whole_digits = libm::log10(self.extent.max(f64::MIN_POSITIVE)).floor() + 1.0;
         let printed = libm::exp10(whole_digits - self.digits as f64) / 2.0;
         let smallest = samples.iter().map(|sample| sample.radius).fold(f64::INFINITY, f64::min);
-        (printed.max(f64::from(f32::EPSILON) * self.extent) * self.options.scale).min(MOST_NOISE * smallest)
+        (printed.max(f64::from(f32::EPSILON) * self.extent) * self.options.scale).min(MAX_NOISE * smallest)
     }
 }
 
-fn within(bounds: limits::Bounds, value: f64, what: &str) -> Result<(), Complaint> {
+fn within(bounds: limits::Interval, value: f64, what: &str) -> Result<(), Complaint> {
     if (bounds.least..=bounds.most).contains(&value) {
         return Ok(());
     }

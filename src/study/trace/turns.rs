@@ -7,13 +7,13 @@ use crate::study::State;
 use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// The most bounces that one tick of a log is tested for.
-const MOST_BOUNCES: usize = 64;
+const MAX_BOUNCES: usize = 64;
 /// Within this share of its radius, a missile is at a surface, where a solver has stopped it.
 const AT_SURFACE: f64 = 0.05;
 /// A turn farther than this many radii from everything is steering or drag, and no bounce.
 const REACH: f64 = 0.5;
 /// A missile whose velocity changes by under this share of its speed has not turned.
-const LEAST_TURN: f64 = 1e-4;
+const MIN_TURN: f64 = 1e-4;
 
 /// Explains the world's last tick.
 pub(super) struct Detective<'a> {
@@ -29,7 +29,7 @@ impl Detective<'_> {
             let Ok(index) = before.binary_search_by_key(&body.id, |missile| missile.id) else { continue };
             let mut start = State::of(&before[index], self.world.time_at(self.world.tick() - 1));
             let end = State::of(body, self.world.time());
-            let exact = start.predict(self.world, body, end.time, MOST_BOUNCES);
+            let exact = start.predict(self.world, body, end.time, MAX_BOUNCES);
             // A bounce off a curve magnifies the rounding in where it began.
             let slack = if exact.bounces.is_empty() { 1.0 } else { 8.0 };
             if exact.end.is_some_and(|missile| self.same_place(missile.position, end.position, slack)) {
@@ -67,7 +67,7 @@ impl Detective<'_> {
     }
 
     fn least_turn(&self, state: State) -> f64 {
-        LEAST_TURN * state.velocity.length() + 4.0 * self.noise / self.world.dt()
+        MIN_TURN * state.velocity.length() + 4.0 * self.noise / self.world.dt()
     }
 
     /// The missile just after it turned, if it did.

@@ -8,14 +8,14 @@ use crate::world::World;
 
 const PEN: Pen = Pen::new(palette::TEXT, 1.5).dashed(Dash::Mixed);
 const TRAIL_TICKS: u64 = 45;
-const MOST_SHOWN: usize = 2000;
+const MAX_SHOWN: usize = 2000;
 /// The least radius of a missile, in points.
 const SMALLEST: f64 = 3.0;
 
 /// Draws the log as it is `between` (0 to 1) of the way through the last tick of `world`.
 pub(super) fn draw(canvas: &mut Canvas, trace: &Trace, world: &World, between: f64) {
     let now = world.tick();
-    for sample in trace.at(now).iter().take(MOST_SHOWN) {
+    for sample in trace.at(now).iter().take(MAX_SHOWN) {
         let earlier = |age: u64| {
             let samples = trace.at(now.checked_sub(age)?);
             let index = samples.binary_search_by_key(&sample.missile, |other| other.missile).ok()?;
