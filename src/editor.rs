@@ -5,7 +5,8 @@ mod drag;
 mod forecast;
 mod handle;
 mod history;
-mod item;
+mod index;
+pub(crate) mod item;
 mod measure;
 mod pick;
 mod piece;
@@ -22,7 +23,7 @@ pub(crate) use forecast::{forecast, sample_shots};
 pub(crate) use handle::{Grip, Handle, handles};
 pub(crate) use history::Change;
 use history::{History, Step};
-pub(crate) use item::ItemId;
+pub(crate) use index::ItemId;
 pub(crate) use measure::{Protractor, Ruler};
 pub(crate) use pick::pick;
 pub(crate) use piece::PaletteItem;
@@ -104,7 +105,13 @@ impl Editor {
 
     /// Adds items under names that are still free, and selects them.
     pub fn add(&mut self, items: impl IntoIterator<Item = Item>) -> Result<(), Invalid> {
-        let placed = item::append(&self.scene, items);
+        let mut ends = std::collections::BTreeMap::new();
+        let place = |item: Item| {
+            let end = ends.entry(item.kind()).or_insert_with(|| self.scene.count(item.kind()));
+            *end += 1;
+            (ItemId::of(&item, *end - 1), item)
+        };
+        let placed: Vec<_> = item::named_uniquely(&self.scene, items).into_iter().map(place).collect();
         let ids = placed.iter().map(|&(id, _)| id).collect();
         self.apply(placed.into_iter().map(|(id, item)| Edit::Insert(id.index, item)))?;
         self.selection = ids;
