@@ -8,6 +8,7 @@ mod haunt;
 mod jam;
 mod rapier;
 mod rebound;
+mod recipe;
 mod rule;
 mod sampling;
 mod script;
@@ -17,10 +18,9 @@ mod swarm;
 mod swept;
 mod trigger;
 
+pub(crate) use recipe::{Family, SwitchValue};
 pub(crate) use rule::{Contact, Response, Rule};
-pub(crate) use script::Script;
 pub use spec::ModelSpec;
-pub(crate) use spec::{Kind, Remedies, Tuning};
 pub(crate) use swept::exact_flight;
 
 use crate::scene::Edit;

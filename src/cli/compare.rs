@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::{CHECK_FAILED, Outcome, input, output};
 use crate::export::report;
 use crate::files::{read_text, write_atomically};
-use crate::model::{Kind, ModelSpec};
+use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
 use crate::study::{Comparison, Fault, FaultKind, Trace, TraceOptions, Trial, Verdict};
 
@@ -136,7 +136,7 @@ impl Log {
 }
 
 fn reference(name: &str) -> Result<ModelSpec, &'static str> {
-    let model = name.parse().ok().filter(|model: &ModelSpec| matches!(model.0, Kind::Swept | Kind::Rapier(_)));
+    let model = name.parse().ok().filter(|model: &ModelSpec| model.describe().family != Family::Rule);
     model.ok_or("use swept or rapier")
 }
 

@@ -2,7 +2,7 @@
 //! stay apart under each common kind of colour blindness.
 
 use super::{Color, Dash, Pen};
-use crate::model::{Kind, ModelSpec};
+use crate::model::ModelSpec;
 use crate::scene::Scene;
 
 /// Beyond the arena.
@@ -41,14 +41,15 @@ pub(crate) const BAD: Color = RED;
 
 /// The colour and line style that stand for a model everywhere.
 pub(crate) fn model(model: &ModelSpec) -> Pen {
-    let (color, dash) = match model.0 {
-        Kind::Trigger(_) if *model == ModelSpec::TRIGGER => (AMBER, Dash::Solid),
-        Kind::Swept => (SKY, Dash::Dashed),
-        Kind::Rapier(_) if *model == ModelSpec::RAPIER => (PINK, Dash::Dotted),
-        Kind::Rapier(_) => (VIOLET, Dash::Mixed),
-        Kind::Trigger(_) => (YELLOW, Dash::Long),
-        Kind::Script(_) | Kind::Custom(..) => (GREEN, Dash::Mixed),
-    };
+    const PENS: [(Color, Dash); 6] = [
+        (AMBER, Dash::Solid),
+        (SKY, Dash::Dashed),
+        (PINK, Dash::Dotted),
+        (YELLOW, Dash::Long),
+        (VIOLET, Dash::Mixed),
+        (GREEN, Dash::Mixed),
+    ];
+    let (color, dash) = PENS[model.describe().pen % PENS.len()];
     Pen::new(color, 2.0).dashed(dash)
 }
 

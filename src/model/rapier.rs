@@ -11,11 +11,13 @@ use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld, RigidBodyHandle};
 
 use contacts::{Filter, Push, Pushes, Tag};
 use scenery::Scenery;
+pub(super) use setup::Tuning;
 
 use super::cells::overlapping_pairs;
 use super::change::{Change, within_arena};
+use super::recipe::{Description, Family, Recipe, Switch};
 use super::sampling::survives_sampling;
-use super::{Model, ModelError, Tuning};
+use super::{Model, ModelError};
 use crate::scene::{Edit, Kind};
 use crate::world::{EventKind, Events, Indices, Missile, Object, Region, World};
 
@@ -26,7 +28,35 @@ const FAINTEST_PUSH: f64 = 1e-9;
 /// Rapier has no ball of radius 0, and its tolerances are scaled to the smallest missile.
 const MIN_RADIUS: f64 = 1e-6;
 
-pub(super) struct Rapier {
+impl Recipe for Tuning {
+    fn name(&self) -> &str {
+        "rapier"
+    }
+
+    fn switches(&mut self) -> Vec<Switch<'_>> {
+        vec![
+            Switch::flag("stock", &mut self.stock, "Keep the contact tolerances that it ships with."),
+            Switch::flag("no-ccd", &mut self.no_ccd, "Go without continuous collision detection."),
+        ]
+    }
+
+    fn describe(&self) -> Description {
+        Description {
+            family: Family::Engine,
+            effort: (0, u8::from(!self.no_ccd) + u8::from(!self.stock)),
+            pen: if *self == Self::FAIREST { 2 } else { 4 },
+            bytes_per_body: 2500,
+            max_live_missiles: 5000,
+            library: Some("rapier2d-f64 0.36.0"),
+        }
+    }
+
+    fn build(&self, world: &World) -> Box<dyn Model> {
+        Box::new(Rapier::new(*self, world))
+    }
+}
+
+struct Rapier {
     engine: PhysicsWorld,
     tuning: Tuning,
     scenery: Scenery,

@@ -2,13 +2,17 @@
 
 mod library;
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Position, Scope};
 
-use super::{Contact, ModelError, Response, Rule};
+use super::recipe::{Description, Recipe};
+use super::trigger::Trigger;
+use super::{Contact, Model, ModelError, Response, Rule};
 use crate::diagnostic::Complaint;
 use crate::scene::{Reflector, Shape};
-use crate::world::Missile;
+use crate::world::{Missile, World};
 
 /// The function that a script must define.
 const ENTRY: &str = "bounce";
@@ -19,12 +23,48 @@ const LARGEST: f64 = 1e10;
 
 const RETURNS: &str = "return a vector, `#{ velocity: v, position: p }`, or `()` for no bounce";
 
+/// The trigger, with a script as its rule.
+#[derive(Clone, PartialEq)]
+pub(super) struct Scripted {
+    script: Arc<Script>,
+}
+
+impl Scripted {
+    pub fn new(script: Script) -> Self {
+        Self { script: script.into() }
+    }
+
+    pub fn source(&self) -> &str {
+        &self.script.source
+    }
+}
+
+impl Recipe for Scripted {
+    fn name(&self) -> &str {
+        &self.script.name
+    }
+
+    fn describe(&self) -> Description {
+        Description::USERS_OWN
+    }
+
+    fn build(&self, _world: &World) -> Box<dyn Model> {
+        Box::new(Trigger::new(self.script.clone(), 1))
+    }
+}
+
 /// A compiled script.
-pub(crate) struct Script {
-    pub name: String,
-    pub source: String,
+pub(super) struct Script {
+    name: String,
+    source: String,
     engine: Engine,
     ast: AST,
+}
+
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.source) == (&other.name, &other.source)
+    }
 }
 
 impl Script {

@@ -4,87 +4,111 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::rapier::Rapier;
-use super::swept::Swept;
-use super::trigger::{Doubling, Trigger};
-use super::{Model, ModelError, Script};
+use super::rapier::Tuning;
+use super::recipe::{Description, Recipe, Switch};
+use super::script::{Script, Scripted};
+use super::swept::Exact;
+use super::trigger::Remedies;
+use super::{Model, ModelError};
 use crate::world::World;
 
+/// Raised whenever a correction changes the bits of some play.
+const RULES: u32 = 1;
+
 /// Which model to run, with its settings. It parses from and prints as a name such as `trigger+approach`.
-#[derive(Clone)]
-pub struct ModelSpec(pub(crate) Kind);
+#[derive(Clone, PartialEq)]
+pub struct ModelSpec(AnyRecipe);
 
-type Factory = dyn Fn() -> Box<dyn Model> + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) enum Kind {
+/// An enum and not a box, so that the built-in models can be constants.
+#[derive(Clone, PartialEq)]
+enum AnyRecipe {
     Trigger(Remedies),
-    Swept,
+    Swept(Exact),
     Rapier(Tuning),
-    Script(Arc<Script>),
-    Custom(String, Arc<Factory>),
+    Script(Scripted),
+    Custom(Custom),
 }
 
-/// The cheap fixes to the trigger rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Remedies {
-    /// Bounce only when approaching.
-    pub approach: bool,
-    /// Step back to the surface first.
-    pub rewind: bool,
-    /// Reflect the velocity relative to the reflector.
-    pub relative: bool,
-    /// Tests in each tick.
-    pub substeps: u32,
-}
-
-impl Remedies {
-    pub const NONE: Self = Self { approach: false, rewind: false, relative: false, substeps: 1 };
-    pub const MAX_SUBSTEPS: u32 = 1000;
-}
-
-/// Departures from Rapier's fairest set-up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tuning {
-    /// Keep the contact tolerances that it ships with.
-    pub stock: bool,
-    pub no_ccd: bool,
+macro_rules! with_recipe {
+    ($any:expr, $recipe:ident => $body:expr) => {
+        match $any {
+            AnyRecipe::Trigger($recipe) => $body,
+            AnyRecipe::Swept($recipe) => $body,
+            AnyRecipe::Rapier($recipe) => $body,
+            AnyRecipe::Script($recipe) => $body,
+            AnyRecipe::Custom($recipe) => $body,
+        }
+    };
 }
 
 impl ModelSpec {
     /// The rule that game code uses, faults and all.
-    pub const TRIGGER: Self = Self(Kind::Trigger(Remedies::NONE));
+    pub const TRIGGER: Self = Self(AnyRecipe::Trigger(Remedies::NONE));
     /// The exact reference.
-    pub const SWEPT: Self = Self(Kind::Swept);
+    pub const SWEPT: Self = Self(AnyRecipe::Swept(Exact));
     /// Rapier's contact solver, set up fairly.
-    pub const RAPIER: Self = Self(Kind::Rapier(Tuning { stock: false, no_ccd: false }));
+    pub const RAPIER: Self = Self(AnyRecipe::Rapier(Tuning::FAIREST));
+
+    /// The models that have a name of their own, with no switch on.
+    pub(crate) const BUILT_IN: [Self; 3] = [Self::TRIGGER, Self::SWEPT, Self::RAPIER];
 
     /// The trigger, with a Rhai script in place of the doubling rule.
     pub fn script(name: &str, source: &str) -> Result<Self, ModelError> {
-        Ok(Self(Kind::Script(Arc::new(Script::compile(name, source)?))))
+        Ok(Self(AnyRecipe::Script(Scripted::new(Script::compile(name, source)?))))
     }
 
     /// A model of your own. Each run starts from a fork of `empty`, which holds no missile yet.
     pub fn custom(name: &str, empty: impl Model + 'static) -> Self {
-        Self(Kind::Custom(name.into(), Arc::new(move || empty.fork())))
+        Self(AnyRecipe::Custom(Custom { name: name.into(), empty: Arc::new(empty) }))
+    }
+
+    /// Its name, without switches.
+    pub(crate) fn base_name(&self) -> &str {
+        with_recipe!(&self.0, recipe => recipe.name())
+    }
+
+    pub(crate) fn describe(&self) -> Description {
+        with_recipe!(&self.0, recipe => recipe.describe())
+    }
+
+    /// Its settings, to show or change.
+    pub(crate) fn switches(&mut self) -> Vec<Switch<'_>> {
+        with_recipe!(&mut self.0, recipe => recipe.switches())
+    }
+
+    /// The text of its script, if it is one.
+    pub(crate) fn script_source(&self) -> Option<&str> {
+        if let AnyRecipe::Script(scripted) = &self.0 { Some(scripted.source()) } else { None }
     }
 
     /// What computes the bits: where this differs, a replay may differ too.
-    pub(crate) fn engine(&self) -> &'static str {
-        match self.0 {
-            Kind::Rapier(_) => "carom rules 1, rapier2d-f64 0.36.0",
-            _ => "carom rules 1",
-        }
+    pub(crate) fn engine(&self) -> String {
+        let library = self.describe().library.map(|library| format!(", {library}"));
+        format!("carom rules {RULES}{}", library.unwrap_or_default())
     }
 
     pub(crate) fn build(&self, world: &World) -> Box<dyn Model> {
-        match &self.0 {
-            Kind::Trigger(remedies) => Box::new(Trigger::new(Arc::new(Doubling(*remedies)), remedies.substeps)),
-            Kind::Swept => Box::new(Swept::default()),
-            Kind::Rapier(tuning) => Box::new(Rapier::new(*tuning, world)),
-            Kind::Script(script) => Box::new(Trigger::new(script.clone(), 1)),
-            Kind::Custom(_, factory) => factory(),
-        }
+        with_recipe!(&self.0, recipe => recipe.build(world))
+    }
+
+    /// The same with one more switch, such as `rewind` or `substeps=4`.
+    pub(crate) fn with(mut self, typed: &str) -> Result<Self, ModelError> {
+        let (name, value) = typed.split_once('=').map_or((typed, None), |(name, value)| (name, Some(value)));
+        let (base, mut switches) = (self.base_name().to_owned(), self.switches());
+        let outcome = match switches.iter_mut().find(|switch| switch.name == name) {
+            Some(switch) => switch.set(value),
+            None => Err(format!("{base} takes {}", listed(&switches))),
+        };
+        outcome.map_err(|remedy| ModelError(format!("`+{typed}` is not a switch of this model: {remedy}")))?;
+        Ok(self)
+    }
+}
+
+fn listed(switches: &[Switch<'_>]) -> String {
+    match switches.iter().map(Switch::usage).collect::<Vec<_>>().as_slice() {
+        [] => "none".into(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
     }
 }
 
@@ -95,64 +119,18 @@ impl FromStr for ModelSpec {
         let name = name.to_lowercase();
         let mut words = name.split('+').map(str::trim);
         let base = words.next().unwrap_or_default();
-        let mut spec = match base {
-            "trigger" => Self::TRIGGER,
-            "swept" => Self::SWEPT,
-            "rapier" => Self::RAPIER,
-            _ => {
-                return Err(ModelError(format!(
-                    "there is no model `{base}`: use trigger, swept, rapier or a .rhai file"
-                )));
-            }
-        };
-        for switch in words {
-            spec.switch_on(switch)?;
-        }
-        Ok(spec)
-    }
-}
-
-impl ModelSpec {
-    fn switch_on(&mut self, switch: &str) -> Result<(), ModelError> {
-        let refuse = |remedy: &str| Err(ModelError(format!("`+{switch}` is not a switch of this model: {remedy}")));
-        match (&mut self.0, switch) {
-            (Kind::Trigger(remedies), "approach") => remedies.approach = true,
-            (Kind::Trigger(remedies), "rewind") => remedies.rewind = true,
-            (Kind::Trigger(remedies), "relative") => remedies.relative = true,
-            (Kind::Trigger(remedies), _) => match switch.strip_prefix("substeps=").map(str::parse) {
-                Some(Ok(count @ 1..=Remedies::MAX_SUBSTEPS)) => remedies.substeps = count,
-                Some(_) => return refuse(&format!("substeps is a whole number from 1 to {}", Remedies::MAX_SUBSTEPS)),
-                None => return refuse("trigger takes +approach, +rewind, +relative and +substeps=N"),
-            },
-            (Kind::Rapier(tuning), "stock") => tuning.stock = true,
-            (Kind::Rapier(tuning), "no-ccd") => tuning.no_ccd = true,
-            (Kind::Rapier(_), _) => return refuse("rapier takes +stock and +no-ccd"),
-            _ => return refuse("swept takes none"),
-        }
-        Ok(())
+        let plain = Self::BUILT_IN.into_iter().find(|model| model.base_name() == base).ok_or_else(|| {
+            let names = Self::BUILT_IN.map(|model| model.to_string()).join(", ");
+            ModelError(format!("there is no model `{base}`: use {names} or a .rhai file"))
+        })?;
+        words.try_fold(plain, Self::with)
     }
 }
 
 impl fmt::Display for ModelSpec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let switch = |on: bool, name: &'static str| if on { name } else { "" };
-        let name = match &self.0 {
-            Kind::Trigger(remedies) => [
-                "trigger",
-                switch(remedies.approach, "+approach"),
-                switch(remedies.rewind, "+rewind"),
-                switch(remedies.relative, "+relative"),
-                &if remedies.substeps > 1 { format!("+substeps={}", remedies.substeps) } else { String::new() },
-            ]
-            .concat(),
-            Kind::Swept => "swept".into(),
-            Kind::Rapier(tuning) => {
-                ["rapier", switch(tuning.stock, "+stock"), switch(tuning.no_ccd, "+no-ccd")].concat()
-            }
-            Kind::Script(script) => script.name.clone(),
-            Kind::Custom(name, _) => name.clone(),
-        };
-        out.pad(&name)
+        let suffixes: String = self.clone().switches().iter().map(Switch::suffix).collect();
+        out.pad(&format!("{}{suffixes}", self.base_name()))
     }
 }
 
@@ -162,15 +140,29 @@ impl fmt::Debug for ModelSpec {
     }
 }
 
-impl PartialEq for ModelSpec {
+/// A user's own [`Model`].
+#[derive(Clone)]
+struct Custom {
+    name: String,
+    empty: Arc<dyn Model>,
+}
+
+impl PartialEq for Custom {
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
-            (Kind::Trigger(one), Kind::Trigger(other)) => one == other,
-            (Kind::Swept, Kind::Swept) => true,
-            (Kind::Rapier(one), Kind::Rapier(other)) => one == other,
-            (Kind::Script(one), Kind::Script(other)) => (&one.name, &one.source) == (&other.name, &other.source),
-            (Kind::Custom(_, one), Kind::Custom(_, other)) => Arc::ptr_eq(one, other),
-            _ => false,
-        }
+        Arc::ptr_eq(&self.empty, &other.empty)
+    }
+}
+
+impl Recipe for Custom {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn describe(&self) -> Description {
+        Description::USERS_OWN
+    }
+
+    fn build(&self, _world: &World) -> Box<dyn Model> {
+        self.empty.fork()
     }
 }

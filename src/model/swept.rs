@@ -8,13 +8,32 @@ use crowd::Crowd;
 
 use super::change::{Change, within_arena};
 use super::flight::{Flight, Scope, deadline};
+use super::recipe::{Description, Family, Recipe};
 use super::swarm::Swarm;
 use super::{Model, ModelError};
 use crate::scene::Edit;
 use crate::world::{Events, Missile, World};
 
+/// The settings of `swept`, which has none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Exact;
+
+impl Recipe for Exact {
+    fn name(&self) -> &str {
+        "swept"
+    }
+
+    fn describe(&self) -> Description {
+        Description { family: Family::Exact, effort: (0, 0), pen: 1, ..Description::USERS_OWN }
+    }
+
+    fn build(&self, _world: &World) -> Box<dyn Model> {
+        Box::new(Swept::default())
+    }
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Swept {
+struct Swept {
     flights: Swarm<Flight>,
     /// What is known of who will meet whom, if missiles collide. It is made again whenever it is missing.
     crowd: Option<Crowd>,

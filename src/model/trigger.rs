@@ -8,14 +8,46 @@ mod sleeper;
 
 use std::sync::Arc;
 
-pub(super) use doubling::Doubling;
+pub(super) use doubling::Remedies;
 use sleeper::Sleeper;
 
 use super::change::Change;
+use super::recipe::{Description, Family, Recipe, Switch};
 use super::swarm::Swarm;
 use super::{Model, ModelError, Rule};
 use crate::scene::Edit;
 use crate::world::{Events, Missile, World};
+
+const MAX_SUBSTEPS: u32 = 1000;
+
+impl Recipe for Remedies {
+    fn name(&self) -> &str {
+        "trigger"
+    }
+
+    fn switches(&mut self) -> Vec<Switch<'_>> {
+        vec![
+            Switch::flag("approach", &mut self.approach, "Bounce only when approaching."),
+            Switch::flag("rewind", &mut self.rewind, "Step back to the surface before bouncing."),
+            Switch::flag("relative", &mut self.relative, "Reflect the velocity relative to the reflector."),
+            Switch::count("substeps", &mut self.substeps, MAX_SUBSTEPS, "Tests in each tick."),
+        ]
+    }
+
+    fn describe(&self) -> Description {
+        let lines = u8::from(self.approach) + u8::from(self.relative) + 2 * u8::from(self.rewind);
+        Description {
+            family: Family::Rule,
+            effort: (self.substeps, lines),
+            pen: if *self == Self::NONE { 0 } else { 3 },
+            ..Description::USERS_OWN
+        }
+    }
+
+    fn build(&self, _world: &World) -> Box<dyn Model> {
+        Box::new(Trigger::new(Arc::new(*self), self.substeps))
+    }
+}
 
 /// The trigger, with the rule that it fires.
 pub(super) struct Trigger<R> {

@@ -35,7 +35,7 @@ impl Play {
             }
         }
         head.catch_up(&self)?;
-        let (engine, summary) = (self.model.engine().into(), head.simulation.summary());
+        let (engine, summary) = (self.model.engine(), head.simulation.summary());
         Ok(Replay { play: self, engine, events, survivors: head.survivors(), summary })
     }
 }

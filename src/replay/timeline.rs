@@ -2,7 +2,7 @@
 
 use super::play::Playhead;
 use super::{Play, RecordError, Replay};
-use crate::model::{Kind, ModelSpec};
+use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind};
@@ -193,7 +193,7 @@ fn marks_at(marks: &mut Vec<Marks>, tick: u64) -> &mut Marks {
 fn bytes_in(keyframe: &Playhead) -> u64 {
     const FIXED: u64 = 16 << 10;
     let simulation = &keyframe.simulation;
-    let per_body = if matches!(simulation.model().0, Kind::Rapier(_)) { 2500 } else { 250 };
+    let per_body = simulation.model().describe().bytes_per_body;
     FIXED + per_body * (simulation.summary().alive + simulation.world().scene().reflectors.len() as u64)
 }
 

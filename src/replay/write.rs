@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Formatter};
 use glam::DVec2;
 
 use super::{Record, Replay, SIGNATURE, Survivor, VERSION};
-use crate::model::Kind;
 use crate::scene::format::{Choice, write_inline};
 use crate::scene::{Edit, Item};
 use crate::sim::{Action, Summary};
@@ -15,9 +14,9 @@ impl Display for Replay {
         let play = &self.play;
         writeln!(out, "{SIGNATURE} {VERSION}")?;
         writeln!(out, "model {}\nengine {}\nticks {}", Word(&play.model.to_string()), self.engine, play.ticks)?;
-        if let Kind::Script(script) = &play.model.0 {
+        if let Some(source) = play.model.script_source() {
             writeln!(out, "\n== script ==")?;
-            script.source.split('\n').try_for_each(|line| writeln!(out, "|{line}"))?;
+            source.split('\n').try_for_each(|line| writeln!(out, "|{line}"))?;
         }
         write!(out, "\n== scene ==\n{}", play.scene.to_toml_in_full())?;
         writeln!(out, "\n== actions ==")?;

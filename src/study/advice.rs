@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Row, Sweep, SweepResult};
 use crate::SimulationError;
-use crate::model::{Kind, ModelSpec};
+use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
 
 /// The largest share of shots that a safe model may miss or send the wrong way.
@@ -52,17 +52,9 @@ impl Row {
 }
 
 /// Orders models by what a game that has a trigger must add: a few lines, more tests a tick, new geometry, an engine.
-fn effort(model: &ModelSpec) -> (u8, u32, u8) {
-    match &model.0 {
-        Kind::Trigger(remedies) => (
-            0,
-            remedies.substeps,
-            u8::from(remedies.approach) + u8::from(remedies.relative) + 2 * u8::from(remedies.rewind),
-        ),
-        Kind::Script(_) | Kind::Custom(..) => (0, 1, u8::MAX),
-        Kind::Swept => (1, 0, 0),
-        Kind::Rapier(tuning) => (2, 0, u8::from(!tuning.no_ccd) + u8::from(!tuning.stock)),
-    }
+fn effort(model: &ModelSpec) -> (Family, (u32, u8)) {
+    let description = model.describe();
+    (description.family, description.effort)
 }
 
 /// Bisects above the fastest safe row of `line`, which holds one model's rows at one tick rate, by speed.

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::tally::Thinned;
 use super::{Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, State, figure};
-use crate::model::{Kind, ModelSpec};
+use crate::model::{Family, ModelSpec};
 use crate::scene::{Reflector, Shape};
 use crate::world::{Event, EventKind, Missile, World};
 
@@ -108,7 +108,7 @@ impl Verdict {
 
     /// Whether it is game code on trial, and not one of the two solvers.
     pub(crate) fn is_rule(&self) -> bool {
-        !self.model.as_ref().is_some_and(|model| matches!(model.0, Kind::Swept | Kind::Rapier(_)))
+        self.model.as_ref().is_none_or(|model| model.describe().family == Family::Rule)
     }
 
     /// What stands above a list of at most `most` of its faults.

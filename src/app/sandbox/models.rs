@@ -8,7 +8,7 @@ use super::form::{check_box, muted};
 use super::run::MODELS;
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
-use crate::model::{Kind, ModelSpec, Remedies, Tuning};
+use crate::model::{ModelSpec, SwitchValue};
 
 /// The commands that choose each of [`MODELS`].
 const COMMANDS: [RunCommand; 3] = [RunCommand::Trigger, RunCommand::Swept, RunCommand::Rapier];
@@ -48,18 +48,12 @@ impl Sandbox {
             MODELS.iter().zip(COMMANDS).for_each(|(choice, command)| self.model_button(ui, choice, command));
             ui.separator();
         }
-        let (remedies, tuning) = match model.0 {
-            Kind::Trigger(remedies) => (Some(remedies), None),
-            Kind::Rapier(tuning) => (None, Some(tuning)),
-            _ => (None, None),
-        };
-        let trigger = remedy_switches(ui, remedies.unwrap_or(Remedies::NONE)).map(Kind::Trigger);
-        ui.separator();
-        let rapier = tuning_switches(ui, tuning.unwrap_or(Tuning { stock: false, no_ccd: false })).map(Kind::Rapier);
-        if let Some(kind) = trigger.or(rapier) {
-            self.choose_model(&ModelSpec(kind));
+        for plain in MODELS {
+            let shown = if plain.base_name() == model.base_name() { model.clone() } else { plain };
+            if let Some(changed) = switches(ui, &shown) {
+                self.choose_model(&changed);
+            }
         }
-        ui.separator();
         let tip = "Open a .rhai script. It reloads whenever you save it.";
         if ui.button("Your own rule…").on_hover_text(tip).clicked() {
             self.asked.push(Command::File(FileCommand::Open));
@@ -71,26 +65,24 @@ impl Sandbox {
     }
 }
 
-/// Returns the remedies if they were changed.
-fn remedy_switches(ui: &mut Ui, old: Remedies) -> Option<Remedies> {
-    let mut new = old;
-    ui.label(muted("trigger, with"));
-    check_box(ui, &mut new.approach, "approach").on_hover_text("Bounce only when approaching.");
-    check_box(ui, &mut new.rewind, "rewind").on_hover_text("Step back to the surface before bouncing.");
-    check_box(ui, &mut new.relative, "relative").on_hover_text("Reflect the velocity relative to the reflector.");
-    let substeps = egui::DragValue::new(&mut new.substeps).range(1..=Remedies::MAX_SUBSTEPS).speed(0.05);
-    ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().widgets.inactive.bg_fill;
-    ui.add(substeps.prefix("substeps ").update_while_editing(false)).on_hover_text("Tests in each tick.");
-    (new != old).then_some(new)
-}
-
-/// Returns the tuning if it was changed.
-fn tuning_switches(ui: &mut Ui, old: Tuning) -> Option<Tuning> {
-    let mut new = old;
-    ui.label(muted("rapier, with"));
-    check_box(ui, &mut new.stock, "stock tolerances").on_hover_text("The contact tolerances that it ships with.");
-    check_box(ui, &mut new.no_ccd, "no CCD").on_hover_text("Without continuous collision detection.");
-    (new != old).then_some(new)
+/// Shows a model's switches, if it has any, and returns the model if one was changed.
+fn switches(ui: &mut Ui, old: &ModelSpec) -> Option<ModelSpec> {
+    let mut new = old.clone();
+    let switches = Some(new.switches()).filter(|switches| !switches.is_empty())?;
+    ui.label(muted(format!("{}, with", old.base_name())));
+    for switch in switches {
+        let response = match switch.value {
+            SwitchValue::Flag(flag) => check_box(ui, flag, switch.name),
+            SwitchValue::Count { count, max } => {
+                let field = egui::DragValue::new(count).range(1..=max).speed(0.05);
+                ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().widgets.inactive.bg_fill;
+                ui.add(field.prefix(format!("{} ", switch.name)).update_while_editing(false))
+            }
+        };
+        response.on_hover_text(switch.about);
+    }
+    ui.separator();
+    (new != *old).then_some(new)
 }
 
 /// A sample of a model's line along the foot of its button.

@@ -5,7 +5,6 @@ use rapier2d_f64::prelude::{
     InteractionTestMode, RigidBodyBuilder, SharedShape,
 };
 
-use crate::model::Tuning;
 use crate::world::Missile;
 
 /// Rapier's tolerances suit things about a metre across, which a missile of radius 0.1 is taken to stand for.
@@ -20,6 +19,17 @@ const CORE: f64 = 1e-3;
 
 const MISSILES: Group = Group::GROUP_1;
 const SCENERY: Group = Group::GROUP_2;
+
+/// Departures from the fairest set-up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::model) struct Tuning {
+    pub stock: bool,
+    pub no_ccd: bool,
+}
+
+impl Tuning {
+    pub const FAIREST: Self = Self { stock: false, no_ccd: false };
+}
 
 pub(super) fn parameters(tuning: Tuning, dt: f64, least_radius: f64) -> IntegrationParameters {
     let stock = IntegrationParameters {

@@ -3,22 +3,32 @@
 use glam::DVec2;
 
 use crate::geometry::{Path, ShapeCast, reflect_by_doubling};
-use crate::model::{Contact, ModelError, Remedies, Response, Rule};
+use crate::model::{Contact, ModelError, Response, Rule};
 
-pub(in crate::model) struct Doubling(pub Remedies);
+/// The doubling rule, with the cheap fixes that are switched on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::model) struct Remedies {
+    pub approach: bool,
+    pub rewind: bool,
+    pub relative: bool,
+    pub substeps: u32,
+}
 
-impl Rule for Doubling {
+impl Remedies {
+    pub const NONE: Self = Self { approach: false, rewind: false, relative: false, substeps: 1 };
+}
+
+impl Rule for Remedies {
     #[inline]
     fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
-        let Self(remedies) = self;
-        let frame = if remedies.relative { contact.surface_velocity } else { DVec2::ZERO };
+        let frame = if self.relative { contact.surface_velocity } else { DVec2::ZERO };
         let (mut position, mut nearest, incoming) =
             (contact.missile.position, contact.nearest, contact.missile.velocity - frame);
-        if remedies.rewind {
+        if self.rewind {
             position = rewound(contact, incoming);
             nearest = contact.solid.nearest(position, contact.time);
         }
-        if remedies.approach && incoming.dot(nearest.normal) >= 0.0 {
+        if self.approach && incoming.dot(nearest.normal) >= 0.0 {
             return Ok(None);
         }
         let mut outgoing = reflect_by_doubling(incoming, position, nearest.aim);

@@ -1,6 +1,6 @@
 //! Guesses at what a model would cost, made so that the window never freezes on one.
 
-use crate::model::{Kind, ModelSpec};
+use crate::model::{Family, ModelSpec};
 use crate::scene::Scene;
 use crate::sim::Simulation;
 
@@ -21,9 +21,9 @@ pub(super) fn can_catch_up(simulation: &Simulation, model: &ModelSpec) -> bool {
 /// Whether `model` can play `scene` at all.
 pub(in crate::app::sandbox) fn suits(model: &ModelSpec, scene: &Scene) -> bool {
     let first_volleys: u64 = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
-    !is_rapier(model) || first_volleys <= CROWD
+    first_volleys <= model.describe().max_live_missiles
 }
 
 fn is_rapier(model: &ModelSpec) -> bool {
-    matches!(model.0, Kind::Rapier(_))
+    model.describe().family == Family::Engine
 }
