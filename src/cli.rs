@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 /// How a command ends: with [`ExitCode::SUCCESS`], with [`CHECK_FAILED`], or with an error, which is [`BAD_INPUT`].
-type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type CliResult<T = ExitCode> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const CHECK_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -42,7 +42,7 @@ Exit status: 0 success, 1 a check failed, 2 bad input or usage.";
 #[command(name = "carom", version, after_help = EXAMPLES, allow_negative_numbers = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Subcommand>,
 
     /// Threads to use; results never depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", display_order = 100)]
@@ -51,7 +51,7 @@ struct Cli {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum Subcommand {
     #[cfg(feature = "window")]
     Play(play::Args),
     Run(run::Args),
@@ -77,7 +77,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn dispatch(cli: Cli) -> Outcome {
+fn dispatch(cli: Cli) -> CliResult {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
@@ -87,19 +87,19 @@ fn dispatch(cli: Cli) -> Outcome {
         #[cfg(feature = "window")]
         None => play::run(play::Args::default()),
         #[cfg(feature = "window")]
-        Some(Command::Play(args)) => play::run(args),
+        Some(Subcommand::Play(args)) => play::run(args),
         #[cfg(feature = "window")]
-        Some(Command::Replay(args)) => play::replay(args),
-        Some(Command::Run(args)) => run::run(args),
-        Some(Command::Record(args)) => record::run(args),
-        Some(Command::Verify(args)) => verify::run(args),
-        Some(Command::Compare(args)) => compare::run(args),
-        Some(Command::Sweep(args)) => sweep::run(args),
-        Some(Command::Render(args)) => render::run(args),
-        Some(Command::Solve(args)) => solve::run(args),
-        Some(Command::Scenes(args)) => scenes::run(args),
-        Some(Command::Bench(args)) => bench::run(args),
-        Some(Command::Schema(args)) => schema::run(args),
-        Some(Command::Completions(args)) => completions::run(args),
+        Some(Subcommand::Replay(args)) => play::replay(args),
+        Some(Subcommand::Run(args)) => run::run(args),
+        Some(Subcommand::Record(args)) => record::run(args),
+        Some(Subcommand::Verify(args)) => verify::run(args),
+        Some(Subcommand::Compare(args)) => compare::run(args),
+        Some(Subcommand::Sweep(args)) => sweep::run(args),
+        Some(Subcommand::Render(args)) => render::run(args),
+        Some(Subcommand::Solve(args)) => solve::run(args),
+        Some(Subcommand::Scenes(args)) => scenes::run(args),
+        Some(Subcommand::Bench(args)) => bench::run(args),
+        Some(Subcommand::Schema(args)) => schema::run(args),
+        Some(Subcommand::Completions(args)) => completions::run(args),
     }
 }

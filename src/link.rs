@@ -19,7 +19,7 @@ pub(crate) fn share(toml: &str, page: &str) -> String {
 
 /// The TOML that `link` carries; `None` if it is not such a link.
 pub(crate) fn unpack(link: &str) -> Option<Result<String, Diagnostic>> {
-    // Mail wraps long lines.
+    // Whitespace is ignored, since mail programs wrap long links.
     let cargo: String = link.split_once(MARKER)?.1.split_whitespace().collect();
     let packed = BASE64_URL_SAFE_NO_PAD.decode(cargo).ok();
     let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok());

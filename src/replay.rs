@@ -3,6 +3,7 @@
 //! A [`Play`] is what was done, and fixes everything that follows. A [`Replay`] adds what came of it, for
 //! [`verify`](Replay::verify) to hold a later run against. A [`Timeline`] is a play in progress.
 
+mod corrections;
 mod difference;
 mod paths;
 mod play;

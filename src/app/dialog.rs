@@ -24,18 +24,18 @@ impl Dialog {
 #[cfg(not(target_arch = "wasm32"))]
 impl Dialog {
     pub fn ask_to_open(&mut self, extensions: &[&str]) {
-        self.view.ask(folder::Purpose::Open, extensions, Path::new(""));
+        self.view.ask(folder::DialogMode::Open, extensions, Path::new(""));
     }
 
     pub fn ask_to_save(&mut self, suggestion: &Path) {
         let extension = suggestion.extension().and_then(|extension| extension.to_str());
-        self.view.ask(folder::Purpose::Save, extension.as_slice(), suggestion);
+        self.view.ask(folder::DialogMode::Save, extension.as_slice(), suggestion);
     }
 
     pub fn show(&mut self, egui: &egui::Context) {
-        self.answer = self.view.show(egui).map(|(purpose, path)| match purpose {
-            folder::Purpose::Open => Event::Opened(super::platform::read(&path)),
-            folder::Purpose::Save => Event::SaveTo(path),
+        self.answer = self.view.show(egui).map(|(mode, path)| match mode {
+            folder::DialogMode::Open => Event::Opened(super::platform::read(&path)),
+            folder::DialogMode::Save => Event::SaveTo(path),
         });
     }
 }

@@ -1,4 +1,4 @@
-//! Sparks, shock rings, floating scores, hit-stop and shake. They answer cues, and never reach the simulation.
+//! Sparks, shock rings, floating scores, hit-stop and shake. Cues trigger them, and they never affect the simulation.
 
 use glam::DVec2;
 use rand::{Rng, SeedableRng};
@@ -27,8 +27,8 @@ pub fn decay(rate: f64, seconds: f64) -> f64 {
     libm::exp(-rate * seconds)
 }
 
-/// How strongly a cue is felt.
-struct Impact {
+/// How strong the effects of a cue are.
+struct Intensity {
     color: Color,
     sparks: u32,
     /// The radius of its shock ring.
@@ -39,7 +39,7 @@ struct Impact {
     stop: f64,
 }
 
-impl Impact {
+impl Intensity {
     fn of(cue: CueKind) -> Option<Self> {
         let (color, sparks, ring, shake, stop) = match cue {
             CueKind::Fired => (palette::TEXT, 4, 0.0, 0.0, 0.0),
@@ -77,7 +77,7 @@ struct Burst {
 }
 
 pub struct Feel {
-    /// Leaves out all that moves for show: only rings and words remain.
+    /// Reduced motion: only rings and text remain.
     pub calm: bool,
     sparks: Vec<Spark>,
     bursts: Vec<Burst>,
@@ -97,10 +97,10 @@ impl Default for Feel {
 impl Feel {
     pub fn react(&mut self, cues: &[Cue]) {
         for cue in cues {
-            // One word serves a whole volley.
+            // One label is enough for a whole volley.
             let praised =
                 self.bursts.iter().any(|burst| burst.words.as_deref() == Some(PRAISE) && burst.age < RING_SECONDS);
-            let Some(impact) = Impact::of(cue.kind) else { continue };
+            let Some(impact) = Intensity::of(cue.kind) else { continue };
             let words = match cue.kind {
                 CueKind::Parried { perfect: true } if !praised => Some(PRAISE.into()),
                 CueKind::Scored { points, .. } => Some(format!("+{points}")),
@@ -165,7 +165,7 @@ impl Feel {
     }
 
     /// A small impact sprays along its direction, and a big one all around.
-    fn throw_sparks(&mut self, cue: &Cue, impact: &Impact) {
+    fn throw_sparks(&mut self, cue: &Cue, impact: &Intensity) {
         let spread = if impact.ring > 1.5 || cue.direction == DVec2::ZERO { 180.0 } else { 50.0 };
         for _ in 0..(impact.sparks as usize).min(MAX_SPARKS - self.sparks.len()) {
             let angle = heading(cue.direction) + self.random.random_range(-spread..spread);

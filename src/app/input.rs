@@ -7,7 +7,6 @@ use glam::DVec2;
 pub(crate) use macroquad::input::{KeyCode as Key, MouseButton as Button};
 
 use super::platform::OpenedFile;
-use super::screen::position;
 use crate::draw::Camera;
 
 /// The modifier keys that are down. `command` is Ctrl, or Cmd on a Mac.
@@ -117,20 +116,20 @@ impl Input {
     }
 
     /// Starts a frame with those of `events` that egui, as last laid out, has no claim on.
-    pub(super) fn admit(&mut self, events: Vec<Event>, claims: &Claims<'_>) {
+    pub(super) fn admit(&mut self, events: Vec<Event>, capture: &EguiCapture<'_>) {
         self.events = events;
         self.events.retain(|event| match *event {
-            Event::Pressed { button, at, .. } => !claims.place(at) && self.buttons.insert(button),
+            Event::Pressed { button, at, .. } => !capture.place(at) && self.buttons.insert(button),
             Event::Released { button, .. } => self.buttons.remove(&button),
             Event::Cancelled => self.buttons.remove(&Button::Left),
             Event::Moved { at, .. } => {
-                let free = !self.buttons.is_empty() || !(claims.place(at) || claims.egui.is_using_pointer());
+                let free = !self.buttons.is_empty() || !(capture.place(at) || capture.egui.is_using_pointer());
                 self.pointer = free.then_some(at);
                 free
             }
-            Event::Navigated { at, .. } => !claims.place(at),
+            Event::Navigated { at, .. } => !capture.place(at),
             Event::KeyDown { key, .. } => {
-                let free = !claims.key(key);
+                let free = !capture.key(key);
                 self.keys.extend(free.then_some(key));
                 free
             }
@@ -140,16 +139,16 @@ impl Input {
     }
 }
 
-/// What belongs to egui.
-pub(super) struct Claims<'a> {
+/// Tells which pointer and key events egui captures.
+pub(super) struct EguiCapture<'a> {
     pub egui: &'a egui::Context,
     /// What its panels left free.
     pub free: egui::Rect,
 }
 
-impl Claims<'_> {
+impl EguiCapture<'_> {
     fn place(&self, at: DVec2) -> bool {
-        let at = position(at);
+        let at = egui::pos2(at.x as f32, at.y as f32);
         let floating = self.egui.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);
         floating || !self.free.contains(at) || self.egui.memory(|memory| memory.any_popup_open())
     }
@@ -180,7 +179,10 @@ mod tests {
             Event::Released { button, at: to, modifiers },
         ];
         let mut input = Input::default();
-        input.admit(events, &Claims { egui: &egui::Context::default(), free: egui::Rect::everything_right_of(100.0) });
+        input.admit(
+            events,
+            &EguiCapture { egui: &egui::Context::default(), free: egui::Rect::everything_right_of(100.0) },
+        );
         input
     }
 

@@ -106,15 +106,15 @@ fn heading(ui: &mut Ui, profile: &mut Profile) -> bool {
         ui.add_space(6.0);
         ui.label(text("Puzzles", 21.0, palette::TEXT));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let most = gallery::levels().count() * usize::from(Stars::MOST);
+            let most = gallery::levels().count() * usize::from(Stars::MAX);
             ui.label(text(format!("{earned} / {most}"), 17.0, palette::TEXT));
             let (rect, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
             hud::star(ui.painter(), rect.center(), 10.0, true);
         });
         back
     });
-    if let Some(trouble) = &profile.trouble {
-        ui.label(text(trouble, 14.0, palette::BAD));
+    if let Some(error) = &profile.storage_error {
+        ui.label(text(error, 14.0, palette::BAD));
     }
     row.inner
 }
@@ -132,7 +132,7 @@ fn tile(ui: &mut Ui, width: f32, level: &Level, (title, stars): (String, u8)) ->
         painter::embed(ui, &canvas);
         let middle = rect.center_bottom() - vec2(0.0, CAPTION_HEIGHT);
         painter.text(middle, Align2::CENTER_TOP, title, FontId::proportional(13.5), look.text_color());
-        for star in 0..Stars::MOST {
+        for star in 0..Stars::MAX {
             hud::star(painter, middle + vec2(15.0 * (f32::from(star) - 1.0), 25.0), 6.0, star < stars);
         }
     }

@@ -18,7 +18,7 @@ pub struct Profile {
     /// Whether storage holds all that `progress` does.
     unsaved: bool,
     /// What went wrong with storage, for the player to read.
-    pub trouble: Option<String>,
+    pub storage_error: Option<String>,
     sound: Sound,
 }
 
@@ -41,7 +41,9 @@ impl Profile {
 
     /// Saves a text under a name, and says whether it could.
     pub fn store(&mut self, name: &str, text: &str) -> bool {
-        platform::store(name, text).map_err(|why| self.trouble = Some(format!("Cannot save {name}: {why}"))).is_ok()
+        platform::store(name, text)
+            .map_err(|why| self.storage_error = Some(format!("Cannot save {name}: {why}")))
+            .is_ok()
     }
 
     pub fn play(&mut self, cues: &[Cue]) {
@@ -60,7 +62,7 @@ impl Profile {
             Err(why) => format!("cannot be read ({why})"),
         };
         let aside = set_aside();
-        self.trouble = Some(match &aside {
+        self.storage_error = Some(match &aside {
             Ok(name) => format!("{PROGRESS} {why}. It has been kept as {name}."),
             Err(_) => format!("{PROGRESS} {why}. It is left as it is, and progress is not being saved."),
         });

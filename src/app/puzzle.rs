@@ -5,21 +5,22 @@ mod close_up;
 mod dial;
 mod panels;
 mod placing;
+mod requests;
 mod view;
 
 use std::sync::Arc;
 
 use self::aiming::Aiming;
 use self::close_up::CloseUp;
-use self::panels::Requests;
 use self::placing::Placing;
+use self::requests::Requests;
 use super::feel::Feel;
 use super::hud::{self, Notice};
 use super::pacer::Pacer;
 use super::{Button, Event, Frame, Route, Screen, Transition};
 use crate::draw::{Camera, Canvas, Look, Stage, palette};
 use crate::gallery::{self, BundledLevel};
-use crate::game::puzzle::{Attempt, Level, Outcome, Plan, Trace};
+use crate::game::puzzle::{Attempt, Ending, Level, Moves, Trajectory};
 use crate::scene::Scene;
 use crate::sim::SimulationError;
 
@@ -32,12 +33,12 @@ pub struct Puzzle {
     level: Arc<Level>,
     /// Its place among the bundled levels, if it is one.
     bundled: Option<(usize, &'static BundledLevel)>,
-    hand: Hand,
-    run: Run,
+    controller: Controller,
+    round: Round,
     /// Where the next launch or shot would go, as far as the level shows it.
-    preview: Vec<Trace>,
+    preview: Vec<Trajectory>,
     /// Where the last one went.
-    last_paths: Vec<Trace>,
+    last_paths: Vec<Trajectory>,
     hint: Hint,
     feel: Feel,
     close_up: CloseUp,
@@ -45,13 +46,13 @@ pub struct Puzzle {
 }
 
 /// How the player acts on this level.
-enum Hand {
+enum Controller {
     Aiming(Aiming),
     Placing(Placing),
 }
 
 /// All that a retry throws away.
-struct Run {
+struct Round {
     attempt: Attempt,
     /// One for each of the level's models.
     stages: Vec<Stage>,
@@ -67,7 +68,7 @@ enum Hint {
     #[default]
     Hidden,
     Words,
-    Solution(Plan),
+    Solution(Moves),
 }
 
 /// The screen for a bundled level, counted from 0.
@@ -87,16 +88,20 @@ pub fn custom(scene: Scene) -> Box<dyn Screen> {
 }
 
 fn open(level: Arc<Level>, bundled: Option<(usize, &'static BundledLevel)>) -> Box<dyn Screen> {
-    let hand = if level.is_aimed() { Hand::Aiming(Aiming::new(&level)) } else { Hand::Placing(Placing::new(&level)) };
-    let run = match Run::new(&level, &hand) {
-        Ok(run) => run,
+    let controller = if level.is_aimed() {
+        Controller::Aiming(Aiming::new(&level))
+    } else {
+        Controller::Placing(Placing::new(&level))
+    };
+    let round = match Round::new(&level, &controller) {
+        Ok(round) => round,
         Err(why) => return Box::new(Notice(why.to_string())),
     };
     Box::new(Puzzle {
         level,
         bundled,
-        hand,
-        run,
+        controller,
+        round,
         preview: Vec::new(),
         last_paths: Vec::new(),
         hint: Hint::default(),
@@ -106,11 +111,11 @@ fn open(level: Arc<Level>, bundled: Option<(usize, &'static BundledLevel)>) -> B
     })
 }
 
-impl Run {
-    fn new(level: &Arc<Level>, hand: &Hand) -> Result<Self, SimulationError> {
-        let placements = match hand {
-            Hand::Aiming(_) => Vec::new(),
-            Hand::Placing(placing) => placing.legal(level),
+impl Round {
+    fn new(level: &Arc<Level>, controller: &Controller) -> Result<Self, SimulationError> {
+        let placements = match controller {
+            Controller::Aiming(_) => Vec::new(),
+            Controller::Placing(placing) => placing.legal(level),
         };
         let models = level.models();
         let stage = |model| {
@@ -168,10 +173,10 @@ impl Puzzle {
         }
         if requests.retry || self.is_time_to_retry(frame, requests) {
             self.retry()?;
-        } else if self.run.attempt.outcome().is_none() {
+        } else if self.round.attempt.ending().is_none() {
             self.steer(frame, requests)?;
         }
-        let pace = self.close_up.advance(frame.dt, &self.run.attempt, self.run.ended_for);
+        let pace = self.close_up.advance(frame.dt, &self.round.attempt, self.round.ended_for);
         let seconds = self.feel.advance(frame.dt) * pace;
         self.advance(frame, seconds * if requests.fast { FAST_FORWARD } else { 1.0 })?;
         self.look_ahead()
@@ -182,30 +187,30 @@ impl Puzzle {
         let pressed =
             frame.input.events.iter().any(|event| matches!(event, Event::Pressed { button: Button::Left, .. }));
         let impatient = pressed || requests.fire;
-        match self.run.attempt.outcome() {
-            Some(Outcome::Lost) => impatient || self.run.ended_for > RETRY_DELAY,
-            Some(Outcome::Won(_)) => false,
-            None => impatient && self.run.started && !self.level.is_aimed(),
+        match self.round.attempt.ending() {
+            Some(Ending::Lost) => impatient || self.round.ended_for > RETRY_DELAY,
+            Some(Ending::Won(_)) => false,
+            None => impatient && self.round.started && !self.level.is_aimed(),
         }
     }
 
     fn retry(&mut self) -> Result<(), SimulationError> {
-        self.run = Run::new(&self.level, &self.hand)?;
+        self.round = Round::new(&self.level, &self.controller)?;
         self.close_up.expect(None);
         Ok(())
     }
 
     fn steer(&mut self, frame: &Frame<'_>, requests: &Requests) -> Result<(), SimulationError> {
-        match &mut self.hand {
-            Hand::Aiming(aiming) => aiming.steer(frame, requests, self.camera, &self.run.attempt),
-            Hand::Placing(_) if self.run.started => {}
-            Hand::Placing(placing) => {
+        match &mut self.controller {
+            Controller::Aiming(aiming) => aiming.steer(frame, requests, self.camera, &self.round.attempt),
+            Controller::Placing(_) if self.round.started => {}
+            Controller::Placing(placing) => {
                 if placing.steer(frame, requests, self.camera, &self.level) {
                     self.retry()?;
                 }
                 if requests.fire {
-                    self.run.started = true;
-                    self.foresee(0)?;
+                    self.round.started = true;
+                    self.predict_win(0)?;
                 }
             }
         }
@@ -213,25 +218,25 @@ impl Puzzle {
     }
 
     /// Plays out the move just made, from missile `first` on, so that the close-up can start before the win.
-    fn foresee(&mut self, first: u64) -> Result<(), SimulationError> {
-        self.last_paths = self.run.attempt.clone().trace(first, f64::INFINITY)?;
-        let mut future = self.run.attempt.clone();
+    fn predict_win(&mut self, first: u64) -> Result<(), SimulationError> {
+        self.last_paths = self.round.attempt.clone().trajectories(first, f64::INFINITY)?;
+        let mut future = self.round.attempt.clone();
         self.close_up.expect(future.settle()?.map(|place| (future.tick(), place)));
         Ok(())
     }
 
     fn advance(&mut self, frame: &mut Frame<'_>, seconds: f64) -> Result<(), SimulationError> {
-        if self.run.attempt.outcome().is_some() {
-            self.run.ended_for += frame.dt;
+        if self.round.attempt.ending().is_some() {
+            self.round.ended_for += frame.dt;
         }
-        let seconds = if self.run.started { seconds } else { 0.0 };
-        for _ in 0..self.run.pacer.advance(seconds, self.level.scene().tick_rate) {
-            if let Hand::Aiming(aiming) = &mut self.hand
+        let seconds = if self.round.started { seconds } else { 0.0 };
+        for _ in 0..self.round.pacer.advance(seconds, self.level.scene().tick_rate) {
+            if let Controller::Aiming(aiming) = &mut self.controller
                 && let Some(aim) = aiming.take_shot()
             {
-                let first = self.run.attempt.stage().summary().fired;
-                self.run.attempt.fire(aim)?;
-                self.foresee(first)?;
+                let first = self.round.attempt.runner().summary().fired;
+                self.round.attempt.fire(aim)?;
+                self.predict_win(first)?;
             }
             self.tick(frame)?;
         }
@@ -239,16 +244,16 @@ impl Puzzle {
     }
 
     fn tick(&mut self, frame: &mut Frame<'_>) -> Result<(), SimulationError> {
-        let undecided = self.run.attempt.outcome().is_none();
-        let cues = self.run.attempt.step()?;
-        for (stage, (simulation, events)) in self.run.stages.iter_mut().zip(self.run.attempt.runs()) {
+        let undecided = self.round.attempt.ending().is_none();
+        let cues = self.round.attempt.step()?;
+        for (stage, (simulation, events)) in self.round.stages.iter_mut().zip(self.round.attempt.runs()) {
             stage.look.ripples = !self.feel.calm;
             stage.observe(simulation, events);
         }
         self.feel.react(&cues);
         frame.profile.play(&cues);
-        if let (true, Some(Outcome::Won(stars)), Some((_, level))) =
-            (undecided, self.run.attempt.outcome(), self.bundled)
+        if let (true, Some(Ending::Won(stars)), Some((_, level))) =
+            (undecided, self.round.attempt.ending(), self.bundled)
         {
             frame.profile.update(|progress| progress.record_win(level.file.name, stars.count()));
         }
@@ -256,16 +261,16 @@ impl Puzzle {
     }
 
     fn look_ahead(&mut self) -> Result<(), SimulationError> {
-        let (mut trial, length) = (self.run.attempt.clone(), self.level.goal().preview);
-        self.preview = match &self.hand {
-            _ if trial.outcome().is_some() => Vec::new(),
-            Hand::Aiming(aiming) => {
-                let first = trial.stage().summary().fired;
+        let (mut trial, length) = (self.round.attempt.clone(), self.level.goal().preview);
+        self.preview = match &self.controller {
+            _ if trial.ending().is_some() => Vec::new(),
+            Controller::Aiming(aiming) => {
+                let first = trial.runner().summary().fired;
                 trial.fire(aiming.aim())?;
-                trial.trace(first, length)?
+                trial.trajectories(first, length)?
             }
-            Hand::Placing(_) if self.run.started => Vec::new(),
-            Hand::Placing(_) => trial.trace(0, length)?,
+            Controller::Placing(_) if self.round.started => Vec::new(),
+            Controller::Placing(_) => trial.trajectories(0, length)?,
         };
         Ok(())
     }

@@ -142,7 +142,7 @@ impl Shield {
         if place == Some(0) {
             match self.arcade.timeline().replay() {
                 Ok(replay) => _ = profile.store(BEST_RUN, &replay.to_string()),
-                Err(why) => profile.trouble = Some(format!("The best run cannot be kept: {why}")),
+                Err(why) => profile.storage_error = Some(format!("The best run cannot be kept: {why}")),
             }
         }
         place

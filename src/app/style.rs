@@ -1,4 +1,4 @@
-//! The arena's palette, worn by egui.
+//! egui's theme, in the arena's colours.
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, vec2};
 

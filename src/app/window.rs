@@ -9,7 +9,7 @@ use macroquad::prelude as quad;
 
 use super::dialog::Dialog;
 use super::gui::Gui;
-use super::input::Claims;
+use super::input::EguiCapture;
 use super::painter::{self, Painter};
 use super::profile::Profile;
 use super::style::color32;
@@ -17,8 +17,8 @@ use super::{Frame, Input, Route, Screen, Transition};
 use crate::draw::palette;
 
 const SIZE: (i32, i32) = (1280, 720);
-/// A frame that took longer than this is treated as if it had not.
-const LONGEST_FRAME: f64 = 0.1;
+/// A longer frame is clamped to this, so that a stall is not made up for.
+const MAX_FRAME_SECONDS: f64 = 0.1;
 const FADE_SECONDS: f64 = 0.25;
 
 /// Why the window could not be opened.
@@ -44,7 +44,7 @@ pub(crate) fn open(route: Route) -> Result<(), NoDisplay> {
     }));
     let session = async {
         OPENED.store(true, Ordering::Relaxed);
-        Window::new(route).run().await;
+        App::new(route).run().await;
     };
     panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, session))).map_err(|cause| {
         if OPENED.load(Ordering::Relaxed) {
@@ -73,7 +73,7 @@ fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
     }
 }
 
-struct Window {
+struct App {
     screens: Vec<Box<dyn Screen>>,
     gui: Gui,
     painter: Painter,
@@ -86,7 +86,7 @@ struct Window {
     shown_at: f64,
 }
 
-impl Window {
+impl App {
     fn new(route: Route) -> Self {
         Self {
             screens: vec![route.screen()],
@@ -114,9 +114,9 @@ impl Window {
         let (mut events, modifiers) = self.gui.poll();
         events.extend(self.dialog.take_answer());
         self.input.modifiers = modifiers;
-        self.input.admit(events, &Claims { egui: &self.gui.context(), free: self.free });
+        self.input.admit(events, &EguiCapture { egui: &self.gui.context(), free: self.free });
 
-        let (now, dt) = (quad::get_time(), f64::from(quad::get_frame_time()).clamp(0.0, LONGEST_FRAME));
+        let (now, dt) = (quad::get_time(), f64::from(quad::get_frame_time()).clamp(0.0, MAX_FRAME_SECONDS));
         let mut outcome = None;
         self.gui.run(|egui| {
             let transition = screen.update(&mut Frame {

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::output::Format;
-use super::progress::Progress;
-use super::{Outcome, input, output};
+use super::progress::ProgressMeter;
+use super::{CliResult, input, output};
 use crate::bench::{Bound, Plan, Report, Timing};
 use crate::scene::limits;
 
@@ -33,7 +33,7 @@ pub(super) struct Args {
     format: Format,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     if cfg!(debug_assertions) {
         output::note("note: this is a debug build; time one made with --release");
     }
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> Outcome {
         resident_bytes,
     };
     let report = {
-        let progress = Progress::new(plan.steps() as u64);
+        let progress = ProgressMeter::new(plan.steps() as u64);
         plan.run(|| progress.advance())?
     };
     match args.format {

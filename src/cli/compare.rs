@@ -8,8 +8,8 @@ use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::output::Format;
-use super::progress::Progress;
-use super::{CHECK_FAILED, Outcome, input, output};
+use super::progress::ProgressMeter;
+use super::{CHECK_FAILED, CliResult, input, output};
 use crate::export::report;
 use crate::files::{read_text, write_atomically};
 use crate::model::{Family, ModelSpec};
@@ -44,10 +44,10 @@ pub(super) struct Args {
     ticks: Option<u64>,
 
     #[command(flatten)]
-    tolerance: input::AngleTolerance,
+    tolerance: input::ToleranceArg,
 
     /// Exit with 1 if any model has one of these: tunnelled, wrong_way, stuck, double, zone_missed, zone_phantom, any
-    #[arg(long, value_delimiter = ',', value_name = "FAULTS", value_parser = barred)]
+    #[arg(long, value_delimiter = ',', value_name = "FAULTS", value_parser = fault_kinds)]
     fail_on: Vec<&'static [FaultKind]>,
 
     /// How to print it
@@ -59,12 +59,12 @@ pub(super) struct Args {
     report: Option<PathBuf>,
 
     #[command(flatten)]
-    log: Log,
+    log: TraceArgs,
 }
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "A log from another engine")]
-pub(super) struct Log {
+pub(super) struct TraceArgs {
     /// Judge a CSV with the columns tick, missile, x, y and optionally vx, vy, radius
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -88,7 +88,7 @@ pub(super) struct Log {
     origin: Option<DVec2>,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let scene = input::scene(&args.scene)?;
     let trace = args.log.read()?;
     let mut models = input::models(&args.models)?;
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> Outcome {
     }
     let ticks = args.ticks.or(trace.as_ref().map(Trace::last_tick)).unwrap_or(DEFAULT_TICKS);
     let trial = Trial { scene, ticks, reference: args.reference, tolerance: args.tolerance.degrees };
-    let comparison = hold(trial, trace.as_ref(), &models)?;
+    let comparison = judge_all(trial, trace.as_ref(), &models)?;
 
     match args.format {
         Format::Text => output::print(|out| Ok(write!(out, "{comparison}")?))?,
@@ -106,10 +106,10 @@ pub(super) fn run(args: Args) -> Outcome {
     if let Some(path) = args.report {
         write_atomically(&path, report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
     }
-    let barred = args.fail_on.concat();
+    let failing = args.fail_on.concat();
     let mut status = ExitCode::SUCCESS;
     for verdict in comparison.verdicts() {
-        for (kind, count) in verdict.faults.kinds().filter(|(kind, _)| barred.contains(kind)) {
+        for (kind, count) in verdict.faults.kinds().filter(|(kind, _)| failing.contains(kind)) {
             output::note(format_args!("failed: {} has {count} {kind}", verdict.name()));
             status = CHECK_FAILED.into();
         }
@@ -117,8 +117,8 @@ pub(super) fn run(args: Args) -> Outcome {
     Ok(status)
 }
 
-fn hold(trial: Trial, trace: Option<&Trace>, models: &[ModelSpec]) -> Outcome<Comparison> {
-    let progress = Progress::new(trial.ticks * (models.len() + usize::from(trace.is_some())) as u64);
+fn judge_all(trial: Trial, trace: Option<&Trace>, models: &[ModelSpec]) -> CliResult<Comparison> {
+    let progress = ProgressMeter::new(trial.ticks * (models.len() + usize::from(trace.is_some())) as u64);
     let mut verdicts = Vec::from_iter(trace.map(|trace| trace.judge(&trial, || progress.advance())).transpose()?);
     // One after another, so that none is timed while another runs.
     for model in models {
@@ -127,8 +127,8 @@ fn hold(trial: Trial, trace: Option<&Trace>, models: &[ModelSpec]) -> Outcome<Co
     Ok(Comparison::new(trial, verdicts))
 }
 
-impl Log {
-    pub fn read(&self) -> Outcome<Option<Trace>> {
+impl TraceArgs {
+    pub fn read(&self) -> CliResult<Option<Trace>> {
         let Self { trace: Some(ref path), missile_radius, scale, flip_y, origin } = *self else { return Ok(None) };
         let options = TraceOptions { missile_radius, scale, flip_y, origin: origin.unwrap_or_default() };
         Ok(Some(Trace::parse(&read_text(path, Trace::MAX_BYTES)?, &path.display().to_string(), options)?))
@@ -141,7 +141,7 @@ fn reference(name: &str) -> Result<ModelSpec, &'static str> {
 }
 
 /// The faults that one word of `--fail-on` stands for.
-fn barred(word: &str) -> Result<&'static [FaultKind], String> {
+fn fault_kinds(word: &str) -> Result<&'static [FaultKind], String> {
     if ["any", "all"].iter().any(|all| word.eq_ignore_ascii_case(all)) {
         return Ok(&FaultKind::ALL);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Outcome, output};
+use super::{CliResult, output};
 use crate::diagnostic::{did_you_mean, quoted};
 use crate::files::read_text;
 use crate::gallery;
@@ -18,7 +18,7 @@ const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 /// A scene, `--model` and `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     /// A scene file, a bundled scene's name, or - for standard input
     pub scene: PathBuf,
 
@@ -27,18 +27,18 @@ pub(super) struct Run {
     model: String,
 
     #[command(flatten)]
-    length: Ticks,
+    length: TicksArg,
 }
 
-impl Run {
-    pub fn play(&self) -> Outcome<Play> {
+impl RunArgs {
+    pub fn play(&self) -> CliResult<Play> {
         Ok(Play::new(scene(&self.scene)?, model(&self.model)?, self.length.ticks))
     }
 }
 
 /// `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct Ticks {
+pub(super) struct TicksArg {
     /// How many ticks to simulate
     #[arg(long, default_value_t = 600, value_name = "N", value_parser = ticks, allow_negative_numbers = true)]
     pub ticks: u64,
@@ -51,14 +51,14 @@ pub(super) fn ticks(text: &str) -> Result<u64, String> {
 }
 
 /// The text of a file, of standard input for `-`, or of the bundled scene or level of that name.
-pub(super) fn text(source: &Path, most_bytes: usize) -> Outcome<String> {
+pub(super) fn text(source: &Path, max_bytes: usize) -> CliResult<String> {
     let could_be_a_name = |name: &&str| *name != "-" && !name.contains(['/', '\\', '.']) && !source.is_file();
     match source.to_str().filter(could_be_a_name).map(bundled) {
         Some(Ok(text)) => Ok(text.into()),
         Some(Err(remedy)) if !source.exists() => {
             Err(format!("{}: there is no such file, bundled scene or level; {remedy}", source.display()).into())
         }
-        _ => Ok(read_text(source, most_bytes)?),
+        _ => Ok(read_text(source, max_bytes)?),
     }
 }
 
@@ -72,7 +72,7 @@ pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
 }
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.
-pub(super) fn scene(source: &Path) -> Outcome<Scene> {
+pub(super) fn scene(source: &Path) -> CliResult<Scene> {
     let (text, origin) = (text(source, MAX_BYTES)?, source.display().to_string());
     if Replay::is_replay(&text) {
         return Err(
@@ -102,7 +102,7 @@ fn unused_layer(scene: &Scene) -> Option<(&str, &str)> {
 }
 
 /// A model by its name, or the rule in a `.rhai` file.
-pub(super) fn model(name: &str) -> Outcome<ModelSpec> {
+pub(super) fn model(name: &str) -> CliResult<ModelSpec> {
     let path = Path::new(name);
     if is_script(path) {
         // Only the file's own name: a replay must not depend on the folder that it was recorded from.
@@ -117,7 +117,7 @@ pub(super) fn is_script(model: &Path) -> bool {
 }
 
 /// Several [models](model), each once, in the order given.
-pub(super) fn models(names: &[impl AsRef<str>]) -> Outcome<Vec<ModelSpec>> {
+pub(super) fn models(names: &[impl AsRef<str>]) -> CliResult<Vec<ModelSpec>> {
     let mut models = Vec::new();
     for name in names {
         let model = model(name.as_ref().trim())?;
@@ -139,7 +139,7 @@ pub(super) fn within(bounds: Interval) -> impl Fn(&str) -> Result<f64, String> +
 
 /// `--tolerance-deg`, to flatten into a command's arguments.
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct AngleTolerance {
+pub(super) struct ToleranceArg {
     /// The angle error that 95% of bounces must stay within
     #[arg(long = "tolerance-deg", default_value_t = DEFAULT_TOLERANCE, value_name = "DEGREES")]
     #[arg(value_parser = within(Interval::new(0.0, 180.0)), allow_negative_numbers = true)]

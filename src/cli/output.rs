@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
-use super::Outcome;
+use super::CliResult;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -23,21 +23,21 @@ pub(super) struct Pipe {
 }
 
 /// Lets `write` print a result. If the reader leaves first, as `head` does, it stops there and that is no error.
-pub(super) fn print(write: impl FnOnce(&mut Out) -> Outcome<()>) -> Outcome<()> {
+pub(super) fn print(write: impl FnOnce(&mut Out) -> CliResult<()>) -> CliResult<()> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, Pipe { stdout: io::stdout().lock(), closed: false });
     let written = write(&mut out).and_then(|()| Ok(out.flush()?));
     if out.get_ref().closed { Ok(()) } else { written }
 }
 
 /// Prints a result as indented JSON.
-pub(super) fn print_json(result: &impl serde::Serialize) -> Outcome<()> {
+pub(super) fn print_json(result: &impl serde::Serialize) -> CliResult<()> {
     print(|out| {
         serde_json::to_writer_pretty(&mut *out, result)?;
         Ok(writeln!(out)?)
     })
 }
 
-/// Says something on standard error, if anyone is listening.
+/// Prints a line on standard error. A closed stream is no error.
 pub(super) fn note(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::compare::Log;
-use super::{Outcome, input};
+use super::compare::TraceArgs;
+use super::{CliResult, input};
 use crate::app::sandbox::{Source, Start};
 use crate::app::{self, Route};
 use crate::replay::{self, Replay};
@@ -39,7 +39,7 @@ pub(super) struct Args {
     model: Option<String>,
 
     #[command(flatten)]
-    log: Log,
+    log: TraceArgs,
 }
 
 /// Open a replay on the timeline, at its first difference if it has one
@@ -50,7 +50,7 @@ pub(super) struct ReplayArgs {
     file: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let source = args.scene.as_deref().map_or(Ok(Source::Bundled(gallery::DEMO)), source)?;
     if let (Source::Bundled(file), None) = (&source, &args.model)
         && let Some(index) = gallery::levels().position(|level| level.file.name == file.name)
@@ -62,12 +62,12 @@ pub(super) fn run(args: Args) -> Outcome {
     show(Start { source, model, script, trace: args.log.read()? })
 }
 
-pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> Outcome {
+pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> CliResult {
     let replay = Replay::from_text(&input::text(&file, replay::MAX_BYTES)?, &file.display().to_string())?;
     show(Start { source: Source::Replay(Box::new(replay)), model: None, script: None, trace: None })
 }
 
-fn source(argument: &Path) -> Outcome<Source> {
+fn source(argument: &Path) -> CliResult<Source> {
     let name = argument.to_string_lossy();
     if let Some(toml) = link::unpack(&name) {
         return Ok(Source::parse(&toml?, link::ORIGIN, None)?);
@@ -79,11 +79,11 @@ fn source(argument: &Path) -> Outcome<Source> {
     }
 }
 
-fn show(start: Start) -> Outcome {
+fn show(start: Start) -> CliResult {
     open(Route::Sandbox(Box::new(start)))
 }
 
-fn open(route: Route) -> Outcome {
+fn open(route: Route) -> CliResult {
     app::open(route).map_err(|no_window| format!("{no_window}\n{HEADLESS}"))?;
     Ok(ExitCode::SUCCESS)
 }

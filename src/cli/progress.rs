@@ -6,25 +6,25 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that is done sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const DELAY: Duration = Duration::from_millis(300);
 
 /// It shows only on a terminal, and clears itself when dropped.
-pub(super) struct Progress {
+pub(super) struct ProgressMeter {
     bar: ProgressBar,
-    watched: bool,
+    on_terminal: bool,
 }
 
-impl Progress {
+impl ProgressMeter {
     pub fn new(steps: u64) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}");
         let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::hidden());
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, watched: std::io::stderr().is_terminal() }
+        Self { bar, on_terminal: std::io::stderr().is_terminal() }
     }
 
     pub fn advance(&self) {
         self.bar.inc(1);
-        if self.watched && self.bar.is_hidden() && self.bar.elapsed() > PATIENCE {
+        if self.on_terminal && self.bar.is_hidden() && self.bar.elapsed() > DELAY {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Outcome, input, output};
+use super::{CliResult, input, output};
 use crate::files::write_atomically;
 
 const EXAMPLES: &str = "\
@@ -17,14 +17,14 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    run: input::Run,
+    run: input::RunArgs,
 
     /// The replay to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let file = args.output;
     if is_same_file(&args.run.scene, &file) {
         return Err(format!("{} is the scene itself; give -o another name", file.display()).into());

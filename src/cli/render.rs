@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use glam::DVec2;
 
-use super::{Outcome, input};
+use super::{CliResult, input};
 use crate::draw::Look;
-use crate::export::picture::{Animation, Show, png, raster, svg};
+use crate::export::picture::{Animation, Playback, png, raster, svg};
 use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Replay};
@@ -80,7 +80,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum ImageFormat {
     Png,
     Svg,
     Gif,
@@ -92,27 +92,27 @@ fn size(text: &str) -> Result<[u16; 2], String> {
     size.ok_or_else(|| format!("write it as 1280x720, with each side from {} to {}", SIDES.start(), SIDES.end()))
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let format = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => Format::Png,
-        Some("svg") => Format::Svg,
-        Some("gif") => Format::Gif,
+        Some("png") => ImageFormat::Png,
+        Some("svg") => ImageFormat::Svg,
+        Some("gif") => ImageFormat::Gif,
         _ => return Err(format!("{}: end the name in .png, .svg or .gif", args.output.display()).into()),
     };
     let models = input::models(&args.model)?;
     let play = args.play(models.first())?;
     let (ticks, tick_rate, look) = (play.ticks, play.scene.tick_rate, args.look(&play, format));
-    let sheet = Sheet::new(args.size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { STILL_SIZE }));
-    let mut show = Show::new(play, models.get(1..).unwrap_or_default(), look)?;
+    let size = ImageSize::new(args.size.unwrap_or(if format == ImageFormat::Gif { GIF_SIZE } else { STILL_SIZE }));
+    let mut playback = Playback::new(play, models.get(1..).unwrap_or_default(), look)?;
 
-    let bytes = if format == Format::Gif {
-        sheet.check_length(ticks as f64 / tick_rate / args.pace)?;
-        sheet.animate(&mut show, ticks, args.pace)?
+    let bytes = if format == ImageFormat::Gif {
+        size.check_length(ticks as f64 / tick_rate / args.pace)?;
+        size.animate(&mut playback, ticks, args.pace)?
     } else {
-        show.run_to(ticks)?;
+        playback.run_to(ticks)?;
         match format {
-            Format::Svg => svg(&show.draw(sheet.points * sheet.density, 1.0, true)).into_bytes(),
-            _ => png(&raster(&show.draw(sheet.points, 1.0, true), sheet.density)),
+            ImageFormat::Svg => svg(&playback.draw(size.points * size.density, 1.0, true)).into_bytes(),
+            _ => png(&raster(&playback.draw(size.points, 1.0, true), size.density)),
         }
     };
     write_atomically(&args.output, bytes)?;
@@ -120,7 +120,7 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 impl Args {
-    fn play(&self, model: Option<&ModelSpec>) -> Outcome<Play> {
+    fn play(&self, model: Option<&ModelSpec>) -> CliResult<Play> {
         let (text, origin) = (input::text(&self.source, replay::MAX_BYTES)?, self.source.display().to_string());
         let mut play = if Replay::is_replay(&text) {
             Replay::from_text(&text, &origin)?.play
@@ -134,7 +134,7 @@ impl Args {
         Ok(play)
     }
 
-    fn look(&self, play: &Play, format: Format) -> Look {
+    fn look(&self, play: &Play, format: ImageFormat) -> Look {
         let Play { scene, actions, ticks, .. } = play;
         let volleys = scene
             .emitters
@@ -143,7 +143,7 @@ impl Args {
         let shots =
             scene.missiles.len() + actions.iter().filter(|(_, action)| matches!(action, Action::Fire(_))).count();
         let fired = (volleys.sum::<f64>() + shots as f64).max(1.0) * self.model.len().max(1) as f64;
-        let usual = if format == Format::Gif || self.exposure { 1.0 } else { (TRAIL_BUDGET / fired).max(1.0) };
+        let usual = if format == ImageFormat::Gif || self.exposure { 1.0 } else { (TRAIL_BUDGET / fired).max(1.0) };
         Look {
             trail_seconds: self.trail.unwrap_or(usual),
             ripples: !self.no_ripples,
@@ -156,20 +156,20 @@ impl Args {
 }
 
 /// A picture's size. A large one is the usual one magnified, and not a wider view with hair-thin lines.
-struct Sheet {
+struct ImageSize {
     pixels: [u16; 2],
     points: DVec2,
     density: f64,
 }
 
-impl Sheet {
+impl ImageSize {
     fn new(pixels: [u16; 2]) -> Self {
         let size = DVec2::from(pixels.map(f64::from));
         let density = (size.max_element() / f64::from(STILL_SIZE[0])).max(0.8);
         Self { pixels, points: size / density, density }
     }
 
-    fn check_length(&self, seconds: f64) -> Outcome<()> {
+    fn check_length(&self, seconds: f64) -> CliResult<()> {
         let [width, height] = self.pixels;
         let most = MAX_PIXELS / (f64::from(width) * f64::from(height)).max(1e5) / f64::from(Animation::FRAMES_A_SECOND);
         if seconds > most {
@@ -180,16 +180,16 @@ impl Sheet {
         Ok(())
     }
 
-    fn animate(&self, show: &mut Show, ticks: u64, pace: f64) -> Outcome<Vec<u8>> {
+    fn animate(&self, playback: &mut Playback, ticks: u64, pace: f64) -> CliResult<Vec<u8>> {
         let mut animation = Animation::new(self.pixels[0], self.pixels[1])?;
         for frame in 1_u32.. {
             let time = f64::from(frame) * pace / f64::from(Animation::FRAMES_A_SECOND);
-            while show.clock().0 < time && show.tick() < ticks {
-                show.run_to(show.tick() + 1)?;
+            while playback.clock().0 < time && playback.tick() < ticks {
+                playback.run_to(playback.tick() + 1)?;
             }
-            let (end, dt) = show.clock();
-            animation.add(&raster(&show.draw(self.points, 1.0 - (end - time) / dt, true), self.density))?;
-            if show.tick() == ticks && time >= end {
+            let (end, dt) = playback.clock();
+            animation.add(&raster(&playback.draw(self.points, 1.0 - (end - time) / dt, true), self.density))?;
+            if playback.tick() == ticks && time >= end {
                 break;
             }
         }

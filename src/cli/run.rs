@@ -4,8 +4,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use super::output::{self, Out};
-use super::{Outcome, input};
-use crate::export::table::{Cell, Column, Format, Table};
+use super::{CliResult, input};
+use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::replay::Play;
 use crate::sim::{Simulation, Summary};
 use crate::world::Missile;
@@ -26,11 +26,11 @@ const VELOCITY: Column = Column { key: "velocity", parts: &["vx", "vy"], width: 
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    run: input::Run,
+    run: input::RunArgs,
 
     /// How to print it
-    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Text, ignore_case = true)]
+    format: TableFormat,
 
     /// The parts to print; csv takes one [default: summary,missiles,events; for csv, events]
     #[arg(long, value_enum, value_delimiter = ',', value_name = "PARTS", ignore_case = true)]
@@ -50,7 +50,7 @@ enum Part {
     Summary,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let parts = parts(args.print, args.format)?;
     let Play { scene, model, ticks, .. } = args.run.play()?;
     let simulation = Simulation::new(scene, &model)?;
@@ -58,12 +58,12 @@ pub(super) fn run(args: Args) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn parts(mut asked: Vec<Part>, format: Format) -> Outcome<Vec<Part>> {
+fn parts(mut asked: Vec<Part>, format: TableFormat) -> CliResult<Vec<Part>> {
     asked.sort();
     asked.dedup();
     match (format, asked.len()) {
-        (Format::Csv, 0) => Ok(vec![Part::Events]),
-        (Format::Csv, 2..) => Err("a CSV file holds one table: give --print one part".into()),
+        (TableFormat::Csv, 0) => Ok(vec![Part::Events]),
+        (TableFormat::Csv, 2..) => Err("a CSV file holds one table: give --print one part".into()),
         (_, 0) => Ok(vec![Part::Events, Part::Missiles, Part::Summary]),
         _ => Ok(asked),
     }
@@ -71,12 +71,12 @@ fn parts(mut asked: Vec<Part>, format: Format) -> Outcome<Vec<Part>> {
 
 struct Printer<'a> {
     out: &'a mut Out,
-    format: Format,
+    format: TableFormat,
     ticks: u64,
 }
 
 impl Printer<'_> {
-    fn print(&mut self, mut simulation: Simulation, parts: &[Part]) -> Outcome<()> {
+    fn print(&mut self, mut simulation: Simulation, parts: &[Part]) -> CliResult<()> {
         self.open(&simulation)?;
         for &part in parts {
             self.introduce(part)?;
@@ -89,7 +89,7 @@ impl Printer<'_> {
                 Part::Summary => self.summary(self.finished(&mut simulation)?.summary())?,
             }
         }
-        if self.format == Format::Json {
+        if self.format == TableFormat::Json {
             writeln!(self.out, "}}")?;
         }
         Ok(())
@@ -99,11 +99,11 @@ impl Printer<'_> {
         let (scene, model, ticks) = (simulation.world().scene(), simulation.model().to_string(), self.ticks);
         let (name, rate) = (scene.name.replace(char::is_control, " "), scene.tick_rate);
         match self.format {
-            Format::Text => writeln!(self.out, "{name} under {model}: {ticks} ticks at {rate} a second"),
-            Format::Json => {
+            TableFormat::Text => writeln!(self.out, "{name} under {model}: {ticks} ticks at {rate} a second"),
+            TableFormat::Json => {
                 write!(self.out, r#"{{"model": {}, "tick_rate": {rate}, "ticks": {ticks}"#, serde_json::json!(model))
             }
-            Format::Csv => Ok(()),
+            TableFormat::Csv => Ok(()),
         }
     }
 
@@ -115,20 +115,20 @@ impl Printer<'_> {
             Part::Summary => "summary",
         };
         match self.format {
-            Format::Text => writeln!(self.out, "\n{name}"),
-            Format::Json => write!(self.out, ",\n \"{name}\": "),
-            Format::Csv => Ok(()),
+            TableFormat::Text => writeln!(self.out, "\n{name}"),
+            TableFormat::Json => write!(self.out, ",\n \"{name}\": "),
+            TableFormat::Csv => Ok(()),
         }
     }
 
-    fn finished<'a>(&self, simulation: &'a mut Simulation) -> Outcome<&'a Simulation> {
+    fn finished<'a>(&self, simulation: &'a mut Simulation) -> CliResult<&'a Simulation> {
         while simulation.world().tick() < self.ticks {
             simulation.step_quietly()?;
         }
         Ok(simulation)
     }
 
-    fn events(&mut self, simulation: &mut Simulation) -> Outcome<()> {
+    fn events(&mut self, simulation: &mut Simulation) -> CliResult<()> {
         let columns = [
             Column::new("time", 11),
             TICK,
@@ -144,26 +144,26 @@ impl Printer<'_> {
             simulation.step()?.clone_into(&mut events);
             for event in &events {
                 table.row(&[
-                    Cell::Real(event.time),
-                    Cell::Whole(tick),
-                    Cell::Text(event.kind.name()),
-                    Cell::Whole(event.missile.into()),
-                    Cell::Text(&simulation.world().object_name(event.object)),
-                    Cell::Pair(event.position),
-                    Cell::Pair(event.velocity),
+                    TableCell::Real(event.time),
+                    TableCell::Whole(tick),
+                    TableCell::Text(event.kind.name()),
+                    TableCell::Whole(event.missile.into()),
+                    TableCell::Text(&simulation.world().object_name(event.object)),
+                    TableCell::Pair(event.position),
+                    TableCell::Pair(event.velocity),
                 ])?;
             }
         }
         Ok(table.finish()?)
     }
 
-    fn paths(&mut self, simulation: &mut Simulation) -> Outcome<()> {
+    fn paths(&mut self, simulation: &mut Simulation) -> CliResult<()> {
         let columns = [TICK, MISSILE, POSITION, VELOCITY, Column::new("radius", 10)];
         let mut table = Table::start(self.out, self.format, &columns)?;
         let mut row = |tick, missile: Missile| {
             let Missile { id, position, velocity, radius, .. } = missile;
-            let (tick, id) = (Cell::Whole(tick), Cell::Whole(id.into()));
-            table.row(&[tick, id, Cell::Pair(position), Cell::Pair(velocity), Cell::Real(radius)])
+            let (tick, id) = (TableCell::Whole(tick), TableCell::Whole(id.into()));
+            table.row(&[tick, id, TableCell::Pair(position), TableCell::Pair(velocity), TableCell::Real(radius)])
         };
         for tick in 0..=self.ticks {
             if tick > 0 {
@@ -176,22 +176,26 @@ impl Printer<'_> {
         Ok(table.finish()?)
     }
 
-    fn missiles(&mut self, simulation: &Simulation) -> Outcome<()> {
+    fn missiles(&mut self, simulation: &Simulation) -> CliResult<()> {
         let columns = [Column::new("id", 7), POSITION, VELOCITY];
         let mut table = Table::start(self.out, self.format, &columns)?;
         for missile in simulation.missiles() {
-            table.row(&[Cell::Whole(missile.id.into()), Cell::Pair(missile.position), Cell::Pair(missile.velocity)])?;
+            table.row(&[
+                TableCell::Whole(missile.id.into()),
+                TableCell::Pair(missile.position),
+                TableCell::Pair(missile.velocity),
+            ])?;
         }
         Ok(table.finish()?)
     }
 
-    fn summary(&mut self, summary: Summary) -> Outcome<()> {
-        if self.format == Format::Json {
+    fn summary(&mut self, summary: Summary) -> CliResult<()> {
+        if self.format == TableFormat::Json {
             return Ok(serde_json::to_writer(&mut *self.out, &summary)?);
         }
         let columns = ["fired", "alive", "bounces"].map(|key| Column::new(key, 10));
         let mut table = Table::start(self.out, self.format, &columns)?;
-        table.row(&[summary.fired, summary.alive, summary.bounces].map(Cell::Whole))?;
+        table.row(&[summary.fired, summary.alive, summary.bounces].map(TableCell::Whole))?;
         Ok(table.finish()?)
     }
 }

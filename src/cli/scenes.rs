@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::output::Format;
-use super::{Outcome, input, output};
+use super::{CliResult, input, output};
 use crate::gallery::{self, Bundled};
 
 const EXAMPLES: &str = "\
@@ -30,17 +30,17 @@ pub(super) struct Args {
 
 #[derive(Serialize)]
 struct Listing {
-    scenes: Vec<Entry>,
-    levels: Vec<Entry>,
+    scenes: Vec<ListedScene>,
+    levels: Vec<ListedScene>,
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct ListedScene {
     name: &'static str,
     description: String,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     match (args.name, args.format) {
         (Some(name), _) => {
             let text = input::bundled(&name).map_err(|remedy| format!("nothing bundled has that name; {remedy}"))?;
@@ -61,7 +61,7 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 fn listing() -> Listing {
-    let entry = |bundled: &Bundled| Entry { name: bundled.name, description: bundled.scene().description };
+    let entry = |bundled: &Bundled| ListedScene { name: bundled.name, description: bundled.scene().description };
     Listing {
         scenes: gallery::scenes().iter().map(entry).collect(),
         levels: gallery::levels().map(|level| entry(&level.file)).collect(),

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::{Outcome, output};
+use super::{CliResult, output};
 use crate::scene::format::schema;
 
 const EXAMPLES: &str = "\
@@ -15,7 +15,7 @@ Then start a scene with the line `#:schema ./scene.schema.json`.";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {}
 
-pub(super) fn run(Args {}: Args) -> Outcome {
+pub(super) fn run(Args {}: Args) -> CliResult {
     output::print_json(&schema())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::output::Format;
 use super::output::{self, Out};
-use super::{CHECK_FAILED, Outcome, input};
+use super::{CHECK_FAILED, CliResult, input};
 use crate::files::write_atomically;
 use crate::game::puzzle::{Attempt, Level, Stars};
-use crate::game::solver::{Finding, Slack, Solution, solve};
+use crate::game::solver::{SearchResult, Slack, Solution, solve};
 use crate::replay::Timeline;
 
 const EXAMPLES: &str = "\
@@ -41,24 +41,27 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Verdict {
+enum Solvability {
     Fair,
     TooTight,
     WinsByItself,
     Unsolved,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let level = Level::new(input::scene(&args.level)?);
     let level = Arc::new(level.map_err(|why| format!("{} is not a level: {why}", args.level.display()))?);
     let (verdict, solutions) = match solve(&level)? {
-        Finding::WinsByItself => (Verdict::WinsByItself, Vec::new()),
-        Finding::Unsolved => (Verdict::Unsolved, Vec::new()),
-        Finding::Solved { easiest, best } => {
+        SearchResult::WinsByItself => (Solvability::WinsByItself, Vec::new()),
+        SearchResult::Unsolved => (Solvability::Unsolved, Vec::new()),
+        SearchResult::Solved { easiest, best } => {
             if let Some(path) = &args.output {
-                write_atomically(path, Attempt::<Timeline>::played(&level, &best.plan)?.stage().replay()?.to_string())?;
+                write_atomically(
+                    path,
+                    Attempt::<Timeline>::played(&level, &best.plan)?.runner().replay()?.to_string(),
+                )?;
             }
-            let verdict = if easiest.ease() >= 1.0 { Verdict::Fair } else { Verdict::TooTight };
+            let verdict = if easiest.ease() >= 1.0 { Solvability::Fair } else { Solvability::TooTight };
             (verdict, vec![("easiest", easiest), ("best", best)])
         }
     };
@@ -70,19 +73,19 @@ pub(super) fn run(args: Args) -> Outcome {
             output::print_json(&report)?;
         }
     }
-    Ok(if verdict == Verdict::Fair { ExitCode::SUCCESS } else { CHECK_FAILED.into() })
+    Ok(if verdict == Solvability::Fair { ExitCode::SUCCESS } else { CHECK_FAILED.into() })
 }
 
-fn print_text(out: &mut Out, level: &Level, verdict: Verdict, solutions: &[(&str, Solution)]) -> Outcome<()> {
+fn print_text(out: &mut Out, level: &Level, verdict: Solvability, solutions: &[(&str, Solution)]) -> CliResult<()> {
     let verdict = match verdict {
-        Verdict::Fair => "solved".into(),
-        Verdict::TooTight => format!("every win found is too tight; a fair window is at least {}", Slack::FAIR),
-        Verdict::WinsByItself => "it is won by doing nothing".into(),
-        Verdict::Unsolved => "no solution found".into(),
+        Solvability::Fair => "solved".into(),
+        Solvability::TooTight => format!("every win found is too tight; a fair window is at least {}", Slack::FAIR),
+        Solvability::WinsByItself => "it is won by doing nothing".into(),
+        Solvability::Unsolved => "no solution found".into(),
     };
     writeln!(out, "{}: {verdict}", level.scene().name)?;
     for (title, Solution { plan, stars, slack }) in solutions {
-        writeln!(out, "\n{title} win, {} of {} stars:", stars.count(), Stars::MOST)?;
+        writeln!(out, "\n{title} win, {} of {} stars:", stars.count(), Stars::MAX)?;
         let pieces = plan
             .placements
             .iter()

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::output::{self, Out};
-use super::progress::Progress;
-use super::{Outcome, input};
+use super::progress::ProgressMeter;
+use super::{CliResult, input};
 use crate::export::report;
-use crate::export::table::{Cell, Column, Format, Table};
+use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::files::write_atomically;
 use crate::scene::limits::{self, Interval};
 use crate::study::{Row, SafeSpeed, Sweep, SweepResult};
@@ -71,27 +71,27 @@ pub(super) struct Args {
     shots: u32,
 
     #[command(flatten)]
-    tolerance: input::AngleTolerance,
+    tolerance: input::ToleranceArg,
 
     /// How to print it
-    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Text, ignore_case = true)]
+    format: TableFormat,
 
     /// Also write a self-contained web page
     #[arg(long, value_name = "F.html")]
     report: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> CliResult {
     let sweep = args.sweep()?;
     check_travel(&sweep)?;
-    let progress = Progress::new(sweep.steps());
+    let progress = ProgressMeter::new(sweep.steps());
     let result = sweep.run(&|| progress.advance())?;
     drop(progress);
     match args.format {
-        Format::Text => output::print(|out| Ok(write!(out, "{result}")?))?,
-        Format::Json => output::print_json(&as_json(&result))?,
-        Format::Csv => output::print(|out| write_csv(out, &result))?,
+        TableFormat::Text => output::print(|out| Ok(write!(out, "{result}")?))?,
+        TableFormat::Json => output::print_json(&as_json(&result))?,
+        TableFormat::Csv => output::print(|out| write_csv(out, &result))?,
     }
     if let Some(path) = args.report {
         write_atomically(&path, report::of_sweep(&result, &result.sweep.volley()?))?;
@@ -100,7 +100,7 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 impl Args {
-    fn sweep(&self) -> Outcome<Sweep> {
+    fn sweep(&self) -> CliResult<Sweep> {
         let Self { missile_radius, reflector_radius, shots, .. } = *self;
         let rising = |values: &[f64]| {
             let mut values = values.to_vec();
@@ -178,22 +178,22 @@ fn as_json(result: &SweepResult) -> Value {
     })
 }
 
-fn write_csv(out: &mut Out, result: &SweepResult) -> Outcome<()> {
+fn write_csv(out: &mut Out, result: &SweepResult) -> CliResult<()> {
     let keys =
         ["model", "speed", "tick_rate", "travel", "shots", "missed", "wrong_way", "median_deg", "p95_deg", "max_deg"];
     let columns = keys.map(|key| Column::new(key, 0));
-    let mut table = Table::start(out, Format::Csv, &columns)?;
+    let mut table = Table::start(out, TableFormat::Csv, &columns)?;
     for row in &result.rows {
-        let angles = row.angle_error.map(|error| [error.median, error.p95, error.max].map(Cell::Real));
-        let [median, p95, max] = angles.unwrap_or([Cell::Text(""); 3]);
+        let angles = row.angle_error.map(|error| [error.median, error.p95, error.max].map(TableCell::Real));
+        let [median, p95, max] = angles.unwrap_or([TableCell::Text(""); 3]);
         table.row(&[
-            Cell::Text(&row.model.to_string()),
-            Cell::Real(row.speed),
-            Cell::Real(row.tick_rate),
-            Cell::Real(result.sweep.travel(row.speed, row.tick_rate)),
-            Cell::Whole(result.sweep.shots.into()),
-            Cell::Real(row.missed),
-            Cell::Real(row.wrong_way),
+            TableCell::Text(&row.model.to_string()),
+            TableCell::Real(row.speed),
+            TableCell::Real(row.tick_rate),
+            TableCell::Real(result.sweep.travel(row.speed, row.tick_rate)),
+            TableCell::Whole(result.sweep.shots.into()),
+            TableCell::Real(row.missed),
+            TableCell::Real(row.wrong_way),
             median,
             p95,
             max,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{BAD_INPUT, CHECK_FAILED, Outcome, input, output};
+use super::{BAD_INPUT, CHECK_FAILED, CliResult, input, output};
 use crate::export::picture::{diff, svg};
 use crate::files::{read_text, write_atomically};
 use crate::model::ModelSpec;
@@ -52,8 +52,8 @@ pub(super) struct Args {
     diff: Option<PathBuf>,
 
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = report::Format::Text, ignore_case = true)]
-    format: report::Format,
+    #[arg(long, value_enum, default_value_t = report::ReportFormat::Text, ignore_case = true)]
+    format: report::ReportFormat,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -68,17 +68,13 @@ fn svg_file(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 /// What came of one file.
-struct Checked {
+struct FileResult {
     file: PathBuf,
-    verdict: Outcome<Verdict>,
+    failure: CliResult<Option<Failure>>,
 }
 
-enum Verdict {
-    Same,
-    Differs(Box<Mismatch>),
-}
-
-struct Mismatch {
+/// How a replay differs from a fresh run.
+struct Failure {
     difference: Difference,
     /// What else a reader should know: another engine, or what blessing changed.
     notes: Vec<String>,
@@ -87,32 +83,34 @@ struct Mismatch {
     picture: Option<String>,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
-    let checker = Checker {
+pub(super) fn run(args: Args) -> CliResult {
+    let verifier = Verifier {
         scene: args.scene.as_deref().map(input::scene).transpose()?,
         model: args.model.as_deref().map(input::model).transpose()?,
         tolerance: args.tolerance.map_or(Tolerance::Exact, Tolerance::Within),
         bless: args.bless,
         draw: args.diff.is_some(),
     };
-    let check =
-        |(file, found): (PathBuf, Outcome<()>)| Checked { verdict: found.and_then(|()| checker.check(&file)), file };
+    let check = |(file, found): (PathBuf, CliResult<()>)| FileResult {
+        failure: found.and_then(|()| verifier.check(&file)),
+        file,
+    };
     let results: Vec<_> = find::replays(&args.paths).into_par_iter().map(check).collect();
     report::print(&results, args.format)?;
     if let Some(file) = &args.diff {
         write_diff(file, &results)?;
     }
-    let status = results.iter().map(|checked| match &checked.verdict {
+    let status = results.iter().map(|result| match &result.failure {
         Err(_) => BAD_INPUT,
-        Ok(Verdict::Differs(mismatch)) if !mismatch.blessed => CHECK_FAILED,
+        Ok(Some(failure)) if !failure.blessed => CHECK_FAILED,
         Ok(_) => 0,
     });
     Ok(status.max().unwrap_or(BAD_INPUT).into())
 }
 
-fn write_diff(file: &Path, results: &[Checked]) -> Outcome<()> {
-    let first = results.iter().find_map(|checked| match &checked.verdict {
-        Ok(Verdict::Differs(mismatch)) => Some((&checked.file, mismatch.picture.as_ref()?)),
+fn write_diff(file: &Path, results: &[FileResult]) -> CliResult<()> {
+    let first = results.iter().find_map(|result| match &result.failure {
+        Ok(Some(failure)) => Some((&result.file, failure.picture.as_ref()?)),
         _ => None,
     });
     match first {
@@ -125,7 +123,7 @@ fn write_diff(file: &Path, results: &[Checked]) -> Outcome<()> {
     Ok(())
 }
 
-struct Checker {
+struct Verifier {
     scene: Option<Scene>,
     model: Option<ModelSpec>,
     tolerance: Tolerance,
@@ -133,23 +131,16 @@ struct Checker {
     draw: bool,
 }
 
-impl Checker {
-    fn check(&self, file: &Path) -> Outcome<Verdict> {
+impl Verifier {
+    fn check(&self, file: &Path) -> CliResult<Option<Failure>> {
         let origin = file.display().to_string();
         let cannot_run = |error: &dyn std::error::Error| format!("{origin}: it cannot be simulated: {error}");
         let replay = Replay::from_text(&read_text(file, MAX_BYTES)?, &origin)?;
         let play = self.variation_of(&replay.play);
         let Some(difference) = replay.verify(&play, self.tolerance).map_err(|error| cannot_run(&error))? else {
-            return Ok(Verdict::Same);
+            return Ok(None);
         };
-        let mut notes = Vec::new();
-        if replay.engine != play.model.engine() && self.model.is_none() {
-            notes.push(format!(
-                "it was recorded with {}; this is {}",
-                replay.engine.escape_debug(),
-                play.model.engine()
-            ));
-        }
+        let mut notes = if self.model.is_none() { replay.engine_notes(&play, &difference) } else { Vec::new() };
         let canvas = self.draw.then(|| diff(&replay, &play, &difference)).transpose();
         let picture = canvas.map_err(|error| cannot_run(&error))?.as_ref().map(svg);
         if self.bless {
@@ -160,7 +151,7 @@ impl Checker {
             write_atomically(file, blessed.to_string())?;
             notes.push(changes(&replay, &blessed));
         }
-        Ok(Verdict::Differs(Box::new(Mismatch { difference, notes, blessed: self.bless, picture })))
+        Ok(Some(Failure { difference, notes, blessed: self.bless, picture }))
     }
 
     fn variation_of(&self, recorded: &Play) -> Play {

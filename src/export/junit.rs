@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::markup::escape;
 
 /// One check.
-pub(crate) struct Case {
+pub(crate) struct TestCase {
     pub name: String,
     pub status: Status,
     /// One line on what happened.
@@ -18,12 +18,12 @@ pub(crate) enum Status {
     Passed,
     Failed,
     /// It could not be carried out.
-    Broken,
+    Error,
 }
 
-pub(crate) fn write(out: &mut impl Write, suite: &str, cases: &[Case]) -> io::Result<()> {
+pub(crate) fn write(out: &mut impl Write, suite: &str, cases: &[TestCase]) -> io::Result<()> {
     let count = |status| cases.iter().filter(|case| case.status == status).count();
-    let (suite, failures, errors) = (escape(suite), count(Status::Failed), count(Status::Broken));
+    let (suite, failures, errors) = (escape(suite), count(Status::Failed), count(Status::Error));
     let totals = format!(r#"name="{suite}" tests="{}" failures="{failures}" errors="{errors}""#, cases.len());
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>")?;
     for case in cases {
@@ -32,7 +32,7 @@ pub(crate) fn write(out: &mut impl Write, suite: &str, cases: &[Case]) -> io::Re
             Status::Passed if details.is_empty() => String::new(),
             Status::Passed => format!("<system-out>{message}\n{details}</system-out>"),
             Status::Failed => format!(r#"<failure message="{message}">{details}</failure>"#),
-            Status::Broken => format!(r#"<error message="{message}">{details}</error>"#),
+            Status::Error => format!(r#"<error message="{message}">{details}</error>"#),
         };
         writeln!(out, r#"    <testcase classname="{suite}" name="{}">{body}</testcase>"#, escape(&case.name))?;
     }

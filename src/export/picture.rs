@@ -2,16 +2,16 @@
 
 mod animation;
 mod diff;
+mod playback;
 mod raster;
-mod show;
 mod svg;
 
 use glam::DVec2;
 
 pub(crate) use animation::Animation;
 pub(crate) use diff::diff;
+pub(crate) use playback::Playback;
 pub(crate) use raster::raster;
-pub(crate) use show::Show;
 pub(crate) use svg::svg;
 
 use crate::draw::{Image, Look};
@@ -40,8 +40,8 @@ pub(crate) fn thumbnail(bundled: &Bundled, width: usize, height: usize) -> Resul
     let play = Play::new(bundled.scene(), staging.model.clone(), staging.ticks);
     let ghosts = if staging.ghosts { &[ModelSpec::SWEPT][..] } else { &[] };
     let look = Look { exposure: staging.exposure, heat: staging.heat, ripples: false, ..Look::default() };
-    let mut show = Show::new(play, ghosts, look)?;
-    show.run_to(staging.ticks)?;
+    let mut playback = Playback::new(play, ghosts, look)?;
+    playback.run_to(staging.ticks)?;
     let density = width as f64 / POINTS;
-    Ok(raster(&show.draw(DVec2::new(POINTS, height as f64 / density), 1.0, false), density))
+    Ok(raster(&playback.draw(DVec2::new(POINTS, height as f64 / density), 1.0, false), density))
 }

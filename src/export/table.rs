@@ -7,7 +7,7 @@ use glam::DVec2;
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum TableFormat {
     Text,
     Json,
     Csv,
@@ -15,7 +15,7 @@ pub(crate) enum Format {
 
 /// One value of a row.
 #[derive(Clone, Copy)]
-pub(crate) enum Cell<'a> {
+pub(crate) enum TableCell<'a> {
     Whole(u64),
     Real(f64),
     /// An array in JSON, and two columns in the others.
@@ -23,7 +23,7 @@ pub(crate) enum Cell<'a> {
     Text(&'a str),
 }
 
-/// The heading of a [`Cell`].
+/// The heading of a [`TableCell`].
 #[derive(Clone, Copy)]
 pub(crate) struct Column {
     /// Its key in JSON.
@@ -47,18 +47,18 @@ impl Column {
 /// A table that is being written. It holds no rows, so its memory stays flat.
 pub(crate) struct Table<'a, W> {
     out: &'a mut W,
-    format: Format,
+    format: TableFormat,
     columns: &'a [Column],
     is_empty: bool,
 }
 
 impl<'a, W: Write> Table<'a, W> {
-    pub fn start(out: &'a mut W, format: Format, columns: &'a [Column]) -> io::Result<Self> {
+    pub fn start(out: &'a mut W, format: TableFormat, columns: &'a [Column]) -> io::Result<Self> {
         let headings = columns.iter().flat_map(|column| column.headings().iter().map(|&text| (text, column.width)));
         match format {
-            Format::Json => write!(out, "[")?,
-            Format::Csv => writeln!(out, "{}", headings.map(|(text, _)| text).collect::<Vec<_>>().join(","))?,
-            Format::Text => {
+            TableFormat::Json => write!(out, "[")?,
+            TableFormat::Csv => writeln!(out, "{}", headings.map(|(text, _)| text).collect::<Vec<_>>().join(","))?,
+            TableFormat::Text => {
                 headings.into_iter().try_for_each(|(text, width)| write!(out, " {text:>width$}"))?;
                 writeln!(out)?;
             }
@@ -66,55 +66,55 @@ impl<'a, W: Write> Table<'a, W> {
         Ok(Self { out, format, columns, is_empty: true })
     }
 
-    pub fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
+    pub fn row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
         match self.format {
-            Format::Text => self.text_row(cells)?,
-            Format::Json => self.json_row(cells)?,
-            Format::Csv => self.csv_row(cells)?,
+            TableFormat::Text => self.text_row(cells)?,
+            TableFormat::Json => self.json_row(cells)?,
+            TableFormat::Csv => self.csv_row(cells)?,
         }
         self.is_empty = false;
         Ok(())
     }
 
     pub fn finish(self) -> io::Result<()> {
-        if self.format == Format::Json { write!(self.out, "]") } else { Ok(()) }
+        if self.format == TableFormat::Json { write!(self.out, "]") } else { Ok(()) }
     }
 
-    fn text_row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
+    fn text_row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
         for (cell, &Column { width, .. }) in cells.iter().zip(self.columns) {
             match *cell {
-                Cell::Whole(number) => write!(self.out, " {number:>width$}")?,
-                Cell::Real(number) => write!(self.out, " {number:>width$.6}")?,
-                Cell::Pair(DVec2 { x, y }) => write!(self.out, " {x:>width$.6} {y:>width$.6}")?,
-                Cell::Text(text) => write!(self.out, " {:>width$}", text.replace(char::is_control, " "))?,
+                TableCell::Whole(number) => write!(self.out, " {number:>width$}")?,
+                TableCell::Real(number) => write!(self.out, " {number:>width$.6}")?,
+                TableCell::Pair(DVec2 { x, y }) => write!(self.out, " {x:>width$.6} {y:>width$.6}")?,
+                TableCell::Text(text) => write!(self.out, " {:>width$}", text.replace(char::is_control, " "))?,
             }
         }
         writeln!(self.out)
     }
 
-    fn json_row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
+    fn json_row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
         let out = &mut *self.out;
         out.write_all(if self.is_empty { b"\n  {" } else { b",\n  {" })?;
         for (index, (cell, column)) in cells.iter().zip(self.columns).enumerate() {
             write!(out, "{}\"{}\": ", if index == 0 { "" } else { ", " }, column.key)?;
             match cell {
-                Cell::Whole(number) => serde_json::to_writer(&mut *out, number)?,
-                Cell::Real(number) => serde_json::to_writer(&mut *out, number)?,
-                Cell::Pair(pair) => serde_json::to_writer(&mut *out, pair)?,
-                Cell::Text(text) => serde_json::to_writer(&mut *out, text)?,
+                TableCell::Whole(number) => serde_json::to_writer(&mut *out, number)?,
+                TableCell::Real(number) => serde_json::to_writer(&mut *out, number)?,
+                TableCell::Pair(pair) => serde_json::to_writer(&mut *out, pair)?,
+                TableCell::Text(text) => serde_json::to_writer(&mut *out, text)?,
             }
         }
         out.write_all(b"}")
     }
 
-    fn csv_row(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
+    fn csv_row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
         for (index, cell) in cells.iter().enumerate() {
             self.out.write_all(if index == 0 { b"" } else { b"," })?;
             match *cell {
-                Cell::Whole(number) => write!(self.out, "{number}")?,
-                Cell::Real(number) => write!(self.out, "{number:?}")?,
-                Cell::Pair(DVec2 { x, y }) => write!(self.out, "{x:?},{y:?}")?,
-                Cell::Text(text) => self.out.write_all(csv_text(text).as_bytes())?,
+                TableCell::Whole(number) => write!(self.out, "{number}")?,
+                TableCell::Real(number) => write!(self.out, "{number:?}")?,
+                TableCell::Pair(DVec2 { x, y }) => write!(self.out, "{x:?},{y:?}")?,
+                TableCell::Text(text) => self.out.write_all(csv_text(text).as_bytes())?,
             }
         }
         writeln!(self.out)

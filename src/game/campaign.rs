@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::puzzle::{Level, Plan};
+use super::puzzle::{Level, Moves};
 use crate::gallery::BundledLevel;
 use crate::replay::Replay;
 
@@ -14,8 +14,8 @@ impl BundledLevel {
     }
 
     /// The moves that win it with three stars.
-    pub fn plan(&self, level: &Level) -> Plan {
-        Plan::recover(level, &self.replay().play)
+    pub fn plan(&self, level: &Level) -> Moves {
+        Moves::recover(level, &self.replay().play)
     }
 
     fn replay(&self) -> Replay {
@@ -26,7 +26,7 @@ impl BundledLevel {
 #[cfg(test)]
 mod tests {
     use crate::gallery::levels;
-    use crate::game::puzzle::{Attempt, Outcome, Plan, Stars};
+    use crate::game::puzzle::{Attempt, Ending, Moves, Stars};
     use crate::game::solver::measure;
     use crate::replay::{Timeline, Tolerance};
 
@@ -37,8 +37,8 @@ mod tests {
             let remedy = format!("run `carom solve {0} -o assets/levels/{0}.replay`", bundled.file.name);
             assert_eq!(replay.verify(&replay.play, Tolerance::Exact).unwrap(), None, "{remedy}");
             let attempt = Attempt::<Timeline>::played(&level, &bundled.plan(&level)).unwrap();
-            assert_eq!(attempt.outcome(), Some(Outcome::Won(Stars { par: true, gems: true })), "{remedy}");
-            assert!(*attempt.stage().play() == replay.play, "{remedy}");
+            assert_eq!(attempt.ending(), Some(Ending::Won(Stars { par: true, gems: true })), "{remedy}");
+            assert!(*attempt.runner().play() == replay.play, "{remedy}");
         }
     }
 
@@ -46,7 +46,7 @@ mod tests {
     fn no_level_wins_by_itself_or_needs_a_pixel_perfect_move() {
         for bundled in levels() {
             let level = bundled.level();
-            assert!(measure(&level, Plan::default()).unwrap().is_none(), "{} wins by itself", bundled.file.name);
+            assert!(measure(&level, Moves::default()).unwrap().is_none(), "{} wins by itself", bundled.file.name);
             let solution = measure(&level, bundled.plan(&level)).unwrap().unwrap();
             assert!(solution.ease() >= 1.0, "{} leaves only {:?}", bundled.file.name, solution.slack);
         }

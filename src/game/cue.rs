@@ -1,4 +1,4 @@
-//! What the rules tell the senses. Nothing flows back, so sparks and sounds cannot touch the simulation.
+//! Game events for effects and sound. They flow one way, so neither can change the simulation.
 
 use glam::DVec2;
 

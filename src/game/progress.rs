@@ -11,7 +11,7 @@ const MAX_HIGH_SCORES: usize = 8;
 pub struct Progress {
     version: u32,
     #[serde(default)]
-    pub settings: Settings,
+    pub settings: Preferences,
     /// The most stars earned in each level that has been won, by its name.
     #[serde(default)]
     stars: BTreeMap<String, u8>,
@@ -22,14 +22,14 @@ pub struct Progress {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub struct Preferences {
     /// From 0 to 100.
     pub volume: u8,
     /// No shake, hit-stop, zoom or flying sparks.
     pub reduced_motion: bool,
 }
 
-impl Default for Settings {
+impl Default for Preferences {
     fn default() -> Self {
         Self { volume: 60, reduced_motion: false }
     }
@@ -45,7 +45,7 @@ pub struct HighScore {
 
 /// Why saved progress cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub enum Unreadable {
+pub enum ProgressError {
     #[error("is damaged ({0})")]
     Damaged(#[from] serde_json::Error),
     #[error("is from a newer carom (format {0})")]
@@ -54,19 +54,19 @@ pub enum Unreadable {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { version: VERSION, settings: Settings::default(), stars: BTreeMap::new(), high_scores: Vec::new() }
+        Self { version: VERSION, settings: Preferences::default(), stars: BTreeMap::new(), high_scores: Vec::new() }
     }
 }
 
 impl Progress {
-    pub fn from_json(text: &str) -> Result<Self, Unreadable> {
+    pub fn from_json(text: &str) -> Result<Self, ProgressError> {
         #[derive(Deserialize)]
         struct Header {
             version: u32,
         }
         match serde_json::from_str::<Header>(text)?.version {
             ..=VERSION => Ok(serde_json::from_str(text)?),
-            newer => Err(Unreadable::TooNew(newer)),
+            newer => Err(ProgressError::TooNew(newer)),
         }
     }
 
@@ -75,7 +75,7 @@ impl Progress {
     }
 
     pub fn stars(&self, level: &str) -> u8 {
-        self.stars.get(level).map_or(0, |&stars| stars.min(super::puzzle::Stars::MOST))
+        self.stars.get(level).map_or(0, |&stars| stars.min(super::puzzle::Stars::MAX))
     }
 
     /// Notes a win. A worse one than before changes nothing.
@@ -111,7 +111,7 @@ mod tests {
         let text = r#"{"version": 1, "settings": {"volume": 20, "reduced_motion": true},
             "stars": {"first-bank": 2}, "high_scores": [{"points": 900, "wave": 1, "seed": 7}]}"#;
         let progress = Progress::from_json(text).unwrap();
-        assert_eq!(progress.settings, Settings { volume: 20, reduced_motion: true });
+        assert_eq!(progress.settings, Preferences { volume: 20, reduced_motion: true });
         assert_eq!((progress.stars("first-bank"), progress.stars("other")), (2, 0));
         assert_eq!(progress.high_scores(), [run(900)]);
         assert_eq!(Progress::from_json(&progress.to_json()).unwrap(), progress);
@@ -121,9 +121,9 @@ mod tests {
     fn every_truncation_is_damaged_and_a_later_format_is_too_new() {
         let text = Progress::default().to_json();
         for end in 0..text.trim_end().len() {
-            assert!(matches!(Progress::from_json(&text[..end]), Err(Unreadable::Damaged(_))));
+            assert!(matches!(Progress::from_json(&text[..end]), Err(ProgressError::Damaged(_))));
         }
-        assert!(matches!(Progress::from_json(r#"{"version": 2, "stars": []}"#), Err(Unreadable::TooNew(2))));
+        assert!(matches!(Progress::from_json(r#"{"version": 2, "stars": []}"#), Err(ProgressError::TooNew(2))));
     }
 
     #[test]

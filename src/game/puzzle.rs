@@ -2,15 +2,14 @@
 
 mod attempt;
 mod level;
-mod plan;
+mod moves;
 mod referee;
-mod stage;
-mod trace;
+mod trajectory;
 
-pub use attempt::{Attempt, Outcome, Stars};
-pub use level::{Level, Marks};
-pub use plan::{Aim, Placement, Plan, dialled};
-pub use trace::Trace;
+pub use attempt::{Attempt, Ending, Stars};
+pub use level::{Level, ZoneMask};
+pub use moves::{Aim, Moves, Placement, quantize_angle};
+pub use trajectory::Trajectory;
 
 #[cfg(test)]
 pub mod tests;

@@ -11,13 +11,13 @@ pub use slack::Slack;
 #[cfg(test)]
 pub use slack::measure;
 
-use super::puzzle::{Attempt, Level, Outcome, Plan, Stars};
+use super::puzzle::{Attempt, Ending, Level, Moves, Stars};
 use crate::sim::SimulationError;
 
 /// A plan that wins.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    pub plan: Plan,
+    pub plan: Moves,
     pub stars: Stars,
     /// The room for error in each move, the others being made as planned.
     pub slack: Vec<Slack>,
@@ -32,7 +32,7 @@ impl Solution {
 
 /// What the search found.
 #[derive(Clone, Debug)]
-pub enum Finding {
+pub enum SearchResult {
     /// The level is won with no move at all.
     WinsByItself,
     Unsolved,
@@ -45,9 +45,9 @@ pub enum Finding {
 }
 
 /// Searches the level. The result does not depend on the number of threads.
-pub fn solve(level: &Arc<Level>) -> Result<Finding, SimulationError> {
-    if stars_for(level, &Plan::default())?.is_some() {
-        return Ok(Finding::WinsByItself);
+pub fn solve(level: &Arc<Level>) -> Result<SearchResult, SimulationError> {
+    if stars_for(level, &Moves::default())?.is_some() {
+        return Ok(SearchResult::WinsByItself);
     }
     let plans = if level.is_aimed() { aiming::search(level)? } else { placing::search(level)? };
     let solutions = slack::measure_all(level, plans)?;
@@ -58,19 +58,19 @@ pub fn solve(level: &Arc<Level>) -> Result<Finding, SimulationError> {
     };
     let (easiest, best) = (top(|_| 0), top(|solution| solution.stars.count()));
     Ok(match easiest.zip(best) {
-        Some((easiest, best)) => Finding::Solved { easiest: easiest.clone(), best: best.clone() },
-        None => Finding::Unsolved,
+        Some((easiest, best)) => SearchResult::Solved { easiest: easiest.clone(), best: best.clone() },
+        None => SearchResult::Unsolved,
     })
 }
 
 /// Plays a plan; `None` if it loses or breaks the rules.
-fn stars_for(level: &Arc<Level>, plan: &Plan) -> Result<Option<Stars>, SimulationError> {
-    if !plan.placements.iter().all(|placement| level.allows(placement)) {
+fn stars_for(level: &Arc<Level>, plan: &Moves) -> Result<Option<Stars>, SimulationError> {
+    if !plan.placements.iter().all(|placement| placement.is_legal(level)) {
         return Ok(None);
     }
     let attempt: Attempt = Attempt::played(level, plan)?;
-    Ok(match attempt.outcome() {
-        Some(Outcome::Won(stars)) => Some(stars),
+    Ok(match attempt.ending() {
+        Some(Ending::Won(stars)) => Some(stars),
         _ => None,
     })
 }

@@ -47,12 +47,12 @@ impl fmt::Display for Difference {
 impl Replay {
     /// Runs `play`, which is this replay's own or a variation on it, as far as its first difference from the outcome.
     pub fn verify(&self, play: &Play, tolerance: Tolerance) -> Result<Option<Difference>, SimulationError> {
-        let mut awaited = Awaited::new(&self.events, tolerance);
+        let mut pending = PendingEvents::new(&self.events, tolerance);
         let mut head = Playhead::start(play)?;
         while head.tick() < play.ticks {
             head.step(play)?;
             let now = if head.tick() == play.ticks { f64::INFINITY } else { head.simulation.world().time() };
-            if let Some(difference) = awaited.check(&head.records(), head.tick(), now) {
+            if let Some(difference) = pending.check(&head.records(), head.tick(), now) {
                 return Ok(Some(difference));
             }
         }
@@ -63,7 +63,7 @@ impl Replay {
 }
 
 /// The recorded events that have yet to happen.
-struct Awaited<'a> {
+struct PendingEvents<'a> {
     events: &'a [Record],
     /// Indices into `events`.
     by_missile: BTreeMap<u32, VecDeque<usize>>,
@@ -72,7 +72,7 @@ struct Awaited<'a> {
     tolerance: Tolerance,
 }
 
-impl<'a> Awaited<'a> {
+impl<'a> PendingEvents<'a> {
     fn new(events: &'a [Record], tolerance: Tolerance) -> Self {
         let mut by_missile: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
         for (index, event) in events.iter().enumerate() {
@@ -83,21 +83,21 @@ impl<'a> Awaited<'a> {
 
     /// Ticks off one tick's events, and returns the earliest that is wrong, extra or by `now` overdue.
     fn check(&mut self, actual: &[Record], tick: u64, now: f64) -> Option<Difference> {
-        let mut odd_ones: Vec<(Option<&Record>, Option<&Record>)> = Vec::new();
+        let mut unmatched: Vec<(Option<&Record>, Option<&Record>)> = Vec::new();
         for event in actual {
             let expected = self.by_missile.get_mut(&event.missile).and_then(VecDeque::pop_front);
             let expected = expected.map(|index| &self.events[index]);
             if !expected.is_some_and(|expected| self.tolerance.accepts_event(expected, event)) {
-                odd_ones.push((expected, Some(event)));
+                unmatched.push((expected, Some(event)));
             }
         }
         while let Some(event) = self.events.get(self.due).filter(|event| self.tolerance.is_due(event, tick, now)) {
             if self.by_missile[&event.missile].front().is_some_and(|&next| next <= self.due) {
-                odd_ones.push((Some(event), None));
+                unmatched.push((Some(event), None));
             }
             self.due += 1;
         }
-        let differences = odd_ones.into_iter().filter_map(|(expected, actual)| event_difference(expected, actual));
+        let differences = unmatched.into_iter().filter_map(|(expected, actual)| event_difference(expected, actual));
         // A missile that goes astray can upset another later in the same tick.
         let earliest =
             differences.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.missile.cmp(&other.1.missile)));
@@ -182,9 +182,9 @@ fn survivor_difference(
         one.missile == other.missile && tolerance.accepts(&one.numbers(), &other.numbers())
     };
     let agreed = expected.iter().zip(actual).take_while(agree).count();
-    let odd_ones = [expected.get(agreed), actual.get(agreed)];
-    let missile = odd_ones.iter().flatten().map(|survivor| survivor.missile).min()?;
-    let [expected, actual] = odd_ones.map(|survivor| survivor.filter(|survivor| survivor.missile == missile));
+    let unmatched = [expected.get(agreed), actual.get(agreed)];
+    let missile = unmatched.iter().flatten().map(|survivor| survivor.missile).min()?;
+    let [expected, actual] = unmatched.map(|survivor| survivor.filter(|survivor| survivor.missile == missile));
     let describe = |survivor: Option<&Survivor>| match survivor {
         Some(survivor) => format!("ends {}", describe_state(survivor.position, survivor.velocity)),
         None => "is not there at the end".into(),

@@ -12,12 +12,12 @@ use crate::world::Missile;
 
 /// Seconds of path on each side of a difference.
 const REACH: f64 = 1.5;
-/// Straight pieces in the drawing of one flight.
-const PIECES: u32 = 24;
+/// Straight segments in the drawing of one flight.
+const SEGMENTS: u32 = 24;
 
 /// Where a missile is known to have been, and how it went on from there.
 #[derive(Clone, Copy)]
-struct Waypoint {
+struct Keyframe {
     time: f64,
     position: DVec2,
     velocity: DVec2,
@@ -35,28 +35,28 @@ impl Replay {
     }
 
     fn path(&self, missile: u32, times: &Range<f64>) -> Result<Vec<DVec2>, SimulationError> {
-        let mut waypoints = Vec::from_iter(self.play.launch(missile)?);
+        let mut keyframes = Vec::from_iter(self.play.launch(missile)?);
         let events = self.events.iter().filter(|event| event.missile == missile);
-        waypoints.extend(events.map(|one| Waypoint { time: one.time, position: one.position, velocity: one.velocity }));
+        keyframes.extend(events.map(|one| Keyframe { time: one.time, position: one.position, velocity: one.velocity }));
         let time = self.play.time_at(self.play.ticks);
         let survivor = self.survivors.iter().find(|survivor| survivor.missile == missile);
-        waypoints.extend(survivor.map(|one| Waypoint { time, position: one.position, velocity: one.velocity }));
-        Ok(waypoints.windows(2).flat_map(|pair| flight(pair[0], pair[1], times)).collect())
+        keyframes.extend(survivor.map(|one| Keyframe { time, position: one.position, velocity: one.velocity }));
+        Ok(keyframes.windows(2).flat_map(|pair| parabola(pair[0], pair[1], times)).collect())
     }
 }
 
 /// The part within `times` of the parabola that leaves `from` as the missile did and arrives at `to`.
-fn flight(from: Waypoint, to: Waypoint, times: &Range<f64>) -> Vec<DVec2> {
+fn parabola(from: Keyframe, to: Keyframe, times: &Range<f64>) -> Vec<DVec2> {
     let (start, end, duration) = (from.time.max(times.start), to.time.min(times.end), to.time - from.time);
     if start >= end {
         return Vec::new();
     }
     let bend = (to.position - from.position - from.velocity * duration) / (duration * duration);
-    let point = |piece| {
-        let flown = start - from.time + (end - start) * f64::from(piece) / f64::from(PIECES);
+    let point = |segment| {
+        let flown = start - from.time + (end - start) * f64::from(segment) / f64::from(SEGMENTS);
         from.position + (from.velocity + bend * flown) * flown
     };
-    (0..=PIECES).map(point).collect()
+    (0..=SEGMENTS).map(point).collect()
 }
 
 impl Play {
@@ -72,19 +72,19 @@ impl Play {
     }
 
     /// A missile as it is fired, if it ever is.
-    fn launch(&self, id: u32) -> Result<Option<Waypoint>, SimulationError> {
+    fn launch(&self, id: u32) -> Result<Option<Keyframe>, SimulationError> {
         let mut head = Playhead::start(self)?;
         let is_fired = |head: &Playhead| head.simulation.summary().fired > id.into();
         loop {
             head.catch_up(self)?;
             let time = head.simulation.world().time();
-            let waypoint = |Missile { position, velocity, .. }| Waypoint { time, position, velocity };
+            let keyframe = |Missile { position, velocity, .. }| Keyframe { time, position, velocity };
             if is_fired(&head) || head.tick() == self.ticks {
-                return Ok(head.simulation.missiles().into_iter().find(|missile| missile.id == id).map(waypoint));
+                return Ok(head.simulation.missiles().into_iter().find(|missile| missile.id == id).map(keyframe));
             }
             head.step(self)?;
             if is_fired(&head) {
-                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(waypoint));
+                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(keyframe));
             }
         }
     }

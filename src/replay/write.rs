@@ -28,12 +28,12 @@ impl Display for Replay {
                 "{tick} {missile} {} {} {time:?} {}",
                 kind.name(),
                 Word(object),
-                State(*position, *velocity)
+                StateText(*position, *velocity)
             )?;
         }
         writeln!(out, "\n== missiles ==\n# missile x y vx vy")?;
         for &Survivor { missile, position, velocity } in &self.survivors {
-            writeln!(out, "{missile} {}", State(position, velocity))?;
+            writeln!(out, "{missile} {}", StateText(position, velocity))?;
         }
         let Summary { fired, alive, bounces } = self.summary;
         writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}\n\n== end ==")
@@ -71,9 +71,9 @@ impl Display for Word<'_> {
 }
 
 /// A position and a velocity, in the fewest digits that give back the same bits.
-struct State(DVec2, DVec2);
+struct StateText(DVec2, DVec2);
 
-impl Display for State {
+impl Display for StateText {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         write!(out, "{:?} {:?} {:?} {:?}", self.0.x, self.0.y, self.1.x, self.1.y)
     }

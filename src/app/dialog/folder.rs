@@ -9,13 +9,13 @@ const WIDTH: f32 = 460.0;
 const LIST_HEIGHT: f32 = 260.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum DialogMode {
     Open,
     Save,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+struct FolderEntry {
     is_file: bool,
     name: String,
 }
@@ -24,10 +24,10 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct FolderView {
     /// `None` while it is closed.
-    purpose: Option<Purpose>,
+    mode: Option<DialogMode>,
     extensions: Vec<String>,
     folder: PathBuf,
-    entries: Vec<Entry>,
+    entries: Vec<FolderEntry>,
     name: String,
     /// The name field is to take the focus, with its text selected.
     refocus: bool,
@@ -37,8 +37,8 @@ pub(super) struct FolderView {
 }
 
 impl FolderView {
-    pub fn ask(&mut self, purpose: Purpose, extensions: &[&str], suggestion: &Path) {
-        self.purpose = Some(purpose);
+    pub fn ask(&mut self, mode: DialogMode, extensions: &[&str], suggestion: &Path) {
+        self.mode = Some(mode);
         self.extensions = extensions.iter().map(|&extension| extension.into()).collect();
         let folder = suggestion.parent().filter(|folder| folder.is_dir()).map_or(self.folder.clone(), PathBuf::from);
         self.enter(&env::current_dir().unwrap_or_default().join(folder));
@@ -46,18 +46,18 @@ impl FolderView {
     }
 
     /// Draws it if it is open, and returns the user's choice once that is made.
-    pub fn show(&mut self, egui: &egui::Context) -> Option<(Purpose, PathBuf)> {
-        let purpose = self.purpose?;
+    pub fn show(&mut self, egui: &egui::Context) -> Option<(DialogMode, PathBuf)> {
+        let mode = self.mode?;
         let modal = egui::Modal::new("file dialog".into()).show(egui, |ui| {
             ui.set_width(WIDTH);
-            ui.heading(if purpose == Purpose::Open { "Open" } else { "Save as" });
-            self.show_entries(ui) | self.show_name(ui, purpose)
+            ui.heading(if mode == DialogMode::Open { "Open" } else { "Save as" });
+            self.show_entries(ui) | self.show_name(ui, mode)
         });
-        let chosen = modal.inner.then(|| self.settle(purpose)).flatten();
+        let chosen = modal.inner.then(|| self.settle(mode)).flatten();
         if chosen.is_some() || modal.should_close() {
-            self.purpose = None;
+            self.mode = None;
         }
-        chosen.map(|path| (purpose, path))
+        chosen.map(|path| (mode, path))
     }
 
     /// Says whether a file was chosen outright.
@@ -73,7 +73,7 @@ impl FolderView {
         let list =
             egui::ScrollArea::vertical().auto_shrink(false).max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
         list.show_rows(ui, ui.spacing().interact_size.y, self.entries.len(), |ui, rows| {
-            for Entry { is_file, name } in &self.entries[rows] {
+            for FolderEntry { is_file, name } in &self.entries[rows] {
                 let row =
                     ui.selectable_label(*name == self.name, if *is_file { name.clone() } else { format!("🗀 {name}") });
                 if row.clicked() && *is_file {
@@ -92,7 +92,7 @@ impl FolderView {
     }
 
     /// Says whether the name was confirmed.
-    fn show_name(&mut self, ui: &mut egui::Ui, purpose: Purpose) -> bool {
+    fn show_name(&mut self, ui: &mut egui::Ui, mode: DialogMode) -> bool {
         let mut field =
             egui::TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(WIDTH).show(ui);
         let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -109,9 +109,9 @@ impl FolderView {
         }
         let buttons = ui.horizontal(|ui| {
             let pressed =
-                ui.button(if purpose == Purpose::Open { "Open" } else { "Save" }).on_hover_text("Enter").clicked();
+                ui.button(if mode == DialogMode::Open { "Open" } else { "Save" }).on_hover_text("Enter").clicked();
             if ui.button("Cancel").on_hover_text("Esc").clicked() {
-                self.purpose = None;
+                self.mode = None;
             }
             pressed
         });
@@ -119,7 +119,7 @@ impl FolderView {
     }
 
     /// The file that the name stands for, unless it is a folder to go into or there is something to warn of.
-    fn settle(&mut self, purpose: Purpose) -> Option<PathBuf> {
+    fn settle(&mut self, mode: DialogMode) -> Option<PathBuf> {
         let name = self.name.trim();
         let at_home = name.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
         let mut path = at_home.unwrap_or_else(|| self.folder.join(name));
@@ -130,14 +130,14 @@ impl FolderView {
         }
         if let Some(extension) = self.extensions.first()
             && !self.lists(&path)
-            && !(purpose == Purpose::Open && path.exists())
+            && !(mode == DialogMode::Open && path.exists())
         {
             path.add_extension(extension);
         }
         self.refocus = true;
-        self.warning = match (purpose, path.exists()) {
-            (Purpose::Open, false) => Some(format!("There is no {}.", path.display())),
-            (Purpose::Save, true) if self.doomed.replace(path.clone()).as_ref() != Some(&path) => {
+        self.warning = match (mode, path.exists()) {
+            (DialogMode::Open, false) => Some(format!("There is no {}.", path.display())),
+            (DialogMode::Save, true) if self.doomed.replace(path.clone()).as_ref() != Some(&path) => {
                 Some(format!("{} exists. Save again to replace it.", path.display()))
             }
             _ => None,
@@ -157,7 +157,7 @@ impl FolderView {
         let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
         let entries = paths.filter(|path| path.is_dir() || self.lists(path)).filter_map(|path| {
             let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
-            Some(Entry { is_file: !path.is_dir(), name: name.into() })
+            Some(FolderEntry { is_file: !path.is_dir(), name: name.into() })
         });
         self.entries = entries.collect();
         self.entries.sort();
@@ -175,8 +175,8 @@ mod tests {
         let taken = folder.path().join("v1.2.toml");
         fs::write(&taken, "").unwrap();
         let mut view = FolderView::default();
-        view.ask(Purpose::Save, &["toml"], &folder.path().join("v1.2"));
-        assert_eq!(view.settle(Purpose::Save), None);
-        assert_eq!(view.settle(Purpose::Save), Some(taken));
+        view.ask(DialogMode::Save, &["toml"], &folder.path().join("v1.2"));
+        assert_eq!(view.settle(DialogMode::Save), None);
+        assert_eq!(view.settle(DialogMode::Save), Some(taken));
     }
 }

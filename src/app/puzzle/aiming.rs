@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::dial::{self, Dial, Push};
-use super::panels::Requests;
+use super::dial::{self, Dial, DialInput};
+use super::requests::Requests;
 use crate::app::{Button, Event, Frame, Key};
 use crate::draw::Camera;
-use crate::game::puzzle::{Aim, Attempt, Level, dialled};
+use crate::game::puzzle::{Aim, Attempt, Level, quantize_angle};
 use crate::geometry::heading;
 
 /// A press within this many points of a cannon picks it, and a release there holds fire.
@@ -27,7 +27,7 @@ pub struct Aiming {
 
 impl Aiming {
     pub fn new(level: &Level) -> Self {
-        let angles = level.cannons().iter().map(|cannon| dialled(cannon.angle)).collect();
+        let angles = level.cannons().iter().map(|cannon| quantize_angle(cannon.angle)).collect();
         Self { angles, chosen: 0, shot: None, drawn: false, pointer: None, dial: Dial::default() }
     }
 
@@ -44,10 +44,13 @@ impl Aiming {
             let mut others = (1..self.angles.len()).map(|step| (self.chosen + step) % self.angles.len());
             self.chosen = others.find(|&cannon| attempt.shots_left(cannon) > 0).unwrap_or(self.chosen);
         }
-        let keys =
-            Push::of_keys(frame.input, Key::Right, Key::Left).and(Push::of_keys(frame.input, Key::Down, Key::Up));
+        let keys = DialInput::of_keys(frame.input, Key::Right, Key::Left).and(DialInput::of_keys(
+            frame.input,
+            Key::Down,
+            Key::Up,
+        ));
         let turn = self.dial.steps(keys.and(requests.turn), frame.dt) * dial::degrees(frame.input);
-        self.angles[self.chosen] = dialled(self.angles[self.chosen] + turn);
+        self.angles[self.chosen] = quantize_angle(self.angles[self.chosen] + turn);
         for event in &frame.input.events {
             self.follow(event, camera, attempt.level());
         }
@@ -79,7 +82,8 @@ impl Aiming {
 
     fn point(&mut self, at: DVec2, camera: Camera, level: &Level) {
         if self.pointer.replace(at) != Some(at) {
-            self.angles[self.chosen] = dialled(heading(camera.to_world(at) - level.cannons()[self.chosen].position));
+            self.angles[self.chosen] =
+                quantize_angle(heading(camera.to_world(at) - level.cannons()[self.chosen].position));
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Turns a pair of keys or buttons into steps: one for a tap, and a quickening run of them for a hold.
+//! Key repeat for a pair of keys or buttons: one step for a tap, and ever faster steps for a hold.
 
 use crate::app::{Input, Key};
 
-/// Seconds of holding before the run starts, and its speed then and a second later, in steps a second.
+/// Seconds of holding before the repeat starts, and its speed then and a second later, in steps a second.
 const DELAY: f64 = 0.22;
 const FIRST_SPEED: f64 = 20.0;
 const TOP_SPEED: f64 = 90.0;
@@ -10,19 +10,19 @@ const TOP_SPEED: f64 = 90.0;
 #[derive(Default)]
 pub struct Dial {
     held_for: f64,
-    /// The part of a step that is owed.
+    /// The fraction of a step that is carried to the next frame.
     owed: f64,
 }
 
 /// Which way a dial is being pushed in one frame: -1, 0 or 1.
 #[derive(Clone, Copy, Default)]
-pub struct Push {
+pub struct DialInput {
     /// The sum of the taps that began in it.
     pub tapped: f64,
     pub held: f64,
 }
 
-impl Push {
+impl DialInput {
     pub fn of_keys(input: &Input, less: Key, more: Key) -> Self {
         let sign = |active: &dyn Fn(Key) -> f64| active(more) - active(less);
         Self {
@@ -38,7 +38,7 @@ impl Push {
 
 impl Dial {
     /// The whole steps to take in a frame of `seconds`.
-    pub fn steps(&mut self, push: Push, seconds: f64) -> f64 {
+    pub fn steps(&mut self, push: DialInput, seconds: f64) -> f64 {
         if push.held == 0.0 || push.tapped != 0.0 {
             *self = Self::default();
             return push.tapped;

@@ -2,47 +2,16 @@
 
 use egui::{Align, Layout, Sense, TopBottomPanel, Ui, vec2};
 
-use super::dial::Push;
+use super::dial::DialInput;
 use super::placing::Placing;
-use super::{CARD_DELAY, Hand, Hint, Puzzle};
+use super::requests::Requests;
+use super::{CARD_DELAY, Controller, Hint, Puzzle};
+use crate::app::Frame;
 use crate::app::feel::ease_out;
 use crate::app::hud::{self, button, text};
-use crate::app::{Frame, Input, Key};
 use crate::draw::palette;
-use crate::game::puzzle::{Outcome, Stars};
+use crate::game::puzzle::{Ending, Stars};
 use crate::scene::{PieceShape, Role};
-
-/// What the player asked for in one frame, by key or by button.
-#[derive(Default)]
-pub struct Requests {
-    pub back: bool,
-    pub next: bool,
-    pub retry: bool,
-    pub hint: bool,
-    pub fast: bool,
-    /// Fire the cannon, or launch.
-    pub fire: bool,
-    /// Take up the next cannon or piece.
-    pub cycle: bool,
-    pub choose: Option<usize>,
-    pub remove: bool,
-    pub turn: Push,
-}
-
-impl Requests {
-    fn of_keys(input: &Input) -> Self {
-        Self {
-            back: input.pressed(Key::Escape),
-            retry: input.pressed(Key::R),
-            hint: input.pressed(Key::H),
-            fast: input.is_down(Key::F),
-            fire: input.pressed(Key::Space) || input.pressed(Key::Enter),
-            cycle: input.pressed(Key::Tab),
-            remove: input.pressed(Key::Delete) || input.pressed(Key::Backspace),
-            ..Self::default()
-        }
-    }
-}
 
 pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>) -> Requests {
     let mut requests = Requests::of_keys(frame.input);
@@ -54,8 +23,8 @@ pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>) -> Requests {
     hud::bar(TopBottomPanel::bottom("moves"), frame.egui, |ui| {
         ui.horizontal_wrapped(|ui| controls(ui, puzzle, &mut requests));
     });
-    let age = puzzle.run.ended_for - CARD_DELAY;
-    if let (Some(Outcome::Won(stars)), true) = (puzzle.run.attempt.outcome(), age > 0.0) {
+    let age = puzzle.round.ended_for - CARD_DELAY;
+    if let (Some(Ending::Won(stars)), true) = (puzzle.round.attempt.ending(), age > 0.0) {
         requests.next = requests.fire;
         let age = if puzzle.feel.calm { f64::INFINITY } else { age };
         hud::card(frame.egui, "won", 380.0, 4.0 * age, |ui| result(ui, puzzle, stars, age, &mut requests));
@@ -70,7 +39,7 @@ fn heading(ui: &mut Ui, puzzle: &Puzzle, best: Option<u8>, requests: &mut Reques
     ui.add_space(6.0);
     ui.label(text(title, 21.0, palette::TEXT));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for star in best.iter().flat_map(|&best| (0..Stars::MOST).rev().map(move |star| star < best)) {
+        for star in best.iter().flat_map(|&best| (0..Stars::MAX).rev().map(move |star| star < best)) {
             let (rect, _) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover());
             hud::star(ui.painter(), rect.center(), 9.0, star);
         }
@@ -83,9 +52,9 @@ fn heading(ui: &mut Ui, puzzle: &Puzzle, best: Option<u8>, requests: &mut Reques
 
 /// One line, always there, so that the arena never shifts.
 fn lesson(ui: &mut Ui, puzzle: &Puzzle) {
-    let misplaced = matches!(&puzzle.hand, Hand::Placing(hand) if hand.pieces.iter().flatten().any(|piece| !puzzle.level.allows(piece)));
-    let (words, color) = match (puzzle.run.attempt.outcome(), &puzzle.hint) {
-        (Some(Outcome::Lost), _) => ("Missed. Setting up again.", palette::BAD),
+    let misplaced = matches!(&puzzle.controller, Controller::Placing(controller) if controller.pieces.iter().flatten().any(|piece| !piece.is_legal(&puzzle.level)));
+    let (words, color) = match (puzzle.round.attempt.ending(), &puzzle.hint) {
+        (Some(Ending::Lost), _) => ("Missed. Setting up again.", palette::BAD),
         _ if misplaced => ("A crossed-out piece is too close to something, and does not count.", palette::BAD),
         (_, Hint::Hidden) => (puzzle.level.scene().description.as_str(), palette::TEXT),
         (_, Hint::Words) if puzzle.level.goal().hint.is_empty() => ("This level has no hint.", palette::MUTED),
@@ -96,21 +65,23 @@ fn lesson(ui: &mut Ui, puzzle: &Puzzle) {
 }
 
 fn controls(ui: &mut Ui, puzzle: &Puzzle, requests: &mut Requests) {
-    let (go, turn_keys, angle) = match &puzzle.hand {
-        Hand::Aiming(hand) => ("Fire", ["←", "→"], Some(hand.aim().angle)),
-        Hand::Placing(hand) => {
-            let angle = hand.pieces[hand.chosen].map(|piece| piece.angle % 180.0);
-            (if puzzle.run.started { "Stop" } else { "Launch" }, ["Q", "E"], angle)
+    let (go, turn_keys, angle) = match &puzzle.controller {
+        Controller::Aiming(controller) => ("Fire", ["←", "→"], Some(controller.aim().angle)),
+        Controller::Placing(controller) => {
+            let angle = controller.pieces[controller.chosen].map(|piece| piece.angle % 180.0);
+            (if puzzle.round.started { "Stop" } else { "Launch" }, ["Q", "E"], angle)
         }
     };
     requests.fire |= button(ui, go, "Space").clicked();
     turner(ui, ("⟲", turn_keys[0]), 1.0, &mut requests.turn);
     ui.add_sized([52.0, 20.0], egui::Label::new(angle.map_or(String::new(), |angle| format!("{angle:.1}°"))));
     turner(ui, ("⟳", turn_keys[1]), -1.0, &mut requests.turn);
-    match &puzzle.hand {
-        Hand::Aiming(hand) if hand.angles.len() > 1 => requests.cycle |= button(ui, "Next gun", "Tab").clicked(),
-        Hand::Aiming(_) => {}
-        Hand::Placing(hand) => stock(ui, puzzle, hand, requests),
+    match &puzzle.controller {
+        Controller::Aiming(controller) if controller.angles.len() > 1 => {
+            requests.cycle |= button(ui, "Next gun", "Tab").clicked()
+        }
+        Controller::Aiming(_) => {}
+        Controller::Placing(controller) => stock(ui, puzzle, controller, requests),
     }
     ui.add_space(14.0);
     requests.retry |= button(ui, "Retry", "R").clicked();
@@ -126,7 +97,7 @@ fn controls(ui: &mut Ui, puzzle: &Puzzle, requests: &mut Requests) {
 }
 
 /// A button that turns by `sign`: a step as it goes down, and more while it is held.
-fn turner(ui: &mut Ui, (label, key): (&str, &str), sign: f64, turn: &mut Push) {
+fn turner(ui: &mut Ui, (label, key): (&str, &str), sign: f64, turn: &mut DialInput) {
     let response = button(ui, label, key);
     let held = response.is_pointer_button_down_on();
     if (held || response.clicked()) && ui.input(|input| input.pointer.any_pressed()) {
@@ -135,15 +106,15 @@ fn turner(ui: &mut Ui, (label, key): (&str, &str), sign: f64, turn: &mut Push) {
     turn.held += if held { sign } else { 0.0 };
 }
 
-fn stock(ui: &mut Ui, puzzle: &Puzzle, hand: &Placing, requests: &mut Requests) {
+fn stock(ui: &mut Ui, puzzle: &Puzzle, controller: &Placing, requests: &mut Requests) {
     ui.add_space(14.0);
-    for (index, (piece, placed)) in puzzle.level.goal().pieces.iter().zip(&hand.pieces).enumerate() {
+    for (index, (piece, placed)) in puzzle.level.goal().pieces.iter().zip(&controller.pieces).enumerate() {
         let noun = if piece.shape == PieceShape::Wall { "mirror" } else { "disc" };
         let layers = piece.layers.as_ref().map_or(String::new(), |layers| layers.join(", ") + " ");
         let label = format!("{}{layers}{noun}", if placed.is_some() { "" } else { "+ " });
-        let response = button(ui, &label, if index == hand.next() { "Tab" } else { "" });
+        let response = button(ui, &label, if index == controller.next() { "Tab" } else { "" });
         requests.choose = requests.choose.or(response.clicked().then_some(index));
-        if index == hand.chosen {
+        if index == controller.chosen {
             response.highlight();
         }
     }
@@ -152,8 +123,8 @@ fn stock(ui: &mut Ui, puzzle: &Puzzle, hand: &Placing, requests: &mut Requests) 
 
 /// `age` is the seconds for which it has shown: the stars come in one by one.
 fn result(ui: &mut Ui, puzzle: &Puzzle, stars: Stars, age: f64, requests: &mut Requests) {
-    ui.label(text(if stars.count() == Stars::MOST { "Perfect" } else { "Solved" }, 30.0, palette::TEXT));
-    let third = if puzzle.level.marks(Role::Gem) == 0 { "No waste" } else { "Gem" };
+    ui.label(text(if stars.count() == Stars::MAX { "Perfect" } else { "Solved" }, 30.0, palette::TEXT));
+    let third = if puzzle.level.zones_with(Role::Gem) == 0 { "No waste" } else { "Gem" };
     let feats =
         [("Target".into(), true), (format!("Par {}", puzzle.level.goal().par), stars.par), (third.into(), stars.gems)];
     ui.columns(feats.len(), |columns| {

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::dial::{self, Dial, Push};
-use super::panels::Requests;
+use super::dial::{self, Dial, DialInput};
+use super::requests::Requests;
 use crate::app::{Button, Event, Frame, Key};
 use crate::draw::Camera;
-use crate::game::puzzle::{Level, Placement, dialled};
+use crate::game::puzzle::{Level, Placement, quantize_angle};
 use crate::geometry::{direction, heading, nearest_on_segment};
 use crate::scene::PieceShape;
 
@@ -20,13 +20,13 @@ pub struct Placing {
     /// Each piece, if it is on the table, lawfully or not.
     pub pieces: Vec<Option<Placement>>,
     pub chosen: usize,
-    grip: Option<Grip>,
+    grab: Option<Grab>,
     turn: Dial,
     slide: [Dial; 2],
 }
 
 #[derive(Clone, Copy)]
-enum Grip {
+enum Grab {
     /// Held this far from its centre.
     Body(DVec2),
     /// Held at this many degrees from its angle.
@@ -36,12 +36,12 @@ enum Grip {
 impl Placing {
     pub fn new(level: &Level) -> Self {
         let pieces = vec![None; level.goal().pieces.len()];
-        Self { pieces, chosen: 0, grip: None, turn: Dial::default(), slide: Default::default() }
+        Self { pieces, chosen: 0, grab: None, turn: Dial::default(), slide: Default::default() }
     }
 
     /// The pieces that count.
     pub fn legal(&self, level: &Level) -> Vec<Placement> {
-        self.pieces.iter().flatten().copied().filter(|placement| level.allows(placement)).collect()
+        self.pieces.iter().flatten().copied().filter(|placement| placement.is_legal(level)).collect()
     }
 
     /// The piece that Tab takes up.
@@ -61,8 +61,8 @@ impl Placing {
         let before = self.pieces.clone();
         self.chosen = requests.choose.unwrap_or(if requests.cycle { self.next() } else { self.chosen });
         let [across, up] = [(0, Key::Left, Key::Right), (1, Key::Down, Key::Up)]
-            .map(|(axis, less, more)| self.slide[axis].steps(Push::of_keys(frame.input, less, more), frame.dt));
-        let turn = self.turn.steps(Push::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
+            .map(|(axis, less, more)| self.slide[axis].steps(DialInput::of_keys(frame.input, less, more), frame.dt));
+        let turn = self.turn.steps(DialInput::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
         if requests.choose.is_some() || requests.cycle || [across, up, turn] != [0.0; 3] {
             self.nudge(DVec2::new(across, up) * Placement::GRID, turn * dial::degrees(frame.input), level);
         }
@@ -81,45 +81,45 @@ impl Placing {
             self.pieces[self.chosen].map_or((DVec2::ZERO, FIRST_ANGLE), |old| (old.center, old.angle));
         let room = level.scene().arena.size / 2.0;
         self.pieces[self.chosen] =
-            Some(Placement::snapped(self.chosen, (center + by).clamp(-room, room), dialled(angle + turn)));
+            Some(Placement::snapped(self.chosen, (center + by).clamp(-room, room), quantize_angle(angle + turn)));
     }
 
     fn follow(&mut self, event: &Event, camera: Camera, level: &Level) {
-        match (event, self.grip, self.pieces[self.chosen]) {
-            (&Event::Pressed { button: Button::Left, at, .. }, ..) => self.grasp(camera.to_world(at), camera, level),
+        match (event, self.grab, self.pieces[self.chosen]) {
+            (&Event::Pressed { button: Button::Left, at, .. }, ..) => self.pick_up(camera.to_world(at), camera, level),
             (&Event::Pressed { button: Button::Right, at, .. }, ..) => {
                 if let Some(placement) = self.piece_at(camera.to_world(at), camera, level) {
                     self.pieces[placement.piece] = None;
                 }
             }
-            (&Event::Moved { at, .. }, Some(Grip::Body(offset)), Some(held)) => {
+            (&Event::Moved { at, .. }, Some(Grab::Body(offset)), Some(held)) => {
                 self.nudge(camera.to_world(at) - offset - held.center, 0.0, level);
             }
-            (&Event::Moved { at, .. }, Some(Grip::Knob(offset)), Some(held)) => {
+            (&Event::Moved { at, .. }, Some(Grab::Knob(offset)), Some(held)) => {
                 self.nudge(DVec2::ZERO, heading(camera.to_world(at) - held.center) - offset - held.angle, level);
             }
             (&Event::Navigated { factor, .. }, _, Some(_)) if factor != 1.0 => {
                 self.nudge(DVec2::ZERO, (factor - 1.0).signum(), level);
             }
-            (Event::Released { .. } | Event::Cancelled, ..) => self.grip = None,
+            (Event::Released { .. } | Event::Cancelled, ..) => self.grab = None,
             _ => {}
         }
     }
 
     /// Takes hold of a knob or a piece. On bare floor, puts a spare piece there, or else moves the chosen one there.
-    fn grasp(&mut self, point: DVec2, camera: Camera, level: &Level) {
+    fn pick_up(&mut self, point: DVec2, camera: Camera, level: &Level) {
         let on_knob = self
             .knobs(camera, level)
             .is_some_and(|knobs| knobs.iter().any(|knob| knob.distance(point) < camera.units(REACH)));
         if let Some(held) = self.pieces[self.chosen].filter(|_| on_knob) {
-            self.grip = Some(Grip::Knob(heading(point - held.center) - held.angle));
+            self.grab = Some(Grab::Knob(heading(point - held.center) - held.angle));
         } else if let Some(held) = self.piece_at(point, camera, level) {
-            (self.chosen, self.grip) = (held.piece, Some(Grip::Body(point - held.center)));
+            (self.chosen, self.grab) = (held.piece, Some(Grab::Body(point - held.center)));
         } else {
             let mut spares = [self.chosen].into_iter().chain(0..self.pieces.len());
             self.chosen = spares.find(|&piece| self.pieces[piece].is_none()).unwrap_or(self.chosen);
             self.nudge(point - self.pieces[self.chosen].map_or(DVec2::ZERO, |old| old.center), 0.0, level);
-            self.grip = Some(Grip::Body(DVec2::ZERO));
+            self.grab = Some(Grab::Body(DVec2::ZERO));
         }
     }
 

@@ -4,10 +4,10 @@ use glam::DVec2;
 
 use super::aiming::Aiming;
 use super::placing::Placing;
-use super::{Hand, Hint, Puzzle};
+use super::{Controller, Hint, Puzzle};
 use crate::draw::palette::{self, Layers};
 use crate::draw::{Align, Canvas, Dash, Pen, level, scenery};
-use crate::game::puzzle::{Plan, Trace};
+use crate::game::puzzle::{Moves, Trajectory};
 use crate::geometry::direction;
 use crate::scene::{Physics, Scene};
 
@@ -20,33 +20,33 @@ const FIXED_GUN: f64 = 0.75;
 const MAX_PIPS: u32 = 6;
 
 pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
-    let run = &mut puzzle.run;
-    let between = if run.attempt.tick() == 0 { 1.0 } else { run.pacer.between() };
-    run.stages[0].draw_floor(canvas, run.attempt.stage(), between);
+    let round = &mut puzzle.round;
+    let between = if round.attempt.tick() == 0 { 1.0 } else { round.pacer.between() };
+    round.stages[0].draw_floor(canvas, round.attempt.runner(), between);
 
-    let (puzzle, run) = (&*puzzle, &puzzle.run);
+    let (puzzle, round) = (&*puzzle, &puzzle.round);
     for (index, zone) in puzzle.level.scene().zones.iter().enumerate() {
-        scenery::zone(canvas, zone, f64::from(u8::from(run.attempt.reached() & puzzle.level.mark(index) != 0)));
+        scenery::zone(canvas, zone, f64::from(u8::from(round.attempt.reached() & puzzle.level.zone_bit(index) != 0)));
     }
-    if run.attempt.is_settled() || !run.started {
-        for trace in &puzzle.last_paths {
-            canvas.polyline(trace.points.iter().copied(), pen(puzzle, trace).faded(0.16).with_width(1.5));
+    if round.attempt.is_settled() || !round.started {
+        for trajectory in &puzzle.last_paths {
+            canvas.polyline(trajectory.points.iter().copied(), pen(puzzle, trajectory).faded(0.16).with_width(1.5));
         }
     }
-    run.stages[0].draw_solids(canvas, run.attempt.stage(), between);
+    round.stages[0].draw_solids(canvas, round.attempt.runner(), between);
     if let Hint::Solution(plan) = &puzzle.hint {
         solution(canvas, puzzle, plan);
     }
-    puzzle.preview.iter().for_each(|trace| preview(canvas, puzzle, trace));
-    for (stage, (simulation, _)) in run.stages.iter().zip(run.attempt.runs()) {
+    puzzle.preview.iter().for_each(|trajectory| preview(canvas, puzzle, trajectory));
+    for (stage, (simulation, _)) in round.stages.iter().zip(round.attempt.runs()) {
         stage.draw_missiles(canvas, simulation, between);
     }
-    match &puzzle.hand {
-        Hand::Aiming(hand) => cannons(canvas, puzzle, hand),
-        Hand::Placing(hand) => {
+    match &puzzle.controller {
+        Controller::Aiming(controller) => cannons(canvas, puzzle, controller),
+        Controller::Placing(controller) => {
             fixed_guns(canvas, puzzle);
-            if !run.started {
-                handles(canvas, puzzle, hand);
+            if !round.started {
+                handles(canvas, puzzle, controller);
             }
         }
     }
@@ -65,29 +65,29 @@ fn layer_pen(puzzle: &Puzzle, layer: &str) -> Pen {
     Layers::of(puzzle.level.scene()).color(layer).map_or(PLAIN_MISSILE, |color| Pen { color, ..PLAIN_MISSILE })
 }
 
-fn pen(puzzle: &Puzzle, trace: &Trace) -> Pen {
+fn pen(puzzle: &Puzzle, trajectory: &Trajectory) -> Pen {
     match puzzle.level.goal().model {
-        Physics::All => palette::model(&puzzle.level.models()[trace.model]),
-        _ => layer_pen(puzzle, &trace.layer).dashed(Dash::Dashed),
+        Physics::All => palette::model(&puzzle.level.models()[trajectory.model]),
+        _ => layer_pen(puzzle, &trajectory.layer).dashed(Dash::Dashed),
     }
 }
 
 /// A path that fades as it goes. Under the trigger rule, a dot marks each place where it is tested.
-fn preview(canvas: &mut Canvas, puzzle: &Puzzle, trace: &Trace) {
-    let (pen, count) = (pen(puzzle, trace), trace.points.len() as f64);
+fn preview(canvas: &mut Canvas, puzzle: &Puzzle, trajectory: &Trajectory) {
+    let (pen, count) = (pen(puzzle, trajectory), trajectory.points.len() as f64);
     let strengths = (0..).map(|index| 1.0 - 0.55 * f64::from(index) / count);
-    canvas.fading_line(trace.points.iter().copied().zip(strengths), 0.0, pen.faded(0.9));
+    canvas.fading_line(trajectory.points.iter().copied().zip(strengths), 0.0, pen.faded(0.9));
     if puzzle.level.goal().model == Physics::Trigger {
-        trace.steps.iter().for_each(|&step| canvas.disc(step, trace.radius, pen.color.faded(0.8)));
+        trajectory.steps.iter().for_each(|&step| canvas.disc(step, trajectory.radius, pen.color.faded(0.8)));
     }
 }
 
-fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Aiming) {
+fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, controller: &Aiming) {
     let scale = scale(puzzle);
     for (index, cannon) in puzzle.level.cannons().iter().enumerate() {
-        let color = layer_pen(puzzle, &cannon.layer).color.faded(if index == hand.chosen { 1.0 } else { 0.5 });
-        level::cannon(canvas, cannon.position, hand.angles[index], scale, color);
-        let (below, left) = (cannon.position - DVec2::Y * 1.4 * scale, puzzle.run.attempt.shots_left(index));
+        let color = layer_pen(puzzle, &cannon.layer).color.faded(if index == controller.chosen { 1.0 } else { 0.5 });
+        level::cannon(canvas, cannon.position, controller.angles[index], scale, color);
+        let (below, left) = (cannon.position - DVec2::Y * 1.4 * scale, puzzle.round.attempt.shots_left(index));
         if cannon.volleys > MAX_PIPS {
             canvas.text(left.to_string(), below, 15.0, color);
         } else {
@@ -114,18 +114,18 @@ fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle) {
 }
 
 /// The chosen piece's knobs, and the pieces that do not count.
-fn handles(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Placing) {
+fn handles(canvas: &mut Canvas, puzzle: &Puzzle, controller: &Placing) {
     let (level, point) = (&puzzle.level, canvas.camera().units(1.0));
-    for placement in hand.pieces.iter().flatten().filter(|placement| !level.allows(placement)) {
+    for placement in controller.pieces.iter().flatten().filter(|placement| !placement.is_legal(level)) {
         scenery::trace(canvas, placement.reflector(level).shape, Pen::new(palette::BAD, 3.0).dashed(Dash::Dashed));
         for arm in [25.0, -25.0].map(|turn| direction(placement.angle + 90.0 + turn) * 16.0 * point) {
             canvas.line(placement.center - arm, placement.center + arm, Pen::new(palette::BAD, 3.0));
         }
     }
-    if let Some(chosen) = hand.pieces[hand.chosen] {
+    if let Some(chosen) = controller.pieces[controller.chosen] {
         scenery::trace(canvas, chosen.reflector(level).shape, Pen::glow(palette::TEXT.faded(0.25), 30.0));
     }
-    if let Some([one, other]) = hand.knobs(puzzle.camera, level) {
+    if let Some([one, other]) = controller.knobs(puzzle.camera, level) {
         canvas.line(one, other, Pen::new(palette::TEXT.faded(0.35), 1.0));
         for knob in [one, other] {
             canvas.disc(knob, 7.0 * point, palette::BODY);
@@ -135,8 +135,8 @@ fn handles(canvas: &mut Canvas, puzzle: &Puzzle, hand: &Placing) {
 }
 
 /// Where the pieces go, or where the cannons point and where moving things are as the next one fires.
-fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Plan) {
-    let (level, attempt) = (&puzzle.level, &puzzle.run.attempt);
+fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Moves) {
+    let (level, attempt) = (&puzzle.level, &puzzle.round.attempt);
     for placement in &plan.placements {
         let (ghost, piece) = (placement.reflector(level), &level.goal().pieces[placement.piece]);
         scenery::trace(canvas, ghost.shape, HINT);

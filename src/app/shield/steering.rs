@@ -6,7 +6,7 @@ use crate::app::{Button, Event, Frame, Key};
 use crate::draw::Camera;
 use crate::game::shield::{Controls, Player};
 
-/// A call for the shield that comes this many ticks too early still raises it.
+/// Input buffering: a press that comes this many ticks too early still raises the shield.
 const PATIENCE: u32 = 6;
 
 #[derive(Default)]

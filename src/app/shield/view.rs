@@ -6,7 +6,7 @@ use super::{Phase, Shield};
 use crate::app::feel::ease_out;
 use crate::draw::palette::{self, Layers};
 use crate::draw::{Canvas, Color, Dash, Pen, scenery};
-use crate::game::shield::{Arcade, Guard, Player, Side, Turret, TurretKind};
+use crate::game::shield::{Arcade, Player, ShieldState, Team, Turret, TurretKind};
 use crate::geometry::{direction, heading};
 use crate::scene::Shape;
 
@@ -33,7 +33,7 @@ pub fn draw(shield: &mut Shield, canvas: &mut Canvas) {
     }
     shield.stage.draw_missiles(canvas, simulation, between);
     simulation.each_missile(|missile| {
-        if arcade.side(missile.id) == Some(Side::Piercing) {
+        if arcade.team(missile.id) == Some(Team::Piercing) {
             let at = missile.position - missile.velocity * behind;
             canvas.ngon(at, 2.4 * missile.radius, Some(3), heading(missile.velocity), Pen::new(palette::RED, 0.0));
         }
@@ -44,11 +44,11 @@ pub fn draw(shield: &mut Shield, canvas: &mut Canvas) {
     }
 }
 
-fn side_color(side: Side) -> Color {
-    match side {
-        Side::Reflectable => palette::AMBER,
-        Side::Piercing => palette::RED,
-        Side::Friendly => palette::SKY,
+fn side_color(team: Team) -> Color {
+    match team {
+        Team::Reflectable => palette::AMBER,
+        Team::Piercing => palette::RED,
+        Team::Friendly => palette::SKY,
     }
 }
 
@@ -62,10 +62,10 @@ fn turret(canvas: &mut Canvas, turret: &Turret, time: f64, player: DVec2, grown:
     canvas.ngon(center, radius, Some(sides), angle, Pen::new(palette::BODY, 0.0));
     canvas.ngon(center, radius, Some(sides), angle, Pen::new(color, 2.2));
     let core = radius * (0.2 + 0.2 * charge);
-    canvas.ngon(center, core, (next == Side::Piercing).then_some(3), bearing, Pen::new(color, 0.0));
-    for (side, turn) in pattern {
+    canvas.ngon(center, core, (next == Team::Piercing).then_some(3), bearing, Pen::new(color, 0.0));
+    for (team, turn) in pattern {
         let ahead = direction(bearing + turn);
-        let pen = Pen::new(side_color(side).faded(0.35 + 0.65 * charge), 2.0);
+        let pen = Pen::new(side_color(team).faded(0.35 + 0.65 * charge), 2.0);
         canvas.line(center + ahead * radius * 1.1, center + ahead * (radius * 1.3 + 1.2 * charge * charge), pen);
     }
     for plate in turret.armour() {
@@ -84,23 +84,23 @@ fn turret(canvas: &mut Canvas, turret: &Turret, time: f64, player: DVec2, grown:
 }
 
 fn player(canvas: &mut Canvas, player: &Player, between: f64) {
-    let (at, charge) = (player.previous.lerp(player.position, between), player.guard.charge());
+    let (at, charge) = (player.previous.lerp(player.position, between), player.shield.charge());
     let ring = Pen::new(palette::SKY, 1.5);
-    match player.guard {
-        Guard::Ready => canvas.circle(at, Guard::RADIUS, ring.faded(0.45).dashed(Dash::Dashed)),
-        Guard::Cooling { .. } => {
+    match player.shield {
+        ShieldState::Ready => canvas.circle(at, ShieldState::RADIUS, ring.faded(0.45).dashed(Dash::Dashed)),
+        ShieldState::Cooling { .. } => {
             canvas.arc(at, 2.0 * Player::RADIUS, 90.0, -360.0 * charge, Pen::new(palette::MUTED, 3.0))
         }
-        Guard::Raised { .. } => {
-            let color = if player.guard.is_fresh() { Color::WHITE } else { palette::SKY };
-            canvas.disc(at, Guard::RADIUS, color.faded(0.06 + 0.16 * charge));
-            canvas.circle(at, Guard::RADIUS, Pen::glow(palette::SKY.faded(0.6), 28.0));
-            canvas.circle(at, Guard::RADIUS, Pen::new(color, 1.5 + 3.0 * charge));
+        ShieldState::Raised { .. } => {
+            let color = if player.shield.is_fresh() { Color::WHITE } else { palette::SKY };
+            canvas.disc(at, ShieldState::RADIUS, color.faded(0.06 + 0.16 * charge));
+            canvas.circle(at, ShieldState::RADIUS, Pen::glow(palette::SKY.faded(0.6), 28.0));
+            canvas.circle(at, ShieldState::RADIUS, Pen::new(color, 1.5 + 3.0 * charge));
         }
     }
     // Hollow while it cannot be hurt: blinking would trouble some eyes.
     canvas.glow(at, 3.0 * Player::RADIUS, palette::SKY.faded(0.4));
-    canvas.disc(at, Player::RADIUS, if player.grace > 0 { palette::BODY } else { palette::TEXT });
+    canvas.disc(at, Player::RADIUS, if player.invulnerable > 0 { palette::BODY } else { palette::TEXT });
     canvas.circle(at, Player::RADIUS, ring.with_width(2.5));
 }
 

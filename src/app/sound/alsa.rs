@@ -21,7 +21,7 @@ const ACCESS_RW_INTERLEAVED: c_int = 3;
 
 pub type Clip = Arc<[f32]>;
 
-/// The way to a mixing thread, which ends at once if there is no device.
+/// A channel to the mixing thread, which ends at once if there is no device.
 pub struct Speaker(Sender<Voice>);
 
 struct Voice {
@@ -42,7 +42,7 @@ impl Speaker {
     }
 
     pub fn play(&self, clip: &Clip, gain: f32) {
-        // With no device nobody listens, and that is as it should be.
+        // With no device the mixer has ended, so the send fails and the game is silent.
         let _ = self.0.send(Voice { clip: clip.clone(), gain, played: 0 });
     }
 }

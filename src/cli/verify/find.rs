@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::files::decode;
 use crate::replay::{EXTENSION, Replay};
 
@@ -13,7 +13,7 @@ use crate::replay::{EXTENSION, Replay};
 const SNIFFED_BYTES: usize = 26;
 
 /// Each file named, and each replay under each folder named, once. A folder that fails is listed with its error.
-pub(super) fn replays(paths: &[PathBuf]) -> Vec<(PathBuf, Outcome<()>)> {
+pub(super) fn replays(paths: &[PathBuf]) -> Vec<(PathBuf, CliResult<()>)> {
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();
@@ -32,7 +32,7 @@ pub(super) fn replays(paths: &[PathBuf]) -> Vec<(PathBuf, Outcome<()>)> {
     found
 }
 
-fn search(folder: &Path, found: &mut Vec<(PathBuf, Outcome<()>)>) {
+fn search(folder: &Path, found: &mut Vec<(PathBuf, CliResult<()>)>) {
     let mut entries: Vec<_> = match fs::read_dir(folder).and_then(Iterator::collect) {
         Ok(entries) => entries,
         Err(error) => {

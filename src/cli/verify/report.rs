@@ -4,48 +4,48 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::{Checked, Mismatch, Verdict};
-use crate::cli::{Outcome, output};
-use crate::export::junit::{self, Case, Status};
+use super::{Failure, FileResult};
+use crate::cli::{CliResult, output};
+use crate::export::junit::{self, Status, TestCase};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum ReportFormat {
     Text,
     Json,
     Junit,
 }
 
-pub(super) fn print(results: &[Checked], format: Format) -> Outcome<()> {
-    for error in results.iter().filter_map(|checked| checked.verdict.as_ref().err()) {
+pub(super) fn print(results: &[FileResult], format: ReportFormat) -> CliResult<()> {
+    for error in results.iter().filter_map(|result| result.failure.as_ref().err()) {
         output::note(format_args!("error: {error}"));
     }
     let cases: Vec<_> = results.iter().map(case).collect();
     match format {
-        Format::Text => output::print(|out| Ok(write_text(out, &cases)?)),
-        Format::Json => output::print_json(&json!({"results": results.iter().map(as_json).collect::<Vec<_>>()})),
-        Format::Junit => output::print(|out| Ok(junit::write(out, "carom verify", &cases)?)),
+        ReportFormat::Text => output::print(|out| Ok(write_text(out, &cases)?)),
+        ReportFormat::Json => output::print_json(&json!({"results": results.iter().map(as_json).collect::<Vec<_>>()})),
+        ReportFormat::Junit => output::print(|out| Ok(junit::write(out, "carom verify", &cases)?)),
     }
 }
 
-fn case(checked: &Checked) -> Case {
-    let (status, message, details) = match &checked.verdict {
-        Ok(Verdict::Same) => (Status::Passed, String::new(), String::new()),
-        Ok(Verdict::Differs(mismatch)) => (
-            if mismatch.blessed { Status::Passed } else { Status::Failed },
-            mismatch.difference.to_string(),
-            mismatch.details(),
+fn case(result: &FileResult) -> TestCase {
+    let (status, message, details) = match &result.failure {
+        Ok(None) => (Status::Passed, String::new(), String::new()),
+        Ok(Some(failure)) => (
+            if failure.blessed { Status::Passed } else { Status::Failed },
+            failure.difference.to_string(),
+            failure.details(),
         ),
-        Err(error) => (Status::Broken, format!("{error:#}"), error.to_string()),
+        Err(error) => (Status::Error, format!("{error:#}"), error.to_string()),
     };
-    Case { name: checked.file.display().to_string(), status, message, details }
+    TestCase { name: result.file.display().to_string(), status, message, details }
 }
 
-fn write_text(out: &mut impl Write, cases: &[Case]) -> std::io::Result<()> {
-    let label = |case: &Case| match case.status {
+fn write_text(out: &mut impl Write, cases: &[TestCase]) -> std::io::Result<()> {
+    let label = |case: &TestCase| match case.status {
         Status::Passed if case.message.is_empty() => "ok",
         Status::Passed => "blessed",
         Status::Failed => "failed",
-        Status::Broken => "error",
+        Status::Error => "error",
     };
     for case in cases {
         match label(case) {
@@ -63,12 +63,12 @@ fn write_text(out: &mut impl Write, cases: &[Case]) -> std::io::Result<()> {
     writeln!(out, "{}", tally.collect::<Vec<_>>().join(", "))
 }
 
-fn as_json(checked: &Checked) -> serde_json::Value {
-    let file = checked.file.display().to_string();
-    match &checked.verdict {
-        Ok(Verdict::Same) => json!({"file": file, "ok": true, "tick": null, "missile": null}),
-        Ok(Verdict::Differs(mismatch)) => {
-            let Mismatch { difference, notes, blessed, .. } = &**mismatch;
+fn as_json(result: &FileResult) -> serde_json::Value {
+    let file = result.file.display().to_string();
+    match &result.failure {
+        Ok(None) => json!({"file": file, "ok": true, "tick": null, "missile": null}),
+        Ok(Some(failure)) => {
+            let Failure { difference, notes, blessed, .. } = failure;
             json!({
                 "file": file, "ok": false, "tick": difference.tick, "missile": difference.missile,
                 "expected": difference.expected, "actual": difference.actual, "gap": difference.gap,
@@ -79,7 +79,7 @@ fn as_json(checked: &Checked) -> serde_json::Value {
     }
 }
 
-impl Mismatch {
+impl Failure {
     fn details(&self) -> String {
         let notes: String = self.notes.iter().map(|note| format!("\n{note}")).collect();
         format!("expected: {}\nactual:   {}{notes}", self.difference.expected, self.difference.actual)

@@ -9,7 +9,7 @@ use crate::draw::{Align, Batch, Canvas, Corner, Dot, Image, Label, Triangles, pa
 pub(crate) fn raster(canvas: &Canvas, density: f64) -> Image {
     let viewport = canvas.camera().viewport;
     let size = (viewport.size() * density).round().as_vec2();
-    let mut target = Target::new(viewport.min.as_vec2(), viewport.max.as_vec2(), size);
+    let mut target = Framebuffer::new(viewport.min.as_vec2(), viewport.max.as_vec2(), size);
     for batch in canvas.batches(density) {
         match batch {
             Batch::Triangles(triangles) => target.triangles(&triangles),
@@ -23,13 +23,13 @@ pub(crate) fn raster(canvas: &Canvas, density: f64) -> Image {
 }
 
 /// Pixels that stand for a rectangle of the screen.
-pub(super) struct Target {
+pub(super) struct Framebuffer {
     pub image: Image,
     origin: Vec2,
     scale: Vec2,
 }
 
-impl Target {
+impl Framebuffer {
     pub fn new(min: Vec2, max: Vec2, pixels: Vec2) -> Self {
         let pixels = pixels.max(Vec2::ONE);
         let image = Image::filled(pixels.x as usize, pixels.y as usize, palette::BACKDROP);

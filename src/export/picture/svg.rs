@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DVec2, Vec2};
 
 use super::png;
-use super::raster::Target;
+use super::raster::Framebuffer;
 use crate::draw::{Aabb, Align, Canvas, Color, Image, Knot, Label, Mark, Pen, Triangles, palette};
 use crate::export::markup::escape;
 use crate::geometry::direction;
@@ -19,19 +19,19 @@ const FADE_STEPS: f64 = 8.0;
 
 /// One `<svg>` element, fit for a file or a page. Its ids mean the same in every picture, so several can share a page.
 pub(crate) fn svg(canvas: &Canvas) -> String {
-    let mut writer = Writer { out: String::new(), view: canvas.camera().viewport, blurs: BTreeSet::new() };
+    let mut writer = SvgWriter { out: String::new(), view: canvas.camera().viewport, blurs: BTreeSet::new() };
     writer.canvas(canvas).expect("a string takes any text");
     writer.out
 }
 
-struct Writer {
+struct SvgWriter {
     out: String,
     view: Aabb,
     /// The spreads, in points, of the blur filters defined so far.
     blurs: BTreeSet<u32>,
 }
 
-impl Writer {
+impl SvgWriter {
     fn canvas(&mut self, canvas: &Canvas) -> fmt::Result {
         let ([x, y], [width, height]) = (self.view.min.to_array(), self.view.size().round().to_array());
         write!(self.out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" "#)?;
@@ -139,7 +139,7 @@ impl Writer {
         if !min.cmplt(max).all() {
             return Ok(());
         }
-        let mut target = Target::new(min, max, ((max - min) / MESH_COARSENESS).ceil());
+        let mut target = Framebuffer::new(min, max, ((max - min) / MESH_COARSENESS).ceil());
         target.triangles(triangles);
         self.image(&target.image, Aabb { min: min.into(), max: max.into() })
     }

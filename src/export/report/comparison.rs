@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Page, chart, sweep};
+use super::{Page, chart};
 use crate::draw::palette::{self, Layers};
 use crate::draw::{Aabb, Camera, Canvas, Dash, Pen, evidence, scenery};
 use crate::export::markup::escape;
@@ -33,7 +33,7 @@ pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult
 
     evidence(&mut page, comparison, "The first bounces of a few missiles under each model, and where faults happened.");
     if let Some(result) = around {
-        sweep::heat_maps(&mut page, result);
+        heat_maps(&mut page, result);
     }
 
     page.heading("Figures");
@@ -137,4 +137,16 @@ fn closeups(page: &mut Page, models: &[(&Verdict, Pen)]) {
         page.aside(evidence::HOW_TO_READ);
         page.figures(figures);
     }
+}
+
+/// Each model's errors over speed and tick rate.
+pub(super) fn heat_maps(page: &mut Page, result: &SweepResult) {
+    page.heading("Speed and tick rate");
+    page.aside(&format!(
+        "Each cell is {}: the angle error that 95% of bounces stay within, over the share of shots that miss or go \
+         the wrong way. Lighter is worse, and ✓ is safe.",
+        result.terms()
+    ));
+    let models = result.sweep.models.iter().enumerate();
+    page.figures(models.map(|(index, model)| (chart::heat_map(result, index), model.to_string(), String::new())));
 }

@@ -1,6 +1,6 @@
 //! The page that `sweep` writes.
 
-use super::{Page, chart, comparison};
+use super::{Page, comparison};
 use crate::study::{Comparison, SweepResult};
 
 /// The report on a sweep, illustrated by the comparison of a `volley` at one of its speeds.
@@ -18,7 +18,7 @@ pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
     page.aside("Cheapest to adopt: a few lines come before substeps, then a swept test, then an engine.");
     page.table(&result.cheapest_models());
 
-    heat_maps(&mut page, result);
+    comparison::heat_maps(&mut page, result);
     comparison::evidence(
         &mut page,
         volley,
@@ -27,15 +27,4 @@ pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
     page.heading("Figures");
     page.folded_table("Every row", &result.figures());
     page.finish()
-}
-
-pub(super) fn heat_maps(page: &mut Page, result: &SweepResult) {
-    page.heading("Speed and tick rate");
-    page.aside(&format!(
-        "Each cell is {}: the angle error that 95% of bounces stay within, over the share of shots that miss or go \
-         the wrong way. Lighter is worse, and ✓ is safe.",
-        result.terms()
-    ));
-    let models = result.sweep.models.iter().enumerate();
-    page.figures(models.map(|(index, model)| (chart::heat_map(result, index), model.to_string(), String::new())));
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::referee::Referee;
-use super::stage::Stage;
-use super::{Aim, Level, Marks, Placement, Plan};
+use super::referee::{Referee, Runner};
+use super::{Aim, Level, Moves, Placement, ZoneMask};
 use crate::game::{Cue, CueKind};
 use crate::geometry::direction;
 use crate::scene::{Edit, Item, Kind, Role};
@@ -14,7 +13,7 @@ use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::Event;
 
 /// A level whose emitters are still firing after this many seconds is lost.
-const LONGEST_RUN: f64 = 60.0;
+const MAX_RUN_SECONDS: f64 = 60.0;
 
 /// A level in play, under each of its models at once.
 #[derive(Clone)]
@@ -23,12 +22,12 @@ pub struct Attempt<S = Simulation> {
     referees: Vec<Referee<S>>,
     shots_left: Vec<u32>,
     moves: u32,
-    outcome: Option<Outcome>,
+    ending: Option<Ending>,
     cues: Vec<Cue>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Ending {
     Won(Stars),
     Lost,
 }
@@ -42,12 +41,12 @@ pub struct Stars {
 }
 
 impl Stars {
-    pub const MOST: u8 = 3;
+    pub const MAX: u8 = 3;
 
-    /// The stars for a win in `moves` that reached `marks`.
-    pub fn earned(level: &Level, moves: u32, marks: Marks) -> Self {
-        let (par, gems) = (moves <= level.goal().par, level.marks(Role::Gem));
-        Self { par, gems: if gems == 0 { par } else { marks & gems == gems } }
+    /// The stars for a win in `moves` that reached `zones`.
+    pub fn earned(level: &Level, moves: u32, zones: ZoneMask) -> Self {
+        let (par, gems) = (moves <= level.goal().par, level.zones_with(Role::Gem));
+        Self { par, gems: if gems == 0 { par } else { zones & gems == gems } }
     }
 
     pub fn count(self) -> u8 {
@@ -55,7 +54,7 @@ impl Stars {
     }
 }
 
-impl<S: Stage> Attempt<S> {
+impl<S: Runner> Attempt<S> {
     /// The level at time 0, with `placements` made and its cannons in the player's hands.
     pub fn new(level: &Arc<Level>, placements: &[Placement]) -> Result<Self, SimulationError> {
         let start = |model| S::start(level.scene().clone(), model).map(Referee::new);
@@ -64,7 +63,7 @@ impl<S: Stage> Attempt<S> {
             referees: level.models().iter().map(start).collect::<Result<_, _>>()?,
             shots_left: level.cannons().iter().map(|cannon| cannon.volleys).collect(),
             moves: placements.len() as u32,
-            outcome: None,
+            ending: None,
             cues: Vec::new(),
         };
         for _ in level.cannons() {
@@ -77,7 +76,7 @@ impl<S: Stage> Attempt<S> {
     }
 
     /// Plays a whole plan, until nothing more can come of it.
-    pub fn played(level: &Arc<Level>, plan: &Plan) -> Result<Self, SimulationError> {
+    pub fn played(level: &Arc<Level>, plan: &Moves) -> Result<Self, SimulationError> {
         let mut attempt = Self::new(level, &plan.placements)?;
         for &(tick, aim) in &plan.shots {
             attempt.wait_until(tick)?;
@@ -91,27 +90,27 @@ impl<S: Stage> Attempt<S> {
         &self.level
     }
 
-    /// Each model's stage, with its last tick's events.
+    /// Each model's runner, with its last tick's events.
     pub fn runs(&self) -> impl Iterator<Item = (&S, &[Event])> {
-        self.referees.iter().map(|referee| (&referee.stage, referee.events.as_slice()))
+        self.referees.iter().map(|referee| (&referee.runner, referee.events.as_slice()))
     }
 
-    /// The first model's stage.
-    pub fn stage(&self) -> &S {
-        &self.referees[0].stage
+    /// The first model's runner.
+    pub fn runner(&self) -> &S {
+        &self.referees[0].runner
     }
 
     pub fn tick(&self) -> u64 {
-        self.stage().simulation().world().tick()
+        self.runner().simulation().world().tick()
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
     }
 
     /// The targets and gems that have been reached under every model.
-    pub fn reached(&self) -> Marks {
-        self.referees.iter().fold(Marks::MAX, |marks, referee| marks & referee.reached)
+    pub fn reached(&self) -> ZoneMask {
+        self.referees.iter().fold(ZoneMask::MAX, |zones, referee| zones & referee.reached)
     }
 
     /// The pieces placed and the shots fired.
@@ -125,12 +124,12 @@ impl<S: Stage> Attempt<S> {
 
     /// Whether nothing more can happen without another shot.
     pub fn is_settled(&self) -> bool {
-        self.outcome.is_some() || self.referees.iter().all(Referee::is_quiet)
+        self.ending.is_some() || self.referees.iter().all(Referee::is_idle)
     }
 
     /// Fires a cannon, unless it is empty or the attempt is over.
     pub fn fire(&mut self, aim: Aim) -> Result<(), SimulationError> {
-        if self.shots_left(aim.cannon) == 0 || self.outcome.is_some() {
+        if self.shots_left(aim.cannon) == 0 || self.ending.is_some() {
             return Ok(());
         }
         for shot in aim.volley(&self.level) {
@@ -148,13 +147,13 @@ impl<S: Stage> Attempt<S> {
         for referee in &mut self.referees {
             referee.step(&self.level, &mut cues)?;
         }
-        if self.outcome.is_none() {
-            self.outcome = self.verdict();
+        if self.ending.is_none() {
+            self.ending = self.decide();
             let last_target = cues.iter().rfind(|cue| cue.kind == CueKind::Target);
             let place = last_target.map_or(DVec2::ZERO, |cue| cue.position);
-            cues.extend(self.outcome.map(|outcome| match outcome {
-                Outcome::Won(_) => Cue::at(place, CueKind::Won),
-                Outcome::Lost => Cue::at(place, CueKind::Lost),
+            cues.extend(self.ending.map(|ending| match ending {
+                Ending::Won(_) => Cue::at(place, CueKind::Won),
+                Ending::Lost => Cue::at(place, CueKind::Lost),
             }));
         }
         Ok(cues)
@@ -180,13 +179,13 @@ impl<S: Stage> Attempt<S> {
         self.referees.iter_mut().try_for_each(|referee| referee.act(action.clone()))
     }
 
-    fn verdict(&self) -> Option<Outcome> {
-        let targets = self.level.marks(Role::Target);
+    fn decide(&self) -> Option<Ending> {
+        let targets = self.level.zones_with(Role::Target);
         if self.reached() & targets == targets {
-            return Some(Outcome::Won(Stars::earned(&self.level, self.moves, self.reached())));
+            return Some(Ending::Won(Stars::earned(&self.level, self.moves, self.reached())));
         }
         let exhausted = self.shots_left.iter().all(|&left| left == 0) && self.is_settled();
-        let overdue = !self.level.is_aimed() && self.stage().simulation().world().time() > LONGEST_RUN;
-        (exhausted || overdue).then_some(Outcome::Lost)
+        let overdue = !self.level.is_aimed() && self.runner().simulation().world().time() > MAX_RUN_SECONDS;
+        (exhausted || overdue).then_some(Ending::Lost)
     }
 }

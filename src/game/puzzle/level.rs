@@ -2,20 +2,17 @@
 
 use glam::DVec2;
 
-use super::Placement;
 use crate::geometry::direction;
 use crate::model::ModelSpec;
-use crate::scene::{Emitter, Goal, Physics, PieceShape, Role, Scene};
+use crate::scene::{Emitter, Goal, Physics, Role, Scene};
 use crate::sim::{Simulation, SimulationError};
 use crate::world::World;
 
 /// A set of a level's targets and gems, one bit each, in scene order.
-pub type Marks = u32;
+pub type ZoneMask = u32;
 
 /// How far a piece must stay from an emitter, a target or a gem. Any nearer and every level would be trivial.
 const CLEARANCE: f64 = 1.0;
-/// The points along a piece at which its clearance is tested.
-const PROBES: u32 = 8;
 
 /// A scene with a goal, a target and something to fire.
 #[derive(Clone, Debug)]
@@ -24,41 +21,41 @@ pub struct Level {
     world: World,
     goal: Goal,
     /// Each zone's bit; 0 for a zone with no role.
-    marks: Vec<Marks>,
+    zone_bits: Vec<ZoneMask>,
 }
 
 /// Why a scene cannot be played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum NotALevel {
+pub enum LevelError {
     #[error("it has no goal: add a [goal] table")]
     NoGoal,
     #[error("it has no target: give a zone `role = \"target\"`")]
     NoTarget,
     #[error("it has nothing to fire: add an [[emitter]]")]
     NoEmitter,
-    #[error("it has {0} targets and gems: keep at most {most}", most = Marks::BITS)]
-    TooManyMarks(usize),
+    #[error("it has {0} targets and gems: keep at most {most}", most = ZoneMask::BITS)]
+    TooManyZones(usize),
     #[error(transparent)]
     Simulation(#[from] SimulationError),
 }
 
 impl Level {
-    pub fn new(scene: Scene) -> Result<Self, NotALevel> {
-        let goal = scene.goal.clone().ok_or(NotALevel::NoGoal)?;
+    pub fn new(scene: Scene) -> Result<Self, LevelError> {
+        let goal = scene.goal.clone().ok_or(LevelError::NoGoal)?;
         let roles = || scene.zones.iter().filter_map(|zone| zone.role);
         if !roles().any(|role| role == Role::Target) {
-            return Err(NotALevel::NoTarget);
+            return Err(LevelError::NoTarget);
         }
-        if roles().count() > Marks::BITS as usize {
-            return Err(NotALevel::TooManyMarks(roles().count()));
+        if roles().count() > ZoneMask::BITS as usize {
+            return Err(LevelError::TooManyZones(roles().count()));
         }
         if scene.emitters.is_empty() {
-            return Err(NotALevel::NoEmitter);
+            return Err(LevelError::NoEmitter);
         }
-        let mut bits = (0..Marks::BITS).map(|bit| 1 << bit);
-        let marks = scene.zones.iter().map(|zone| zone.role.and_then(|_| bits.next()).unwrap_or(0)).collect();
+        let mut bits = (0..ZoneMask::BITS).map(|bit| 1 << bit);
+        let zone_bits = scene.zones.iter().map(|zone| zone.role.and_then(|_| bits.next()).unwrap_or(0)).collect();
         let world = Simulation::new(scene, &ModelSpec::SWEPT)?.world().clone();
-        Ok(Self { world, goal, marks })
+        Ok(Self { world, goal, zone_bits })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -90,29 +87,18 @@ impl Level {
     }
 
     /// A zone's bit; 0 if it has no role.
-    pub fn mark(&self, zone: usize) -> Marks {
-        self.marks[zone]
+    pub fn zone_bit(&self, zone: usize) -> ZoneMask {
+        self.zone_bits[zone]
     }
 
     /// The zones that have `role`.
-    pub fn marks(&self, role: Role) -> Marks {
-        let zones = self.scene().zones.iter().zip(&self.marks);
-        zones.filter(|(zone, _)| zone.role == Some(role)).fold(0, |marks, (_, mark)| marks | mark)
+    pub fn zones_with(&self, role: Role) -> ZoneMask {
+        let zones = self.scene().zones.iter().zip(&self.zone_bits);
+        zones.filter(|(zone, _)| zone.role == Some(role)).fold(0, |mask, (_, bit)| mask | bit)
     }
 
-    /// Whether a piece may stand there: inside the arena, outside every solid, and clear of emitters and zones.
-    pub fn allows(&self, placement: &Placement) -> bool {
-        let piece = &self.goal.pieces[placement.piece];
-        match piece.shape {
-            PieceShape::Circle => self.has_room(placement.center, piece.size / 2.0),
-            PieceShape::Wall => (0..=PROBES).all(|probe| {
-                let along = piece.size * (f64::from(probe) / f64::from(PROBES) - 0.5);
-                self.has_room(placement.center + direction(placement.angle) * along, 0.0)
-            }),
-        }
-    }
-
-    fn has_room(&self, point: DVec2, radius: f64) -> bool {
+    /// Whether a disc is inside the arena, outside every solid, and clear of emitters and zones.
+    pub(super) fn has_room(&self, point: DVec2, radius: f64) -> bool {
         let scene = self.scene();
         let clear_of_zones = scene.zones.iter().all(|zone| {
             let offset = direction(-zone.angle).rotate(point - zone.center).abs() - zone.size / 2.0;

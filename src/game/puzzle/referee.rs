@@ -2,61 +2,62 @@
 
 use std::collections::BTreeMap;
 
-use super::stage::Stage;
-use super::{Level, Marks};
+use super::{Level, ZoneMask};
 use crate::game::{Cue, CueKind};
-use crate::scene::Role;
-use crate::sim::{Action, SimulationError};
+use crate::model::ModelSpec;
+use crate::replay::Timeline;
+use crate::scene::{Role, Scene};
+use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind, Object, World};
 
 /// One model's run of a level: it notes what is reached, and takes spent missiles away.
 #[derive(Clone)]
 pub struct Referee<S> {
-    pub stage: S,
-    pub reached: Marks,
+    pub runner: S,
+    pub reached: ZoneMask,
     /// The last tick's events, less what spent missiles went on to do.
     pub events: Vec<Event>,
     /// The missiles in play. One that stands at rest joins them when it is first struck.
-    flights: BTreeMap<u32, Flight>,
+    live: BTreeMap<u32, LiveMissile>,
     /// How many missiles it has been told of.
     known: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Flight {
+struct LiveMissile {
     since: f64,
     bounces: u32,
 }
 
-impl<S: Stage> Referee<S> {
-    pub fn new(stage: S) -> Self {
-        let simulation = stage.simulation();
+impl<S: Runner> Referee<S> {
+    pub fn new(runner: S) -> Self {
+        let simulation = runner.simulation();
         let moving = simulation.missiles().into_iter().filter(|missile| missile.velocity.length_squared() > 0.0);
-        let flights = moving.map(|missile| (missile.id, Flight { since: 0.0, bounces: 0 })).collect();
+        let live = moving.map(|missile| (missile.id, LiveMissile { since: 0.0, bounces: 0 })).collect();
         let known = simulation.summary().fired;
-        Self { stage, reached: 0, events: Vec::new(), flights, known }
+        Self { runner, reached: 0, events: Vec::new(), live, known }
     }
 
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
-        self.stage.act(action)?;
+        self.runner.act(action)?;
         self.note_new_missiles();
         Ok(())
     }
 
     /// Whether nothing is in flight, and no emitter has more to fire.
-    pub fn is_quiet(&self) -> bool {
+    pub fn is_idle(&self) -> bool {
         let world = self.world();
         let scene = world.scene();
-        self.flights.is_empty()
+        self.live.is_empty()
             && scene.emitters.iter().all(|emitter| emitter.volleys_by(world.tick(), scene.tick_rate) == emitter.volleys)
     }
 
     pub fn step(&mut self, level: &Level, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
         let mut events = std::mem::take(&mut self.events);
         events.clear();
-        events.extend_from_slice(self.stage.step()?);
+        events.extend_from_slice(self.runner.step()?);
         self.note_new_missiles();
-        let emitted = self.stage.simulation().just_emitted();
+        let emitted = self.runner.simulation().just_emitted();
         cues.extend(
             emitted.map(|shot| Cue::at(shot.position, CueKind::Fired).along(shot.velocity.normalize_or_zero())),
         );
@@ -73,28 +74,28 @@ impl<S: Stage> Referee<S> {
         self.events = events;
         spent.extend(self.expired(level, cues));
         for missile in spent {
-            self.flights.remove(&missile);
-            self.stage.act(Action::Remove(missile))?;
+            self.live.remove(&missile);
+            self.runner.act(Action::Remove(missile))?;
         }
         Ok(())
     }
 
     fn world(&self) -> &World {
-        self.stage.simulation().world()
+        self.runner.simulation().world()
     }
 
     fn note_new_missiles(&mut self) {
-        let (fired, since) = (self.stage.simulation().summary().fired, self.world().time());
-        self.flights.extend((self.known..fired).map(|id| (id as u32, Flight { since, bounces: 0 })));
+        let (fired, since) = (self.runner.simulation().summary().fired, self.world().time());
+        self.live.extend((self.known..fired).map(|id| (id as u32, LiveMissile { since, bounces: 0 })));
         self.known = fired;
     }
 
     fn judge(&mut self, level: &Level, event: &Event) -> Option<Cue> {
-        let flight = self.flights.entry(event.missile).or_insert(Flight { since: event.time, bounces: 0 });
-        flight.bounces += u32::from(event.kind == EventKind::Bounce);
-        let chain = flight.bounces;
+        let missile = self.live.entry(event.missile).or_insert(LiveMissile { since: event.time, bounces: 0 });
+        missile.bounces += u32::from(event.kind == EventKind::Bounce);
+        let chain = missile.bounces;
         if event.kind.removes() {
-            self.flights.remove(&event.missile);
+            self.live.remove(&event.missile);
         }
         let kind = match (event.kind, event.object) {
             (EventKind::Bounce, _) if chain > level.goal().bounces => CueKind::Spent,
@@ -106,8 +107,8 @@ impl<S: Stage> Referee<S> {
     }
 
     fn reach(&mut self, level: &Level, zone: usize, event: &Event) -> Option<CueKind> {
-        let first = self.reached & level.mark(zone) == 0;
-        self.reached |= level.mark(zone);
+        let first = self.reached & level.zone_bit(zone) == 0;
+        self.reached |= level.zone_bit(zone);
         match level.scene().zones[zone].role {
             Some(Role::Target) => first.then_some(CueKind::Target),
             Some(Role::Gem) => first.then_some(CueKind::Gem),
@@ -118,13 +119,57 @@ impl<S: Stage> Referee<S> {
     /// The missiles whose time is up.
     fn expired(&self, level: &Level, cues: &mut Vec<Cue>) -> Vec<u32> {
         let cutoff = self.world().time() - level.goal().lifetime;
-        let old = self.flights.iter().filter(|(_, flight)| flight.since <= cutoff);
+        let old = self.live.iter().filter(|(_, missile)| missile.since <= cutoff);
         let expired: Vec<u32> = old.map(|(&id, _)| id).collect();
         if !expired.is_empty() {
-            let missiles = self.stage.simulation().missiles().into_iter();
+            let missiles = self.runner.simulation().missiles().into_iter();
             let dying = missiles.filter(|missile| expired.binary_search(&missile.id).is_ok());
             cues.extend(dying.map(|missile| Cue::at(missile.position, CueKind::Spent)));
         }
         expired
+    }
+}
+
+/// What an attempt runs on: a timeline when it is played, and a bare simulation when it is only tried out.
+pub trait Runner: Sized {
+    fn start(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError>;
+    fn act(&mut self, action: Action) -> Result<(), SimulationError>;
+    fn step(&mut self) -> Result<&[Event], SimulationError>;
+    fn simulation(&self) -> &Simulation;
+}
+
+impl Runner for Simulation {
+    fn start(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError> {
+        Self::new(scene, model)
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), SimulationError> {
+        self.act(action)
+    }
+
+    fn step(&mut self) -> Result<&[Event], SimulationError> {
+        self.step()
+    }
+
+    fn simulation(&self) -> &Simulation {
+        self
+    }
+}
+
+impl Runner for Timeline {
+    fn start(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError> {
+        Self::new(scene, model)
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), SimulationError> {
+        self.act(action)
+    }
+
+    fn step(&mut self) -> Result<&[Event], SimulationError> {
+        self.step()
+    }
+
+    fn simulation(&self) -> &Simulation {
+        self.simulation()
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::level::NotALevel;
+use super::level::LevelError;
 use super::*;
 use crate::scene::Scene;
 
@@ -15,63 +15,63 @@ pub fn range(goal: &str) -> Arc<Level> {
     Arc::new(Level::new(Scene::from_toml(&text, "range").unwrap()).unwrap())
 }
 
-fn outcome(level: &Arc<Level>, angles: &[f64]) -> Option<Outcome> {
+fn ending(level: &Arc<Level>, angles: &[f64]) -> Option<Ending> {
     let shots = angles.iter().zip(0..).map(|(&angle, turn)| (turn * 600, Aim { cannon: 0, angle })).collect();
-    <Attempt>::played(level, &Plan { placements: Vec::new(), shots }).unwrap().outcome()
+    <Attempt>::played(level, &Moves { placements: Vec::new(), shots }).unwrap().ending()
 }
 
-fn won(par: bool, gems: bool) -> Option<Outcome> {
-    Some(Outcome::Won(Stars { par, gems }))
+fn won(par: bool, gems: bool) -> Option<Ending> {
+    Some(Ending::Won(Stars { par, gems }))
 }
 
 #[test]
 fn a_level_is_won_by_a_hit_and_lost_with_the_last_miss() {
     let level = range("");
-    assert_eq!(outcome(&level, &[0.0]), won(true, true));
-    assert_eq!(outcome(&level, &[90.0]), None);
-    assert_eq!(outcome(&level, &[90.0, 0.0]), won(false, false));
-    assert_eq!(outcome(&level, &[90.0, 90.0]), Some(Outcome::Lost));
-    assert_eq!(outcome(&level, &[90.0, 90.0, 0.0]), Some(Outcome::Lost), "the cannon holds two shots");
+    assert_eq!(ending(&level, &[0.0]), won(true, true));
+    assert_eq!(ending(&level, &[90.0]), None);
+    assert_eq!(ending(&level, &[90.0, 0.0]), won(false, false));
+    assert_eq!(ending(&level, &[90.0, 90.0]), Some(Ending::Lost));
+    assert_eq!(ending(&level, &[90.0, 90.0, 0.0]), Some(Ending::Lost), "the cannon holds two shots");
 }
 
 #[test]
 fn a_missile_survives_just_the_bounces_and_seconds_allowed() {
     // Off the left edge and back to the target is one bounce and 40.8 units, or 2.04 s.
-    assert_eq!(outcome(&range("bounces = 1"), &[180.0]), won(true, true));
-    assert_eq!(outcome(&range("bounces = 0"), &[180.0]), None);
-    assert_eq!(outcome(&range("lifetime = 2.1"), &[180.0]), won(true, true));
-    assert_eq!(outcome(&range("lifetime = 2"), &[180.0]), None);
+    assert_eq!(ending(&range("bounces = 1"), &[180.0]), won(true, true));
+    assert_eq!(ending(&range("bounces = 0"), &[180.0]), None);
+    assert_eq!(ending(&range("lifetime = 2.1"), &[180.0]), won(true, true));
+    assert_eq!(ending(&range("lifetime = 2"), &[180.0]), None);
 }
 
 #[test]
 fn a_spent_missile_scores_nothing_in_the_rest_of_its_tick() {
     let mut scene = range("bounces = 0").scene().clone();
     scene.emitters[0].speed = 6000.0;
-    assert_eq!(outcome(&Arc::new(Level::new(scene).unwrap()), &[180.0]), None);
+    assert_eq!(ending(&Arc::new(Level::new(scene).unwrap()), &[180.0]), None);
 }
 
 #[test]
 fn a_gem_is_a_star_and_a_hazard_is_the_end_of_a_missile() {
     let gem = range("[[zone]]\nrole = 'gem'\ncenter = [-5, 0]\nsize = [1, 1]");
-    assert_eq!(outcome(&gem, &[0.0]), won(true, false));
-    assert_eq!(outcome(&gem, &[180.0]), won(true, true));
+    assert_eq!(ending(&gem, &[0.0]), won(true, false));
+    assert_eq!(ending(&gem, &[180.0]), won(true, true));
     let hazard = range("[[zone]]\ncenter = [5, 0]\nsize = [1, 1]\neffect = 'absorb'");
-    assert_eq!(outcome(&hazard, &[0.0, 0.0]), Some(Outcome::Lost));
+    assert_eq!(ending(&hazard, &[0.0, 0.0]), Some(Ending::Lost));
 }
 
 #[test]
 fn under_all_models_each_must_score() {
     // The missile is at x = 5 after 15 ticks and 5.33 after 16, so the trigger rule never sees this wall.
     let wall = "bounces = 0\n[[reflector]]\nshape = 'wall'\nfrom = [5.17, -1]\nto = [5.17, 1]";
-    assert_eq!(outcome(&range(&format!("model = 'trigger'\n{wall}")), &[0.0]), won(true, true));
-    assert_eq!(outcome(&range(&format!("model = 'all'\n{wall}")), &[0.0]), None);
-    assert_eq!(outcome(&range("model = 'all'"), &[0.0]), won(true, true));
+    assert_eq!(ending(&range(&format!("model = 'trigger'\n{wall}")), &[0.0]), won(true, true));
+    assert_eq!(ending(&range(&format!("model = 'all'\n{wall}")), &[0.0]), None);
+    assert_eq!(ending(&range("model = 'all'"), &[0.0]), won(true, true));
 }
 
 #[test]
 fn a_piece_keeps_clear_of_the_emitter_the_target_solids_and_the_edge() {
     let level = range("[[goal.piece]]\nsize = 2\n[[reflector]]\ncenter = [0, 5]\nradius = 1");
-    let allows = |x, y, angle| level.allows(&Placement { piece: 0, center: DVec2::new(x, y), angle });
+    let allows = |x, y, angle| Placement { piece: 0, center: DVec2::new(x, y), angle }.is_legal(&level);
     assert!(allows(1.5, 0.0, 90.0) && allows(7.5, 0.0, 90.0) && allows(1.5, 5.0, 90.0) && allows(15.5, 5.0, 90.0));
     assert!(!allows(1.5, 0.0, 0.0) && !allows(7.5, 0.0, 0.0) && !allows(1.5, 5.0, 0.0) && !allows(15.5, 5.0, 0.0));
 }
@@ -80,9 +80,9 @@ fn a_piece_keeps_clear_of_the_emitter_the_target_solids_and_the_edge() {
 fn a_preview_is_as_long_as_the_level_says_and_turns_at_a_bounce() {
     let mut attempt = Attempt::new(&range(""), &[]).unwrap();
     attempt.fire(Aim { cannon: 0, angle: 90.0 }).unwrap();
-    let traces = attempt.trace(0, 10.0).unwrap();
+    let trajectories = attempt.trajectories(0, 10.0).unwrap();
     // The ceiling is 8.9 away, which leaves 1.1 to come back.
-    assert!(traces[0].points.last().unwrap().abs_diff_eq(DVec2::new(0.0, 7.8), 1e-9));
+    assert!(trajectories[0].points.last().unwrap().abs_diff_eq(DVec2::new(0.0, 7.8), 1e-9));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_scene_that_cannot_be_played_says_what_it_lacks() {
         strip(&mut scene);
         Level::new(scene).unwrap_err()
     };
-    assert_eq!(without(|scene| scene.goal = None), NotALevel::NoGoal);
-    assert_eq!(without(|scene| scene.zones.clear()), NotALevel::NoTarget);
-    assert_eq!(without(|scene| scene.emitters.clear()), NotALevel::NoEmitter);
+    assert_eq!(without(|scene| scene.goal = None), LevelError::NoGoal);
+    assert_eq!(without(|scene| scene.zones.clear()), LevelError::NoTarget);
+    assert_eq!(without(|scene| scene.emitters.clear()), LevelError::NoEmitter);
 }

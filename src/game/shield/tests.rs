@@ -4,7 +4,7 @@ use crate::replay::{Replay, Tolerance};
 /// Stands still, and raises the shield when a missile that it can reflect is `gap` from its centre.
 fn stand_and_parry(arcade: &Arcade, gap: f64) -> Controls {
     let near = |missile: &crate::Missile| {
-        arcade.side(missile.id) == Some(Side::Reflectable) && missile.position.distance(arcade.player.position) < gap
+        arcade.team(missile.id) == Some(Team::Reflectable) && missile.position.distance(arcade.player.position) < gap
     };
     Controls { heading: DVec2::ZERO, raise: arcade.timeline().simulation().missiles().iter().any(near) }
 }
@@ -51,12 +51,12 @@ fn banks_multiply_a_hit_and_a_wound_ends_the_streak() {
 #[test]
 fn a_piercing_missile_passes_the_shield() {
     let mut arcade = Arcade::new(1).unwrap();
-    let missile = arcade.field.fire(Side::Piercing, DVec2::new(2.0, 0.0), DVec2::new(-10.0, 0.0)).unwrap();
-    arcade.flights.insert(missile, Flight { side: Side::Piercing, bounces: 0, most_bounces: 0, perfect: false });
+    let missile = arcade.field.fire(Team::Piercing, DVec2::new(2.0, 0.0), DVec2::new(-10.0, 0.0)).unwrap();
+    arcade.projectiles.insert(missile, Projectile { team: Team::Piercing, bounces: 0, max_bounces: 0, perfect: false });
     for _ in 0..12 {
         arcade.step(Controls { heading: DVec2::ZERO, raise: true }).unwrap();
     }
-    assert!(matches!(arcade.player.guard, Guard::Raised { .. }));
+    assert!(matches!(arcade.player.shield, ShieldState::Raised { .. }));
     assert_eq!(arcade.player.lives, 2);
 }
 
@@ -65,20 +65,20 @@ fn a_shield_that_is_held_down_is_up_for_about_a_third_of_the_time() {
     let mut player = Player::new();
     let raised = (0..700).filter(|_| {
         player.steer(Controls { heading: DVec2::ZERO, raise: true }, |position| position);
-        matches!(player.guard, Guard::Raised { .. })
+        matches!(player.shield, ShieldState::Raised { .. })
     });
     assert_eq!(raised.count(), 240);
 }
 
 #[test]
 fn waves_follow_the_seed_and_bring_in_every_kind() {
-    let muster = |seed, wave| wave::muster(wave, &mut Pcg32::seed_from_u64(seed));
-    let posts = |seed| muster(seed, 9).iter().map(|turret| turret.post).collect::<Vec<_>>();
+    let spawn = |seed, wave| wave::spawn(wave, &mut Pcg32::seed_from_u64(seed));
+    let posts = |seed| spawn(seed, 9).iter().map(|turret| turret.post).collect::<Vec<_>>();
     assert!(posts(1) == posts(1) && posts(1) != posts(2));
-    let leaders = (1..=7).map(|wave| muster(1, wave)[0].kind).collect::<Vec<_>>();
+    let leaders = (1..=7).map(|wave| spawn(1, wave)[0].kind).collect::<Vec<_>>();
     use TurretKind::*;
     assert_eq!(leaders, [Sentry, Fan, Lancer, Banker, Boss, Rover, Knight]);
-    assert!(muster(1, 1).len() < muster(1, 12).len() && muster(1, 1000).len() == 8);
+    assert!(spawn(1, 1).len() < spawn(1, 12).len() && spawn(1, 1000).len() == 8);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_restless_run_through_a_late_wave_is_a_replay_that_verifies() {
     for tick in 0..3000 {
         let heading = crate::geometry::direction(f64::from(tick / 70 * 110));
         arcade.step(Controls { heading, ..stand_and_parry(&arcade, 2.0) }).unwrap();
-        assert_eq!(arcade.flights.len() as u64, arcade.timeline().simulation().summary().alive);
+        assert_eq!(arcade.projectiles.len() as u64, arcade.timeline().simulation().summary().alive);
     }
     assert!(arcade.score.points > 0);
     let text = arcade.timeline().replay().unwrap().to_string();

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{ARENA, Side};
+use super::{ARENA, Team};
 use crate::geometry::{direction, heading};
 use crate::scene::{Reflector, Shape};
 
@@ -79,7 +79,7 @@ impl Turret {
         let body = Reflector {
             velocity,
             period: roves.then_some(ROVING_PERIOD),
-            layers: Side::only(&[Side::Friendly]),
+            layers: Team::only(&[Team::Friendly]),
             ..Reflector::new(format!("turret-{post}"), shape)
         };
         let (speed, interval) = (MISSILE_SPEED * pace, (interval / pace) as u32);
@@ -116,10 +116,10 @@ impl Turret {
         heading(if self.kind == TurretKind::Banker { image } else { player } - from)
     }
 
-    /// Its next volley: each missile's side, and its angle from the bearing.
-    pub fn pattern(&self) -> Vec<(Side, f64)> {
-        use Side::{Piercing, Reflectable};
-        let fan = |side, count: i32, gap: f64| (-count / 2..=count / 2).map(move |at| (side, f64::from(at) * gap));
+    /// Its next volley: each missile's team, and its angle from the bearing.
+    pub fn pattern(&self) -> Vec<(Team, f64)> {
+        use Team::{Piercing, Reflectable};
+        let fan = |team, count: i32, gap: f64| (-count / 2..=count / 2).map(move |at| (team, f64::from(at) * gap));
         match (self.kind, self.volleys % 4) {
             (TurretKind::Fan, _) => fan(Reflectable, 3, 14.0).collect(),
             (TurretKind::Lancer, 0 | 2) => fan(Piercing, 1, 0.0).collect(),
@@ -130,16 +130,16 @@ impl Turret {
         }
     }
 
-    /// Makes one tick, and returns the side, position and velocity of each missile that it fires.
-    pub(super) fn tick(&mut self, time: f64, player: DVec2) -> Vec<(Side, DVec2, DVec2)> {
+    /// Makes one tick, and returns the team, position and velocity of each missile that it fires.
+    pub(super) fn tick(&mut self, time: f64, player: DVec2) -> Vec<(Team, DVec2, DVec2)> {
         self.ticks_left -= 1;
         if self.ticks_left > 0 {
             return Vec::new();
         }
         let from = self.body.pose(time).origin;
-        let launch = |(side, turn): (Side, f64)| {
+        let launch = |(team, turn): (Team, f64)| {
             let heading = direction(self.bearing(from, player) + turn);
-            (side, from + heading * self.radius, heading * self.speed)
+            (team, from + heading * self.radius, heading * self.speed)
         };
         let volley = self.pattern().into_iter().map(launch).collect();
         (self.ticks_left, self.volleys) = (self.interval, self.volleys + 1);

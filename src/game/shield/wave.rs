@@ -23,8 +23,8 @@ const POSTS: [[f64; 2]; 9] = [
 ];
 const MAX_TURRETS: u32 = 7;
 /// Each wave is this much quicker than the first, up to a limit.
-const QUICKENING: f64 = 0.04;
-const TOP_PACE: f64 = 1.9;
+const PACE_PER_WAVE: f64 = 0.04;
+const MAX_PACE: f64 = 1.9;
 /// Ticks until a wave's first volley, and between the first volleys of two turrets; more stand closer in time.
 const FIRST_WAIT: u32 = 70;
 const STAGGER: u32 = 130;
@@ -35,10 +35,10 @@ pub fn newcomer(wave: u32) -> Option<TurretKind> {
 }
 
 /// The turrets of a wave, numbered from 1.
-pub fn muster(wave: u32, random: &mut impl RngCore) -> Vec<Turret> {
+pub fn spawn(wave: u32, random: &mut impl RngCore) -> Vec<Turret> {
     // A plain remainder, unlike `rand`'s ranges, is the same on 32-bit platforms and in every version.
     let mut pick = |count: usize| random.next_u32() as usize % count;
-    let pace = (1.0 + QUICKENING * f64::from(wave - 1)).min(TOP_PACE);
+    let pace = (1.0 + PACE_PER_WAVE * f64::from(wave - 1)).min(MAX_PACE);
     let known: Vec<_> = DEBUTS.iter().filter(|(_, debut)| *debut <= wave).collect();
     let mut turrets = Vec::new();
     let mut count = 2 + wave / 3;

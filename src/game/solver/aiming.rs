@@ -1,4 +1,4 @@
-//! Solves a level of cannons: sweeps every aim for what one shot reaches, then combines shots to reach it all.
+//! Solves a level of cannons: scans every aim for what one shot reaches, then combines shots to reach it all.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::game::puzzle::{Aim, Attempt, Level, Marks, Plan};
+use crate::game::puzzle::{Aim, Attempt, Level, Moves, ZoneMask};
 use crate::scene::Role;
 use crate::sim::SimulationError;
 
@@ -17,29 +17,29 @@ const MOMENT: f64 = 0.2;
 const MOMENTS: u32 = 24;
 /// The seconds before a shot, so that a solution is one that a person could play.
 const PAUSE: f64 = 0.5;
-/// How many of a cannon's best shots at each set of marks are kept.
+/// How many of a cannon's best shots at each set of zones are kept.
 const KEPT: usize = 3;
-/// Aabb the combining of shots, which a level with very many targets would make endless.
+/// Bounds the combining of shots, which a level with very many targets would make endless.
 const MAX_SHOTS: usize = 8;
 const MAX_PARTIAL_PLANS: usize = 2000;
 
-/// The middle of a run of aims that all reach `marks`.
+/// The middle of a run of aims that all reach `zones`.
 #[derive(Clone, Copy)]
-struct Window {
+struct AimRange {
     tick: u64,
     aim: Aim,
-    marks: Marks,
+    zones: ZoneMask,
     /// How many aims it spans that work a moment later too, and how many in all.
     width: (usize, usize),
 }
 
-/// Plans that are likely to win, for shots seldom disturb one another.
-pub fn search(level: &Arc<Level>) -> Result<Vec<Plan>, SimulationError> {
-    let mut windows = Vec::new();
+/// Moves that are likely to win. Shots are tried one at a time, since they seldom disturb one another.
+pub fn search(level: &Arc<Level>) -> Result<Vec<Moves>, SimulationError> {
+    let mut ranges = Vec::new();
     for cannon in 0..level.cannons().len() {
-        windows.extend(best_windows(level, cannon)?);
+        ranges.extend(best_ranges(level, cannon)?);
     }
-    Ok(combine(level, &windows).iter().map(|shots| schedule(level, shots)).collect())
+    Ok(combine(level, &ranges).iter().map(|shots| schedule(level, shots)).collect())
 }
 
 /// Whether it makes a difference when a shot is fired.
@@ -58,7 +58,7 @@ fn aim(cannon: usize, index: usize) -> Aim {
 }
 
 /// What each aim reaches, if it is fired now.
-fn sweep(attempt: &Attempt, cannon: usize) -> Result<Vec<Marks>, SimulationError> {
+fn scan(attempt: &Attempt, cannon: usize) -> Result<Vec<ZoneMask>, SimulationError> {
     let reach = |index| {
         let mut trial = attempt.clone();
         trial.fire(aim(cannon, index))?;
@@ -68,35 +68,36 @@ fn sweep(attempt: &Attempt, cannon: usize) -> Result<Vec<Marks>, SimulationError
     (0..AIMS).into_par_iter().map(reach).collect()
 }
 
-fn best_windows(level: &Arc<Level>, cannon: usize) -> Result<Vec<Window>, SimulationError> {
+fn best_ranges(level: &Arc<Level>, cannon: usize) -> Result<Vec<AimRange>, SimulationError> {
     let mut attempt = Attempt::new(level, &[])?;
-    let mut sweeps = Vec::new();
+    let mut scans = Vec::new();
     for moment in 0..if timing_matters(level) { MOMENTS } else { 1 } {
         attempt.wait_until(ticks(level, PAUSE + MOMENT * f64::from(moment)))?;
-        sweeps.push((attempt.tick(), sweep(&attempt, cannon)?));
+        scans.push((attempt.tick(), scan(&attempt, cannon)?));
     }
-    let mut by_marks: BTreeMap<Marks, Vec<Window>> = BTreeMap::new();
-    for (moment, (tick, reached)) in sweeps.iter().enumerate() {
-        let later = sweeps.get(moment + 1).or(sweeps.first()).map_or(reached, |(_, later)| later);
+    let mut by_zones: BTreeMap<ZoneMask, Vec<AimRange>> = BTreeMap::new();
+    for (moment, (tick, reached)) in scans.iter().enumerate() {
+        let later = scans.get(moment + 1).or(scans.first()).map_or(reached, |(_, later)| later);
         let mut sets = reached.clone();
-        sets.extend(reached.iter().map(|marks| marks & level.marks(Role::Target)));
+        sets.extend(reached.iter().map(|zones| zones & level.zones_with(Role::Target)));
         sets.sort_unstable();
         sets.dedup();
-        for marks in sets.into_iter().filter(|&marks| marks != 0) {
-            let works = |reached: &[Marks], index: usize| reached[index % AIMS] & marks == marks;
+        for zones in sets.into_iter().filter(|&zones| zones != 0) {
+            let works = |reached: &[ZoneMask], index: usize| reached[index % AIMS] & zones == zones;
             for run in runs(|index| works(reached, index)) {
                 let lasting: Vec<usize> = run.clone().filter(|&index| works(later, index)).collect();
                 let middle = lasting.get(lasting.len() / 2).copied().unwrap_or(run.start.midpoint(run.end - 1));
-                let window = Window { tick: *tick, aim: aim(cannon, middle), marks, width: (lasting.len(), run.len()) };
-                by_marks.entry(marks).or_default().push(window);
+                let range =
+                    AimRange { tick: *tick, aim: aim(cannon, middle), zones, width: (lasting.len(), run.len()) };
+                by_zones.entry(zones).or_default().push(range);
             }
         }
     }
-    let best = |mut windows: Vec<Window>| {
-        windows.sort_by_key(|window| std::cmp::Reverse(window.width));
-        windows.into_iter().take(KEPT)
+    let best = |mut ranges: Vec<AimRange>| {
+        ranges.sort_by_key(|range| std::cmp::Reverse(range.width));
+        ranges.into_iter().take(KEPT)
     };
-    Ok(by_marks.into_values().flat_map(best).collect())
+    Ok(by_zones.into_values().flat_map(best).collect())
 }
 
 /// The unbroken runs of aims that work. One that passes through 0 degrees runs on past [`AIMS`].
@@ -108,15 +109,15 @@ fn runs(works: impl Fn(usize) -> bool) -> Vec<std::ops::Range<usize>> {
 }
 
 /// The widest sets of shots that reach every target, for each count of shots and each set of gems.
-fn combine(level: &Level, windows: &[Window]) -> Vec<Vec<Window>> {
-    let targets = level.marks(Role::Target);
-    let reach = |shots: &[Window]| shots.iter().fold(0, |marks, shot| marks | shot.marks);
-    let narrowest = |shots: &Vec<Window>| std::cmp::Reverse(shots.iter().map(|shot| shot.width).min());
+fn combine(level: &Level, ranges: &[AimRange]) -> Vec<Vec<AimRange>> {
+    let targets = level.zones_with(Role::Target);
+    let reach = |shots: &[AimRange]| shots.iter().fold(0, |zones, shot| zones | shot.zones);
+    let narrowest = |shots: &Vec<AimRange>| std::cmp::Reverse(shots.iter().map(|shot| shot.width).min());
     let (mut complete, mut partial) = (Vec::new(), vec![Vec::new()]);
     for _ in 0..MAX_SHOTS {
-        let mut longer: BTreeMap<(Marks, Vec<usize>), Vec<Vec<Window>>> = BTreeMap::new();
-        for (shots, &next) in partial.iter().flat_map(|shots| windows.iter().map(move |next| (shots, next))) {
-            let shots: Vec<Window> = shots.iter().copied().chain([next]).collect();
+        let mut longer: BTreeMap<(ZoneMask, Vec<usize>), Vec<Vec<AimRange>>> = BTreeMap::new();
+        for (shots, &next) in partial.iter().flat_map(|shots| ranges.iter().map(move |next| (shots, next))) {
+            let shots: Vec<AimRange> = shots.iter().copied().chain([next]).collect();
             let mut cannons: Vec<usize> = shots.iter().map(|shot| shot.aim.cannon).collect();
             cannons.sort_unstable();
             let fired = cannons.iter().filter(|&&cannon| cannon == next.aim.cannon).count();
@@ -126,19 +127,19 @@ fn combine(level: &Level, windows: &[Window]) -> Vec<Vec<Window>> {
             }
         }
         partial.clear();
-        for ((marks, _), mut choices) in longer.into_iter().rev().take(MAX_PARTIAL_PLANS) {
+        for ((zones, _), mut choices) in longer.into_iter().rev().take(MAX_PARTIAL_PLANS) {
             choices.sort_by_key(narrowest);
             choices.truncate(KEPT);
-            if marks & targets == targets { &mut complete } else { &mut partial }.extend(choices);
+            if zones & targets == targets { &mut complete } else { &mut partial }.extend(choices);
         }
     }
     complete
 }
 
 /// Puts shots in order. Where timing does not matter, each waits a little for the one before.
-fn schedule(level: &Level, windows: &[Window]) -> Plan {
+fn schedule(level: &Level, ranges: &[AimRange]) -> Moves {
     let pause = if timing_matters(level) { 0 } else { ticks(level, 2.0 * PAUSE) };
-    let mut shots: Vec<_> = (0..).zip(windows).map(|(turn, shot)| (shot.tick + turn * pause, shot.aim)).collect();
+    let mut shots: Vec<_> = (0..).zip(ranges).map(|(turn, shot)| (shot.tick + turn * pause, shot.aim)).collect();
     shots.sort_by_key(|&(tick, _)| tick);
-    Plan { placements: Vec::new(), shots }
+    Moves { placements: Vec::new(), shots }
 }

@@ -1,5 +1,5 @@
 //! Solves a level of pieces, one piece at a time. A piece only matters in a missile's way, so only those places are
-//! tried; and a layout is built on only if it takes a missile somewhere new (a width-first search).
+//! tried; and a candidate is built on only if it takes a missile somewhere new (novelty pruning).
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::game::puzzle::{Attempt, Level, Marks, Outcome, Placement, Plan, Stars, Trace};
+use crate::game::puzzle::{Attempt, Ending, Level, Moves, Placement, Stars, Trajectory, ZoneMask};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -18,74 +18,74 @@ const CELL: f64 = 1.0 / 12.0;
 /// The turns of a wall that are tried, in degrees.
 const TURNS: std::ops::Range<u32> = 0..180;
 const TURN_STEP: usize = 5;
-/// The most layouts of one size that are built on, and the most wins of each grade that are handed on.
-const MAX_LAYOUTS: usize = 48;
+/// The most candidates of one size that are built on, and the most wins of each grade that are handed on.
+const MAX_CANDIDATES: usize = 48;
 const MAX_WINS: usize = 24;
 
-/// A missile's id, the marks reached with it, and a square that it passes.
-type Visit = (u32, Marks, [i64; 2]);
+/// A missile's id, the zones reached with it, and a square that it passes.
+type NoveltyKey = (u32, ZoneMask, [i64; 2]);
 
 /// What came of some placements.
-struct Layout {
+struct Candidate {
     placements: Vec<Placement>,
-    outcome: Option<Outcome>,
-    reached: Marks,
+    ending: Option<Ending>,
+    reached: ZoneMask,
     /// Where its missiles pass, [`SPACING`] apart, each with the missile's id.
     waypoints: BTreeSet<(u32, [i64; 2])>,
 }
 
 /// Plans that win.
-pub fn search(level: &Arc<Level>) -> Result<Vec<Plan>, SimulationError> {
-    let mut wins: BTreeMap<(usize, u8), Vec<Plan>> = BTreeMap::new();
-    let mut layouts = vec![Layout::run(level, Vec::new())?];
-    let mut seen: BTreeSet<Visit> = layouts[0].visits(level).collect();
+pub fn search(level: &Arc<Level>) -> Result<Vec<Moves>, SimulationError> {
+    let mut wins: BTreeMap<(usize, u8), Vec<Moves>> = BTreeMap::new();
+    let mut candidates = vec![Candidate::run(level, Vec::new())?];
+    let mut seen: BTreeSet<NoveltyKey> = candidates[0].novelty_keys(level).collect();
     for size in 1..=level.goal().pieces.len() {
         let mut novel = Vec::new();
-        for layout in &layouts {
-            if wins.get(&(size, Stars::MOST)).is_some_and(|plans| plans.len() >= MAX_WINS) {
+        for candidate in &candidates {
+            if wins.get(&(size, Stars::MAX)).is_some_and(|plans| plans.len() >= MAX_WINS) {
                 break;
             }
-            let tried = layout.extensions(level).into_par_iter().map(|placements| Layout::run(level, placements));
-            for layout in tried.collect::<Result<Vec<_>, _>>()? {
+            let tried = candidate.extensions(level).into_par_iter().map(|placements| Candidate::run(level, placements));
+            for candidate in tried.collect::<Result<Vec<_>, _>>()? {
                 let known = seen.len();
-                if let Some(Outcome::Won(stars)) = layout.outcome {
-                    let plan = Plan { placements: layout.placements, shots: Vec::new() };
+                if let Some(Ending::Won(stars)) = candidate.ending {
+                    let plan = Moves { placements: candidate.placements, shots: Vec::new() };
                     wins.entry((size, stars.count())).or_default().push(plan);
                 } else {
-                    seen.extend(layout.visits(level));
-                    novel.extend((seen.len() > known).then_some(layout));
+                    seen.extend(candidate.novelty_keys(level));
+                    novel.extend((seen.len() > known).then_some(candidate));
                 }
             }
         }
         if size >= level.goal().par as usize && !wins.is_empty() {
             break;
         }
-        novel.sort_by_key(|layout| std::cmp::Reverse(layout.reached.count_ones()));
-        novel.truncate(MAX_LAYOUTS);
-        layouts = novel;
+        novel.sort_by_key(|candidate| std::cmp::Reverse(candidate.reached.count_ones()));
+        novel.truncate(MAX_CANDIDATES);
+        candidates = novel;
     }
-    let sample = |plans: Vec<Plan>| {
+    let sample = |plans: Vec<Moves>| {
         let stride = plans.len().div_ceil(MAX_WINS);
         plans.into_iter().step_by(stride)
     };
     Ok(wins.into_values().flat_map(sample).collect())
 }
 
-impl Layout {
+impl Candidate {
     fn run(level: &Arc<Level>, placements: Vec<Placement>) -> Result<Self, SimulationError> {
         let mut attempt = Attempt::new(level, &placements)?;
-        let traces = attempt.trace(0, f64::INFINITY)?;
+        let trajectories = attempt.trajectories(0, f64::INFINITY)?;
         let spacing = level.scene().arena.size.x * SPACING;
-        let waypoints = traces.iter().flat_map(|trace| waypoints(trace, spacing)).collect();
-        Ok(Self { placements, outcome: attempt.outcome(), reached: attempt.reached(), waypoints })
+        let waypoints = trajectories.iter().flat_map(|trajectory| waypoints(trajectory, spacing)).collect();
+        Ok(Self { placements, ending: attempt.ending(), reached: attempt.reached(), waypoints })
     }
 
-    fn visits(&self, level: &Level) -> impl Iterator<Item = Visit> {
+    fn novelty_keys(&self, level: &Level) -> impl Iterator<Item = NoveltyKey> {
         let cell = level.scene().arena.size.x * CELL;
         self.waypoints.iter().map(move |&(missile, point)| (missile, self.reached, square(place(point), cell)))
     }
 
-    /// This layout with each further placement that is worth trying.
+    /// This candidate with each further placement that is worth trying.
     fn extensions(&self, level: &Level) -> Vec<Vec<Placement>> {
         let pieces = &level.goal().pieces;
         let unused = |piece: &usize| self.placements.iter().all(|placed| placed.piece != *piece);
@@ -105,15 +105,15 @@ impl Layout {
             }
         }
         placements.dedup();
-        let allowed = placements.into_iter().filter(|placement| level.allows(placement));
+        let allowed = placements.into_iter().filter(|placement| placement.is_legal(level));
         allowed.map(|placement| [self.placements.as_slice(), &[placement]].concat()).collect()
     }
 }
 
-fn waypoints(trace: &Trace, spacing: f64) -> impl Iterator<Item = (u32, [i64; 2])> {
-    let mut points = trace.points.clone();
+fn waypoints(trajectory: &Trajectory, spacing: f64) -> impl Iterator<Item = (u32, [i64; 2])> {
+    let mut points = trajectory.points.clone();
     points.dedup_by(|next, last| next.distance(*last) < spacing);
-    points.into_iter().skip(1).map(|point| (trace.missile, square(point, Placement::GRID)))
+    points.into_iter().skip(1).map(|point| (trajectory.missile, square(point, Placement::GRID)))
 }
 
 /// The square of the given side that holds a point.

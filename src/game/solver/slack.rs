@@ -7,7 +7,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Solution, stars_for};
-use crate::game::puzzle::{Level, Placement, Plan, Stars};
+use crate::game::puzzle::{Level, Moves, Placement, Stars};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -56,26 +56,26 @@ impl fmt::Display for Slack {
 }
 
 /// Plays each plan, and measures those that win.
-pub fn measure_all(level: &Arc<Level>, plans: Vec<Plan>) -> Result<Vec<Solution>, SimulationError> {
+pub fn measure_all(level: &Arc<Level>, plans: Vec<Moves>) -> Result<Vec<Solution>, SimulationError> {
     plans.into_par_iter().filter_map(|plan| measure(level, plan).transpose()).collect()
 }
 
 /// Plays a plan and, if it wins, measures it.
-pub fn measure(level: &Arc<Level>, plan: Plan) -> Result<Option<Solution>, SimulationError> {
+pub fn measure(level: &Arc<Level>, plan: Moves) -> Result<Option<Solution>, SimulationError> {
     let Some(stars) = stars_for(level, &plan)? else { return Ok(None) };
-    let gauge = Gauge { level, plan: &plan, stars };
-    let pieces = (0..plan.placements.len()).map(|index| gauge.placement(index));
-    let slack = pieces.chain((0..plan.shots.len()).map(|index| gauge.shot(index))).collect::<Result<_, _>>()?;
+    let probe = SlackProbe { level, plan: &plan, stars };
+    let pieces = (0..plan.placements.len()).map(|index| probe.placement(index));
+    let slack = pieces.chain((0..plan.shots.len()).map(|index| probe.shot(index))).collect::<Result<_, _>>()?;
     Ok(Some(Solution { plan, stars, slack }))
 }
 
-struct Gauge<'a> {
+struct SlackProbe<'a> {
     level: &'a Arc<Level>,
-    plan: &'a Plan,
+    plan: &'a Moves,
     stars: Stars,
 }
 
-impl Gauge<'_> {
+impl SlackProbe<'_> {
     fn shot(&self, index: usize) -> Result<Slack, SimulationError> {
         let degrees = self.window(STEP_DEGREES, |plan, turn| plan.shots[index].1.angle += turn)?;
         let tick_rate = self.level.scene().tick_rate;
@@ -101,13 +101,13 @@ impl Gauge<'_> {
         })
     }
 
-    /// The width of the unbroken run of errors, in steps of `step`, that `spoil` can make without costing a star.
-    fn window(&self, step: f64, spoil: impl Fn(&mut Plan, f64)) -> Result<f64, SimulationError> {
+    /// The width of the unbroken run of errors, in steps of `step`, that `perturb` can make without costing a star.
+    fn window(&self, step: f64, perturb: impl Fn(&mut Moves, f64)) -> Result<f64, SimulationError> {
         let mut steps = 1;
         for side in [-step, step] {
             for error in 1..=MAX_STEPS {
                 let mut plan = self.plan.clone();
-                spoil(&mut plan, side * f64::from(error));
+                perturb(&mut plan, side * f64::from(error));
                 if stars_for(self.level, &plan)?.is_none_or(|stars| stars.count() < self.stars.count()) {
                     break;
                 }

@@ -3,7 +3,7 @@ use crate::game::puzzle::tests::range;
 
 fn solved(level: &Arc<Level>) -> (Solution, Solution) {
     match solve(level).unwrap() {
-        Finding::Solved { easiest, best } => (easiest, best),
+        SearchResult::Solved { easiest, best } => (easiest, best),
         other => panic!("{other:?}"),
     }
 }
@@ -45,8 +45,8 @@ fn a_mirror_or_a_disc_is_found_that_turns_the_stream_to_the_target() {
 #[test]
 fn a_sealed_target_is_unsolved_and_an_open_line_wins_by_itself() {
     let sealed = range("[[reflector]]\ncenter = [10, 0]\nradius = 3\nthickness = 0.2");
-    assert!(matches!(solve(&sealed).unwrap(), Finding::Unsolved));
-    assert!(matches!(solve(&range("[[goal.piece]]")).unwrap(), Finding::WinsByItself));
+    assert!(matches!(solve(&sealed).unwrap(), SearchResult::Unsolved));
+    assert!(matches!(solve(&range("[[goal.piece]]")).unwrap(), SearchResult::WinsByItself));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A play that is run for the camera, with ghosts under other models.
+//! Runs a play with no window, to be drawn, with ghosts under other models.
 
 use glam::DVec2;
 
@@ -13,31 +13,31 @@ const LEGEND_HEIGHT: f64 = 24.0;
 const LEGEND_TEXT: f64 = 14.0;
 const LEGEND_LINE: f64 = 36.0;
 
-pub(crate) struct Show {
-    lead: Timeline,
+pub(crate) struct Playback {
+    main: Timeline,
     stage: Stage,
     ghosts: Vec<(Timeline, Trails)>,
-    /// The lead's, then the ghosts'.
+    /// The main model's, then the ghosts'.
     pens: Vec<Pen>,
 }
 
-impl Show {
+impl Playback {
     /// At tick 0.
     pub fn new(play: Play, ghosts: &[ModelSpec], look: Look) -> Result<Self, SimulationError> {
         let pens = palette::models(std::iter::once(&play.model).chain(ghosts));
-        let lead = Timeline::of(play)?;
+        let main = Timeline::of(play)?;
         let stage = Stage::new(Look { compared: !ghosts.is_empty(), ..look });
-        let ghosts = ghosts.iter().map(|model| Ok((lead.under(model)?, Trails::with_trails(look.trail_seconds))));
-        Ok(Self { ghosts: ghosts.collect::<Result<_, SimulationError>>()?, lead, stage, pens })
+        let ghosts = ghosts.iter().map(|model| Ok((main.under(model)?, Trails::with_trails(look.trail_seconds))));
+        Ok(Self { ghosts: ghosts.collect::<Result<_, SimulationError>>()?, main, stage, pens })
     }
 
     pub fn tick(&self) -> u64 {
-        self.lead.tick()
+        self.main.tick()
     }
 
     /// The time at the end of the last tick, and how long a tick is.
     pub fn clock(&self) -> (f64, f64) {
-        let world = self.lead.simulation().world();
+        let world = self.main.simulation().world();
         (world.time(), world.dt())
     }
 
@@ -45,14 +45,14 @@ impl Show {
         let Look { exposure, heat, trail_seconds, .. } = self.stage.look;
         while self.tick() < tick {
             let seconds_left = (tick - self.tick() - 1) as f64 * self.clock().1;
-            let leaves_a_mark = exposure || heat || seconds_left <= trail_seconds + AFTERGLOW_SECONDS;
-            self.lead.step()?;
-            if leaves_a_mark {
-                self.stage.observe(self.lead.simulation(), self.lead.events());
+            let is_visible = exposure || heat || seconds_left <= trail_seconds + AFTERGLOW_SECONDS;
+            self.main.step()?;
+            if is_visible {
+                self.stage.observe(self.main.simulation(), self.main.events());
             }
             for (ghost, trails) in &mut self.ghosts {
                 ghost.step()?;
-                if leaves_a_mark {
+                if is_visible {
                     trails.observe(ghost.simulation(), ghost.events());
                 }
             }
@@ -62,7 +62,7 @@ impl Show {
 
     /// The whole arena in `size` points, `between` of the way through the last tick. With `legend`, ghosts get one.
     pub fn draw(&mut self, size: DVec2, between: f64, legend: bool) -> Canvas {
-        let (sim, legend) = (self.lead.simulation(), legend && !self.ghosts.is_empty());
+        let (sim, legend) = (self.main.simulation(), legend && !self.ghosts.is_empty());
         let footer = if legend { LEGEND_HEIGHT.min(size.y / 4.0) } else { 0.0 };
         let mut camera = Camera::fitting_arena(&sim.world().scene().arena, Aabb::of_size(size - DVec2::Y * footer));
         camera.viewport = Aabb::of_size(size);
@@ -86,7 +86,7 @@ impl Show {
 
     /// Each model's line and name, in a row about the screen point `middle`.
     fn draw_legend(&self, canvas: &mut Canvas, middle: DVec2) {
-        let runs = std::iter::once(&self.lead).chain(self.ghosts.iter().map(|(ghost, _)| ghost));
+        let runs = std::iter::once(&self.main).chain(self.ghosts.iter().map(|(ghost, _)| ghost));
         let names: Vec<String> = runs.map(|run| run.simulation().model().to_string()).collect();
         let width = |name: &String| 1.8 * LEGEND_LINE + 0.5 * LEGEND_TEXT * name.chars().count() as f64;
         let (camera, mut left) = (canvas.camera(), middle.x - names.iter().map(width).sum::<f64>() / 2.0);

@@ -10,16 +10,18 @@ use crate::sim::Action;
 
 /// The thickness of a placed wall.
 const MIRROR_THICKNESS: f64 = 0.2;
+/// The points along a wall at which its clearance is tested.
+const PROBES: u32 = 8;
 
 /// Every move of one attempt.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct Moves {
     pub placements: Vec<Placement>,
     /// Each shot, with the tick after which it is fired, in that order.
     pub shots: Vec<(u64, Aim)>,
 }
 
-impl Plan {
+impl Moves {
     /// The moves in a recording of `level`. Actions that no move of the player's comes to are left out.
     pub fn recover(level: &Level, play: &Play) -> Self {
         let mut plan = Self::default();
@@ -37,7 +39,7 @@ impl Plan {
 }
 
 /// An angle as a player can set it: from 0 up to 360, in hundredths of a degree.
-pub fn dialled(degrees: f64) -> f64 {
+pub fn quantize_angle(degrees: f64) -> f64 {
     (degrees * 100.0).round().rem_euclid(36_000.0) / 100.0 + 0.0
 }
 
@@ -60,7 +62,7 @@ impl Aim {
     fn recover(level: &Level, shot: &Shot) -> Option<Self> {
         let mut aims = level.cannons().iter().enumerate().map(|(cannon, emitter)| {
             let off_middle = heading(emitter.launch(0).1) - emitter.angle;
-            Self { cannon, angle: dialled(heading(shot.velocity) - off_middle) }
+            Self { cannon, angle: quantize_angle(heading(shot.velocity) - off_middle) }
         });
         aims.find(|aim| aim.volley(level).first() == Some(shot))
     }
@@ -84,6 +86,18 @@ impl Placement {
         Self { piece, center: (center / Self::GRID).round() * Self::GRID + DVec2::ZERO, angle }
     }
 
+    /// Whether the level [has room](Level::has_room) for the piece there.
+    pub fn is_legal(&self, level: &Level) -> bool {
+        let piece = &level.goal().pieces[self.piece];
+        match piece.shape {
+            PieceShape::Circle => level.has_room(self.center, piece.size / 2.0),
+            PieceShape::Wall => (0..=PROBES).all(|probe| {
+                let along = piece.size * (f64::from(probe) / f64::from(PROBES) - 0.5);
+                level.has_room(self.center + direction(self.angle) * along, 0.0)
+            }),
+        }
+    }
+
     pub fn reflector(self, level: &Level) -> Reflector {
         let piece = &level.goal().pieces[self.piece];
         let reach = direction(self.angle) * (piece.size / 2.0);
@@ -98,7 +112,7 @@ impl Placement {
     /// The placement that makes `reflector`.
     fn recover(level: &Level, reflector: &Reflector) -> Option<Self> {
         let angle = match reflector.shape {
-            Shape::Wall { from, to } => dialled(heading(to - from)),
+            Shape::Wall { from, to } => quantize_angle(heading(to - from)),
             _ => 0.0,
         };
         let mut placements =

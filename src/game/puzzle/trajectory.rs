@@ -10,7 +10,7 @@ use crate::world::Missile;
 
 /// One missile's path under one model.
 #[derive(Clone, Debug)]
-pub struct Trace {
+pub struct Trajectory {
     /// An index into the level's models.
     pub model: usize,
     pub missile: u32,
@@ -23,7 +23,7 @@ pub struct Trace {
     length_left: f64,
 }
 
-impl Trace {
+impl Trajectory {
     fn extend(&mut self, point: DVec2) {
         let Some(&last) = self.points.last().filter(|_| self.length_left > 0.0) else { return };
         self.points.push(last.move_towards(point, self.length_left));
@@ -33,21 +33,22 @@ impl Trace {
 
 impl Attempt {
     /// Runs on, and returns the first `length` units of the path of each missile from id `first` on.
-    pub fn trace(&mut self, first: u64, length: f64) -> Result<Vec<Trace>, SimulationError> {
-        let mut traces = BTreeMap::new();
+    pub fn trajectories(&mut self, first: u64, length: f64) -> Result<Vec<Trajectory>, SimulationError> {
+        let mut trajectories = BTreeMap::new();
         loop {
-            self.extend_traces(&mut traces, first, length);
-            let cut_short = !traces.is_empty() && traces.values().all(|trace| trace.length_left <= 0.0);
+            self.extend_trajectories(&mut trajectories, first, length);
+            let cut_short =
+                !trajectories.is_empty() && trajectories.values().all(|trajectory| trajectory.length_left <= 0.0);
             if cut_short || self.is_settled() {
-                return Ok(traces.into_values().collect());
+                return Ok(trajectories.into_values().collect());
             }
             self.step()?;
         }
     }
 
-    fn extend_traces(&self, traces: &mut BTreeMap<(usize, u32), Trace>, first: u64, length: f64) {
+    fn extend_trajectories(&self, trajectories: &mut BTreeMap<(usize, u32), Trajectory>, first: u64, length: f64) {
         for (model, (simulation, events)) in self.runs().enumerate() {
-            let begin = |missile: &Missile| Trace {
+            let begin = |missile: &Missile| Trajectory {
                 model,
                 missile: missile.id,
                 layer: simulation.world().layer_name(missile.layer).into(),
@@ -57,18 +58,18 @@ impl Attempt {
                 length_left: length,
             };
             for missile in simulation.just_emitted() {
-                traces.insert((model, missile.id), begin(&missile));
+                trajectories.insert((model, missile.id), begin(&missile));
             }
             for event in events {
-                if let Some(trace) = traces.get_mut(&(model, event.missile)) {
-                    trace.extend(event.position);
+                if let Some(trajectory) = trajectories.get_mut(&(model, event.missile)) {
+                    trajectory.extend(event.position);
                 }
             }
             simulation.each_missile(|missile| {
                 if u64::from(missile.id) >= first {
-                    let trace = traces.entry((model, missile.id)).or_insert_with(|| begin(missile));
-                    trace.extend(missile.position);
-                    trace.steps.extend((trace.length_left > 0.0).then_some(missile.position));
+                    let trajectory = trajectories.entry((model, missile.id)).or_insert_with(|| begin(missile));
+                    trajectory.extend(missile.position);
+                    trajectory.steps.extend((trajectory.length_left > 0.0).then_some(missile.position));
                 }
             });
         }
