@@ -37,7 +37,7 @@ impl Replay {
     /// What a change of engine has to do with the `difference` that `play` gave: a sentence each, and none if the
     /// engine is the same.
     pub(crate) fn engine_notes(&self, play: &Play, difference: &Difference) -> Vec<String> {
-        let (then, now) = (self.engine.as_str(), play.model.engine());
+        let (then, now) = (&self.engine, &play.model.engine());
         if then == now {
             return Vec::new();
         }
