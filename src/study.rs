@@ -15,6 +15,7 @@
 //! ```
 
 mod advice;
+mod body_state;
 mod bounce;
 mod closeup;
 mod companion;
@@ -22,21 +23,20 @@ mod compare;
 mod fault;
 pub(crate) mod figure;
 mod judge;
-mod state;
 mod sweep;
 mod tally;
 mod trace;
 mod verdict;
 
 pub(crate) use advice::SafeSpeed;
+pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
-pub(crate) use compare::Trial;
+pub(crate) use compare::ComparisonSetup;
 pub use compare::{Comparison, compare};
 pub use fault::{Fault, FaultKind};
 pub(crate) use judge::{Findings, Judge};
-pub(crate) use state::State;
-pub(crate) use sweep::{Row, Sweep, SweepResult};
+pub(crate) use sweep::{Sweep, SweepResult, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
 pub(crate) use trace::{Trace, TraceOptions};

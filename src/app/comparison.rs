@@ -10,7 +10,7 @@ use super::{painter, screen};
 use crate::Simulation;
 use crate::draw::{Canvas, Pen, evidence, palette};
 use crate::model::ModelSpec;
-use crate::study::{Closeup, State, figure};
+use crate::study::{BodyState, Closeup, figure};
 use crate::world::Event;
 
 const DIAGRAM_SIZE: egui::Vec2 = egui::vec2(360.0, 340.0);
@@ -31,7 +31,7 @@ struct Selection {
     model: ModelSpec,
     pen: Pen,
     closeup: Closeup,
-    rapier: Option<State>,
+    rapier: Option<BodyState>,
 }
 
 impl Comparison {

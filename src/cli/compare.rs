@@ -14,7 +14,7 @@ use crate::export::report;
 use crate::files::{read_text, write_atomically};
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
-use crate::study::{Comparison, Fault, FaultKind, Trace, TraceOptions, Trial, Verdict};
+use crate::study::{Comparison, ComparisonSetup, Fault, FaultKind, Trace, TraceOptions, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,8 +96,8 @@ pub(super) fn run(args: Args) -> CliResult {
         models = vec![ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER];
     }
     let ticks = args.ticks.or(trace.as_ref().map(Trace::last_tick)).unwrap_or(DEFAULT_TICKS);
-    let trial = Trial { scene, ticks, reference: args.reference, tolerance: args.tolerance.degrees };
-    let comparison = judge_all(trial, trace.as_ref(), &models)?;
+    let setup = ComparisonSetup { scene, ticks, reference: args.reference, tolerance: args.tolerance.degrees };
+    let comparison = judge_all(setup, trace.as_ref(), &models)?;
 
     match args.format {
         Format::Text => output::print(|out| Ok(write!(out, "{comparison}")?))?,
@@ -117,14 +117,14 @@ pub(super) fn run(args: Args) -> CliResult {
     Ok(status)
 }
 
-fn judge_all(trial: Trial, trace: Option<&Trace>, models: &[ModelSpec]) -> CliResult<Comparison> {
-    let progress = ProgressMeter::new(trial.ticks * (models.len() + usize::from(trace.is_some())) as u64);
-    let mut verdicts = Vec::from_iter(trace.map(|trace| trace.judge(&trial, || progress.advance())).transpose()?);
+fn judge_all(setup: ComparisonSetup, trace: Option<&Trace>, models: &[ModelSpec]) -> CliResult<Comparison> {
+    let progress = ProgressMeter::new(setup.ticks * (models.len() + usize::from(trace.is_some())) as u64);
+    let mut verdicts = Vec::from_iter(trace.map(|trace| trace.judge(&setup, || progress.advance())).transpose()?);
     // One after another, so that none is timed while another runs.
     for model in models {
-        verdicts.push(trial.judge(model, || progress.advance())?);
+        verdicts.push(setup.judge(model, || progress.advance())?);
     }
-    Ok(Comparison::new(trial, verdicts))
+    Ok(Comparison::new(setup, verdicts))
 }
 
 impl TraceArgs {
@@ -156,7 +156,7 @@ fn point(text: &str) -> Result<DVec2, String> {
 }
 
 fn as_json(comparison: &Comparison) -> Value {
-    let trial = &comparison.trial;
+    let setup = &comparison.setup;
     let fault = |fault: &Fault| {
         json!({
             "kind": fault.kind.name(),
@@ -171,7 +171,7 @@ fn as_json(comparison: &Comparison) -> Value {
             FaultKind::ALL.map(|kind| verdict.fault_count(kind));
         json!({
             "model": verdict.name(),
-            "standing": verdict.standing(trial.tolerance).word(),
+            "standing": verdict.standing(setup.tolerance).word(),
             "bounces": verdict.bounces,
             "judged": verdict.deviations.count(),
             "unfounded": verdict.unfounded,
@@ -188,11 +188,11 @@ fn as_json(comparison: &Comparison) -> Value {
         })
     };
     json!({
-        "scene": trial.scene.name,
-        "ticks": trial.ticks,
-        "tick_rate": trial.scene.tick_rate,
+        "scene": setup.scene.name,
+        "ticks": setup.ticks,
+        "tick_rate": setup.scene.tick_rate,
         "travel": comparison.travel(),
-        "reference": trial.reference.to_string(),
+        "reference": setup.reference.to_string(),
         "models": Value::from_iter(comparison.verdicts().iter().map(model)),
         "caveats": Value::from_iter(comparison.caveats()),
     })

@@ -13,7 +13,7 @@ use crate::export::report;
 use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::files::write_atomically;
 use crate::scene::limits::{self, Interval};
-use crate::study::{Row, SafeSpeed, Sweep, SweepResult};
+use crate::study::{SafeSpeed, Sweep, SweepResult, SweepRow};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -139,7 +139,7 @@ fn check_travel(sweep: &Sweep) -> Result<(), String> {
 
 fn as_json(result: &SweepResult) -> Value {
     let sweep = &result.sweep;
-    let row = |row: &Row| {
+    let row = |row: &SweepRow| {
         json!({
             "model": row.model.to_string(),
             "speed": row.speed,
@@ -152,7 +152,7 @@ fn as_json(result: &SweepResult) -> Value {
             "safe": row.is_safe(sweep.tolerance),
         })
     };
-    let limit = |(line, safe): (&[Row], &SafeSpeed)| {
+    let limit = |(line, safe): (&[SweepRow], &SafeSpeed)| {
         let (speed, or_more) = match *safe {
             SafeSpeed::Never => (None, false),
             SafeSpeed::UpTo(speed) => (Some(speed), false),

@@ -6,7 +6,7 @@ use super::palette::{self, Layers};
 use super::{Aabb, Align, Camera, Canvas, Color, Dash, Pen, scenery};
 use crate::geometry::{direction, heading, turn_between};
 use crate::model::ModelSpec;
-use crate::study::{Bounce, Closeup, FaultKind, State, figure};
+use crate::study::{BodyState, Bounce, Closeup, FaultKind, figure};
 
 pub(crate) const HOW_TO_READ: &str = "The missile comes in along the faint ray. The angle a lies between that ray and \
     the dashed line to the centre, and the rule turns the ray by 2a. The deeper the overlap, the more that line is off.";
@@ -36,10 +36,10 @@ pub(crate) fn fault_marker(canvas: &mut Canvas, kind: FaultKind, at: DVec2, colo
 }
 
 /// The rule at work, filling `viewport`: the model's bounce in `pen`, beside the exact one and Rapier's.
-pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<State>, pen: Pen, viewport: Aabb) -> Canvas {
+pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<BodyState>, pen: Pen, viewport: Aabb) -> Canvas {
     let Bounce { actual, exact, radius, .. } = closeup.bounce;
     let ray = 3.5 * radius + 1.1 * actual.position.distance(exact.position);
-    let ends = [(actual, 1.0), (exact, 1.0), (State { velocity: closeup.bounce.incoming, ..actual }, -1.0)]
+    let ends = [(actual, 1.0), (exact, 1.0), (BodyState { velocity: closeup.bounce.incoming, ..actual }, -1.0)]
         .map(|(state, sign)| state.position + state.velocity.normalize_or_zero() * (sign * ray));
     let points = ends.into_iter().chain([actual.position, exact.position]);
     let (min, max) = (points.clone().fold(actual.position, DVec2::min), points.fold(actual.position, DVec2::max));
@@ -72,7 +72,7 @@ struct Diagram<'a> {
 }
 
 impl Diagram<'_> {
-    fn outgoing(&mut self, state: State, length: f64, pen: Pen) {
+    fn outgoing(&mut self, state: BodyState, length: f64, pen: Pen) {
         self.canvas.arrow(
             state.position,
             state.position + state.velocity.normalize_or_zero() * (length * self.ray),

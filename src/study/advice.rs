@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Row, Sweep, SweepResult};
+use super::{Sweep, SweepResult, SweepRow};
 use crate::SimulationError;
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
@@ -30,10 +30,10 @@ pub(crate) enum SafeSpeed {
 /// The highest safe speed of each model at each tick rate, in the order of `rows`.
 pub(super) fn safe_speeds(
     sweep: &Sweep,
-    rows: &[Row],
+    rows: &[SweepRow],
     progress: &(dyn Fn() + Sync),
 ) -> Result<Vec<SafeSpeed>, SimulationError> {
-    let search = |line: &[Row]| highest_safe_speed(sweep, line).inspect(|_| progress());
+    let search = |line: &[SweepRow]| highest_safe_speed(sweep, line).inspect(|_| progress());
     rows.par_chunks(sweep.speeds.len()).map(search).collect::<Vec<_>>().into_iter().collect()
 }
 
@@ -45,7 +45,7 @@ impl SweepResult {
     }
 }
 
-impl Row {
+impl SweepRow {
     pub fn is_safe(&self, tolerance: f64) -> bool {
         self.missed + self.wrong_way <= MAX_FAULTS && self.angle_error.is_some_and(|error| error.p95 <= tolerance)
     }
@@ -58,8 +58,8 @@ fn effort(model: &ModelSpec) -> (Family, (u32, u8)) {
 }
 
 /// Bisects above the fastest safe row of `line`, which holds one model's rows at one tick rate, by speed.
-fn highest_safe_speed(sweep: &Sweep, line: &[Row]) -> Result<SafeSpeed, SimulationError> {
-    let Row { model, tick_rate, .. } = &line[0];
+fn highest_safe_speed(sweep: &Sweep, line: &[SweepRow]) -> Result<SafeSpeed, SimulationError> {
+    let SweepRow { model, tick_rate, .. } = &line[0];
     let shots = sweep.shots.clamp(SEARCH_SHOTS.0, SEARCH_SHOTS.1);
     let is_safe = |speed| sweep.measure(model, speed, *tick_rate, shots).map(|row| row.is_safe(sweep.tolerance));
     let speed_of = |travel: f64| {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::State;
+use super::BodyState;
 use crate::geometry::turn_between;
 use crate::world::{Missile, Nearest, Object};
 
@@ -25,17 +25,17 @@ pub(crate) struct Bounce {
     pub gravity: DVec2,
     pub dt: f64,
     /// As the tick of the exact contact began, or at an earlier bounce in that tick.
-    pub approach: State,
+    pub approach: BodyState,
     /// The model's velocity just before.
     pub incoming: DVec2,
     /// The model's missile just after.
-    pub actual: State,
+    pub actual: BodyState,
     /// How far short of a free flight from there the tick's end found it: a solver may turn a missile and hold it still.
     pub shortfall: DVec2,
     /// How the model's missile stood to the solid.
     pub nearest: Nearest,
     /// The exact missile just after.
-    pub exact: State,
+    pub exact: BodyState,
 }
 
 /// What a [`Bounce`] was off.
@@ -64,9 +64,9 @@ impl Bounce {
     }
 
     /// How far the model's bounce is from `yardstick`.
-    pub fn deviation_from(&self, yardstick: State) -> Deviation {
+    pub fn deviation_from(&self, yardstick: BodyState) -> Deviation {
         let actual = self.actual;
-        let moves = |state: State| state.velocity.length() > STANDSTILL * self.incoming.length();
+        let moves = |state: BodyState| state.velocity.length() > STANDSTILL * self.incoming.length();
         let contact = actual.position.distance(yardstick.position);
         if !(moves(actual) && moves(yardstick)) {
             return Deviation { angle: 0.0, contact, lag: 0.0 };

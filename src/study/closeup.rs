@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Bounce, Obstacle, State, figure};
+use super::{BodyState, Bounce, Obstacle, figure};
 use crate::Simulation;
 use crate::model::ModelSpec;
 use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
@@ -61,7 +61,7 @@ impl Closeup {
     }
 
     /// How far it is from the exact bounce and from `rapier`'s, in a sentence.
-    pub fn distances(&self, rapier: Option<State>) -> String {
+    pub fn distances(&self, rapier: Option<BodyState>) -> String {
         let angle = |yardstick| figure::degrees(self.bounce.deviation_from(yardstick).angle);
         match rapier {
             Some(rapier) => format!("{} from exact, {} from Rapier.", angle(self.bounce.exact), angle(rapier)),
@@ -70,13 +70,13 @@ impl Closeup {
     }
 
     /// The missile just after its bounce when `model` takes the same shot; `None` if that model never bounces it.
-    pub fn under(&self, model: &ModelSpec) -> Option<State> {
+    pub fn under(&self, model: &ModelSpec) -> Option<BodyState> {
         let Bounce { approach, exact, contacts, gravity, dt, .. } = self.bounce;
         let mut simulation = Simulation::new(self.scene.clone(), model).ok()?;
         let mut bounces = Vec::new();
         while bounces.len() < contacts && simulation.world().time() < exact.time - approach.time + GRACE_TICKS * dt {
             let events = simulation.step().ok()?;
-            bounces.extend(events.iter().filter(|event| event.kind == EventKind::Bounce).map(State::after));
+            bounces.extend(events.iter().filter(|event| event.kind == EventKind::Bounce).map(BodyState::after));
         }
         let due = *bounces.get(contacts - 1).or(bounces.last())?;
         let last = bounces.into_iter().rfind(|state| state.time == due.time)?;
@@ -84,6 +84,6 @@ impl Closeup {
         let free = last.at(simulation.world().time(), gravity);
         let shortfall = simulation.missiles().first().map_or(DVec2::ZERO, |missile| free.position - missile.position);
         let delay = shortfall.dot(last.velocity) / last.velocity.length_squared().max(f64::MIN_POSITIVE);
-        Some(State { time: approach.time + last.time + delay.clamp(0.0, dt), ..last })
+        Some(BodyState { time: approach.time + last.time + delay.clamp(0.0, dt), ..last })
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Comparison, Sweep, SweepResult, Trial};
+use super::{Comparison, ComparisonSetup, Sweep, SweepResult};
 use crate::SimulationError;
 use crate::model::ModelSpec;
 use crate::scene::{Arena, Edges, Emitter, Reflector, Scene, Shape};
@@ -19,7 +19,7 @@ impl Comparison {
     /// A sweep of its models around the scene's fastest shot at its smallest circle, or at a circle of ten missile
     /// radii if it has none. `None` if the scene fires nothing, or is too near the format's limits to go round.
     pub(crate) fn sweep_around(&self) -> Option<SweepResult> {
-        let scene = &self.trial.scene;
+        let scene = &self.setup.scene;
         let shots = scene.missiles.iter().map(|shot| (shot.velocity.length(), shot.radius));
         let emitted = scene.emitters.iter().map(|emitter| (emitter.speed, emitter.radius));
         let (speed, missile_radius) = shots.chain(emitted).max_by(|one, other| one.0.total_cmp(&other.0))?;
@@ -35,7 +35,7 @@ impl Comparison {
             missile_radius,
             reflector_radius: circles.reduce(f64::min).unwrap_or(10.0 * missile_radius),
             shots: SHOTS,
-            tolerance: self.trial.tolerance,
+            tolerance: self.setup.tolerance,
         };
         (speed > 0.0 && !sweep.models.is_empty()).then(|| sweep.run(&|| ()).ok())?
     }
@@ -63,8 +63,8 @@ impl Sweep {
             ..Scene::default()
         };
         let ticks = (2.5 * run_up / step).min(MAX_TICKS) as u64 + 3;
-        let trial = Trial { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.tolerance };
-        let verdicts = self.models.iter().map(|model| trial.judge(model, || ())).collect::<Result<_, _>>()?;
-        Ok(Comparison::new(trial, verdicts))
+        let setup = ComparisonSetup { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.tolerance };
+        let verdicts = self.models.iter().map(|model| setup.judge(model, || ())).collect::<Result<_, _>>()?;
+        Ok(Comparison::new(setup, verdicts))
     }
 }

@@ -16,14 +16,15 @@ const DIVERGED: f64 = 1e-6;
 
 /// Judges each of `models` against the exact one, over `ticks` ticks of `scene`.
 pub fn compare(scene: &Scene, models: &[ModelSpec], ticks: u64) -> Result<Comparison, SimulationError> {
-    let trial = Trial { scene: scene.clone(), ticks, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE };
-    let verdicts = models.iter().map(|model| trial.judge(model, || ())).collect::<Result<_, _>>()?;
-    Ok(Comparison::new(trial, verdicts))
+    let setup =
+        ComparisonSetup { scene: scene.clone(), ticks, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE };
+    let verdicts = models.iter().map(|model| setup.judge(model, || ())).collect::<Result<_, _>>()?;
+    Ok(Comparison::new(setup, verdicts))
 }
 
 /// The terms on which models are judged.
 #[derive(Clone, Debug)]
-pub(crate) struct Trial {
+pub(crate) struct ComparisonSetup {
     pub scene: Scene,
     pub ticks: u64,
     /// The yardstick of angles, contacts, lag and divergence. Faults are matters of geometry and need none.
@@ -35,15 +36,15 @@ pub(crate) struct Trial {
 /// The verdicts on several models for one scene. It prints as `carom compare` does.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    pub(crate) trial: Trial,
+    pub(crate) setup: ComparisonSetup,
     verdicts: Vec<Verdict>,
     /// The scene, ready to name what faults were at.
     pub(crate) world: World,
 }
 
 impl Comparison {
-    pub(crate) fn new(trial: Trial, verdicts: Vec<Verdict>) -> Self {
-        Self { world: World::new(trial.scene.clone()), trial, verdicts }
+    pub(crate) fn new(setup: ComparisonSetup, verdicts: Vec<Verdict>) -> Self {
+        Self { world: World::new(setup.scene.clone()), setup, verdicts }
     }
 
     /// One for each model, in the order given.
@@ -57,7 +58,7 @@ impl Comparison {
     }
 }
 
-impl Trial {
+impl ComparisonSetup {
     /// Runs and judges one model, calling `ticked` after each tick.
     pub fn judge(&self, model: &ModelSpec, mut ticked: impl FnMut()) -> Result<Verdict, SimulationError> {
         let mut simulation = Simulation::new(self.scene.clone(), model)?;

@@ -9,7 +9,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use self::track::Track;
-use super::{Bounce, Fault, FaultKind, State};
+use super::{BodyState, Bounce, Fault, FaultKind};
 use crate::Simulation;
 use crate::world::{Event, Missile, Object, World};
 
@@ -41,12 +41,12 @@ pub(crate) struct Findings {
 
 impl Findings {
     /// Charges a `shortfall` to the bounce or collision that left `missile` in the state `after`, if it is the newest.
-    fn note_shortfall(&mut self, missile: u32, after: State, shortfall: DVec2) {
+    fn note_shortfall(&mut self, missile: u32, after: BodyState, shortfall: DVec2) {
         if let Some(bounce) = self.bounces.last_mut().filter(|it| it.missile == missile && it.actual == after) {
             bounce.shortfall = shortfall;
         }
         if let Some(side) =
-            self.collisions.last_mut().filter(|it| it.body.id == missile && State::after(&it.event) == after)
+            self.collisions.last_mut().filter(|it| it.body.id == missile && BodyState::after(&it.event) == after)
         {
             side.shortfall = shortfall;
         }
@@ -78,7 +78,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// The distance within which two positions are the same one, given how rounding grows with place, speed and time.
-    fn blur(&self, state: State) -> f64 {
+    fn blur(&self, state: BodyState) -> f64 {
         let travel = state.velocity.length() * (state.time + self.world.dt());
         1e-9 * state.position.length() + 1e-12 * travel + 4.0 * self.noise
     }

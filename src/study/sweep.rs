@@ -41,7 +41,7 @@ pub(crate) struct Sweep {
 
 /// One model at one speed and tick rate.
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub(crate) struct SweepRow {
     pub model: ModelSpec,
     pub speed: f64,
     pub tick_rate: f64,
@@ -56,7 +56,7 @@ pub(crate) struct Row {
 pub(crate) struct SweepResult {
     pub sweep: Sweep,
     /// By model, then tick rate, then speed.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SweepRow>,
     /// By model, then tick rate.
     pub safe_speeds: Vec<SafeSpeed>,
 }
@@ -112,7 +112,7 @@ impl Sweep {
         speed: f64,
         tick_rate: f64,
         shots: u32,
-    ) -> Result<Row, SimulationError> {
+    ) -> Result<SweepRow, SimulationError> {
         let fire = |batch: u32| {
             let indices = batch * BATCH..shots.min((batch + 1) * BATCH);
             self.fire(
@@ -125,7 +125,7 @@ impl Sweep {
         let batches: Vec<_> = (0..shots.div_ceil(BATCH)).into_par_iter().map(fire).collect();
         let hits = batches.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
         let share = |count: usize| count as f64 / f64::from(shots);
-        Ok(Row {
+        Ok(SweepRow {
             model: model.clone(),
             speed,
             tick_rate,
@@ -184,7 +184,7 @@ impl Sweep {
 
 impl SweepResult {
     /// One model's rows at one tick rate, by speed; both are indices.
-    pub fn line(&self, model: usize, tick_rate: usize) -> &[Row] {
+    pub fn line(&self, model: usize, tick_rate: usize) -> &[SweepRow] {
         let speeds = self.sweep.speeds.len();
         &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
     }

@@ -12,7 +12,7 @@ use glam::DVec2;
 
 use self::turns::Detective;
 use super::verdict::Minutes;
-use super::{Divergence, Judge, Spread, Trial, Verdict};
+use super::{ComparisonSetup, Divergence, Judge, Spread, Verdict};
 use crate::Simulation;
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
@@ -75,13 +75,13 @@ impl Trace {
         self.samples.last().map_or(0, |sample| sample.tick)
     }
 
-    /// Judges the log as a run of the trial's scene, calling `ticked` after each tick.
-    pub fn judge(&self, trial: &Trial, mut ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
-        self.check_against(&trial.scene).map_err(|complaint| complaint.about(&self.origin))?;
-        let mut world = World::new(Scene { zones: Vec::new(), ..trial.scene.clone() });
-        let (gravity, dt) = (trial.scene.gravity, world.dt());
+    /// Judges the log as a run of the setup's scene, calling `ticked` after each tick.
+    pub fn judge(&self, setup: &ComparisonSetup, mut ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
+        self.check_against(&setup.scene).map_err(|complaint| complaint.about(&self.origin))?;
+        let mut world = World::new(Scene { zones: Vec::new(), ..setup.scene.clone() });
+        let (gravity, dt) = (setup.scene.gravity, world.dt());
         let completed = Self { samples: velocity::completed(&self.samples, gravity, dt, self.noise), ..self.clone() };
-        let bodies = self.bodies(trial, &mut world);
+        let bodies = self.bodies(setup, &mut world);
         let missiles_at = |tick| -> Vec<Missile> {
             let missile = |&Sample { missile, position, velocity, radius, .. }: &Sample| Missile {
                 position,
@@ -93,10 +93,10 @@ impl Trace {
         };
 
         let ids: Vec<u32> = bodies.keys().copied().collect();
-        let mut minutes = Minutes::new("trace".into(), None, &trial.reference, &world, &ids);
+        let mut minutes = Minutes::new("trace".into(), None, &setup.reference, &world, &ids);
         let (mut judge, mut divergence, mut before) = (Judge::allowing(self.noise), None, missiles_at(0));
         minutes.watch(&world, &[], &before);
-        for tick in 1..=trial.ticks.min(self.last_tick()) {
+        for tick in 1..=setup.ticks.min(self.last_tick()) {
             judge.meet(&world, &before);
             world.advance();
             let after = missiles_at(tick);
@@ -111,16 +111,16 @@ impl Trace {
     }
 
     /// A log names no layers or masses, so each missile takes those of the scene's missile with the same id, if any.
-    fn bodies(&self, trial: &Trial, world: &mut World) -> BTreeMap<u32, Missile> {
+    fn bodies(&self, setup: &ComparisonSetup, world: &mut World) -> BTreeMap<u32, Missile> {
         let Shot { position, velocity, radius, mass, layer } = Shot::new(DVec2::ZERO, DVec2::ZERO);
         let layer = world.layer_named(&layer);
         let plain = |id| (id, Missile { id, position, velocity, radius, mass, layer });
         let mut bodies: BTreeMap<_, _> = self.samples.iter().map(|sample| plain(sample.missile)).collect();
-        let layered = trial.scene.reflectors.iter().any(|reflector| reflector.layers.is_some());
-        let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..trial.scene.clone() };
+        let layered = setup.scene.reflectors.iter().any(|reflector| reflector.layers.is_some());
+        let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..setup.scene.clone() };
         let Some(Ok(mut own)) = layered.then(|| Simulation::new(bare(), &ModelSpec::SWEPT)) else { return bodies };
         let mut fired = own.missiles();
-        while own.world().tick() < trial.ticks.min(self.last_tick()) && own.step_quietly().is_ok() {
+        while own.world().tick() < setup.ticks.min(self.last_tick()) && own.step_quietly().is_ok() {
             fired.extend(own.just_emitted());
         }
         for missile in fired {

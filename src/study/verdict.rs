@@ -4,7 +4,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::tally::Thinned;
-use super::{Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, State, figure};
+use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
 use crate::scene::{Reflector, Shape};
 use crate::world::{Event, EventKind, Missile, World};
@@ -42,7 +42,7 @@ pub struct Verdict {
     /// The most travel per tick over the sum of the radii, against the thinnest reflector.
     pub(crate) travel: Option<f64>,
     /// The worst bounces, each with Rapier's for the same shot.
-    pub(crate) worst: Vec<(Closeup, Option<State>)>,
+    pub(crate) worst: Vec<(Closeup, Option<BodyState>)>,
     /// How a few missiles began.
     pub(crate) paths: Vec<Vec<DVec2>>,
 }
@@ -236,13 +236,13 @@ impl Minutes {
             let theirs = closeup.under(rapier);
             (closeup, theirs)
         };
-        let gap = |(closeup, theirs): &(Closeup, Option<State>)| theirs.map(|it| closeup.bounce.deviation_from(it));
+        let gap = |(closeup, theirs): &(Closeup, Option<BodyState>)| theirs.map(|it| closeup.bounce.deviation_from(it));
         let mut retried: Vec<_> = self.retried.kept.into_par_iter().map(retry).collect();
         retried.iter().filter_map(gap).for_each(|deviation| verdict.from_rapier.push(deviation));
         if against_exact {
             verdict.worst = self.worst.into_iter().map(retry).collect();
         } else {
-            let angle = |pair: &(Closeup, Option<State>)| gap(pair).map_or(0.0, |deviation| deviation.angle);
+            let angle = |pair: &(Closeup, Option<BodyState>)| gap(pair).map_or(0.0, |deviation| deviation.angle);
             retried.sort_by(|one, other| angle(other).total_cmp(&angle(one)));
             retried.truncate(retried.partition_point(|pair| angle(pair) > UNSEEN_ANGLE).min(CLOSEUPS));
             (verdict.worst, verdict.deviations) = (retried, verdict.from_rapier.clone());

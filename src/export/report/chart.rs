@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::draw::{Aabb, Color, Pen, evidence, palette};
 use crate::export::markup::escape;
 use crate::export::picture;
-use crate::study::{Closeup, Deviation, Row, State, SweepResult, figure};
+use crate::study::{BodyState, Closeup, Deviation, SweepResult, SweepRow, figure};
 
 /// The upper ends of the histogram's bins, in degrees; the last bin takes the rest.
 const BINS: [f64; 9] = [0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 90.0];
@@ -28,7 +28,12 @@ fn bar(x: f64, y: f64, width: f64, height: f64, color: Color) -> String {
 }
 
 /// A bounce under the magnifying glass, with a title and a caption, for [`Page::figures`](super::Page::figures).
-pub(super) fn closeup(title: String, closeup: &Closeup, rapier: Option<State>, pen: Pen) -> (String, String, String) {
+pub(super) fn closeup(
+    title: String,
+    closeup: &Closeup,
+    rapier: Option<BodyState>,
+    pen: Pen,
+) -> (String, String, String) {
     let diagram = evidence::bounce_diagram(closeup, rapier, pen, Aabb::of_size(CLOSEUP_SIZE));
     (picture::svg(&diagram), title, closeup.distances(rapier))
 }
@@ -90,7 +95,7 @@ pub(super) fn heat_map(result: &SweepResult, model: usize) -> String {
     chart(width, foot + 10.0, "Heat map of error over speed and tick rate", &body)
 }
 
-fn heat_cell(row: &Row, tolerance: f64, corner: DVec2, size: DVec2) -> String {
+fn heat_cell(row: &SweepRow, tolerance: f64, corner: DVec2, size: DVec2) -> String {
     let faults = row.missed + row.wrong_way;
     let p95 = row.angle_error.map(|error| error.p95);
     // A model that loses its shots is no better for bouncing the rest well.

@@ -17,9 +17,9 @@ const KEY_SIZE: DVec2 = DVec2::new(44.0, 20.0);
 
 /// The report on a comparison, with a sweep `around` the scene's own speed and tick rate if it has one.
 pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult>) -> String {
-    let trial = &comparison.trial;
+    let setup = &comparison.setup;
     let models = with_pens(comparison.verdicts());
-    let mut page = Page::new(&format!("{}: reflection models compared", trial.scene.name), &comparison.terms());
+    let mut page = Page::new(&format!("{}: reflection models compared", setup.scene.name), &comparison.terms());
 
     page.heading("Verdict");
     models.iter().for_each(|&(verdict, pen)| page.markup(&verdict_card(comparison, verdict, pen)));
@@ -54,7 +54,7 @@ pub(super) fn evidence(page: &mut Page, comparison: &Comparison, about_paths: &s
     closeups(page, &models);
 
     page.heading("Angle errors");
-    page.aside(&format!("Each bounce against what {} makes of the same approach.", comparison.trial.reference));
+    page.aside(&format!("Each bounce against what {} makes of the same approach.", comparison.setup.reference));
     page.figures(models.iter().filter(|(verdict, _)| verdict.deviations.count() > 0).map(|(verdict, pen)| {
         let histogram = chart::histogram(verdict.deviations.sample(), pen.color);
         (histogram, verdict.name.clone(), figure::count(verdict.deviations.count(), "bounce"))
@@ -69,7 +69,7 @@ fn with_pens(verdicts: &[Verdict]) -> Vec<(&Verdict, Pen)> {
 }
 
 fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String {
-    let standing = verdict.standing(comparison.trial.tolerance).word();
+    let standing = verdict.standing(comparison.setup.tolerance).word();
     let explain = |(kind, count): (FaultKind, u64)| {
         let remedy = if verdict.is_rule() { format!(" Remedy: {}.", kind.remedy()) } else { String::new() };
         format!("<li>{count} {kind}: a missile {}.{remedy}</li>", kind.meaning())
@@ -79,13 +79,13 @@ fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String 
          <p>{}</p><ul>{}</ul></div>",
         pen.color,
         escape(&verdict.name),
-        escape(&verdict.summary(&comparison.trial.reference)),
+        escape(&verdict.summary(&comparison.setup.reference)),
         verdict.faults.kinds().map(explain).collect::<String>(),
     )
 }
 
 fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
-    let scene = &comparison.trial.scene;
+    let scene = &comparison.setup.scene;
     let height = OVERLAY_WIDTH * (scene.arena.size.y / scene.arena.size.x).clamp(0.25, 0.7);
     let viewport = Aabb::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));

@@ -22,7 +22,7 @@ pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
     comparison::evidence(
         &mut page,
         volley,
-        &format!("{}: a few of its shots under each model.", volley.trial.scene.name),
+        &format!("{}: a few of its shots under each model.", volley.setup.scene.name),
     );
     page.heading("Figures");
     page.folded_table("Every row", &result.figures());

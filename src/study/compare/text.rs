@@ -13,8 +13,8 @@ const LISTED: usize = 8;
 impl Comparison {
     /// What was run.
     pub(crate) fn terms(&self) -> String {
-        let (scene, ticks) = (&self.trial.scene, figure::count(self.trial.ticks, "tick"));
-        format!("{ticks} at {} a second, judged against {}", scene.tick_rate, self.trial.reference)
+        let (scene, ticks) = (&self.setup.scene, figure::count(self.setup.ticks, "tick"));
+        format!("{ticks} at {} a second, judged against {}", scene.tick_rate, self.setup.reference)
     }
 
     /// The table of figures: a heading row, then a row for each figure with a column for each model.
@@ -62,7 +62,7 @@ impl Comparison {
 
     /// What a reader must know to weigh the figures.
     pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
-        let scene = &self.trial.scene;
+        let scene = &self.setup.scene;
         let tessellated = scene.reflectors.iter().any(|reflector| match reflector.shape {
             Shape::Circle { .. } => reflector.thickness > 0.0,
             shape => matches!(shape, Shape::Arc { .. }),
@@ -97,15 +97,15 @@ impl Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{}: {}", self.trial.scene.name.replace(char::is_control, " "), self.terms())?;
+        writeln!(out, "{}: {}", self.setup.scene.name.replace(char::is_control, " "), self.terms())?;
         if let Some(travel) = self.travel() {
             writeln!(out, "Travel per tick over the sum of the radii: up to {}", figure::error(travel))?;
         }
         writeln!(out)?;
         let width = self.verdicts.iter().map(|verdict| verdict.name.chars().count()).max().unwrap_or(0);
         for verdict in &self.verdicts {
-            let standing = verdict.standing(self.trial.tolerance).word();
-            writeln!(out, "{:width$}  {standing:8}  {}", verdict.name, verdict.summary(&self.trial.reference))?;
+            let standing = verdict.standing(self.setup.tolerance).word();
+            writeln!(out, "{:width$}  {standing:8}  {}", verdict.name, verdict.summary(&self.setup.reference))?;
         }
         self.distances_from_rapier().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         write!(out, "\n{}", figure::aligned(&self.figures()))?;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Hearing;
-use crate::study::{Bounce, FaultKind, Obstacle, State};
+use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
 use crate::world::{Event, Missile, Nearest, Object};
 
 /// Two paths must overlap by this share of the sum of the radii to have met.
@@ -13,7 +13,7 @@ const GRAZE: f64 = 1e-6;
 pub(super) struct Collision {
     pub body: Missile,
     /// The start of the free flight that led to it.
-    pub before: State,
+    pub before: BodyState,
     pub event: Event,
     /// As in [`Bounce`].
     pub shortfall: DVec2,
@@ -37,13 +37,13 @@ pub(super) fn judge_collisions(hearing: &mut Hearing) {
 fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
     let (time, gravity, dt) = (one.event.time, hearing.gravity(), hearing.world.dt());
     let centre = other.event.position;
-    let seen_by_other = |own: State, other: State| State {
+    let seen_by_other = |own: BodyState, other: BodyState| BodyState {
         time,
         position: centre + (own.position - other.position),
         velocity: own.velocity - other.velocity,
     };
     let before = seen_by_other(one.before.at(time, gravity), other.before.at(time, gravity));
-    let actual = seen_by_other(State::after(&one.event), State::after(&other.event));
+    let actual = seen_by_other(BodyState::after(&one.event), BodyState::after(&other.event));
     let (offset, reach) = (before.position - centre, one.body.radius + other.body.radius);
     let normal = (actual.position - centre).normalize_or_zero();
     if (actual.velocity - before.velocity).dot(normal) < -hearing.velocity_blur(before.velocity) {
@@ -59,7 +59,8 @@ fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
         return;
     }
     let contact = before.position + velocity * wait;
-    let exact = State { time: time + wait, position: contact, velocity: velocity.reflect((contact - centre) / reach) };
+    let exact =
+        BodyState { time: time + wait, position: contact, velocity: velocity.reflect((contact - centre) / reach) };
     let bounce = Bounce {
         tick: hearing.world.tick(),
         missile: one.body.id,

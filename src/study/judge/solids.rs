@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{Hearing, Mark};
 use crate::scene::Shape;
-use crate::study::{FaultKind, State};
+use crate::study::{BodyState, FaultKind};
 use crate::world::{Missile, Object, World};
 
 // Depths, as shares of the missile's radius.
@@ -28,7 +28,7 @@ struct Stay {
     reflector: u32,
     entry: Mark,
     /// A state on the way in, past any solid crossed before.
-    approach: State,
+    approach: BodyState,
     debt: Debt,
     /// If it is still inside after this time, it is stuck.
     deadline: f64,
@@ -54,7 +54,7 @@ pub(super) enum Answer {
 impl Solids {
     pub fn new(world: &World, body: &Missile, time: f64) -> Self {
         let entry = Mark { tick: world.tick(), position: body.position };
-        let approach = State::of(body, time);
+        let approach = BodyState::of(body, time);
         let excused = |reflector| Stay { reflector, entry, approach, debt: Debt::Excused, deadline: f64::INFINITY };
         Self { stays: world.overlapping(body, time).map(excused).collect() }
     }
@@ -62,7 +62,14 @@ impl Solids {
     /// Notes each reflector that the free flight from `path` enters before `until`. True if it went right through one.
     ///
     /// A path that is only `sketched`, between the two ends of a leg, must go deeper to count.
-    pub fn follow(&mut self, hearing: &mut Hearing, body: &Missile, path: State, until: f64, sketched: bool) -> bool {
+    pub fn follow(
+        &mut self,
+        hearing: &mut Hearing,
+        body: &Missile,
+        path: BodyState,
+        until: f64,
+        sketched: bool,
+    ) -> bool {
         let (world, gravity) = (hearing.world, hearing.gravity());
         let slim = resized(body, -(if sketched { SKIN } else { GRAZE } * body.radius + hearing.blur(path)));
         let (mut from, mut nudge, mut tunnelled) = (path, 0.0_f64, false);
@@ -89,7 +96,7 @@ impl Solids {
     }
 
     /// Ends the stays in reflectors that it is clear of, but for those `kept`. True if one ended with no bounce.
-    pub fn leave(&mut self, hearing: &mut Hearing, body: &Missile, now: State, kept: &[Object]) -> bool {
+    pub fn leave(&mut self, hearing: &mut Hearing, body: &Missile, now: BodyState, kept: &[Object]) -> bool {
         let faults = hearing.findings.faults.len();
         self.stays.retain(|stay| {
             let object = Object::Reflector(stay.reflector);
@@ -103,7 +110,7 @@ impl Solids {
     }
 
     /// Notes a bounce that it met in the state `before`.
-    pub fn bounced(&mut self, hearing: &Hearing, body: &Missile, reflector: u32, before: State, answer: Answer) {
+    pub fn bounced(&mut self, hearing: &Hearing, body: &Missile, reflector: u32, before: BodyState, answer: Answer) {
         let stay = self.enter(hearing, body, reflector, before, before);
         if answer != Answer::Exact && stay.debt == Debt::Excused {
             // It was on its way out. If it now stays, the bounce is to blame.
@@ -118,16 +125,16 @@ impl Solids {
     }
 
     /// A missile that something has `turned` back the way it came owes no bounce: at a seam, one wall does for both.
-    pub fn turned_back(&mut self, world: &World, turned: State) {
+    pub fn turned_back(&mut self, world: &World, turned: BodyState) {
         for stay in self.stays.iter_mut().filter(|stay| stay.debt == Debt::Owed) {
-            if closing_speed(world, stay.reflector, State { position: stay.entry.position, ..turned }) < 0.0 {
+            if closing_speed(world, stay.reflector, BodyState { position: stay.entry.position, ..turned }) < 0.0 {
                 stay.debt = Debt::Paid;
             }
         }
     }
 
     /// Looks at where a tick has left it. One that was `held` did not fly freely: a solid bears it, bounce or no.
-    pub fn review(&mut self, hearing: &mut Hearing, body: &Missile, now: State, held: bool) {
+    pub fn review(&mut self, hearing: &mut Hearing, body: &Missile, now: BodyState, held: bool) {
         let world = hearing.world;
         let skin = SKIN * body.radius + hearing.blur(now);
         for reflector in world.overlapping(&resized(&now.carrying(body), -skin), now.time) {
@@ -152,11 +159,18 @@ impl Solids {
     }
 
     /// The approach to the first reflector that it has entered and not yet bounced off.
-    pub fn unanswered(&self) -> Option<State> {
+    pub fn unanswered(&self) -> Option<BodyState> {
         self.stays.iter().find(|stay| stay.debt == Debt::Owed).map(|stay| stay.approach)
     }
 
-    fn enter(&mut self, hearing: &Hearing, body: &Missile, reflector: u32, at: State, approach: State) -> &mut Stay {
+    fn enter(
+        &mut self,
+        hearing: &Hearing,
+        body: &Missile,
+        reflector: u32,
+        at: BodyState,
+        approach: BodyState,
+    ) -> &mut Stay {
         let index = self.stays.iter().position(|stay| stay.reflector == reflector).unwrap_or_else(|| {
             let deadline = deadline(hearing.world, body, reflector, at);
             self.stays.push(Stay { reflector, entry: hearing.mark(at.position), approach, debt: Debt::Owed, deadline });
@@ -171,20 +185,20 @@ pub(super) fn resized(body: &Missile, margin: f64) -> Missile {
     Missile { radius: (body.radius + margin).max(body.radius / 2.0), ..*body }
 }
 
-fn depth(world: &World, body: &Missile, reflector: u32, state: State) -> f64 {
+fn depth(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {
     body.radius - world.nearest(reflector, state.position, state.time).distance
 }
 
-fn relative_velocity(world: &World, reflector: u32, state: State) -> DVec2 {
+fn relative_velocity(world: &World, reflector: u32, state: BodyState) -> DVec2 {
     state.velocity - world.surface_velocity(reflector, state.position, state.time)
 }
 
-fn closing_speed(world: &World, reflector: u32, state: State) -> f64 {
+fn closing_speed(world: &World, reflector: u32, state: BodyState) -> f64 {
     -relative_velocity(world, reflector, state).dot(world.nearest(reflector, state.position, state.time).normal)
 }
 
 /// When a missile that enters in `state` will have had twice the time to come out on the other side.
-fn deadline(world: &World, body: &Missile, reflector: u32, state: State) -> f64 {
+fn deadline(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {
     let solid = &world.scene().reflectors[reflector as usize];
     let (length, filled_width) = match solid.shape {
         Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } => (2.0 * radius, 2.0 * radius),

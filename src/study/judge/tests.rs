@@ -4,12 +4,14 @@ use proptest::prelude::*;
 use crate::model::ModelSpec;
 use crate::scene::{Emitter, Reflector, Scene, Shape, Zone};
 use crate::study::FaultKind::{self, *};
-use crate::study::{DEFAULT_TOLERANCE, Divergence, Trial, Verdict};
+use crate::study::{ComparisonSetup, DEFAULT_TOLERANCE, Divergence, Verdict};
 
 const DISC: &str = "reflector = [{ center = [0, 0], radius = 1 }]";
 
 fn judged(scene: Scene, model: &str, reference: ModelSpec, ticks: u64) -> Verdict {
-    Trial { scene, ticks, reference, tolerance: DEFAULT_TOLERANCE }.judge(&model.parse().unwrap(), || ()).unwrap()
+    ComparisonSetup { scene, ticks, reference, tolerance: DEFAULT_TOLERANCE }
+        .judge(&model.parse().unwrap(), || ())
+        .unwrap()
 }
 
 fn open(toml: &str) -> Scene {

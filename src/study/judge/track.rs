@@ -10,7 +10,7 @@ use super::pairs::Collision;
 use super::solids::{Answer, SKIN, Solids, resized};
 use super::zones::Zones;
 use crate::scene::Edges;
-use crate::study::{FaultKind, State};
+use crate::study::{BodyState, FaultKind};
 use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// Events within this share of a tick are at one instant, and their order is only rounding.
@@ -23,9 +23,9 @@ const PATIENCE: u32 = 3;
 pub(super) struct Track {
     /// Its id, size and layer. Its motion is `now`.
     body: Missile,
-    now: State,
+    now: BodyState,
     /// The oldest state from which nothing has happened to it. Predicting from here gives the exact model its own bits.
-    origin: State,
+    origin: BodyState,
     /// Ticks since it left the free flight from `origin`.
     held_for: u32,
     /// What it has bounced off since it was last clear of every reflector.
@@ -66,7 +66,7 @@ impl SpeedRecord {
 
 impl Track {
     pub fn new(world: &World, missile: &Missile, time: f64) -> Self {
-        let now = State::of(missile, time);
+        let now = BodyState::of(missile, time);
         Self {
             body: *missile,
             now,
@@ -107,9 +107,9 @@ impl Track {
         }
         self.undisturbed = turns.is_empty();
         if let Some(end) = end {
-            self.end_tick(hearing, State::of(end, hearing.world.time()));
+            self.end_tick(hearing, BodyState::of(end, hearing.world.time()));
         } else {
-            if let Some(removal) = events.iter().find(|event| event.kind.removes()).map(State::after) {
+            if let Some(removal) = events.iter().find(|event| event.kind.removes()).map(BodyState::after) {
                 self.travel(hearing, removal);
                 self.solids.leave(hearing, &self.body, removal, &[]);
             }
@@ -122,7 +122,7 @@ impl Track {
     }
 
     /// Takes it along its own path to the time and place of `end`, noting what that path meets.
-    fn travel(&mut self, hearing: &mut Hearing, end: State) -> Leg {
+    fn travel(&mut self, hearing: &mut Hearing, end: BodyState) -> Leg {
         let (gravity, blur) = (hearing.gravity(), hearing.blur(end));
         let arrives = |position: DVec2| position.distance(end.position) <= blur;
         let slides = || {
@@ -148,9 +148,9 @@ impl Track {
 
     /// Judges the bounces and collisions of one instant.
     fn turn(&mut self, hearing: &mut Hearing, events: &[Event]) {
-        let (first, after) = (events[0], State::after(&events[events.len() - 1]));
-        let leg = self.travel(hearing, State::after(&first));
-        let before = State { position: first.position, ..self.now.at(first.time, hearing.gravity()) };
+        let (first, after) = (events[0], BodyState::after(&events[events.len() - 1]));
+        let leg = self.travel(hearing, BodyState::after(&first));
+        let before = BodyState { position: first.position, ..self.now.at(first.time, hearing.gravity()) };
         let objects: SmallVec<[Object; 4]> = events.iter().map(|event| event.object).collect();
         if self.solids.leave(hearing, &self.body, before, &objects) {
             self.restart_from(self.solids.unanswered().unwrap_or(before));
@@ -182,7 +182,7 @@ impl Track {
         self.now = after;
     }
 
-    fn end_tick(&mut self, hearing: &mut Hearing, end: State) {
+    fn end_tick(&mut self, hearing: &mut Hearing, end: BodyState) {
         let leg = self.travel(hearing, end);
         let free = self.now.at(end.time, hearing.gravity());
         if leg == Leg::Other {
@@ -235,14 +235,14 @@ impl Track {
         }
     }
 
-    fn restart_from(&mut self, origin: State) {
+    fn restart_from(&mut self, origin: BodyState) {
         self.origin = origin;
         self.held_for = 0;
         self.struck.clear();
     }
 
     /// The reflectors that it is within `margin` radii of in `state`. A negative margin is a depth.
-    fn touching(&self, hearing: &Hearing, state: State, margin: f64) -> impl Iterator<Item = u32> + use<> {
+    fn touching(&self, hearing: &Hearing, state: BodyState, margin: f64) -> impl Iterator<Item = u32> + use<> {
         let margin = margin * self.body.radius + hearing.blur(state).copysign(margin);
         hearing.world.overlapping(&resized(&state.carrying(&self.body), margin), state.time)
     }

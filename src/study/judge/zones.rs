@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Hearing, Mark};
 use crate::geometry::{Aabb, Path, Pose, Rectangle, direction};
 use crate::scene::Zone;
-use crate::study::{FaultKind, State};
+use crate::study::{BodyState, FaultKind};
 use crate::world::{Event, EventKind, Object, World};
 
 /// One missile's dealings with zones.
@@ -27,7 +27,7 @@ struct Visit {
 
 impl Zones {
     /// A missile that is first seen inside a zone may have been reported already, so that visit is not judged.
-    pub fn new(world: &World, state: State) -> Self {
+    pub fn new(world: &World, state: BodyState) -> Self {
         let reported = Some(Mark { tick: world.tick(), position: state.position });
         let inside = (0..).zip(&world.scene().zones).filter(|(_, zone)| contains(zone, state.position, 0.0));
         let visit = |(zone, _)| Visit { zone, crossed: None, touched: true, reported, held: false };
@@ -35,7 +35,7 @@ impl Zones {
     }
 
     /// Notes each zone that the free flight `from` a state meets before `until`.
-    pub fn follow(&mut self, hearing: &Hearing, from: State, until: f64) {
+    pub fn follow(&mut self, hearing: &Hearing, from: BodyState, until: f64) {
         let (path, span, blur) = (from.path(hearing.gravity()), until - from.time, hearing.blur(from));
         let bounds = path.bounds(0.0, span);
         for (index, zone) in (0..).zip(&hearing.world.scene().zones) {
@@ -56,13 +56,13 @@ impl Zones {
         visit.held = event.kind == EventKind::Enter;
         if event.kind != EventKind::Leave {
             let zone = &hearing.world.scene().zones[index as usize];
-            visit.touched |= contains(zone, event.position, hearing.blur(State::after(event)));
+            visit.touched |= contains(zone, event.position, hearing.blur(BodyState::after(event)));
             visit.reported = visit.reported.or(Some(hearing.mark(event.position)));
         }
     }
 
     /// Judges the visits that are over; with no `now`, the missile is gone and all are. True if one was missed.
-    pub fn review(&mut self, hearing: &mut Hearing, missile: u32, now: Option<State>) -> bool {
+    pub fn review(&mut self, hearing: &mut Hearing, missile: u32, now: Option<BodyState>) -> bool {
         let zones = &hearing.world.scene().zones;
         let mut missed = false;
         self.visits.retain(|visit| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Row, SweepResult};
+use super::{SweepResult, SweepRow};
 use crate::study::figure::{self, ABSENT};
 use crate::study::{SafeSpeed, Spread, advice};
 
@@ -24,7 +24,7 @@ impl SweepResult {
     /// A heading row, then every row's figures.
     pub fn figures(&self) -> Vec<Vec<String>> {
         let headings = ["model", "tick rate", "speed", "travel", "missed", "wrong way", "median", "p95", "max", "safe"];
-        let cells = |row: &Row| {
+        let cells = |row: &SweepRow| {
             let angle = |pick: fn(Spread) -> f64| row.angle_error.map(pick).map_or(ABSENT.into(), figure::degrees);
             vec![
                 row.model.to_string(),

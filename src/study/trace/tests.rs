@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::{Trace, TraceOptions};
 use crate::model::ModelSpec;
-use crate::study::{DEFAULT_TOLERANCE, FaultKind, Trial, Verdict};
+use crate::study::{ComparisonSetup, DEFAULT_TOLERANCE, FaultKind, Verdict};
 use crate::{Missile, Scene, Simulation};
 
 const CLEAN: &str = "tick,missile,x,y,vx,vy\n0,7,-1.5,2,30,0\n1,7,-1,2,30,0\n1,9,1234.5,0.25,0,-0.5\n";
@@ -19,16 +19,16 @@ fn read(text: &str) -> Result<Trace, String> {
     Trace::parse(text, "log.csv", TraceOptions::default()).map_err(|error| format!("{error:#}"))
 }
 
-fn trial(scene: &str) -> Trial {
+fn setup(scene: &str) -> ComparisonSetup {
     let scene = Scene::from_toml(scene, "scene").unwrap();
-    Trial { scene, ticks: 90, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE }
+    ComparisonSetup { scene, ticks: 90, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE }
 }
 
-/// A log of the trial under `model`: `columns` after the tick and the id, which `cells` fills.
-fn log(trial: &Trial, model: &ModelSpec, columns: &str, cells: impl Fn(Missile) -> String) -> String {
-    let mut simulation = Simulation::new(trial.scene.clone(), model).unwrap();
+/// A log of the setup under `model`: `columns` after the tick and the id, which `cells` fills.
+fn log(setup: &ComparisonSetup, model: &ModelSpec, columns: &str, cells: impl Fn(Missile) -> String) -> String {
+    let mut simulation = Simulation::new(setup.scene.clone(), model).unwrap();
     let mut text = format!("tick,missile,{columns}\n");
-    for tick in 1..=trial.ticks {
+    for tick in 1..=setup.ticks {
         simulation.step_quietly().unwrap();
         text.extend(
             simulation.missiles().into_iter().map(|missile| format!("{tick},{},{}\n", missile.id, cells(missile))),
@@ -38,24 +38,24 @@ fn log(trial: &Trial, model: &ModelSpec, columns: &str, cells: impl Fn(Missile) 
 }
 
 /// The verdicts on a run logged in full, in `f32`, and as positions to three decimals.
-fn from_logs(trial: &Trial, model: &ModelSpec) -> [Verdict; 3] {
+fn from_logs(setup: &ComparisonSetup, model: &ModelSpec) -> [Verdict; 3] {
     let numbers = |it: Missile| [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
     [
-        log(trial, model, "x,y,vx,vy", |it| numbers(it).map(|number| number.to_string()).join(",")),
-        log(trial, model, "x,y,vx,vy", |it| numbers(it).map(|number| (number as f32).to_string()).join(",")),
-        log(trial, model, "x,y", |it| format!("{:.3},{:.3}", it.position.x, it.position.y)),
+        log(setup, model, "x,y,vx,vy", |it| numbers(it).map(|number| number.to_string()).join(",")),
+        log(setup, model, "x,y,vx,vy", |it| numbers(it).map(|number| (number as f32).to_string()).join(",")),
+        log(setup, model, "x,y", |it| format!("{:.3},{:.3}", it.position.x, it.position.y)),
     ]
-    .map(|text| read(&text).unwrap().judge(trial, || ()).unwrap())
+    .map(|text| read(&text).unwrap().judge(setup, || ()).unwrap())
 }
 
 #[test]
 fn a_log_gets_the_verdict_of_the_model_that_made_it() {
     for scene in [SCENE.to_owned(), format!("gravity = [0, -9.81]\n{SCENE}")] {
         for model in [ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER] {
-            let trial = trial(&scene);
-            let direct = trial.judge(&model, || ()).unwrap();
+            let setup = setup(&scene);
+            let direct = setup.judge(&model, || ()).unwrap();
             assert_eq!(direct.fault_count(FaultKind::Tunnelled) > 0, model == ModelSpec::TRIGGER);
-            let [full, single, rounded] = from_logs(&trial, &model);
+            let [full, single, rounded] = from_logs(&setup, &model);
             let p95 = |verdict: &Verdict| verdict.angle_error().unwrap().p95;
             let faults =
                 |verdict: &Verdict| Vec::from_iter(verdict.faults().iter().map(|it| (it.kind, it.tick, it.missile)));
@@ -120,12 +120,12 @@ fn a_bad_log_is_refused_with_its_line_and_cause() {
 
 #[test]
 fn a_log_in_other_units_than_the_scene_is_refused() {
-    let trial = trial(SCENE);
+    let setup = setup(SCENE);
     let refusal = |cells: fn(Missile) -> [DVec2; 2]| {
-        let text = log(&trial, &ModelSpec::SWEPT, "x,y,vx,vy", |it| {
+        let text = log(&setup, &ModelSpec::SWEPT, "x,y,vx,vy", |it| {
             cells(it).map(|pair| format!("{},{}", pair.x, pair.y)).join(",")
         });
-        read(&text).unwrap().judge(&trial, || ()).unwrap_err().remedy().to_owned()
+        read(&text).unwrap().judge(&setup, || ()).unwrap_err().remedy().to_owned()
     };
     assert!(refusal(|it| [it.position * 20.0 + 320.0, it.velocity * 20.0]).contains("--scale"));
     assert!(refusal(|it| [it.position, it.velocity * 50.0 / 60.0]).contains("tick_rate"));
@@ -146,7 +146,7 @@ proptest! {
             let start = text.floor_char_boundary(place);
             text.replace_range(start..text.ceil_char_boundary(start + 1), &new);
         }
-        if let Some(Ok(verdict)) = read(&text).ok().map(|trace| trace.judge(&trial(SCENE), || ())) {
+        if let Some(Ok(verdict)) = read(&text).ok().map(|trace| trace.judge(&setup(SCENE), || ())) {
             prop_assert!(verdict.speed_drift.is_finite() && verdict.lag().is_none_or(|lag| lag.max.is_finite()));
         }
     }

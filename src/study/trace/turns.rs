@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::scene::Edges;
-use crate::study::State;
+use crate::study::BodyState;
 use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// The most bounces that one tick of a log is tested for.
@@ -27,8 +27,8 @@ impl Detective<'_> {
         let (mut events, mut unexplained, mut astray) = (Vec::new(), Vec::new(), Vec::new());
         for body in after {
             let Ok(index) = before.binary_search_by_key(&body.id, |missile| missile.id) else { continue };
-            let mut start = State::of(&before[index], self.world.time_at(self.world.tick() - 1));
-            let end = State::of(body, self.world.time());
+            let mut start = BodyState::of(&before[index], self.world.time_at(self.world.tick() - 1));
+            let end = BodyState::of(body, self.world.time());
             let exact = start.predict(self.world, body, end.time, MAX_BOUNCES);
             // A bounce off a curve magnifies the rounding in where it began.
             let slack = if exact.bounces.is_empty() { 1.0 } else { 8.0 };
@@ -42,9 +42,9 @@ impl Detective<'_> {
             astray.push(body.id);
             // Many games mirror at the screen's edge exactly, and then test their reflectors in the same tick.
             let edges = exact.bounces.iter().take_while(|event| event.object == Object::Arena);
-            if let Some(last) = edges.clone().last().filter(|last| self.flies_to(State::after(last), end)) {
+            if let Some(last) = edges.clone().last().filter(|last| self.flies_to(BodyState::after(last), end)) {
                 events.extend(edges);
-                start = State::after(last);
+                start = BodyState::after(last);
             }
             let Some(turn) = self.turning_point(body, start, end) else { continue };
             match self.nearest_solid(body, turn).filter(|(_, gap)| *gap < REACH * body.radius) {
@@ -62,16 +62,16 @@ impl Detective<'_> {
         one.distance(other) <= 4.0 * slack * self.noise
     }
 
-    fn flies_to(&self, start: State, end: State) -> bool {
+    fn flies_to(&self, start: BodyState, end: BodyState) -> bool {
         self.same_place(start.at(end.time, self.world.scene().gravity).position, end.position, 1.0)
     }
 
-    fn least_turn(&self, state: State) -> f64 {
+    fn least_turn(&self, state: BodyState) -> f64 {
         MIN_TURN * state.velocity.length() + 4.0 * self.noise / self.world.dt()
     }
 
     /// The missile just after it turned, if it did.
-    fn turning_point(&self, body: &Missile, start: State, end: State) -> Option<State> {
+    fn turning_point(&self, body: &Missile, start: BodyState, end: BodyState) -> Option<BodyState> {
         let gravity = self.world.scene().gravity;
         let unturned = start.at(end.time, gravity);
         let kick = end.velocity - unturned.velocity;
@@ -90,7 +90,7 @@ impl Detective<'_> {
     }
 
     /// What a missile is nearest to touching, if it is near any, and the gap: negative for an overlap.
-    fn nearest_solid(&self, body: &Missile, state: State) -> Option<(Object, f64)> {
+    fn nearest_solid(&self, body: &Missile, state: BodyState) -> Option<(Object, f64)> {
         let (world, arena) = (self.world, self.world.scene().arena);
         let probe = Missile { radius: body.radius * (1.0 + REACH), ..state.carrying(body) };
         let reflectors = world
@@ -102,10 +102,10 @@ impl Detective<'_> {
     }
 
     /// Pairs up missiles that turned in the open, next to each other.
-    fn collisions(&self, turned: &[(Missile, State)]) -> Vec<Event> {
+    fn collisions(&self, turned: &[(Missile, BodyState)]) -> Vec<Event> {
         let gravity = self.world.scene().gravity;
-        let collide = |&(body, turn): &(Missile, State)| {
-            let gap = |(other, theirs): &&(Missile, State)| {
+        let collide = |&(body, turn): &(Missile, BodyState)| {
+            let gap = |(other, theirs): &&(Missile, BodyState)| {
                 theirs.at(turn.time, gravity).position.distance(turn.position) / (body.radius + other.radius) - 1.0
             };
             let others = turned.iter().filter(|other| other.0.id != body.id && gap(other) < REACH);
@@ -121,6 +121,6 @@ impl Detective<'_> {
     }
 }
 
-fn event(kind: EventKind, missile: u32, object: Object, State { time, position, velocity }: State) -> Event {
+fn event(kind: EventKind, missile: u32, object: Object, BodyState { time, position, velocity }: BodyState) -> Event {
     Event { time, kind, missile, object, position, velocity }
 }

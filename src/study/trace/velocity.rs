@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Sample;
-use crate::study::State;
+use crate::study::BodyState;
 
 /// Rounding bends three samples of a free flight by up to this many times the noise in one.
 const BEND: f64 = 6.0;
@@ -35,7 +35,7 @@ fn complete(path: &mut [Sample], gravity: DVec2, dt: f64, noise: f64) {
         let mut velocities = vec![None; points.len()];
         // At a sample that two share, the later one wins: a bounce there has already happened.
         for ends in stretches {
-            let start = State { time: ends[0] as f64 * dt, position: points[ends[0]], velocity: DVec2::ZERO };
+            let start = BodyState { time: ends[0] as f64 * dt, position: points[ends[0]], velocity: DVec2::ZERO };
             let flight = start.aimed_at(points[ends[1]], ends[1] as f64 * dt, gravity);
             (ends[0]..=ends[1])
                 .for_each(|index| velocities[index] = Some(flight.at(index as f64 * dt, gravity).velocity));

@@ -4,23 +4,23 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Answer, Hearing, INSTANT, NEAR, SKIN, Track, reflectors};
-use crate::study::{Bounce, FaultKind, Obstacle, State};
+use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
 use crate::world::{Event, Object, World};
 
 impl Track {
     /// Judges `events`, which the missile met in the state `before`, and which `struck` already lists.
-    pub(super) fn judge_bounces(&mut self, hearing: &mut Hearing, before: State, events: &[Event]) {
+    pub(super) fn judge_bounces(&mut self, hearing: &mut Hearing, before: BodyState, events: &[Event]) {
         let Some(index) = events.iter().find_map(|event| reflectors(&[event.object]).next()) else { return };
-        let (world, actual) = (hearing.world, State::after(&events[events.len() - 1]));
+        let (world, actual) = (hearing.world, BodyState::after(&events[events.len() - 1]));
         let mut involved: SmallVec<[u32; 4]> =
             reflectors(&self.struck).chain(self.touching(hearing, before, NEAR)).collect();
         involved.sort_unstable();
         involved.dedup();
         let contacts = self.exact_contacts(world, &involved, actual.time);
         let due = contacts.iter().filter(|event| event.object != Object::Arena).count();
-        let exact = contacts.last().map(State::after);
+        let exact = contacts.last().map(BodyState::after);
 
-        let alike = |exact: State| {
+        let alike = |exact: BodyState| {
             exact.velocity.distance(actual.velocity) <= hearing.velocity_blur(before.velocity)
                 && exact.position.distance(actual.position) <= SKIN * self.body.radius + hearing.blur(actual)
         };
@@ -52,7 +52,7 @@ impl Track {
     }
 
     /// Finds double and wrong-way bounces, where the exact path makes `due` bounces in the present contact.
-    fn find_faults(&mut self, hearing: &mut Hearing, before: State, events: &[Event], due: usize, outcome: Answer) {
+    fn find_faults(&mut self, hearing: &mut Hearing, before: BodyState, events: &[Event], due: usize, outcome: Answer) {
         let mut made = reflectors(&self.struck[..self.struck.len() - events.len()]).count();
         let mut velocity = before.velocity;
         for event in events {
@@ -84,10 +84,10 @@ impl Track {
     }
 
     /// The exact missile at the start of the tick in which it makes contact, or at `origin` if that is later.
-    fn approach(&self, world: &World, contact: f64) -> State {
+    fn approach(&self, world: &World, contact: f64) -> BodyState {
         let ticks_ago = ((world.time() - contact) / world.dt() + INSTANT).floor() + 1.0;
         let time = (world.time() - ticks_ago * world.dt()).max(self.origin.time);
         let missile = self.origin.predict(world, &self.body, time, 1).end;
-        missile.map_or(self.origin, |missile| State::of(&missile, time))
+        missile.map_or(self.origin, |missile| BodyState::of(&missile, time))
     }
 }

@@ -8,20 +8,20 @@ use crate::world::{Event, EventKind, Events, Missile, World};
 
 /// Where a missile is at some time, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct State {
+pub(crate) struct BodyState {
     pub time: f64,
     pub position: DVec2,
     pub velocity: DVec2,
 }
 
-/// What the exact model makes of a [`State`].
+/// What the exact model makes of a [`BodyState`].
 pub(super) struct Prediction {
     pub bounces: Vec<Event>,
     /// Where it ends, unless it was removed on the way.
     pub end: Option<Missile>,
 }
 
-impl State {
+impl BodyState {
     pub fn of(missile: &Missile, time: f64) -> Self {
         Self { time, position: missile.position, velocity: missile.velocity }
     }
