@@ -1,4 +1,4 @@
-//! Models on trial: how far each one's bounces are from the true ones, and where it goes wrong.
+//! Compares models: how far each one's bounces are from the true ones, and where it goes wrong.
 //!
 //! ```
 //! use carom::{Scene, model::ModelSpec, study::{FaultKind, compare}};
@@ -28,7 +28,7 @@ mod tally;
 mod trace;
 mod verdict;
 
-pub(crate) use advice::SafeSpeed;
+pub(crate) use advice::{SafeSpeed, SweepResult};
 pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
@@ -36,7 +36,7 @@ pub(crate) use compare::ComparisonSetup;
 pub use compare::{Comparison, compare};
 pub use fault::{Fault, FaultKind};
 pub(crate) use judge::{Findings, Judge};
-pub(crate) use sweep::{Sweep, SweepResult, SweepRow};
+pub(crate) use sweep::{Sweep, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
 pub(crate) use trace::{Trace, TraceOptions};

@@ -1,14 +1,16 @@
-//! From a sweep's figures to a choice: how fast is safe, and which model is the least that will do.
+//! Runs a sweep, and finds each model's highest safe speed and the cheapest model that is safe.
+
+mod text;
 
 use rayon::prelude::*;
 
-use super::{Sweep, SweepResult, SweepRow};
+use super::{Sweep, SweepRow};
 use crate::SimulationError;
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
 
 /// The largest share of shots that a safe model may miss or send the wrong way.
-pub(super) const MAX_FAULTS: f64 = 0.01;
+const MAX_FAULTS: f64 = 0.01;
 /// The range of travel per tick, over the sum of the radii, in which the highest safe speed is sought.
 const SLOWEST: f64 = 1e-3;
 const FASTEST: f64 = 32.0;
@@ -27,17 +29,46 @@ pub(crate) enum SafeSpeed {
     AtLeast(f64),
 }
 
-/// The highest safe speed of each model at each tick rate, in the order of `rows`.
-pub(super) fn safe_speeds(
-    sweep: &Sweep,
-    rows: &[SweepRow],
-    progress: &(dyn Fn() + Sync),
-) -> Result<Vec<SafeSpeed>, SimulationError> {
-    let search = |line: &[SweepRow]| highest_safe_speed(sweep, line).inspect(|_| progress());
-    rows.par_chunks(sweep.speeds.len()).map(search).collect::<Vec<_>>().into_iter().collect()
+/// A sweep, run.
+#[derive(Clone, Debug)]
+pub(crate) struct SweepResult {
+    pub sweep: Sweep,
+    /// By model, then tick rate, then speed.
+    pub rows: Vec<SweepRow>,
+    /// By model, then tick rate.
+    pub safe_speeds: Vec<SafeSpeed>,
+}
+
+impl Sweep {
+    /// How many times [`run`](Self::run) reports progress.
+    pub fn steps(&self) -> u64 {
+        (self.models.len() * self.tick_rates.len() * (self.speeds.len() + 1)) as u64
+    }
+
+    pub fn run(self, progress: &(dyn Fn() + Sync)) -> Result<SweepResult, SimulationError> {
+        let mut rows = Vec::new();
+        for model in &self.models {
+            for &tick_rate in &self.tick_rates {
+                for &speed in &self.speeds {
+                    rows.push(self.measure(model, speed, tick_rate, self.shots)?);
+                    progress();
+                }
+            }
+        }
+        let search = |line: &[SweepRow]| highest_safe_speed(&self, line).inspect(|_| progress());
+        let found: Vec<_> = rows.par_chunks(self.speeds.len()).map(search).collect();
+        let safe_speeds = found.into_iter().collect::<Result<_, _>>()?;
+        Ok(SweepResult { sweep: self, rows, safe_speeds })
+    }
 }
 
 impl SweepResult {
+    /// One model's rows at one tick rate, by speed; both are indices.
+    pub fn line(&self, model: usize, tick_rate: usize) -> &[SweepRow] {
+        let speeds = self.sweep.speeds.len();
+        &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
+    }
+
     /// Of the models that are safe at a speed and a tick rate, given by index, the one that takes least to adopt.
     pub fn cheapest_safe_model(&self, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
         let rows = (0..self.sweep.models.len()).map(|model| &self.line(model, tick_rate)[speed]);
@@ -85,9 +116,12 @@ fn highest_safe_speed(sweep: &Sweep, line: &[SweepRow]) -> Result<SafeSpeed, Sim
     Ok(SafeSpeed::UpTo(round_down(safe).max(known)))
 }
 
-/// Down to two significant digits, which is all that the search can vouch for.
+/// Down to two significant digits, the precision of the search.
 fn round_down(speed: f64) -> f64 {
     let exponent = libm::log10(speed).floor() - 1.0;
     let digits = (speed / libm::exp10(exponent)).floor();
     if exponent < 0.0 { digits / libm::exp10(-exponent) } else { digits * libm::exp10(exponent) }
 }
+
+#[cfg(test)]
+mod tests;

@@ -47,14 +47,14 @@ impl BodyState {
     }
 
     /// `body`, put in this state.
-    pub(super) fn carrying(self, body: &Missile) -> Missile {
+    pub(super) fn applied_to(self, body: &Missile) -> Missile {
         Missile { position: self.position, velocity: self.velocity, ..*body }
     }
 
-    /// Flies `body` exactly from here to `until`, or to its `most_bounces`th bounce.
-    pub(super) fn predict(self, world: &World, body: &Missile, until: f64, most_bounces: usize) -> Prediction {
+    /// Flies `body` exactly from here to `until`, or to its `max_bounces`th bounce.
+    pub(super) fn predict(self, world: &World, body: &Missile, until: f64, max_bounces: usize) -> Prediction {
         let mut events = Events::default();
-        let end = exact_flight(world, self.carrying(body), self.time, until, most_bounces as u64, &mut events);
+        let end = exact_flight(world, self.applied_to(body), self.time, until, max_bounces as u64, &mut events);
         events.list.retain(|event| event.kind == EventKind::Bounce);
         Prediction { bounces: events.list, end }
     }

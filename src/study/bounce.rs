@@ -63,19 +63,19 @@ impl Bounce {
         self.deviation_from(self.exact)
     }
 
-    /// How far the model's bounce is from `yardstick`.
-    pub fn deviation_from(&self, yardstick: BodyState) -> Deviation {
+    /// How far the model's bounce is from `reference`.
+    pub fn deviation_from(&self, reference: BodyState) -> Deviation {
         let actual = self.actual;
         let moves = |state: BodyState| state.velocity.length() > STANDSTILL * self.incoming.length();
-        let contact = actual.position.distance(yardstick.position);
-        if !(moves(actual) && moves(yardstick)) {
+        let contact = actual.position.distance(reference.position);
+        if !(moves(actual) && moves(reference)) {
             return Deviation { angle: 0.0, contact, lag: 0.0 };
         }
-        let behind = yardstick.at(actual.time, self.gravity).position - actual.position + self.shortfall;
+        let behind = reference.at(actual.time, self.gravity).position - actual.position + self.shortfall;
         Deviation {
-            angle: turn_between(yardstick.velocity, actual.velocity).abs(),
+            angle: turn_between(reference.velocity, actual.velocity).abs(),
             contact,
-            lag: behind.dot(yardstick.velocity) / (yardstick.velocity.length_squared() * self.dt),
+            lag: behind.dot(reference.velocity) / (reference.velocity.length_squared() * self.dt),
         }
     }
 

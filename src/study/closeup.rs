@@ -62,7 +62,7 @@ impl Closeup {
 
     /// How far it is from the exact bounce and from `rapier`'s, in a sentence.
     pub fn distances(&self, rapier: Option<BodyState>) -> String {
-        let angle = |yardstick| figure::degrees(self.bounce.deviation_from(yardstick).angle);
+        let angle = |reference| figure::degrees(self.bounce.deviation_from(reference).angle);
         match rapier {
             Some(rapier) => format!("{} from exact, {} from Rapier.", angle(self.bounce.exact), angle(rapier)),
             None => format!("{} from exact; Rapier does not bounce it.", angle(self.bounce.exact)),

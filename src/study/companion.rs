@@ -11,13 +11,13 @@ const SHOTS: u32 = 500;
 const SPEED_FACTORS: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
 const RATE_FACTORS: [f64; 3] = [0.5, 1.0, 2.0];
 /// The travel per tick, over the sum of the radii, that makes the clearest picture.
-const TELLING_TRAVEL: f64 = 0.5;
+const CLEAREST_TRAVEL: f64 = 0.5;
 /// Ticks that a volley lasts, at most.
 const MAX_TICKS: f64 = 2000.0;
 
 impl Comparison {
     /// A sweep of its models around the scene's fastest shot at its smallest circle, or at a circle of ten missile
-    /// radii if it has none. `None` if the scene fires nothing, or is too near the format's limits to go round.
+    /// radii if it has none. `None` if the scene fires nothing, or if the sweep would break the format's limits.
     pub(crate) fn sweep_around(&self) -> Option<SweepResult> {
         let scene = &self.setup.scene;
         let shots = scene.missiles.iter().map(|shot| (shot.velocity.length(), shot.radius));
@@ -45,9 +45,9 @@ impl Sweep {
     /// A comparison of the models on one broad volley at the circle, at the speed and tick rate that show most.
     pub fn volley(&self) -> Result<Comparison, SimulationError> {
         let cells = self.speeds.iter().flat_map(|&speed| self.tick_rates.iter().map(move |&rate| (speed, rate)));
-        let dullness = |&(speed, rate): &(f64, f64)| libm::log(self.travel(speed, rate) / TELLING_TRAVEL).abs();
+        let unsuitability = |&(speed, rate): &(f64, f64)| libm::log(self.travel(speed, rate) / CLEAREST_TRAVEL).abs();
         let (speed, tick_rate) =
-            cells.min_by(|one, other| dullness(one).total_cmp(&dullness(other))).unwrap_or_default();
+            cells.min_by(|one, other| unsuitability(one).total_cmp(&unsuitability(other))).unwrap_or_default();
         let (reach, step) = (self.reach(), speed / tick_rate);
         let run_up = 3.0 * reach + step;
         let emitter = Emitter::new(DVec2::new(-run_up, 0.0), speed);

@@ -4,7 +4,7 @@ mod text;
 
 use std::time::{Duration, Instant};
 
-use super::verdict::Minutes;
+use super::verdict::VerdictBuilder;
 use super::{DEFAULT_TOLERANCE, Divergence, Judge, Verdict};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
@@ -27,7 +27,7 @@ pub fn compare(scene: &Scene, models: &[ModelSpec], ticks: u64) -> Result<Compar
 pub(crate) struct ComparisonSetup {
     pub scene: Scene,
     pub ticks: u64,
-    /// The yardstick of angles, contacts, lag and divergence. Faults are matters of geometry and need none.
+    /// The reference for angles, contacts, lag and divergence. Faults are matters of geometry and need none.
     pub reference: ModelSpec,
     /// The 95th percentile of the angle error that still passes, in degrees.
     pub tolerance: f64,
@@ -61,33 +61,26 @@ impl Comparison {
 impl ComparisonSetup {
     /// Runs and judges one model, calling `ticked` after each tick.
     pub fn judge(&self, model: &ModelSpec, mut ticked: impl FnMut()) -> Result<Verdict, SimulationError> {
-        let mut simulation = Simulation::new(self.scene.clone(), model)?;
-        let mut twin =
-            (*model != self.reference).then(|| Simulation::new(self.scene.clone(), &self.reference)).transpose()?;
-        let ids: Vec<u32> = (0..self.missiles_fired()).collect();
-        let mut minutes =
-            Minutes::new(model.to_string(), Some(model.clone()), &self.reference, simulation.world(), &ids);
-        let (mut judge, mut meter) = (Judge::default(), Meter::default());
-        let (mut events, mut living, mut divergence) = (Vec::new(), simulation.missiles(), None);
-        judge.meet(simulation.world(), &living);
-        minutes.watch(simulation.world(), &[], &living);
-
-        for tick in 1..=self.ticks {
-            meter.time(|| simulation.step())?.clone_into(&mut events);
-            let emitted: Vec<_> = simulation.just_emitted().collect();
-            meter.missile_ticks += (living.len() + emitted.len()) as u64;
-            living = simulation.missiles();
-            minutes.watch(simulation.world(), &[], &emitted);
-            minutes.watch(simulation.world(), &events, &living);
-            minutes.record(judge.observe(&simulation, &events, &living));
-            if let (Some(twin), None) = (&mut twin, divergence) {
-                twin.step_quietly()?;
-                divergence = first_astray(&living, &twin.missiles()).map(|missile| Divergence { tick, missile });
-            }
+        let mut run = self.start(model)?;
+        for _ in 0..self.ticks {
+            run.step()?;
             ticked();
         }
-        minutes.record(judge.close(simulation.world()));
-        Ok(minutes.finish(simulation.world(), divergence, meter.cost()))
+        Ok(run.finish())
+    }
+
+    /// One model at time 0, to be judged a tick at a time.
+    pub fn start(&self, model: &ModelSpec) -> Result<JudgedRun, SimulationError> {
+        let simulation = Simulation::new(self.scene.clone(), model)?;
+        let reference =
+            (*model != self.reference).then(|| Simulation::new(self.scene.clone(), &self.reference)).transpose()?;
+        let (world, living) = (simulation.world(), simulation.missiles());
+        let ids: Vec<u32> = (0..self.missiles_fired()).collect();
+        let mut verdict = VerdictBuilder::new(model.to_string(), Some(model.clone()), &self.reference, world, &ids);
+        let mut judge = Judge::default();
+        judge.meet(world, &living);
+        verdict.observe(world, &[], &living);
+        Ok(JudgedRun { simulation, reference, judge, verdict, divergence: None, stopwatch: Stopwatch::default() })
     }
 
     fn missiles_fired(&self) -> u32 {
@@ -97,8 +90,49 @@ impl ComparisonSetup {
     }
 }
 
+/// One model's run of a scene, judged as it goes.
+#[derive(Clone)]
+pub(crate) struct JudgedRun {
+    simulation: Simulation,
+    /// The reference's run of the same scene, until the two diverge.
+    reference: Option<Simulation>,
+    judge: Judge,
+    verdict: VerdictBuilder,
+    divergence: Option<Divergence>,
+    stopwatch: Stopwatch,
+}
+
+impl JudgedRun {
+    /// Makes one tick and judges it.
+    pub fn step(&mut self) -> Result<(), SimulationError> {
+        let Self { simulation, judge, verdict, stopwatch, .. } = self;
+        let alive = simulation.summary().alive;
+        let events = stopwatch.time(|| simulation.step())?.to_vec();
+        let (world, living) = (simulation.world(), simulation.missiles());
+        let emitted: Vec<_> = simulation.just_emitted().collect();
+        stopwatch.missile_ticks += alive + emitted.len() as u64;
+        verdict.observe(world, &[], &emitted);
+        verdict.observe(world, &events, &living);
+        verdict.record(judge.observe(simulation, &events, &living));
+        if let Some(reference) = &mut self.reference {
+            reference.step_quietly()?;
+            if let Some(missile) = first_diverged(&living, &reference.missiles()) {
+                (self.divergence, self.reference) = (Some(Divergence { tick: world.tick(), missile }), None);
+            }
+        }
+        Ok(())
+    }
+
+    /// The verdict on the ticks made so far.
+    pub fn finish(mut self) -> Verdict {
+        let world = self.simulation.world();
+        self.verdict.record(self.judge.close(world));
+        self.verdict.finish(world, self.divergence, self.stopwatch.cost())
+    }
+}
+
 /// The lowest id that is in one list and not the other, or is not in the same place in both.
-fn first_astray(ours: &[Missile], theirs: &[Missile]) -> Option<u32> {
+fn first_diverged(ours: &[Missile], theirs: &[Missile]) -> Option<u32> {
     let apart = |(one, twin): &(&Missile, &Missile)| {
         one.id != twin.id || one.position.distance(twin.position) > DIVERGED * one.radius + 1e-9 * one.position.length()
     };
@@ -108,13 +142,13 @@ fn first_astray(ours: &[Missile], theirs: &[Missile]) -> Option<u32> {
 }
 
 /// The time spent in a model's own steps.
-#[derive(Default)]
-struct Meter {
+#[derive(Clone, Default)]
+struct Stopwatch {
     spent: Duration,
     missile_ticks: u64,
 }
 
-impl Meter {
+impl Stopwatch {
     fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
         // The web has no `Instant`.
         let started = (!cfg!(target_arch = "wasm32")).then(Instant::now);

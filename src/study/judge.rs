@@ -1,23 +1,35 @@
 //! Judges a model tick by tick, each bounce from the model's own state before it.
+//!
+//! The judge sees only what a log can show too: a tick's events, and where it left the missiles. It keeps a
+//! [`Track`] for each missile, made of three state machines:
+//!
+//! | module | follows | finds |
+//! |---|---|---|
+//! | [`track`] | how the missile stands to the exact path | each bounce's errors; wrong-way and double bounces |
+//! | [`overlaps`] | each reflector that its own path enters | tunnelling, and sticking |
+//! | [`zones`] | each zone that its path or the model puts it in | missed and phantom zones |
+//!
+//! [`pairs`] then judges the missiles against one another.
 
+mod context;
+mod overlaps;
 mod pairs;
-mod solids;
 mod track;
 mod zones;
 
-use glam::DVec2;
 use rayon::prelude::*;
 
+pub(crate) use self::context::Findings;
+use self::context::TickContext;
 use self::track::Track;
-use super::{BodyState, Bounce, Fault, FaultKind};
 use crate::Simulation;
-use crate::world::{Event, Missile, Object, World};
+use crate::world::{Event, Missile, World};
 
 /// Missiles to a parallel job. It is fixed, so that findings come in one order for any number of threads.
 const CHUNK: usize = 256;
 
 /// Follows the missiles of one run.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Judge {
     /// By id.
     tracks: Vec<Track>,
@@ -27,92 +39,14 @@ pub(crate) struct Judge {
     noise: f64,
 }
 
-/// What one tick showed.
-#[derive(Default)]
-pub(crate) struct Findings {
-    pub bounces: Vec<Bounce>,
-    pub faults: Vec<Fault>,
-    /// Bounces for which the exact path has no contact at all.
-    pub unfounded: u64,
-    /// The largest share of its speed that any missile has so far gained or lost without cause.
-    pub speed_drift: f64,
-    collisions: Vec<pairs::Collision>,
-}
-
-impl Findings {
-    /// Charges a `shortfall` to the bounce or collision that left `missile` in the state `after`, if it is the newest.
-    fn note_shortfall(&mut self, missile: u32, after: BodyState, shortfall: DVec2) {
-        if let Some(bounce) = self.bounces.last_mut().filter(|it| it.missile == missile && it.actual == after) {
-            bounce.shortfall = shortfall;
-        }
-        if let Some(side) =
-            self.collisions.last_mut().filter(|it| it.body.id == missile && BodyState::after(&it.event) == after)
-        {
-            side.shortfall = shortfall;
-        }
-    }
-
-    fn absorb(&mut self, mut other: Self) {
-        self.bounces.append(&mut other.bounces);
-        self.faults.append(&mut other.faults);
-        self.collisions.append(&mut other.collisions);
-        self.unfounded += other.unfounded;
-        self.speed_drift = self.speed_drift.max(other.speed_drift);
-    }
-}
-
-/// The tick being judged, and where its findings go.
-struct Hearing<'a> {
-    world: &'a World,
-    noise: f64,
-    findings: Findings,
-}
-
-impl<'a> Hearing<'a> {
-    fn new(world: &'a World, noise: f64) -> Self {
-        Self { world, noise, findings: Findings::default() }
-    }
-
-    fn gravity(&self) -> DVec2 {
-        self.world.scene().gravity
-    }
-
-    /// The distance within which two positions are the same one, given how rounding grows with place, speed and time.
-    fn blur(&self, state: BodyState) -> f64 {
-        let travel = state.velocity.length() * (state.time + self.world.dt());
-        1e-9 * state.position.length() + 1e-12 * travel + 4.0 * self.noise
-    }
-
-    /// The same, for velocities.
-    fn velocity_blur(&self, velocity: DVec2) -> f64 {
-        1e-7 * (velocity.length() + self.gravity().length() * self.world.dt()) + 4.0 * self.noise / self.world.dt()
-    }
-
-    fn mark(&self, position: DVec2) -> Mark {
-        Mark { tick: self.world.tick(), position }
-    }
-
-    fn fault(&mut self, kind: FaultKind, missile: u32, object: Object, Mark { tick, position }: Mark) {
-        self.findings.faults.push(Fault { kind, tick, missile, object, position });
-    }
-}
-
-/// When and where something happened that may later prove to be a fault.
-#[derive(Clone, Copy)]
-struct Mark {
-    tick: u64,
-    position: DVec2,
-}
-
 impl Judge {
     /// A judge that follows at most `limit` missiles at once.
-    #[cfg(feature = "window")]
     pub fn following(limit: usize) -> Self {
         Self { limit: Some(limit), ..Self::default() }
     }
 
     /// A judge of positions that are known only to within `noise`.
-    pub(super) fn allowing(noise: f64) -> Self {
+    pub(super) fn with_noise(noise: f64) -> Self {
         Self { noise, ..Self::default() }
     }
 
@@ -138,40 +72,40 @@ impl Judge {
         let start = world.time_at(world.tick() - 1);
         let room = self.room();
         self.tracks.extend(simulation.just_emitted().take(room).map(|missile| Track::new(world, &missile, start)));
-        self.hear(world, events, living)
+        self.judge_tick(world, events, living)
     }
 
     /// Judges the world's last tick, from its `events` and the missiles that are `living` after it, by id.
-    pub(super) fn hear(&mut self, world: &World, events: &[Event], living: &[Missile]) -> Findings {
+    pub(super) fn judge_tick(&mut self, world: &World, events: &[Event], living: &[Missile]) -> Findings {
         let mut events = events.to_vec();
         events.sort_by_key(|event| event.missile);
         let noise = self.noise;
-        let hear_chunk = |tracks: &mut [Track]| {
-            let mut hearing = Hearing::new(world, noise);
+        let judge_chunk = |tracks: &mut [Track]| {
+            let mut context = TickContext::new(world, noise);
             for track in tracks {
                 let rest = &events[events.partition_point(|event| event.missile < track.id())..];
                 let own = &rest[..rest.partition_point(|event| event.missile == track.id())];
-                track.follow(&mut hearing, own, find(living, track.id()));
+                track.follow(&mut context, own, find(living, track.id()));
             }
-            hearing.findings
+            context.findings
         };
-        let mut hearing = Hearing::new(world, noise);
-        for findings in self.tracks.par_chunks_mut(CHUNK).map(hear_chunk).collect::<Vec<_>>() {
-            hearing.findings.absorb(findings);
+        let mut context = TickContext::new(world, noise);
+        for findings in self.tracks.par_chunks_mut(CHUNK).map(judge_chunk).collect::<Vec<_>>() {
+            context.findings.append(findings);
         }
         self.tracks.retain(|track| find(living, track.id()).is_some());
         if world.scene().missiles_collide {
-            pairs::judge_collisions(&mut hearing);
-            pairs::find_tunnelling(&mut hearing, self.tracks.iter().filter_map(Track::undisturbed).collect());
+            pairs::judge_collisions(&mut context);
+            pairs::find_tunnelling(&mut context, self.tracks.iter().filter_map(Track::undisturbed).collect());
         }
-        hearing.findings
+        context.findings
     }
 
     /// Reports what was still open when the run ended, and could no longer turn out well.
     pub(super) fn close(self, world: &World) -> Findings {
-        let mut hearing = Hearing::new(world, self.noise);
-        self.tracks.into_iter().for_each(|mut track| track.close(&mut hearing));
-        hearing.findings
+        let mut context = TickContext::new(world, self.noise);
+        self.tracks.into_iter().for_each(|mut track| track.close(&mut context));
+        context.findings
     }
 
     fn room(&self) -> usize {

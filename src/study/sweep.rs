@@ -1,11 +1,9 @@
 //! Single shots at one circle, over a grid of speeds and tick rates.
 
-mod text;
-
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{SafeSpeed, Spread, advice};
+use super::Spread;
 use crate::geometry::{direction, turn_between};
 use crate::model::ModelSpec;
 use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
@@ -20,7 +18,7 @@ const RUN_UP: f64 = 1.0;
 const GRACE_TICKS: f64 = 3.0;
 /// A slow shot that has not bounced so many ticks after touching counts as missed.
 const MAX_TICKS: f64 = 1000.0;
-/// Steps of this share of a turn never fall into a pattern.
+/// The golden ratio, less 1. Its multiples modulo 1 are a low-discrepancy sequence.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
 
 /// What to sweep.
@@ -52,17 +50,8 @@ pub(crate) struct SweepRow {
     pub angle_error: Option<Spread>,
 }
 
-/// A sweep, run.
-pub(crate) struct SweepResult {
-    pub sweep: Sweep,
-    /// By model, then tick rate, then speed.
-    pub rows: Vec<SweepRow>,
-    /// By model, then tick rate.
-    pub safe_speeds: Vec<SafeSpeed>,
-}
-
 /// A shot, with its exact future.
-struct Aimed {
+struct AimedShot {
     shot: Shot,
     exact: DVec2,
     /// When its line has been through the circle, in ticks.
@@ -77,25 +66,6 @@ struct Hit {
 }
 
 impl Sweep {
-    /// How many times [`run`](Self::run) reports progress.
-    pub fn steps(&self) -> u64 {
-        (self.models.len() * self.tick_rates.len() * (self.speeds.len() + 1)) as u64
-    }
-
-    pub fn run(self, progress: &(dyn Fn() + Sync)) -> Result<SweepResult, SimulationError> {
-        let mut rows = Vec::new();
-        for model in &self.models {
-            for &tick_rate in &self.tick_rates {
-                for &speed in &self.speeds {
-                    rows.push(self.measure(model, speed, tick_rate, self.shots)?);
-                    progress();
-                }
-            }
-        }
-        let safe_speeds = advice::safe_speeds(&self, &rows, progress)?;
-        Ok(SweepResult { sweep: self, rows, safe_speeds })
-    }
-
     /// The sum of the radii.
     pub fn reach(&self) -> f64 {
         self.missile_radius + self.reflector_radius
@@ -136,7 +106,7 @@ impl Sweep {
     }
 
     /// Offsets are evenly spaced and phases follow the golden ratio: even cover, with no seed and little scatter.
-    fn aim(&self, index: u32, shots: u32, speed: f64, tick_rate: f64) -> Aimed {
+    fn aim(&self, index: u32, shots: u32, speed: f64, tick_rate: f64) -> AimedShot {
         let count = f64::from(index) + 0.5;
         let offset = 2.0 * count / f64::from(shots) - 1.0;
         let phase = (count * GOLDEN).fract();
@@ -144,7 +114,7 @@ impl Sweep {
         let half_chord = (1.0 - offset * offset).sqrt();
         let normal = heading.rotate(DVec2::new(-half_chord, offset));
         let start = normal * self.reach() - heading * ((RUN_UP + phase) * speed / tick_rate);
-        Aimed {
+        AimedShot {
             shot: Shot { radius: self.missile_radius, ..Shot::new(start, heading * speed) },
             exact: heading.reflect(normal),
             through: RUN_UP + phase + 2.0 * half_chord / self.travel(speed, tick_rate),
@@ -152,7 +122,7 @@ impl Sweep {
     }
 
     /// The first bounce of each shot that has one.
-    fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[Aimed]) -> Result<Vec<Hit>, SimulationError> {
+    fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[AimedShot]) -> Result<Vec<Hit>, SimulationError> {
         let farthest = shots.iter().map(|aimed| aimed.shot.position.length()).fold(self.reach(), f64::max);
         let circle = Shape::Circle { center: DVec2::ZERO, radius: self.reflector_radius };
         let scene = Scene {
@@ -165,7 +135,7 @@ impl Sweep {
         let mut simulation = Simulation::new(scene, model)?;
         let mut hits: Vec<Option<Hit>> = vec![None; shots.len()];
         let undecided = |hits: &[Option<Hit>], tick: f64| {
-            let open = |(hit, aimed): (&Option<Hit>, &Aimed)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
+            let open = |(hit, aimed): (&Option<Hit>, &AimedShot)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
             tick < MAX_TICKS && hits.iter().zip(shots).any(open)
         };
         while undecided(&hits, simulation.world().tick() as f64) {
@@ -181,14 +151,3 @@ impl Sweep {
         Ok(hits.into_iter().flatten().collect())
     }
 }
-
-impl SweepResult {
-    /// One model's rows at one tick rate, by speed; both are indices.
-    pub fn line(&self, model: usize, tick_rate: usize) -> &[SweepRow] {
-        let speeds = self.sweep.speeds.len();
-        &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
-    }
-}
-
-#[cfg(test)]
-mod tests;

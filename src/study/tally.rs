@@ -36,14 +36,14 @@ impl Spread {
 
 /// An evenly spaced sample of a stream: all of it at first, later every second item, then every fourth.
 #[derive(Clone, Debug)]
-pub(super) struct Thinned<T> {
+pub(super) struct EvenSample<T> {
     pub kept: Vec<T>,
     limit: usize,
     stride: u64,
     count: u64,
 }
 
-impl<T> Thinned<T> {
+impl<T> EvenSample<T> {
     /// It will hold fewer than `limit` items, which is even.
     pub fn new(limit: usize) -> Self {
         Self { kept: Vec::new(), limit, stride: 1, count: 0 }
@@ -64,13 +64,13 @@ impl<T> Thinned<T> {
 /// A stream of deviations: a sample for the quantiles, and the maxima of all.
 #[derive(Clone, Debug)]
 pub(crate) struct Deviations {
-    sample: Thinned<Deviation>,
+    sample: EvenSample<Deviation>,
     worst: Option<Deviation>,
 }
 
 impl Default for Deviations {
     fn default() -> Self {
-        Self { sample: Thinned::new(MAX_VALUES), worst: None }
+        Self { sample: EvenSample::new(MAX_VALUES), worst: None }
     }
 }
 

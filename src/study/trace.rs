@@ -1,17 +1,17 @@
 //! A log of missiles from another engine, judged as a model is.
 
 mod columns;
+mod inference;
 mod numbers;
 mod read;
-mod turns;
 mod velocity;
 
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use self::turns::Detective;
-use super::verdict::Minutes;
+use self::inference::BounceInference;
+use super::verdict::VerdictBuilder;
 use super::{ComparisonSetup, Divergence, Judge, Spread, Verdict};
 use crate::Simulation;
 use crate::diagnostic::{Complaint, Diagnostic};
@@ -93,21 +93,21 @@ impl Trace {
         };
 
         let ids: Vec<u32> = bodies.keys().copied().collect();
-        let mut minutes = Minutes::new("trace".into(), None, &setup.reference, &world, &ids);
-        let (mut judge, mut divergence, mut before) = (Judge::allowing(self.noise), None, missiles_at(0));
-        minutes.watch(&world, &[], &before);
+        let mut verdict = VerdictBuilder::new("trace".into(), None, &setup.reference, &world, &ids);
+        let (mut judge, mut divergence, mut before) = (Judge::with_noise(self.noise), None, missiles_at(0));
+        verdict.observe(&world, &[], &before);
         for tick in 1..=setup.ticks.min(self.last_tick()) {
             judge.meet(&world, &before);
             world.advance();
             let after = missiles_at(tick);
-            let (events, astray) = Detective { world: &world, noise: self.noise }.explain(&before, &after);
-            divergence = divergence.or(astray.map(|missile| Divergence { tick, missile }));
-            minutes.watch(&world, &events, &after);
-            minutes.record(judge.hear(&world, &events, &after));
+            let (events, diverged) = BounceInference { world: &world, noise: self.noise }.infer(&before, &after);
+            divergence = divergence.or(diverged.map(|missile| Divergence { tick, missile }));
+            verdict.observe(&world, &events, &after);
+            verdict.record(judge.judge_tick(&world, &events, &after));
             before = after;
             ticked();
         }
-        Ok(minutes.finish(&world, divergence, None))
+        Ok(verdict.finish(&world, divergence, None))
     }
 
     /// A log names no layers or masses, so each missile takes those of the scene's missile with the same id, if any.

@@ -3,13 +3,13 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::tally::Thinned;
+use super::tally::EvenSample;
 use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
 use crate::scene::{Reflector, Shape};
 use crate::world::{Event, EventKind, Missile, World};
 
-/// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the yardstick.
+/// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the reference.
 const RETRIED: usize = 512;
 const RETRIED_FOR_REFERENCE: usize = 16_384;
 const CLOSEUPS: usize = 3;
@@ -111,10 +111,10 @@ impl Verdict {
         self.model.as_ref().is_none_or(|model| model.describe().family == Family::Rule)
     }
 
-    /// What stands above a list of at most `most` of its faults.
-    pub(crate) fn fault_heading(&self, most: usize) -> String {
+    /// What stands above a list of at most `limit` of its faults.
+    pub(crate) fn fault_heading(&self, limit: usize) -> String {
         match self.faults.total() {
-            total if total > most as u64 => format!("Faults of {}, the first {most} of {total}", self.name),
+            total if total > limit as u64 => format!("Faults of {}, the first {limit} of {total}", self.name),
             _ => format!("Faults of {}", self.name),
         }
     }
@@ -142,25 +142,27 @@ impl Verdict {
 }
 
 /// Gathers a [`Verdict`], tick by tick.
-pub(super) struct Minutes {
+#[derive(Clone)]
+pub(super) struct VerdictBuilder {
     verdict: Verdict,
     reference: ModelSpec,
-    retried: Thinned<Bounce>,
+    retried: EvenSample<Bounce>,
     worst: Vec<Bounce>,
     /// Half the width of the thinnest reflector.
     thinnest: Option<f64>,
-    sketches: Vec<Sketch>,
+    drawn_paths: Vec<DrawnPath>,
 }
 
 /// The start of one missile's path.
-struct Sketch {
+#[derive(Clone)]
+struct DrawnPath {
     missile: u32,
     points: Vec<DVec2>,
     turns: usize,
 }
 
-impl Minutes {
-    /// Minutes of a run whose missiles have these `ids`.
+impl VerdictBuilder {
+    /// For a run whose missiles have these `ids`.
     pub fn new(name: String, model: Option<ModelSpec>, reference: &ModelSpec, world: &World, ids: &[u32]) -> Self {
         let verdict = Verdict {
             name,
@@ -178,33 +180,33 @@ impl Minutes {
             paths: Vec::new(),
         };
         let drawn = DRAWN_MISSILES.min(ids.len() as u64) as usize;
-        let sketch =
-            |index| Sketch { missile: ids[(2 * index + 1) * ids.len() / (2 * drawn)], points: vec![], turns: 0 };
+        let path =
+            |index| DrawnPath { missile: ids[(2 * index + 1) * ids.len() / (2 * drawn)], points: vec![], turns: 0 };
         Self {
             verdict,
             reference: reference.clone(),
-            retried: Thinned::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
+            retried: EvenSample::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
             worst: Vec::new(),
             thinnest: world.scene().reflectors.iter().map(half_width).reduce(f64::min),
-            sketches: (0..drawn).map(sketch).collect(),
+            drawn_paths: (0..drawn).map(path).collect(),
         }
     }
 
-    /// Notes `events`, and where they left the `living`, who are in order of id.
-    pub fn watch(&mut self, world: &World, events: &[Event], living: &[Missile]) {
+    /// Notes `events`, and where they left the `living` missiles, which are in order of id.
+    pub fn observe(&mut self, world: &World, events: &[Event], living: &[Missile]) {
         self.verdict.bounces += events.iter().filter(|event| event.kind == EventKind::Bounce).count() as u64;
         if let Some(thinnest) = self.thinnest {
             let travel = |missile: &Missile| missile.velocity.length() * world.dt() / (missile.radius + thinnest);
             self.verdict.travel = living.iter().map(travel).chain(self.verdict.travel).reduce(f64::max);
         }
-        let open = |sketch: &Sketch| sketch.turns < DRAWN_TURNS && sketch.points.len() < DRAWN_POINTS;
-        for sketch in self.sketches.iter_mut().filter(|sketch| open(sketch)) {
-            for event in events.iter().filter(|event| event.missile == sketch.missile).take(DRAWN_TURNS) {
-                sketch.points.push(event.position);
-                sketch.turns += usize::from(matches!(event.kind, EventKind::Bounce | EventKind::Collide));
+        let open = |path: &DrawnPath| path.turns < DRAWN_TURNS && path.points.len() < DRAWN_POINTS;
+        for path in self.drawn_paths.iter_mut().filter(|path| open(path)) {
+            for event in events.iter().filter(|event| event.missile == path.missile).take(DRAWN_TURNS) {
+                path.points.push(event.position);
+                path.turns += usize::from(matches!(event.kind, EventKind::Bounce | EventKind::Collide));
             }
-            if let (Ok(index), true) = (living.binary_search_by_key(&sketch.missile, |it| it.id), open(sketch)) {
-                sketch.points.push(living[index].position);
+            if let (Ok(index), true) = (living.binary_search_by_key(&path.missile, |it| it.id), open(path)) {
+                path.points.push(living[index].position);
             }
         }
     }
@@ -248,7 +250,7 @@ impl Minutes {
             (verdict.worst, verdict.deviations) = (retried, verdict.from_rapier.clone());
         }
         verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
-        verdict.paths = self.sketches.into_iter().map(|sketch| sketch.points).collect();
+        verdict.paths = self.drawn_paths.into_iter().map(|path| path.points).collect();
         verdict
     }
 }

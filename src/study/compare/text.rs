@@ -83,15 +83,15 @@ impl Comparison {
         .filter_map(|(applies, caveat)| applies.then_some(caveat))
     }
 
-    /// A heading row, then the first `most` of a model's faults.
-    pub(crate) fn fault_rows(&self, verdict: &Verdict, most: usize) -> Vec<Vec<String>> {
+    /// A heading row, then the first `limit` of a model's faults.
+    pub(crate) fn fault_rows(&self, verdict: &Verdict, limit: usize) -> Vec<Vec<String>> {
         let row = |fault: &Fault| {
             let [x, y] = fault.position.to_array().map(|coordinate| format!("{coordinate:.3}"));
             let object = self.world.object_name(fault.object).replace(char::is_control, " ");
             vec![fault.kind.to_string(), fault.tick.to_string(), fault.missile.to_string(), object, x, y]
         };
         let headings = ["fault", "tick", "missile", "object", "x", "y"].map(String::from).to_vec();
-        std::iter::once(headings).chain(verdict.faults().iter().take(most).map(row)).collect()
+        std::iter::once(headings).chain(verdict.faults().iter().take(limit).map(row)).collect()
     }
 }
 

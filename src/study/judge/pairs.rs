@@ -2,26 +2,16 @@
 
 use glam::DVec2;
 
-use super::Hearing;
+use super::context::{CollisionSide, TickContext};
 use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
-use crate::world::{Event, Missile, Nearest, Object};
+use crate::world::{Missile, Nearest, Object};
 
 /// Two paths must overlap by this share of the sum of the radii to have met.
 const GRAZE: f64 = 1e-6;
 
-/// One missile's side of a collision in which nothing else touched it.
-pub(super) struct Collision {
-    pub body: Missile,
-    /// The start of the free flight that led to it.
-    pub before: BodyState,
-    pub event: Event,
-    /// As in [`Bounce`].
-    pub shortfall: DVec2,
-}
-
 /// Judges each collision between just two missiles, as a bounce of one off the other.
-pub(super) fn judge_collisions(hearing: &mut Hearing) {
-    let sides = std::mem::take(&mut hearing.findings.collisions);
+pub(super) fn judge_collisions(context: &mut TickContext) {
+    let sides = std::mem::take(&mut context.findings.collisions);
     for one in &sides {
         let Object::Missile(partner) = one.event.object else { continue };
         let candidates = sides[sides.partition_point(|side| side.body.id < partner)..].iter();
@@ -29,13 +19,13 @@ pub(super) fn judge_collisions(hearing: &mut Hearing) {
             .take_while(|side| side.body.id == partner)
             .find(|side| side.event.time == one.event.time && side.event.object == Object::Missile(one.body.id));
         if let Some(other) = other.filter(|_| one.body.id < partner) {
-            judge_collision(hearing, one, other);
+            judge_collision(context, one, other);
         }
     }
 }
 
-fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
-    let (time, gravity, dt) = (one.event.time, hearing.gravity(), hearing.world.dt());
+fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &CollisionSide) {
+    let (time, gravity, dt) = (one.event.time, context.gravity(), context.world.dt());
     let centre = other.event.position;
     let seen_by_other = |own: BodyState, other: BodyState| BodyState {
         time,
@@ -46,8 +36,8 @@ fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
     let actual = seen_by_other(BodyState::after(&one.event), BodyState::after(&other.event));
     let (offset, reach) = (before.position - centre, one.body.radius + other.body.radius);
     let normal = (actual.position - centre).normalize_or_zero();
-    if (actual.velocity - before.velocity).dot(normal) < -hearing.velocity_blur(before.velocity) {
-        hearing.fault(FaultKind::WrongWay, one.body.id, one.event.object, hearing.mark(one.event.position));
+    if (actual.velocity - before.velocity).dot(normal) < -context.velocity_tolerance(before.velocity) {
+        context.fault(FaultKind::WrongWay, one.body.id, one.event.object, context.site(one.event.position));
     }
 
     let velocity = before.velocity;
@@ -62,7 +52,7 @@ fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
     let exact =
         BodyState { time: time + wait, position: contact, velocity: velocity.reflect((contact - centre) / reach) };
     let bounce = Bounce {
-        tick: hearing.world.tick(),
+        tick: context.world.tick(),
         missile: one.body.id,
         radius: one.body.radius,
         object: one.event.object,
@@ -78,14 +68,14 @@ fn judge_collision(hearing: &mut Hearing, one: &Collision, other: &Collision) {
         exact,
     };
     let fastest = velocity.length().max(one.before.velocity.length());
-    hearing.findings.speed_drift = hearing.findings.speed_drift.max(bounce.speed_gained().abs() / fastest);
-    hearing.findings.bounces.push(bounce);
+    context.findings.speed_drift = context.findings.speed_drift.max(bounce.speed_gained().abs() / fastest);
+    context.findings.bounces.push(bounce);
 }
 
 /// Finds the pairs that passed through each other within the tick, among `missiles` that flew freely all through it.
-pub(super) fn find_tunnelling(hearing: &mut Hearing, mut missiles: Vec<Missile>) {
-    let dt = hearing.world.dt();
-    // Sweep along x: only missiles whose stretches of it overlap can have met.
+pub(super) fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missile>) {
+    let dt = context.world.dt();
+    // Sort and prune along x: only missiles whose stretches of it overlap can have met.
     let stretch = |missile: &Missile| {
         let (end, start) = (missile.position.x, missile.position.x - missile.velocity.x * dt);
         (start.min(end) - missile.radius, start.max(end) + missile.radius)
@@ -99,13 +89,13 @@ pub(super) fn find_tunnelling(hearing: &mut Hearing, mut missiles: Vec<Missile>)
             let reach = one.radius + other.radius;
             let gap = |ago: f64| (offset - velocity * ago).length() - reach;
             if (0.0..dt).contains(&ago)
-                && gap(ago) < -GRAZE * reach - 4.0 * hearing.noise
+                && gap(ago) < -GRAZE * reach - 4.0 * context.noise
                 && gap(0.0) > 0.0
                 && gap(dt) > 0.0
             {
                 let (first, second) = if one.id < other.id { (one, other) } else { (other, one) };
-                let mark = hearing.mark(first.position - first.velocity * ago);
-                hearing.fault(FaultKind::Tunnelled, first.id, Object::Missile(second.id), mark);
+                let site = context.site(first.position - first.velocity * ago);
+                context.fault(FaultKind::Tunnelled, first.id, Object::Missile(second.id), site);
             }
         }
     }

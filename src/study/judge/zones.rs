@@ -2,46 +2,49 @@
 
 use glam::DVec2;
 
-use super::{Hearing, Mark};
+use super::context::{Site, TickContext};
 use crate::geometry::{Aabb, Path, Pose, Rectangle, direction};
 use crate::scene::Zone;
 use crate::study::{BodyState, FaultKind};
 use crate::world::{Event, EventKind, Object, World};
 
-/// One missile's dealings with zones.
-pub(super) struct Zones {
+/// The zones that one missile is in.
+#[derive(Clone, Debug)]
+pub(super) struct ZoneVisits {
     visits: Vec<Visit>,
 }
 
 /// The time for which the path or the model puts a missile in a zone.
+#[derive(Clone, Debug)]
 struct Visit {
     zone: u32,
     /// Where the path was first clearly inside.
-    crossed: Option<Mark>,
+    crossed: Option<Site>,
     /// The path has come within rounding of the zone.
     touched: bool,
-    reported: Option<Mark>,
+    reported: Option<Site>,
     /// The model has it inside.
     held: bool,
 }
 
-impl Zones {
+impl ZoneVisits {
     /// A missile that is first seen inside a zone may have been reported already, so that visit is not judged.
     pub fn new(world: &World, state: BodyState) -> Self {
-        let reported = Some(Mark { tick: world.tick(), position: state.position });
+        let reported = Some(Site { tick: world.tick(), position: state.position });
         let inside = (0..).zip(&world.scene().zones).filter(|(_, zone)| contains(zone, state.position, 0.0));
         let visit = |(zone, _)| Visit { zone, crossed: None, touched: true, reported, held: false };
         Self { visits: inside.map(visit).collect() }
     }
 
     /// Notes each zone that the free flight `from` a state meets before `until`.
-    pub fn follow(&mut self, hearing: &Hearing, from: BodyState, until: f64) {
-        let (path, span, blur) = (from.path(hearing.gravity()), until - from.time, hearing.blur(from));
+    pub fn follow(&mut self, context: &TickContext, from: BodyState, until: f64) {
+        let (path, span, tolerance) =
+            (from.path(context.gravity()), until - from.time, context.position_tolerance(from));
         let bounds = path.bounds(0.0, span);
-        for (index, zone) in (0..).zip(&hearing.world.scene().zones) {
-            let within_reach = bounds.intersects(Aabb::around(zone.center, zone.size.element_sum() + blur));
-            if within_reach && first_inside(grown(zone, blur), &path, span).is_some() {
-                let crossed = first_inside(grown(zone, -blur), &path, span).map(|position| hearing.mark(position));
+        for (index, zone) in (0..).zip(&context.world.scene().zones) {
+            let within_reach = bounds.intersects(Aabb::around(zone.center, zone.size.element_sum() + tolerance));
+            if within_reach && first_inside(grown(zone, tolerance), &path, span).is_some() {
+                let crossed = first_inside(grown(zone, -tolerance), &path, span).map(|position| context.site(position));
                 let visit = self.visit(index);
                 visit.touched = true;
                 visit.crossed = visit.crossed.or(crossed);
@@ -50,33 +53,33 @@ impl Zones {
     }
 
     /// Notes what the model says, if `event` is about a zone.
-    pub fn report(&mut self, hearing: &Hearing, event: &Event) {
+    pub fn report(&mut self, context: &TickContext, event: &Event) {
         let Object::Zone(index) = event.object else { return };
         let visit = self.visit(index);
         visit.held = event.kind == EventKind::Enter;
         if event.kind != EventKind::Leave {
-            let zone = &hearing.world.scene().zones[index as usize];
-            visit.touched |= contains(zone, event.position, hearing.blur(BodyState::after(event)));
-            visit.reported = visit.reported.or(Some(hearing.mark(event.position)));
+            let zone = &context.world.scene().zones[index as usize];
+            visit.touched |= contains(zone, event.position, context.position_tolerance(BodyState::after(event)));
+            visit.reported = visit.reported.or(Some(context.site(event.position)));
         }
     }
 
     /// Judges the visits that are over; with no `now`, the missile is gone and all are. True if one was missed.
-    pub fn review(&mut self, hearing: &mut Hearing, missile: u32, now: Option<BodyState>) -> bool {
-        let zones = &hearing.world.scene().zones;
+    pub fn review(&mut self, context: &mut TickContext, missile: u32, now: Option<BodyState>) -> bool {
+        let zones = &context.world.scene().zones;
         let mut missed = false;
         self.visits.retain(|visit| {
             let zone = &zones[visit.zone as usize];
-            if now.is_some_and(|now| visit.held || contains(zone, now.position, hearing.blur(now))) {
+            if now.is_some_and(|now| visit.held || contains(zone, now.position, context.position_tolerance(now))) {
                 return true;
             }
             match (visit.crossed, visit.reported) {
-                (Some(mark), None) => {
+                (Some(site), None) => {
                     missed = true;
-                    hearing.fault(FaultKind::ZoneMissed, missile, Object::Zone(visit.zone), mark);
+                    context.fault(FaultKind::ZoneMissed, missile, Object::Zone(visit.zone), site);
                 }
-                (_, Some(mark)) if !visit.touched => {
-                    hearing.fault(FaultKind::ZonePhantom, missile, Object::Zone(visit.zone), mark);
+                (_, Some(site)) if !visit.touched => {
+                    context.fault(FaultKind::ZonePhantom, missile, Object::Zone(visit.zone), site);
                 }
                 _ => {}
             }
@@ -85,10 +88,10 @@ impl Zones {
         missed
     }
 
-    /// At the run's end, a report that the path has not borne out is a phantom; a crossing may yet be noticed.
-    pub fn close(&mut self, hearing: &mut Hearing, missile: u32) {
+    /// At the run's end, a report with no crossing is a phantom. A crossing with no report might still get one.
+    pub fn close(&mut self, context: &mut TickContext, missile: u32) {
         self.visits.retain(|visit| visit.reported.is_some());
-        self.review(hearing, missile, None);
+        self.review(context, missile, None);
     }
 
     fn visit(&mut self, zone: u32) -> &mut Visit {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{SweepResult, SweepRow};
+use super::{MAX_FAULTS, SafeSpeed, SweepResult};
 use crate::study::figure::{self, ABSENT};
-use crate::study::{SafeSpeed, Spread, advice};
+use crate::study::{Spread, SweepRow};
 
 impl SweepResult {
     /// What was run.
@@ -15,7 +15,7 @@ impl SweepResult {
 
     /// What "safe" means.
     pub fn standard(&self) -> String {
-        let (tolerance, faults) = (self.sweep.tolerance, figure::percent(advice::MAX_FAULTS));
+        let (tolerance, faults) = (self.sweep.tolerance, figure::percent(MAX_FAULTS));
         format!(
             "Safe: 95% of bounces are within {tolerance}° of exact, and at most {faults} of shots miss or go the wrong way."
         )

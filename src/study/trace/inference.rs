@@ -15,16 +15,16 @@ const REACH: f64 = 0.5;
 /// A missile whose velocity changes by under this share of its speed has not turned.
 const MIN_TURN: f64 = 1e-4;
 
-/// Explains the world's last tick.
-pub(super) struct Detective<'a> {
+/// Infers the events of the world's last tick.
+pub(super) struct BounceInference<'a> {
     pub world: &'a World,
     pub noise: f64,
 }
 
-impl Detective<'_> {
+impl BounceInference<'_> {
     /// The events that took the missiles from `before` to `after`, and the first whose step was not the exact one.
-    pub fn explain(&self, before: &[Missile], after: &[Missile]) -> (Vec<Event>, Option<u32>) {
-        let (mut events, mut unexplained, mut astray) = (Vec::new(), Vec::new(), Vec::new());
+    pub fn infer(&self, before: &[Missile], after: &[Missile]) -> (Vec<Event>, Option<u32>) {
+        let (mut events, mut unexplained, mut diverged) = (Vec::new(), Vec::new(), Vec::new());
         for body in after {
             let Ok(index) = before.binary_search_by_key(&body.id, |missile| missile.id) else { continue };
             let mut start = BodyState::of(&before[index], self.world.time_at(self.world.tick() - 1));
@@ -34,12 +34,12 @@ impl Detective<'_> {
             let slack = if exact.bounces.is_empty() { 1.0 } else { 8.0 };
             if exact.end.is_some_and(|missile| self.same_place(missile.position, end.position, slack)) {
                 let turn = exact.end.map_or(0.0, |missile| missile.velocity.distance(end.velocity));
-                if turn <= slack * self.least_turn(start) + self.noise * slack * start.velocity.length() / body.radius {
+                if turn <= slack * self.min_turn(start) + self.noise * slack * start.velocity.length() / body.radius {
                     events.extend(exact.bounces);
                     continue;
                 }
             }
-            astray.push(body.id);
+            diverged.push(body.id);
             // Many games mirror at the screen's edge exactly, and then test their reflectors in the same tick.
             let edges = exact.bounces.iter().take_while(|event| event.object == Object::Arena);
             if let Some(last) = edges.clone().last().filter(|last| self.flies_to(BodyState::after(last), end)) {
@@ -55,7 +55,7 @@ impl Detective<'_> {
         if self.world.scene().missiles_collide {
             events.extend(self.collisions(&unexplained));
         }
-        (events, astray.first().copied())
+        (events, diverged.first().copied())
     }
 
     fn same_place(&self, one: DVec2, other: DVec2, slack: f64) -> bool {
@@ -66,7 +66,7 @@ impl Detective<'_> {
         self.same_place(start.at(end.time, self.world.scene().gravity).position, end.position, 1.0)
     }
 
-    fn least_turn(&self, state: BodyState) -> f64 {
+    fn min_turn(&self, state: BodyState) -> f64 {
         MIN_TURN * state.velocity.length() + 4.0 * self.noise / self.world.dt()
     }
 
@@ -74,17 +74,17 @@ impl Detective<'_> {
     fn turning_point(&self, body: &Missile, start: BodyState, end: BodyState) -> Option<BodyState> {
         let gravity = self.world.scene().gravity;
         let unturned = start.at(end.time, gravity);
-        let kick = end.velocity - unturned.velocity;
+        let impulse = end.velocity - unturned.velocity;
         // Drag slows a missile along its own line, a little in each tick.
-        let dragged = kick.length() < 0.1 * start.velocity.length()
-            && kick.perp_dot(unturned.velocity.normalize_or_zero()).abs() <= self.least_turn(start);
-        if kick.length() <= self.least_turn(start) || dragged {
+        let dragged = impulse.length() < 0.1 * start.velocity.length()
+            && impulse.perp_dot(unturned.velocity.normalize_or_zero()).abs() <= self.min_turn(start);
+        if impulse.length() <= self.min_turn(start) || dragged {
             return None;
         }
         let at_surface =
             |state| self.nearest_solid(body, state).is_some_and(|(_, gap)| gap.abs() < AT_SURFACE * body.radius);
         // How long ago it turned, if it flew freely on both sides of the turn.
-        let ago = (end.position - unturned.position).dot(kick) / kick.length_squared();
+        let ago = (end.position - unturned.position).dot(impulse) / impulse.length_squared();
         let timed = end.at(end.time - ago.clamp(0.0, end.time - start.time), gravity);
         Some(if self.flies_to(start, end) || at_surface(end) && !at_surface(timed) { end } else { timed })
     }
@@ -92,7 +92,7 @@ impl Detective<'_> {
     /// What a missile is nearest to touching, if it is near any, and the gap: negative for an overlap.
     fn nearest_solid(&self, body: &Missile, state: BodyState) -> Option<(Object, f64)> {
         let (world, arena) = (self.world, self.world.scene().arena);
-        let probe = Missile { radius: body.radius * (1.0 + REACH), ..state.carrying(body) };
+        let probe = Missile { radius: body.radius * (1.0 + REACH), ..state.applied_to(body) };
         let reflectors = world
             .overlapping(&probe, state.time)
             .map(|index| (Object::Reflector(index), world.nearest(index, state.position, state.time).distance));

@@ -1,7 +1,7 @@
 use std::f64::consts::PI;
 
-use super::{Sweep, SweepResult};
-use crate::study::SafeSpeed;
+use super::{SafeSpeed, SweepResult};
+use crate::study::Sweep;
 
 fn sweep(models: &[&str], speeds: &[f64], [missile_radius, reflector_radius]: [f64; 2], shots: u32) -> SweepResult {
     let models = models.iter().map(|name| name.parse().unwrap()).collect();
