@@ -14,19 +14,21 @@ mod pen;
 pub(crate) mod scenery;
 mod stage;
 mod stroke;
+mod tessellate;
 mod trail;
 mod triangles;
 pub(crate) mod wireframe;
 
 pub(crate) use camera::Camera;
-pub(crate) use canvas::Canvas;
+pub(crate) use canvas::{Canvas, sides_for};
 pub(crate) use floor::Grid;
 pub(crate) use image::Image;
 pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
 pub(crate) use missiles::{Trails, moment};
 pub(crate) use pen::{Dash, Pen};
 pub(crate) use stage::{Look, Stage};
-pub(crate) use triangles::{Batch, Corner, Triangles, sides_for};
+pub(crate) use tessellate::Batch;
+pub(crate) use triangles::{Corner, Triangles};
 
 pub(crate) use crate::geometry::Aabb;
 pub(crate) use crate::mesh::Color;

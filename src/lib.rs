@@ -51,6 +51,7 @@ mod link;
 #[cfg(test)]
 mod mutation_tests;
 mod replay;
+mod shape;
 mod sim;
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 mod web;

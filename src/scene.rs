@@ -5,20 +5,28 @@ mod edit;
 mod emitter;
 pub(crate) mod format;
 mod goal;
+mod invalid;
+mod item;
+mod keys;
 pub(crate) mod limits;
 mod reflector;
+mod settings;
 mod zone;
 
 use glam::DVec2;
 
-pub use check::Invalid;
-pub use edit::{Edit, Item, Kind, Settings};
+pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
 pub use goal::{Goal, Physics, Piece, PieceShape, Role};
-pub use reflector::{Reflector, Shape};
+pub use invalid::Invalid;
+pub use item::{Item, Kind};
+pub(crate) use keys::{Choice, Keys};
+use keys::{Version, Visitor};
+pub use reflector::Reflector;
+pub use settings::{Arena, Edges, Settings};
 pub use zone::{Effect, Zone};
 
-use crate::geometry::Aabb;
+pub use crate::shape::Shape;
 
 /// An arena with its reflectors, zones and missiles. Angles are degrees counter-clockwise from +x; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,26 +74,32 @@ impl Default for Scene {
     }
 }
 
-/// The bounds of the world, centred on the origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Arena {
-    /// Full width and height.
-    pub size: DVec2,
-    /// What its edges do.
-    pub edges: Edges,
-}
-
-impl Arena {
-    pub(crate) fn bounds(&self) -> Aabb {
-        Aabb::centered(DVec2::ZERO, self.size)
+impl Scene {
+    /// How many items of a kind it has.
+    pub(crate) fn count(&self, kind: Kind) -> usize {
+        match kind {
+            Kind::Reflector => self.reflectors.len(),
+            Kind::Zone => self.zones.len(),
+            Kind::Missile => self.missiles.len(),
+            Kind::Emitter => self.emitters.len(),
+        }
     }
 }
 
-/// What the arena's edges do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edges {
-    /// A missile bounces when its rim meets one.
-    Bounce,
-    /// A missile is removed once its centre is outside.
-    Open,
+impl Keys for Scene {
+    fn blank() -> Self {
+        Self::default()
+    }
+
+    fn keys(&mut self, visit: &mut impl Visitor) {
+        // First, so that a newer file is refused for its version and not for a key that is new.
+        visit.optional("version", &mut Some(Version::CURRENT), None, (), "The version of the scene format.");
+        let mut settings = self.settings();
+        settings.keys(visit);
+        self.replace_settings(settings);
+        visit.list("reflector", &mut self.reflectors, "A solid that missiles bounce off.");
+        visit.list("zone", &mut self.zones, "A rotated rectangle, tested against a missile's centre.");
+        visit.list("missile", &mut self.missiles, "A missile fired at time 0.");
+        visit.list("emitter", &mut self.emitters, "A source of volleys.");
+    }
 }

@@ -1,16 +1,17 @@
 //! A drawing, made with no graphics library.
 
+use std::f64::consts::PI;
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::mark::Knot;
-use super::{Aabb, Align, Camera, Color, Corner, Dash, Dot, Image, Label, Mark, Pen, Triangles, sides_for};
+use super::{Aabb, Align, Camera, Color, Corner, Dash, Dot, Image, Label, Mark, Pen, Triangles};
 use crate::geometry::direction;
 use crate::mesh::Mesh;
 
 /// Points closer than this are one: the step between them has no direction worth trusting.
-const UNSEEN: f64 = 0.01;
+const MIN_STEP: f64 = 0.01;
 
 /// Marks in the order drawn, on the backdrop. It takes places and radii in world units, and pens and text in points.
 #[derive(Clone, Debug)]
@@ -135,14 +136,33 @@ impl Canvas {
     fn stroke(&mut self, points: impl Iterator<Item = (DVec2, f64)>, closed: bool, pen: Pen, phase: f64) {
         let mut knots: Vec<Knot> =
             points.map(|(point, strength)| Knot { at: self.camera.to_screen(point), strength }).collect();
-        knots.dedup_by(|next, last| next.at.abs_diff_eq(last.at, UNSEEN));
+        knots.dedup_by(|next, last| next.at.abs_diff_eq(last.at, MIN_STEP));
         if knots.len() > 1 {
             self.marks.push(Mark::Stroke { knots, closed, pen, phase });
         }
     }
 }
 
+/// How many sides an N-gon needs to pass for a circle of `radius` points.
+pub(crate) fn sides_for(radius: f64) -> u32 {
+    /// How far a side's middle may fall short of the circle, in points.
+    const SAG: f64 = 0.08;
+    (PI * (radius / (2.0 * SAG)).sqrt()).ceil().clamp(6.0, 2048.0) as u32
+}
+
 /// The ends of `pieces` equal chords.
 fn along_arc(center: DVec2, radius: f64, start: f64, span: f64, pieces: u32) -> impl Iterator<Item = DVec2> {
     (0..=pieces).map(move |piece| center + direction(start + span * f64::from(piece) / f64::from(pieces)) * radius)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_circle_never_sags_by_a_tenth_of_a_point() {
+        for radius in [0.5, 3.0, 40.0, 900.0, 20_000.0] {
+            assert!(radius * (1.0 - libm::cos(PI / f64::from(sides_for(radius)))) < 0.1);
+        }
+    }
 }

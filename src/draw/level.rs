@@ -58,7 +58,7 @@ pub(crate) fn miniature(canvas: &mut Canvas, scene: &Scene) {
     }
     for reflector in &scene.reflectors {
         let tint = reflector.layers.iter().flatten().next().and_then(|layer| layers.color(layer));
-        scenery::trace(canvas, reflector.shape, Pen::new(tint.unwrap_or(palette::RIM), 1.5));
+        scenery::trace(canvas, &reflector.contour(), Pen::new(tint.unwrap_or(palette::RIM), 1.5));
     }
     for emitter in &scene.emitters {
         canvas.disc(

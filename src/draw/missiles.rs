@@ -55,8 +55,8 @@ impl Trails {
             self.trails.clear();
         }
         self.seen = Some((world.tick(), fired));
-        let unsampled = alive.div_ceil(MAX_TRAILS).next_power_of_two() as u32 - 1;
-        let followed = |id: u32| id & unsampled == 0;
+        let sample_mask = alive.div_ceil(MAX_TRAILS).next_power_of_two() as u32 - 1;
+        let followed = |id: u32| id & sample_mask == 0;
         let begin = |time, position, missile: &Missile| Trail::new(time, position, missile.radius, missile.layer);
 
         for missile in sim.just_emitted().filter(|missile| followed(missile.id)) {
@@ -122,26 +122,26 @@ impl Trails {
                 false => tints.of(missile.layer).unwrap_or(spectrum[(f64::from(missile.id) * rank) as usize % 256]),
             });
         }
-        let (time, camera, room) = (moment(world, between), canvas.camera(), self.room());
+        let (time, camera, detail) = (moment(world, between), canvas.camera(), self.detail());
         let dash = if compared { pen.dash } else { Dash::Solid };
         for trail in self.trails(sim) {
             let color = tints.of(trail.layer).unwrap_or(pen.color);
-            let width = 1.0 + room * (0.6 * trail.radius * camera.zoom).clamp(1.2, 2.2);
-            if room > 0.0 {
-                self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.42 * room), 7.0 * width));
+            let width = 1.0 + detail * (0.6 * trail.radius * camera.zoom).clamp(1.2, 2.2);
+            if detail > 0.0 {
+                self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.42 * detail), 7.0 * width));
             }
-            self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.45 + 0.55 * room), width).dashed(dash));
+            self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.45 + 0.55 * detail), width).dashed(dash));
         }
         let mut heads = Vec::new();
         sim.each_missile(|missile| {
             let radius = (missile.radius * camera.zoom).max(MIN_RADIUS);
             heads.push((self.position(sim, missile, time), radius, tints.of(missile.layer).unwrap_or(pen.color)));
         });
-        draw_heads(canvas, &heads, room);
+        draw_heads(canvas, &heads, detail);
     }
 
     /// 1 while there are few missiles, falling to 0 as they get [`BUSY`].
-    fn room(&self) -> f64 {
+    fn detail(&self) -> f64 {
         ((BUSY.1 - self.trails.len() as f64) / (BUSY.1 - BUSY.0)).clamp(0.0, 1.0)
     }
 
@@ -166,7 +166,7 @@ impl Trails {
     }
 
     fn draw_trail(&self, canvas: &mut Canvas, trail: &Trail, time: f64, pen: Pen) {
-        let seconds = self.trail_seconds * (0.4 + 0.6 * self.room());
+        let seconds = self.trail_seconds * (0.4 + 0.6 * self.detail());
         if seconds > 0.0 {
             let (travelled, points) = trail.between(time - seconds, time);
             let strength = |then: f64| (1.0 - (time - then) / seconds).clamp(0.0, 1.0);

@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::palette::{self, Layers};
-use super::{Aabb, Canvas, Color, Dash, Pen};
-use crate::geometry::{Rectangle, direction};
-use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Shape, Zone};
+use super::{Aabb, Camera, Canvas, Color, Dash, Pen};
+use crate::geometry::{Pose, Rectangle, direction};
+use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Zone};
+use crate::shape::Contour;
 
 /// The width of a reflector's face, in points.
 const FACE: f64 = 1.6;
@@ -26,26 +27,31 @@ pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
     }
 }
 
-/// Follows a shape's outline, or the middle of its thickness, with `pen`. A pen of no width fills a closed shape.
-pub(crate) fn trace(canvas: &mut Canvas, shape: Shape, pen: Pen) {
-    match shape {
-        Shape::Circle { center, radius } => canvas.circle(center, radius, pen),
-        Shape::Polygon { center, radius, sides, angle } => canvas.ngon(center, radius, Some(sides), angle, pen),
-        Shape::Box { center, size, angle } => match Rectangle::new(center, size, angle).corners() {
-            corners if pen.width == 0.0 => canvas.fill(corners, pen.color),
-            corners => canvas.outline(corners, pen),
-        },
-        Shape::Wall { from, to } if from == to => canvas.disc(from, canvas.camera().units(pen.width / 2.0), pen.color),
-        Shape::Wall { from, to } => canvas.line(from, to, pen),
-        Shape::Arc { center, radius, angle, span } => canvas.arc(center, radius, angle - span / 2.0, span, pen),
+/// Follows a contour with `pen`. A pen of no width fills a closed one.
+pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
+    match *contour {
+        Contour::Circle { center, radius } => canvas.circle(center, radius, pen),
+        Contour::Ngon { center, radius, sides, angle } => canvas.ngon(center, radius, Some(sides), angle, pen),
+        Contour::Arc { center, radius, angle, span } => canvas.arc(center, radius, angle - span / 2.0, span, pen),
+        Contour::Loop(ref corners) if pen.width == 0.0 => canvas.fill(corners.iter().copied(), pen.color),
+        Contour::Loop(ref corners) => canvas.outline(corners.iter().copied(), pen),
+        Contour::Polyline(ref points) if points.iter().all(|&point| point == points[0]) => {
+            canvas.disc(points[0], canvas.camera().units(pen.width / 2.0), pen.color);
+        }
+        Contour::Polyline(ref points) => canvas.polyline(points.iter().copied(), pen),
     }
 }
 
-/// A reflector at `time`. `flash` runs from 0 up to 1, just after a hit.
+/// A reflector that is in no run, at `time`.
+pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &Layers<'_>, flash: f64) {
+    reflector_at(canvas, reflector, reflector.pose(time), layers, flash);
+}
+
+/// A reflector whose pivot stands at `pose`. `flash` runs from 0 up to 1, just after a hit.
 ///
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
-pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &Layers<'_>, flash: f64) {
-    let (shape, zoom) = (reflector.shape_at(time), canvas.camera().zoom);
+pub(super) fn reflector_at(canvas: &mut Canvas, reflector: &Reflector, pose: Pose, layers: &Layers<'_>, flash: f64) {
+    let (shape, contour, zoom) = (reflector.primitive(), &reflector.contour_at(pose), canvas.camera().zoom);
     let first_layer = reflector.layers.as_deref().and_then(<[String]>::first);
     let tint = reflector
         .layers
@@ -55,64 +61,53 @@ pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, l
     let light = tint.unwrap_or(palette::GLOW);
     let body = palette::BODY.mixed(light, 0.3 * flash);
     let dash = if tint.is_some() { Dash::Dashed } else { Dash::Solid };
-    let width = zoom
-        * match shape {
-            // A polygon's thickness is measured at its corners.
-            Shape::Polygon { sides, .. } => reflector.thickness * direction(180.0 / f64::from(sides)).x,
-            _ => reflector.thickness,
-        };
-    let ornate = 2.0 * reach(shape) * zoom >= ORNAMENTS_FROM;
+    let width = zoom * shape.stroke_width(reflector.thickness);
+    let ornate = 2.0 * shape.reach() * zoom >= ORNAMENTS_FROM;
 
     if ornate {
-        let spread = (2.0 * GLOW_REACH + 2.0 * width).min(width + 2.0 * reach(shape) * zoom);
-        trace(canvas, shape, Pen::glow(light.faded(0.3 + 0.5 * flash), spread));
+        let spread = (2.0 * GLOW_REACH + 2.0 * width).min(width + 2.0 * shape.reach() * zoom);
+        trace(canvas, contour, Pen::glow(light.faded(0.3 + 0.5 * flash), spread));
     }
     if width > 3.0 * FACE {
-        trace(canvas, shape, face.with_width(width));
-        trace(canvas, shape, Pen::new(body, width - 2.0 * FACE));
+        trace(canvas, contour, face.with_width(width));
+        trace(canvas, contour, Pen::new(body, width - 2.0 * FACE));
     } else {
-        if width == 0.0 && !matches!(shape, Shape::Wall { .. } | Shape::Arc { .. }) {
+        if width == 0.0 && shape.filled_width().is_some() {
             // What some missiles fly through must not hide what lies in it.
-            trace(canvas, shape, Pen::new(tint.map_or(body, |tint| tint.faded(0.1 + 0.15 * flash)), 0.0));
+            trace(canvas, contour, Pen::new(tint.map_or(body, |tint| tint.faded(0.1 + 0.15 * flash)), 0.0));
         }
-        trace(canvas, shape, face.with_width(width.max(if ornate { FACE } else { 1.0 })).dashed(dash));
+        trace(canvas, contour, face.with_width(width.max(if ornate { FACE } else { 1.0 })).dashed(dash));
     }
     if ornate && reflector.spin != 0.0 {
-        spoke(canvas, reflector, time, face);
+        spoke(canvas, contour, pose, face);
     }
     if let (Some(names), true) = (&reflector.layers, ornate) {
-        let place = match shape {
-            Shape::Arc { center, radius, angle, .. } => {
-                center + direction(angle) * (radius - canvas.camera().units(width + 22.0))
-            }
-            Shape::Wall { from, to } => {
-                DVec2::select(glam::BVec2::splat(from.y > to.y), from, to) + DVec2::Y * (width / 2.0 + 12.0) / zoom
-            }
-            // The middle of a hollow shape belongs to whatever stands in it.
-            Shape::Circle { center, radius } | Shape::Polygon { center, radius, .. } if width > 0.0 => {
-                center + DVec2::Y * (radius + canvas.camera().units(width / 2.0 + 8.0))
-            }
-            _ => shape.pivot(),
-        };
+        let place = label_place(contour, pose, width, canvas.camera());
         canvas.text(names.join(", "), place, LABEL_SIZE, face.color);
     }
 }
 
-/// The axle of a spinning reflector and, on a circle, a spoke: otherwise its spin would not show.
-fn spoke(canvas: &mut Canvas, reflector: &Reflector, time: f64, pen: Pen) {
-    let pose = reflector.pose(time);
-    canvas.disc(pose.origin, canvas.camera().units(2.5), pen.color);
-    if let Shape::Circle { radius, .. } = reflector.shape {
-        canvas.line(pose.origin, pose.to_world(DVec2::X * radius), pen.with_width(1.0).faded(0.5));
+/// Where a label goes on a contour that is drawn `width` points wide.
+fn label_place(contour: &Contour, pose: Pose, width: f64, camera: Camera) -> DVec2 {
+    match *contour {
+        Contour::Arc { center, radius, angle, .. } => center + direction(angle) * (radius - camera.units(width + 22.0)),
+        Contour::Polyline(ref points) => {
+            let top = points.iter().copied().max_by(|one, other| one.y.total_cmp(&other.y));
+            top.unwrap_or(pose.origin) + DVec2::Y * camera.units(width / 2.0 + 12.0)
+        }
+        // The middle of a hollow shape belongs to whatever stands in it.
+        Contour::Circle { center, radius } | Contour::Ngon { center, radius, .. } if width > 0.0 => {
+            center + DVec2::Y * (radius + camera.units(width / 2.0 + 8.0))
+        }
+        _ => pose.origin,
     }
 }
 
-/// How far a shape's outline gets from its pivot.
-fn reach(shape: Shape) -> f64 {
-    match shape {
-        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } | Shape::Arc { radius, .. } => radius,
-        Shape::Box { size, .. } => size.length() / 2.0,
-        Shape::Wall { from, to } => from.distance(to) / 2.0,
+/// The axle of a spinning reflector and, on a circle, a spoke: otherwise its spin would not show.
+fn spoke(canvas: &mut Canvas, contour: &Contour, pose: Pose, pen: Pen) {
+    canvas.disc(pose.origin, canvas.camera().units(2.5), pen.color);
+    if let Contour::Circle { center, radius } = *contour {
+        canvas.line(center, center + pose.axis * radius, pen.with_width(1.0).faded(0.5));
     }
 }
 

@@ -88,7 +88,7 @@ impl Stage {
             self.trails.observe(sim, events);
         }
 
-        let floor = laid(&mut self.floor, look, world);
+        let floor = current_floor(&mut self.floor, look, world);
         if look.heat {
             sim.each_missile(|missile| floor.warm(missile.position));
         } else {
@@ -121,7 +121,7 @@ impl Stage {
 
     /// The floor, the long exposure and the arena's edge.
     pub fn draw_floor(&mut self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
-        let floor = laid(&mut self.floor, self.look, sim.world());
+        let floor = current_floor(&mut self.floor, self.look, sim.world());
         let mesh = floor.mesh(moment(sim.world(), between));
         floor.draw(canvas, &mesh);
         if self.look.wireframe {
@@ -145,9 +145,10 @@ impl Stage {
         let (scene, time) = (sim.world().scene(), moment(sim.world(), between));
         let layers = Layers::of(scene);
         for (index, reflector) in scene.reflectors.iter().enumerate() {
-            scenery::reflector(canvas, reflector, time, &layers, afterglow(self.hits.get(index), time));
+            let pose = reflector.pose(time);
+            scenery::reflector_at(canvas, reflector, pose, &layers, afterglow(self.hits.get(index), time));
             if self.look.wireframe
-                && let Some(mesh) = wireframe::mesh_of(reflector, time, canvas.camera().zoom)
+                && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom)
             {
                 wireframe::draw(canvas, &mesh, Pen::new(palette::SKY.faded(0.6), 1.0));
             }
@@ -171,8 +172,8 @@ impl Stage {
     }
 }
 
-/// The floor, laid anew if the arena or the chosen grid has changed.
-fn laid<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut Floor {
+/// The floor, rebuilt if the arena or the chosen grid has changed.
+fn current_floor<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut Floor {
     let trim = look.floor.is_none().then(|| world.scene().arena.bounds());
     let grid = look.floor.unwrap_or_else(|| Grid::covering(world.scene().arena.size));
     floor.take_if(|floor| floor.grid != grid || trim.is_some_and(|arena| arena != floor.bounds));
@@ -188,9 +189,9 @@ fn occupied(sim: &Simulation) -> Vec<bool> {
     let watching = zones.iter().enumerate().filter(|(_, zone)| zone.effect == Effect::Watch);
     let mut empty: Vec<_> = watching.map(|(index, zone)| (index, zone.rectangle(), zone.slack())).collect();
     if !empty.is_empty() {
-        let unsampled = (sim.summary().alive * empty.len() as u64).div_ceil(MAX_TESTS).next_power_of_two() - 1;
+        let sample_mask = (sim.summary().alive * empty.len() as u64).div_ceil(MAX_TESTS).next_power_of_two() - 1;
         sim.each_missile(|missile| {
-            if u64::from(missile.id) & unsampled == 0 {
+            if u64::from(missile.id) & sample_mask == 0 {
                 empty.retain(|&(index, rectangle, slack)| {
                     held[index] = rectangle.holds(missile.position, slack);
                     !held[index]

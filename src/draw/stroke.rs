@@ -1,9 +1,8 @@
-//! Lines as triangles: clipped to the screen, cut into dashes, and swept with the pen's profile.
+//! Lines as triangles: clipped to the screen, cut into dashes, and widened with the pen's profile.
 
 use glam::DVec2;
 
 use super::mark::Knot;
-use super::triangles::profile;
 use super::{Aabb, Corner, Dash, Pen, Triangles};
 use crate::geometry::direction;
 
@@ -15,9 +14,9 @@ const ROUND_ENDS_FROM: f64 = 2.6;
 const THINNEST: f64 = 0.35;
 
 pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, phase: f64, screen: Aabb, pixel: f64) {
-    let mut sweep = Sweep { out, pen, profile: &profile(pen, pixel), sections: 0 };
+    let mut strip = Strip { out, pen, profile: &profile(pen, pixel), sections: 0 };
     if closed && pen.dash == Dash::Solid {
-        return sweep.ring(knots);
+        return strip.ring(knots);
     }
     let closing = [knots[knots.len() - 1], knots[0]];
     let segments = knots.windows(2).chain(closed.then_some(&closing[..]));
@@ -29,7 +28,7 @@ pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, p
             inked(pen.dash, travelled + enter * length, (leave - enter) * length, |start, end| {
                 let [start, end] = [start, end].map(|along| from.towards(to, enter + along / length));
                 if !continues(&run, start.at, to.at - from.at) {
-                    sweep.open(&run);
+                    strip.open(&run);
                     run.clear();
                     run.push(start);
                 }
@@ -38,7 +37,7 @@ pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, p
         }
         travelled += length;
     }
-    sweep.open(&run);
+    strip.open(&run);
 }
 
 /// Whether a piece that leaves `start` along `heading` goes smoothly on from `run`.
@@ -71,7 +70,7 @@ pub(super) fn mitre(before: DVec2, after: DVec2) -> DVec2 {
 }
 
 /// Lays cross-sections of a pen along a line, and joins each to the last.
-struct Sweep<'a> {
+struct Strip<'a> {
     out: &'a mut Triangles,
     pen: Pen,
     profile: &'a [(f64, f64)],
@@ -79,7 +78,7 @@ struct Sweep<'a> {
     sections: usize,
 }
 
-impl Sweep<'_> {
+impl Strip<'_> {
     fn ring(&mut self, knots: &[Knot]) {
         let knot = |index: usize| knots[index % knots.len()];
         let edge = |index: usize| (knot(index + 1).at - knot(index).at).normalize_or_zero();
@@ -119,5 +118,19 @@ impl Sweep<'_> {
             self.out.indices.extend((first..first + stops - 1).flat_map(quad));
         }
         self.sections += 1;
+    }
+}
+
+/// The opacity across a line: offsets from its middle, rising, each with the share of the pen's colour there.
+pub(super) fn profile(pen: Pen, pixel: f64) -> smallvec::SmallVec<[(f64, f64); 7]> {
+    let half = pen.width / 2.0;
+    if pen.glows {
+        let falling = [(-1.0, 0.0), (-0.6, 0.14), (-0.25, 0.56), (0.0, 1.0), (0.25, 0.56), (0.6, 0.14), (1.0, 0.0)];
+        falling.map(|(place, share)| (place * half, share)).into()
+    } else if pen.width <= pixel {
+        smallvec::smallvec![(-pixel, 0.0), (0.0, pen.width / pixel), (pixel, 0.0)]
+    } else {
+        let (core, fringe) = (half - pixel / 2.0, half + pixel / 2.0);
+        smallvec::smallvec![(-fringe, 0.0), (-core, 1.0), (core, 1.0), (fringe, 0.0)]
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Canvas, Pen, palette, sides_for};
-use crate::geometry::direction;
+use crate::geometry::{Pose, direction};
 use crate::mesh::{Mesh, ngon};
-use crate::scene::{Reflector, Shape};
+use crate::scene::Reflector;
+use crate::shape::Contour;
 
 /// Past this many triangles on the screen, the edges would merge; only a note of the counts is drawn.
 const MAX_TRIANGLES: usize = 24_000;
@@ -13,11 +14,11 @@ const MAX_TRIANGLES: usize = 24_000;
 const NUMBER_GAP: f64 = 24.0;
 const NORMAL_LENGTH: f64 = 16.0;
 
-/// The N-gon that draws a circle, ring or polygon at `time` and at this zoom.
-pub(crate) fn mesh_of(reflector: &Reflector, time: f64, zoom: f64) -> Option<Mesh> {
-    let (center, radius, sides, angle) = match reflector.shape_at(time) {
-        Shape::Circle { center, radius } => (center, radius, sides_for(radius * zoom), 0.0),
-        Shape::Polygon { center, radius, sides, angle } => (center, radius, sides, angle),
+/// The N-gon that draws a circle, ring or polygon at `pose` and at this zoom.
+pub(crate) fn mesh_of(reflector: &Reflector, pose: Pose, zoom: f64) -> Option<Mesh> {
+    let (center, radius, sides, angle) = match reflector.contour_at(pose) {
+        Contour::Circle { center, radius } => (center, radius, sides_for(radius * zoom), 0.0),
+        Contour::Ngon { center, radius, sides, angle } => (center, radius, sides, angle),
         _ => return None,
     };
     let (mut mesh, turn) = (ngon(sides, radius, reflector.thickness, palette::BODY, palette::BODY), direction(angle));

@@ -76,7 +76,8 @@ impl Drag {
             }
             Purpose::Pull { id, item, grip, pixel } => {
                 let mut item = item.clone();
-                let figures = grip.pull(&mut item, to, time, *pixel, snap);
+                let pose = pose(&item, time);
+                let figures = grip.pull(&mut item, to, pose, *pixel, snap);
                 editor.apply([Edit::Replace(id.index, item)])?;
                 Ok(figures.unwrap_or_default())
             }

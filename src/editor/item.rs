@@ -1,12 +1,12 @@
 //! What can be done alike to every kind of item.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::snap::tidy;
 use crate::geometry::{Pose, direction};
-use crate::scene::{Item, Scene, Shape};
+use crate::scene::{Item, Scene};
+use crate::shape::snap::tidy;
 
 /// The point that an item is moved by and turned about, at time 0.
 pub(crate) fn anchor(item: &Item) -> DVec2 {
@@ -33,55 +33,28 @@ pub(crate) fn middle(items: impl Iterator<Item = Item>) -> DVec2 {
 }
 
 pub(crate) fn moved(item: Item, offset: DVec2) -> Item {
-    carried(item, |point| point + offset)
+    transformed(item, |point| point + offset, |angle| angle)
 }
 
 /// `item` turned counter-clockwise about `pivot`.
-pub(crate) fn turned(item: Item, pivot: DVec2, degrees: f64) -> Item {
+pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
     let axis = direction(degrees);
-    let mut item = carried(item, |point| pivot + axis.rotate(point - pivot));
     if let Item::Missile(shot) = &mut item {
         shot.velocity = axis.rotate(shot.velocity).map(tidy);
     }
-    if let Some(angle) = angle_mut(&mut item) {
-        *angle = tidy((*angle + degrees).rem_euclid(360.0));
-    }
-    item
+    transformed(item, |point| pivot + axis.rotate(point - pivot), |angle| tidy((angle + degrees).rem_euclid(360.0)))
 }
 
-/// `item` with each of its points taken to another.
-fn carried(mut item: Item, carry: impl Fn(DVec2) -> DVec2) -> Item {
-    let points = match &mut item {
-        Item::Reflector(reflector) => match &mut reflector.shape {
-            Shape::Circle { center, .. }
-            | Shape::Polygon { center, .. }
-            | Shape::Box { center, .. }
-            | Shape::Arc { center, .. } => vec![center],
-            Shape::Wall { from, to } => vec![from, to],
-        },
-        Item::Zone(zone) => vec![&mut zone.center],
-        Item::Missile(shot) => vec![&mut shot.position],
-        Item::Emitter(emitter) => vec![&mut emitter.position],
-    };
-    for point in points {
-        let there = carry(*point);
-        if there != *point {
-            *point = there.map(tidy);
-        }
+/// `item` with each of its points and angles mapped. A point that does not move keeps its bits.
+fn transformed(mut item: Item, carry: impl Fn(DVec2) -> DVec2, turn: impl Fn(f64) -> f64) -> Item {
+    let carry = |point| Some(carry(point)).filter(|&there| there != point).map_or(point, |there| there.map(tidy));
+    match &mut item {
+        Item::Reflector(reflector) => reflector.reshape(|shape| shape.transform(&carry, &turn)),
+        Item::Zone(zone) => zone.reshape(|shape| shape.transform(&carry, &turn)),
+        Item::Missile(shot) => shot.position = carry(shot.position),
+        Item::Emitter(emitter) => (emitter.position, emitter.angle) = (carry(emitter.position), turn(emitter.angle)),
     }
     item
-}
-
-pub(super) fn angle_mut(item: &mut Item) -> Option<&mut f64> {
-    match item {
-        Item::Reflector(reflector) => match &mut reflector.shape {
-            Shape::Polygon { angle, .. } | Shape::Box { angle, .. } | Shape::Arc { angle, .. } => Some(angle),
-            Shape::Circle { .. } | Shape::Wall { .. } => None,
-        },
-        Item::Zone(zone) => Some(&mut zone.angle),
-        Item::Emitter(emitter) => Some(&mut emitter.angle),
-        Item::Missile(_) => None,
-    }
 }
 
 pub(crate) fn name_mut(item: &mut Item) -> Option<&mut String> {
@@ -95,25 +68,35 @@ pub(crate) fn name_mut(item: &mut Item) -> Option<&mut String> {
 /// Gives new items names that nothing else in the scene has.
 pub(crate) fn named_uniquely(scene: &Scene, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
     let names = scene.reflectors.iter().map(|reflector| &reflector.name);
-    let mut taken: BTreeSet<String> = names.chain(scene.zones.iter().map(|zone| &zone.name)).cloned().collect();
+    let taken = names.chain(scene.zones.iter().map(|zone| &zone.name)).cloned().collect();
+    let mut names = Names { taken, last_numbers: BTreeMap::new() };
     let rename = |mut item: Item| {
         if let Some(name) = name_mut(&mut item) {
-            *name = free_name(name, &taken);
-            taken.insert(name.clone());
+            *name = names.take(name);
         }
         item
     };
     items.into_iter().map(rename).collect()
 }
 
-/// `wall` if it is free, or else `wall-2`, `wall-3` and so on.
-fn free_name(wanted: &str, taken: &BTreeSet<String>) -> String {
-    let numbered = wanted.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
-    let (stem, mut number) = numbered.map_or((wanted, 1), |(stem, number)| (stem, u64::from(number)));
-    let mut name = wanted.to_owned();
-    while taken.contains(&name) {
-        number += 1;
-        name = format!("{stem}-{number}");
+/// Hands out names that nothing else has.
+struct Names {
+    taken: BTreeSet<String>,
+    /// The last number given to each stem, so that a paste does not search the same numbers for every item.
+    last_numbers: BTreeMap<String, u64>,
+}
+
+impl Names {
+    /// `wall` if it is free, or else `wall-2`, `wall-3` and so on.
+    fn take(&mut self, wanted: &str) -> String {
+        let numbered = wanted.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+        let (stem, own_number) = numbered.unwrap_or((wanted, 1));
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let number = self.last_numbers.entry(stem.to_owned()).or_default();
+            *number = 1 + (*number).max(own_number.into());
+            name = format!("{stem}-{number}");
+        }
+        name
     }
-    name
 }

@@ -2,10 +2,11 @@
 
 use glam::DVec2;
 
-use super::handle::{aim_figures, line_figures, size_figures};
-use super::snap::{Snap, figure, tidy};
+use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
 use crate::scene::{Effect, Emitter, Item, Reflector, Shape, Shot, Zone};
+use crate::shape::handle::{line_figures, size_figures};
+use crate::shape::snap::{Snap, figure, tidy};
 
 /// The speed that a drag of one unit gives.
 const SPEED_PER_UNIT: f64 = 3.0;

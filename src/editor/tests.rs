@@ -78,7 +78,7 @@ fn perform(editor: &mut Editor, gesture: &Gesture, snapped: bool) -> Result<(), 
             (grabbed.and_then(|id| Drag::moving(editor, id, DVec2::ZERO)), path.clone())
         }
         Gesture::Pull(handle, path) => {
-            let handle = editor.sole().map(|(_, item)| *handle.get(&handles(&item, 0.0, PIXEL)));
+            let handle = editor.sole().map(|(_, item)| *handle.get(&handles(&item, item::pose(&item, 0.0), PIXEL)));
             (handle.and_then(|handle| Drag::pulling(editor, handle.grip, handle.position, PIXEL)), path.clone())
         }
         Gesture::Enclose(from, to) => (Some(Drag::enclosing(editor, *from)), vec![*to]),
@@ -163,7 +163,7 @@ fn grabbing_any_handle_where_it_stands_changes_nothing() {
     for piece in PaletteItem::ALL {
         let mut editor = editor_with(piece, at(1.0, 1.0), at(5.0, 1.0));
         let (before, (_, item)) = (editor.scene().clone(), editor.sole().unwrap());
-        for handle in handles(&item, 0.0, PIXEL) {
+        for handle in handles(&item, item::pose(&item, 0.0), PIXEL) {
             assert_ne!(pull(&mut editor, handle.grip, handle.position, 0.0), "", "{piece:?} {handle:?}");
             assert_eq!(*editor.scene(), before, "{piece:?} {handle:?}");
         }
@@ -185,7 +185,7 @@ fn handles_ride_on_a_moving_reflector() {
     let mut circle = editor.scene().reflectors[0].clone();
     (circle.velocity, circle.spin) = (at(2.0, 0.0), 45.0);
     editor.apply([Edit::Replace(0, Item::Reflector(circle.clone()))]).unwrap();
-    assert_eq!(handles(&Item::Reflector(circle), 2.0, PIXEL)[0].position, at(4.0, 1.0));
+    assert_eq!(handles(&Item::Reflector(circle.clone()), circle.pose(2.0), PIXEL)[0].position, at(4.0, 1.0));
     pull(&mut editor, Grip::Radius, at(4.0, 3.0), 2.0);
     assert_eq!(editor.scene().reflectors[0].shape, Shape::Circle { center: DVec2::ZERO, radius: 3.0 });
 }

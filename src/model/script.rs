@@ -11,7 +11,8 @@ use super::recipe::{Description, Recipe};
 use super::trigger::Trigger;
 use super::{Contact, Model, ModelError, Response, Rule};
 use crate::diagnostic::Complaint;
-use crate::scene::{Reflector, Shape};
+use crate::scene::{Choice, Reflector};
+use crate::shape::{Field, ShapeKey};
 use crate::world::{Missile, World};
 
 /// The function that a script must define.
@@ -176,22 +177,20 @@ fn describe(contact: &Contact<'_>) -> Map {
 
 /// A reflector as it stands at `time`, under the scene format's keys.
 fn describe_reflector(reflector: &Reflector, time: f64) -> Map {
-    let outline = reflector.shape_at(time);
-    let (shape, mut keys) = match outline {
-        Shape::Circle { radius, .. } => ("circle", map([("radius", radius.into())])),
-        Shape::Polygon { radius, sides, angle, .. } => {
-            ("polygon", map([("radius", radius.into()), ("sides", i64::from(sides).into()), ("angle", angle.into())]))
-        }
-        Shape::Box { size, angle, .. } => ("box", map([("size", Dynamic::from(size)), ("angle", angle.into())])),
-        Shape::Wall { from, to } => ("wall", map([("from", Dynamic::from(from)), ("to", Dynamic::from(to))])),
-        Shape::Arc { radius, angle, span, .. } => {
-            ("arc", map([("radius", radius.into()), ("span", span.into()), ("angle", angle.into())]))
-        }
+    let mut shape = reflector.posed(reflector.pose(time), reflector.spin * time % 360.0);
+    let entry = |ShapeKey { name, field, .. }| {
+        let value = match field {
+            Field::Point(pair) | Field::Size(pair) => Dynamic::from(*pair),
+            Field::Length(number) | Field::Angle(number) | Field::Span(number) => (*number).into(),
+            Field::Sides(sides) => i64::from(*sides).into(),
+        };
+        (name.into(), value)
     };
+    let mut keys: Map = shape.keys().into_iter().map(entry).collect();
     keys.extend(map([
         ("name", reflector.name.as_str().into()),
-        ("shape", shape.into()),
-        ("center", Dynamic::from(outline.pivot())),
+        ("shape", shape.shape().word().into()),
+        ("center", Dynamic::from(shape.shape().pivot())),
         ("thickness", reflector.thickness.into()),
         ("restitution", reflector.restitution.into()),
     ]));

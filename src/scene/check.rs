@@ -1,57 +1,13 @@
 //! The rules that a scene obeys, whether it was read, edited or built in code.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use glam::DVec2;
 
-use super::format::{Choice, Key, Keys, Value, Visitor};
+use super::keys::{Choice, Key, Keys, Value, Visitor};
 use super::limits::{MAX_ITEMS, MAX_MISSILES, MAX_SIDES};
-use super::{Edges, Emitter, Kind, Reflector, Scene, Shape, Shot};
+use super::{Edges, Emitter, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
-
-/// A value that a scene may not hold.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Invalid {
-    /// The way to it from the top of the scene.
-    pub(super) path: Vec<Step>,
-    pub(crate) complaint: Complaint,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Step {
-    Key(&'static str),
-    Index(usize),
-}
-
-impl Invalid {
-    /// A fault in the value of `key`. Its `problem` is a predicate, such as "is negative".
-    pub(super) fn of_key(key: &'static str, problem: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { path: vec![Step::Key(key)], complaint: Complaint::new(problem, remedy).of_key(key) }
-    }
-
-    pub(super) fn no_such_item(kind: Kind, index: usize) -> Self {
-        let complaint = Complaint::new(format!("the scene has no {} {index}", kind.word()), "count from 0");
-        Self { path: Vec::new(), complaint }
-    }
-
-    /// The same fault, seen from the table that holds `table`.
-    pub(super) fn within(mut self, table: &'static str, index: Option<usize>) -> Self {
-        self.path.splice(..0, [Step::Key(table)].into_iter().chain(index.map(Step::Index)));
-        self
-    }
-}
-
-impl fmt::Display for Invalid {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let [Step::Key(list), Step::Index(index), ..] = self.path[..] {
-            write!(out, "{list} {index}: ")?;
-        }
-        write!(out, "{}; {}", self.complaint.problem, self.complaint.remedy)
-    }
-}
-
-impl std::error::Error for Invalid {}
 
 impl Scene {
     /// Checks every value against the format's rules and limits.
@@ -66,35 +22,28 @@ impl Scene {
         self.check_start(shot.position, shot.radius)
     }
 
-    /// Checks one item of a scene that is otherwise valid.
+    /// Checks one item without looking at any other, in constant time.
     pub(super) fn check_item(&self, kind: Kind, index: usize) -> Result<(), Invalid> {
-        let check_name = |name: &str| match self.names().filter(|&(_, _, other)| other == name).count() {
-            1 => Ok(()),
-            _ => Err(name_taken(name)),
-        };
         let checked = match kind {
-            Kind::Reflector => {
-                let reflector = &self.reflectors[index];
-                check_limits(&mut reflector.clone()).and_then(|()| check_name(&reflector.name))
-            }
-            Kind::Zone => {
-                check_limits(&mut self.zones[index].clone()).and_then(|()| check_name(&self.zones[index].name))
-            }
+            Kind::Reflector => check_limits(&mut self.reflectors[index].clone()),
+            Kind::Zone => check_limits(&mut self.zones[index].clone()),
             Kind::Missile => check_limits(&mut self.missiles[index].clone()),
             Kind::Emitter => check_limits(&mut self.emitters[index].clone()),
         };
         checked.map_err(|invalid| invalid.within(kind.word(), Some(index)))?;
-        self.check_fit(kind, index)?;
+        self.check_fit(kind, index)
+    }
+
+    /// Checks, in one pass, that each of the `new` names is given only once and that the totals are within limits.
+    pub(super) fn check_additions(&self, new: &BTreeSet<String>) -> Result<(), Invalid> {
+        first_duplicate(self.names().filter(|&(_, _, name)| new.contains(name)))?;
         self.check_totals()
     }
 
     /// Checks the rules that tie one key to another.
     pub(super) fn check_relations(&self) -> Result<(), Invalid> {
         self.check_totals()?;
-        let mut taken = BTreeSet::new();
-        if let Some((kind, index, name)) = self.names().find(|&(_, _, name)| !taken.insert(name)) {
-            return Err(name_taken(name).within(kind.word(), Some(index)));
-        }
+        first_duplicate(self.names())?;
         Kind::CHOICES
             .iter()
             .try_for_each(|&(_, kind)| (0..self.count(kind)).try_for_each(|at| self.check_fit(kind, at)))
@@ -145,16 +94,13 @@ impl Scene {
             let complaint = Complaint::new(format!("the scene passes the limit of {MAX_ITEMS} entries"), "use fewer");
             return Err(Invalid { path: Vec::new(), complaint });
         }
-        let fired = self.emitters.iter().map(|emitter| u64::from(emitter.count) * u64::from(emitter.volleys));
+        let fired = self.emitters.iter().map(Emitter::total);
         if let Some(index) = first_past(fired, MAX_MISSILES) {
             let key = if self.emitters[index].volleys > 1 { "volleys" } else { "count" };
             let problem = format!("takes the scene past the limit of {MAX_MISSILES} missiles");
             return Err(Invalid::of_key(key, problem, "lower `count` or `volleys`").within("emitter", Some(index)));
         }
-        let sides = self.reflectors.iter().map(|reflector| match reflector.shape {
-            Shape::Polygon { sides, .. } => sides.into(),
-            _ => 0,
-        });
+        let sides = self.reflectors.iter().map(|reflector| reflector.primitive().sides());
         if let Some(index) = first_past(sides, MAX_SIDES) {
             let problem = format!("takes the scene past the limit of {MAX_SIDES} sides");
             return Err(Invalid::of_key("sides", problem, "use circles").within("reflector", Some(index)));
@@ -163,29 +109,28 @@ impl Scene {
     }
 }
 
-/// The index of the amount that takes the running total past `most`.
-fn first_past(mut amounts: impl Iterator<Item = u64>, most: u64) -> Option<usize> {
+/// The index of the amount that takes the running total past `max`.
+fn first_past(mut amounts: impl Iterator<Item = u64>, max: u64) -> Option<usize> {
     let mut total = 0;
     amounts.position(|amount| {
         total += amount;
-        total > most
+        total > max
     })
 }
 
-fn name_taken(name: &str) -> Invalid {
+fn first_duplicate<'a>(mut names: impl Iterator<Item = (Kind, usize, &'a str)>) -> Result<(), Invalid> {
+    let mut taken = BTreeSet::new();
+    let Some((kind, index, name)) = names.find(|&(_, _, name)| !taken.insert(name)) else { return Ok(()) };
     let problem = format!("is {}, a duplicate of another reflector's or zone's", quoted(name));
-    Invalid::of_key("name", problem, "give each its own name, so that events tell them apart")
+    let remedy = "give each its own name, so that events tell them apart";
+    Err(Invalid::of_key("name", problem, remedy).within(kind.word(), Some(index)))
 }
 
 fn check_reflector(reflector: &Reflector) -> Result<(), Invalid> {
     if reflector.name == "arena" {
         return Err(Invalid::of_key("name", "is `arena`, which is what events call the edges", "choose another"));
     }
-    let room = match reflector.shape {
-        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } | Shape::Arc { radius, .. } => 2.0 * radius,
-        Shape::Box { size, .. } => size.min_element(),
-        Shape::Wall { .. } => f64::INFINITY,
-    };
+    let room = reflector.primitive().max_thickness();
     if reflector.thickness > room {
         let problem = format!("is {}, so the inner face would pass the centre", reflector.thickness);
         return Err(Invalid::of_key("thickness", problem, format!("make it at most {room}")));

@@ -1,11 +1,9 @@
 //! One change to a scene. It serves the editor, undo, the player's moves and replays alike.
 
+use std::collections::BTreeSet;
 use std::mem::replace;
 
-use glam::DVec2;
-
-use super::format::Choice;
-use super::{Arena, Emitter, Goal, Invalid, Reflector, Scene, Shot, Zone};
+use super::{Invalid, Item, Kind, Scene, Settings};
 
 /// A change to a scene. Items are addressed by their kind and their index among that kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,109 +19,70 @@ pub enum Edit {
     Settings(Settings),
 }
 
-/// Something that stands in a scene.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Item {
-    /// A `[[reflector]]`.
-    Reflector(Reflector),
-    /// A `[[zone]]`.
-    Zone(Zone),
-    /// A `[[missile]]`.
-    Missile(Shot),
-    /// An `[[emitter]]`.
-    Emitter(Emitter),
-}
-
-/// Which of a scene's lists an item is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "they mirror `Item`")]
-pub enum Kind {
-    Reflector,
-    Zone,
-    Missile,
-    Emitter,
-}
-
-impl Choice for Kind {
-    const CHOICES: &[(&str, Self)] =
-        &[("reflector", Self::Reflector), ("zone", Self::Zone), ("missile", Self::Missile), ("emitter", Self::Emitter)];
-}
-
-impl Item {
-    /// Which list it belongs in.
-    pub fn kind(&self) -> Kind {
-        match self {
-            Self::Reflector(_) => Kind::Reflector,
-            Self::Zone(_) => Kind::Zone,
-            Self::Missile(_) => Kind::Missile,
-            Self::Emitter(_) => Kind::Emitter,
-        }
-    }
-}
-
-/// The fields of a [`Scene`] that belong to no item.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "they mirror `Scene`")]
-pub struct Settings {
-    pub name: String,
-    pub description: String,
-    pub tick_rate: f64,
-    pub gravity: DVec2,
-    pub missiles_collide: bool,
-    pub arena: Arena,
-    pub goal: Option<Goal>,
-}
-
 impl Scene {
-    /// What an [`Edit::Settings`] would replace.
-    pub fn settings(&self) -> Settings {
-        let Self { tick_rate, gravity, missiles_collide, arena, .. } = *self;
-        Settings {
-            name: self.name.clone(),
-            description: self.description.clone(),
-            tick_rate,
-            gravity,
-            missiles_collide,
-            arena,
-            goal: self.goal.clone(),
-        }
+    /// Makes the change and returns the edit that undoes it. A refused edit changes nothing.
+    ///
+    /// Replacing an item takes constant time, unless it changes the name or adds sides or missiles.
+    pub fn apply(&mut self, edit: Edit) -> Result<Edit, Invalid> {
+        Ok(self.apply_all([edit])?.remove(0))
     }
 
-    /// Makes the change and returns the edit that undoes it. A refused edit changes nothing.
-    pub fn apply(&mut self, edit: Edit) -> Result<Edit, Invalid> {
-        let (touched, places) = match &edit {
-            Edit::Insert(index, item) => (Some((item.kind(), *index)), self.count(item.kind()) + 1),
-            Edit::Replace(index, item) => (Some((item.kind(), *index)), self.count(item.kind())),
-            Edit::Remove(kind, index) => (Some((*kind, *index)), self.count(*kind)),
-            Edit::Settings(_) => (None, 0),
-        };
-        if let Some((kind, index)) = touched.filter(|&(_, index)| index >= places) {
-            return Err(Invalid::no_such_item(kind, index));
-        }
-        let undo = self.change(edit);
-        let verdict = match touched {
-            _ if matches!(undo, Edit::Insert(..)) => Ok(()),
-            Some((kind, index)) => self.check_item(kind, index),
-            None => self.validate(),
-        };
-        if let Err(invalid) = verdict {
-            self.change(undo);
+    /// Makes all of the edits or, if one is refused, none. Returns the edit that undoes each, in the same order.
+    ///
+    /// It accepts what [`apply`](Self::apply) would one by one, but a run of insertions costs one pass over the scene.
+    pub(crate) fn apply_all(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<Vec<Edit>, Invalid> {
+        let mut undos = Vec::new();
+        if let Err(invalid) = self.apply_until_refused(edits, &mut undos) {
+            for undo in undos.into_iter().rev() {
+                self.change(undo);
+            }
             return Err(invalid);
         }
-        Ok(undo)
+        Ok(undos)
     }
 
-    /// How many items of a kind it has.
-    pub(crate) fn count(&self, kind: Kind) -> usize {
-        match kind {
-            Kind::Reflector => self.reflectors.len(),
-            Kind::Zone => self.zones.len(),
-            Kind::Missile => self.missiles.len(),
-            Kind::Emitter => self.emitters.len(),
+    fn apply_until_refused(
+        &mut self,
+        edits: impl IntoIterator<Item = Edit>,
+        undos: &mut Vec<Edit>,
+    ) -> Result<(), Invalid> {
+        // The names that have come in since the whole scene was last checked, if it needs checking.
+        let mut unchecked: Option<BTreeSet<String>> = None;
+        for edit in edits {
+            // Only an insertion is sure not to hide an earlier one's fault.
+            if let Some(names) = unchecked.take_if(|_| !matches!(edit, Edit::Insert(..))) {
+                self.check_additions(&names)?;
+            }
+            self.check_index(&edit)?;
+            let (Edit::Insert(index, item) | Edit::Replace(index, item)) = &edit else {
+                let is_settings = matches!(edit, Edit::Settings(_));
+                undos.push(self.change(edit));
+                if is_settings {
+                    self.validate()?;
+                }
+                continue;
+            };
+            let (kind, index, name, share) =
+                (item.kind(), *index, item.name().map(String::from), item.share_of_total());
+            let undo = self.change(edit);
+            if !matches!(&undo, Edit::Replace(_, old) if old.name() == name.as_deref() && old.share_of_total() >= share)
+            {
+                unchecked.get_or_insert_default().extend(name);
+            }
+            undos.push(undo);
+            self.check_item(kind, index)?;
         }
+        unchecked.map_or(Ok(()), |names| self.check_additions(&names))
+    }
+
+    fn check_index(&self, edit: &Edit) -> Result<(), Invalid> {
+        let (kind, index, spare) = match edit {
+            Edit::Insert(index, item) => (item.kind(), *index, 1),
+            Edit::Replace(index, item) => (item.kind(), *index, 0),
+            Edit::Remove(kind, index) => (*kind, *index, 0),
+            Edit::Settings(_) => return Ok(()),
+        };
+        if index < self.count(kind) + spare { Ok(()) } else { Err(Invalid::no_such_item(kind, index)) }
     }
 
     fn change(&mut self, edit: Edit) -> Edit {
@@ -169,16 +128,40 @@ impl Scene {
             }
         }
     }
+}
 
-    pub(super) fn replace_settings(&mut self, new: Settings) {
-        Settings {
-            name: self.name,
-            description: self.description,
-            tick_rate: self.tick_rate,
-            gravity: self.gravity,
-            missiles_collide: self.missiles_collide,
-            arena: self.arena,
-            goal: self.goal,
-        } = new;
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::scene::{Emitter, Zone};
+
+    fn any_edit() -> impl Strategy<Value = Edit> {
+        let zone = "[a-e]".prop_map(|name| Item::Zone(Zone::new(name, DVec2::ZERO, DVec2::ONE)));
+        let gun =
+            (1..6_000_000_u32).prop_map(|count| Item::Emitter(Emitter { count, ..Emitter::new(DVec2::ZERO, 1.0) }));
+        (0..5, 0..2_usize, prop_oneof![zone, gun]).prop_map(|(choice, index, item)| match choice {
+            0 => Edit::Remove(item.kind(), index),
+            1 => Edit::Replace(index, item),
+            _ => Edit::Insert(0, item),
+        })
+    }
+
+    proptest! {
+        #[test]
+        fn a_batch_is_accepted_just_if_every_step_leaves_a_valid_scene(edits in prop::collection::vec(any_edit(), 1..7)) {
+            let mut stepped = Scene::default();
+            let is_sound = edits.iter().all(|edit| {
+                stepped.check_index(edit).is_ok() && {
+                    stepped.change(edit.clone());
+                    stepped.validate().is_ok()
+                }
+            });
+            let mut batched = Scene::default();
+            prop_assert_eq!(batched.apply_all(edits).is_ok(), is_sound);
+            prop_assert_eq!(batched, if is_sound { stepped } else { Scene::default() });
+        }
     }
 }

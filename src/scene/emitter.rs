@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use super::keys::{Keys, Visitor};
+use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, THICKNESS, VELOCITY};
 use crate::geometry::direction;
 
 /// One missile, about to be fired.
@@ -74,6 +76,11 @@ impl Emitter {
         }
     }
 
+    /// How many missiles it fires in all.
+    pub(crate) fn total(&self) -> u64 {
+        u64::from(self.count) * u64::from(self.volleys)
+    }
+
     /// Missile `index` of a volley.
     pub(crate) fn shot(&self, index: u32) -> Shot {
         let (position, velocity) = self.launch(index);
@@ -97,4 +104,42 @@ impl Emitter {
         }
         low
     }
+}
+
+impl Keys for Shot {
+    fn blank() -> Self {
+        Self::new(DVec2::ZERO, DVec2::ZERO)
+    }
+
+    fn keys(&mut self, visit: &mut impl Visitor) {
+        visit.required("position", &mut self.position, COORDINATE, "Where its centre starts.");
+        visit.required("velocity", &mut self.velocity, VELOCITY, "Units a second.");
+        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass);
+    }
+}
+
+impl Keys for Emitter {
+    fn blank() -> Self {
+        Self::new(DVec2::ZERO, 0.0)
+    }
+
+    fn keys(&mut self, visit: &mut impl Visitor) {
+        let usual = Self::blank();
+        visit.required("position", &mut self.position, COORDINATE, "The middle of its muzzle.");
+        visit.required("speed", &mut self.speed, SPEED, "Its missiles' speed, in units a second.");
+        visit.optional("angle", &mut self.angle, usual.angle, ANGLE, "The heading of a volley's middle, in degrees.");
+        visit.optional("count", &mut self.count, usual.count, COUNT, "Missiles in a volley.");
+        visit.optional("spread", &mut self.spread, usual.spread, ANGLE, "The degrees that a volley fans over.");
+        visit.optional("width", &mut self.width, usual.width, THICKNESS, "The width of its muzzle.");
+        visit.optional("volleys", &mut self.volleys, usual.volleys, COUNT, "How many volleys it fires.");
+        visit.optional("interval", &mut self.interval, usual.interval, INTERVAL, "Seconds between volleys.");
+        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass);
+    }
+}
+
+fn missile_keys(visit: &mut impl Visitor, radius: &mut f64, layer: &mut String, mass: &mut f64) {
+    let usual = Shot::blank();
+    visit.optional("radius", radius, usual.radius, SIZE, "A missile's radius.");
+    visit.optional("layer", layer, usual.layer, NAME, "Decides which reflectors a missile meets.");
+    visit.optional("mass", mass, usual.mass, MASS, "Matters when missiles collide.");
 }

@@ -1,86 +1,26 @@
 //! The scene's TOML form.
-//!
-//! Each table lists its keys once, in [`Keys::keys`]. Reading, writing, checking limits and the JSON Schema are four
-//! [`Visitor`]s of that list, so they cannot disagree.
 
-mod goal;
 mod read;
 mod schema;
 mod syntax;
-mod tables;
 #[cfg(test)]
 mod tests;
-mod value;
 mod write;
 
 use std::ops::Range;
 use std::path::Path;
 
-use toml_edit::{DocumentMut, TableLike};
+use toml_edit::DocumentMut;
 
 pub(crate) use read::read_inline;
 pub(crate) use schema::schema;
-pub(crate) use value::{Choice, Value};
 pub(crate) use write::write_inline;
 
 use super::Scene;
+use super::keys::spelling_of;
+pub(crate) use super::keys::{Choice, Keys};
 use crate::diagnostic::{Complaint, Diagnostic};
 use write::Defaults;
-
-/// A table of the format.
-pub(crate) trait Keys: Clone + PartialEq {
-    /// Something to read into.
-    fn blank() -> Self;
-
-    /// Shows `visit` each key, in the order in which they are written.
-    fn keys(&mut self, visit: &mut impl Visitor);
-
-    /// Where the keys depend on `shape`: each of its values, with a table of that shape.
-    fn shapes() -> Vec<(&'static str, Self)> {
-        Vec::new()
-    }
-}
-
-/// One key of a table.
-pub(crate) struct Key<V: Value> {
-    pub name: &'static str,
-    /// What leaving it out means; `None` if it is required.
-    pub default: Option<V>,
-    pub limit: V::Limit,
-    /// What editors show beside it.
-    pub about: &'static str,
-}
-
-/// Something done to every key of a table.
-pub(crate) trait Visitor {
-    fn key<V: Value>(&mut self, key: Key<V>, value: &mut V);
-
-    /// A `[table]` that may be absent.
-    fn table<T: Keys>(&mut self, name: &'static str, table: &mut Option<T>, about: &'static str);
-
-    /// Any number of `[[table]]` entries.
-    fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, about: &'static str);
-
-    /// The place of the table in its list, where that is known.
-    fn index(&self) -> Option<usize> {
-        None
-    }
-
-    fn required<V: Value>(&mut self, name: &'static str, value: &mut V, limit: V::Limit, about: &'static str) {
-        self.key(Key { name, default: None, limit, about }, value);
-    }
-
-    fn optional<V: Value>(
-        &mut self,
-        name: &'static str,
-        value: &mut V,
-        default: V,
-        limit: V::Limit,
-        about: &'static str,
-    ) {
-        self.key(Key { name, default: Some(default), limit, about }, value);
-    }
-}
 
 /// A complaint about some bytes of the text being read.
 pub(crate) type SpannedError = (Complaint, Range<usize>);
@@ -141,15 +81,4 @@ impl Scene {
 
 fn stem(origin: &str) -> &str {
     Path::new(origin).file_stem().and_then(|stem| stem.to_str()).filter(|&stem| stem != "-").unwrap_or("untitled")
-}
-
-/// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and `centre` do not matter.
-fn spells(typed: &str, key: &str) -> bool {
-    let plain = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
-    typed.bytes().map(plain).eq(key.bytes().map(plain)) || (key == "center" && typed.eq_ignore_ascii_case("centre"))
-}
-
-/// How `table` spells `key`, if it has it.
-fn spelling_of<'a>(key: &str, table: &'a dyn TableLike) -> Option<&'a str> {
-    table.iter().map(|(typed, _)| typed).find(|typed| spells(typed, key))
 }

@@ -3,7 +3,10 @@
 use glam::DVec2;
 
 use super::Role;
+use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
+use super::limits::AREA;
 use crate::geometry::Rectangle;
+use crate::shape::{BoxShape, Primitive};
 
 /// A rotated rectangle, tested against a missile's centre.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,8 +52,40 @@ impl Zone {
         Rectangle::new(self.center, self.size, self.angle)
     }
 
+    /// The box that has its keys and handles.
+    pub(crate) fn primitive(&self) -> BoxShape {
+        BoxShape { center: self.center, size: self.size, angle: self.angle }
+    }
+
+    /// Changes its place, size or angle through its [`primitive`](Self::primitive).
+    pub(crate) fn reshape<R>(&mut self, change: impl FnOnce(&mut dyn Primitive) -> R) -> R {
+        let mut primitive = self.primitive();
+        let result = change(&mut primitive);
+        BoxShape { center: self.center, size: self.size, angle: self.angle } = primitive;
+        result
+    }
+
     /// The tolerance in force.
     pub(crate) fn slack(&self) -> f64 {
         self.tolerance.unwrap_or(Self::RELATIVE_TOLERANCE * self.size.x * self.size.y)
     }
+}
+
+impl Keys for Zone {
+    fn blank() -> Self {
+        Self::new("", DVec2::ZERO, DVec2::ONE)
+    }
+
+    fn keys(&mut self, visit: &mut impl Visitor) {
+        numbered_name(visit, &mut self.name, "zone");
+        self.reshape(|shape| shape_keys(shape, visit));
+        visit.optional("effect", &mut self.effect, Effect::Watch, (), "Whether it reports missiles, or removes them.");
+        let about = "The slack of the area-sum test, in area units; by default, 1e-9 of its area.";
+        visit.optional("tolerance", &mut self.tolerance, None, AREA, about);
+        visit.optional("role", &mut self.role, None, (), "In a level: a target must be reached, and a gem may be.");
+    }
+}
+
+impl Choice for Effect {
+    const CHOICES: &[(&str, Self)] = &[("watch", Self::Watch), ("absorb", Self::Absorb)];
 }

@@ -117,13 +117,13 @@ fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle) {
 fn handles(canvas: &mut Canvas, puzzle: &Puzzle, controller: &Placing) {
     let (level, point) = (&puzzle.level, canvas.camera().units(1.0));
     for placement in controller.pieces.iter().flatten().filter(|placement| !placement.is_legal(level)) {
-        scenery::trace(canvas, placement.reflector(level).shape, Pen::new(palette::BAD, 3.0).dashed(Dash::Dashed));
+        scenery::trace(canvas, &placement.reflector(level).contour(), Pen::new(palette::BAD, 3.0).dashed(Dash::Dashed));
         for arm in [25.0, -25.0].map(|turn| direction(placement.angle + 90.0 + turn) * 16.0 * point) {
             canvas.line(placement.center - arm, placement.center + arm, Pen::new(palette::BAD, 3.0));
         }
     }
     if let Some(chosen) = controller.pieces[controller.chosen] {
-        scenery::trace(canvas, chosen.reflector(level).shape, Pen::glow(palette::TEXT.faded(0.25), 30.0));
+        scenery::trace(canvas, &chosen.reflector(level).contour(), Pen::glow(palette::TEXT.faded(0.25), 30.0));
     }
     if let Some([one, other]) = controller.knobs(puzzle.camera, level) {
         canvas.line(one, other, Pen::new(palette::TEXT.faded(0.35), 1.0));
@@ -139,7 +139,7 @@ fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Moves) {
     let (level, attempt) = (&puzzle.level, &puzzle.round.attempt);
     for placement in &plan.placements {
         let (ghost, piece) = (placement.reflector(level), &level.goal().pieces[placement.piece]);
-        scenery::trace(canvas, ghost.shape, HINT);
+        scenery::trace(canvas, &ghost.contour(), HINT);
         let end = placement.center + direction(placement.angle) * (piece.size / 2.0 + canvas.camera().units(16.0));
         let words: Vec<_> = ghost.layers.into_iter().flatten().chain([format!("{}°", placement.angle)]).collect();
         canvas.text(words.join(" "), end, 13.0, HINT.color);
@@ -154,7 +154,7 @@ fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Moves) {
     for mover in
         level.scene().reflectors.iter().filter(|reflector| reflector.velocity != DVec2::ZERO || reflector.spin != 0.0)
     {
-        scenery::trace(canvas, mover.shape_at(time), HINT);
+        scenery::trace(canvas, &mover.contour_at(mover.pose(time)), HINT);
     }
 }
 

@@ -9,7 +9,7 @@ use glam::DVec2;
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::editor::figure;
-use crate::scene::format::Choice;
+use crate::scene::Choice;
 
 const LABEL_WIDTH: f32 = 80.0;
 const SLIDER_FIGURE_WIDTH: f32 = 54.0;

@@ -30,17 +30,17 @@ pub(super) fn button(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response 
     if on || response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, look.corner_radius, look.weak_bg_fill);
     }
-    Pen { painter: ui.painter(), rect, color: look.text_color() }.icon(icon);
+    IconPainter { painter: ui.painter(), rect, color: look.text_color() }.icon(icon);
     response
 }
 
-struct Pen<'a> {
+struct IconPainter<'a> {
     painter: &'a Painter,
     rect: Rect,
     color: Color32,
 }
 
-impl Pen<'_> {
+impl IconPainter<'_> {
     fn icon(&self, icon: Icon) {
         match icon {
             Icon::Tool(tool) => self.tool(tool),

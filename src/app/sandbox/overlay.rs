@@ -118,7 +118,7 @@ impl Sandbox {
 fn outline(canvas: &mut Canvas, item: &Item, time: f64, pen: Pen) {
     let ring = canvas.camera().units(SOURCE_RING_RADIUS);
     match item {
-        Item::Reflector(reflector) => scenery::trace(canvas, reflector.shape_at(time), pen),
+        Item::Reflector(reflector) => scenery::trace(canvas, &reflector.contour_at(reflector.pose(time)), pen),
         Item::Zone(zone) => canvas.outline(zone.rectangle().corners(), pen),
         Item::Missile(shot) => canvas.circle(shot.position, ring.max(shot.radius), pen),
         Item::Emitter(emitter) => canvas.circle(emitter.position, ring, pen),

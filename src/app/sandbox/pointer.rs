@@ -42,7 +42,10 @@ impl Sandbox {
 
     pub(super) fn handles(&self) -> Vec<Handle> {
         let sole = self.editor.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
-        sole.map(|(_, item)| handles(&item, self.run.world().time(), self.view.pixel())).unwrap_or_default()
+        sole.map(|(_, item)| {
+            handles(&item, crate::editor::item::pose(&item, self.run.world().time()), self.view.pixel())
+        })
+        .unwrap_or_default()
     }
 
     pub(super) fn grip_under_pointer(&self) -> Option<Grip> {

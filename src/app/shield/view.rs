@@ -8,7 +8,7 @@ use crate::draw::palette::{self, Layers};
 use crate::draw::{Canvas, Color, Dash, Pen, scenery};
 use crate::game::shield::{Arcade, Player, ShieldState, Team, Turret, TurretKind};
 use crate::geometry::{direction, heading};
-use crate::scene::Shape;
+use crate::shape::Contour;
 
 /// The seconds for which a wave's name shows, and that its turrets take to grow in.
 const BANNER_SECONDS: f64 = 2.6;
@@ -54,7 +54,7 @@ fn side_color(team: Team) -> Color {
 
 /// A body whose core has the shape and colour of its next shot, and swells as that comes.
 fn turret(canvas: &mut Canvas, turret: &Turret, time: f64, player: DVec2, grown: f64) {
-    let Shape::Polygon { center, sides, angle, .. } = turret.body.shape_at(time) else { return };
+    let Contour::Ngon { center, sides, angle, .. } = turret.body.contour_at(turret.body.pose(time)) else { return };
     let (radius, pattern, charge) = (turret.radius * grown, turret.pattern(), turret.charge());
     let (next, bearing) = (pattern[0].0, turret.bearing(center, player));
     let color = side_color(next);
@@ -71,7 +71,7 @@ fn turret(canvas: &mut Canvas, turret: &Turret, time: f64, player: DVec2, grown:
     for plate in turret.armour() {
         scenery::trace(
             canvas,
-            plate.shape_at(time),
+            &plate.contour_at(plate.pose(time)),
             Pen::new(palette::RIM.faded(grown), plate.thickness * canvas.camera().zoom),
         );
     }

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use toml_edit::{Item, TableLike};
 
-use super::{Key, Keys, SpannedError, Value, Visitor, spelling_of, spells, syntax};
+use super::{SpannedError, syntax};
 use crate::diagnostic::{Complaint, quoted, suggest};
-use crate::scene::check::Step;
+use crate::scene::invalid::PathSegment;
+use crate::scene::keys::{Key, Keys, Value, Visitor, spelling_of, spells};
 use crate::scene::{Arena, Scene};
 
 /// A table, and the bytes that stand for it in a message: its header, if it has one.
-type Entry<'a> = (&'a dyn TableLike, Range<usize>);
+type SpannedTable<'a> = (&'a dyn TableLike, Range<usize>);
 
 pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, SpannedError> {
     let document = syntax::parse(text)?;
@@ -43,7 +44,7 @@ pub(super) fn read_list<T: Keys>(table: &dyn TableLike, name: &'static str) -> O
 
 fn read_into<T: Keys>(
     mut into: T,
-    (table, header): Entry<'_>,
+    (table, header): SpannedTable<'_>,
     title: &str,
     index: Option<usize>,
 ) -> Result<T, SpannedError> {
@@ -151,7 +152,7 @@ fn key_span(table: &dyn TableLike, typed: &str) -> Range<usize> {
 }
 
 /// The tables in `item`, however they are written: `[[name]]`, `[name]` or inline.
-fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, SpannedError> {
+fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<SpannedTable<'a>>, SpannedError> {
     let entry = |table: &'a dyn TableLike, span: Option<_>| (table, span.unwrap_or_default());
     let tables = match item {
         Item::ArrayOfTables(tables) => Some(tables.iter().map(|table| entry(table, table.span())).collect()),
@@ -164,7 +165,7 @@ fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<Entry<'a>>, SpannedErro
     tables.ok_or_else(|| (Complaint::new(format!("`{name}` must be a table"), remedy), span_of(item)))
 }
 
-fn only_entry<'a>(name: &str, item: &'a Item) -> Result<Entry<'a>, SpannedError> {
+fn only_entry<'a>(name: &str, item: &'a Item) -> Result<SpannedTable<'a>, SpannedError> {
     let [entry] = entries(name, item)?.try_into().map_err(|_| {
         (Complaint::new(format!("`{name}` must be one table"), format!("write a single [{name}]")), span_of(item))
     })?;
@@ -202,14 +203,14 @@ fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
 }
 
 /// The bytes that `path` leads to, or as far along it as the file goes.
-fn locate((table, header): Entry<'_>, path: &[Step]) -> Range<usize> {
-    let [Step::Key(name), rest @ ..] = path else { return header };
+fn locate((table, header): SpannedTable<'_>, path: &[PathSegment]) -> Range<usize> {
+    let [PathSegment::Key(name), rest @ ..] = path else { return header };
     let Some(item) = spelling_of(name, table).and_then(|typed| table.get(typed)) else { return header };
     let spellings = table.iter().filter(|(typed, _)| spells(typed, name));
     let mut tables: Vec<_> = spellings.flat_map(|(_, item)| entries(name, item).unwrap_or_default()).collect();
     tables.sort_by_key(|(_, header)| header.start);
     let (index, rest) = match rest {
-        [Step::Index(index), rest @ ..] => (*index, rest),
+        [PathSegment::Index(index), rest @ ..] => (*index, rest),
         _ => (0, rest),
     };
     tables.into_iter().nth(index).map_or_else(|| span_of(item), |entry| locate(entry, rest))

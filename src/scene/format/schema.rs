@@ -3,8 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 use toml_edit::Value as Toml;
 
-use super::{Key, Keys, Value, Visitor};
 use crate::scene::Scene;
+use crate::scene::keys::{Key, Keys, Value, Visitor};
 
 /// The schema of a scene file in its usual spelling.
 pub(crate) fn schema() -> Json {

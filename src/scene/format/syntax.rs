@@ -15,7 +15,7 @@ const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
 
 /// The tree of `text`, with spans into it.
 pub(super) fn parse(text: &str) -> Result<Document<String>, SpannedError> {
-    Document::parse(screened(text)?).map_err(|error| {
+    Document::parse(within_limits(text)?).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let problem = format!("this is not valid TOML: {}", error.message());
         (Complaint::new(problem, remedy(error.message(), line_around(text, &span))), span)
@@ -23,30 +23,30 @@ pub(super) fn parse(text: &str) -> Result<Document<String>, SpannedError> {
 }
 
 /// Refuses text past the limits before a tree is built of it, and puts keywords in lower case.
-fn screened(text: &str) -> Result<String, SpannedError> {
+fn within_limits(text: &str) -> Result<String, SpannedError> {
     if text.len() > MAX_BYTES {
         let problem = format!("the scene is larger than the limit of {} MB", MAX_BYTES >> 20);
         return Err((Complaint::new(problem, "make it smaller"), 0..0));
     }
-    let mut tidy = text.to_owned();
-    let mut tally = Tally::default();
+    let mut lowered = text.to_owned();
+    let mut cost = ParseCost::default();
     for token in Source::new(text).lex() {
         let span = token.span().start()..token.span().end();
-        tally.count(token.kind());
-        if let Some(complaint) = tally.excess() {
+        cost.count(token.kind());
+        if let Some(complaint) = cost.excess() {
             return Err((complaint, span));
         }
         if token.kind() == TokenKind::Atom && KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word))
         {
-            tidy[span].make_ascii_lowercase();
+            lowered[span].make_ascii_lowercase();
         }
     }
-    Ok(tidy)
+    Ok(lowered)
 }
 
 /// How much there has been so far of each thing that takes memory to parse.
 #[derive(Default)]
-struct Tally {
+struct ParseCost {
     tokens: usize,
     /// Headers in double brackets.
     entries: usize,
@@ -58,7 +58,7 @@ struct Tally {
     in_value: bool,
 }
 
-impl Tally {
+impl ParseCost {
     fn count(&mut self, token: TokenKind) {
         self.tokens += 1;
         match token {

@@ -6,7 +6,7 @@ use std::mem::take;
 use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
 
 use super::read::{read_entry, read_list};
-use super::{Key, Keys, Value, Visitor, spelling_of, spells};
+use crate::scene::keys::{Key, Keys, Value, Visitor, spelling_of, spells};
 
 /// How many old entries are searched for each new one, which keeps saving a huge scene linear.
 const SEARCH_DEPTH: usize = 1000;
@@ -134,7 +134,7 @@ impl Visitor for Writer<'_> {
 
 /// For each of `wanted`, the old table that it most likely came from, or else a new one, placed in the file in order.
 fn tables_for<T: Keys>(wanted: &[T], mut old: Vec<Table>) -> Vec<Table> {
-    let sources = trace_sources(wanted, &old);
+    let sources = match_entries(wanted, &old);
     let mut places: Vec<_> = sources.iter().flatten().filter_map(|&source| old[source].position()).collect();
     places.sort_unstable();
     let mut place = places.first().copied().or_else(|| old.first()?.position());
@@ -154,7 +154,7 @@ fn tables_for<T: Keys>(wanted: &[T], mut old: Vec<Table>) -> Vec<Table> {
 }
 
 /// Pairs entries with old tables: the unchanged first, then each of the rest with the one that shares most keys.
-fn trace_sources<T: Keys>(wanted: &[T], old: &[Table]) -> Vec<Option<usize>> {
+fn match_entries<T: Keys>(wanted: &[T], old: &[Table]) -> Vec<Option<usize>> {
     let readable = old.iter().enumerate().filter_map(|(index, table)| Some((index, read_entry::<T>(table, index)?)));
     let mut unclaimed: VecDeque<_> = readable.collect();
     let mut claim_equal = |entry: &T| {

@@ -1,10 +1,8 @@
 //! The fields of each kind of item.
 
-use glam::DVec2;
-
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
-use crate::geometry::{direction, heading};
-use crate::scene::{Emitter, Item, Reflector, Role, Shape, Shot, Zone};
+use crate::scene::{Emitter, Item, Reflector, Role, Shot, Zone};
+use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
 const CLASSIC_TOLERANCE: f64 = 0.1;
@@ -24,17 +22,17 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     let mut kind = reflector.shape;
     form.choice("Shape", "Its outline.", &mut kind);
     if kind != reflector.shape {
-        reflector.shape = converted(reflector.shape, kind);
+        reflector.convert(kind);
     }
-    shape_fields(form, &mut reflector.shape);
-    let thickness = match reflector.shape {
-        Shape::Wall { .. } | Shape::Arc { .. } => "Its full width; 0 is a bare line.",
-        _ => "0 is filled; more is a hollow outline that reflects on both faces.",
+    reflector.reshape(|shape| shape_fields(form, shape));
+    let thickness = match reflector.primitive().filled_width() {
+        None => "Its full width; 0 is a bare line.",
+        Some(_) => "0 is filled; more is a hollow outline that reflects on both faces.",
     };
     form.number("Thickness", thickness, &mut reflector.thickness, NOT_NEGATIVE);
 
     form.heading("Motion");
-    form.pair("Drift", "Units a second. Changing it restarts the run.", &mut reflector.velocity, ANY);
+    form.pair("Drift", "Units a second.", &mut reflector.velocity, ANY);
     form.optional("Period", "Seconds for the drift to go there and back.", &mut reflector.period, 4.0);
     form.degrees("Spin", "Degrees a second, counter-clockwise.", &mut reflector.spin, ANY);
 
@@ -43,60 +41,23 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     form.layers(&mut reflector.layers);
 }
 
-fn shape_fields(form: &mut Form<'_>, shape: &mut Shape) {
-    let round = |form: &mut Form<'_>, center, radius| {
-        form.pair("Centre", "Where it is at time 0.", center, ANY);
-        form.number("Radius", "From its centre to its outline or its vertices.", radius, NOT_NEGATIVE);
-    };
-    match shape {
-        Shape::Circle { center, radius } => round(form, center, radius),
-        Shape::Polygon { center, radius, sides, angle } => {
-            round(form, center, radius);
-            form.number("Sides", "3 or more.", sides, 3..=u32::MAX);
-            form.degrees("Angle", "The direction of its first vertex.", angle, ANY);
+fn shape_fields(form: &mut Form<'_>, shape: &mut dyn Primitive) {
+    for ShapeKey { name, field, about } in shape.keys() {
+        let label = &if name == "center" { "Centre".into() } else { name[..1].to_uppercase() + &name[1..] };
+        match field {
+            Field::Point(point) => form.pair(label, about, point, ANY),
+            Field::Size(size) => form.pair(label, about, size, NOT_NEGATIVE),
+            Field::Length(length) => form.number(label, about, length, NOT_NEGATIVE),
+            Field::Angle(angle) => form.degrees(label, about, angle, ANY),
+            Field::Span(span) => form.degrees(label, about, span, 0.0..=360.0),
+            Field::Sides(sides) => form.number(label, about, sides, 3..=u32::MAX),
         }
-        Shape::Box { center, size, angle } => rectangle_fields(form, center, size, angle),
-        Shape::Wall { from, to } => {
-            form.pair("From", "One end.", from, ANY);
-            form.pair("To", "The other end.", to, ANY);
-        }
-        Shape::Arc { center, radius, angle, span } => {
-            round(form, center, radius);
-            form.degrees("Angle", "The direction of its middle.", angle, ANY);
-            form.degrees("Span", "Its whole angle.", span, 0.0..=360.0);
-        }
-    }
-}
-
-fn rectangle_fields(form: &mut Form<'_>, center: &mut DVec2, size: &mut DVec2, angle: &mut f64) {
-    form.pair("Centre", "Its middle.", center, ANY);
-    form.pair("Size", "Full width and height.", size, NOT_NEGATIVE);
-    form.degrees("Angle", "Its turn, counter-clockwise.", angle, ANY);
-}
-
-/// A shape of the same kind as `kind`, with the place and about the size of `shape`.
-fn converted(shape: Shape, kind: Shape) -> Shape {
-    let center = shape.pivot();
-    let (radius, angle) = match shape {
-        Shape::Circle { radius, .. } => (radius, 0.0),
-        Shape::Polygon { radius, angle, .. } | Shape::Arc { radius, angle, .. } => (radius, angle),
-        Shape::Box { size, angle, .. } => (size.max_element() / 2.0, angle),
-        Shape::Wall { from, to } => (from.distance(to) / 2.0, heading(to - from)),
-    };
-    match kind {
-        Shape::Polygon { .. } => Shape::Polygon { center, radius, sides: 6, angle },
-        Shape::Box { .. } => Shape::Box { center, size: DVec2::splat(2.0 * radius), angle },
-        Shape::Wall { .. } => {
-            Shape::Wall { from: center - direction(angle) * radius, to: center + direction(angle) * radius }
-        }
-        Shape::Arc { .. } => Shape::Arc { center, radius, angle, span: 120.0 },
-        Shape::Circle { .. } => Shape::Circle { center, radius },
     }
 }
 
 fn zone_fields(form: &mut Form<'_>, zone: &mut Zone, in_level: bool) {
     form.text("Name", "What events and reports call it.", &mut zone.name, "");
-    rectangle_fields(form, &mut zone.center, &mut zone.size, &mut zone.angle);
+    zone.reshape(|shape| shape_fields(form, shape));
     form.choice("Effect", "Report missiles entering and leaving, or remove them.", &mut zone.effect);
     let tip = "The slack of the area-sum test, in area units. Off, it is a billionth of the zone's area.";
     form.optional("Tolerance", tip, &mut zone.tolerance, CLASSIC_TOLERANCE);

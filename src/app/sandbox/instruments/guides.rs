@@ -3,8 +3,7 @@
 use glam::DVec2;
 
 use crate::editor::{Ruler, Snap};
-use crate::geometry::{Rectangle, direction};
-use crate::scene::Shape;
+use crate::shape::Contour;
 use crate::world::World;
 
 pub(in crate::app::sandbox) struct Guides {
@@ -21,11 +20,16 @@ impl Guides {
         let scene = world.scene();
         let mut lines: Vec<_> = legs.collect();
         let legs = lines.len();
-        let shapes: Vec<_> = scene.reflectors.iter().map(|solid| solid.shape_at(world.time())).collect();
-        lines.extend(shapes.iter().flat_map(|&shape| edges(shape)));
-        lines.extend(scene.zones.iter().flat_map(|zone| around(&zone.rectangle().corners())));
-        lines.extend(around(&scene.arena.bounds().corners()));
-        let centers = shapes.iter().map(Shape::pivot).chain(scene.zones.iter().map(|zone| zone.center)).collect();
+        let mut centers = Vec::new();
+        for reflector in &scene.reflectors {
+            let pose = reflector.pose(world.time());
+            lines.extend(reflector.contour_at(pose).edges());
+            centers.push(pose.origin);
+        }
+        let rectangles = scene.zones.iter().map(|zone| zone.rectangle().corners());
+        lines
+            .extend(rectangles.chain([scene.arena.bounds().corners()]).flat_map(|it| Contour::Loop(it.into()).edges()));
+        centers.extend(scene.zones.iter().map(|zone| zone.center));
         Self { lines, legs, centers, grid, reach }
     }
 
@@ -42,20 +46,4 @@ impl Guides {
         let (index, _) = Ruler::nearest_segment(self.lines.iter().copied(), point, self.reach)?;
         Some((self.lines[index], index < self.legs))
     }
-}
-
-fn edges(shape: Shape) -> Vec<[DVec2; 2]> {
-    match shape {
-        Shape::Wall { from, to } => vec![[from, to]],
-        Shape::Box { center, size, angle } => around(&Rectangle::new(center, size, angle).corners()),
-        Shape::Polygon { center, radius, sides, angle } => {
-            let vertex = |index| center + direction(angle + 360.0 * f64::from(index) / f64::from(sides)) * radius;
-            around(&(0..sides).map(vertex).collect::<Vec<_>>())
-        }
-        Shape::Circle { .. } | Shape::Arc { .. } => Vec::new(),
-    }
-}
-
-fn around(corners: &[DVec2]) -> Vec<[DVec2; 2]> {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect()
 }

@@ -264,7 +264,7 @@ impl<V: Value> Value for Vec<V> {
 }
 
 /// The version of the scene format.
-pub(super) struct Version(u32);
+pub(in crate::scene) struct Version(u32);
 
 impl Version {
     pub const CURRENT: Self = Self(1);

@@ -1,0 +1,52 @@
+//! The line that a shape is drawn along.
+
+use glam::DVec2;
+
+use crate::geometry::direction;
+
+/// A shape's edge or, if it has thickness, the middle of that. These are the curves that a canvas can draw.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Contour {
+    Circle {
+        center: DVec2,
+        radius: f64,
+    },
+    /// A regular polygon with a corner along `angle`.
+    Ngon {
+        center: DVec2,
+        radius: f64,
+        sides: u32,
+        angle: f64,
+    },
+    /// `span` degrees of a circle, with its middle along `angle`.
+    Arc {
+        center: DVec2,
+        radius: f64,
+        angle: f64,
+        span: f64,
+    },
+    /// Corners, the last of which joins the first.
+    Loop(Vec<DVec2>),
+    Polyline(Vec<DVec2>),
+}
+
+impl Contour {
+    /// Its straight edges.
+    pub fn edges(&self) -> Vec<[DVec2; 2]> {
+        match *self {
+            Self::Circle { .. } | Self::Arc { .. } => Vec::new(),
+            Self::Ngon { center, radius, sides, angle } => {
+                Self::Loop(ngon_corners(radius, sides, angle).map(|corner| center + corner).collect()).edges()
+            }
+            Self::Loop(ref corners) => {
+                corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect()
+            }
+            Self::Polyline(ref points) => points.windows(2).map(|ends| [ends[0], ends[1]]).collect(),
+        }
+    }
+}
+
+/// The corners of a regular polygon about the origin, counter-clockwise from the one along `angle`.
+pub(super) fn ngon_corners(radius: f64, sides: u32, angle: f64) -> impl Iterator<Item = DVec2> {
+    (0..sides).map(move |index| direction(angle + 360.0 * f64::from(index) / f64::from(sides)) * radius)
+}
