@@ -44,6 +44,7 @@ mod draw;
 mod editor;
 mod export;
 mod files;
+mod flight;
 mod gallery;
 mod game;
 #[cfg(feature = "window")]

@@ -1,20 +1,11 @@
 //! The opinions on how a missile bounces, behind one trait.
 
-mod cells;
-mod change;
-mod flight;
-mod foresight;
-mod haunt;
-mod jam;
 mod rapier;
-mod rebound;
 mod recipe;
 mod rule;
 mod sampling;
 mod script;
-mod sighting;
 mod spec;
-mod swarm;
 mod swept;
 mod trigger;
 
@@ -24,7 +15,7 @@ pub use spec::ModelSpec;
 pub(crate) use swept::exact_flight;
 
 use crate::scene::Edit;
-use crate::world::{Events, Missile, World};
+use crate::world::{Change, Events, Missile, World};
 
 /// Moves missiles. The [`Simulation`](crate::Simulation) owns the clock and the scene, and is a model's only caller.
 pub trait Model: Send + Sync {
@@ -42,6 +33,11 @@ pub trait Model: Send + Sync {
 
     /// Hears that `edit` has turned the world `before` into `world`, between two ticks.
     fn edited(&mut self, _before: &World, _world: &World, _edit: &Edit) {}
+
+    /// The same for carom's own models, which need no copy of the old world.
+    #[doc(hidden)]
+    #[expect(private_interfaces, reason = "it is no part of the API")]
+    fn follow(&mut self, _world: &World, _change: &Change) {}
 
     /// A copy whose future is the same to the bit.
     fn fork(&self) -> Box<dyn Model>;

@@ -126,9 +126,14 @@ impl Simulation {
             }
             Action::Remove(id) => self.events.removals += u64::from(self.model.0.remove(&self.world, id).is_some()),
             Action::Edit(edit) => {
-                let edited = self.world.edited(&edit)?;
-                self.model.0.edited(&self.world, &edited, &edit);
-                self.world = edited;
+                // Keeping the old world makes the edit copy it, which only a user's model needs.
+                let before = self.spec.describe().reads_old_world.then(|| (self.world.clone(), edit.clone()));
+                if let Some(change) = self.world.apply(edit)? {
+                    self.model.0.follow(&self.world, &change);
+                }
+                if let Some((before, edit)) = before {
+                    self.model.0.edited(&before, &self.world, &edit);
+                }
             }
         }
         Ok(())
@@ -198,7 +203,7 @@ impl Simulation {
 
     fn fire_volleys(&mut self) -> Result<(), ModelError> {
         for index in 0..self.world.scene().emitters.len() {
-            for _ in 0..self.world.volleys_due(index) {
+            for _ in 0..self.world.volleys_due(&self.world.scene().emitters[index]) {
                 let emitter = self.world.scene().emitters[index].clone();
                 let (layer, first_id) = (self.world.layer_named(&emitter.layer), self.take_ids(emitter.count)?);
                 let volley = Volley { emitter, layer, first_id };

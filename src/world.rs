@@ -1,13 +1,15 @@
-//! A scene made ready to simulate: its clock, its solids and the index over them.
+//! A scene made ready to simulate: its clock, its colliders and the broad phase over them.
 
+mod broad_phase;
+mod change;
 mod clock;
+mod collider;
+mod edit;
 mod event;
 mod grid;
-mod index;
 mod layer;
-mod layout;
 mod missile;
-mod solid;
+mod space;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -15,17 +17,20 @@ use std::sync::Arc;
 use glam::DVec2;
 use smallvec::SmallVec;
 
+pub(crate) use change::{Change, ChangeKind};
 use clock::Clock;
+pub(crate) use collider::{BoundingCircle, CastResult, Collider};
+use edit::Offset;
 pub use event::{Event, EventKind, Events, Object};
-pub(crate) use grid::Entry;
+pub(crate) use grid::Proxy;
 pub use layer::Layer;
 use layer::Layers;
-pub(crate) use layout::{Layout, Region};
 pub use missile::Missile;
-pub(crate) use solid::{BoundingCircle, Forecast, Solid};
+pub(crate) use space::{Sensor, Space};
 
 pub use crate::geometry::Nearest;
-use crate::scene::{Edit, Invalid, Item, Kind, Scene};
+use crate::geometry::{Pose, direction};
+use crate::scene::{Edges, Emitter, Reflector, Scene};
 
 /// A few reflectors or zones, by index.
 pub(crate) type Indices = SmallVec<[u32; 2]>;
@@ -34,8 +39,10 @@ pub(crate) type Indices = SmallVec<[u32; 2]>;
 #[derive(Clone, Debug)]
 pub struct World {
     scene: Arc<Scene>,
-    layout: Arc<Layout>,
+    space: Arc<Space>,
     layers: Arc<Layers>,
+    /// For each reflector, by index.
+    offsets: Arc<Vec<Offset>>,
     clock: Clock,
 }
 
@@ -44,8 +51,14 @@ impl World {
     pub(crate) fn new(scene: Scene) -> Self {
         let mut layers = Layers::default();
         layers.add("default");
-        let layout = Layout::new(&scene, |name| layers.add(name));
-        Self { clock: Clock::new(scene.tick_rate), scene: scene.into(), layout: layout.into(), layers: layers.into() }
+        let colliders = scene.reflectors.iter().map(|one| Collider::new(one, |name| layers.add(name))).collect();
+        Self {
+            space: Space::new(colliders, &scene).into(),
+            layers: layers.into(),
+            offsets: vec![Offset::default(); scene.reflectors.len()].into(),
+            clock: Clock::new(scene.tick_rate),
+            scene: scene.into(),
+        }
     }
 
     /// The scene, with every edit so far.
@@ -104,7 +117,7 @@ impl World {
     /// If the scene has no such reflector.
     #[inline]
     pub fn nearest(&self, reflector: u32, point: DVec2, time: f64) -> Nearest {
-        self.solid(reflector).nearest(point, time)
+        self.collider(reflector).nearest(point, time)
     }
 
     /// The velocity at `time` of the part of a reflector that is at `point`.
@@ -112,14 +125,14 @@ impl World {
     /// # Panics
     /// If the scene has no such reflector.
     pub fn surface_velocity(&self, reflector: u32, point: DVec2, time: f64) -> DVec2 {
-        let motion = &self.solid(reflector).motion;
+        let motion = &self.collider(reflector).motion;
         motion.velocity_of(point - motion.pose(time).origin, motion.leg_at(time).homeward)
     }
 
     /// The outward normal of what a bounce was off; for other events, the missile's heading.
     pub(crate) fn normal(&self, event: &Event) -> DVec2 {
         match (event.kind, event.object) {
-            (EventKind::Bounce, Object::Reflector(index)) if (index as usize) < self.layout.solids.len() => {
+            (EventKind::Bounce, Object::Reflector(index)) if (index as usize) < self.space.colliders.len() => {
                 self.nearest(index, event.position, event.time).normal
             }
             (EventKind::Bounce, Object::Arena) => {
@@ -130,32 +143,58 @@ impl World {
         }
     }
 
+    /// A reflector with the start that its present motion implies, so that its own poses are the true ones.
+    pub(crate) fn reflector(&self, index: u32) -> Cow<'_, Reflector> {
+        let (reflector, offset) = (&self.scene.reflectors[index as usize], self.offsets[index as usize]);
+        if offset == Offset::default() {
+            return Cow::Borrowed(reflector);
+        }
+        let mover = Reflector { velocity: offset.shift, spin: offset.degrees, period: None, ..reflector.clone() };
+        Cow::Owned(Reflector { shape: mover.shape_at(1.0), ..reflector.clone() })
+    }
+
+    /// Takes a reflector's shape in the scene, about its pivot, to where it stands at `time`.
+    #[allow(dead_code)]
+    pub(crate) fn pose(&self, index: u32, time: f64) -> Pose {
+        let (pose, offset) = (self.scene.reflectors[index as usize].pose(time), self.offsets[index as usize]);
+        Pose { origin: pose.origin + offset.shift, axis: pose.axis.rotate(direction(offset.degrees)) }
+    }
+
+    /// `missile`, moved just inside the arena if that is closed and it is not.
+    pub(crate) fn within_arena(&self, missile: Missile) -> Missile {
+        let room = (self.scene.arena.size / 2.0 - missile.radius).max(DVec2::ZERO);
+        match self.scene.arena.edges {
+            Edges::Bounce => Missile { position: missile.position.clamp(-room, room), ..missile },
+            Edges::Open => missile,
+        }
+    }
+
     /// Whether a reflector reflects a layer.
     pub(crate) fn reflects(&self, reflector: u32, layer: Layer) -> bool {
-        self.solid(reflector).reflects(layer)
+        self.collider(reflector).reflects(layer)
     }
 
     #[inline]
-    pub(crate) fn layout(&self) -> &Layout {
-        &self.layout
+    pub(crate) fn space(&self) -> &Space {
+        &self.space
     }
 
     #[inline]
-    pub(crate) fn solid(&self, reflector: u32) -> &Solid {
-        &self.layout.solids[reflector as usize]
+    pub(crate) fn collider(&self, reflector: u32) -> &Collider {
+        &self.space.colliders[reflector as usize]
     }
 
     #[inline]
     pub(crate) fn overlaps(&self, missile: &Missile, time: f64) -> Indices {
         let mut found = Indices::new();
-        self.layout.solid_index.around(
+        self.space.collider_grid.around(
             missile.position,
             missile.radius,
             #[inline(always)]
-            |entry| {
-                let solid = self.solid(entry.index);
-                if solid.reflects(missile.layer) && solid.overlaps(missile, time) {
-                    found.push(entry.index);
+            |proxy| {
+                let collider = self.collider(proxy.index);
+                if collider.reflects(missile.layer) && collider.overlaps(missile, time) {
+                    found.push(proxy.index);
                 }
             },
         );
@@ -175,27 +214,8 @@ impl World {
         self.clock.advance();
     }
 
-    /// The volleys that an emitter fires as the next tick starts.
-    pub(crate) fn volleys_due(&self, emitter: usize) -> u32 {
-        let (emitter, rate, past) =
-            (&self.scene.emitters[emitter], self.scene.tick_rate, self.clock.ticks_at_this_rate());
-        emitter.volleys_by(past + 1, rate) - emitter.volleys_by(past, rate)
-    }
-
-    /// This world after `edit`.
-    pub(crate) fn edited(&self, edit: &Edit) -> Result<Self, Invalid> {
-        let mut scene = Scene::clone(&self.scene);
-        scene.apply(edit.clone())?;
-        let mut world = self.clone();
-        world.clock.set_rate(scene.tick_rate);
-        let moves_nothing = matches!(
-            edit,
-            Edit::Remove(Kind::Missile | Kind::Emitter, _) | Edit::Replace(_, Item::Missile(_) | Item::Emitter(_))
-        );
-        if !moves_nothing {
-            world.layout = Layout::new(&scene, |name| world.layer_named(name)).into();
-        }
-        world.scene = scene.into();
-        Ok(world)
+    /// How many volleys an emitter fires as the next tick starts.
+    pub(crate) fn volleys_due(&self, emitter: &Emitter) -> usize {
+        self.clock.volleys_due(emitter).len()
     }
 }

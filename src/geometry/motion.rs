@@ -1,8 +1,8 @@
-//! How a rigid thing moves.
+//! Where a rigid thing stands, and how it moves.
 
 use glam::DVec2;
 
-use super::{Pose, direction};
+use super::direction;
 
 /// A drift, which may go to and fro, and a spin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,5 +61,29 @@ impl Motion {
     /// The greatest speed of any part within `reach` of the pivot.
     pub fn top_speed(&self, reach: f64) -> f64 {
         self.velocity.length() + self.spin.to_radians().abs() * reach
+    }
+}
+
+/// A place and a turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub origin: DVec2,
+    /// Where the turn takes +x.
+    pub axis: DVec2,
+}
+
+impl Pose {
+    #[inline]
+    pub fn to_world(self, local: DVec2) -> DVec2 {
+        self.origin + self.axis.rotate(local)
+    }
+
+    pub fn to_local(self, world: DVec2) -> DVec2 {
+        self.unturn(world - self.origin)
+    }
+
+    /// A world direction as the thing itself sees it.
+    pub fn unturn(self, vector: DVec2) -> DVec2 {
+        DVec2::new(self.axis.dot(vector), self.axis.perp_dot(vector))
     }
 }

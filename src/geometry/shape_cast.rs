@@ -49,10 +49,10 @@ impl ShapeCast {
         TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
     }
 
-    /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `enough`, which
+    /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `max_time`, which
     /// has no effect on the bits of what it finds.
     #[inline]
-    pub fn time_of_impact(&self, surface: &Surface, enough: f64) -> Option<f64> {
+    pub fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
         let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
         match *surface {
             Surface::Face { middle, normal, .. } => {
@@ -64,7 +64,7 @@ impl ShapeCast {
                     _ if reach <= 0.0 => None,
                     (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
                     (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
-                    (false, _) if !self.passes(center, reach, enough) => None,
+                    (false, _) if !self.passes(center, reach, max_time) => None,
                     (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
                 }
             }

@@ -34,3 +34,64 @@ pub(super) const LAST_NEWTON_STEP: f64 = 1e-10;
 /// What the trigger rule aims at is kept this far from a missile that is all but on it, as a share of the coordinates.
 /// Any nearer, and the way to it would be rounding: round numbers often land a missile on an edge.
 pub(crate) const MIN_AIM: f64 = 1e-8;
+
+/// Things are filed in the broad phase with this much to spare, in roundings. Any less, and the grid walk's own
+/// rounding could pass them by.
+pub(crate) const BROAD_PHASE_ROUNDINGS: f64 = 1e5;
+
+/// A volley that is due this share of a tick after a tick starts is fired then. Without it, an interval of 0.1 would
+/// fire some volleys a tick late.
+pub(crate) const VOLLEY_LATENESS: f64 = 1e-9;
+
+/// A flight's box is grown by this share of its coordinates before it is rounded to `f32`. Any less, and a drag could
+/// pass over a flight that it touches.
+pub(crate) const SWEPT_BOX_PADDING: f64 = 1e-4;
+
+/// An wake time is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
+pub(crate) const WAKE_MARGIN_ROUNDINGS: f64 = 1e3;
+
+/// The most that the time to cross a rounding error is taken to be, for a missile that is all but still.
+pub(crate) const LONGEST_INSTANT: f64 = 1e-9;
+
+/// A missile may stray this share of a cell out of its own. Without it, one on a border would change cells for ever.
+pub(crate) const CELL_LEEWAY: f64 = 0.04;
+
+// Resting. Speeds are given as the time that gravity takes to build them, so that they suit any unit of length.
+
+/// A flight shorter than this, in seconds, may be a hop.
+pub(crate) const HOP_TIME: f64 = 0.05;
+
+/// A hop that lands slower than this is soft: 0.049 units a second at 9.81.
+pub(crate) const SOFT_LANDING: f64 = 1.0 / 200.0;
+
+/// Restitution cannot slow a bounce against gravity below this, which leaves 200 hops a second.
+pub(crate) const SETTLED_EXIT: f64 = 1.0 / 400.0;
+
+/// A soft contact leaves at least this fast, or a ball placed on a floor would never get past time 0.
+pub(crate) const MIN_EXIT: f64 = 1.0 / 2000.0;
+
+/// The least exit angle inside a bowl, in radians. The bounces in a lap go as one over it.
+pub(crate) const MIN_BOWL_ANGLE: f64 = 1e-4;
+
+/// Without gravity, a landing is soft under this many radii a second. It ends a soft wedge's endless bounces.
+pub(crate) const SOFT_RADII_A_SECOND: f64 = 1e-6;
+
+// Jamming.
+
+/// A contact is a push when more than this share of the speed is along the normal; less is a skim.
+pub(crate) const SQUARE_ON: f64 = 0.1;
+
+/// A missile jams past this many contacts in one window.
+pub(crate) const MAX_CONTACTS: u32 = 1_000_000;
+
+/// Contacts are counted in windows of this many to a second, whatever the tick rate.
+pub(crate) const WINDOWS_A_SECOND: f64 = 60.0;
+
+/// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
+pub(crate) const MAX_CRAMPED: u16 = 4096;
+
+/// Soon after a moving reflector's push, a flight is cramped under this share of the radius.
+pub(crate) const CRUSHED_ROOM: f64 = 0.01;
+
+/// How many contacts are soon after: in a corner, a missile meets other things between two pushes.
+pub(crate) const PUSH_LASTS: u8 = 16;

@@ -9,17 +9,15 @@ use std::collections::BTreeSet;
 
 use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld, RigidBodyHandle};
 
-use contacts::{Filter, Push, Pushes, Tag};
+use contacts::{ContactForce, ContactForces, Filter, Tag};
 use scenery::Scenery;
 pub(super) use setup::Tuning;
 
-use super::cells::overlapping_pairs;
-use super::change::{Change, within_arena};
 use super::recipe::{Description, Family, Recipe, Switch};
-use super::sampling::survives_sampling;
+use super::sampling::{overlapping_pairs, survives_sampling};
 use super::{Model, ModelError};
-use crate::scene::{Edit, Kind};
-use crate::world::{EventKind, Events, Indices, Missile, Object, Region, World};
+use crate::scene::Kind;
+use crate::world::{Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Sensor, World};
 
 /// A push of under this many ticks of gravity holds a missile up, and is no bounce.
 const RESTING_TICKS: f64 = 3.0;
@@ -48,6 +46,7 @@ impl Recipe for Tuning {
             bytes_per_body: 2500,
             max_live_missiles: 5000,
             library: Some("rapier2d-f64 0.36.0"),
+            ..Description::DEFAULT
         }
     }
 
@@ -65,8 +64,10 @@ struct Rapier {
     /// The first id fired since the last tick.
     first_new: Option<u32>,
     /// The pairs that were fired overlapping and still overlap.
-    unparted: BTreeSet<[u32; 2]>,
+    overlapping: BTreeSet<[u32; 2]>,
     least_radius: f64,
+    /// Whether any reflector moves, in which case missiles are swept against it.
+    has_motion: bool,
 }
 
 #[derive(Clone)]
@@ -80,8 +81,17 @@ impl Rapier {
     pub fn new(tuning: Tuning, world: &World) -> Self {
         let mut engine = PhysicsWorld::new();
         let scenery = Scenery::new(&mut engine, world);
-        let (balls, unparted) = Default::default();
-        Self { engine, tuning, scenery, balls, first_new: None, unparted, least_radius: f64::INFINITY }
+        let (balls, overlapping) = Default::default();
+        Self {
+            engine,
+            tuning,
+            scenery,
+            balls,
+            first_new: None,
+            overlapping,
+            least_radius: f64::INFINITY,
+            has_motion: world.space().has_motion(),
+        }
     }
 
     fn ball(&self, id: u32) -> Option<&Ball> {
@@ -89,25 +99,25 @@ impl Rapier {
     }
 
     /// Keeps up the pairs that ignore each other until they part.
-    fn note_unparted(&mut self) -> Result<(), ModelError> {
-        let mut unparted = std::mem::take(&mut self.unparted);
-        unparted.retain(|&[one, other]| {
+    fn update_overlapping(&mut self) -> Result<(), ModelError> {
+        let mut overlapping = std::mem::take(&mut self.overlapping);
+        overlapping.retain(|&[one, other]| {
             self.ball(one).zip(self.ball(other)).is_some_and(|(a, b)| a.missile.overlaps(&b.missile))
         });
         if let Some(first_new) = self.first_new {
             let missiles: Vec<_> = self.balls.iter().map(|ball| ball.missile.less_touching_depth()).collect();
             for pair in overlapping_pairs(&missiles, |_, later| missiles[later].id >= first_new)? {
-                unparted.insert(pair.map(|index| missiles[index].id));
+                overlapping.insert(pair.map(|index| missiles[index].id));
                 let collider = self.engine.bodies[self.balls[pair[1]].body].colliders()[0];
                 self.engine.colliders[collider].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
             }
         }
-        self.unparted = unparted;
+        self.overlapping = overlapping;
         Ok(())
     }
 
     /// Reads the step's results back, reports them, and removes the missiles that are gone.
-    fn collect(&mut self, mut pushes: &[Push], world: &World, events: &mut Events) {
+    fn collect(&mut self, mut pushes: &[ContactForce], world: &World, events: &mut Events) {
         let (engine, tick_start) = (&mut self.engine, world.time_at(world.tick() - 1).next_up());
         let fall = world.scene().gravity * world.dt();
         self.balls.retain_mut(|Ball { missile, body, zones }| {
@@ -120,7 +130,7 @@ impl Rapier {
             (missile.position, missile.velocity) = (state.translation(), state.linvel());
             let least = RESTING_TICKS * fall.length() + FAINTEST_PUSH * before.velocity.length();
             let own = pushes.split_off(..pushes.iter().take_while(|push| push.missile == missile.id).count());
-            let is_felt = |push: &&Push| {
+            let is_felt = |push: &&ContactForce| {
                 (push.impulse / before.mass).min(missile.velocity.distance(before.velocity + fall)) > least
             };
             for push in own.unwrap_or_default().iter().filter(is_felt) {
@@ -129,7 +139,7 @@ impl Rapier {
                     if matches!(push.object, Object::Missile(_)) { EventKind::Collide } else { EventKind::Bounce };
                 events.report(tick_start, kind, &Missile { position: before.position, ..*missile }, push.object);
             }
-            let alive = survives_sampling(missile, zones, world.time(), world, Region::least_slack, events);
+            let alive = survives_sampling(missile, zones, world.time(), world, Sensor::least_slack, events);
             if !alive {
                 engine.remove_body(*body);
             }
@@ -141,13 +151,13 @@ impl Rapier {
 impl Model for Rapier {
     fn fire(&mut self, world: &World, missile: Missile) {
         let solid = Missile { radius: missile.radius.max(MIN_RADIUS), ..missile };
-        let body = setup::missile_body(&solid).ccd_enabled(world.layout().has_motion);
+        let body = setup::missile_body(&solid).ccd_enabled(world.space().has_motion());
         let collider = setup::missile_collider(&solid, world.scene().missiles_collide);
         let (body, _) = self.engine.insert(body, collider.user_data(Tag::Missile(missile.id, missile.layer).pack()));
         let may_be_slow =
             missile.velocity.length() * world.dt() < solid.radius || world.scene().gravity != glam::DVec2::ZERO;
         if may_be_slow && !self.tuning.stock {
-            self.engine.insert_collider(setup::missile_core(&solid), Some(body));
+            self.engine.insert_collider(setup::ccd_trigger(&solid), Some(body));
         }
         self.balls.push(Ball { missile, body, zones: Indices::new() });
         self.first_new.get_or_insert(missile.id);
@@ -156,15 +166,15 @@ impl Model for Rapier {
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         if world.scene().missiles_collide {
-            self.note_unparted()?;
+            self.update_overlapping()?;
         }
         self.first_new = None;
         let radius = if self.least_radius.is_finite() { self.least_radius } else { 1.0 };
         self.engine.integration_parameters = setup::parameters(self.tuning, world.dt(), radius);
         self.engine.gravity = world.scene().gravity;
         self.scenery.steer(&mut self.engine, world);
-        let pushes = Pushes::default();
-        self.engine.step_with_events(&Filter { world, unparted: &self.unparted }, &pushes);
+        let pushes = ContactForces::default();
+        self.engine.step_with_events(&Filter { world, overlapping: &self.overlapping }, &pushes);
         self.collect(&pushes.sorted(), world, events);
         Ok(())
     }
@@ -179,20 +189,20 @@ impl Model for Rapier {
         Some(ball.missile)
     }
 
-    fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
-        let Some(change) = Change::of(before, world, edit) else { return };
-        match change {
-            Change::Reflector(index, _) => self.scenery.replace(&mut self.engine, index, world),
-            Change::Zone(..) | Change::Inserted(Kind::Zone, _) | Change::Removed(Kind::Zone, _) => {}
+    fn follow(&mut self, world: &World, change: &Change) {
+        match change.kind {
+            ChangeKind::Reflector(index, _) => self.scenery.replace(&mut self.engine, index, world),
+            ChangeKind::Zone(..) | ChangeKind::Inserted(Kind::Zone, _) | ChangeKind::Removed(Kind::Zone, _) => {}
             _ => self.scenery.replace_all(&mut self.engine, world),
         }
-        let laws_changed = matches!(change, Change::Laws);
+        let laws_changed = matches!(change.kind, ChangeKind::Laws);
+        let had_motion = std::mem::replace(&mut self.has_motion, world.space().has_motion());
         for ball in &mut self.balls {
-            change.revise_zones(&mut ball.zones, world);
-            if laws_changed || before.layout().has_motion != world.layout().has_motion {
-                ball.missile = within_arena(ball.missile, world);
+            change.update_zones(&mut ball.zones, world);
+            if laws_changed || had_motion != self.has_motion {
+                ball.missile = world.within_arena(ball.missile);
                 let body = &mut self.engine.bodies[ball.body];
-                body.enable_ccd(world.layout().has_motion);
+                body.enable_ccd(world.space().has_motion());
                 body.set_translation(ball.missile.position, true);
                 let groups = setup::missile_groups(world.scene().missiles_collide);
                 self.engine.colliders[body.colliders()[0]].set_collision_groups(groups);
@@ -216,7 +226,7 @@ impl Model for Rapier {
             ccd_solver: self.engine.ccd_solver.clone(),
             ..PhysicsWorld::new()
         };
-        let (scenery, balls, unparted) = (self.scenery.clone(), self.balls.clone(), self.unparted.clone());
-        Box::new(Self { engine, scenery, balls, unparted, ..*self })
+        let (scenery, balls, overlapping) = (self.scenery.clone(), self.balls.clone(), self.overlapping.clone());
+        Box::new(Self { engine, scenery, balls, overlapping, ..*self })
     }
 }

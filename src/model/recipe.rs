@@ -30,6 +30,8 @@ pub(crate) struct Description {
     pub bytes_per_body: u64,
     /// The most missiles that it can fly in real time.
     pub max_live_missiles: u64,
+    /// It hears of edits through [`Model::edited`], which takes a copy of the world.
+    pub reads_old_world: bool,
     /// The library whose version its bits depend on.
     pub library: Option<&'static str>,
 }
@@ -44,13 +46,14 @@ pub(crate) enum Family {
 }
 
 impl Description {
-    /// A user's script or model, of which nothing is known.
-    pub(super) const USERS_OWN: Self = Self {
+    /// Game code of which nothing more is known.
+    pub(super) const DEFAULT: Self = Self {
         family: Family::Rule,
         effort: (1, u8::MAX),
         pen: 5,
         bytes_per_body: 250,
         max_live_missiles: u64::MAX,
+        reads_old_world: false,
         library: None,
     };
 }

@@ -3,8 +3,7 @@
 use glam::DVec2;
 
 use super::ModelError;
-use crate::scene::Reflector;
-use crate::world::{Missile, Nearest, Solid, World};
+use crate::world::{Collider, Missile, Nearest, World};
 
 /// Decides what a missile does once the trigger has fired.
 pub(crate) trait Rule: Send + Sync {
@@ -15,14 +14,14 @@ pub(crate) trait Rule: Send + Sync {
 /// A missile that has just come to overlap a reflector.
 pub(crate) struct Contact<'a> {
     pub missile: &'a Missile,
-    pub layer: &'a str,
-    /// As it was at time 0: `reflector.pose(time)` says where it is now.
-    pub reflector: &'a Reflector,
+    pub world: &'a World,
+    /// The reflector's.
+    pub index: u32,
     pub nearest: Nearest,
     pub surface_velocity: DVec2,
     pub time: f64,
     pub dt: f64,
-    pub(super) solid: &'a Solid,
+    pub(super) collider: &'a Collider,
     pub(super) rounding: f64,
 }
 
@@ -31,14 +30,15 @@ impl<'a> Contact<'a> {
     pub(super) fn new(missile: &'a Missile, reflector: u32, time: f64, dt: f64, world: &'a World) -> Self {
         Self {
             missile,
-            layer: world.layer_name(missile.layer),
-            reflector: &world.scene().reflectors[reflector as usize],
+
+            index: reflector,
+            world,
             nearest: world.nearest(reflector, missile.position, time),
             surface_velocity: world.surface_velocity(reflector, missile.position, time),
             time,
             dt,
-            solid: world.solid(reflector),
-            rounding: world.layout().rounding,
+            collider: world.collider(reflector),
+            rounding: world.space().rounding,
         }
     }
 }

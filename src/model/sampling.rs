@@ -1,7 +1,13 @@
-//! Zones and open edges, as a model that looks only at the ends of ticks sees them.
+//! Zones, open edges and other missiles, as a model that looks only at the ends of ticks sees them.
 
+use super::ModelError;
+use crate::flight::CellList;
+use crate::geometry::Aabb;
 use crate::scene::Edges;
-use crate::world::{EventKind, Events, Indices, Missile, Object, Region, World};
+use crate::world::{EventKind, Events, Indices, Missile, Object, Sensor, World};
+
+/// A volley from one point makes pairs by the square of its count; this is 1,400 missiles in one place.
+const MAX_PAIRS: usize = 1_000_000;
 
 /// Reports the zones that `missile` has entered or left since it was `inside` some, and whether it has left an open
 /// arena. `tolerance` is that of the area-sum test. Returns whether it is still alive.
@@ -11,20 +17,20 @@ pub(super) fn survives_sampling(
     inside: &mut Indices,
     time: f64,
     world: &World,
-    tolerance: impl Fn(&Region) -> f64,
+    tolerance: impl Fn(&Sensor) -> f64,
     events: &mut Events,
 ) -> bool {
-    let (layout, arena) = (world.layout(), world.scene().arena);
-    if !layout.regions.is_empty() {
+    let (space, arena) = (world.space(), world.scene().arena);
+    if !space.sensors.is_empty() {
         let before = std::mem::take(inside);
         let mut near = before.clone();
-        layout.region_index.around(missile.position, 0.0, |entry| near.push(entry.index));
+        space.sensor_grid.around(missile.position, 0.0, |proxy| near.push(proxy.index));
         near.sort_unstable();
         near.dedup();
         for zone in near {
-            let region = &layout.regions[zone as usize];
-            let holds = region.rectangle.holds(missile.position, tolerance(region));
-            if holds && region.absorbs {
+            let sensor = &space.sensors[zone as usize];
+            let holds = sensor.rectangle.holds(missile.position, tolerance(sensor));
+            if holds && sensor.absorbs {
                 events.report(time, EventKind::Absorb, missile, Object::Zone(zone));
                 return false;
             }
@@ -44,4 +50,30 @@ pub(super) fn survives_sampling(
         events.report(time, EventKind::Exit, missile, Object::Arena);
     }
     !exits
+}
+
+/// The indices of the pairs that overlap and are `wanted`, in order. It fails if they are too many to hold.
+pub(super) fn overlapping_pairs(
+    missiles: &[Missile],
+    wanted: impl Fn(usize, usize) -> bool,
+) -> Result<Vec<[usize; 2]>, ModelError> {
+    let bounds = missiles.iter().fold(Aabb::EMPTY, |all, missile| all.including(missile.position));
+    let mut cells =
+        CellList::new(bounds, missiles.len(), missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max));
+    let mut pairs = Vec::new();
+    for (index, missile) in missiles.iter().enumerate() {
+        let place = cells.spec.place_of(missile.position);
+        cells.each_in(cells.block_around(place), |earlier| {
+            if missile.overlaps(&missiles[earlier as usize]) && wanted(earlier as usize, index) {
+                pairs.push([earlier as usize, index]);
+            }
+        });
+        if pairs.len() > MAX_PAIRS {
+            let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
+            return Err(ModelError(format!("more than {MAX_PAIRS} pairs of colliding missiles overlap: {remedy}")));
+        }
+        cells.insert(index as u32, place);
+    }
+    pairs.sort_unstable();
+    Ok(pairs)
 }

@@ -46,7 +46,7 @@ impl Recipe for Scripted {
     }
 
     fn describe(&self) -> Description {
-        Description::USERS_OWN
+        Description::DEFAULT
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
@@ -128,7 +128,8 @@ impl Script {
             EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
             other => other.to_string(),
         };
-        let Contact { missile: Missile { id, position: place, velocity, .. }, reflector, time, .. } = *contact;
+        let Contact { missile: Missile { id, position: place, velocity, .. }, time, .. } = *contact;
+        let reflector = contact.world.reflector(contact.index);
         let case =
             format!("missile {id} met {} at {time:.3} s, at {place:.3} with velocity {velocity:.3}", reflector.name);
         self.error(position, Complaint::new(cause, case))
@@ -159,7 +160,7 @@ fn describe(contact: &Contact<'_>) -> Map {
         ("id", i64::from(missile.id).into()),
         ("radius", missile.radius.into()),
         ("mass", missile.mass.into()),
-        ("layer", contact.layer.into()),
+        ("layer", contact.world.layer_name(missile.layer).into()),
     ]);
     map([
         ("position", Dynamic::from(missile.position)),
@@ -171,7 +172,7 @@ fn describe(contact: &Contact<'_>) -> Map {
         ("time", contact.time.into()),
         ("dt", contact.dt.into()),
         ("missile", about_missile.into()),
-        ("reflector", describe_reflector(contact.reflector, contact.time).into()),
+        ("reflector", describe_reflector(&contact.world.reflector(contact.index), contact.time).into()),
     ])
 }
 

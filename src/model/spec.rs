@@ -13,7 +13,7 @@ use super::{Model, ModelError};
 use crate::world::World;
 
 /// Raised whenever a correction changes the bits of some play.
-const RULES: u32 = 1;
+const RULES: u32 = 2;
 
 /// Which model to run, with its settings. It parses from and prints as a name such as `trigger+approach`.
 #[derive(Clone, PartialEq)]
@@ -159,7 +159,7 @@ impl Recipe for Custom {
     }
 
     fn describe(&self) -> Description {
-        Description::USERS_OWN
+        Description { reads_old_world: true, ..Description::DEFAULT }
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {

@@ -1,18 +1,11 @@
 //! The exact model: every missile flies to the true time of its next event.
 
-mod agenda;
-mod crowd;
-mod pair;
+use std::convert::Infallible;
 
-use crowd::Crowd;
-
-use super::change::{Change, within_arena};
-use super::flight::{Flight, Scope, deadline};
 use super::recipe::{Description, Family, Recipe};
-use super::swarm::Swarm;
 use super::{Model, ModelError};
-use crate::scene::Edit;
-use crate::world::{Events, Missile, World};
+use crate::flight::{Flight, MissileStore, PairScheduler, Scope, deadline};
+use crate::world::{Change, Events, Missile, World};
 
 /// The settings of `swept`, which has none.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +17,7 @@ impl Recipe for Exact {
     }
 
     fn describe(&self) -> Description {
-        Description { family: Family::Exact, effort: (0, 0), pen: 1, ..Description::USERS_OWN }
+        Description { family: Family::Exact, effort: (0, 0), pen: 1, ..Description::DEFAULT }
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
@@ -34,15 +27,15 @@ impl Recipe for Exact {
 
 #[derive(Clone, Default)]
 struct Swept {
-    flights: Swarm<Flight>,
-    /// What is known of who will meet whom, if missiles collide. It is made again whenever it is missing.
-    crowd: Option<Crowd>,
+    flights: MissileStore<Flight>,
+    /// Used if missiles collide. It is a cache, made again whenever it is missing.
+    pairs: Option<PairScheduler>,
 }
 
 impl Model for Swept {
     fn fire(&mut self, world: &World, missile: Missile) {
         let mut flight = Flight::new(missile, world.time());
-        flight.foresee(world, Scope::Everything);
+        flight.predict(world, Scope::Everything);
         let due = flight.due();
         self.flights.push(flight, due);
     }
@@ -50,17 +43,18 @@ impl Model for Swept {
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let now = world.time();
         if !world.scene().missiles_collide {
-            return self.flights.wake(now, events, |flight, events| {
+            let Ok(()) = self.flights.wake(now, events, |flight, events| {
                 flight.fly(now, world, Scope::Everything, events);
-                Ok(flight.due())
+                Ok::<_, Infallible>(flight.due())
             });
+            return Ok(());
         }
         let removals = events.removals;
-        let known = self.crowd.take().filter(|crowd| crowd.suits(&self.flights.members, world));
-        let mut crowd = known.unwrap_or_else(|| Crowd::new(&self.flights.members, world));
-        crowd.step(&mut self.flights, world, events);
+        let known = self.pairs.take().filter(|pairs| pairs.suits(&self.flights.members, world));
+        let mut pairs = known.unwrap_or_else(|| PairScheduler::new(&self.flights.members, world));
+        pairs.step(&mut self.flights, world, events);
         let renumbered = self.flights.note_gone((events.removals - removals) as usize);
-        self.crowd = (!renumbered).then_some(crowd);
+        self.pairs = (!renumbered).then_some(pairs);
         Ok(())
     }
 
@@ -69,17 +63,21 @@ impl Model for Swept {
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
-        self.flights.remove(world, id).inspect(|_| self.crowd = None)
+        self.flights.remove(world, id).inspect(|_| self.pairs = None)
     }
 
-    fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
-        let Some(change) = Change::of(before, world, edit) else { return };
-        self.crowd = None;
-        self.flights.revise(change.places(before), world, |flight| {
-            change.bears_on(flight, world).then(|| {
-                change.revise_zones(&mut flight.zones, world);
-                let missile = within_arena(flight.at(before, world.time()), world);
-                flight.depart(missile, world.time(), world, Scope::Everything);
+    fn follow(&mut self, world: &World, change: &Change) {
+        let (now, circles) = (world.time(), change.circles(world));
+        self.pairs.take_if(|_| !change.only_watches);
+        self.flights.revise(change.boxes(world), world, |flight| {
+            flight.is_affected_by(change, circles, world).then(|| {
+                change.update_zones(&mut flight.zones, world);
+                if change.only_watches {
+                    flight.predict_from(now - flight.departure, world, Scope::Everything);
+                } else {
+                    let missile = world.within_arena(flight.at_under(change.old_gravity, now));
+                    flight.depart(missile, now, world, Scope::Everything);
+                }
                 flight.due()
             })
         });
@@ -101,7 +99,7 @@ pub(crate) fn exact_flight(
     events: &mut Events,
 ) -> Option<Missile> {
     let mut flight = Flight::new(missile, from);
-    flight.foresee(world, Scope::Everything);
+    flight.predict(world, Scope::Everything);
     let last_bounce = events.bounces.saturating_add(max_bounces);
     while events.bounces < last_bounce && flight.due().is_finite() && flight.due() <= deadline(until) {
         flight.take_next(until, world, Scope::Everything, events);

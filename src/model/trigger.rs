@@ -11,12 +11,10 @@ use std::sync::Arc;
 pub(super) use doubling::Remedies;
 use sleeper::Sleeper;
 
-use super::change::Change;
 use super::recipe::{Description, Family, Recipe, Switch};
-use super::swarm::Swarm;
 use super::{Model, ModelError, Rule};
-use crate::scene::Edit;
-use crate::world::{Events, Missile, World};
+use crate::flight::MissileStore;
+use crate::world::{Change, Events, Missile, World};
 
 const MAX_SUBSTEPS: u32 = 1000;
 
@@ -28,7 +26,7 @@ impl Recipe for Remedies {
     fn switches(&mut self) -> Vec<Switch<'_>> {
         vec![
             Switch::flag("approach", &mut self.approach, "Bounce only when approaching."),
-            Switch::flag("rewind", &mut self.rewind, "Step back to the surface before bouncing."),
+            Switch::flag("rewind", &mut self.rewind, "Substep back to the surface before bouncing."),
             Switch::flag("relative", &mut self.relative, "Reflect the velocity relative to the reflector."),
             Switch::count("substeps", &mut self.substeps, MAX_SUBSTEPS, "Tests in each tick."),
         ]
@@ -40,7 +38,7 @@ impl Recipe for Remedies {
             family: Family::Rule,
             effort: (self.substeps, lines),
             pen: if *self == Self::NONE { 0 } else { 3 },
-            ..Description::USERS_OWN
+            ..Description::DEFAULT
         }
     }
 
@@ -53,18 +51,18 @@ impl Recipe for Remedies {
 pub(super) struct Trigger<R> {
     rule: Arc<R>,
     substeps: u32,
-    sleepers: Swarm<Sleeper>,
+    sleepers: MissileStore<Sleeper>,
 }
 
 impl<R> Trigger<R> {
     pub fn new(rule: Arc<R>, substeps: u32) -> Self {
-        Self { rule, substeps, sleepers: Swarm::default() }
+        Self { rule, substeps, sleepers: MissileStore::default() }
     }
 }
 
 /// A tick, or one of its substeps.
 #[derive(Clone, Copy)]
-struct Step {
+struct Substep {
     start: f64,
     end: f64,
     dt: f64,
@@ -79,7 +77,7 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
         let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
         for done in 0..self.substeps {
-            let step = Step { start: boundary(done), end: boundary(done + 1), dt };
+            let step = Substep { start: boundary(done), end: boundary(done + 1), dt };
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
             self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
             if let Some(before) = before {
@@ -97,12 +95,11 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         self.sleepers.remove(world, id)
     }
 
-    fn edited(&mut self, before: &World, world: &World, edit: &Edit) {
-        if let Some(change) = Change::of(before, world, edit) {
-            self.sleepers.revise(change.places(before), world, |sleeper| {
-                sleeper.is_roused_by(change, before, world).then_some(world.time())
-            });
-        }
+    fn follow(&mut self, world: &World, change: &Change) {
+        let circles = change.circles(world);
+        self.sleepers.revise(change.boxes(world), world, |sleeper| {
+            sleeper.is_woken_by(change, circles, world).then_some(world.time())
+        });
     }
 
     fn fork(&self) -> Box<dyn Model> {

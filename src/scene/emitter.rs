@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::keys::{Keys, Visitor};
 use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, THICKNESS, VELOCITY};
 use crate::geometry::direction;
+use crate::geometry::tolerance::VOLLEY_LATENESS;
 
 /// One missile, about to be fired.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,7 +97,12 @@ impl Emitter {
 
     /// How many volleys it has fired once `tick` has started.
     pub(crate) fn volleys_by(&self, tick: u64, tick_rate: f64) -> u32 {
-        let fired = |volley: u32| 1.0 + (f64::from(volley) * self.interval * tick_rate - 1e-9).ceil() <= tick as f64;
+        tick.checked_sub(1).map_or(0, |before| self.volleys_due_by(before as f64, tick_rate))
+    }
+
+    /// How many volleys are due by a time given in `ticks`, found by bisection.
+    pub(crate) fn volleys_due_by(&self, ticks: f64, tick_rate: f64) -> u32 {
+        let fired = |volley: u32| f64::from(volley) * self.interval * tick_rate - VOLLEY_LATENESS <= ticks;
         let (mut low, mut high) = (0, self.volleys);
         while low < high {
             let middle = low + (high - low) / 2;

@@ -1,5 +1,9 @@
 //! Ticks and seconds.
 
+use std::ops::Range;
+
+use crate::scene::Emitter;
+
 /// The tick count, and what time each tick ends at. The rate may change in mid-run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock {
@@ -9,14 +13,24 @@ pub(super) struct Clock {
     rate: f64,
     /// The tick and the time at which `rate` took over.
     since: (u64, f64),
+    /// When the last tick started, which is when volleys were last fired.
+    last_start: Option<Instant>,
+}
+
+/// A time as a count of ticks at some rate. While the rate has never changed, the count is whole and exact.
+#[derive(Clone, Copy, Debug)]
+struct Instant {
+    ticks: f64,
+    rate: f64,
 }
 
 impl Clock {
     pub fn new(rate: f64) -> Self {
-        Self { tick: 0, time: 0.0, rate, since: (0, 0.0) }
+        Self { tick: 0, time: 0.0, rate, since: (0, 0.0), last_start: None }
     }
 
     pub fn advance(&mut self) {
+        self.last_start = Some(self.now());
         self.tick += 1;
         self.time = self.time_at(self.tick);
     }
@@ -31,8 +45,13 @@ impl Clock {
         self.since.1 + (tick as f64 - self.since.0 as f64) / self.rate
     }
 
-    /// How many ticks would have passed had the present rate always held.
-    pub fn ticks_at_this_rate(&self) -> u64 {
-        (self.since.1 * self.rate).round() as u64 + (self.tick - self.since.0)
+    /// The volleys that have come due since the last tick started, by their numbers from 0.
+    pub fn volleys_due(&self, emitter: &Emitter) -> Range<u32> {
+        let due_by = |Instant { ticks, rate }| emitter.volleys_due_by(ticks, rate);
+        self.last_start.map_or(0, due_by)..due_by(self.now())
+    }
+
+    fn now(&self) -> Instant {
+        Instant { ticks: self.since.1 * self.rate + (self.tick - self.since.0) as f64, rate: self.rate }
     }
 }

@@ -12,9 +12,12 @@ const MAX_CELLS_A_THING: usize = 16;
 /// What is left over for a few huge things among many small ones, in whole grids.
 const SPARE_GRIDS: usize = 8;
 
+/// The index of a proxy that only holds a free slot.
+const VACANT: u32 = u32::MAX;
+
 /// Something in the grid, with a circle around it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct Proxy {
     pub center: DVec2,
     pub radius: f64,
     /// Its index in the scene.
@@ -23,16 +26,16 @@ pub(crate) struct Entry {
     pub is_plain_disc: bool,
 }
 
-/// Given the best find so far, with its time, and one more thing for the sweep to look at, gives the better find.
-pub(crate) trait Improve<T>: Fn((f64, T), &Entry, &ShapeCast) -> (f64, T) + Copy {}
+/// Given the best find so far, with its time, and one more thing for the cast to look at, gives the better find.
+pub(crate) trait Improve<T>: Fn((f64, T), &Proxy, &ShapeCast) -> (f64, T) + Copy {}
 
-impl<T, F: Fn((f64, T), &Entry, &ShapeCast) -> (f64, T) + Copy> Improve<T> for F {}
+impl<T, F: Fn((f64, T), &Proxy, &ShapeCast) -> (f64, T) + Copy> Improve<T> for F {}
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
-    lattice: GridSpec,
+    spec: GridSpec,
     cells: Vec<Cell>,
-    entries: Vec<Entry>,
+    proxies: Vec<Proxy>,
     nested: Vec<Grid>,
 }
 
@@ -44,43 +47,84 @@ struct Cell {
 }
 
 impl Grid {
-    /// Files each thing under the cells within its bounds and `clip` for which `reaches` holds.
-    pub fn new(things: &[(Entry, Aabb)], clip: Aabb, reaches: &dyn Fn(&Entry, Aabb) -> bool, nesting: u32) -> Self {
-        let all = things.iter().fold(Aabb::EMPTY, |all, (_, bounds)| all.union(*bounds));
-        let lattice = lattice_for(things, all.intersection(clip));
+    /// A grid over `extent`, with each thing filed under the cells within its bounds for which `reaches` holds.
+    pub fn new(things: &[(Proxy, Aabb)], extent: Aabb, reaches: &dyn Fn(&Proxy, Aabb) -> bool, nesting: u32) -> Self {
+        let spec = spec_for(things, extent);
         let mut filed = Vec::with_capacity(things.len());
-        for (thing, (entry, bounds)) in things.iter().enumerate() {
-            let is_small = lattice.count_in(*bounds) == 1;
-            let places =
-                lattice.places_in(*bounds).filter(|&place| is_small || reaches(entry, lattice.cell_bounds(place)));
-            filed.extend(places.map(|place| (lattice.number(place), thing)));
+        for (thing, (proxy, bounds)) in things.iter().enumerate() {
+            let is_small = spec.count_in(*bounds) == 1;
+            let places = spec.places_in(*bounds).filter(|&place| is_small || reaches(proxy, spec.cell_bounds(place)));
+            filed.extend(places.map(|place| (spec.number(place), thing)));
         }
         filed.sort_unstable();
 
-        let mut grid =
-            Self { lattice, cells: Vec::with_capacity(lattice.len()), entries: Vec::new(), nested: Vec::new() };
+        let mut grid = Self { spec, cells: Vec::with_capacity(spec.len()), proxies: Vec::new(), nested: Vec::new() };
         let mut rest = filed.as_slice();
-        for place in GridSpec::places_between(UVec2::ZERO, lattice.counts - 1) {
-            let count = rest.iter().take_while(|(number, _)| *number == lattice.number(place)).count();
+        for place in GridSpec::places_between(UVec2::ZERO, spec.counts - 1) {
+            let count = rest.iter().take_while(|(number, _)| *number == spec.number(place)).count();
             let here = rest[..count].iter().map(|&(_, thing)| things[thing]);
             rest = &rest[count..];
-            let is_small = |(_, bounds): &(Entry, Aabb)| bounds.size().cmplt(lattice.cell / 2.0).all();
-            let start = grid.entries.len() as u32;
+            let is_small = |(_, bounds): &(Proxy, Aabb)| bounds.size().cmplt(spec.cell / 2.0).all();
+            let start = grid.proxies.len() as u32;
             let nested = (nesting < MAX_NESTING && here.clone().filter(is_small).count() > CROWDED).then(|| {
                 let small: Vec<_> = here.clone().filter(is_small).collect();
-                grid.nested.push(Self::new(&small, lattice.cell_bounds(place), reaches, nesting + 1));
+                let all = small.iter().fold(Aabb::EMPTY, |all, (_, bounds)| all.union(*bounds));
+                grid.nested.push(Self::new(&small, all.intersection(spec.cell_bounds(place)), reaches, nesting + 1));
                 grid.nested.len() as u32 - 1
             });
-            grid.entries.extend(here.filter(|thing| nested.is_none() || !is_small(thing)).map(|(entry, _)| entry));
-            grid.cells.push(Cell { start, end: grid.entries.len() as u32, nested });
+            grid.proxies.extend(here.filter(|thing| nested.is_none() || !is_small(thing)).map(|(proxy, _)| proxy));
+            grid.cells.push(Cell { start, end: grid.proxies.len() as u32, nested });
         }
         grid
     }
 
-    /// Folds `improve` over what is filed along a straight sweep, cell by cell, as far as the best time.
+    pub fn covers(&self, region: Aabb) -> bool {
+        self.spec.bounds.contains(region.min) && self.spec.bounds.contains(region.max)
+    }
+
+    /// Files one more thing, within `bounds` that the grid covers. A cell with no vacancy moves to the end of the list.
+    pub fn insert(&mut self, proxy: Proxy, bounds: Aabb, reaches: impl Fn(Aabb) -> bool) {
+        let (spec, proxies) = (self.spec, &mut self.proxies);
+        let is_small = spec.count_in(bounds) == 1;
+        for place in spec.places_in(bounds).filter(|&place| is_small || reaches(spec.cell_bounds(place))) {
+            let cell = &mut self.cells[spec.number(place)];
+            if proxies.get(cell.end as usize).is_none_or(|next| next.index != VACANT) {
+                let (start, count) = (proxies.len(), (cell.end - cell.start) as usize);
+                proxies.extend_from_within(cell.start as usize..cell.end as usize);
+                proxies.resize(start + 2 * count + 1, Proxy { index: VACANT, ..proxy });
+                (cell.start, cell.end) = (start as u32, (start + count) as u32);
+            }
+            proxies[cell.end as usize] = proxy;
+            cell.end += 1;
+        }
+    }
+
+    /// Takes out the thing that was filed with this index and these bounds.
+    pub fn remove(&mut self, index: u32, bounds: Aabb) {
+        for place in self.spec.places_in(bounds) {
+            let cell = &mut self.cells[self.spec.number(place)];
+            let filed = &mut self.proxies[cell.start as usize..cell.end as usize];
+            if let Some(at) = filed.iter().position(|proxy| proxy.index == index) {
+                filed[at].index = VACANT;
+                filed.swap(at, filed.len() - 1);
+                cell.end -= 1;
+            } else if let Some(nested) = cell.nested {
+                self.nested[nested as usize].remove(index, bounds);
+            }
+        }
+    }
+
+    pub fn renumber(&mut self, new_index: impl Fn(u32) -> u32 + Copy) {
+        for proxy in self.proxies.iter_mut().filter(|proxy| proxy.index != VACANT) {
+            proxy.index = new_index(proxy.index);
+        }
+        self.nested.iter_mut().for_each(|nested| nested.renumber(new_index));
+    }
+
+    /// Folds `improve` over what is filed along a straight cast, as far as the best time: Amanatides and Woo's DDA.
     #[inline(always)]
-    pub fn walk<T: Copy>(&self, sweep: ShapeCast, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        let (GridSpec { bounds, counts, cell, .. }, path) = (self.lattice, sweep.path);
+    pub fn walk<T: Copy>(&self, cast: ShapeCast, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        let (GridSpec { bounds, counts, cell, .. }, path) = (self.spec, cast.path);
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
         let mut start = path.origin;
@@ -92,20 +136,20 @@ impl Grid {
             }
             start += path.velocity * arrival;
         }
-        let place = self.lattice.place_of(start);
-        let (forward, here) = (pace.cmpgt(DVec2::ZERO), self.lattice.cell_bounds(place));
+        let place = self.spec.place_of(start);
+        let (forward, here) = (pace.cmpgt(DVec2::ZERO), self.spec.cell_bounds(place));
         let mut crossings = (DVec2::select(forward, here.max, here.min) - path.origin) * pace;
         let mut steps_left = UVec2::select(forward, counts - 1 - place, place).as_ivec2();
         let row = counts.x as isize;
         let steps = [if forward.x { 1 } else { -1 }, if forward.y { row } else { -row }];
-        let (stride, mut number) = (cell * pace.abs(), self.lattice.number(place));
+        let (stride, mut number) = (cell * pace.abs(), self.spec.number(place));
         loop {
             let cell = self.cells[number];
-            for entry in &self.entries[cell.start as usize..cell.end as usize] {
-                best = improve(best, entry, &sweep);
+            for proxy in &self.proxies[cell.start as usize..cell.end as usize] {
+                best = improve(best, proxy, &cast);
             }
             if let Some(nested) = cell.nested {
-                best = self.nested[nested as usize].walk_apart(sweep, best, improve);
+                best = self.nested[nested as usize].walk_out_of_line(cast, best, improve);
             }
             if best.0 < crossings.min_element() {
                 return best;
@@ -121,33 +165,33 @@ impl Grid {
         }
     }
 
-    /// The same walk, kept out of the caller's code.
+    /// The same walk, not inlined.
     #[inline(never)]
-    pub fn walk_apart<T: Copy>(&self, sweep: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        self.walk(sweep, best, improve)
+    pub fn walk_out_of_line<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+        self.walk(cast, best, improve)
     }
 
     /// Shows `visit` what is filed in the cell nearest to `point`.
     #[inline(always)]
-    pub fn at(&self, point: DVec2, visit: &mut impl FnMut(&Entry)) {
+    pub fn at(&self, point: DVec2, visit: &mut impl FnMut(&Proxy)) {
         let mut grid = Some(self);
-        while let Some(Self { lattice, cells, entries, nested }) = grid {
-            let cell = cells[lattice.number(lattice.place_of(point))];
-            for entry in &entries[cell.start as usize..cell.end as usize] {
-                visit(entry);
+        while let Some(Self { spec, cells, proxies, nested }) = grid {
+            let cell = cells[spec.number(spec.place_of(point))];
+            for proxy in &proxies[cell.start as usize..cell.end as usize] {
+                visit(proxy);
             }
             grid = cell.nested.map(|index| &nested[index as usize]);
         }
     }
 
     /// Shows `visit` what is filed in `region`, some of it more than once.
-    pub fn within(&self, region: Aabb, visit: &mut impl FnMut(&Entry)) {
-        if !region.intersects(self.lattice.bounds) {
+    pub fn within(&self, region: Aabb, visit: &mut impl FnMut(&Proxy)) {
+        if !region.intersects(self.spec.bounds) {
             return;
         }
-        for place in self.lattice.places_in(region) {
-            let cell = self.cells[self.lattice.number(place)];
-            self.entries[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
+        for place in self.spec.places_in(region) {
+            let cell = self.cells[self.spec.number(place)];
+            self.proxies[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
             if let Some(nested) = cell.nested {
                 self.nested[nested as usize].within(region, visit);
             }
@@ -158,21 +202,21 @@ impl Grid {
     pub fn is_quick_within(&self, region: Aabb) -> bool {
         const HANDFUL: usize = 6;
         let nested_is_quick = |place| {
-            let nested = self.cells[self.lattice.number(place)].nested;
+            let nested = self.cells[self.spec.number(place)].nested;
             nested.is_none_or(|nested| self.nested[nested as usize].is_quick_within(region))
         };
-        !region.intersects(self.lattice.bounds)
-            || self.lattice.count_in(region) <= HANDFUL && self.lattice.places_in(region).all(nested_is_quick)
+        !region.intersects(self.spec.bounds)
+            || self.spec.count_in(region) <= HANDFUL && self.spec.places_in(region).all(nested_is_quick)
     }
 }
 
-fn lattice_for(things: &[(Entry, Aabb)], bounds: Aabb) -> GridSpec {
+fn spec_for(things: &[(Proxy, Aabb)], bounds: Aabb) -> GridSpec {
     let mut cells = things.len();
     loop {
-        let lattice = GridSpec::new(bounds, cells, f64::EPSILON);
-        let reached: usize = things.iter().map(|(_, bounds)| lattice.count_in(*bounds)).sum();
-        if reached <= MAX_CELLS_A_THING * things.len() + SPARE_GRIDS * lattice.len() {
-            return lattice;
+        let spec = GridSpec::new(bounds, cells, f64::EPSILON);
+        let reached: usize = things.iter().map(|(_, bounds)| spec.count_in(*bounds)).sum();
+        if reached <= MAX_CELLS_A_THING * things.len() + SPARE_GRIDS * spec.len() {
+            return spec;
         }
         cells /= 2;
     }

@@ -4,6 +4,7 @@ mod brute_force;
 mod collisions;
 mod conformance;
 mod containment;
+mod edits;
 mod geometry;
 mod gravity;
 mod motion;

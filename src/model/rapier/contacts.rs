@@ -49,7 +49,7 @@ impl Tag {
 pub(super) struct Filter<'a> {
     pub world: &'a World,
     /// Pairs of ids, the lower first.
-    pub unparted: &'a BTreeSet<[u32; 2]>,
+    pub overlapping: &'a BTreeSet<[u32; 2]>,
 }
 
 impl PhysicsHooks for Filter<'_> {
@@ -61,7 +61,7 @@ impl PhysicsHooks for Filter<'_> {
                 self.world.reflects(index, layer)
             }
             [Tag::Missile(one, _), Tag::Missile(other, _)] => {
-                !self.unparted.contains(&[one.min(other), one.max(other)])
+                !self.overlapping.contains(&[one.min(other), one.max(other)])
             }
             _ => true,
         };
@@ -70,7 +70,7 @@ impl PhysicsHooks for Filter<'_> {
 }
 
 /// A contact that pushed a missile.
-pub(super) struct Push {
+pub(super) struct ContactForce {
     pub missile: u32,
     pub object: Object,
     pub impulse: f64,
@@ -78,18 +78,18 @@ pub(super) struct Push {
 
 /// Rapier has no bounce event, so a contact force stands for one.
 #[derive(Default)]
-pub(super) struct Pushes(Mutex<Vec<Push>>);
+pub(super) struct ContactForces(Mutex<Vec<ContactForce>>);
 
-impl Pushes {
+impl ContactForces {
     /// By missile, then in scene order.
-    pub fn sorted(self) -> Vec<Push> {
+    pub fn sorted(self) -> Vec<ContactForce> {
         let mut pushes = self.0.into_inner().unwrap_or_default();
         pushes.sort_by_key(|push| (push.missile, push.object));
         pushes
     }
 }
 
-impl EventHandler for Pushes {
+impl EventHandler for ContactForces {
     fn handle_contact_force_event(
         &self,
         dt: f64,
@@ -101,7 +101,7 @@ impl EventHandler for Pushes {
         let [one, other] = [pair.collider1, pair.collider2].map(|handle| Tag::unpack(colliders[handle].user_data));
         for (tag, by) in [(one, other), (other, one)] {
             if let (Tag::Missile(missile, _), Ok(mut pushes)) = (tag, self.0.lock()) {
-                pushes.push(Push { missile, object: by.object(), impulse: force * dt });
+                pushes.push(ContactForce { missile, object: by.object(), impulse: force * dt });
             }
         }
     }

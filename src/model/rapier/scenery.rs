@@ -6,7 +6,7 @@ use super::contacts::Tag;
 use super::setup::scenery_collider;
 use super::shapes::{shape_of, walls_around};
 use crate::scene::Edges;
-use crate::world::{Solid, World};
+use crate::world::{Collider, World};
 
 #[derive(Clone)]
 pub(super) struct Scenery {
@@ -26,7 +26,7 @@ impl Scenery {
             }
         }
         let reflectors =
-            (0..world.layout().solids.len() as u32).map(|index| insert_reflector(engine, index, world)).collect();
+            (0..world.space().colliders.len() as u32).map(|index| insert_reflector(engine, index, world)).collect();
         Self { arena, reflectors }
     }
 
@@ -44,30 +44,33 @@ impl Scenery {
 
     /// Tells each moving reflector where to be when the tick ends. Rapier works out its velocity.
     pub fn steer(&self, engine: &mut PhysicsWorld, world: &World) {
-        for (solid, &body) in
-            world.layout().solids.iter().zip(&self.reflectors).filter(|(solid, _)| !solid.motion.is_still())
+        for (collider, &body) in
+            world.space().colliders.iter().zip(&self.reflectors).filter(|(collider, _)| !collider.motion.is_still())
         {
-            engine.bodies[body].set_next_kinematic_position(pose_of(solid, world));
+            engine.bodies[body].set_next_kinematic_position(pose_of(collider, world));
         }
     }
 }
 
 fn insert_reflector(engine: &mut PhysicsWorld, index: u32, world: &World) -> RigidBodyHandle {
-    let solid = world.solid(index);
-    let body =
-        if solid.motion.is_still() { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::kinematic_position_based() };
-    let body = engine.insert_body(body.pose(pose_of(solid, world)).can_sleep(false));
-    if let Some(shape) = shape_of(&solid.outline) {
+    let collider = world.collider(index);
+    let body = if collider.motion.is_still() {
+        RigidBodyBuilder::fixed()
+    } else {
+        RigidBodyBuilder::kinematic_position_based()
+    };
+    let body = engine.insert_body(body.pose(pose_of(collider, world)).can_sleep(false));
+    if let Some(shape) = shape_of(&collider.outline) {
         let is_choosy = world.scene().reflectors[index as usize].layers.is_some();
         let hooks = if is_choosy { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
         let collider =
-            scenery_collider(shape, solid.restitution).active_hooks(hooks).user_data(Tag::Reflector(index).pack());
+            scenery_collider(shape, collider.restitution).active_hooks(hooks).user_data(Tag::Reflector(index).pack());
         engine.insert_collider(collider, Some(body));
     }
     body
 }
 
-fn pose_of(solid: &Solid, world: &World) -> Pose {
-    let pose = solid.motion.pose(world.time());
+fn pose_of(collider: &Collider, world: &World) -> Pose {
+    let pose = collider.motion.pose(world.time());
     Pose::from_parts(pose.origin, Rotation::from_cos_sin_unchecked(pose.axis.x, pose.axis.y))
 }

@@ -14,7 +14,7 @@ const PREDICTION_DISTANCE: f64 = 1e-7;
 const ALLOWED_ERROR: f64 = 1e-9;
 /// Far above any speed that a scene may hold. As shipped, it is 400.
 const TOP_SPEED: f64 = 1e30;
-/// A missile's core, as a share of its radius.
+/// The size of the collider that triggers CCD, as a share of the missile's radius.
 const CORE: f64 = 1e-3;
 
 const MISSILES: Group = Group::GROUP_1;
@@ -62,9 +62,9 @@ pub(super) fn missile_collider(missile: &Missile, missiles_collide: bool) -> Col
         .active_events(ActiveEvents::CONTACT_FORCE_EVENTS)
 }
 
-/// A speck that touches nothing. Rapier sweeps only a body that moves half its thinnest part in a tick, so without
-/// this a slow missile would sink in before it bounced, as under the trigger rule.
-pub(super) fn missile_core(missile: &Missile) -> ColliderBuilder {
+/// A tiny collider that touches nothing and makes Rapier use CCD. It sweeps only a body that moves half its thinnest
+/// part in a tick, so without this a slow missile would sink in before it bounced, as under the trigger rule.
+pub(super) fn ccd_trigger(missile: &Missile) -> ColliderBuilder {
     ColliderBuilder::ball(CORE * missile.radius).density(0.0).collision_groups(InteractionGroups::none())
 }
 

@@ -26,15 +26,15 @@ impl Rule for Remedies {
             (contact.missile.position, contact.nearest, contact.missile.velocity - frame);
         if self.rewind {
             position = rewound(contact, incoming);
-            nearest = contact.solid.nearest(position, contact.time);
+            nearest = contact.collider.nearest(position, contact.time);
         }
         if self.approach && incoming.dot(nearest.normal) >= 0.0 {
             return Ok(None);
         }
         let mut outgoing = reflect_by_doubling(incoming, position, nearest.aim);
-        if contact.solid.restitution < 1.0 {
+        if contact.collider.restitution < 1.0 {
             let towards_aim = (nearest.aim - position).normalize_or(DVec2::X);
-            outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.solid.restitution));
+            outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.collider.restitution));
         }
         Ok(Some(Response { position, velocity: outgoing + frame }))
     }
@@ -42,11 +42,11 @@ impl Rule for Remedies {
 
 /// Where the last step's line met the reflector, as that now stands. If it never did, the nearest way out.
 fn rewound(contact: &Contact<'_>, velocity: DVec2) -> DVec2 {
-    let (missile, pose) = (contact.missile, contact.solid.motion.pose(contact.time));
+    let (missile, pose) = (contact.missile, contact.collider.motion.pose(contact.time));
     let origin = pose.to_local(missile.position - velocity * contact.dt);
     let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
-    let sweep = ShapeCast::new(path, missile.radius, contact.rounding);
-    match contact.solid.first_surface(contact.dt, |surface, enough| sweep.time_of_impact(surface, enough)) {
+    let cast = ShapeCast::new(path, missile.radius, contact.rounding);
+    match contact.collider.first_surface(contact.dt, |surface, max_time| cast.time_of_impact(surface, max_time)) {
         Some((after, _)) if after <= contact.dt => pose.to_world(path.at(after)),
         _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
     }

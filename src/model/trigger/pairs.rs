@@ -1,21 +1,19 @@
 //! Collisions between missiles, as game code does them: on the tick that an overlap begins, with no push-out.
 
 use super::sleeper::Sleeper;
+use crate::flight::{Member, MissileStore, Scope, collide};
 use crate::model::ModelError;
-use crate::model::cells::overlapping_pairs;
-use crate::model::flight::Scope;
-use crate::model::rebound::collide;
-use crate::model::swarm::{Member, Swarm};
+use crate::model::sampling::overlapping_pairs;
 use crate::world::{EventKind, Events, Missile, Object, World};
 
 /// Every missile at `time`.
-pub(super) fn snapshot(sleepers: &Swarm<Sleeper>, time: f64, world: &World) -> Vec<Missile> {
+pub(super) fn snapshot(sleepers: &MissileStore<Sleeper>, time: f64, world: &World) -> Vec<Missile> {
     sleepers.members.iter().map(|sleeper| sleeper.flight().at(world, time)).collect()
 }
 
 /// Has each pair that overlaps at `time`, and did not `before`, exchange momentum, in id order.
 pub(super) fn collide_new_overlaps(
-    sleepers: &mut Swarm<Sleeper>,
+    sleepers: &mut MissileStore<Sleeper>,
     before: &[Missile],
     time: f64,
     world: &World,
@@ -31,7 +29,7 @@ pub(super) fn collide_new_overlaps(
         for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {
             events.report(time, EventKind::Collide, &missile, Object::Missile(partner));
             sleepers.members[places[index]].flight_mut().depart(missile, time, world, Scope::Edges);
-            sleepers.set_alarm(places[index], time);
+            sleepers.set_wake_time(places[index], time);
         }
     }
     Ok(())

@@ -1,18 +1,13 @@
 //! One missile under the trigger rule.
 
-use super::Step;
+use super::Substep;
+use crate::flight::{Flight, Member, NextEvent, Scope};
+use crate::geometry::tolerance::WAKE_MARGIN_ROUNDINGS;
 use crate::geometry::{ShapeCast, first_descent};
-use crate::model::change::{Change, within_arena};
-use crate::model::flight::{Flight, Scope};
-use crate::model::foresight::Next;
 use crate::model::sampling::survives_sampling;
-use crate::model::swarm::Member;
 use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::{Edges, Kind};
-use crate::world::{Entry, EventKind, Events, Indices, Missile, Object, World};
-
-/// An alarm is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
-const WARY_ROUNDINGS: f64 = 1e3;
+use crate::world::{BoundingCircle, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Proxy, World};
 
 #[derive(Clone)]
 pub(super) struct Sleeper {
@@ -36,7 +31,7 @@ impl Sleeper {
     /// A missile that is fired overlapping counts as not having overlapped before.
     pub fn new(missile: Missile, world: &World) -> Self {
         let mut flight = Flight::new(missile, world.time());
-        flight.foresee(world, Scope::Edges);
+        flight.predict(world, Scope::Edges);
         Self { flight, overlapping: Indices::new(), last_awake: world.time() }
     }
 
@@ -44,7 +39,7 @@ impl Sleeper {
     #[inline]
     pub fn wake(
         &mut self,
-        step: Step,
+        step: Substep,
         rule: &impl Rule,
         world: &World,
         events: &mut Events,
@@ -64,7 +59,7 @@ impl Sleeper {
                 && let Some(Response { position, velocity }) = rule.respond(&contact)?
             {
                 let moved = Missile { position, velocity, ..missile };
-                missile = if position == missile.position { moved } else { within_arena(moved, world) };
+                missile = if position == missile.position { moved } else { world.within_arena(moved) };
                 events.report(step.end, EventKind::Bounce, &missile, Object::Reflector(reflector));
                 bounced = true;
             }
@@ -77,7 +72,7 @@ impl Sleeper {
         if bounced {
             self.flight.depart(missile, step.end, world, Scope::Edges);
         }
-        if !survives_sampling(&missile, &mut self.flight.zones, step.end, world, |region| region.slack, events) {
+        if !survives_sampling(&missile, &mut self.flight.zones, step.end, world, |sensor| sensor.slack, events) {
             self.flight.end();
             return Ok(f64::INFINITY);
         }
@@ -86,16 +81,23 @@ impl Sleeper {
 
     /// Takes in an edit, and says whether it must be awake for the next step. A reflector that is put down on it
     /// triggers the rule.
-    pub fn is_roused_by(&mut self, change: Change, before: &World, world: &World) -> bool {
-        if self.overlapping.is_empty() && !change.bears_on(&self.flight, world) {
+    pub fn is_woken_by(&mut self, change: &Change, circles: Option<[BoundingCircle; 2]>, world: &World) -> bool {
+        if self.overlapping.is_empty() && !self.flight.is_affected_by(change, circles, world) {
             return false;
         }
-        self.catch_up(world.time(), before);
+        let now = world.time();
+        let missile = self.flight.at_under(change.old_gravity, now);
         change.renumber(Kind::Reflector, &mut self.overlapping);
-        change.revise_zones(&mut self.flight.zones, world);
-        if matches!(change, Change::Laws) {
-            let missile = within_arena(self.flight.at(before, world.time()), world);
-            self.flight.depart(missile, world.time(), world, Scope::Edges);
+        change.update_zones(&mut self.flight.zones, world);
+        if std::mem::replace(&mut self.last_awake, now) != now {
+            // The overlaps that ended while it slept, in the world as it was.
+            self.overlapping.retain(|reflector| match &change.kind {
+                ChangeKind::Reflector(moved, old) if moved == reflector => old.overlaps(&missile, now),
+                _ => world.collider(*reflector).overlaps(&missile, now),
+            });
+        }
+        if matches!(change.kind, ChangeKind::Laws) {
+            self.flight.depart(world.within_arena(missile), now, world, Scope::Edges);
         }
         true
     }
@@ -105,7 +107,7 @@ impl Sleeper {
     fn catch_up(&mut self, time: f64, world: &World) {
         if self.last_awake != time && !self.overlapping.is_empty() {
             let missile = self.flight.at(world, time);
-            self.overlapping.retain(|reflector| world.solid(*reflector).overlaps(&missile, time));
+            self.overlapping.retain(|reflector| world.collider(*reflector).overlaps(&missile, time));
         }
         self.last_awake = time;
     }
@@ -113,49 +115,51 @@ impl Sleeper {
     /// How long from `now` it is sure to start no overlap, cross no zone's edge and stay in the arena.
     #[inline]
     fn safe_sleep(&self, now: f64, world: &World) -> f64 {
-        let layout = world.layout();
-        let mut sweep = self.flight.sweep(world).after(now - self.flight.departure);
+        let space = world.space();
+        let mut cast = self.flight.cast(world).after(now - self.flight.departure);
         if world.scene().arena.edges == Edges::Open {
-            sweep.horizon = Next::edge(&sweep, world.scene().arena).after;
+            cast.horizon = NextEvent::edge(&cast, world.scene().arena).after;
         }
-        let wary = |sweep: &ShapeCast| ShapeCast { radius: sweep.radius + WARY_ROUNDINGS * sweep.rounding, ..*sweep };
+        let inflated =
+            |cast: &ShapeCast| ShapeCast { radius: cast.radius + WAKE_MARGIN_ROUNDINGS * cast.rounding, ..*cast };
         let sooner =
             |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
-        let (sleep, ()) = layout.solid_index.soonest(
-            sweep,
+        let (sleep, ()) = space.collider_grid.soonest(
+            cast,
             (),
             #[inline(always)]
-            move |(sleep, ()), entry: &Entry, sweep: &ShapeCast| {
-                if entry.is_plain_disc && sweep.path.is_straight() {
+            move |(sleep, ()), proxy: &Proxy, cast: &ShapeCast| {
+                if proxy.is_plain_disc && cast.path.is_straight() {
                     // A line cannot enter a disc twice.
-                    let is_new = |_: &f64| !self.overlapping.contains(&entry.index);
-                    sooner(sleep, wary(sweep).enters(entry.center, entry.radius).filter(is_new))
+                    let is_new = |_: &f64| !self.overlapping.contains(&proxy.index);
+                    sooner(sleep, inflated(cast).enters(proxy.center, proxy.radius).filter(is_new))
                 } else {
-                    sooner(sleep, self.soonest_change(entry.index, wary(sweep), now, world))
+                    sooner(sleep, self.soonest_change(proxy.index, inflated(cast), now, world))
                 }
             },
         );
-        if layout.regions.is_empty() {
+        if space.sensors.is_empty() {
             return sleep;
         }
-        let near = |(sleep, ()), entry: &Entry, center: &ShapeCast| {
-            sooner(sleep, wary(center).enters(entry.center, entry.radius))
+        let near = |(sleep, ()), proxy: &Proxy, center: &ShapeCast| {
+            sooner(sleep, inflated(center).enters(proxy.center, proxy.radius))
         };
-        layout.region_index.soonest(ShapeCast { radius: 0.0, horizon: sleep, ..sweep }, (), near).0
+        space.sensor_grid.soonest(ShapeCast { radius: 0.0, horizon: sleep, ..cast }, (), near).0
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
     #[inline(never)]
-    fn soonest_change(&self, reflector: u32, wary: ShapeCast, now: f64, world: &World) -> Option<f64> {
-        let (solid, path) = (world.solid(reflector), wary.path);
-        let near =
-            solid.reflects(self.flight.start.layer).then(|| solid.bounding_circle().first_near(&wary, now))??;
+    fn soonest_change(&self, reflector: u32, inflated: ShapeCast, now: f64, world: &World) -> Option<f64> {
+        let (collider, path) = (world.collider(reflector), inflated.path);
+        let near = collider
+            .reflects(self.flight.start.layer)
+            .then(|| collider.bounding_circle().first_near(&inflated, now))??;
         if near > 0.0 {
             return Some(near);
         }
         let radius = self.flight.start.radius;
-        let gap = (solid.nearest(path.origin, now).distance - radius).abs() - (wary.radius - radius);
-        let closing = path.velocity.length() + solid.motion.top_speed(solid.reach);
+        let gap = (collider.nearest(path.origin, now).distance - radius).abs() - (inflated.radius - radius);
+        let closing = path.velocity.length() + collider.motion.top_speed(collider.reach);
         first_descent(gap, -closing, -path.acceleration.length(), f64::INFINITY)
     }
 }

@@ -1,14 +1,30 @@
-//! A missile between two contacts.
+//! The event-driven engine that `swept` and `trigger` share. A [`Flight`] is a missile between two contacts.
+
+mod cell_list;
+mod jam;
+mod pairs;
+mod predict;
+mod queue;
+mod respond;
+mod store;
 
 use glam::DVec2;
 
-use super::foresight::{EDGE_NORMALS, Next, What};
-use super::jam::{Squeeze, Strain};
-use super::rebound::{Impact, mirrored};
+pub(crate) use cell_list::CellList;
+use jam::{ContactRecord, JamCounter};
+pub(crate) use pairs::PairScheduler;
+pub(crate) use predict::NextEvent;
+use predict::{EDGE_NORMALS, EventTarget};
+pub(crate) use respond::collide;
+use respond::{Impact, mirrored};
+pub(crate) use store::{Member, MissileStore};
+
 use crate::geometry::tolerance::SAME_INSTANT;
 use crate::geometry::{Path, ShapeCast};
 use crate::scene::Edges;
-use crate::world::{EventKind, Events, Forecast, Indices, Missile, Object, World};
+use crate::world::{
+    BoundingCircle, CastResult, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, World,
+};
 
 /// Where a missile set out from, and what it will meet.
 ///
@@ -16,28 +32,28 @@ use crate::world::{EventKind, Events, Forecast, Indices, Missile, Object, World}
 /// tick rate has no effect on it.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-pub(super) struct Flight {
+pub(crate) struct Flight {
     /// The missile at its departure.
     pub start: Missile,
     pub departure: f64,
-    pub next: Next,
+    pub next: NextEvent,
     /// The zones that hold it, in scene order.
     pub zones: Indices,
-    strain: Strain,
+    jam_counter: JamCounter,
 }
 
 /// What a flight meets exactly.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
+pub(crate) enum Scope {
     Everything,
     /// Only a closed arena's edges.
     Edges,
 }
 
 impl Flight {
-    /// A flight that has yet to [`foresee`](Self::foresee).
+    /// A flight that has yet to [`predict`](Self::predict).
     pub fn new(start: Missile, departure: f64) -> Self {
-        Self { start, departure, next: Next::NOTHING, zones: Indices::new(), strain: Strain::default() }
+        Self { start, departure, next: NextEvent::NOTHING, zones: Indices::new(), jam_counter: JamCounter::default() }
     }
 
     #[inline]
@@ -47,10 +63,10 @@ impl Flight {
 
     /// The flight as far as its next event.
     #[inline]
-    pub fn sweep(&self, world: &World) -> ShapeCast {
+    pub fn cast(&self, world: &World) -> ShapeCast {
         ShapeCast {
             horizon: self.next.after,
-            ..ShapeCast::new(self.path(world), self.start.radius, world.layout().rounding)
+            ..ShapeCast::new(self.path(world), self.start.radius, world.space().rounding)
         }
     }
 
@@ -59,38 +75,59 @@ impl Flight {
         self.after(world, time - self.departure)
     }
 
+    /// The missile at `time`, had `gravity` held since its departure.
+    pub fn at_under(&self, gravity: DVec2, time: f64) -> Missile {
+        let path = Path { origin: self.start.position, velocity: self.start.velocity, acceleration: gravity };
+        let Path { origin, velocity, .. } = path.after(time - self.departure);
+        Missile { position: origin, velocity, ..self.start }
+    }
+
+    /// Whether a change may alter it between its departure and its next event, given the change's circles.
+    #[inline(always)]
+    pub fn is_affected_by(&self, change: &Change, circles: Option<[BoundingCircle; 2]>, world: &World) -> bool {
+        let Some([_, now]) = circles else { return true };
+        let is_involved = match (&change.kind, self.next.target) {
+            (ChangeKind::Reflector(moved, _), EventTarget::Reflector(hit)) => hit.reflector() == *moved,
+            (ChangeKind::Zone(moved, _), target) => target == EventTarget::Zone(*moved) || self.zones.contains(moved),
+            _ => false,
+        };
+        is_involved
+            || self.next.after == f64::INFINITY
+            || now.first_near(&self.cast(world), self.departure).is_some_and(|after| after <= self.next.after)
+    }
+
     /// The time of its next event.
     #[inline]
     pub fn due(&self) -> f64 {
         self.departure + self.next.after
     }
 
-    /// Reads both of its cache lines.
+    /// Reads both of its cache lines, as a prefetch.
     #[inline]
-    pub fn touch(&self) -> f64 {
+    pub fn prefetch(&self) -> f64 {
         self.start.radius + self.next.after
     }
 
     #[inline]
     pub fn is_gone(&self) -> bool {
-        matches!(self.next.what, What::Gone)
+        matches!(self.next.target, EventTarget::Gone)
     }
 
     pub fn end(&mut self) {
-        self.next = Next { what: What::Gone, ..Next::NOTHING };
+        self.next = NextEvent { target: EventTarget::Gone, ..NextEvent::NOTHING };
     }
 
     /// Works out its first event.
     #[inline]
-    pub fn foresee(&mut self, world: &World, scope: Scope) {
-        self.foresee_from(0.0, world, scope);
+    pub fn predict(&mut self, world: &World, scope: Scope) {
+        self.predict_from(0.0, world, scope);
     }
 
     /// Sets out afresh as `start`.
     #[inline]
     pub fn depart(&mut self, start: Missile, time: f64, world: &World, scope: Scope) {
         (self.start, self.departure) = (start, time);
-        self.foresee(world, scope);
+        self.predict(world, scope);
     }
 
     /// Carries out every event up to `until`.
@@ -104,15 +141,15 @@ impl Flight {
     /// Carries out its next event, which is due by `until`.
     #[inline(always)]
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
-        let index = match self.next.what {
-            What::Reflector(sighting) if sighting.forecast() == Forecast::PlainDisc => sighting.reflector(),
+        let index = match self.next.target {
+            EventTarget::Reflector(hit) if hit.result() == CastResult::PlainDisc => hit.reflector(),
             _ => return self.take_other(until, world, scope, events),
         };
         let (mut missile, time) = (self.after(world, self.next.after), self.due());
         if self.jams(self.next.after, false, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
-        missile.velocity = mirrored(missile.velocity, missile.position - world.layout().pivots[index as usize]);
+        missile.velocity = mirrored(missile.velocity, missile.position - world.space().pivots[index as usize]);
         events.report(time.min(until), EventKind::Bounce, &missile, Object::Reflector(index));
         (self.start.position, self.start.velocity, self.departure) = (missile.position, missile.velocity, time);
         self.next = self.first_event(Path { acceleration: DVec2::ZERO, ..self.path(world) }, 0.0, world, scope);
@@ -122,21 +159,21 @@ impl Flight {
     fn take_other(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
-        let (impact, object) = match self.next.what {
-            What::Reflector(sighting) => {
-                let Forecast::Contact { surface, homeward } = sighting.forecast() else {
+        let (impact, object) = match self.next.target {
+            EventTarget::Reflector(hit) => {
+                let CastResult::Contact { surface, homeward } = hit.result() else {
                     return self.depart(missile, time, world, scope);
                 };
-                let index = sighting.reflector();
+                let index = hit.reflector();
                 (
-                    Impact::on_solid(world.solid(index), surface, homeward, &missile, time, world),
+                    Impact::on_collider(world.collider(index), surface, homeward, &missile, time, world),
                     Object::Reflector(index),
                 )
             }
-            What::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge], world), Object::Arena),
-            What::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
-            What::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
-            What::Nothing | What::Gone => return,
+            EventTarget::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge], world), Object::Arena),
+            EventTarget::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
+            EventTarget::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
+            EventTarget::Nothing | EventTarget::Gone => return,
         };
         let rebound = impact.rebound(&missile, after);
         if self.jams(after, !rebound.is_soft && impact.is_push(&missile), world) {
@@ -160,8 +197,8 @@ impl Flight {
     #[inline]
     pub fn jams(&mut self, flown: f64, is_pushed: bool, world: &World) -> bool {
         let distance_squared = self.start.velocity.length_squared() * (flown * flown);
-        let (time, rounding) = (self.departure + flown, world.layout().rounding);
-        self.strain.jams(&Squeeze { time, distance_squared, radius: self.start.radius, rounding, is_pushed })
+        let (time, rounding) = (self.departure + flown, world.space().rounding);
+        self.jam_counter.jams(&ContactRecord { time, distance_squared, radius: self.start.radius, rounding, is_pushed })
     }
 
     #[inline]
@@ -170,25 +207,26 @@ impl Flight {
         Missile { position: origin, velocity, ..self.start }
     }
 
+    /// Works out its first event from `since` seconds after its departure, which changes no bit of its path.
     #[inline(never)]
-    fn foresee_from(&mut self, since: f64, world: &World, scope: Scope) {
+    pub fn predict_from(&mut self, since: f64, world: &World, scope: Scope) {
         self.next = self.first_event(self.path(world), since, world, scope);
     }
 
     /// It is always inlined so that a caller who knows the path to be straight gets code for lines alone.
     #[inline(always)]
-    fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> Next {
-        let (layout, arena) = (world.layout(), world.scene().arena);
-        let sweep = ShapeCast::new(path, self.start.radius, layout.rounding);
-        let edge = Next::edge(&sweep, arena);
+    fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> NextEvent {
+        let (space, arena) = (world.space(), world.scene().arena);
+        let cast = ShapeCast::new(path, self.start.radius, space.rounding);
+        let edge = NextEvent::edge(&cast, arena);
         if scope == Scope::Edges {
-            return if arena.edges == Edges::Open { Next::NOTHING } else { edge };
+            return if arena.edges == Edges::Open { NextEvent::NOTHING } else { edge };
         }
-        let next = edge.or_reflector(sweep, self.departure, self.start.layer, layout);
-        if layout.regions.is_empty() {
+        let next = edge.or_reflector(cast, self.departure, self.start.layer, space);
+        if space.sensors.is_empty() {
             return next;
         }
-        next.or_zone(sweep, since, &self.zones, layout)
+        next.or_zone(cast, since, &self.zones, space)
     }
 
     /// Enters or leaves a zone. The flight goes on from the same departure, so watching changes no bit of it.
@@ -199,19 +237,19 @@ impl Flight {
                 self.zones.remove(place);
                 EventKind::Leave
             }
-            Err(_) if world.layout().regions[zone as usize].absorbs => EventKind::Absorb,
+            Err(_) if world.space().sensors[zone as usize].absorbs => EventKind::Absorb,
             Err(place) => {
                 self.zones.insert(place, zone);
                 EventKind::Enter
             }
         };
         events.report(time, kind, missile, Object::Zone(zone));
-        if kind.removes() { self.end() } else { self.foresee_from(self.next.after, world, Scope::Everything) }
+        if kind.removes() { self.end() } else { self.predict_from(self.next.after, world, Scope::Everything) }
     }
 }
 
 /// The last time that counts as `time`: an event at a tick's end belongs to that tick, whichever way it was rounded.
 #[inline]
-pub(super) fn deadline(time: f64) -> f64 {
+pub(crate) fn deadline(time: f64) -> f64 {
     time * (1.0 + SAME_INSTANT)
 }

@@ -8,13 +8,13 @@ type Item = (u64, u32);
 
 /// Most events are known as the tick starts and are sorted once; only those that they give rise to go on a heap.
 #[derive(Clone, Default)]
-pub(super) struct Agenda {
+pub(crate) struct EventQueue {
     /// The soonest is last.
     known: Vec<Item>,
     added: BinaryHeap<Reverse<Item>>,
 }
 
-impl Agenda {
+impl EventQueue {
     /// Starts a tick with its known events, as times and indices.
     pub fn open(&mut self, events: impl Iterator<Item = (f64, u32)>) {
         self.known.extend(events.map(|(time, index)| (time.to_bits(), index)));

@@ -7,12 +7,12 @@ use super::surface::{Side, Surface};
 use super::tolerance::UNSEEN_GRAZE;
 use super::{Pose, ShapeCast, direction};
 
-/// A sweep as seen from something that spins about the origin.
+/// A cast as seen from something that spins about the origin.
 ///
-/// There is no closed form, so the search advances by steps too short for the gap to close unseen, given a bound on
-/// its curvature, and then refines the root that it has stepped over.
+/// There is no closed form, so this is conservative advancement: steps too short for the gap to close unseen, given a
+/// bound on its curvature, and then Newton's method on the root that it has stepped over.
 pub(crate) struct SpinningCast {
-    sweep: ShapeCast,
+    cast: ShapeCast,
     /// Degrees turned at time 0.
     turned: f64,
     /// Degrees a second.
@@ -22,14 +22,14 @@ pub(crate) struct SpinningCast {
 }
 
 impl SpinningCast {
-    /// The sweep's horizon is finite.
-    pub fn new(sweep: ShapeCast, turned: f64, spin: f64) -> Self {
-        let (path, rate) = (sweep.path, spin.to_radians().abs());
-        let speed = path.velocity.length().max(path.velocity_at(sweep.horizon).length());
-        let bounds = path.bounds(0.0, sweep.horizon);
+    /// The cast's horizon is finite.
+    pub fn new(cast: ShapeCast, turned: f64, spin: f64) -> Self {
+        let (path, rate) = (cast.path, spin.to_radians().abs());
+        let speed = path.velocity.length().max(path.velocity_at(cast.horizon).length());
+        let bounds = path.bounds(0.0, cast.horizon);
         let distance = bounds.min.abs().max(bounds.max.abs()).length();
         Self {
-            sweep,
+            cast,
             turned,
             spin,
             top_speed: speed + rate * distance,
@@ -37,26 +37,26 @@ impl SpinningCast {
         }
     }
 
-    /// When it meets `surface`, before the horizon. The search may give up past `enough`.
-    pub fn time_of_impact(&self, surface: &Surface, enough: f64) -> Option<f64> {
-        if matches!(*surface, Surface::Round { radius, side: Side::Inside, .. } if radius <= self.sweep.radius) {
+    /// When it meets `surface`, before the horizon. The search may give up past `max_time`.
+    pub fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+        if matches!(*surface, Surface::Round { radius, side: Side::Inside, .. } if radius <= self.cast.radius) {
             return None;
         }
         let gap_and_rate = |time: f64| {
             let (point, velocity) = self.seen_at(time);
-            (surface.height_of(point) - self.sweep.radius, surface.normal_at(point).dot(velocity))
+            (surface.height_of(point) - self.cast.radius, surface.normal_at(point).dot(velocity))
         };
-        let spanned = |time: f64| surface.spans(self.seen_at(time).0, self.sweep.rounding);
+        let spanned = |time: f64| surface.spans(self.seen_at(time).0, self.cast.rounding);
         let (mut time, (mut gap, mut rate)) = (0.0, gap_and_rate(0.0));
         loop {
-            let touching = (-self.sweep.depth()..=0.0).contains(&gap);
-            if touching && rate < -self.sweep.creep - self.sweep.rounding * self.spin.abs() && spanned(time) {
+            let touching = (-self.cast.depth()..=0.0).contains(&gap);
+            if touching && rate < -self.cast.creep - self.cast.rounding * self.spin.abs() && spanned(time) {
                 return Some(time);
             }
-            if time >= self.sweep.horizon || time > enough {
+            if time >= self.cast.horizon || time > max_time {
                 return None;
             }
-            let late = (time + self.safe_step(surface, gap, rate)).max(time.next_up()).min(self.sweep.horizon);
+            let late = (time + self.safe_step(surface, gap, rate)).max(time.next_up()).min(self.cast.horizon);
             let (late_gap, late_rate) = gap_and_rate(late);
             if gap > 0.0 && late_gap <= 0.0 {
                 let root = falling_root(time, late, gap_and_rate);
@@ -71,8 +71,8 @@ impl SpinningCast {
     /// The circle's centre and velocity in the spinning frame.
     fn seen_at(&self, time: f64) -> (DVec2, DVec2) {
         let pose = Pose { origin: DVec2::ZERO, axis: direction(self.turned + self.spin * time) };
-        let point = self.sweep.path.at(time);
-        (pose.unturn(point), pose.unturn(self.sweep.path.velocity_at(time) - point.perp() * self.spin.to_radians()))
+        let point = self.cast.path.at(time);
+        (pose.unturn(point), pose.unturn(self.cast.path.velocity_at(time) - point.perp() * self.spin.to_radians()))
     }
 
     /// How long the gap is sure to stay on its side of zero, give or take an unseen graze.
@@ -83,12 +83,12 @@ impl SpinningCast {
             && (gap > 0.0) == (side == Side::Inside)
         {
             // Within a circle the distance has a kink at the centre; its square has none.
-            let reach = radius + side.sign() * self.sweep.radius;
+            let reach = radius + side.sign() * self.cast.radius;
             let from_center = (reach - room) / reach;
             (room, growth) = (room * (1.0 + from_center) / 2.0, growth * from_center);
             curvature += self.top_speed * self.top_speed / reach;
         }
-        let room = room + UNSEEN_GRAZE * self.sweep.depth();
+        let room = room + UNSEEN_GRAZE * self.cast.depth();
         let root = (growth * growth + 2.0 * curvature * room).sqrt();
         if growth > 0.0 { (growth + root) / curvature } else { 2.0 * room / (root - growth) }
     }

@@ -15,7 +15,7 @@ const MAX_TURN_IN_A_SLICE: f64 = 90.0;
 
 /// A reflector's geometry and motion.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Solid {
+pub(crate) struct Collider {
     pub motion: Motion,
     pub restitution: f64,
     pub surfaces: SmallVec<[Surface; 1]>,
@@ -26,7 +26,7 @@ pub(crate) struct Solid {
     layers: Option<Box<[Layer]>>,
 }
 
-/// A circle that always holds a solid or a zone. It drifts only with a solid that never turns back.
+/// A circle that always holds a collider or a zone. It drifts only with a collider that never turns back.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BoundingCircle {
     pub center: DVec2,
@@ -40,17 +40,22 @@ impl BoundingCircle {
         (self.velocity == DVec2::ZERO).then(|| Aabb::around(self.center, self.radius))
     }
 
-    /// When a sweep that starts at `departure` first overlaps it.
+    /// From where it starts.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        point.distance(self.center) - self.radius
+    }
+
+    /// When a cast that starts at `departure` first overlaps it.
     #[inline(always)]
-    pub fn first_near(&self, sweep: &ShapeCast, departure: f64) -> Option<f64> {
-        sweep.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
+    pub fn first_near(&self, cast: &ShapeCast, departure: f64) -> Option<f64> {
+        cast.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
     }
 }
 
-/// What a sweep has to expect of a solid.
+/// What a cast has to expect of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Forecast {
-    /// It meets a [plain disc](Solid::is_plain_disc) in a straight line: the commonest contact, and the cheapest.
+pub(crate) enum CastResult {
+    /// It meets a [plain disc](Collider::is_plain_disc) in a straight line: the commonest contact, and the cheapest.
     PlainDisc,
     /// It meets a surface, on the way out or home.
     Contact { surface: u32, homeward: bool },
@@ -58,7 +63,7 @@ pub(crate) enum Forecast {
     LookAgain,
 }
 
-impl Solid {
+impl Collider {
     pub fn new(reflector: &Reflector, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
         let outline = outline_of(reflector);
         let mut motion = reflector.motion();
@@ -82,7 +87,7 @@ impl Solid {
         self.layers.as_ref().is_none_or(|layers| layers.contains(&layer))
     }
 
-    /// Whether its envelope says all there is to know about when it is hit, and what comes of that.
+    /// Whether its bounding circle says all there is to know about when it is hit, and what comes of that.
     pub fn is_plain_disc(&self) -> bool {
         self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1 && self.restitution == 1.0
     }
@@ -140,61 +145,61 @@ impl Solid {
         Nearest { distance, normal, aim }
     }
 
-    /// What a sweep that starts at `departure` has to expect, and how long after. The search may give up past
-    /// `enough`, which has no effect on the bits of what it finds.
-    pub fn forecast(&self, sweep: &ShapeCast, departure: f64, enough: f64) -> Option<(f64, Forecast)> {
+    /// What a cast that starts at `departure` has to expect, and how long after. The search may give up past
+    /// `max_time`, which has no effect on the bits of what it finds.
+    pub fn cast(&self, cast: &ShapeCast, departure: f64, max_time: f64) -> Option<(f64, CastResult)> {
         if self.motion.spin == 0.0 && self.motion.period.is_none() {
-            return self.contact_in_leg(sweep, departure, false, enough);
+            return self.contact_in_leg(cast, departure, false, max_time);
         }
         let mut flown = 0.0;
         for _ in 0..MAX_SLICES {
-            flown += self.bounding_circle().first_near(&sweep.after(flown), departure + flown)?;
-            if flown > enough {
+            flown += self.bounding_circle().first_near(&cast.after(flown), departure + flown)?;
+            if flown > max_time {
                 return None;
             }
-            let (rest, start) = (sweep.after(flown), departure + flown);
+            let (rest, start) = (cast.after(flown), departure + flown);
             let leg = self.motion.leg_at(start);
             let slice = ShapeCast { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
-            match self.contact_in_leg(&slice, start, leg.homeward, enough - flown) {
+            match self.contact_in_leg(&slice, start, leg.homeward, max_time - flown) {
                 Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
                 _ => flown += slice.horizon,
             }
         }
-        Some((flown, Forecast::LookAgain))
+        Some((flown, CastResult::LookAgain))
     }
 
     /// The first of its surfaces that `meets` gives a time for. That is told the time past which none is wanted.
     #[inline]
-    pub fn first_surface(&self, enough: f64, meets: impl Fn(&Surface, f64) -> Option<f64>) -> Option<(f64, u32)> {
+    pub fn first_surface(&self, max_time: f64, meets: impl Fn(&Surface, f64) -> Option<f64>) -> Option<(f64, u32)> {
         self.surfaces.iter().zip(0..).fold(None, |first, (surface, index)| {
             let soonest = first.map_or(f64::INFINITY, |(after, _)| after * (1.0 - SAME_INSTANT));
-            meets(surface, enough.min(soonest)).filter(|&after| after < soonest).map(|after| (after, index)).or(first)
+            meets(surface, max_time.min(soonest)).filter(|&after| after < soonest).map(|after| (after, index)).or(first)
         })
     }
 
-    fn contact_in_leg(&self, sweep: &ShapeCast, start: f64, homeward: bool, enough: f64) -> Option<(f64, Forecast)> {
-        let mut sweep = sweep.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
+    fn contact_in_leg(&self, cast: &ShapeCast, start: f64, homeward: bool, max_time: f64) -> Option<(f64, CastResult)> {
+        let mut cast = cast.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
         if !self.motion.is_still() {
             // The clock's own rounding moves it too.
-            sweep.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
+            cast.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
         }
         let (after, surface) = if self.motion.spin == 0.0 {
-            self.first_surface(enough, |surface, enough| sweep.time_of_impact(surface, enough))
+            self.first_surface(max_time, |surface, max_time| cast.time_of_impact(surface, max_time))
         } else {
-            let spinning = SpinningCast::new(sweep, (self.motion.spin * start) % 360.0, self.motion.spin);
-            self.first_surface(enough, |surface, enough| spinning.time_of_impact(surface, enough))
+            let spinning = SpinningCast::new(cast, (self.motion.spin * start) % 360.0, self.motion.spin);
+            self.first_surface(max_time, |surface, max_time| spinning.time_of_impact(surface, max_time))
         }?;
-        Some((after, Forecast::Contact { surface, homeward }))
+        Some((after, CastResult::Contact { surface, homeward }))
     }
 
-    /// About the time that a sweep takes to cross a spinning solid, or the solid to make a part-turn.
-    fn longest_slice(&self, sweep: &ShapeCast) -> f64 {
+    /// About the time that a cast takes to cross a spinning collider, or the collider to make a part-turn.
+    fn longest_slice(&self, cast: &ShapeCast) -> f64 {
         if self.motion.spin == 0.0 {
             return f64::INFINITY;
         }
-        let across = 2.0 * (self.reach + sweep.radius);
-        let speed = sweep.path.velocity.length() + self.motion.velocity.length();
-        let falling = (2.0 * across / sweep.path.acceleration.length()).sqrt();
+        let across = 2.0 * (self.reach + cast.radius);
+        let speed = cast.path.velocity.length() + self.motion.velocity.length();
+        let falling = (2.0 * across / cast.path.acceleration.length()).sqrt();
         (MAX_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
     }
 }

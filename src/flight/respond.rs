@@ -1,30 +1,16 @@
 //! The velocity after an exact contact, and the rules that keep a ball that has lost its bounce to bounded work.
 //!
 //! Such a ball makes hops too small to see. A contact that ends one is *soft*: it is elastic and reports no event.
-//! The speeds below are given as the time that gravity takes to build them, so they suit any unit of length.
 
 use glam::DVec2;
 
-use crate::geometry::tolerance::CREEP;
-use crate::world::{Missile, Solid, World};
-
-/// A flight shorter than this, in seconds, may be a hop.
-const HOP_TIME: f64 = 0.05;
-/// A hop that lands slower than this is soft: 0.049 units a second at 9.81.
-const SOFT_LANDING: f64 = 1.0 / 200.0;
-/// Restitution cannot slow a bounce against gravity below this, which leaves 200 hops a second.
-const SETTLED_EXIT: f64 = 1.0 / 400.0;
-/// A soft contact leaves at least this fast, or a ball placed on a floor would never get past time 0.
-const MIN_EXIT: f64 = 1.0 / 2000.0;
-/// The least exit angle inside a bowl, in radians. The bounces in a lap go as one over it.
-const MIN_BOWL_ANGLE: f64 = 1e-4;
-/// Without gravity, a landing is soft under this many radii a second. It ends a soft wedge's endless bounces.
-const SOFT_RADII_A_SECOND: f64 = 1e-6;
-/// A contact is a push when more than this share of the speed is along the normal; less is a skim.
-const SQUARE_ON: f64 = 0.1;
+use crate::geometry::tolerance::{
+    CREEP, HOP_TIME, MIN_BOWL_ANGLE, MIN_EXIT, SETTLED_EXIT, SOFT_LANDING, SOFT_RADII_A_SECOND, SQUARE_ON,
+};
+use crate::world::{Collider, Missile, World};
 
 /// The surface that a missile has met, where it met it.
-pub(super) struct Impact {
+pub(crate) struct Impact {
     normal: DVec2,
     surface_velocity: DVec2,
     restitution: f64,
@@ -34,7 +20,7 @@ pub(super) struct Impact {
 }
 
 /// How a missile leaves.
-pub(super) struct Rebound {
+pub(crate) struct Rebound {
     pub velocity: DVec2,
     pub is_soft: bool,
 }
@@ -45,8 +31,15 @@ impl Impact {
         Self { normal, surface_velocity: DVec2::ZERO, restitution: 1.0, pull: world.scene().gravity, is_bowl: false }
     }
 
-    pub fn on_solid(solid: &Solid, surface: u32, homeward: bool, missile: &Missile, time: f64, world: &World) -> Self {
-        let (surface, motion) = (&solid.surfaces[surface as usize], &solid.motion);
+    pub fn on_collider(
+        collider: &Collider,
+        surface: u32,
+        homeward: bool,
+        missile: &Missile,
+        time: f64,
+        world: &World,
+    ) -> Self {
+        let (surface, motion) = (&collider.surfaces[surface as usize], &collider.motion);
         let (pose, rate) = (motion.pose(time), motion.spin.to_radians());
         let arm = missile.position - pose.origin;
         let surface_velocity = motion.velocity_of(arm, homeward);
@@ -55,7 +48,7 @@ impl Impact {
         Self {
             normal: pose.axis.rotate(surface.normal_at(pose.unturn(arm))),
             surface_velocity,
-            restitution: solid.restitution,
+            restitution: collider.restitution,
             pull: world.scene().gravity + centrifugal_and_coriolis,
             is_bowl: surface.is_bowl(),
         }
@@ -104,18 +97,18 @@ impl Impact {
 
 /// `velocity` mirrored about a normal of any length but zero.
 #[inline]
-pub(super) fn mirrored(velocity: DVec2, normal: DVec2) -> DVec2 {
+pub(crate) fn mirrored(velocity: DVec2, normal: DVec2) -> DVec2 {
     velocity - normal * (2.0 * velocity.dot(normal) / normal.length_squared())
 }
 
 /// Whether a contact only ends a hop.
-pub(super) fn is_soft(approach: f64, flown: f64, pull: DVec2, radius: f64) -> bool {
+pub(crate) fn is_soft(approach: f64, flown: f64, pull: DVec2, radius: f64) -> bool {
     flown < HOP_TIME && approach <= (pull.length() * SOFT_LANDING).max(radius * SOFT_RADII_A_SECOND)
 }
 
 /// Exchanges momentum elastically along the line of centres, and returns the speed at which they were closing.
 #[inline]
-pub(super) fn collide(one: &mut Missile, other: &mut Missile) -> f64 {
+pub(crate) fn collide(one: &mut Missile, other: &mut Missile) -> f64 {
     let normal = (other.position - one.position).normalize_or(DVec2::X);
     let approach = (one.velocity - other.velocity).dot(normal);
     let total = one.mass + other.mass;

@@ -1,0 +1,175 @@
+//! What a flight meets first.
+
+use std::hint::select_unpredictable;
+
+use glam::{BVec2, DVec2};
+
+use crate::geometry::ShapeCast;
+use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
+use crate::scene::{Arena, Edges};
+use crate::world::{CastResult, Layer, Proxy, Space};
+
+/// The arena's inward normals, in the order that settles a corner.
+pub(crate) const EDGE_NORMALS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+
+/// A flight's next event.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NextEvent {
+    /// Seconds after the departure.
+    pub after: f64,
+    pub target: EventTarget,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EventTarget {
+    Reflector(PackedHit),
+    /// An index into [`EDGE_NORMALS`].
+    Edge(usize),
+    Exit,
+    /// It enters or leaves.
+    Zone(u32),
+    Nothing,
+    /// The missile has been removed.
+    Gone,
+}
+
+impl NextEvent {
+    pub const NOTHING: Self = Self { after: f64::INFINITY, target: EventTarget::Nothing };
+
+    /// When a cast meets a closed arena's edge, or leaves an open one.
+    #[inline(always)]
+    pub fn edge(cast: &ShapeCast, arena: Arena) -> Self {
+        let (path, is_open) = (cast.path, arena.edges == Edges::Open);
+        let half = arena.size / 2.0 - if is_open { 0.0 } else { cast.radius };
+        if is_open && path.origin.abs().cmpgt(half).any() {
+            return Self { after: 0.0, target: EventTarget::Exit };
+        }
+        let (times, forward) = if path.is_straight() {
+            let gaps = (half - path.origin * path.velocity.map(|part| 1.0_f64.copysign(part))).max(DVec2::ZERO);
+            // Along an axis on which it does not move, a gap of 0 gives NaN, and `min` makes that never.
+            let times = (gaps / path.velocity.abs()).map(|time| time.min(f64::INFINITY));
+            (times, path.velocity.cmpgt(DVec2::ZERO))
+        } else {
+            falls_to_edges(*cast, half)
+        };
+        let is_up = times.y < times.x * (1.0 - SAME_INSTANT);
+        let (after, edge) =
+            select_unpredictable(is_up, (times.y, 2 + usize::from(forward.y)), (times.x, usize::from(forward.x)));
+        match after {
+            f64::INFINITY => Self::NOTHING,
+            _ if is_open => Self { after, target: EventTarget::Exit },
+            _ => Self { after, target: EventTarget::Edge(edge) },
+        }
+    }
+
+    /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
+    #[inline(always)]
+    pub fn or_reflector(self, cast: ShapeCast, departure: f64, layer: Layer, space: &Space) -> Self {
+        let (after, hit) = space.collider_grid.soonest(
+            ShapeCast { horizon: self.after, ..cast },
+            PackedHit::NONE,
+            #[inline(always)]
+            move |best: (f64, PackedHit), proxy: &Proxy, cast: &ShapeCast| {
+                let max_time = best.0 * (1.0 + SAME_INSTANT);
+                let found = if proxy.is_plain_disc && cast.path.is_straight() {
+                    let hit = PackedHit::new(proxy.index, CastResult::PlainDisc);
+                    cast.line_meets_disc(proxy.center, proxy.radius).map(|after| (after, hit))
+                } else {
+                    cast_at(proxy.index, *cast, departure, max_time, layer, space)
+                };
+                let wins =
+                    |&(after, hit): &_| after < best.0 * (1.0 - SAME_INSTANT) || after <= max_time && hit < best.1;
+                found.filter(wins).unwrap_or(best)
+            },
+        );
+        if hit == PackedHit::NONE { self } else { Self { after, target: EventTarget::Reflector(hit) } }
+    }
+
+    /// This, or the crossing of a zone's edge from `since` on that comes no later, given the zones that it is `inside`.
+    #[inline(never)]
+    pub fn or_zone(self, cast: ShapeCast, since: f64, inside: &[u32], space: &Space) -> Self {
+        let instant = (cast.rounding / cast.path.velocity.length()).min(LONGEST_INSTANT);
+        let stays = |zone: u32| space.sensors[zone as usize].rectangle.stays(&cast.path);
+        let sooner = |best: (f64, EventTarget), after: Option<f64>, zone: u32| {
+            let yields = best.0.is_finite() && !matches!(best.1, EventTarget::Zone(other) if other < zone);
+            after
+                .filter(|&after| after < best.0 || after == best.0 && yields)
+                .map_or(best, |after| (after, EventTarget::Zone(zone)))
+        };
+        let (horizon, leaving) = inside.iter().fold((self.after, self.target), |best, &zone| {
+            let present = stays(zone).find(|stay| stay.end > since).filter(|stay| stay.start <= since + instant);
+            sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
+        });
+        let (after, target) = space.sensor_grid.soonest(
+            ShapeCast { radius: 0.0, horizon, ..cast },
+            leaving,
+            |best, proxy: &Proxy, _: &ShapeCast| {
+                let coming = || stays(proxy.index).find(|stay| stay.end > stay.start.max(since) + instant);
+                let stay = (!inside.contains(&proxy.index)).then(coming).flatten();
+                sooner(best, stay.map(|stay| stay.start.max(since)), proxy.index)
+            },
+        );
+        Self { after, target }
+    }
+}
+
+#[inline(never)]
+fn cast_at(
+    index: u32,
+    cast: ShapeCast,
+    departure: f64,
+    max_time: f64,
+    layer: Layer,
+    space: &Space,
+) -> Option<(f64, PackedHit)> {
+    let collider = Some(&space.colliders[index as usize]).filter(|collider| collider.reflects(layer))?;
+    collider.cast(&cast, departure, max_time).map(|(after, result)| (after, PackedHit::new(index, result)))
+}
+
+/// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.
+#[inline(never)]
+fn falls_to_edges(cast: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
+    let [left, right, bottom, top] = EDGE_NORMALS.map(|normal| {
+        let gap = normal.abs().dot(half) + normal.dot(cast.path.origin);
+        cast.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY)
+    });
+    let (back, front) = (DVec2::new(left, bottom), DVec2::new(right, top));
+    (back.min(front), front.cmplt(back))
+}
+
+/// A reflector's index and its [`CastResult`], in one word so that a search keeps it in a register. It sorts in scene
+/// order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PackedHit(u64);
+
+const PLAIN_DISC: u32 = u32::MAX;
+const LOOK_AGAIN: u32 = u32::MAX - 1;
+
+impl PackedHit {
+    /// Sorts after every true one.
+    pub const NONE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(reflector: u32, result: CastResult) -> Self {
+        let code = match result {
+            CastResult::PlainDisc => PLAIN_DISC,
+            CastResult::LookAgain => LOOK_AGAIN,
+            CastResult::Contact { surface, homeward } => surface << 1 | u32::from(homeward),
+        };
+        Self(u64::from(reflector) << 32 | u64::from(code))
+    }
+
+    #[inline(always)]
+    pub fn reflector(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub fn result(self) -> CastResult {
+        match self.0 as u32 {
+            PLAIN_DISC => CastResult::PlainDisc,
+            LOOK_AGAIN => CastResult::LookAgain,
+            code => CastResult::Contact { surface: code >> 1, homeward: code & 1 == 1 },
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Many missiles, of which a tick visits only those that are due.
+
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
+
+use super::{Flight, deadline};
+use crate::geometry::Aabb;
+use crate::geometry::tolerance::SWEPT_BOX_PADDING;
+use crate::world::{Events, Missile, World};
+
+/// Missiles in one thread's share. It is fixed, and shares are joined in order, so no result depends on the threads.
+const SHARE: usize = 16_384;
+/// Missiles whose wake times are read before any is visited.
+const BATCH: usize = 1024;
+/// Wake times read into one word of bits.
+const WORD: usize = 64;
+/// Multiplying eight bytes of 0 or 1 by this packs them into the bits of the top byte, like a movemask.
+const GATHER_FLAGS: u64 = 0x0102_0408_1020_4080;
+
+/// What a model keeps of one missile.
+pub(crate) trait Member: Send {
+    fn flight(&self) -> &Flight;
+    fn flight_mut(&mut self) -> &mut Flight;
+}
+
+impl Member for Flight {
+    fn flight(&self) -> &Flight {
+        self
+    }
+
+    fn flight_mut(&mut self) -> &mut Flight {
+        self
+    }
+}
+
+/// Members by id, each with a wake time.
+#[derive(Clone)]
+pub(crate) struct MissileStore<T> {
+    pub members: Vec<T>,
+    /// When each is next due. Rounding keeps order, so f32 can only wake one early, and it halves what a quiet tick reads.
+    wake_times: Vec<f32>,
+    /// Cached from one move of a drag to the next: most flights last many ticks.
+    swept_boxes: Vec<SweptAabb>,
+    /// How many members are gone but still take up a place.
+    gone: usize,
+}
+
+impl<T> Default for MissileStore<T> {
+    fn default() -> Self {
+        Self { members: Vec::new(), wake_times: Vec::new(), swept_boxes: Vec::new(), gone: 0 }
+    }
+}
+
+impl<T: Member> MissileStore<T> {
+    pub fn push(&mut self, member: T, due: f64) {
+        self.members.push(member);
+        self.wake_times.push(due as f32);
+    }
+
+    pub fn set_wake_time(&mut self, index: usize, due: f64) {
+        self.wake_times[index] = due as f32;
+        self.swept_boxes.clear();
+    }
+
+    /// Shows `visit` the index of every member that may be due by `time`.
+    pub fn each_due(&self, time: f64, visit: impl FnMut(usize)) {
+        each_woken(&self.wake_times, deadline(time) as f32, visit);
+    }
+
+    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again.
+    #[inline]
+    pub fn wake<E: Send>(
+        &mut self,
+        time: f64,
+        events: &mut Events,
+        wake: impl Fn(&mut T, &mut Events) -> Result<f64, E> + Sync,
+    ) -> Result<(), E> {
+        let (now, removals) = (deadline(time) as f32, events.removals);
+        if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
+            wake_share(&mut self.members, &mut self.wake_times, now, events, &wake)?;
+        } else {
+            let shares = self.members.par_chunks_mut(SHARE).zip(self.wake_times.par_chunks_mut(SHARE));
+            let muted = events.muted;
+            let reports = shares.map(|(members, wake_times)| {
+                let mut events = Events { muted, ..Events::default() };
+                wake_share(members, wake_times, now, &mut events, &wake).map(|()| events)
+            });
+            for report in reports.collect::<Vec<_>>() {
+                events.take_from(&mut report?);
+            }
+        }
+        self.note_gone((events.removals - removals) as usize);
+        Ok(())
+    }
+
+    /// Has `revise` look at the living members, and say when any that it changed is next due. Given `places`, it may
+    /// pass over those whose flights go near neither.
+    pub fn revise(&mut self, places: Option<[Aabb; 2]>, world: &World, revise: impl Fn(&mut T) -> Option<f64>) {
+        let now = deadline(world.time()) as f32;
+        let places = places.map(|places| places.map(SweptAabb::around));
+        self.swept_boxes.resize(if places.is_some() { self.members.len() } else { 0 }, SweptAabb::UNKNOWN);
+        for (index, (member, wake_time)) in self.members.iter_mut().zip(&mut self.wake_times).enumerate() {
+            if let (Some([one, other]), Some(swept_box)) = (&places, self.swept_boxes.get_mut(index)) {
+                if !swept_box.is_current(*wake_time, now) {
+                    *swept_box = SweptAabb::of(member.flight(), *wake_time, world);
+                }
+                if !(swept_box.intersects(one) | swept_box.intersects(other)) {
+                    continue;
+                }
+                *swept_box = SweptAabb::UNKNOWN;
+            }
+            if let Some(due) = (!member.flight().is_gone()).then(|| revise(member)).flatten() {
+                // Waking early is harmless, and it may be due sooner for a meeting with another missile.
+                *wake_time = wake_time.min(due as f32);
+            }
+        }
+    }
+
+    pub fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
+        for flight in self.members.iter().map(T::flight).filter(|flight| !flight.is_gone()) {
+            visit(&flight.at(world, world.time()));
+        }
+    }
+
+    pub fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
+        let index = self.members.binary_search_by_key(&id, |member| member.flight().start.id).ok()?;
+        let flight = self.members[index].flight_mut();
+        let missile = (!flight.is_gone()).then(|| flight.at(world, world.time()))?;
+        flight.end();
+        self.set_wake_time(index, f64::INFINITY);
+        self.note_gone(1);
+        Some(missile)
+    }
+
+    /// Notes that `count` more have ended, and compacts once a quarter have. Says whether indices changed.
+    pub fn note_gone(&mut self, count: usize) -> bool {
+        self.gone += count;
+        let compacts = self.gone * 4 > self.members.len();
+        if compacts {
+            let mut members = self.members.iter();
+            self.wake_times.retain(|_| members.next().is_some_and(|member| !member.flight().is_gone()));
+            self.members.retain(|member| !member.flight().is_gone());
+            self.swept_boxes.clear();
+            self.gone = 0;
+        }
+        compacts
+    }
+}
+
+#[inline]
+fn wake_share<T: Member, E>(
+    members: &mut [T],
+    wake_times: &mut [f32],
+    now: f32,
+    events: &mut Events,
+    wake: &impl Fn(&mut T, &mut Events) -> Result<f64, E>,
+) -> Result<(), E> {
+    let mut woken = Vec::with_capacity(BATCH.min(members.len()));
+    for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {
+        woken.clear();
+        each_woken(wake_times, now, |index| woken.push(index));
+        // Reading them all first lets the cache misses overlap.
+        std::hint::black_box(woken.iter().map(|&index| members[index].flight().prefetch()).sum::<f64>());
+        for &index in &woken {
+            wake_times[index] = wake(&mut members[index], events)? as f32;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn each_woken(wake_times: &[f32], now: f32, mut visit: impl FnMut(usize)) {
+    let (words, rest) = wake_times.as_chunks::<WORD>();
+    for (number, word) in words.iter().enumerate() {
+        // One byte for each, which the compiler does with vector instructions; a product then packs eight into one.
+        let mut flags = [0; WORD];
+        flags.iter_mut().zip(word).for_each(|(flag, &wake_time)| *flag = u8::from(wake_time <= now));
+        std::hint::black_box(&mut flags);
+        let bytes =
+            flags.as_chunks::<8>().0.iter().map(|eight| u64::from_le_bytes(*eight).wrapping_mul(GATHER_FLAGS) >> 56);
+        let mut bits = bytes.enumerate().fold(0, |bits, (place, byte)| bits | byte << (8 * place));
+        while bits != 0 {
+            visit(number * WORD + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    (words.len() * WORD..).zip(rest).filter(|(_, wake_time)| **wake_time <= now).for_each(|(index, _)| visit(index));
+}
+
+/// A box around a flight as far as its next event, noted under the wake time that it then had.
+#[derive(Clone, Copy)]
+struct SweptAabb {
+    min: Vec2,
+    max: Vec2,
+    wake_time: f32,
+}
+
+impl SweptAabb {
+    pub const UNKNOWN: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY, wake_time: f32::NAN };
+
+    pub fn of(flight: &Flight, wake_time: f32, world: &World) -> Self {
+        let cast = flight.cast(world);
+        if !cast.horizon.is_finite() {
+            return Self { wake_time, ..Self::UNKNOWN };
+        }
+        Self { wake_time, ..Self::around(cast.path.bounds(0.0, cast.horizon).grown(cast.radius)) }
+    }
+
+    /// Rounded outwards, with room for the rounding of a contact.
+    pub fn around(bounds: Aabb) -> Self {
+        let spare: DVec2 = SWEPT_BOX_PADDING * (bounds.min.abs() + bounds.max.abs());
+        Self { min: (bounds.min - spare).as_vec2(), max: (bounds.max + spare).as_vec2(), wake_time: f32::NAN }
+    }
+
+    /// Whether its flight is sure to be the same one: its wake time has neither changed nor come.
+    #[inline]
+    pub fn is_current(&self, wake_time: f32, now: f32) -> bool {
+        self.wake_time == wake_time && wake_time > now
+    }
+
+    #[inline]
+    pub fn intersects(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+}

@@ -1,0 +1,114 @@
+//! Edits, made in place: each costs by what it touches and not by the size of the scene.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{Change, ChangeKind, Collider, Sensor, Space, World};
+use crate::scene::{Edit, Invalid, Item, Kind, Reflector, Scene, Settings};
+
+/// What keeps a reflector where it stood when its drift or spin was changed in mid-run. The scene still says where it
+/// starts, so a saved file is as it was typed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Offset {
+    pub shift: DVec2,
+    pub degrees: f64,
+}
+
+impl Offset {
+    /// The offset for `new`, which takes the place of `old` at `time`. With a new place and a new motion at once, it is
+    /// another reflector altogether.
+    fn after(self, old: &Reflector, new: &Reflector, time: f64) -> Self {
+        if (old.velocity, old.period, old.spin) == (new.velocity, new.period, new.spin) {
+            self
+        } else if old.shape == new.shape {
+            let shift = self.shift + (old.pose(time).origin - new.pose(time).origin);
+            Self { shift, degrees: (self.degrees + (old.spin - new.spin) * time) % 360.0 }
+        } else {
+            Self::default()
+        }
+    }
+}
+
+impl World {
+    /// Makes an edit in place, and returns what a missile could tell of it. A refused edit changes nothing.
+    pub(crate) fn apply(&mut self, edit: Edit) -> Result<Option<Change>, Invalid> {
+        let old_gravity = self.scene.gravity;
+        let change = |kind| Some(Change { kind, old_gravity, only_watches: false });
+        // The inverse says both what was touched and what it was.
+        Ok(match Arc::make_mut(&mut self.scene).apply(edit)? {
+            Edit::Replace(index, Item::Reflector(old)) => self.replace_reflector(index, &old).and_then(change),
+            Edit::Remove(Kind::Reflector, index) => {
+                Arc::make_mut(&mut self.offsets).insert(index, Offset::default());
+                let collider = self.collider_for(index);
+                Arc::make_mut(&mut self.space).insert_collider(index, collider);
+                change(ChangeKind::Inserted(Kind::Reflector, index as u32))
+            }
+            Edit::Insert(index, Item::Reflector(_)) => {
+                Arc::make_mut(&mut self.offsets).remove(index);
+                Arc::make_mut(&mut self.space).remove_collider(index);
+                change(ChangeKind::Removed(Kind::Reflector, index as u32))
+            }
+            inverse @ (Edit::Replace(_, Item::Zone(_))
+            | Edit::Remove(Kind::Zone, _)
+            | Edit::Insert(_, Item::Zone(_))) => {
+                self.update_sensor(&inverse).map(|(kind, absorbs)| Change { kind, old_gravity, only_watches: !absorbs })
+            }
+            Edit::Remove(kind, index) => {
+                let Scene { missiles, emitters, .. } = &*self.scene;
+                let radius = if kind == Kind::Missile { missiles[index].radius } else { emitters[index].radius };
+                Arc::make_mut(&mut self.space).expect_radius(radius, &self.scene);
+                None
+            }
+            Edit::Settings(old) => self.update_settings(&old).then_some(ChangeKind::Laws).and_then(change),
+            Edit::Insert(..) | Edit::Replace(..) => None,
+        })
+    }
+
+    fn collider_for(&mut self, index: usize) -> Collider {
+        let reflector = self.reflector(index as u32).into_owned();
+        Collider::new(&reflector, |name| self.layer_named(name))
+    }
+
+    fn replace_reflector(&mut self, index: usize, old: &Reflector) -> Option<ChangeKind> {
+        let offset = self.offsets[index].after(old, &self.scene.reflectors[index], self.time());
+        Arc::make_mut(&mut self.offsets)[index] = offset;
+        let collider = self.collider_for(index);
+        (collider != self.space.colliders[index]).then(|| {
+            let old = Arc::make_mut(&mut self.space).replace_collider(index, collider);
+            ChangeKind::Reflector(index as u32, old.into())
+        })
+    }
+
+    /// Follows the edit of a zone that has this `inverse`. Also says whether the zone absorbs, or did.
+    fn update_sensor(&mut self, inverse: &Edit) -> Option<(ChangeKind, bool)> {
+        let Space { sensors, sensor_grid, rounding, .. } = Arc::make_mut(&mut self.space);
+        let sensor = |index: usize| Sensor::new(&self.scene.zones[index]);
+        match *inverse {
+            Edit::Replace(index, _) if sensor(index) != sensors[index] => {
+                let old = sensor_grid.replace(sensors, index, sensor(index), *rounding);
+                let absorbs = old.absorbs || sensors[index].absorbs;
+                Some((ChangeKind::Zone(index as u32, old), absorbs))
+            }
+            Edit::Remove(kind, index) => {
+                sensor_grid.insert(sensors, index, sensor(index), *rounding);
+                Some((ChangeKind::Inserted(kind, index as u32), sensors[index].absorbs))
+            }
+            Edit::Insert(index, _) => {
+                Some((ChangeKind::Removed(Kind::Zone, index as u32), sensor_grid.remove(sensors, index).absorbs))
+            }
+            _ => None,
+        }
+    }
+
+    /// Follows a change from the `old` settings, and says whether missiles fly by other laws now.
+    fn update_settings(&mut self, old: &Settings) -> bool {
+        let scene = &*self.scene;
+        self.clock.set_rate(scene.tick_rate);
+        if old.arena != scene.arena {
+            let space = Arc::make_mut(&mut self.space);
+            *space = Space::new(std::mem::take(&mut space.colliders), scene);
+        }
+        (old.gravity, old.arena, old.missiles_collide) != (scene.gravity, scene.arena, scene.missiles_collide)
+    }
+}

@@ -1,0 +1,166 @@
+//! A scene's reflectors and zones as colliders and sensors, each kind in a broad phase.
+
+use glam::DVec2;
+
+use super::broad_phase::{BroadPhase, Indexed};
+use super::collider::{BoundingCircle, Collider};
+use super::grid::Proxy;
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Aabb, Rectangle};
+use crate::scene::{Edges, Effect, Scene, Shot, Zone};
+
+/// What models read in their inner loops. An edit updates it in place.
+#[derive(Clone, Debug)]
+pub(crate) struct Space {
+    /// In scene order, which settles ties.
+    pub colliders: Vec<Collider>,
+    /// The colliders' pivots, packed so that a bounce off a plain disc need not fetch the collider.
+    pub pivots: Vec<DVec2>,
+    pub collider_grid: BroadPhase,
+    pub sensors: Vec<Sensor>,
+    pub sensor_grid: BroadPhase,
+    /// How wrong a computed position may be, anywhere in this scene.
+    pub rounding: f64,
+    /// The rounding that the arena alone gives.
+    arena_rounding: f64,
+    /// How many colliders drift or spin.
+    moving: usize,
+}
+
+impl Space {
+    pub(super) fn new(colliders: Vec<Collider>, scene: &Scene) -> Self {
+        let sensors: Vec<_> = scene.zones.iter().map(Sensor::new).collect();
+        let arena = scene.arena.bounds();
+        let arena_rounding = ROUNDING * arena.max.max_element();
+        let rounding = colliders.iter().map(rounding_of).fold(arena_rounding, f64::max);
+        // The trigger rule tests a missile that has left an open arena before it removes it.
+        let clip = match scene.arena.edges {
+            Edges::Bounce => arena,
+            Edges::Open => Aabb::around(DVec2::ZERO, f64::INFINITY),
+        };
+        Self {
+            pivots: colliders.iter().map(|collider| collider.motion.pivot).collect(),
+            collider_grid: BroadPhase::new(&colliders, clip, usual_radius(scene), rounding),
+            sensor_grid: BroadPhase::new(&sensors, clip, 0.0, rounding),
+            moving: colliders.iter().filter(|collider| !collider.motion.is_still()).count(),
+            colliders,
+            sensors,
+            rounding,
+            arena_rounding,
+        }
+    }
+
+    /// Whether any collider drifts or spins.
+    pub fn has_motion(&self) -> bool {
+        self.moving > 0
+    }
+
+    pub(super) fn insert_collider(&mut self, index: usize, collider: Collider) {
+        self.count_in(&collider);
+        self.pivots.insert(index, collider.motion.pivot);
+        self.collider_grid.insert(&mut self.colliders, index, collider, self.rounding);
+    }
+
+    pub(super) fn replace_collider(&mut self, index: usize, collider: Collider) -> Collider {
+        self.count_in(&collider);
+        self.pivots[index] = collider.motion.pivot;
+        let old = self.collider_grid.replace(&mut self.colliders, index, collider, self.rounding);
+        self.count_out(&old);
+        old
+    }
+
+    pub(super) fn remove_collider(&mut self, index: usize) {
+        self.pivots.remove(index);
+        let old = self.collider_grid.remove(&mut self.colliders, index);
+        self.count_out(&old);
+    }
+
+    /// Suits the broad phase to a new source of missiles, if they are now the usual size and larger than it is for.
+    pub(super) fn expect_radius(&mut self, radius: f64, scene: &Scene) {
+        if radius > self.collider_grid.margin() && usual_radius(scene) >= radius {
+            *self = Self::new(std::mem::take(&mut self.colliders), scene);
+        }
+    }
+
+    fn count_in(&mut self, collider: &Collider) {
+        self.moving += usize::from(!collider.motion.is_still());
+        self.rounding = self.rounding.max(rounding_of(collider));
+    }
+
+    fn count_out(&mut self, collider: &Collider) {
+        self.moving -= usize::from(!collider.motion.is_still());
+        if self.rounding > self.arena_rounding && rounding_of(collider) == self.rounding {
+            self.rounding = self.colliders.iter().map(rounding_of).fold(self.arena_rounding, f64::max);
+        }
+    }
+}
+
+fn rounding_of(collider: &Collider) -> f64 {
+    ROUNDING * (collider.motion.pivot.abs().max_element() + collider.reach)
+}
+
+/// The radius that the broad phase is built for: the greatest that is not far above the scene's mean.
+fn usual_radius(scene: &Scene) -> f64 {
+    const OUTLIER: f64 = 4.0;
+    let radii =
+        || scene.missiles.iter().map(|shot| shot.radius).chain(scene.emitters.iter().map(|emitter| emitter.radius));
+    let mean = radii().sum::<f64>() / radii().count() as f64;
+    let usual = radii().filter(|&radius| radius <= OUTLIER * mean).reduce(f64::max);
+    usual.unwrap_or_else(|| Shot::new(DVec2::ZERO, DVec2::ZERO).radius)
+}
+
+impl Indexed for Collider {
+    fn proxy(&self, index: u32) -> Proxy {
+        let BoundingCircle { center, radius, .. } = self.bounding_circle();
+        Proxy { center, radius, index, is_plain_disc: self.is_plain_disc() }
+    }
+
+    fn aabb(&self) -> Option<Aabb> {
+        self.bounds()
+    }
+
+    fn least_distance(&self, point: DVec2) -> f64 {
+        if self.motion.is_still() { self.nearest(point, 0.0).distance } else { self.bounding_circle().distance(point) }
+    }
+}
+
+/// A zone made ready for missiles.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sensor {
+    pub rectangle: Rectangle,
+    /// The tolerance of the area-sum test.
+    pub slack: f64,
+    pub absorbs: bool,
+}
+
+impl Sensor {
+    pub(super) fn new(zone: &Zone) -> Self {
+        Self { rectangle: zone.rectangle(), slack: zone.slack(), absorbs: zone.effect == Effect::Absorb }
+    }
+
+    /// A tolerance with no halo to speak of.
+    pub fn least_slack(&self) -> f64 {
+        self.slack.min(Zone::RELATIVE_TOLERANCE * self.rectangle.area())
+    }
+
+    /// The circle around it and its halo.
+    pub fn bounding_circle(&self) -> BoundingCircle {
+        let radius = (self.rectangle.size / 2.0 + self.rectangle.halo(self.slack)).length();
+        BoundingCircle { center: self.rectangle.center, velocity: DVec2::ZERO, radius }
+    }
+}
+
+impl Indexed for Sensor {
+    fn proxy(&self, index: u32) -> Proxy {
+        let BoundingCircle { center, radius, .. } = self.bounding_circle();
+        Proxy { center, radius, index, is_plain_disc: false }
+    }
+
+    fn aabb(&self) -> Option<Aabb> {
+        self.bounding_circle().bounds()
+    }
+
+    fn least_distance(&self, point: DVec2) -> f64 {
+        self.bounding_circle().distance(point)
+    }
+}
