@@ -26,10 +26,10 @@ impl Closeup {
     pub fn new(world: &World, bounce: Bounce) -> Self {
         let Bounce { approach, radius, gravity, dt, .. } = bounce;
         let as_then = |&index: &u32| {
-            let original = &world.scene().reflectors[index as usize];
+            let original = world.reflector(index);
             let shape = original.shape_at(approach.time);
             let velocity = world.surface_velocity(index, shape.pivot(), approach.time);
-            Reflector { shape, velocity, period: None, layers: None, ..original.clone() }
+            Reflector { shape, velocity, period: None, layers: None, ..original.into_owned() }
         };
         let reflectors = match &bounce.obstacle {
             Obstacle::Reflectors(indices) => indices.iter().map(as_then).collect(),

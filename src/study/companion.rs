@@ -6,6 +6,7 @@ use super::{Comparison, ComparisonSetup, Sweep, SweepResult};
 use crate::SimulationError;
 use crate::model::ModelSpec;
 use crate::scene::{Arena, Edges, Emitter, Reflector, Scene, Shape};
+use crate::shape::Contour;
 
 const SHOTS: u32 = 500;
 const SPEED_FACTORS: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
@@ -23,8 +24,8 @@ impl Comparison {
         let shots = scene.missiles.iter().map(|shot| (shot.velocity.length(), shot.radius));
         let emitted = scene.emitters.iter().map(|emitter| (emitter.speed, emitter.radius));
         let (speed, missile_radius) = shots.chain(emitted).max_by(|one, other| one.0.total_cmp(&other.0))?;
-        let circles = scene.reflectors.iter().filter_map(|reflector| match reflector.shape {
-            Shape::Circle { radius, .. } => Some(radius),
+        let circles = scene.reflectors.iter().filter_map(|reflector| match reflector.contour() {
+            Contour::Circle { radius, .. } => Some(radius),
             _ => None,
         });
         let speed: f64 = super::figure::significant(speed, 3).parse().ok()?;

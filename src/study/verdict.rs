@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use super::tally::EvenSample;
 use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
-use crate::scene::{Reflector, Shape};
 use crate::world::{Event, EventKind, Missile, World};
 
 /// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the reference.
@@ -187,7 +186,7 @@ impl VerdictBuilder {
             reference: reference.clone(),
             retried: EvenSample::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
             worst: Vec::new(),
-            thinnest: world.scene().reflectors.iter().map(half_width).reduce(f64::min),
+            thinnest: world.scene().reflectors.iter().map(|it| it.thinnest_width() / 2.0).reduce(f64::min),
             drawn_paths: (0..drawn).map(path).collect(),
         }
     }
@@ -252,14 +251,5 @@ impl VerdictBuilder {
         verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
         verdict.paths = self.drawn_paths.into_iter().map(|path| path.points).collect();
         verdict
-    }
-}
-
-/// What stands for a reflector's radius in "the sum of the radii": half of the way through it.
-fn half_width(reflector: &Reflector) -> f64 {
-    match reflector.shape {
-        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } if reflector.thickness == 0.0 => radius,
-        Shape::Box { size, .. } if reflector.thickness == 0.0 => size.min_element() / 2.0,
-        _ => reflector.thickness / 2.0,
     }
 }

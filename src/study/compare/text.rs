@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Comparison;
-use crate::scene::Shape;
+use crate::shape::Contour;
 use crate::study::figure::{self, ABSENT};
 use crate::study::{Fault, FaultKind, Spread, Verdict};
 
@@ -63,9 +63,9 @@ impl Comparison {
     /// What a reader must know to weigh the figures.
     pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
         let scene = &self.setup.scene;
-        let tessellated = scene.reflectors.iter().any(|reflector| match reflector.shape {
-            Shape::Circle { .. } => reflector.thickness > 0.0,
-            shape => matches!(shape, Shape::Arc { .. }),
+        let tessellated = scene.reflectors.iter().any(|reflector| match reflector.contour() {
+            Contour::Circle { .. } => reflector.thickness > 0.0,
+            contour => matches!(contour, Contour::Arc { .. }),
         });
         let has_trace = self.verdicts.iter().any(|verdict| verdict.model.is_none());
         [

@@ -3,7 +3,6 @@
 use glam::DVec2;
 
 use super::context::{Site, TickContext};
-use crate::scene::Shape;
 use crate::study::{BodyState, FaultKind};
 use crate::world::{Missile, Object, World};
 
@@ -232,17 +231,9 @@ fn closing_speed(world: &World, reflector: u32, state: BodyState) -> f64 {
 /// When a missile that enters in `state` will have had twice the time to come out on the other side.
 fn deadline(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {
     let solid = &world.scene().reflectors[reflector as usize];
-    let (length, filled_width) = match solid.shape {
-        Shape::Circle { radius, .. } | Shape::Polygon { radius, .. } => (2.0 * radius, 2.0 * radius),
-        Shape::Box { size, angle, .. } => {
-            let normal = solid.pose(state.time).unturn(world.nearest(reflector, state.position, state.time).normal);
-            let across = crate::geometry::direction(-angle).rotate(normal);
-            (size.length(), size.dot(across.abs()))
-        }
-        Shape::Wall { from, to } => (from.distance(to), 0.0),
-        Shape::Arc { radius, .. } => (2.0 * radius, 0.0),
-    };
-    let width = if solid.thickness > 0.0 { solid.thickness } else { filled_width };
+    let normal = world.nearest(reflector, state.position, state.time).normal;
+    let width = solid.width_along(world.pose(reflector, state.time).unturn(normal));
+    let length = 2.0 * solid.primitive().reach();
     let through = (width + 2.0 * body.radius) / closing_speed(world, reflector, state).abs();
     let along = (length + solid.thickness + 2.0 * body.radius) / relative_velocity(world, reflector, state).length();
     // A model sees an overlap only when a tick ends, so the clock starts then, and no crossing takes less than a tick.
