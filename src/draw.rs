@@ -21,7 +21,7 @@ pub(crate) mod wireframe;
 
 pub(crate) use camera::Camera;
 pub(crate) use canvas::{Canvas, sides_for};
-pub(crate) use floor::Grid;
+pub(crate) use floor::FloorGrid;
 pub(crate) use image::Image;
 pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
 pub(crate) use missiles::{Trails, moment};

@@ -149,12 +149,10 @@ impl World {
         if offset == Offset::default() {
             return Cow::Borrowed(reflector);
         }
-        let mover = Reflector { velocity: offset.shift, spin: offset.degrees, period: None, ..reflector.clone() };
-        Cow::Owned(Reflector { shape: mover.shape_at(1.0), ..reflector.clone() })
+        Cow::Owned(reflector.displaced(offset.shift, offset.degrees))
     }
 
     /// Takes a reflector's shape in the scene, about its pivot, to where it stands at `time`.
-    #[allow(dead_code)]
     pub(crate) fn pose(&self, index: u32, time: f64) -> Pose {
         let (pose, offset) = (self.scene.reflectors[index as usize].pose(time), self.offsets[index as usize]);
         Pose { origin: pose.origin + offset.shift, axis: pose.axis.rotate(direction(offset.degrees)) }

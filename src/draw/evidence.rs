@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::palette::{self, Layers};
+use super::palette::{self, LayerColors};
 use super::{Aabb, Align, Camera, Canvas, Color, Dash, Pen, scenery};
 use crate::geometry::{direction, heading, turn_between};
 use crate::model::ModelSpec;
@@ -50,7 +50,7 @@ pub(crate) fn bounce_diagram(closeup: &Closeup, rapier: Option<BodyState>, pen: 
     diagram.canvas.fill(camera.visible().corners(), palette::FLOOR_RIM);
     for reflector in &closeup.scene.reflectors {
         let time = actual.time - closeup.bounce.approach.time;
-        scenery::reflector(&mut diagram.canvas, reflector, time, &Layers::of(&closeup.scene), 0.0);
+        scenery::reflector(&mut diagram.canvas, reflector, time, &LayerColors::of(&closeup.scene), 0.0);
     }
     let [exact_pen, rapier_pen] = [ModelSpec::SWEPT, ModelSpec::RAPIER].map(|model| palette::model(&model));
     diagram.construction();

@@ -20,7 +20,7 @@ const LINE_GAP: f64 = 22.0;
 
 /// The arguments of the floor's [`plane`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Grid {
+pub(crate) struct FloorGrid {
     pub columns: u16,
     pub rows: u16,
     pub cell: f64,
@@ -28,7 +28,7 @@ pub(crate) struct Grid {
     pub offset: DVec2,
 }
 
-impl Grid {
+impl FloorGrid {
     /// Cells of a round size, up to a hundred along a side, that cover an arena of `size`.
     pub fn covering(size: DVec2) -> Self {
         let least = size.max_element() / 100.0;
@@ -68,7 +68,7 @@ struct Ripple {
 
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
-    pub grid: Grid,
+    pub grid: FloorGrid,
     /// No vertex lies outside.
     pub bounds: Aabb,
     at_rest: Mesh,
@@ -79,7 +79,7 @@ pub(super) struct Floor {
 
 impl Floor {
     /// The floor of `grid`, trimmed to `arena` if that is given.
-    pub fn new(grid: Grid, arena: Option<Aabb>) -> Self {
+    pub fn new(grid: FloorGrid, arena: Option<Aabb>) -> Self {
         let bounds = arena.unwrap_or(grid.bounds());
         let mut at_rest = plane(grid.columns, grid.rows, grid.cell, grid.offset, palette::FLOOR);
         for vertex in &mut at_rest.vertices {
@@ -188,13 +188,13 @@ mod tests {
     use super::*;
 
     fn floor() -> Floor {
-        Floor::new(Grid::covering(DVec2::new(32.0, 18.0)), None)
+        Floor::new(FloorGrid::covering(DVec2::new(32.0, 18.0)), None)
     }
 
     #[test]
     fn the_grid_covers_any_arena_with_a_modest_mesh() {
         for size in [DVec2::new(32.0, 18.0), DVec2::new(1920.0, 1080.0), DVec2::new(0.003, 7e5), DVec2::splat(1e-3)] {
-            let grid = Grid::covering(size);
+            let grid = FloorGrid::covering(size);
             assert!(grid.bounds().grown(1e-9 * grid.cell).contains(size / 2.0), "{size}");
             assert!((32..=102).contains(&grid.columns.max(grid.rows)), "{size}");
         }

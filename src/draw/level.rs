@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::palette::{self, Layers};
+use super::palette::{self, LayerColors};
 use super::{Canvas, Color, Dash, Pen, scenery};
 use crate::geometry::direction;
 use crate::scene::{Effect, Role, Scene, Zone};
@@ -47,7 +47,7 @@ fn gem(canvas: &mut Canvas, zone: &Zone, taken: f64) {
 
 /// A level in outline, for a picture too small for ornament.
 pub(crate) fn miniature(canvas: &mut Canvas, scene: &Scene) {
-    let layers = Layers::of(scene);
+    let layers = LayerColors::of(scene);
     for zone in &scene.zones {
         let color = match zone.role {
             Some(Role::Target) => palette::GOOD,

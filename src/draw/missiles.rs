@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::palette::{self, Layers};
+use super::palette::{self, LayerColors};
 use super::trail::Trail;
 use super::{Canvas, Color, Dash, Dot, Pen};
 use crate::world::{Event, EventKind, Layer, Missile, World};
@@ -113,7 +113,7 @@ impl Trails {
     /// run must be told from ghosts: then everything is in `pen`.
     pub(super) fn draw_lead(&self, canvas: &mut Canvas, sim: &Simulation, between: f64, pen: Pen, compared: bool) {
         let (world, Summary { fired, alive, .. }) = (sim.world(), sim.summary());
-        let mut tints = Tints { world, layers: Layers::of(world.scene()), known: Vec::new() };
+        let mut tints = Tints { world, layers: LayerColors::of(world.scene()), known: Vec::new() };
         if alive > MAX_TRAILS {
             let spectrum: [Color; 256] = std::array::from_fn(|index| palette::crowd(index as f64 / 256.0));
             let rank = 256.0 / fired as f64;
@@ -215,7 +215,7 @@ pub(crate) fn moment(world: &World, between: f64) -> f64 {
 /// The colours of layers, each looked up by name only once.
 struct Tints<'a> {
     world: &'a World,
-    layers: Layers<'a>,
+    layers: LayerColors<'a>,
     known: Vec<Option<Option<Color>>>,
 }
 

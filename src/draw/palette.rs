@@ -84,9 +84,9 @@ pub(super) fn crowd(share: f64) -> Color {
 }
 
 /// The colours of a scene's layers.
-pub(crate) struct Layers<'a>(Vec<&'a str>);
+pub(crate) struct LayerColors<'a>(Vec<&'a str>);
 
-impl<'a> Layers<'a> {
+impl<'a> LayerColors<'a> {
     const BY_NAME: [(&'static str, Color); 7] = [
         ("green", GREEN),
         ("red", RED),

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::palette::{self, Layers};
+use super::palette::{self, LayerColors};
 use super::{Aabb, Camera, Canvas, Color, Dash, Pen};
 use crate::geometry::{Pose, Rectangle, direction};
 use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Zone};
@@ -43,14 +43,20 @@ pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
 }
 
 /// A reflector that is in no run, at `time`.
-pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &Layers<'_>, flash: f64) {
+pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &LayerColors<'_>, flash: f64) {
     reflector_at(canvas, reflector, reflector.pose(time), layers, flash);
 }
 
 /// A reflector whose pivot stands at `pose`. `flash` runs from 0 up to 1, just after a hit.
 ///
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
-pub(super) fn reflector_at(canvas: &mut Canvas, reflector: &Reflector, pose: Pose, layers: &Layers<'_>, flash: f64) {
+pub(super) fn reflector_at(
+    canvas: &mut Canvas,
+    reflector: &Reflector,
+    pose: Pose,
+    layers: &LayerColors<'_>,
+    flash: f64,
+) {
     let (shape, contour, zoom) = (reflector.primitive(), &reflector.contour_at(pose), canvas.camera().zoom);
     let first_layer = reflector.layers.as_deref().and_then(<[String]>::first);
     let tint = reflector
@@ -165,7 +171,7 @@ fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
 }
 
 /// An emitter: its muzzle, the fan of its spread, and a pointer along its heading.
-pub(crate) fn emitter(canvas: &mut Canvas, emitter: &Emitter, layers: &Layers<'_>) {
+pub(crate) fn emitter(canvas: &mut Canvas, emitter: &Emitter, layers: &LayerColors<'_>) {
     let color = layers.color(&emitter.layer).unwrap_or(palette::MUTED);
     let (at, size) = (emitter.position, canvas.camera().units(9.0));
     let (ahead, pen) = (direction(emitter.angle), Pen::new(color, 1.4));

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::exposure::Exposure;
 use super::floor::Floor;
 use super::missiles::moment;
-use super::palette::{self, Layers};
-use super::{Canvas, Grid, Pen, Trails, scenery, wireframe};
+use super::palette::{self, LayerColors};
+use super::{Canvas, FloorGrid, Pen, Trails, scenery, wireframe};
 use crate::Simulation;
 use crate::scene::Effect;
 use crate::world::{Event, EventKind, Object, World};
@@ -28,7 +28,7 @@ pub(crate) struct Look {
     pub exposure: bool,
     pub wireframe: bool,
     /// The floor's mesh, if not the one that covers the arena.
-    pub floor: Option<Grid>,
+    pub floor: Option<FloorGrid>,
     /// Ghosts are drawn too, so trails take their model's line style.
     pub compared: bool,
     /// In place of the model's own.
@@ -143,9 +143,9 @@ impl Stage {
     /// Reflectors and emitters.
     pub fn draw_solids(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
         let (scene, time) = (sim.world().scene(), moment(sim.world(), between));
-        let layers = Layers::of(scene);
+        let layers = LayerColors::of(scene);
         for (index, reflector) in scene.reflectors.iter().enumerate() {
-            let pose = reflector.pose(time);
+            let pose = sim.world().pose(index as u32, time);
             scenery::reflector_at(canvas, reflector, pose, &layers, afterglow(self.hits.get(index), time));
             if self.look.wireframe
                 && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom)
@@ -175,7 +175,7 @@ impl Stage {
 /// The floor, rebuilt if the arena or the chosen grid has changed.
 fn current_floor<'a>(floor: &'a mut Option<Floor>, look: Look, world: &World) -> &'a mut Floor {
     let trim = look.floor.is_none().then(|| world.scene().arena.bounds());
-    let grid = look.floor.unwrap_or_else(|| Grid::covering(world.scene().arena.size));
+    let grid = look.floor.unwrap_or_else(|| FloorGrid::covering(world.scene().arena.size));
     floor.take_if(|floor| floor.grid != grid || trim.is_some_and(|arena| arena != floor.bounds));
     floor.get_or_insert_with(|| Floor::new(grid, trim))
 }

@@ -66,6 +66,11 @@ impl Reflector {
         result
     }
 
+    /// Whether `other` has the same shape in the same place.
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        self.shape == other.shape
+    }
+
     /// Takes a shape of the same kind as `kind`, in the same place and of about the same size.
     pub(crate) fn convert(&mut self, kind: Shape) {
         let (middle, (radius, angle)) = (self.shape.pivot(), self.primitive().radius_and_angle());
@@ -74,7 +79,6 @@ impl Reflector {
     }
 
     /// What missiles meet, about its pivot.
-    #[allow(dead_code)]
     pub(crate) fn outline(&self) -> Outline {
         self.primitive().outline(self.thickness)
     }
@@ -99,7 +103,6 @@ impl Reflector {
     }
 
     /// A copy that is moved by `shift`, and turned by `degrees` about its pivot.
-    #[allow(dead_code)]
     pub(crate) fn displaced(&self, shift: DVec2, degrees: f64) -> Self {
         let (pivot, mut copy) = (self.shape.pivot(), self.clone());
         copy.reshape(|shape| shape.place(pivot, Pose { origin: pivot + shift, axis: direction(degrees) }, degrees));

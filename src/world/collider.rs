@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::{Layer, Missile};
 use crate::geometry::tolerance::{MIN_AIM, ROUNDING, SAME_INSTANT};
-use crate::geometry::{Aabb, Motion, Nearest, Outline, Rectangle, ShapeCast, SpinningCast, Surface, direction};
-use crate::scene::{Reflector, Shape};
+use crate::geometry::{Aabb, Motion, Nearest, Outline, ShapeCast, SpinningCast, Surface};
+use crate::scene::Reflector;
 
 /// How many legs or part-turns one search looks through before it hands back a time to look again.
 const MAX_SLICES: u32 = 32;
@@ -65,7 +65,7 @@ pub(crate) enum CastResult {
 
 impl Collider {
     pub fn new(reflector: &Reflector, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
-        let outline = outline_of(reflector);
+        let outline = reflector.outline();
         let mut motion = reflector.motion();
         // Without friction, a spinning circle is a still one.
         if matches!(outline, Outline::Ring { .. }) {
@@ -201,28 +201,5 @@ impl Collider {
         let speed = cast.path.velocity.length() + self.motion.velocity.length();
         let falling = (2.0 * across / cast.path.acceleration.length()).sqrt();
         (MAX_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
-    }
-}
-
-fn outline_of(reflector: &Reflector) -> Outline {
-    let half_width = reflector.thickness / 2.0;
-    let hollow = |room: f64, corners: &dyn Fn(f64) -> Box<[DVec2]>| Outline::Polygon {
-        inner: if 0.0 < half_width && half_width < room { corners(-half_width) } else { Box::default() },
-        outer: corners(half_width),
-    };
-    match reflector.shape {
-        Shape::Circle { radius, .. } => Outline::Ring {
-            inner: if half_width > 0.0 { radius - half_width } else { 0.0 },
-            outer: radius + half_width,
-        },
-        Shape::Polygon { radius, sides, angle, .. } => hollow(radius, &|extra| {
-            let corner = |index| direction(angle + 360.0 * f64::from(index) / f64::from(sides)) * (radius + extra);
-            (0..sides).map(corner).collect()
-        }),
-        Shape::Box { size, angle, .. } => hollow(size.min_element() / 2.0, &|extra| {
-            Rectangle::new(DVec2::ZERO, size + 2.0 * extra, angle).corners().into()
-        }),
-        Shape::Wall { from, to } => Outline::Wall { end: (to - from) / 2.0, half_width },
-        Shape::Arc { radius, angle, span, .. } => Outline::arc(radius, angle, span, half_width),
     }
 }

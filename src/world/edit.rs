@@ -21,7 +21,7 @@ impl Offset {
     fn after(self, old: &Reflector, new: &Reflector, time: f64) -> Self {
         if (old.velocity, old.period, old.spin) == (new.velocity, new.period, new.spin) {
             self
-        } else if old.shape == new.shape {
+        } else if old.has_shape_of(new) {
             let shift = self.shift + (old.pose(time).origin - new.pose(time).origin);
             Self { shift, degrees: (self.degrees + (old.spin - new.spin) * time) % 360.0 }
         } else {

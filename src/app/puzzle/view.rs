@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::aiming::Aiming;
 use super::placing::Placing;
 use super::{Controller, Hint, Puzzle};
-use crate::draw::palette::{self, Layers};
+use crate::draw::palette::{self, LayerColors};
 use crate::draw::{Align, Canvas, Dash, Pen, level, scenery};
 use crate::game::puzzle::{Moves, Trajectory};
 use crate::geometry::direction;
@@ -62,7 +62,7 @@ fn scale(puzzle: &Puzzle) -> f64 {
 }
 
 fn layer_pen(puzzle: &Puzzle, layer: &str) -> Pen {
-    Layers::of(puzzle.level.scene()).color(layer).map_or(PLAIN_MISSILE, |color| Pen { color, ..PLAIN_MISSILE })
+    LayerColors::of(puzzle.level.scene()).color(layer).map_or(PLAIN_MISSILE, |color| Pen { color, ..PLAIN_MISSILE })
 }
 
 fn pen(puzzle: &Puzzle, trajectory: &Trajectory) -> Pen {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::form::{Form, muted};
-use crate::draw::{Canvas, Color, Grid, Pen, palette, wireframe};
+use crate::draw::{Canvas, Color, FloorGrid, Pen, palette, wireframe};
 use crate::editor::Snap;
 use crate::mesh::{Mesh, ngon};
 
@@ -12,7 +12,7 @@ const MAX_SIDES: u32 = 256;
 
 /// The floor's grid, and a specimen polygon that stands in the middle of the arena.
 pub(super) struct Meshes {
-    pub floor: Grid,
+    pub floor: FloorGrid,
     pub wireframe: bool,
     specimen: bool,
     sides: u32,
@@ -28,7 +28,7 @@ impl Meshes {
         // Coarser than the usual floor, to leave room for the numbers of the vertices.
         let cell = 4.0 * Snap::to_grid(arena).step;
         let cells = (arena / cell).ceil();
-        let floor = Grid { columns: cells.x as u16, rows: cells.y as u16, cell, offset: DVec2::ZERO };
+        let floor = FloorGrid { columns: cells.x as u16, rows: cells.y as u16, cell, offset: DVec2::ZERO };
         let radius = arena.min_element() / 4.0;
         let (inner, outer) = (palette::VIOLET, palette::AMBER);
         let floor = centred(floor);
@@ -101,8 +101,8 @@ impl Meshes {
     }
 }
 
-fn centred(grid: Grid) -> Grid {
-    Grid { offset: DVec2::new(-f64::from(grid.columns), f64::from(grid.rows)) * grid.cell / 2.0, ..grid }
+fn centred(grid: FloorGrid) -> FloorGrid {
+    FloorGrid { offset: DVec2::new(-f64::from(grid.columns), f64::from(grid.rows)) * grid.cell / 2.0, ..grid }
 }
 
 fn counts(vertices: usize, indices: usize) -> String {

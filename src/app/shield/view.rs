@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{Phase, Shield};
 use crate::app::feel::ease_out;
-use crate::draw::palette::{self, Layers};
+use crate::draw::palette::{self, LayerColors};
 use crate::draw::{Canvas, Color, Dash, Pen, scenery};
 use crate::game::shield::{Arcade, Player, ShieldState, Team, Turret, TurretKind};
 use crate::geometry::{direction, heading};
@@ -23,7 +23,7 @@ pub fn draw(shield: &mut Shield, canvas: &mut Canvas) {
 
     shield.stage.draw_floor(canvas, simulation, between);
     for pillar in &arcade.timeline().play().scene.reflectors {
-        scenery::reflector(canvas, pillar, time, &Layers::of(world.scene()), 0.0);
+        scenery::reflector(canvas, pillar, time, &LayerColors::of(world.scene()), 0.0);
     }
     let grown = if shield.feel.calm { 1.0 } else { ease_out(shield.wave_age / ARRIVAL_SECONDS) };
     arcade.turrets.iter().for_each(|each| turret(canvas, each, time, arcade.player.position, grown));

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Page, chart};
-use crate::draw::palette::{self, Layers};
+use crate::draw::palette::{self, LayerColors};
 use crate::draw::{Aabb, Camera, Canvas, Dash, Pen, evidence, scenery};
 use crate::export::markup::escape;
 use crate::export::picture;
@@ -89,7 +89,7 @@ fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
     let height = OVERLAY_WIDTH * (scene.arena.size.y / scene.arena.size.x).clamp(0.25, 0.7);
     let viewport = Aabb::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
-    let layers = Layers::of(scene);
+    let layers = LayerColors::of(scene);
     canvas.fill(scene.arena.bounds().corners(), palette::FLOOR);
     scene.zones.iter().for_each(|zone| scenery::zone(&mut canvas, zone, 0.0));
     scene.reflectors.iter().for_each(|reflector| scenery::reflector(&mut canvas, reflector, 0.0, &layers, 0.0));

@@ -21,8 +21,8 @@ impl Guides {
         let mut lines: Vec<_> = legs.collect();
         let legs = lines.len();
         let mut centers = Vec::new();
-        for reflector in &scene.reflectors {
-            let pose = reflector.pose(world.time());
+        for (reflector, index) in scene.reflectors.iter().zip(0..) {
+            let pose = world.pose(index, world.time());
             lines.extend(reflector.contour_at(pose).edges());
             centers.push(pose.origin);
         }
