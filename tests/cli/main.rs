@@ -3,6 +3,7 @@
 mod bench;
 mod cases;
 mod compare;
+mod corrections;
 mod folder;
 mod frame;
 mod guard;
