@@ -12,7 +12,7 @@ mod painter;
 pub(crate) mod platform;
 mod profile;
 mod puzzle;
-pub(crate) mod sandbox;
+mod sandbox;
 mod screen;
 mod shield;
 mod sound;
@@ -26,7 +26,7 @@ pub(crate) use window::open;
 
 /// A screen, by what it opens on. Screens ask for one another through this, and so never import one another.
 pub(crate) enum Route {
-    Sandbox(Box<sandbox::Start>),
+    Sandbox(Box<crate::workbench::Start>),
     /// The way in to both games.
     Menu,
     /// A bundled level, counted from 0.

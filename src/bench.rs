@@ -99,6 +99,7 @@ impl Plan {
         let mut goals = goal::verdicts(&timings);
         if self.most_missiles >= trial::SEEK_FROM {
             goals.push(goal::seek_verdict(trial::slowest_seek()?));
+            goals.push(goal::group_drag_verdict(trial::group_drag_growth(ROUNDS)?));
         }
         Ok(Report { cores: rayon::current_num_threads(), timings, goals })
     }

@@ -40,14 +40,12 @@ mod bench;
 mod cli;
 mod diagnostic;
 mod draw;
-#[cfg(feature = "window")]
 mod editor;
 mod export;
 mod files;
 mod flight;
 mod gallery;
 mod game;
-#[cfg(feature = "window")]
 mod link;
 #[cfg(test)]
 mod mutation_tests;
@@ -56,6 +54,7 @@ mod shape;
 mod sim;
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 mod web;
+mod workbench;
 mod world;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -5,6 +5,7 @@
 
 mod corrections;
 mod difference;
+mod keyframes;
 mod paths;
 mod play;
 mod read;
@@ -18,7 +19,8 @@ use std::sync::Arc;
 use glam::DVec2;
 
 pub(crate) use difference::{Difference, Tolerance};
-pub(crate) use play::Play;
+pub(crate) use keyframes::{Follower, Keyframed};
+pub(crate) use play::{Play, Playhead, Recorder};
 pub(crate) use timeline::{Marks, Timeline};
 
 use crate::sim::Summary;
@@ -79,6 +81,17 @@ pub(crate) enum RecordError {
 }
 
 impl Replay {
+    /// A play alone, in a form that can be written and read back. It does not verify.
+    pub fn without_outcome(play: Play) -> Self {
+        Self {
+            engine: play.model.engine(),
+            play,
+            events: Vec::new(),
+            survivors: Vec::new(),
+            summary: Summary::default(),
+        }
+    }
+
     /// Whether `text` is meant as a replay, and not as a scene.
     pub fn is_replay(text: &str) -> bool {
         text.trim_start().get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))

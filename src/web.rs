@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use sapp_jsutils::JsObject;
 use serde_json::json;
 
-use crate::app::sandbox::{Source, Start};
 use crate::app::{self, Route, platform};
 use crate::replay::{Replay, Tolerance};
+use crate::workbench::Source;
 use crate::{gallery, link};
 
 /// Runs the program.
@@ -16,7 +16,7 @@ pub fn main() -> ExitCode {
         platform::alert(&error.to_string());
         Source::Bundled(gallery::DEMO)
     });
-    let start = Start { source, model: None, script: None, trace: None };
+    let start = Source::Resume(Box::new(source)).into();
     app::open(Route::Sandbox(Box::new(start))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 

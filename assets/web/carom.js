@@ -4,6 +4,8 @@
 
 const carom = (() => {
   const STORAGE_PREFIX = "carom/";
+  const PLACE = `${STORAGE_PREFIX}place.json`;
+  const HASH = location.hash;
   const take = consume_js_object;
   const arrivals = [];
   let audio = null;
@@ -24,7 +26,23 @@ const carom = (() => {
     }
   }
 
+  // A tab has its own place, which holds for as long as its address stays the same. A new tab takes the last one's.
+  /** @returns {string | null} */
+  function loadPlace() {
+    const own = JSON.parse(sessionStorage.getItem(PLACE));
+    if (own?.hash === HASH) return own.text;
+    return HASH ? null : localStorage.getItem(PLACE);
+  }
+
+  /** @param {string} text */
+  function storePlace(text) {
+    sessionStorage.setItem(PLACE, JSON.stringify({ hash: HASH, text }));
+    localStorage.setItem(PLACE, text);
+  }
+
   const imports = {
+    carom_load_place: () => js_object(attempt(loadPlace, () => null)),
+    carom_store_place: (text) => js_object(attempt(() => storePlace(take(text)), String)),
     carom_load: (name) => js_object(attempt(() => localStorage.getItem(STORAGE_PREFIX + take(name)), () => null)),
     carom_store: (name, text) => js_object(attempt(() => localStorage.setItem(STORAGE_PREFIX + take(name), take(text)), String)),
     carom_forget: (name) => attempt(() => localStorage.removeItem(STORAGE_PREFIX + take(name)), () => null),

@@ -6,7 +6,6 @@ use egui::{Align, Align2, FontId, Layout, Rect, Response, ScrollArea, Sense, Str
 
 use super::hud::{self, text};
 use super::profile::{BEST_RUN, Profile};
-use super::sandbox::{Source, Start};
 use super::screen::bounds;
 use super::style::color32;
 use super::{Frame, Key, Route, Screen, Transition, painter, platform};
@@ -15,6 +14,7 @@ use crate::gallery::{self, BundledLevel, CHAPTERS};
 use crate::game::puzzle::{Level, Stars};
 use crate::game::{Cue, CueKind};
 use crate::replay::Replay;
+use crate::workbench::Source;
 
 const SIDE_WIDTH: f32 = 250.0;
 /// A window any narrower has the side panel under the levels.
@@ -162,8 +162,7 @@ fn side_panel(ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
 
 fn best_run() -> Result<Route, Box<dyn std::error::Error>> {
     let replay = Replay::from_text(&platform::load(BEST_RUN)?.ok_or("its file has gone")?, BEST_RUN)?;
-    let start = Start { source: Source::Replay(Box::new(replay)), model: None, script: None, trace: None };
-    Ok(Route::Sandbox(Box::new(start)))
+    Ok(Route::Sandbox(Box::new(Source::Replay(Box::new(replay)).into())))
 }
 
 fn settings(ui: &mut Ui, profile: &mut Profile) {

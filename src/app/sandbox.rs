@@ -1,12 +1,11 @@
 //! The sandbox: a running scene to shoot in, edit, measure and save.
 //!
-//! The [`Editor`] holds the scene and its history, and the [`Run`] plays it. Every edit goes first to the one and
-//! then, as a recorded action, to the other.
+//! The work itself is the [`Workbench`]'s. This screen draws it, turns input into its commands, and keeps only what
+//! belongs to the view.
 
 mod bars;
 mod command;
-mod document;
-mod files;
+mod drafts;
 mod form;
 mod gallery;
 mod help;
@@ -18,74 +17,44 @@ mod models;
 mod notices;
 mod overlay;
 mod perform;
+mod picture;
 mod pointer;
-mod run;
-mod shelf;
+mod sheet;
 mod tool;
 mod view;
-mod watch;
-
-use std::path::PathBuf;
 
 use glam::DVec2;
 
 use self::command::{Command, Panel, Sheet};
-use self::document::Document;
-use self::gallery::Gallery;
+use self::drafts::{DraftChoice, DraftSheet};
+use self::gallery::{Gallery, GalleryChoice};
 use self::instruments::Instruments;
 use self::meshes::Meshes;
 use self::notices::Notices;
+use self::picture::Picture;
 use self::pointer::Press;
-use self::run::Run;
-use self::shelf::Shelf;
 use self::tool::Tool;
 use self::view::View;
-use self::watch::Watch;
-use super::{Button, Event, Frame, Route, Screen, Transition};
-use crate::draw::Canvas;
-use crate::editor::{Change, Editor, PaletteItem};
-use crate::gallery::Bundled;
-use crate::model::ModelSpec;
-use crate::replay::Replay;
-use crate::scene::{Edit, Item, Scene, Shot};
-use crate::sim::Action;
-use crate::study::Trace;
+use super::comparison::ComparisonView;
+use super::{Button, Event, Frame, Route, Screen, Transition, platform};
+use crate::draw::{Canvas, Look};
+use crate::editor::PaletteItem;
+use crate::scene::Shot;
+use crate::workbench::{Message, Refusal, Source, Start, Workbench};
 
 /// Room under the arena for the hint, in points.
 const HINT_HEIGHT: f64 = 14.0;
-
-/// What the sandbox opens on.
-pub(crate) struct Start {
-    pub source: Source,
-    /// In place of the source's own, or of `trigger`.
-    pub model: Option<ModelSpec>,
-    /// The file of the model's script, which is reloaded when it changes.
-    pub script: Option<PathBuf>,
-    /// Another engine's log, to fly as a ghost.
-    pub trace: Option<Trace>,
-}
-
-pub(crate) enum Source {
-    Bundled(&'static Bundled),
-    /// `text` is what it was read from, and `path` is where it is saved.
-    Scene {
-        scene: Box<Scene>,
-        text: String,
-        path: Option<PathBuf>,
-    },
-    Replay(Box<Replay>),
-}
+/// Seconds of a frame that the workbench may take.
+const FRAME_BUDGET: f64 = 0.03;
+/// How often files are polled for changes and unsaved work is stored, in seconds.
+const HOUSEKEEPING_INTERVAL: f64 = 0.3;
 
 pub(super) struct Sandbox {
-    editor: Editor,
-    run: Run,
-    document: Document,
-    shelf: Shelf,
-    script: Option<Watch>,
-    /// When files were last polled and unsaved work stored.
-    tended_at: f64,
+    bench: Workbench,
+    housekept_at: f64,
 
     view: View,
+    picture: Picture,
     tool: Tool,
     snapping: bool,
     /// The radius, mass and layer of the player's shots.
@@ -100,7 +69,9 @@ pub(super) struct Sandbox {
 
     panel: Option<Panel>,
     sheet: Option<Sheet>,
+    comparison: ComparisonView,
     gallery: Gallery,
+    drafts: DraftSheet,
     notices: Notices,
     /// What menus and buttons have asked for in this frame.
     asked: Vec<Command>,
@@ -108,47 +79,64 @@ pub(super) struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(Start { source, model, script, trace }: Start) -> Self {
-        let blank = Scene::default();
+    pub fn new(start: Start) -> Self {
+        let bench = Workbench::new(start, Box::new(platform::Machine));
+        let scene = bench.scene();
         let mut sandbox = Self {
-            run: Run::blank(),
-            document: Document::new(blank.clone(), String::new(), None),
-            shelf: Shelf::load(),
-            script: None,
-            tended_at: 0.0,
-            view: View::new(&blank.arena),
+            housekept_at: 0.0,
+            view: View::new(&scene.arena),
+            picture: Picture::default(),
             tool: Tool::Shoot,
             snapping: false,
             ammunition: Shot::new(DVec2::ZERO, DVec2::ZERO),
-            instruments: Instruments::new(&blank),
-            meshes: Meshes::new(blank.arena.size),
+            instruments: Instruments::new(scene),
+            meshes: Meshes::new(scene.arena.size),
             pointer: DVec2::ZERO,
             hovering: false,
             press: None,
             panel: None,
             sheet: None,
+            comparison: ComparisonView::default(),
             gallery: Gallery::default(),
+            drafts: DraftSheet::default(),
             notices: Notices::default(),
             asked: Vec::new(),
             leaving: None,
-            editor: Editor::new(blank),
+            bench,
         };
-        sandbox.open(source);
-        model.inspect(|model| sandbox.switch_model(model));
-        (sandbox.script, sandbox.run.trace) = (script.map(Watch::new), trace);
-        sandbox.offer_unsaved_work();
+        sandbox.take_messages();
         sandbox
     }
 
-    /// Starts work on another scene. The run must already be playing it.
-    fn take_up(&mut self, document: Document, scene: Scene) {
-        self.shelve();
+    /// Gives the workbench a command, and shows why if it is refused.
+    fn send(&mut self, command: impl FnOnce(&mut Workbench) -> Result<(), Refusal>) {
+        if let Err(refusal) = command(&mut self.bench) {
+            self.notices.refuse(refusal);
+        }
+    }
+
+    fn take_messages(&mut self) {
+        for message in self.bench.take_messages() {
+            match message {
+                Message::News(news) => self.notices.tell(news),
+                Message::Error(error) => self.notices.report(error),
+                Message::ErrorCleared => _ = self.notices.clear_error(),
+                Message::DraftFound(id) => self.notices.offer("Your unsaved changes to this file were kept.", id),
+                Message::Opened { exposure, heat } => self.reset_view(Look { exposure, heat, ..Look::default() }),
+            }
+        }
+    }
+
+    /// Suits the view to a scene that has just opened.
+    fn reset_view(&mut self, look: Look) {
+        let scene = self.bench.built_scene();
         self.ammunition.radius = PaletteItem::missile_radius(scene.arena.size);
-        self.instruments = Instruments::new(&scene);
+        self.instruments = Instruments::new(scene);
         self.meshes = Meshes::new(scene.arena.size);
         self.view.fit();
         self.notices.introduce(&scene.description);
-        (self.document, self.editor, self.press, self.tool) = (document, Editor::new(scene), None, Tool::Shoot);
+        (self.picture.stage.look, self.comparison) = (look, ComparisonView::default());
+        (self.press, self.tool) = (None, Tool::Shoot);
     }
 
     fn take_input(&mut self, frame: &mut Frame<'_>) {
@@ -166,45 +154,13 @@ impl Sandbox {
                     let command = Command::for_key(key, modifiers).filter(|command| !repeat || command.repeats());
                     command.into_iter().for_each(|command| self.perform(command, frame));
                 }
-                Event::Opened(ref file) => self.open_file(file),
-                Event::SaveTo(ref path) => self.save_to(path),
+                Event::Opened(ref file) => self.bench.open_file(file),
+                Event::SaveTo(ref path) => self.bench.save_to(path),
                 _ => {}
             }
-            self.send_edits();
+            self.take_messages();
         }
         self.hovering = input.pointer.is_some();
-    }
-
-    /// Tells the run what the editor has changed.
-    fn send_edits(&mut self) {
-        for change in self.editor.take_changes() {
-            match change {
-                Change::Edit(edit) if !changes_a_drift(&edit, self.run.world().scene()) => self.act(Action::Edit(edit)),
-                _ => return self.restart(),
-            }
-        }
-    }
-
-    fn fire(&mut self, shot: Shot) {
-        if self.run.world().scene().validate_shot(&shot).is_ok() {
-            self.editor.keep_shown();
-            self.act(Action::Fire(shot));
-        } else {
-            self.notices.refuse("A shot must start inside the arena.");
-        }
-    }
-
-    fn act(&mut self, action: Action) {
-        if let Err(refusal) = self.run.act(action) {
-            self.notices.refuse(refusal);
-        }
-    }
-
-    fn restart(&mut self) {
-        self.editor.show_newest();
-        if let Err(error) = self.run.restart(self.editor.scene().clone()) {
-            self.notices.report(error);
-        }
     }
 
     fn lay_out(&mut self, egui: &egui::Context) {
@@ -214,68 +170,84 @@ impl Sandbox {
         self.side_panel(egui);
         self.hint(egui);
         self.selection_card(egui);
-        self.run.comparison.diagram(egui);
+        self.comparison.diagram(egui);
+        self.notices.show_progress(egui, self.bench.progress());
         if let Some(draft) = self.notices.show(egui) {
-            self.restore(draft);
+            self.bench.restore(draft);
         }
+        self.show_sheet(egui);
+        // A slider's drag or a field's typing is one step, like any other gesture.
+        if self.press.is_none() && !egui.is_using_pointer() && !egui.wants_keyboard_input() {
+            self.bench.finish_step();
+        }
+    }
+
+    fn show_sheet(&mut self, egui: &egui::Context) {
         match self.sheet {
             Some(Sheet::Gallery) => match self.gallery.sheet(egui) {
-                gallery::Outcome::Browsing => {}
-                gallery::Outcome::Closed => self.sheet = None,
-                gallery::Outcome::Picked(bundled) => {
+                GalleryChoice::Browsing => {}
+                GalleryChoice::Closed => self.sheet = None,
+                GalleryChoice::Picked(bundled) => {
                     self.sheet = None;
-                    self.open(Source::Bundled(bundled));
+                    self.bench.open(Source::Bundled(bundled));
                 }
+            },
+            Some(Sheet::Drafts) => match self.drafts.show(egui, &self.bench) {
+                None => {}
+                Some(DraftChoice::Close) => self.sheet = None,
+                Some(DraftChoice::Restore(id)) => {
+                    self.sheet = None;
+                    self.bench.restore(id);
+                }
+                Some(DraftChoice::Discard(id)) => self.bench.discard(id),
+                Some(DraftChoice::UndoDiscard) => self.bench.undo_discard(),
             },
             Some(Sheet::Help) if help::sheet(egui) => self.sheet = None,
             _ => {}
         }
-        // A slider's drag or a field's typing is one step, like any other gesture.
-        if self.press.is_none() && !egui.is_using_pointer() && !egui.wants_keyboard_input() {
-            self.editor.finish_step();
-        }
-        self.send_edits();
     }
-}
-
-/// A reflector's place is its drift times the time, so a new drift in mid-run would fling it out of sight.
-fn changes_a_drift(edit: &Edit, scene: &Scene) -> bool {
-    let Edit::Replace(index, Item::Reflector(new)) = edit else { return false };
-    scene.reflectors.get(*index).is_some_and(|old| (old.velocity, old.period) != (new.velocity, new.period))
 }
 
 impl Screen for Sandbox {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
         // Panels come first, so that a field is done with its item before a click selects another.
         self.lay_out(frame.egui);
-        let mut viewport = frame.viewport();
-        viewport.max.y -= HINT_HEIGHT;
-        self.view.frame(&self.editor.scene().arena, viewport);
         for command in std::mem::take(&mut self.asked) {
             self.perform(command, frame);
         }
         self.take_input(frame);
-        self.tend_files(frame.now);
-
-        self.run.dress(self.tool, (self.panel == Some(Panel::Meshes)).then_some(&self.meshes));
-        self.run.judging = self.panel == Some(Panel::Comparison);
-        if let Err(error) = self.run.advance(frame.dt) {
-            self.notices.report(error);
+        if frame.now - self.housekept_at >= HOUSEKEEPING_INTERVAL && self.press.is_none() {
+            self.housekept_at = frame.now;
+            self.bench.housekeeping();
         }
-        self.editor.show(self.run.world().scene());
+        let judging = self.panel == Some(Panel::Comparison);
+        self.send(|bench| bench.set_judging(judging));
+        self.take_messages();
+
+        self.picture.update_look(&self.bench, self.tool, (self.panel == Some(Panel::Meshes)).then_some(&self.meshes));
+        let deadline = platform::now() + FRAME_BUDGET;
+        self.bench.advance(frame.dt, &mut || platform::now() < deadline, &mut self.picture);
+
+        let mut viewport = frame.viewport();
+        viewport.max.y -= HINT_HEIGHT;
+        self.view.frame(&self.bench.scene().arena, viewport);
         if self.hovering {
             frame.egui.set_cursor_icon(self.cursor());
         }
-        self.leaving.take().map_or(Transition::Stay, Transition::Push)
+        let Some(route) = self.leaving.take() else { return Transition::Stay };
+        // A covered screen gets no frames, and a browser gives no notice of closing.
+        self.bench.close();
+        Transition::Push(route)
     }
 
     fn draw(&mut self) -> Canvas {
         let mut canvas = Canvas::new(self.view.camera);
-        self.run.draw_floor(&mut canvas);
+        self.picture.draw_floor(&mut canvas, &self.bench);
         if self.snapping {
-            overlay::grid(&mut canvas, self.editor.scene().arena.size, self.snap().step);
+            overlay::grid(&mut canvas, self.bench.scene().arena.size, self.snap().step);
         }
-        self.run.draw(&mut canvas);
+        self.picture.draw(&mut canvas, &self.bench);
+        self.comparison.mark(&mut canvas, &self.bench);
         if self.panel == Some(Panel::Meshes) {
             self.meshes.draw(&mut canvas);
         }
@@ -284,6 +256,6 @@ impl Screen for Sandbox {
     }
 
     fn close(&mut self) {
-        self.shelve();
+        self.bench.close();
     }
 }

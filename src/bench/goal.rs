@@ -69,3 +69,7 @@ pub(super) fn verdicts(timings: &[Timing]) -> Vec<Verdict> {
 pub(super) fn seek_verdict(slowest: Duration) -> Verdict {
     Verdict::new("slowest seek in ten minutes: ms", slowest.as_secs_f64() * 1e3, Some(Bound::AtMost(100.0)))
 }
+
+pub(super) fn group_drag_verdict(growth: f64) -> Verdict {
+    Verdict::new("dragging 1,000 reflectors / 100", growth, Some(Bound::AtMost(15.0)))
+}

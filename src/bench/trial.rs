@@ -9,11 +9,13 @@ use serde::Serialize;
 
 use super::Workload;
 use crate::draw::{Camera, Canvas, Stage};
+use crate::editor::Snap;
 use crate::geometry::{Aabb, direction};
 use crate::model::ModelSpec;
 use crate::replay::Timeline;
 use crate::scene::{Edit, Item, Scene, Shape};
 use crate::sim::{Action, Simulation};
+use crate::workbench::{Drag, MemoryHost, Source, Workbench};
 
 /// Ticks before the clock starts. A missile has bounced twice by then, and Rapier has found its pairs.
 const WARM_UP_TICKS: u32 = 60;
@@ -130,6 +132,34 @@ pub(super) fn slowest_seek() -> Result<Duration, Failure> {
         }
     }
     Ok(slowest)
+}
+
+/// What one move of the mouse costs with 1,000 reflectors selected, over what it costs with 100.
+pub(super) fn group_drag_growth(rounds: usize) -> Result<f64, Failure> {
+    const MOVES: u32 = 64;
+    let start = |count| {
+        let mut scene = Workload::field(0).scene();
+        scene.reflectors.truncate(count);
+        let mut bench = Workbench::new(Source::unsaved(scene).into(), Box::new(MemoryHost::default()));
+        bench.select_all();
+        let first = bench.selection().next();
+        let drag = first.and_then(|first| Drag::moving(&mut bench, first, DVec2::ZERO));
+        drag.map(|drag| (bench, drag, Vec::new())).ok_or("there is nothing to drag")
+    };
+    let mut drags = [start(100)?, start(1000)?];
+    for round in 0..rounds as u32 {
+        for (bench, drag, times) in &mut drags {
+            // Each move is followed by a frame, so a round has its share of keyframes.
+            let one_move = |degrees| {
+                drag.follow(bench, direction(f64::from(degrees)), Snap::unseen(0.001))?;
+                bench.advance(bench.world().dt(), &mut || true, &mut ());
+                Ok(())
+            };
+            times.push(timed(|| (round * MOVES..(round + 1) * MOVES).try_for_each(one_move))?);
+        }
+    }
+    let [fewer, more] = drags.map(|(.., mut times)| *times.select_nth_unstable(rounds / 2).1);
+    Ok(more.div_duration_f64(fewer))
 }
 
 fn timed(work: impl FnOnce() -> Result<(), Failure>) -> Result<Duration, Failure> {

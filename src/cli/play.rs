@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::compare::TraceArgs;
 use super::{CliResult, input};
-use crate::app::sandbox::{Source, Start};
 use crate::app::{self, Route};
 use crate::replay::{self, Replay};
+use crate::workbench::{Source, Start};
 use crate::{gallery, link};
 
 const PLAY_EXAMPLES: &str = "\
@@ -31,7 +31,7 @@ These commands need no display:
 #[derive(clap::Args, Default)]
 #[command(after_help = PLAY_EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's or level's name, a shared link, or - for standard input [default: demo]
+    /// A scene file, a bundled scene's or level's name, a shared link, or - for standard input [default: where you were]
     scene: Option<PathBuf>,
 
     /// trigger, swept or rapier, with any +switches, or a .rhai file, which is reloaded as it changes
@@ -51,7 +51,8 @@ pub(super) struct ReplayArgs {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let source = args.scene.as_deref().map_or(Ok(Source::Bundled(gallery::DEMO)), source)?;
+    let source =
+        args.scene.as_deref().map_or_else(|| Ok(Source::Resume(Box::new(Source::Bundled(gallery::DEMO)))), source)?;
     if let (Source::Bundled(file), None) = (&source, &args.model)
         && let Some(index) = gallery::levels().position(|level| level.file.name == file.name)
     {
@@ -64,7 +65,7 @@ pub(super) fn run(args: Args) -> CliResult {
 
 pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> CliResult {
     let replay = Replay::from_text(&input::text(&file, replay::MAX_BYTES)?, &file.display().to_string())?;
-    show(Start { source: Source::Replay(Box::new(replay)), model: None, script: None, trace: None })
+    show(Source::Replay(Box::new(replay)).into())
 }
 
 fn source(argument: &Path) -> CliResult<Source> {

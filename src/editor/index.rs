@@ -4,12 +4,12 @@ use crate::scene::{Item, Kind, Scene};
 
 /// An item's place in its scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct ItemId {
+pub(crate) struct ItemIndex {
     pub kind: Kind,
     pub index: usize,
 }
 
-impl ItemId {
+impl ItemIndex {
     pub fn of(item: &Item, index: usize) -> Self {
         Self { kind: item.kind(), index }
     }

@@ -18,12 +18,9 @@ pub(crate) fn anchor(item: &Item) -> DVec2 {
     }
 }
 
-/// Where drift and spin have taken an item's anchor by `time`.
-pub(crate) fn pose(item: &Item, time: f64) -> Pose {
-    match item {
-        Item::Reflector(reflector) => reflector.pose(time),
-        _ => Pose { origin: anchor(item), axis: DVec2::X },
-    }
+/// Where an item stands before any drift or spin.
+pub(crate) fn rest_pose(item: &Item) -> Pose {
+    Pose { origin: anchor(item), axis: DVec2::X }
 }
 
 /// The mean of the items' anchors, which turning them about it leaves in place.

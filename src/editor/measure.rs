@@ -48,3 +48,16 @@ impl Protractor {
         turn_between(self.arms[0] - self.vertex, self.arms[1] - self.vertex)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_instruments_read_a_three_four_five_triangle() {
+        let ruler = Ruler { line: [DVec2::new(0.0, 3.0), DVec2::new(4.0, 0.0)], point: DVec2::ZERO };
+        assert_eq!(ruler.distance(), 2.4);
+        assert!(ruler.foot().abs_diff_eq(DVec2::new(1.44, 1.92), 1e-12));
+        assert_eq!(Protractor { vertex: DVec2::ZERO, arms: ruler.line }.degrees(), -90.0);
+    }
+}

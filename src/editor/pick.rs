@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::ItemId;
+use super::ItemIndex;
 use crate::scene::Kind;
 use crate::world::World;
 
 /// The item at `point` or within `reach` of it. Small things win: sources, then reflectors, then the smallest zone.
-pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemId> {
+pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemIndex> {
     let scene = world.scene();
     // A source is only a point, so it gets a larger target.
     let source = |position: DVec2| Some(position.distance(point)).filter(|&distance| distance <= 2.0 * reach);
@@ -27,7 +27,7 @@ pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemId> {
         .or_else(|| least(Kind::Zone, zones))
 }
 
-fn least(kind: Kind, scores: impl Iterator<Item = Option<f64>>) -> Option<ItemId> {
+fn least(kind: Kind, scores: impl Iterator<Item = Option<f64>>) -> Option<ItemIndex> {
     let scored = scores.enumerate().filter_map(|(index, score)| Some((index, score?)));
-    scored.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| ItemId { kind, index })
+    scored.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| ItemIndex { kind, index })
 }

@@ -56,7 +56,7 @@ impl Replay {
                 return Ok(Some(difference));
             }
         }
-        head.catch_up(play)?;
+        head.do_actions(play)?;
         let survivors = survivor_difference(&self.survivors, &head.survivors(), play.ticks, tolerance);
         Ok(survivors.or_else(|| summary_difference(self.summary, head.simulation.summary(), play.ticks)))
     }

@@ -6,8 +6,7 @@ use glam::DVec2;
 
 use super::play::Playhead;
 use super::{Difference, Play, RecordError, Replay};
-use crate::scene::Edit;
-use crate::sim::{Action, SimulationError};
+use crate::sim::SimulationError;
 use crate::world::Missile;
 
 /// Seconds of path on each side of a difference.
@@ -17,7 +16,7 @@ const SEGMENTS: u32 = 24;
 
 /// Where a missile is known to have been, and how it went on from there.
 #[derive(Clone, Copy)]
-struct Keyframe {
+struct Waypoint {
     time: f64,
     position: DVec2,
     velocity: DVec2,
@@ -35,18 +34,18 @@ impl Replay {
     }
 
     fn path(&self, missile: u32, times: &Range<f64>) -> Result<Vec<DVec2>, SimulationError> {
-        let mut keyframes = Vec::from_iter(self.play.launch(missile)?);
+        let mut waypoints = Vec::from_iter(self.play.launch(missile)?);
         let events = self.events.iter().filter(|event| event.missile == missile);
-        keyframes.extend(events.map(|one| Keyframe { time: one.time, position: one.position, velocity: one.velocity }));
+        waypoints.extend(events.map(|one| Waypoint { time: one.time, position: one.position, velocity: one.velocity }));
         let time = self.play.time_at(self.play.ticks);
         let survivor = self.survivors.iter().find(|survivor| survivor.missile == missile);
-        keyframes.extend(survivor.map(|one| Keyframe { time, position: one.position, velocity: one.velocity }));
-        Ok(keyframes.windows(2).flat_map(|pair| parabola(pair[0], pair[1], times)).collect())
+        waypoints.extend(survivor.map(|one| Waypoint { time, position: one.position, velocity: one.velocity }));
+        Ok(waypoints.windows(2).flat_map(|pair| parabola(pair[0], pair[1], times)).collect())
     }
 }
 
 /// The part within `times` of the parabola that leaves `from` as the missile did and arrives at `to`.
-fn parabola(from: Keyframe, to: Keyframe, times: &Range<f64>) -> Vec<DVec2> {
+fn parabola(from: Waypoint, to: Waypoint, times: &Range<f64>) -> Vec<DVec2> {
     let (start, end, duration) = (from.time.max(times.start), to.time.min(times.end), to.time - from.time);
     if start >= end {
         return Vec::new();
@@ -60,31 +59,20 @@ fn parabola(from: Keyframe, to: Keyframe, times: &Range<f64>) -> Vec<DVec2> {
 }
 
 impl Play {
-    /// The time at the end of a tick, through any changes of tick rate.
-    fn time_at(&self, tick: u64) -> f64 {
-        let (mut time, mut since, mut rate) = (0.0, 0, self.scene.tick_rate);
-        for (at, action) in self.actions.iter().take_while(|(at, _)| *at < tick) {
-            if let Action::Edit(Edit::Settings(settings)) = action {
-                (time, since, rate) = (time + (at - since) as f64 / rate, *at, settings.tick_rate);
-            }
-        }
-        time + (tick - since) as f64 / rate
-    }
-
     /// A missile as it is fired, if it ever is.
-    fn launch(&self, id: u32) -> Result<Option<Keyframe>, SimulationError> {
+    fn launch(&self, id: u32) -> Result<Option<Waypoint>, SimulationError> {
         let mut head = Playhead::start(self)?;
         let is_fired = |head: &Playhead| head.simulation.summary().fired > id.into();
         loop {
-            head.catch_up(self)?;
+            head.do_actions(self)?;
             let time = head.simulation.world().time();
-            let keyframe = |Missile { position, velocity, .. }| Keyframe { time, position, velocity };
+            let waypoint = |Missile { position, velocity, .. }| Waypoint { time, position, velocity };
             if is_fired(&head) || head.tick() == self.ticks {
-                return Ok(head.simulation.missiles().into_iter().find(|missile| missile.id == id).map(keyframe));
+                return Ok(head.simulation.missiles().into_iter().find(|missile| missile.id == id).map(waypoint));
             }
             head.step(self)?;
             if is_fired(&head) {
-                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(keyframe));
+                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(waypoint));
             }
         }
     }

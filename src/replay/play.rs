@@ -2,7 +2,7 @@
 
 use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
-use crate::scene::Scene;
+use crate::scene::{Edit, Scene};
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::Event;
 
@@ -25,24 +25,107 @@ impl Play {
 
     /// Runs it from the start and notes what happens.
     pub fn record(self) -> Result<Replay, RecordError> {
-        let mut head = Playhead::start(&self)?;
-        let mut events = Vec::new();
-        while head.tick() < self.ticks {
-            head.step(&self)?;
-            events.extend(head.records());
-            if events.len() + head.simulation.summary().alive as usize > MAX_RECORDS {
-                return Err(RecordError::TooLong(head.tick()));
+        let mut recorder = Recorder::new(self)?;
+        while recorder.step()? {}
+        recorder.finish()
+    }
+
+    /// How many of its actions are done by the end of `tick`.
+    pub fn actions_by(&self, tick: u64) -> usize {
+        self.actions.partition_point(|&(at, _)| at <= tick)
+    }
+
+    /// The time at the end of a tick, through any changes of tick rate.
+    pub fn time_at(&self, tick: u64) -> f64 {
+        let mut tempo = Tempo::new(self.scene.tick_rate);
+        self.actions.iter().take_while(|(at, _)| *at < tick).for_each(|(at, action)| tempo.follow(*at, action));
+        tempo.time_at(tick)
+    }
+
+    /// The tick of [`at_rate`](Self::at_rate) that is nearest in time to `tick` of this play.
+    pub fn tick_at_rate(&self, tick: u64, rate: f64) -> u64 {
+        (self.time_at(tick) * rate).round() as u64
+    }
+
+    /// The same play at one tick rate throughout, with each action at the tick that is nearest to its time.
+    pub fn at_rate(&self, rate: f64) -> Self {
+        let (mut play, mut tempo) = (self.clone(), Tempo::new(self.scene.tick_rate));
+        (play.scene.tick_rate, play.ticks) = (rate, self.tick_at_rate(self.ticks, rate));
+        for (tick, action) in &mut play.actions {
+            tempo.follow(*tick, action);
+            *tick = (tempo.time_at(*tick) * rate).round() as u64;
+            if let Action::Edit(Edit::Settings(settings)) = action {
+                settings.tick_rate = rate;
             }
         }
-        head.catch_up(&self)?;
-        let (engine, summary) = (self.model.engine(), head.simulation.summary());
-        Ok(Replay { play: self, engine, events, survivors: head.survivors(), summary })
+        play
+    }
+}
+
+/// A tick rate, and the tick and time since which it has held.
+struct Tempo {
+    rate: f64,
+    tick: u64,
+    time: f64,
+}
+
+impl Tempo {
+    fn new(rate: f64) -> Self {
+        Self { rate, tick: 0, time: 0.0 }
+    }
+
+    fn time_at(&self, tick: u64) -> f64 {
+        self.time + (tick - self.tick) as f64 / self.rate
+    }
+
+    fn follow(&mut self, tick: u64, action: &Action) {
+        if let Action::Edit(Edit::Settings(settings)) = action {
+            *self = Self { rate: settings.tick_rate, tick, time: self.time_at(tick) };
+        }
+    }
+}
+
+/// Turns a play into a replay, a tick at a time.
+pub(crate) struct Recorder {
+    play: Play,
+    head: Playhead,
+    events: Vec<Record>,
+}
+
+impl Recorder {
+    pub fn new(play: Play) -> Result<Self, SimulationError> {
+        Ok(Self { head: Playhead::start(&play)?, play, events: Vec::new() })
+    }
+
+    /// Makes the next tick, and says whether there was one.
+    pub fn step(&mut self) -> Result<bool, RecordError> {
+        if self.head.tick() == self.play.ticks {
+            return Ok(false);
+        }
+        self.head.step(&self.play)?;
+        self.events.extend(self.head.records());
+        if self.events.len() + self.head.simulation.summary().alive as usize > MAX_RECORDS {
+            return Err(RecordError::TooLong(self.head.tick()));
+        }
+        Ok(true)
+    }
+
+    pub fn share_done(&self) -> f64 {
+        self.head.tick() as f64 / self.play.ticks.max(1) as f64
+    }
+
+    /// The replay, once there are no more steps.
+    pub fn finish(self) -> Result<Replay, RecordError> {
+        let Self { play, mut head, events } = self;
+        head.do_actions(&play)?;
+        let (survivors, summary) = (head.survivors(), head.simulation.summary());
+        Ok(Replay { events, survivors, summary, ..Replay::without_outcome(play) })
     }
 }
 
 /// A place in a play.
 #[derive(Clone)]
-pub(super) struct Playhead {
+pub(crate) struct Playhead {
     pub simulation: Simulation,
     /// How many of the play's actions have been done.
     pub done: usize,
@@ -52,7 +135,11 @@ pub(super) struct Playhead {
 
 impl Playhead {
     pub fn start(play: &Play) -> Result<Self, SimulationError> {
-        Ok(Self { simulation: Simulation::new(play.scene.clone(), &play.model)?, done: 0, events: Vec::new() })
+        Self::start_under(play, &play.model)
+    }
+
+    pub fn start_under(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
+        Ok(Self { simulation: Simulation::new(play.scene.clone(), model)?, done: 0, events: Vec::new() })
     }
 
     pub fn tick(&self) -> u64 {
@@ -60,7 +147,7 @@ impl Playhead {
     }
 
     /// Does the actions that are due before the next tick.
-    pub fn catch_up(&mut self, play: &Play) -> Result<(), SimulationError> {
+    pub fn do_actions(&mut self, play: &Play) -> Result<(), SimulationError> {
         let now = self.tick();
         for (_, action) in play.actions[self.done..].iter().take_while(|&&(tick, _)| tick <= now) {
             self.act(action)?;
@@ -78,7 +165,7 @@ impl Playhead {
     }
 
     pub fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
-        self.catch_up(play)?;
+        self.do_actions(play)?;
         self.simulation.step()?.clone_into(&mut self.events);
         Ok(())
     }

@@ -95,7 +95,9 @@ fn acting_in_the_past_replaces_the_future() {
     timeline.seek(3).unwrap();
     timeline.seek(u64::MAX).unwrap();
     assert_eq!(timeline.simulation().missiles(), live);
-    assert_eq!(timeline.under(&ModelSpec::SWEPT).unwrap().simulation().missiles(), live);
+    let mut again = timeline.under(&ModelSpec::SWEPT).unwrap();
+    again.seek(u64::MAX).unwrap();
+    assert_eq!(again.simulation().missiles(), live);
     assert!(timeline.simulation().world().scene().zones.is_empty());
 }
 

@@ -1,5 +1,6 @@
 //! A play in progress, which can be wound back and taken another way.
 
+use super::keyframes::Keyframed;
 use super::play::Playhead;
 use super::{Play, RecordError, Replay};
 use crate::model::ModelSpec;
@@ -7,22 +8,12 @@ use crate::scene::Scene;
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind};
 
-/// About how many bytes of keyframes one timeline keeps.
-const KEYFRAME_BUDGET: u64 = 64 << 20;
-/// Ticks between keyframes, until the budget forces them apart.
-const FIRST_STRIDE: u64 = 32;
-
 /// A simulation that remembers every action, and so can go back to any tick.
-///
-/// It keeps copies of the simulation at even intervals, and seeks by running on from the nearest. When they outgrow
-/// their budget it drops every other one. Beyond that it grows only by its actions and by a byte a tick.
+/// Beyond its keyframes, it grows only by its actions and by a byte a tick.
 #[derive(Clone)]
 pub(crate) struct Timeline {
     play: Play,
-    head: Playhead,
-    /// In order of tick; the first is the very start.
-    keyframes: Vec<Playhead>,
-    stride: u64,
+    run: Keyframed<Playhead>,
     /// By tick.
     marks: Vec<Marks>,
 }
@@ -55,12 +46,11 @@ impl Timeline {
 
     /// A play at its start, with all of it ahead.
     pub fn of(play: Play) -> Result<Self, SimulationError> {
-        let head = Playhead::start(&play)?;
-        let mut timeline = Self { play, keyframes: vec![head.clone()], head, stride: FIRST_STRIDE, marks: Vec::new() };
+        let mut timeline = Self { run: Keyframed::new(Playhead::start(&play)?), play, marks: Vec::new() };
         for (tick, _) in &timeline.play.actions {
             marks_at(&mut timeline.marks, *tick).0 |= Marks::ACTION;
         }
-        timeline.head.catch_up(&timeline.play)?;
+        timeline.do_actions()?;
         Ok(timeline)
     }
 
@@ -73,15 +63,18 @@ impl Timeline {
         Ok(timeline)
     }
 
-    /// The same play under another model, run up to the same tick.
+    /// The same play under another model, at its start.
     pub fn under(&self, model: &ModelSpec) -> Result<Self, SimulationError> {
-        let mut other = Self::of(Play { model: model.clone(), ..self.play.clone() })?;
-        other.seek(self.tick())?;
-        Ok(other)
+        Self::of(Play { model: model.clone(), ..self.play.clone() })
+    }
+
+    /// A copy that takes little memory, and has to run from the start to go back.
+    pub fn without_keyframes(&self) -> Self {
+        Self { play: self.play.clone(), run: self.run.without_keyframes(), marks: self.marks.clone() }
     }
 
     pub fn simulation(&self) -> &Simulation {
-        &self.head.simulation
+        &self.run.head.simulation
     }
 
     /// What was done, up to the [`end`](Self::end).
@@ -91,11 +84,11 @@ impl Timeline {
 
     /// The events of the last tick made. An edit clears them.
     pub fn events(&self) -> &[Event] {
-        &self.head.events
+        &self.run.head.events
     }
 
     pub fn tick(&self) -> u64 {
-        self.head.tick()
+        self.run.head.tick()
     }
 
     /// The last tick that has been played.
@@ -109,40 +102,68 @@ impl Timeline {
 
     /// Makes one tick. Before the end, it first repeats whatever was done here the first time.
     pub fn step(&mut self) -> Result<&[Event], SimulationError> {
-        self.keep_keyframe();
-        self.head.step(&self.play)?;
+        self.run.step(&self.play)?;
         let tick = self.tick();
         self.play.ticks = self.play.ticks.max(tick);
         let marks = marks_at(&mut self.marks, tick);
         marks.0 &= Marks::ACTION;
-        self.head.events.iter().for_each(|event| marks.add(event.kind));
-        Ok(&self.head.events)
+        self.run.head.events.iter().for_each(|event| marks.add(event.kind));
+        Ok(&self.run.head.events)
     }
 
     /// Does something now, and forgets whatever came after. A refused action changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
-        let (now, done) = (self.tick(), self.head.done);
-        self.head.act(&action)?;
+        let (now, done) = (self.tick(), self.run.head.done);
+        self.run.head.act(&action)?;
         self.play.actions.truncate(done);
         self.play.actions.push((now, action));
         self.play.ticks = now;
-        self.keyframes.retain(|keyframe| keyframe.tick() <= now && keyframe.done <= done);
+        self.run.forget_keyframes_after(now, done);
         self.marks.truncate(now as usize + 1);
         marks_at(&mut self.marks, now).0 |= Marks::ACTION;
         Ok(())
     }
 
+    /// Adds an action that is known to be valid at `tick`, which becomes the end. It is done when that tick comes.
+    pub fn append(&mut self, tick: u64, action: Action) -> Result<(), SimulationError> {
+        debug_assert!(tick >= self.end());
+        self.play.actions.push((tick, action));
+        self.play.ticks = tick;
+        marks_at(&mut self.marks, tick).0 |= Marks::ACTION;
+        self.do_actions()
+    }
+
+    /// Ends the play at `tick`, and returns the actions that came after it.
+    pub fn cut(&mut self, tick: u64) -> Vec<(u64, Action)> {
+        let kept = self.play.actions_by(tick);
+        self.play.ticks = tick;
+        self.run.forget_after(tick, kept);
+        self.marks.truncate(tick as usize + 1);
+        self.play.actions.split_off(kept)
+    }
+
+    /// Does the actions of this tick that are not yet done.
+    pub fn do_actions(&mut self) -> Result<(), SimulationError> {
+        self.run.head.do_actions(&self.play)
+    }
+
+    pub fn actions_done(&self) -> usize {
+        self.run.head.done
+    }
+
     /// Goes to a tick, or to the end if that is sooner, with that tick's actions done.
     pub fn seek(&mut self, tick: u64) -> Result<(), SimulationError> {
         let tick = tick.min(self.end());
-        let keyframe = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick) - 1];
-        if !(keyframe.tick()..=tick).contains(&self.tick()) {
-            self.head = keyframe.clone();
-        }
+        self.jump_towards(tick);
         while self.tick() < tick {
             self.step()?;
         }
-        self.head.catch_up(&self.play)
+        self.do_actions()
+    }
+
+    /// Goes as near to `tick` as it can without making a tick or passing it.
+    pub fn jump_towards(&mut self, tick: u64) {
+        self.run.jump_towards(tick);
     }
 
     /// What happened in a stretch of ticks.
@@ -169,50 +190,10 @@ impl Timeline {
     fn is_marked(&self, tick: u64) -> bool {
         self.marks(tick..tick + 1) != Marks::default()
     }
-
-    fn keep_keyframe(&mut self) {
-        let tick = self.tick();
-        if !tick.is_multiple_of(self.stride) || self.keyframes.last().is_some_and(|last| last.tick() >= tick) {
-            return;
-        }
-        self.keyframes.push(self.head.clone());
-        while self.keyframes.len() > 1 && self.keyframes.iter().map(bytes_in).sum::<u64>() > KEYFRAME_BUDGET {
-            self.stride *= 2;
-            self.keyframes.retain(|keyframe| keyframe.tick().is_multiple_of(self.stride));
-        }
-    }
 }
 
 fn marks_at(marks: &mut Vec<Marks>, tick: u64) -> &mut Marks {
     let tick = tick as usize;
     marks.resize(marks.len().max(tick + 1), Marks::default());
     &mut marks[tick]
-}
-
-/// A generous guess at a keyframe's size.
-fn bytes_in(keyframe: &Playhead) -> u64 {
-    const FIXED: u64 = 16 << 10;
-    let simulation = &keyframe.simulation;
-    let per_body = simulation.model().describe().bytes_per_body;
-    FIXED + per_body * (simulation.summary().alive + simulation.world().scene().reflectors.len() as u64)
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::DVec2;
-
-    use super::*;
-    use crate::scene::Emitter;
-
-    #[test]
-    fn keyframes_thin_out_evenly_to_stay_in_budget() {
-        let mut scene = Scene::default();
-        scene.emitters.push(Emitter { count: 10_000, spread: 360.0, ..Emitter::new(DVec2::ZERO, 0.1) });
-        let mut timeline = Timeline::new(scene, &ModelSpec::SWEPT).unwrap();
-        while timeline.tick() < 2000 {
-            timeline.step().unwrap();
-        }
-        assert!(timeline.keyframes.iter().map(bytes_in).sum::<u64>() <= KEYFRAME_BUDGET);
-        assert!(timeline.keyframes.iter().map(Playhead::tick).eq((0..2000).step_by(128)));
-    }
 }

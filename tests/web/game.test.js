@@ -74,6 +74,27 @@ test("a file opens, downloads as it was, and travels in a link", async (t) => {
   assert.equal(await friend.download("Control+s"), RANGE);
 });
 
+test("each of two tabs on one draft comes back to its own work after a reload", async (t) => {
+  const one = await visit(t, linkTo(RANGE));
+  const walls = async (game) => (await game.download("Control+s")).match(/\[\[reflector\]\]/g)?.length ?? 0;
+  await one.keys("Control+a", "Control+d");
+  await one.page.waitForFunction(() => localStorage.getItem("carom/draft-1.toml"));
+
+  const other = await one.newTab(address);
+  await other.keys("Control+a", "Control+d");
+  await other.page.waitForFunction(() => localStorage.getItem("carom/draft-1.toml").includes("backstop-4"));
+  await one.page.bringToFront();
+  await one.keys("Control+a", "Delete");
+  await one.page.waitForFunction(() => localStorage.getItem("carom/draft-2.toml"));
+
+  for (const [game, expected] of [[other, 4], [one, 0]]) {
+    await game.page.bringToFront();
+    await game.page.reload();
+    await game.started();
+    assert.equal(await walls(game), expected);
+  }
+});
+
 test("a level that is won stays won after a reload", async (t) => {
   const game = await visit(t, linkTo(RANGE));
   const progress = () => game.page.evaluate(() => JSON.parse(localStorage.getItem("carom/progress.json")));

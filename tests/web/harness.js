@@ -82,6 +82,14 @@ class Game {
     await this.frames();
   }
 
+  /** Another tab of the same browser profile. */
+  async newTab(url) {
+    const game = new Game(await this.page.context().newPage());
+    await game.page.goto(url);
+    await game.started();
+    return game;
+  }
+
   frames(count = 3) {
     return this.page.evaluate(async (count) => {
       while (count--) await new Promise(requestAnimationFrame);

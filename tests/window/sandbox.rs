@@ -130,6 +130,25 @@ fn work_survives_a_crash_and_saving_it_keeps_the_comments() {
 }
 
 #[test]
+fn a_machine_survives_a_rewind_a_shot_and_a_crash() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    let at = open(&mut desktop, "");
+    desktop.keys("ctrl+n g");
+    for x in [-4.0, 0.0, 4.0] {
+        desktop.click(WALL_TOOL);
+        desktop.drag(at(x, -2.0), at(x, 2.0));
+    }
+    desktop.keys("Home Escape");
+    desktop.drag(at(-10.0, 0.0), at(-7.0, 0.0));
+    desktop.wait_for("the shot to be stored", || desktop.read("data/place.json").contains(" fire ").then_some(()));
+
+    desktop.launch("");
+    desktop.keys("k");
+    let replay = desktop.read("untitled.replay");
+    assert_eq!((replay.matches("[[reflector]]").count(), lines_with(&replay, "fire").len()), (3, 1), "{replay}");
+}
+
+#[test]
 fn a_file_that_changes_is_reloaded_unless_it_is_broken() {
     let Some(mut desktop) = Desktop::start() else { return };
     let at = open(&mut desktop, "");

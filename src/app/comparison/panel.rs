@@ -4,14 +4,12 @@ use egui::{RichText, Ui};
 use egui_plot::{GridMark, MarkerShape, Plot, PlotPoint, Points};
 use glam::DVec2;
 
-use super::Comparison;
-use super::watch::{FOLLOWED, Watch};
-use crate::Simulation;
+use super::{ComparisonView, least_by, with_pens};
 use crate::app::style::color32;
 use crate::app::{painter, screen};
 use crate::draw::{Camera, Canvas, Pen, evidence, palette};
-use crate::scene::{Edit, Settings};
-use crate::study::{Closeup, Deviation, FaultKind, Spread, figure};
+use crate::study::{Closeup, Deviation, FaultKind, figure};
+use crate::workbench::{MAX_JUDGED, Scorecard, Workbench};
 
 const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
 const PLOT_HEIGHT: f32 = 150.0;
@@ -23,71 +21,65 @@ const PLOT_SPAN: f64 = 20.0;
 const PICKING_REACH: f32 = 14.0;
 const SHAPES: [MarkerShape; 4] = [MarkerShape::Circle, MarkerShape::Square, MarkerShape::Diamond, MarkerShape::Up];
 
-impl Comparison {
-    /// Lays the panel out. Returns the edit that the slider asks for.
-    pub fn panel(&mut self, ui: &mut Ui, simulation: &Simulation) -> Option<Edit> {
-        let edit = tick_rate_slider(ui, simulation);
-        if self.watches.is_empty() {
-            ui.weak("Bounces are judged as they happen. Let it run.");
-            return edit;
-        }
-        egui::ScrollArea::horizontal().show(ui, |ui| self.figures(ui));
-        if simulation.summary().alive > FOLLOWED as u64 {
-            ui.weak(format!("Judging {FOLLOWED} of the missiles."));
+impl ComparisonView {
+    /// Lays the panel out. Returns the tick rate that the slider asks for.
+    pub fn panel(&mut self, ui: &mut Ui, bench: &Workbench) -> Option<f64> {
+        let (simulation, edit) = (bench.simulation(), tick_rate_slider(ui, bench.scene().tick_rate));
+        egui::ScrollArea::horizontal().show(ui, |ui| Self::figures(ui, bench));
+        if simulation.summary().alive > MAX_JUDGED as u64 {
+            ui.weak(format!("Judging {MAX_JUDGED} of the missiles."));
         }
         ui.separator();
         ui.label("Angle error of each bounce");
-        self.plot(ui, simulation.world().time());
+        self.plot(ui, bench, simulation.world().time());
         let button = ui.button("Magnify the worst").on_hover_text("Or click a dot above, or a ring in the arena.");
         if button.clicked() {
-            self.selected = self.least_by(|_, closeup| Some(-closeup.bounce.error().angle));
+            self.selected = least_by(bench, |_, closeup| Some(-closeup.bounce.error().angle));
         }
         edit
     }
 
-    fn figures(&self, ui: &mut Ui) {
+    fn figures(ui: &mut Ui, bench: &Workbench) {
         egui::Grid::new("comparison").striped(true).spacing([10.0, 0.0]).show(ui, |ui| {
             ui.label("");
-            for (watch, pen) in self.with_pens() {
+            for (card, pen) in with_pens(bench) {
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
-                    let name = RichText::new(watch.model.to_string().replace('+', "\n+")).color(color32(pen.color));
+                    let name = RichText::new(card.model().to_string().replace('+', "\n+")).color(color32(pen.color));
                     ui.add(egui::Label::new(name).extend());
-                    swatch(ui, egui::vec2(40.0, 8.0), |canvas| canvas.line(DVec2::X * -20.0, DVec2::X * 20.0, pen));
+                    scard(ui, egui::vec2(40.0, 8.0), |canvas| canvas.line(DVec2::X * -20.0, DVec2::X * 20.0, pen));
                 });
             }
             ui.end_row();
 
-            let spread = |watch: &Watch, pick: fn(Deviation) -> f64| Spread::of(watch.deviations().map(pick));
-            let angle = |watch: &Watch| spread(watch, |it| it.angle);
-            let mut row = |label: &str, meaning: &str, cell: &dyn Fn(&Watch) -> Option<String>| {
+            let spread = |card: &Scorecard, pick: fn(&Deviation) -> f64| card.deviations.spread(pick);
+            let angle = |card: &Scorecard| spread(card, |it| it.angle);
+            let mut row = |label: &str, meaning: &str, cell: &dyn Fn(&Scorecard) -> Option<String>| {
                 ui.label(label).on_hover_text(meaning);
-                self.watches
-                    .iter()
-                    .for_each(|watch| _ = ui.label(cell(watch).unwrap_or_else(|| figure::ABSENT.into())));
+                bench.scorecards().for_each(|card| _ = ui.label(cell(card).unwrap_or_else(|| figure::ABSENT.into())));
                 ui.end_row();
             };
             let degrees = |angle: f64| format!("{angle:.1}°");
-            row("bounces", "The recent bounces at this tick rate.", &|it| Some(it.deviations().count().to_string()));
+            row("bounces", "Those judged since the start of the play.", &|it| Some(it.deviations.count().to_string()));
             row("median", "Half are closer to the exact angle.", &|it| angle(it).map(|it| degrees(it.median)));
             row("p95", "95% are closer to the exact angle.", &|it| angle(it).map(|it| degrees(it.p95)));
             row("max", "The worst angle error.", &|it| angle(it).map(|it| degrees(it.max)));
-            row("contact", "The median distance from the exact place of the bounce.", &|watch| {
-                spread(watch, |it| it.contact).map(|it| format!("{:.3}", it.median))
+            row("contact", "The median distance from the exact place of the bounce.", &|card| {
+                spread(card, |it| it.contact).map(|it| format!("{:.3}", it.median))
             });
-            row("lag", "The median of the ticks of travel by which a bounce falls behind.", &|watch| {
-                spread(watch, |it| it.lag).map(|it| format!("{:.2}", it.median.max(0.0)))
+            row("lag", "The median of the ticks of travel by which a bounce falls behind.", &|card| {
+                spread(card, |it| it.lag).map(|it| format!("{:.2}", it.median.max(0.0)))
             });
-            row("speed drift", "The most speed that a missile has gained or lost without cause.", &|watch| {
-                Some(format!("{:.1}%", 100.0 * watch.speed_drift))
+            row("speed drift", "The most speed that a missile has gained or lost without cause.", &|card| {
+                Some(format!("{:.1}%", 100.0 * card.speed_drift))
             });
-            FaultKind::ALL.into_iter().for_each(|kind| self.fault_row(ui, kind));
+            FaultKind::ALL.into_iter().for_each(|kind| Self::fault_row(ui, bench, kind));
         });
     }
 
-    fn fault_row(&self, ui: &mut Ui, kind: FaultKind) {
+    fn fault_row(ui: &mut Ui, bench: &Workbench, kind: FaultKind) {
         ui.horizontal(|ui| {
-            swatch(ui, egui::Vec2::splat(18.0), |canvas| {
+            scard(ui, egui::Vec2::splat(18.0), |canvas| {
                 evidence::fault_marker(canvas, kind, DVec2::ZERO, palette::TEXT)
             });
             ui.label(kind.to_string()).on_hover_text(format!(
@@ -96,13 +88,13 @@ impl Comparison {
                 kind.remedy()
             ));
         });
-        for count in self.watches.iter().map(|watch| watch.faults.count(kind)) {
+        for count in bench.scorecards().map(|card| card.faults.count(kind)) {
             ui.colored_label(color32(if count == 0 { palette::MUTED } else { palette::BAD }), count.to_string());
         }
         ui.end_row();
     }
 
-    fn plot(&mut self, ui: &mut Ui, now: f64) {
+    fn plot(&mut self, ui: &mut Ui, bench: &Workbench, now: f64) {
         let dot = |closeup: &Closeup| PlotPoint::new(closeup.bounce.actual.time, closeup.bounce.error().angle);
         let shown = |closeup: &&Closeup| closeup.bounce.actual.time >= now - PLOT_SPAN;
         let plot = Plot::new("angle errors")
@@ -125,22 +117,28 @@ impl Comparison {
                 |model, at| if model.is_empty() { String::new() } else { format!("{model}: {:.1}°", at.y) },
             );
         let drawn = plot.show(ui, |plot| {
-            for ((watch, Pen { color, .. }), shape) in self.with_pens().zip(SHAPES.into_iter().cycle()) {
-                let dots: Vec<_> = watch.bounces.iter().filter(shown).map(dot).map(|at| [at.x, at.y]).collect();
-                plot.points(Points::new(watch.model.to_string(), dots).color(color32(color)).shape(shape).radius(2.5));
+            for ((card, Pen { color, .. }), shape) in with_pens(bench).zip(SHAPES.into_iter().cycle()) {
+                let dots: Vec<_> = card
+                    .recent_bounces
+                    .iter()
+                    .map(AsRef::as_ref)
+                    .filter(shown)
+                    .map(dot)
+                    .map(|at| [at.x, at.y])
+                    .collect();
+                plot.points(Points::new(card.model().to_string(), dots).color(color32(color)).shape(shape).radius(2.5));
             }
         });
         if let Some(pointer) = drawn.response.interact_pointer_pos().filter(|_| drawn.response.clicked()) {
             let distance = |closeup: &Closeup| drawn.transform.position_from_point(&dot(closeup)).distance(pointer);
             self.selected =
-                self.least_by(|_, closeup| Some(distance(closeup)).filter(|&it| it <= PICKING_REACH).map(f64::from));
+                least_by(bench, |_, closeup| Some(distance(closeup)).filter(|&it| it <= PICKING_REACH).map(f64::from));
         }
     }
 }
 
-fn tick_rate_slider(ui: &mut Ui, simulation: &Simulation) -> Option<Edit> {
-    let scene = simulation.world().scene();
-    let mut tick_rate = scene.tick_rate;
+fn tick_rate_slider(ui: &mut Ui, old: f64) -> Option<f64> {
+    let mut tick_rate = old;
     let slider = egui::Slider::new(&mut tick_rate, TICK_RATES).logarithmic(true).max_decimals(0).suffix(" Hz");
     let slider = slider.clamping(egui::SliderClamping::Edits);
     let response = ui.horizontal(|ui| {
@@ -148,12 +146,11 @@ fn tick_rate_slider(ui: &mut Ui, simulation: &Simulation) -> Option<Edit> {
         ui.add(slider)
             .on_hover_text("Fewer ticks mean longer steps and deeper overlaps. Watch the trigger's errors grow.")
     });
-    (response.inner.changed() && tick_rate != scene.tick_rate)
-        .then(|| Edit::Settings(Settings { tick_rate, ..scene.settings() }))
+    (response.inner.changed() && tick_rate != old).then_some(tick_rate)
 }
 
 /// A small drawing in the line of text, in points from its middle.
-fn swatch(ui: &mut Ui, size: egui::Vec2, draw: impl FnOnce(&mut Canvas)) {
+fn scard(ui: &mut Ui, size: egui::Vec2, draw: impl FnOnce(&mut Canvas)) {
     let (space, _) = ui.allocate_exact_size(size, egui::Sense::hover());
     let mut canvas = Canvas::new(Camera { center: DVec2::ZERO, zoom: 1.0, viewport: screen::bounds(space) });
     draw(&mut canvas);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sapp_jsutils::JsObject;
 
-use super::OpenedFile;
+use super::{OpenedFile, decode};
 
 /// Whether a path can be read again, watched and saved over.
 pub(crate) const HAS_FILES: bool = false;
@@ -16,6 +16,9 @@ unsafe extern "C" {
     /// Returns why it failed, or nothing.
     safe fn carom_store(name: JsObject, text: JsObject) -> JsObject;
     safe fn carom_forget(name: JsObject);
+    safe fn carom_load_place() -> JsObject;
+    /// Returns why it failed, or nothing.
+    safe fn carom_store_place(text: JsObject) -> JsObject;
     safe fn carom_download(name: JsObject, text: JsObject);
     safe fn carom_pick(accept: JsObject);
     safe fn carom_next_file() -> JsObject;
@@ -41,6 +44,15 @@ pub(crate) fn load(name: &str) -> io::Result<Option<String>> {
 pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
     text_of(carom_store(JsObject::string(name), JsObject::string(text)))
         .map_or(Ok(()), |why| Err(io::Error::other(why)))
+}
+
+/// Where this tab was at this address; or, at the page's plain address, where the last tab was.
+pub(crate) fn load_place() -> Option<String> {
+    text_of(carom_load_place())
+}
+
+pub(crate) fn store_place(text: &str) -> io::Result<()> {
+    text_of(carom_store_place(JsObject::string(text))).map_or(Ok(()), |why| Err(io::Error::other(why)))
 }
 
 pub(crate) fn rename(from: &str, to: &str) -> io::Result<()> {
@@ -88,7 +100,7 @@ pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
     let opened = files.map(|file| {
         let mut bytes = Vec::new();
         file.field("bytes").to_byte_buffer(&mut bytes);
-        OpenedFile::decode(text_of(file.field("name")).unwrap_or_default().into(), bytes)
+        decode(text_of(file.field("name")).unwrap_or_default().into(), bytes)
     });
     opened.collect()
 }

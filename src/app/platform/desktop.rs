@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::OpenedFile;
+use super::{MAX_FILE_BYTES, OpenedFile, decode};
 use crate::files;
 
 /// Whether a path can be read again, watched and saved over.
@@ -49,7 +49,7 @@ pub(crate) fn save(path: &Path, text: &str) -> io::Result<()> {
 
 /// Reads one of the user's files.
 pub(crate) fn read(path: &Path) -> OpenedFile {
-    let text = files::read_text(path, OpenedFile::MAX_BYTES);
+    let text = files::read_text(path, MAX_FILE_BYTES);
     OpenedFile { path: path.into(), text: text.map_err(|error| error.to_string()) }
 }
 
@@ -61,5 +61,5 @@ pub(crate) fn page_address() -> String {
 /// The files that have been dropped on the window since the last frame.
 pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
     let dropped = macroquad::input::get_dropped_files().into_iter();
-    dropped.filter_map(|file| Some(OpenedFile::decode(file.path?, file.bytes?))).collect()
+    dropped.filter_map(|file| Some(decode(file.path?, file.bytes?))).collect()
 }

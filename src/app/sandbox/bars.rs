@@ -8,12 +8,12 @@ use super::Sandbox;
 use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet, Toggle, panel, sheet};
 use super::form::muted;
 use super::icon::{self, Icon};
-use super::perform::{FASTEST, SLOWEST};
 use super::tool::Tool;
 use crate::app::style::color32;
-use crate::app::{platform, timeline};
+use crate::app::timeline;
 use crate::draw::palette;
-use crate::editor::{ItemId, PaletteItem};
+use crate::editor::PaletteItem;
+use crate::workbench::{MAX_SPEED, MIN_SPEED};
 
 const MENU_WIDTH: f32 = 210.0;
 const MARGIN: f32 = 6.0;
@@ -79,19 +79,15 @@ impl Sandbox {
     }
 
     fn file_menu(&mut self, ui: &mut Ui) {
-        use FileCommand::{New, Open, Save, SaveAs, SaveReplay, Share};
+        use FileCommand::{New, Open, Restore, Save, SaveAs, SaveReplay, Share};
         self.menu_items(ui, [Command::File(New), Command::File(Open), sheet(Sheet::Gallery)]);
-        let recent = self.shelf.recent.iter().map(|path| {
+        let recent = self.bench.recent_files().iter().map(|path| {
             (path.file_name().unwrap_or_default().display().to_string(), path.display().to_string(), path.clone())
         });
         if let Some(path) = submenu(ui, "Recent", recent.collect()) {
-            self.open_file(&platform::read(&path));
+            self.bench.open_path(&path);
         }
-        let drafts =
-            self.other_drafts().map(|draft| (draft.name.clone(), "Go on from where you left it.".into(), draft.id));
-        if let Some(id) = submenu(ui, "Unsaved work", drafts.collect()) {
-            self.restore(id);
-        }
+        self.menu_items(ui, [Command::File(Restore), sheet(Sheet::Drafts)]);
         ui.separator();
         self.menu_items(ui, [Save, SaveAs, SaveReplay, Share].map(Command::File));
     }
@@ -109,8 +105,8 @@ impl Sandbox {
 
     /// The scene's name, which opens its settings.
     fn title(&mut self, ui: &mut Ui) {
-        let mark = if self.has_changes() { " •" } else { "" };
-        let name = Button::new(RichText::new(format!("{}{mark}", self.editor.newest().name)).strong());
+        let mark = if self.bench.has_changes() { " •" } else { "" };
+        let name = Button::new(RichText::new(format!("{}{mark}", self.bench.built_scene().name)).strong());
         let command = panel(Panel::Settings);
         if ui.available_width() > 2.0 * icon::BUTTON {
             ui.separator();
@@ -119,7 +115,7 @@ impl Sandbox {
     }
 
     fn play_buttons(&mut self, ui: &mut Ui) {
-        let command = if self.editor.newest().goal.is_some() { Command::TestPlay } else { Command::Games };
+        let command = if self.bench.built_scene().goal.is_some() { Command::TestPlay } else { Command::Games };
         let text = RichText::new(command.name()).color(color32(palette::BACKDROP));
         let button = Button::new(text).fill(color32(palette::ACCENT)).min_size(vec2(64.0, 0.0));
         self.control(command, ui.add(button));
@@ -148,12 +144,13 @@ impl Sandbox {
     pub(super) fn bottom_bar(&mut self, egui: &Context) {
         TopBottomPanel::bottom("time").frame(bar_frame(egui)).show(egui, |ui| {
             ui.horizontal(|ui| {
-                let icon = if self.run.paused { Icon::Play } else { Icon::Pause };
+                let icon = if self.bench.is_paused() { Icon::Play } else { Icon::Pause };
                 self.icon_button(ui, icon, Command::Run(RunCommand::Pause));
                 self.icon_button(ui, Icon::Restart, Command::Run(RunCommand::Restart));
                 self.speed_picker(ui);
-                if let Some(tick) = timeline::bar(ui, self.run.timeline(), self.run.flagged()) {
-                    self.seek(tick);
+                let flagged = self.bench.mismatch().map(|mismatch| mismatch.difference.tick);
+                if let Some(tick) = timeline::bar(ui, self.bench.timeline(), flagged) {
+                    self.asked.push(Command::Run(RunCommand::Seek(tick)));
                 }
             });
         });
@@ -162,9 +159,11 @@ impl Sandbox {
     fn speed_picker(&mut self, ui: &mut Ui) {
         let name = |speed: f64| if speed < 1.0 { format!("1/{:.0}×", speed.recip()) } else { format!("{speed:.0}×") };
         let picker = egui::ComboBox::from_id_salt("speed").width(64.0).height(f32::INFINITY);
-        let picker = picker.selected_text(name(self.run.speed)).show_ui(ui, |ui| {
-            for speed in std::iter::successors(Some(FASTEST), |speed| (*speed > SLOWEST).then_some(speed / 2.0)) {
-                ui.selectable_value(&mut self.run.speed, speed, name(speed));
+        let picker = picker.selected_text(name(self.bench.speed())).show_ui(ui, |ui| {
+            for speed in std::iter::successors(Some(MAX_SPEED), |speed| (*speed > MIN_SPEED).then_some(speed / 2.0)) {
+                if ui.selectable_label(self.bench.speed() == speed, name(speed)).clicked() {
+                    self.bench.set_speed(speed);
+                }
             }
         });
         picker.response.on_hover_text("Slow motion and fast forward. The keys are - and =.");
@@ -172,10 +171,10 @@ impl Sandbox {
 
     fn advice(&self) -> &'static str {
         match self.tool {
-            Tool::Shoot | Tool::Select if !self.editor.selection.is_empty() => {
+            Tool::Shoot | Tool::Select if self.bench.has_selection() => {
                 "Square handles resize, round ones turn  ·  Q and E turn  ·  Ctrl+D duplicates  ·  Delete removes"
             }
-            Tool::Shoot if ItemId::all(self.editor.scene()).next().is_none() => {
+            Tool::Shoot if self.bench.items().next().is_none() => {
                 "Pick a piece from the palette on the left  ·  drag on the floor to shoot  ·  F1 for help"
             }
             tool => tool.hint(),

@@ -49,6 +49,7 @@ pub(super) enum RunCommand {
     Pause,
     Restart,
     Rewind,
+    Seek(u64),
     /// Ticks on or back.
     Step(i8),
     PreviousEvent,
@@ -82,6 +83,7 @@ pub(super) enum Panel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sheet {
     Gallery,
+    Drafts,
     Help,
 }
 
@@ -127,7 +129,12 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
             &[
                 plain(Key::Space, Run(Pause), "Pause", "Stop time, or let it run."),
                 plain(Key::R, Run(Restart), "Restart", "Start the scene again as it stands, without your shots."),
-                plain(Key::Home, Run(Rewind), "Rewind", "Watch the play again from its start."),
+                plain(
+                    Key::Home,
+                    Run(Rewind),
+                    "Rewind",
+                    "Watch the play again from its start, with what you built in place.",
+                ),
                 plain(Key::Comma, Run(Step(-1)), "Back a tick", ""),
                 plain(Key::Period, Run(Step(1)), "On a tick", ""),
                 plain(Key::LeftBracket, Run(PreviousEvent), "Last event", ""),
@@ -195,7 +202,8 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 chord(Key::O, File(Open), "Open…", "A scene, a replay, a .rhai rule or a .csv trace."),
                 chord(Key::S, File(Save), "Save", "Write the scene to its file."),
                 shifted(chord(Key::S, File(SaveAs), "Save as…", "Write the scene to another file.")),
-                plain(Key::U, File(Restore), "Restore work", "Go back to the last scene that was left unsaved."),
+                plain(Key::U, File(Restore), "Restore work", "Go back to the work that you last left."),
+                shifted(plain(Key::U, sheet(Sheet::Drafts), "Unsaved work…", "Every scene that you left unsaved.")),
                 chord(Key::L, File(Share), "Copy a link", "Copy a web address that carries this scene."),
                 plain(Key::T, TestPlay, "Test-play", "Play this scene as a puzzle level."),
                 plain(Key::Y, Games, "Play", "Bank-shot puzzles and the reflect shield."),

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use egui::{Context, Image, Key, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
 
-use super::help::modal;
+use super::sheet::modal;
 use crate::app::painter::texture;
 use crate::draw;
 use crate::export::picture::thumbnail;
@@ -31,14 +31,14 @@ struct Card {
     picture: Option<TextureHandle>,
 }
 
-pub(super) enum Outcome {
+pub(super) enum GalleryChoice {
     Browsing,
     Closed,
     Picked(&'static Bundled),
 }
 
 impl Gallery {
-    pub fn sheet(&mut self, egui: &Context) -> Outcome {
+    pub fn sheet(&mut self, egui: &Context) -> GalleryChoice {
         if self.cards.is_empty() {
             self.cards = gallery::scenes().iter().map(Card::new).collect();
         }
@@ -57,7 +57,7 @@ impl Gallery {
                 });
             }
         });
-        picked.map_or(if closed { Outcome::Closed } else { Outcome::Browsing }, Outcome::Picked)
+        picked.map_or(if closed { GalleryChoice::Closed } else { GalleryChoice::Browsing }, GalleryChoice::Picked)
     }
 
     /// A picture means running its scene, so they are drawn one at a time and, where there are threads, on another.

@@ -1,16 +1,14 @@
 //! The sheet that lists every key and gesture.
 
-use egui::{Align2, Context, Frame, Key, Modal, ScrollArea, Sense, TextStyle, Ui, vec2};
+use egui::{Align2, Context, Key, Sense, TextStyle, Ui, vec2};
 
 use super::command::{Entry, GROUPS};
 use super::form::muted;
-use super::inspector::title;
+use super::sheet::modal;
 
 const COLUMN_WIDTH: f32 = 232.0;
 const KEY_WIDTH: f32 = 108.0;
 const KEY_GAP: f32 = 10.0;
-/// What a sheet leaves clear of the window, its own frame and title included.
-const SURROUND: egui::Vec2 = vec2(80.0, 140.0);
 
 const GESTURES: [(&str, &str); 7] = [
     ("Drag the floor", "Aim and shoot"),
@@ -21,20 +19,6 @@ const GESTURES: [(&str, &str); 7] = [
     ("Right-drag", "Pan"),
     ("Drop a file", "Open it"),
 ];
-
-/// Shows `content` in the middle of a dimmed window, `width` wide if there is room. Returns whether it was closed,
-/// which `key` also does.
-pub(super) fn modal(egui: &Context, name: &str, key: Key, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
-    let room = egui.screen_rect().size() - SURROUND;
-    let frame = Frame::window(&egui.style()).inner_margin(18.0);
-    let sheet = Modal::new(name.to_owned().into()).frame(frame).show(egui, |ui| {
-        ui.set_width(width.min(room.x));
-        let closed = title(ui, name);
-        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, content);
-        closed
-    });
-    sheet.inner || sheet.should_close() || egui.input(|input| input.key_pressed(key))
-}
 
 /// Returns whether it was closed.
 pub(super) fn sheet(egui: &Context) -> bool {

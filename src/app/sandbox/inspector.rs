@@ -3,15 +3,15 @@
 mod item;
 mod settings;
 
-use egui::{Align, Align2, Area, Context, Frame, Id, Layout, RichText, ScrollArea, SidePanel, Ui, vec2};
+use egui::{Align2, Area, Context, Frame, Id, ScrollArea, SidePanel, Ui};
 
 use super::Sandbox;
 use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
-use super::icon::{self, Icon};
-use crate::editor::ItemId;
+use super::sheet::title;
+use crate::scene::Item;
 use crate::scene::format::Choice;
-use crate::scene::{Edit, Item};
+use crate::workbench::ItemId;
 
 const MARGIN: f32 = 12.0;
 const COMPARISON_WIDTH: f32 = 320.0;
@@ -31,37 +31,32 @@ impl Sandbox {
                 Panel::Settings => self.settings_fields(&mut Form { ui }),
                 Panel::Meshes => self.meshes.fields(&mut Form { ui }),
                 Panel::Comparison => {
-                    let edit = self.run.comparison_panel(ui);
-                    self.edit(edit);
+                    if let Some(rate) = self.comparison.panel(ui, &self.bench) {
+                        self.send(|bench| bench.set_tick_rate(rate));
+                    }
                 }
             });
         });
     }
 
     fn settings_fields(&mut self, form: &mut Form<'_>) {
-        let mut settings = self.editor.scene().settings();
+        let mut settings = self.bench.scene().settings();
         settings::fields(form, &mut settings);
-        self.edit(Some(Edit::Settings(settings)));
+        self.send(|bench| bench.set_settings(settings));
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();
         form.ui.push_id("shots", |ui| {
             item::body_fields(&mut Form { ui }, &mut shot.radius, &mut shot.mass, &mut shot.layer)
         });
-        match self.editor.scene().validate_shot(&shot) {
+        match self.bench.scene().validate_shot(&shot) {
             Ok(()) => self.ammunition = shot,
             Err(refusal) => self.notices.refuse(refusal),
         }
     }
 
-    fn edit(&mut self, edit: Option<Edit>) {
-        if let Err(refusal) = self.editor.apply(edit) {
-            self.notices.refuse(refusal);
-        }
-    }
-
     /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.
     pub(super) fn selection_card(&mut self, egui: &Context) {
-        if self.editor.selection.is_empty() || self.press.as_ref().is_some_and(|press| press.dragged) {
+        if !self.bench.has_selection() || self.press.as_ref().is_some_and(|press| press.dragged) {
             return;
         }
         let free = egui.available_rect().shrink(MARGIN);
@@ -84,10 +79,10 @@ impl Sandbox {
     }
 
     fn card(&mut self, ui: &mut Ui, height: f32) {
-        let sole = self.editor.sole();
+        let sole = self.bench.sole();
         let name = match &sole {
-            Some((id, _)) => id.kind.word()[..1].to_uppercase() + &id.kind.word()[1..],
-            None => format!("{} selected", self.editor.selection.len()),
+            Some((_, item)) => item.kind().word()[..1].to_uppercase() + &item.kind().word()[1..],
+            None => format!("{} selected", self.bench.selection().count()),
         };
         let closed = title(ui, &name);
         let is_source = matches!(sole, Some((_, Item::Missile(_) | Item::Emitter(_))));
@@ -104,24 +99,13 @@ impl Sandbox {
             }
         });
         if closed {
-            self.editor.selection.clear();
+            self.bench.deselect();
         }
     }
 
     fn item_fields(&mut self, ui: &mut Ui, id: ItemId, mut item: Item) {
         ui.spacing_mut().item_spacing.y = 4.0;
-        item::fields(&mut Form { ui }, &mut item, self.editor.scene().goal.is_some());
-        self.edit(Some(Edit::Replace(id.index, item)));
+        item::fields(&mut Form { ui }, &mut item, self.bench.scene().goal.is_some());
+        self.send(|bench| bench.replace([(id, item)]));
     }
-}
-
-/// A title with a button to close what it heads. Returns whether that was clicked.
-pub(super) fn title(ui: &mut Ui, text: &str) -> bool {
-    let row = |ui: &mut Ui| {
-        ui.label(RichText::new(text).size(16.0).strong());
-        let close = |ui: &mut Ui| icon::button(ui, Icon::Close, "Close", false).on_hover_text("Close").clicked();
-        ui.with_layout(Layout::right_to_left(Align::Center), close).inner
-    };
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), icon::BUTTON), Layout::left_to_right(Align::Center), row)
-        .inner
 }

@@ -5,34 +5,33 @@ use egui::{Button, Response, RichText, Shape, Ui, pos2};
 use super::Sandbox;
 use super::command::{Command, FileCommand, RunCommand};
 use super::form::{check_box, muted};
-use super::run::MODELS;
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
 use crate::model::{ModelSpec, SwitchValue};
 
-/// The commands that choose each of [`MODELS`].
+/// The commands that choose each of [`ModelSpec::BUILT_IN`].
 const COMMANDS: [RunCommand; 3] = [RunCommand::Trigger, RunCommand::Swept, RunCommand::Rapier];
 
 impl Sandbox {
     /// Lays itself out from right to left. Unless it is `roomy`, it is only a menu.
     pub(super) fn model_picker(&mut self, ui: &mut Ui, roomy: bool) {
-        let model = self.run.simulation().model().clone();
-        let is_variant = !MODELS.contains(&model);
+        let model = self.bench.model().clone();
+        let is_variant = !ModelSpec::BUILT_IN.contains(&model);
         let color = color32(palette::model(&model).color);
         let label =
             if is_variant || !roomy { RichText::new(format!("{model} ▾")).color(color) } else { "▾".into() };
         let menu = ui.menu_button(label, |ui| self.model_menu(ui, &model, roomy));
         menu.response.on_hover_text("Cheap fixes to the trigger rule, Rapier's settings, and a rule of your own.");
         if roomy {
-            for (choice, command) in MODELS.iter().zip(COMMANDS).rev() {
+            for (choice, command) in ModelSpec::BUILT_IN.iter().zip(COMMANDS).rev() {
                 self.model_button(ui, choice, command);
             }
         }
     }
 
     fn model_button(&mut self, ui: &mut Ui, model: &ModelSpec, command: RunCommand) {
-        let (pen, leads) = (palette::model(model), model == self.run.simulation().model());
-        let flies = self.run.simulations().any(|(simulation, _)| simulation.model() == model);
+        let (pen, leads) = (palette::model(model), model == self.bench.model());
+        let flies = leads || self.bench.ghosts().any(|ghost| ghost.model() == model);
         let text = RichText::new(model.to_string()).color(color32(if flies { pen.color } else { palette::MUTED }));
         let button = Button::new(text);
         let response = ui.add(if leads { button.fill(color32(palette::PANEL.mixed(pen.color, 0.2))) } else { button });
@@ -45,13 +44,16 @@ impl Sandbox {
     fn model_menu(&mut self, ui: &mut Ui, model: &ModelSpec, roomy: bool) {
         ui.set_min_width(200.0);
         if !roomy {
-            MODELS.iter().zip(COMMANDS).for_each(|(choice, command)| self.model_button(ui, choice, command));
+            ModelSpec::BUILT_IN
+                .iter()
+                .zip(COMMANDS)
+                .for_each(|(choice, command)| self.model_button(ui, choice, command));
             ui.separator();
         }
-        for plain in MODELS {
+        for plain in ModelSpec::BUILT_IN {
             let shown = if plain.base_name() == model.base_name() { model.clone() } else { plain };
             if let Some(changed) = switches(ui, &shown) {
-                self.choose_model(&changed);
+                self.send(|bench| bench.choose_model(&changed));
             }
         }
         let tip = "Open a .rhai script. It reloads whenever you save it.";
@@ -59,8 +61,9 @@ impl Sandbox {
             self.asked.push(Command::File(FileCommand::Open));
             ui.close_menu();
         }
-        if self.run.trace.is_some() && ui.button("Close the trace").on_hover_text("Stop flying the log.").clicked() {
-            self.run.trace = None;
+        if self.bench.trace().is_some() && ui.button("Close the trace").on_hover_text("Stop flying the log.").clicked()
+        {
+            self.bench.close_trace();
         }
     }
 }

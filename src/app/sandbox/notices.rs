@@ -1,19 +1,24 @@
-//! Messages over the foot of the arena: news that fades, and an error that stays until it is mended or dismissed.
+//! Messages over the foot of the arena: news that fades, and an error that stays until it is fixed or dismissed.
 
 use std::fmt::Display;
 
-use egui::{Align2, Area, Context, Frame, Id, RichText, Ui, vec2};
+use egui::{Align2, Area, Context, Frame, Id, ProgressBar, RichText, Ui, vec2};
 
 use super::icon::{self, Icon};
+use crate::workbench::Progress;
 
 const NEWS_SECONDS: f64 = 4.0;
 const LONG_SECONDS: f64 = 10.0;
 const FADE_SECONDS: f64 = 0.3;
+/// Work that is over sooner than this shows no progress, which would only flicker.
+const PROGRESS_DELAY: f64 = 0.15;
 
 #[derive(Default)]
 pub(super) struct Notices {
     news: Option<News>,
     error: Option<String>,
+    /// When the workbench last had nothing in progress.
+    idle_at: f64,
 }
 
 struct News {
@@ -40,8 +45,8 @@ impl Notices {
         self.news = Some(News { text: reason.to_string(), is_refusal: true, offer: None, seconds_left: NEWS_SECONDS });
     }
 
-    pub fn offer(&mut self, text: String, draft: u32) {
-        self.news = Some(News { text, is_refusal: false, offer: Some(draft), seconds_left: LONG_SECONDS });
+    pub fn offer(&mut self, text: &str, draft: u32) {
+        self.news = Some(News { text: text.into(), is_refusal: false, offer: Some(draft), seconds_left: LONG_SECONDS });
     }
 
     pub fn report(&mut self, error: impl Display) {
@@ -49,15 +54,35 @@ impl Notices {
     }
 
     /// Lets news fade at once, since the player has moved on. An offer stays.
-    pub fn hush(&mut self) {
+    pub fn fade(&mut self) {
         if let Some(news) = self.news.as_mut().filter(|news| news.offer.is_none()) {
             news.seconds_left = news.seconds_left.min(FADE_SECONDS);
         }
     }
 
     /// Takes the error down, and says whether there was one.
-    pub fn mend(&mut self) -> bool {
+    pub fn clear_error(&mut self) -> bool {
         self.error.take().is_some()
+    }
+
+    pub fn show_progress(&mut self, egui: &Context, progress: Option<Progress>) {
+        let now = egui.input(|input| input.time);
+        let (text, share) = match progress {
+            None => return self.idle_at = now,
+            Some(_) if now - self.idle_at < PROGRESS_DELAY => return,
+            Some(Progress::CatchingUp(share)) => ("Catching up".into(), share),
+            Some(Progress::Saving(path, share)) => {
+                (format!("Saving {}", path.file_name().unwrap_or_default().display()), share)
+            }
+        };
+        let top = egui.available_rect().center_top() + vec2(0.0, 12.0);
+        Area::new(Id::new("progress")).pivot(Align2::CENTER_TOP).fixed_pos(top).interactable(false).show(egui, |ui| {
+            Frame::popup(ui.style()).inner_margin(vec2(14.0, 8.0)).show(ui, |ui| {
+                ui.set_width(220.0);
+                ui.strong(format!("{text}… {:.0}%", 100.0 * share));
+                ui.add(ProgressBar::new(share as f32).desired_height(6.0));
+            });
+        });
     }
 
     /// Returns the draft that the player has asked to restore, if any.

@@ -5,9 +5,11 @@ use glam::DVec2;
 use super::Sandbox;
 use super::pointer::{Gesture, Press};
 use super::tool::Tool;
-use crate::draw::{Aabb, Align, Canvas, Color, Dash, Pen, palette, scenery};
-use crate::editor::{Grip, ItemId, forecast, sample_shots};
+use crate::draw::{Aabb, Align, Canvas, Color, Dash, Pen, moment, palette, scenery};
+use crate::editor::{Grip, ItemIndex, forecast, item, sample_shots};
+use crate::geometry::Pose;
 use crate::scene::{Item, Kind, Shot};
+use crate::workbench::ItemId;
 
 const SELECTED: Pen = Pen::new(palette::ACCENT, 2.0);
 const HOVERED: Pen = Pen::new(palette::TEXT, 2.0);
@@ -19,7 +21,7 @@ const MIN_GRID_GAP: f64 = 12.0;
 
 impl Sandbox {
     pub(super) fn draw_overlay(&self, canvas: &mut Canvas) {
-        let (scene, time) = (self.editor.scene(), self.run.moment());
+        let (scene, time) = (self.bench.scene(), moment(self.bench.world(), self.bench.between()));
         for shot in &scene.missiles {
             start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.5), 1.0));
         }
@@ -27,9 +29,7 @@ impl Sandbox {
             self.draw_hover(canvas, time);
         }
         self.draw_forecasts(canvas, &self.shots_to_forecast());
-        for (_, item) in self.editor.selected() {
-            outline(canvas, &item, time, SELECTED);
-        }
+        self.bench.selection().for_each(|id| self.outline_item(canvas, id, time, SELECTED));
         self.draw_handles(canvas);
         self.instruments.draw(canvas, self.tool, scene);
         if let Some(press) = self.press.as_ref().filter(|press| press.dragged) {
@@ -38,26 +38,36 @@ impl Sandbox {
     }
 
     fn draw_hover(&self, canvas: &mut Canvas, time: f64) {
-        let scene = self.editor.scene();
-        let item = match self.tool {
-            Tool::Place(piece) => Some(piece.at(self.target(), scene.arena.size, self.snap())),
-            Tool::Shoot | Tool::Select => self.item_under_pointer().and_then(|id| id.get(scene)),
-            Tool::Probe | Tool::Ruler | Tool::Protractor => None,
-        };
-        if let Some(item) = item {
-            outline(canvas, &item, time, HOVERED.faded(0.7));
+        let pen = HOVERED.faded(0.7);
+        match self.tool {
+            Tool::Place(piece) => {
+                let preview = piece.at(self.target(), self.bench.scene().arena.size, self.snap());
+                outline(canvas, &preview, item::rest_pose(&preview), pen);
+            }
+            Tool::Shoot | Tool::Select => {
+                self.item_under_pointer().into_iter().for_each(|id| self.outline_item(canvas, id, time, pen));
+            }
+            Tool::Probe | Tool::Ruler | Tool::Protractor => {}
+        }
+    }
+
+    fn outline_item(&self, canvas: &mut Canvas, id: ItemId, time: f64, pen: Pen) {
+        if let Some((item, pose)) = self.bench.item(id).zip(self.bench.pose(id, time)) {
+            outline(canvas, &item, pose, pen);
         }
     }
 
     /// The shot being aimed; or those of the selected sources; or, while something else is in hand, of every source.
     fn shots_to_forecast(&self) -> Vec<Shot> {
-        let (scene, selection) = (self.editor.scene(), &self.editor.selection);
-        let is_source = |id: &ItemId| matches!(id.kind, Kind::Emitter | Kind::Missile);
+        let (scene, mut selection) =
+            (self.bench.scene(), self.bench.selection().filter_map(|id| self.bench.index_of(id)));
+        let is_source = |at: &ItemIndex| matches!(at.kind, Kind::Emitter | Kind::Missile);
         match self.press.as_ref().filter(|press| press.dragged).map(|press| &press.gesture) {
             Some(Gesture::Aim(start)) => vec![self.aimed_shot(*start).0],
-            _ if selection.iter().any(is_source) => sample_shots(self.editor.selected().map(|(_, item)| item)),
+            _ if selection.any(|at| is_source(&at)) => sample_shots(self.bench.selected().map(|(_, item)| item)),
             Some(Gesture::Edit(drag)) if drag.box_corner().is_none() => {
-                sample_shots(ItemId::all(scene).filter(is_source).filter_map(|id| id.get(scene)))
+                let missiles = scene.missiles.iter().cloned().map(Item::Missile);
+                sample_shots(missiles.chain(scene.emitters.iter().cloned().map(Item::Emitter)))
             }
             _ => Vec::new(),
         }
@@ -66,7 +76,8 @@ impl Sandbox {
     fn draw_forecasts(&self, canvas: &mut Canvas, shots: &[Shot]) {
         // One shot is shown under every model that is flying. Several would be a tangle.
         let models = if shots.len() == 1 { usize::MAX } else { shots.len().min(1) };
-        for (simulation, pen) in self.run.simulations().take(models) {
+        for simulation in std::iter::once(self.bench.simulation()).chain(self.bench.ghosts()).take(models) {
+            let pen = palette::model(simulation.model());
             let pen =
                 pen.with_width(1.5).faded(0.85).dashed(if pen.dash == Dash::Solid { Dash::Long } else { pen.dash });
             // A shot that cannot be fired has no path. Letting go of it says why.
@@ -115,10 +126,10 @@ impl Sandbox {
     }
 }
 
-fn outline(canvas: &mut Canvas, item: &Item, time: f64, pen: Pen) {
+fn outline(canvas: &mut Canvas, item: &Item, pose: Pose, pen: Pen) {
     let ring = canvas.camera().units(SOURCE_RING_RADIUS);
     match item {
-        Item::Reflector(reflector) => scenery::trace(canvas, &reflector.contour_at(reflector.pose(time)), pen),
+        Item::Reflector(reflector) => scenery::trace(canvas, &reflector.contour_at(pose), pen),
         Item::Zone(zone) => canvas.outline(zone.rectangle().corners(), pen),
         Item::Missile(shot) => canvas.circle(shot.position, ring.max(shot.radius), pen),
         Item::Emitter(emitter) => canvas.circle(emitter.position, ring, pen),

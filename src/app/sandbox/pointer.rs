@@ -6,8 +6,9 @@ use glam::DVec2;
 use super::Sandbox;
 use super::instruments::{Guides, Hold};
 use super::tool::Tool;
-use crate::editor::{Drag, Grip, Handle, ItemId, PaletteItem, Selection, Snap, handles, pick};
-use crate::scene::{Invalid, Item, Shot};
+use crate::editor::{Grip, Handle, PaletteItem, Snap, handles};
+use crate::scene::Shot;
+use crate::workbench::{Drag, ItemId, Refusal, Workbench};
 
 /// A press that strays less than this many points is a click.
 const CLICK_SLACK: f64 = 4.0;
@@ -37,15 +38,13 @@ impl Sandbox {
     }
 
     pub(super) fn snap(&self) -> Snap {
-        if self.snapping { Snap::to_grid(self.editor.scene().arena.size) } else { Snap::unseen(self.view.pixel()) }
+        if self.snapping { Snap::to_grid(self.bench.scene().arena.size) } else { Snap::unseen(self.view.pixel()) }
     }
 
     pub(super) fn handles(&self) -> Vec<Handle> {
-        let sole = self.editor.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
-        sole.map(|(_, item)| {
-            handles(&item, crate::editor::item::pose(&item, self.run.world().time()), self.view.pixel())
-        })
-        .unwrap_or_default()
+        let sole = self.bench.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
+        let (time, pixel) = (self.bench.world().time(), self.view.pixel());
+        sole.and_then(|(id, item)| Some(handles(&item, self.bench.pose(id, time)?, pixel))).unwrap_or_default()
     }
 
     pub(super) fn grip_under_pointer(&self) -> Option<Grip> {
@@ -55,18 +54,18 @@ impl Sandbox {
     }
 
     pub(super) fn item_under_pointer(&self) -> Option<ItemId> {
-        pick(self.run.world(), self.target(), self.view.reach())
+        self.bench.pick(self.target(), self.view.reach())
     }
 
     /// The shot that would be fired from `start` on letting go, and its figures.
     pub(super) fn aimed_shot(&self, start: DVec2) -> (Shot, String) {
         let (Shot { position, velocity, .. }, figures) =
-            PaletteItem::shot(start, self.target(), self.editor.scene().arena.size, self.snap());
+            PaletteItem::shot(start, self.target(), self.bench.scene().arena.size, self.snap());
         (Shot { position, velocity, ..self.ammunition.clone() }, figures)
     }
 
     fn guides(&self) -> Guides {
-        Guides::new(self.run.world(), self.run.stage.legs(), self.snap(), self.view.reach())
+        Guides::new(self.bench.world(), self.picture.stage.legs(), self.snap(), self.view.reach())
     }
 
     pub(super) fn cursor(&self) -> CursorIcon {
@@ -80,8 +79,8 @@ impl Sandbox {
     }
 
     pub(super) fn pointer_pressed(&mut self, shift: bool) {
-        self.editor.finish_step();
-        self.notices.hush();
+        self.bench.finish_step();
+        self.notices.fade();
         match self.gesture_here(shift) {
             Ok(gesture) => {
                 let (start, figures) = (self.pointer, String::new());
@@ -91,23 +90,23 @@ impl Sandbox {
         }
     }
 
-    fn gesture_here(&mut self, shift: bool) -> Result<Option<Gesture>, Invalid> {
+    fn gesture_here(&mut self, shift: bool) -> Result<Option<Gesture>, Refusal> {
         let (point, snap) = (self.target(), self.snap());
         let drag = match (self.tool, self.grip_under_pointer(), self.item_under_pointer()) {
             (Tool::Probe | Tool::Ruler | Tool::Protractor, ..) => {
                 let guides = self.guides();
                 return Ok(Some(Gesture::Measure(self.instruments.grab(self.tool, point, &guides))));
             }
-            (Tool::Place(piece), ..) => Some(Drag::placing(&mut self.editor, piece, point, snap)?),
-            (_, Some(grip), _) => Drag::pulling(&self.editor, grip, point, self.view.pixel()),
-            _ if shift => Some(Drag::enclosing(&self.editor, point)),
-            (_, _, Some(item)) => Drag::moving(&mut self.editor, item, point),
+            (Tool::Place(piece), ..) => Some(Drag::placing(&mut self.bench, piece, point, snap)?),
+            (_, Some(grip), _) => Drag::pulling(&self.bench, grip, point, self.view.pixel()),
+            _ if shift => Some(Drag::enclosing(&self.bench, point)),
+            (_, _, Some(item)) => Drag::moving(&mut self.bench, item, point),
             (Tool::Select, ..) => {
-                self.editor.selection.clear();
-                Some(Drag::enclosing(&self.editor, point))
+                self.bench.deselect();
+                Some(Drag::enclosing(&self.bench, point))
             }
             (Tool::Shoot, ..) => {
-                self.editor.selection.clear();
+                self.bench.deselect();
                 return Ok(Some(Gesture::Aim(point)));
             }
         };
@@ -122,8 +121,8 @@ impl Sandbox {
             _ if !press.dragged => {}
             Gesture::Aim(start) => press.figures = self.aimed_shot(*start).1,
             Gesture::Edit(drag) => {
-                let (point, time, snap) = (self.target(), self.run.world().time(), self.snap());
-                press.figures = drag.follow(&mut self.editor, point, time, snap).unwrap_or_else(|why| why.to_string());
+                let (point, snap) = (self.target(), self.snap());
+                press.figures = drag.follow(&mut self.bench, point, snap).unwrap_or_else(|why| why.to_string());
             }
             Gesture::Measure(hold) => {
                 let (point, guides) = (self.target(), self.guides());
@@ -135,21 +134,19 @@ impl Sandbox {
 
     pub(super) fn pointer_released(&mut self) {
         let Some(press) = self.press.take() else { return };
-        self.editor.finish_step();
-        self.send_edits();
         match (press.gesture, self.tool) {
-            (Gesture::Aim(start), _) if press.dragged => self.fire(self.aimed_shot(start).0),
-            (Gesture::Edit(_), Tool::Place(_)) => {
-                // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
-                if let Some((_, Item::Missile(shot))) = self.editor.sole() {
-                    self.fire(shot);
-                }
-                if !press.shift {
-                    self.tool = Tool::Shoot;
-                }
+            (Gesture::Aim(start), _) if press.dragged => {
+                let (shot, _) = self.aimed_shot(start);
+                self.send(|bench| bench.fire(shot));
             }
-            (Gesture::Aim(_) | Gesture::Edit(_), Tool::Shoot | Tool::Select) if !press.dragged => {
-                self.click(press.shift)
+            (Gesture::Aim(_), _) => self.click(press.shift),
+            (Gesture::Edit(drag), tool) => {
+                self.send(|bench| drag.finish(bench));
+                match tool {
+                    Tool::Place(_) if !press.shift => self.tool = Tool::Shoot,
+                    Tool::Shoot | Tool::Select if !press.dragged => self.click(press.shift),
+                    _ => {}
+                }
             }
             (Gesture::Measure(Hold::Lay(_)), Tool::Ruler) if !press.dragged => {
                 let (point, guides) = (self.target(), self.guides());
@@ -160,22 +157,16 @@ impl Sandbox {
     }
 
     fn click(&mut self, shift: bool) {
-        if self.run.select_bounce(self.target(), self.view.reach()) {
-            return self.editor.selection.clear();
+        if self.comparison.select_near(&self.bench, self.target(), self.view.reach()) {
+            return self.bench.deselect();
         }
         let Some(item) = self.item_under_pointer().filter(|_| self.grip_under_pointer().is_none()) else { return };
-        if !shift {
-            self.editor.selection = Selection::from([item]);
-        } else if !self.editor.selection.remove(&item) {
-            self.editor.selection.insert(item);
-        }
+        if shift { self.bench.toggle_selected(item) } else { self.bench.select([item]) }
     }
 
     /// Drops the gesture in progress, and whatever it has changed.
     pub(super) fn cancel_press(&mut self) {
         self.press = None;
-        if let Err(refusal) = self.editor.cancel_step() {
-            self.notices.refuse(refusal);
-        }
+        self.send(Workbench::cancel_step);
     }
 }

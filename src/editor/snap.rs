@@ -1,3 +1,0 @@
-//! Rounding what the pointer says.
-
-pub(crate) use crate::shape::snap::{Snap, figure};

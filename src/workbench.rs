@@ -1,0 +1,380 @@
+//! The one owner of what a user works on: the scene, undo, the timeline, ghosts, the comparison, the file and drafts.
+//!
+//! It needs no window. One reads it, calls its commands, and once a frame lets it [`advance`](Workbench::advance).
+//!
+//! Its rule: nothing that a user built or recorded goes unless they ask, and whatever goes can be undone. So the scene
+//! *as built* changes only by edits, undo and redo. The scene *on show* is the simulation's, which may be at an earlier
+//! tick. No command runs a simulation: it changes the play or the tick to show, and `advance` catches up.
+
+mod comparison;
+mod document;
+mod drafts;
+mod drag;
+mod editing;
+mod files;
+mod history;
+mod host;
+mod ids;
+mod place;
+mod recording;
+#[cfg(test)]
+mod tests;
+mod transport;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+pub(crate) use self::comparison::{MAX_JUDGED, Scorecard};
+use self::document::{Document, Watch};
+pub(crate) use self::drafts::Draft;
+use self::drafts::DraftStore;
+pub(crate) use self::drag::Drag;
+use self::files::ReplayExport;
+pub(crate) use self::files::{OpenedFile, SCENE_EXTENSION, Source, Start};
+use self::history::History;
+pub(crate) use self::host::{Host, MemoryHost, Stamp};
+pub(crate) use self::ids::{ItemId, Selection};
+pub(crate) use self::recording::Mismatch;
+use self::recording::Recording;
+use self::transport::Transport;
+pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
+use crate::model::ModelSpec;
+use crate::replay::{Play, Timeline};
+use crate::scene::{Invalid, Scene, Shot};
+use crate::sim::{Action, Simulation, SimulationError};
+use crate::study::Trace;
+use crate::world::World;
+
+pub(crate) struct Workbench {
+    work: Work,
+    /// The work that opening something else last displaced, and the tick that it was at.
+    previous: Option<Box<(Work, u64)>>,
+    transport: Transport,
+    /// Another engine's log.
+    trace: Option<Trace>,
+    /// The file of the model's script.
+    script: Option<Watch>,
+
+    host: Box<dyn Host>,
+    drafts: DraftStore,
+    /// Drafts that the user has deleted, with their texts.
+    discarded: Vec<(Draft, String)>,
+    exports: Vec<ReplayExport>,
+    /// Whether anything has changed since the place to reopen was stored.
+    place_is_stale: bool,
+    messages: Vec<Message>,
+}
+
+/// All that belongs to one open scene.
+struct Work {
+    recording: Recording,
+    history: History,
+    selection: Selection,
+    document: Document,
+}
+
+/// What the workbench has to say to whoever shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Message {
+    News(String),
+    /// Something is wrong, until [`ErrorCleared`](Self::ErrorCleared).
+    Error(String),
+    ErrorCleared,
+    /// The open file has unsaved changes in this draft.
+    DraftFound(u32),
+    /// Another scene is open, and looks best with these switches.
+    Opened {
+        exposure: bool,
+        heat: bool,
+    },
+}
+
+/// Why a command was not carried out. It has then changed nothing.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error(transparent)]
+    Simulation(#[from] SimulationError),
+    #[error("That piece is deleted later in the play.")]
+    Deleted,
+    #[error("A shot must start inside the arena.")]
+    OutsideArena,
+    #[error("{0} cannot fly this many missiles in a window: try `carom run`.")]
+    TooManyMissiles(ModelSpec),
+    #[error("There is no unsaved work to restore.")]
+    NothingToRestore,
+}
+
+/// Work that takes more than a frame, and the share of it that is done.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Progress {
+    CatchingUp(f64),
+    Saving(PathBuf, f64),
+}
+
+impl Work {
+    fn new(recording: Recording, document: Document) -> Self {
+        Self { recording, history: History::default(), selection: Selection::new(), document }
+    }
+}
+
+/// Reading.
+impl Workbench {
+    /// The scene with all the work so far, whatever tick is on show.
+    pub fn built_scene(&self) -> &Scene {
+        self.work.recording.scene()
+    }
+
+    /// The scene on show.
+    pub fn scene(&self) -> &Scene {
+        self.world().scene()
+    }
+
+    pub fn world(&self) -> &World {
+        self.simulation().world()
+    }
+
+    /// The run under the chosen model.
+    pub fn simulation(&self) -> &Simulation {
+        self.timeline().simulation()
+    }
+
+    pub fn model(&self) -> &ModelSpec {
+        self.simulation().model()
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        self.work.recording.timeline()
+    }
+
+    /// The same play under the other models.
+    pub fn ghosts(&self) -> impl Iterator<Item = &Simulation> {
+        self.transport.ghosts()
+    }
+
+    pub fn has_ghosts(&self) -> bool {
+        self.transport.has_ghosts()
+    }
+
+    /// How the model and then each ghost has fared up to the tick on show, while they are being judged.
+    pub fn scorecards(&self) -> impl Iterator<Item = &Scorecard> + Clone {
+        self.transport.scorecards()
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_ref()
+    }
+
+    /// Where the open replay parts from what it recorded.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.work.recording.mismatch.as_deref()
+    }
+
+    /// The tick that is on show, or will be once the runs have caught up.
+    pub fn tick(&self) -> u64 {
+        self.transport.tick()
+    }
+
+    /// How much of that tick has been shown, up to 1.
+    pub fn between(&self) -> f64 {
+        self.transport.between()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.transport.is_paused()
+    }
+
+    /// Simulated seconds in a real one.
+    pub fn speed(&self) -> f64 {
+        self.transport.speed
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        let catching_up = self.transport.caught_up_share(self.timeline()).map(Progress::CatchingUp);
+        catching_up.or_else(|| self.exports.first().map(ReplayExport::progress))
+    }
+
+    /// What it has had to say since the last call.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+}
+
+/// Time, shots and models.
+impl Workbench {
+    /// Lets `seconds` of real time pass. It works for as long as `has_time` says so, and then leaves the rest of any
+    /// catching up or saving for the next call.
+    pub fn advance(&mut self, seconds: f64, has_time: &mut dyn FnMut() -> bool, viewer: &mut dyn Viewer) {
+        let transport = &mut self.transport;
+        if let Err(error) = self.work.recording.drive(|lead| transport.advance(lead, seconds, has_time, viewer)) {
+            self.report(error);
+        }
+        self.export_replays(has_time);
+    }
+
+    pub fn toggle_pause(&mut self) {
+        self.transport.set_paused(!self.is_paused());
+    }
+
+    pub fn set_speed(&mut self, speed: f64) {
+        self.transport.speed = speed.clamp(MIN_SPEED, MAX_SPEED);
+    }
+
+    /// Pauses at a tick, which may be the one just past the end.
+    pub fn seek(&mut self, tick: u64) {
+        self.transport.set_paused(true);
+        self.go_to(tick.min(self.end() + 1));
+    }
+
+    /// Goes back to the start. Pieces that were added or removed on the way are then there, or gone, from the start.
+    pub fn rewind(&mut self) -> Result<(), Refusal> {
+        if let Some(recording) = self.work.recording.built_from_the_start()? {
+            self.play_again(recording, "Rewound with your changes in place.");
+        }
+        self.seek(0);
+        Ok(())
+    }
+
+    /// Starts a new play of the scene as built.
+    pub fn restart(&mut self) -> Result<(), Refusal> {
+        let recording = self.work.recording.restarted()?;
+        self.play_again(recording, "Restarted.");
+        Ok(())
+    }
+
+    pub fn fire(&mut self, shot: Shot) -> Result<(), Refusal> {
+        self.finish_step();
+        let fired = self.fire_in_step(shot);
+        self.finish_step();
+        fired
+    }
+
+    /// Runs the whole play again at another tick rate, with each action at the tick nearest to its time. Calls gather
+    /// into one undo step, and each works from the play as it was before the first, so that rounding never builds up.
+    pub fn set_tick_rate(&mut self, rate: f64) -> Result<(), Refusal> {
+        let unedited = self.work.history.open_replacement();
+        let (original, tick) = unedited.map_or((&self.work.recording, self.tick()), |old| (&old.recording, old.tick));
+        let recording = original.at_tick_rate(rate, self.model())?;
+        let tick = original.play().tick_at_rate(tick, rate);
+        if unedited.is_none() {
+            self.finish_step();
+            self.set_recording_aside(false);
+        }
+        self.install(recording, tick);
+        Ok(())
+    }
+
+    /// Goes on under a built-in model, with the same shots and edits, and stops following any script.
+    pub fn choose_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
+        if self.script.take().is_some() {
+            self.messages.push(Message::ErrorCleared);
+        }
+        if model == self.model() { Ok(()) } else { self.switch_model(model) }
+    }
+
+    pub fn set_ghosts(&mut self, on: bool) -> Result<(), Refusal> {
+        self.place_is_stale = true;
+        Ok(self.transport.set_ghosts(on, &self.work.recording)?)
+    }
+
+    /// Starts or stops keeping [`scorecards`](Self::scorecards).
+    pub fn set_judging(&mut self, on: bool) -> Result<(), Refusal> {
+        Ok(self.transport.set_judging(on, &self.work.recording)?)
+    }
+
+    pub fn close_trace(&mut self) {
+        self.trace = None;
+    }
+
+    fn switch_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
+        if !transport::suits(model, self.built_scene()) {
+            return Err(Refusal::TooManyMissiles(model.clone()));
+        }
+        self.work.recording.switch_model(model)?;
+        self.follow_recording(self.tick());
+        Ok(())
+    }
+
+    fn fire_in_step(&mut self, shot: Shot) -> Result<(), Refusal> {
+        self.act_now(|bench| {
+            bench.built_scene().validate_shot(&shot).map_err(|_| Refusal::OutsideArena)?;
+            Ok(bench.work.recording.append(bench.transport.tick(), Action::Fire(shot))?)
+        })
+    }
+
+    /// Lets `act` add to the play at the tick on show. Whatever was played after that tick is first cut off, as part of
+    /// the open undo step.
+    fn act_now(&mut self, act: impl FnOnce(&mut Self) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        let (tick, cuts) = (self.tick(), self.tick() < self.end());
+        let mut lost = 0;
+        if cuts {
+            self.finish_step();
+            self.set_recording_aside(self.work.recording.cut_keeps_scene());
+            let kept = self.play().actions_by(tick);
+            lost = self.work.recording.cut(tick)?;
+            self.transport.forget_after(tick, kept);
+        }
+        let outcome = act(self);
+        match outcome {
+            Err(_) if cuts => self.cancel_step()?,
+            Ok(()) if lost > 0 => self.tell("The play goes on from here. Undo brings back the rest of it."),
+            _ => {}
+        }
+        self.place_is_stale = true;
+        outcome
+    }
+
+    /// Starts `recording`, which is of the same scene, in place of the present one.
+    fn play_again(&mut self, recording: Recording, news: &str) {
+        self.finish_step();
+        if self.work.recording.is_worth_keeping() {
+            self.set_recording_aside(true);
+            self.finish_step();
+            self.tell(format!("{news} Undo brings back the play as it was."));
+        }
+        self.install(recording, 0);
+    }
+
+    /// Opens an undo step that brings back the recording as it is now.
+    fn set_recording_aside(&mut self, same_scene: bool) {
+        let Work { recording, history, selection, .. } = &mut self.work;
+        history.open_with(recording.set_aside(self.transport.tick()), selection, same_scene);
+    }
+
+    fn install(&mut self, recording: Recording, tick: u64) {
+        self.work.recording = recording;
+        self.work.document.mark_edited();
+        self.follow_recording(tick);
+    }
+
+    /// Sets every run to reach `tick` of a recording that is new to them.
+    fn follow_recording(&mut self, tick: u64) {
+        if let Err(error) = self.transport.restart(&self.work.recording) {
+            self.report(error);
+        }
+        self.place_is_stale = true;
+        self.go_to(tick);
+    }
+
+    fn go_to(&mut self, tick: u64) {
+        self.work.recording.drive(|lead| self.transport.go_to(tick, lead));
+    }
+
+    fn play(&self) -> &Play {
+        self.timeline().play()
+    }
+
+    /// The last tick that has been played or asked for.
+    fn end(&self) -> u64 {
+        self.timeline().end().max(self.tick())
+    }
+
+    fn tell(&mut self, news: impl Display) {
+        self.messages.push(Message::News(news.to_string()));
+    }
+
+    fn report(&mut self, error: impl Display) {
+        self.messages.push(Message::Error(error.to_string()));
+    }
+}

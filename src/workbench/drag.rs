@@ -1,0 +1,115 @@
+//! A gesture of the pointer, from press to release.
+
+use glam::DVec2;
+
+use super::{ItemId, Refusal, Selection, Workbench};
+use crate::editor::item::{anchor, moved, name_mut};
+use crate::editor::{Grip, PaletteItem, Snap, figure};
+use crate::scene::Item;
+
+/// A drag in progress. Each move works from the items as they were at the press, so rounding never builds up.
+#[derive(Clone, Debug)]
+pub(crate) struct Drag {
+    from: DVec2,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Debug)]
+enum Purpose {
+    /// `lead` is the anchor of the item that was grabbed: the one that lands on the grid.
+    Move {
+        items: Vec<(ItemId, Item)>,
+        lead: DVec2,
+    },
+    Pull {
+        id: ItemId,
+        item: Item,
+        grip: Grip,
+        pixel: f64,
+    },
+    Place(PaletteItem),
+    Enclose {
+        kept: Selection,
+    },
+}
+
+impl Drag {
+    /// Moves the selection by `grabbed`, which becomes the selection if it was no part of it.
+    pub fn moving(bench: &mut Workbench, grabbed: ItemId, from: DVec2) -> Option<Self> {
+        let lead = anchor(&bench.item(grabbed)?);
+        if !bench.work.selection.contains(&grabbed) {
+            bench.select([grabbed]);
+        }
+        Some(Self { from, purpose: Purpose::Move { items: bench.selected().collect(), lead } })
+    }
+
+    /// Pulls a handle of the one selected item, drawn when a pixel was `pixel` units wide.
+    pub fn pulling(bench: &Workbench, grip: Grip, from: DVec2, pixel: f64) -> Option<Self> {
+        let (id, item) = bench.sole()?;
+        Some(Self { from, purpose: Purpose::Pull { id, item, grip, pixel } })
+    }
+
+    /// Places a piece at its usual size; dragging on sizes it.
+    pub fn placing(bench: &mut Workbench, piece: PaletteItem, from: DVec2, snap: Snap) -> Result<Self, Refusal> {
+        bench.add(vec![piece.at(from, bench.scene().arena.size, snap)])?;
+        Ok(Self { from, purpose: Purpose::Place(piece) })
+    }
+
+    /// Adds to the selection whatever has its middle in a box.
+    pub fn enclosing(bench: &Workbench, from: DVec2) -> Self {
+        Self { from, purpose: Purpose::Enclose { kept: bench.selection().collect() } }
+    }
+
+    /// The fixed corner of the selection box, if this drag draws one.
+    pub fn box_corner(&self) -> Option<DVec2> {
+        matches!(self.purpose, Purpose::Enclose { .. }).then_some(self.from)
+    }
+
+    /// Follows the pointer to `to`, and returns the figures to show beside it.
+    pub fn follow(&self, bench: &mut Workbench, to: DVec2, snap: Snap) -> Result<String, Refusal> {
+        let time = bench.world().time();
+        match &self.purpose {
+            Purpose::Move { items, lead } => {
+                let target = snap.point(*lead + to - self.from);
+                bench.replace(items.iter().map(|(id, item)| (*id, moved(item.clone(), target - *lead))))?;
+                Ok(format!("{}, {}", figure(target.x), figure(target.y)))
+            }
+            Purpose::Pull { id, item, grip, pixel } => {
+                let mut item = item.clone();
+                let pose = bench.pose(*id, time).ok_or(Refusal::Deleted)?;
+                let figures = grip.pull(&mut item, to, pose, *pixel, snap);
+                bench.replace([(*id, item)])?;
+                Ok(figures.unwrap_or_default())
+            }
+            Purpose::Place(piece) => {
+                let (mut item, figures) = piece.spanning(self.from, to, bench.scene().arena.size, snap);
+                if let Some((id, mut placed)) = bench.sole().filter(|(_, placed)| placed.kind() == item.kind()) {
+                    if let (Some(name), Some(given)) = (name_mut(&mut item), name_mut(&mut placed)) {
+                        std::mem::swap(name, given);
+                    }
+                    bench.replace([(id, item)])?;
+                }
+                Ok(figures)
+            }
+            Purpose::Enclose { kept } => {
+                let (low, high) = (self.from.min(to), self.from.max(to));
+                let inside = |point: DVec2| point.clamp(low, high) == point;
+                let encloses = |id: &ItemId| bench.pose(*id, time).is_some_and(|pose| inside(pose.origin));
+                let enclosed = bench.items().map(|(id, _)| id).filter(encloses);
+                bench.work.selection = enclosed.chain(kept.iter().copied()).collect();
+                Ok(format!("{} selected", bench.work.selection.len()))
+            }
+        }
+    }
+
+    /// Lets go, which ends the undo step.
+    pub fn finish(self, bench: &mut Workbench) -> Result<(), Refusal> {
+        let fired = match (self.purpose, bench.sole()) {
+            // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
+            (Purpose::Place(_), Some((_, Item::Missile(shot)))) => bench.fire_in_step(shot),
+            _ => Ok(()),
+        };
+        bench.finish_step();
+        fired
+    }
+}

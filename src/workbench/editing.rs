@@ -1,0 +1,259 @@
+//! The selection, edits and undo. Edits gather into one undo step until [`Workbench::finish_step`].
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::history::{Reversal, Step};
+use super::recording::{Change, SetAside};
+use super::{ItemId, Refusal, Selection, Work, Workbench, transport};
+use crate::editor::{ItemIndex, Snap, item, pick};
+use crate::geometry::Pose;
+use crate::scene::{Edit, Item, Kind, Scene, Settings};
+
+/// The selection. It may hold items that the tick on show does not have; those count for nothing until it does.
+impl Workbench {
+    /// An item of the scene on show.
+    pub fn item(&self, id: ItemId) -> Option<Item> {
+        self.index_of(id)?.get(self.scene())
+    }
+
+    /// Where drift and spin have taken an item of the scene on show by `time`.
+    pub fn pose(&self, id: ItemId, time: f64) -> Option<Pose> {
+        match self.index_of(id)? {
+            ItemIndex { kind: Kind::Reflector, index } => Some(self.world().pose(index as u32, time)),
+            at => Some(item::rest_pose(&at.get(self.scene())?)),
+        }
+    }
+
+    /// An item's place in the lists of the scene on show.
+    pub fn index_of(&self, id: ItemId) -> Option<ItemIndex> {
+        self.work.recording.shown_ids().index_of(id)
+    }
+
+    /// Every item of the scene on show.
+    pub fn items(&self) -> impl Iterator<Item = (ItemId, ItemIndex)> {
+        self.work.recording.shown_ids().iter()
+    }
+
+    /// The item at `point`, or within `reach` of it.
+    pub fn pick(&self, point: DVec2, reach: f64) -> Option<ItemId> {
+        self.work.recording.shown_ids().id_at(pick(self.world(), point, reach)?)
+    }
+
+    pub fn selection(&self) -> impl Iterator<Item = ItemId> {
+        self.work.selection.iter().copied().filter(|&id| self.index_of(id).is_some())
+    }
+
+    pub fn has_selection(&self) -> bool {
+        self.selection().next().is_some()
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = (ItemId, Item)> {
+        self.work.selection.iter().filter_map(|&id| Some((id, self.item(id)?)))
+    }
+
+    /// The selected item, if there is just one.
+    pub fn sole(&self) -> Option<(ItemId, Item)> {
+        self.selected().next().filter(|_| self.selection().nth(1).is_none())
+    }
+
+    pub fn select(&mut self, ids: impl IntoIterator<Item = ItemId>) {
+        self.work.selection = ids.into_iter().collect();
+    }
+
+    pub fn select_all(&mut self) {
+        self.work.selection = self.items().map(|(id, _)| id).collect();
+    }
+
+    pub fn deselect(&mut self) {
+        self.work.selection.clear();
+    }
+
+    pub fn toggle_selected(&mut self, id: ItemId) {
+        if !self.work.selection.remove(&id) {
+            self.work.selection.insert(id);
+        }
+    }
+}
+
+/// Edits. Each makes all of its changes or, if one is refused, none.
+impl Workbench {
+    /// Adds items under names that are still free, and selects them.
+    pub fn add(&mut self, items: Vec<Item>) -> Result<(), Refusal> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        self.act_now(|bench| {
+            let (scene, mut ends) = (bench.built_scene(), BTreeMap::new());
+            let place = |item: Item| {
+                let end = ends.entry(item.kind()).or_insert_with(|| scene.count(item.kind()));
+                *end += 1;
+                (ItemIndex::of(&item, *end - 1), Edit::Insert(*end - 1, item))
+            };
+            let (places, edits): (Vec<_>, _) = item::named_uniquely(scene, items).into_iter().map(place).unzip();
+            bench.apply(edits)?;
+            bench.work.selection = places.into_iter().filter_map(|at| bench.work.recording.ids().id_at(at)).collect();
+            Ok(())
+        })
+    }
+
+    /// Puts other items in the places of these. One that is the same as on show is no edit.
+    pub fn replace(&mut self, items: impl IntoIterator<Item = (ItemId, Item)>) -> Result<(), Refusal> {
+        let changed: Vec<_> = items.into_iter().filter(|(id, item)| self.item(*id).as_ref() != Some(item)).collect();
+        if changed.is_empty() {
+            return Ok(());
+        }
+        self.act_now(|bench| {
+            let ids = bench.work.recording.ids();
+            let edits = changed.into_iter().filter_map(|(id, item)| Some(Edit::Replace(ids.index_of(id)?.index, item)));
+            bench.apply(edits.collect())
+        })
+    }
+
+    /// Changes what belongs to no item. A new tick rate is [for the whole play](Self::set_tick_rate).
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Refusal> {
+        let shown = self.scene().settings();
+        if settings != (Settings { tick_rate: settings.tick_rate, ..shown }) {
+            let tick_rate = self.built_scene().tick_rate;
+            self.act_now(|bench| bench.apply(vec![Edit::Settings(Settings { tick_rate, ..settings.clone() })]))?;
+        }
+        if settings.tick_rate == shown.tick_rate { Ok(()) } else { self.set_tick_rate(settings.tick_rate) }
+    }
+
+    pub fn delete(&mut self) -> Result<(), Refusal> {
+        let doomed: Vec<_> = self.selection().collect();
+        if doomed.is_empty() {
+            return Ok(());
+        }
+        self.act_now(|bench| {
+            let mut places: Vec<_> = doomed.iter().filter_map(|&id| bench.work.recording.ids().index_of(id)).collect();
+            places.sort();
+            // From the back, so that no removal shifts the index of a later one.
+            bench.apply(places.iter().rev().map(|at| Edit::Remove(at.kind, at.index)).collect())?;
+            bench.deselect();
+            Ok(())
+        })
+    }
+
+    /// Copies the selection `offset` away, and selects the copies.
+    pub fn duplicate(&mut self, offset: DVec2) -> Result<(), Refusal> {
+        self.add(self.selected().map(|(_, item)| item::moved(item, offset)).collect())
+    }
+
+    pub fn nudge(&mut self, offset: DVec2) -> Result<(), Refusal> {
+        self.reshape(|item| item::moved(item, offset))
+    }
+
+    /// Turns the selection as one piece, counter-clockwise about its middle.
+    pub fn turn(&mut self, degrees: f64) -> Result<(), Refusal> {
+        let middle = item::middle(self.selected().map(|(_, item)| item));
+        self.reshape(|item| item::turned(item, middle, degrees))
+    }
+
+    /// The selection as the text of a scene, so that it can be pasted into another window or a text editor.
+    pub fn copy(&self) -> Option<String> {
+        let mut clip = Scene { name: "clipboard".into(), arena: self.scene().arena, ..Scene::default() };
+        for (_, item) in self.selected() {
+            match item {
+                Item::Reflector(reflector) => clip.reflectors.push(reflector),
+                Item::Zone(zone) => clip.zones.push(zone),
+                Item::Missile(shot) => clip.missiles.push(shot),
+                Item::Emitter(emitter) => clip.emitters.push(emitter),
+            }
+        }
+        self.has_selection().then(|| clip.to_toml())
+    }
+
+    /// Adds the items of `clip` around `point`, and selects them.
+    pub fn paste(&mut self, clip: &Scene, point: DVec2, snap: Snap) -> Result<(), Refusal> {
+        let items = || ItemIndex::all(clip).filter_map(|at| at.get(clip));
+        let offset = snap.point(point - item::middle(items()));
+        self.add(items().map(|item| item::moved(item, offset)).collect())
+    }
+
+    fn reshape(&mut self, change: impl Fn(Item) -> Item) -> Result<(), Refusal> {
+        let reshaped: Vec<_> = self.selected().map(|(id, item)| (id, change(item))).collect();
+        self.replace(reshaped)
+    }
+
+    /// Edits the scene as built, at the end of the play. No edits means that their items are no longer there.
+    pub(super) fn apply(&mut self, edits: Vec<Edit>) -> Result<(), Refusal> {
+        if edits.is_empty() {
+            return Err(Refusal::Deleted);
+        }
+        let inverses = self.change(edits.into_iter().map(Change::from).collect())?;
+        let Work { history, selection, .. } = &mut self.work;
+        inverses.into_iter().for_each(|inverse| history.record(inverse, selection));
+        Ok(())
+    }
+
+    fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>, Refusal> {
+        let inverses = self.work.recording.edit(self.end(), changes)?;
+        self.work.document.mark_edited();
+        self.place_is_stale = true;
+        Ok(inverses)
+    }
+}
+
+/// Undo.
+impl Workbench {
+    /// Ends a gesture: what follows is another undo step.
+    pub fn finish_step(&mut self) {
+        self.work.history.finish_step(self.work.recording.scene());
+    }
+
+    /// Takes back the gesture in progress, leaving no step behind.
+    pub fn cancel_step(&mut self) -> Result<(), Refusal> {
+        self.work.history.take_open().map_or(Ok(()), |step| self.revert(step).map(drop))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.work.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.work.history.undone.is_empty()
+    }
+
+    pub fn undo(&mut self) -> Result<(), Refusal> {
+        self.finish_step();
+        if let Some(step) = self.work.history.done.pop() {
+            let redo = self.revert(step)?;
+            self.work.history.undone.push(redo);
+        }
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Result<(), Refusal> {
+        self.finish_step();
+        if let Some(step) = self.work.history.undone.pop() {
+            let undo = self.revert(step)?;
+            self.work.history.done.push(undo);
+        }
+        Ok(())
+    }
+
+    /// Carries out a step, and returns the step that takes it back.
+    fn revert(&mut self, step: Step) -> Result<Step, Refusal> {
+        let reversal = match step.reversal {
+            Reversal::Edits(mut changes) => {
+                // Made in the past, they would cut the play short.
+                self.go_to(self.end());
+                changes.reverse();
+                Reversal::Edits(self.change(changes)?)
+            }
+            Reversal::Recording(old) => {
+                let (SetAside { mut recording, tick }, model) = (*old, self.model());
+                if recording.play().model != *model && transport::suits(model, recording.scene()) {
+                    recording.switch_model(model)?;
+                }
+                let present = self.work.recording.set_aside(self.tick());
+                self.install(recording, tick);
+                Reversal::Recording(Box::new(present))
+            }
+        };
+        let selection: Selection = std::mem::replace(&mut self.work.selection, step.selection);
+        Ok(Step { reversal, selection })
+    }
+}

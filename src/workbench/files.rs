@@ -1,0 +1,481 @@
+//! Opening, saving and reloading: scenes, replays, scripts, traces and drafts.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use super::document::{Document, Watch};
+use super::drafts::DraftStore;
+use super::recording::Recording;
+use super::transport::{Transport, suits};
+use super::{Draft, Host, Message, Progress, Refusal, Work, Workbench};
+use crate::diagnostic::Diagnostic;
+use crate::gallery::Bundled;
+use crate::link;
+use crate::model::ModelSpec;
+use crate::replay::{self, Play, Recorder, Replay};
+use crate::scene::{Edit, Scene, Settings};
+use crate::study::{Trace, TraceOptions};
+
+pub(crate) const SCENE_EXTENSION: &str = "toml";
+
+pub(super) type FileResult<T = ()> = Result<T, Box<dyn Error>>;
+
+/// What a workbench opens on.
+pub(crate) struct Start {
+    pub source: Source,
+    /// In place of the source's own, or of `trigger`.
+    pub model: Option<ModelSpec>,
+    /// The file of the model's script, which is reloaded when it changes.
+    pub script: Option<PathBuf>,
+    /// Another engine's log, to fly as a ghost.
+    pub trace: Option<Trace>,
+}
+
+pub(crate) enum Source {
+    Bundled(&'static Bundled),
+    /// `text` is what it was read from, and `path` is where it is saved.
+    Scene {
+        scene: Box<Scene>,
+        text: String,
+        path: Option<PathBuf>,
+    },
+    Replay(Box<Replay>),
+    /// Wherever the user last was, or failing that another source.
+    Resume(Box<Source>),
+}
+
+/// A file that the user picked or dropped on the window.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OpenedFile {
+    /// In a browser, only its name.
+    pub path: PathBuf,
+    /// Its text, or a message that names it and says why it has none.
+    pub text: Result<String, String>,
+}
+
+/// A replay on its way to a file. No events are kept during play, so the play is run again.
+pub(super) struct ReplayExport {
+    recorder: Recorder,
+    path: PathBuf,
+}
+
+impl ReplayExport {
+    pub fn progress(&self) -> Progress {
+        Progress::Saving(self.path.clone(), self.recorder.share_done())
+    }
+}
+
+impl From<Source> for Start {
+    fn from(source: Source) -> Self {
+        Self { source, model: None, script: None, trace: None }
+    }
+}
+
+impl Source {
+    pub fn parse(text: &str, origin: &str, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
+        Ok(if Replay::is_replay(text) {
+            Self::Replay(Box::new(Replay::from_text(text, origin)?))
+        } else {
+            Self::Scene { scene: Box::new(Scene::from_toml(text, origin)?), text: text.into(), path }
+        })
+    }
+
+    /// A scene that has no file.
+    pub fn unsaved(scene: Scene) -> Self {
+        Self::Scene { scene: Box::new(scene), text: String::new(), path: None }
+    }
+}
+
+/// Opening. A failure leaves the present work as it is, and is told as a [`Message::Error`].
+impl Workbench {
+    pub fn new(Start { source, model, script, trace }: Start, host: Box<dyn Host>) -> Self {
+        let blank = Recording::of(Play::new(Scene::default(), ModelSpec::TRIGGER, 0)).expect("an empty scene is valid");
+        let mut bench = Self {
+            work: Work::new(blank, Document::new(Some(Scene::default()), String::new(), None, &*host)),
+            previous: None,
+            transport: Transport::default(),
+            trace: None,
+            script: None,
+            drafts: DraftStore::load(&*host),
+            host,
+            exports: Vec::new(),
+            discarded: Vec::new(),
+            place_is_stale: false,
+            messages: Vec::new(),
+        };
+        bench.open(source);
+        if let Some(model) = model {
+            bench.attempt(|bench| Ok(bench.switch_model(&model)?));
+            bench.script = script.map(|path| Watch::new(path, &*bench.host));
+        }
+        bench.trace = trace;
+        bench
+    }
+
+    pub fn open(&mut self, source: Source) {
+        self.messages.push(Message::ErrorCleared);
+        self.attempt(|bench| match source {
+            Source::Scene { scene, text, path } => {
+                bench.open_scene(Document::new(Some((*scene).clone()), text, path, &*bench.host), *scene)?;
+                let is_of_this_file = |draft: &&Draft| draft.path.is_some() && draft.path.as_deref() == bench.path();
+                let found = bench.other_drafts().find(is_of_this_file).map(|draft| Message::DraftFound(draft.id));
+                bench.messages.extend(found);
+                Ok(())
+            }
+            Source::Bundled(bundled) => bench.open_bundled(bundled),
+            Source::Replay(replay) => bench.open_replay(&replay),
+            Source::Resume(otherwise) => {
+                if bench.resume().is_none() {
+                    bench.open(*otherwise);
+                }
+                Ok(())
+            }
+        });
+    }
+
+    pub fn open_path(&mut self, path: &Path) {
+        self.open_file(&OpenedFile { path: path.into(), text: self.host.read(path) });
+    }
+
+    /// Opens a file as whatever its name or its first words say that it is.
+    pub fn open_file(&mut self, file: &OpenedFile) {
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        let extension = file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let path = self.host.has_files().then(|| file.path.clone());
+        self.attempt(|bench| {
+            let text = file.text.as_deref().map_err(String::as_str)?;
+            bench.messages.push(Message::ErrorCleared);
+            match extension.as_str() {
+                "rhai" => {
+                    // Watched even if it is broken, so that fixing it is enough.
+                    bench.script = path.map(|path| Watch::new(path, &*bench.host));
+                    bench.try_rule(&ModelSpec::script(&name, text)?)?;
+                }
+                "csv" | "tsv" => {
+                    bench.trace = Some(Trace::parse(text, &name, TraceOptions::default())?);
+                    bench.restart()?;
+                    bench.tell(format!("{name} flies as a white ghost."));
+                }
+                _ => bench.open(Source::parse(text, &name, path)?),
+            }
+            Ok(())
+        });
+    }
+
+    pub(super) fn open_bundled(&mut self, bundled: &'static Bundled) -> FileResult {
+        let (scene, staging) = (bundled.scene(), &bundled.staging);
+        let recording = Recording::of(Play::new(scene.clone(), staging.model.clone(), 0))?;
+        let mut document = Document::new(Some(scene), bundled.source.into(), None, &*self.host);
+        (document.bundled, self.script) = (Some(bundled), None);
+        self.begin(Work::new(recording, document), 0);
+        self.set_speed(staging.pace);
+        Ok(self.set_ghosts(staging.ghosts)?)
+    }
+
+    /// Sets a scene going, under the same model if that can play it.
+    pub(super) fn open_scene(&mut self, document: Document, scene: Scene) -> FileResult {
+        let recording = self.recording_of(scene)?;
+        self.begin(Work::new(recording, document), 0);
+        self.note_recent();
+        Ok(())
+    }
+
+    /// Opens a replay at its start or, if it no longer verifies, at its first difference.
+    fn open_replay(&mut self, replay: &Replay) -> FileResult {
+        let recording = Recording::of_replay(replay)?;
+        let document = Document::new(Some(recording.scene().clone()), String::new(), None, &*self.host);
+        self.script = None;
+        self.begin(Work::new(recording, document), 0);
+        let Some(difference) = self.mismatch().map(|mismatch| mismatch.difference.clone()) else { return Ok(()) };
+        self.seek(difference.tick);
+        let lines = [
+            format!("This replay {difference}."),
+            format!("recorded: {}", difference.expected),
+            format!("now:      {}", difference.actual),
+        ];
+        Err([&lines[..], &replay.engine_notes(&replay.play, &difference)].concat().join("\n").into())
+    }
+
+    fn recording_of(&self, scene: Scene) -> FileResult<Recording> {
+        let model = Some(self.model().clone()).filter(|model| suits(model, &scene));
+        Ok(Recording::of(Play::new(scene, model.unwrap_or(ModelSpec::SWEPT), 0))?)
+    }
+
+    /// Turns to other work, at `tick`. The present work is kept for [`restore_previous`](Self::restore_previous).
+    fn begin(&mut self, work: Work, tick: u64) {
+        self.finish_step();
+        self.update_draft();
+        let left = std::mem::replace(&mut self.work, work);
+        if left.document.has_changes() || left.recording.is_worth_keeping() {
+            self.previous = Some(Box::new((left, self.tick())));
+        }
+        (self.transport, self.trace) = (Transport::default(), None);
+        self.follow_recording(tick);
+        let staging = self.work.document.bundled.map(|bundled| &bundled.staging);
+        let (exposure, heat) = staging.map_or((false, false), |staging| (staging.exposure, staging.heat));
+        self.messages.push(Message::Opened { exposure, heat });
+    }
+
+    /// Plays under a script, and sees to it that there is something to watch.
+    fn try_rule(&mut self, model: &ModelSpec) -> FileResult {
+        let has_missiles = self.simulation().summary().alive > 0;
+        self.switch_model(model)?;
+        if !has_missiles {
+            self.go_to(0);
+        }
+        self.tell(format!("Playing under {model}."));
+        Ok(())
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> FileResult) {
+        if let Err(error) = work(self) {
+            self.report(error);
+        }
+    }
+}
+
+/// Saving.
+impl Workbench {
+    pub fn path(&self) -> Option<&Path> {
+        self.work.document.path()
+    }
+
+    /// Where to offer to save the scene.
+    pub fn suggested_path(&self) -> PathBuf {
+        self.work.document.suggestion(self.built_scene(), SCENE_EXTENSION)
+    }
+
+    /// Whether the scene differed from its file when the workbench last did its [`housekeeping`](Self::housekeeping).
+    pub fn has_changes(&self) -> bool {
+        self.work.document.has_changes()
+    }
+
+    /// Newest first.
+    pub fn recent_files(&self) -> &[PathBuf] {
+        &self.drafts.recent
+    }
+
+    /// A link to `page` that carries the scene.
+    pub fn link(&self, page: &str) -> String {
+        link::share(&self.built_scene().to_toml_keeping(&self.work.document.text, link::ORIGIN), page)
+    }
+
+    pub fn save_to(&mut self, path: &Path) {
+        self.attempt(|bench| {
+            bench.name_after(path)?;
+            let scene = bench.built_scene().clone();
+            let text = scene.to_toml_keeping(&bench.work.document.text, &path.to_string_lossy());
+            bench.host.save(path, &text)?;
+            let document = Document::new(Some(scene), text, bench.host.has_files().then(|| path.into()), &*bench.host);
+            bench.work.document.draft = std::mem::replace(&mut bench.work.document, document).draft;
+            bench.work.document.mark_edited();
+            bench.place_is_stale = true;
+            bench.messages.push(Message::ErrorCleared);
+            bench.tell(format!("Saved {}", path.display()));
+            bench.store_work();
+            bench.note_recent();
+            Ok(())
+        });
+    }
+
+    /// Starts saving the play so far beside the scene's file. [`advance`](Self::advance) does the work.
+    pub fn save_replay(&mut self) {
+        let play = Play { ticks: self.end(), ..self.play().clone() };
+        let path = self.work.document.suggestion(self.built_scene(), replay::EXTENSION);
+        match Recorder::new(play) {
+            Ok(recorder) => self.exports.push(ReplayExport { recorder, path }),
+            Err(error) => self.report(error),
+        }
+    }
+
+    /// Reloads what has changed on disk, and stores unsaved work. It is meant for a few times a second.
+    pub fn housekeeping(&mut self) {
+        let host = &*self.host;
+        let changed = |watch: &mut Option<Watch>| {
+            watch.as_mut().and_then(|watch| watch.poll(host).then(|| watch.path().to_owned()))
+        };
+        let (scene, script) = (changed(&mut self.work.document.file), changed(&mut self.script));
+        if let Some(path) = scene {
+            self.attempt(|bench| bench.reload(&path));
+        }
+        if let Some(path) = script {
+            self.open_path(&path);
+        }
+        self.store_work();
+    }
+
+    /// Finishes what is being saved, and stores unsaved work.
+    pub fn close(&mut self) {
+        self.export_replays(&mut || true);
+        // Another window may have taken over the draft.
+        self.work.document.mark_edited();
+        self.place_is_stale = true;
+        self.store_work();
+    }
+
+    pub(super) fn export_replays(&mut self, has_time: &mut dyn FnMut() -> bool) {
+        while let Some(export) = self.exports.first_mut() {
+            let stepped = export.recorder.step();
+            if !matches!(stepped, Ok(true)) {
+                let ReplayExport { recorder, path } = self.exports.remove(0);
+                self.attempt(|bench| {
+                    stepped?;
+                    let path = unused(path, &*bench.host);
+                    bench.host.save(&path, &recorder.finish()?.to_string())?;
+                    let whole_path = std::path::absolute(&path).unwrap_or(path);
+                    bench.tell(format!("Saved the play so far as {}", whole_path.display()));
+                    Ok(())
+                });
+            }
+            if !has_time() {
+                return;
+            }
+        }
+    }
+
+    /// Gives a scene that has no name that of its file.
+    fn name_after(&mut self, path: &Path) -> Result<(), Refusal> {
+        let (settings, name) = (self.built_scene().settings(), path.file_stem().unwrap_or_default().to_string_lossy());
+        if settings.name == Scene::default().name && settings.name != name {
+            self.finish_step();
+            self.apply(vec![Edit::Settings(Settings { name: name.into(), ..settings })])?;
+            self.finish_step();
+        }
+        Ok(())
+    }
+
+    fn reload(&mut self, path: &Path) -> FileResult {
+        let (text, name) = (self.host.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
+        let scene = Scene::from_toml(&text, &name)?;
+        self.messages.push(Message::ErrorCleared);
+        self.update_draft();
+        self.work.document.text = text;
+        if self.work.document.saved.as_ref() != Some(&scene) {
+            let recording = self.recording_of(scene.clone())?;
+            let undo = if self.has_changes() { " Undo brings back your unsaved changes." } else { "" };
+            self.tell(format!("Reloaded {name}.{undo}"));
+            // The draft stays in the store, as the only lasting copy of those changes.
+            (self.work.document.saved, self.work.document.draft) = (Some(scene), None);
+            self.finish_step();
+            self.set_recording_aside(false);
+            self.install(recording, 0);
+            self.deselect();
+            self.finish_step();
+        }
+        Ok(())
+    }
+
+    fn store_work(&mut self) {
+        self.update_draft();
+        if std::mem::take(&mut self.place_is_stale) {
+            // The draft has the scene, and has said so if storage is failing.
+            self.store_place().ok();
+        }
+    }
+
+    fn note_recent(&mut self) {
+        if let Some(path) = self.work.document.path() {
+            // The list is a convenience, and no reason to trouble someone whose file is fine.
+            self.drafts.note_recent(&*self.host, path).ok();
+        }
+    }
+}
+
+/// Drafts.
+impl Workbench {
+    /// The drafts of scenes other than this one, newest first.
+    pub fn other_drafts(&self) -> impl Iterator<Item = &Draft> {
+        let own = self.work.document.draft.as_ref().map(|claim| claim.id);
+        self.drafts.drafts.iter().filter(move |draft| Some(draft.id) != own)
+    }
+
+    /// Takes in the drafts that other windows have stored.
+    pub fn refresh_drafts(&mut self) {
+        self.drafts = DraftStore::load(&*self.host);
+    }
+
+    pub fn draft_scene(&self, id: u32) -> Option<Scene> {
+        Scene::from_toml(&DraftStore::claim(&*self.host, id).ok()?.text, "").ok()
+    }
+
+    /// Goes back to the work that was last left, with its play and its undo; or else to the newest draft.
+    pub fn restore_previous(&mut self) -> Result<(), Refusal> {
+        match self.previous.take() {
+            Some(previous) => {
+                let (mut work, tick) = *previous;
+                work.document.mark_edited();
+                self.script = None;
+                self.begin(work, tick);
+            }
+            None => {
+                self.refresh_drafts();
+                let newest = self.other_drafts().next().ok_or(Refusal::NothingToRestore)?.id;
+                self.restore(newest);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn restore(&mut self, id: u32) {
+        let claim = self.previous.as_ref().and_then(|previous| previous.0.document.draft.as_ref());
+        if claim.is_some_and(|claim| claim.id == id) {
+            self.attempt(|bench| Ok(bench.restore_previous()?));
+        } else {
+            self.attempt(|bench| bench.open_draft(id));
+        }
+    }
+
+    /// Deletes a draft. Until the program ends, [`undo_discard`](Self::undo_discard) brings it back.
+    pub fn discard(&mut self, id: u32) {
+        self.attempt(|bench| {
+            let Some(draft) = bench.drafts.find(id).cloned() else { return Ok(()) };
+            let claim = DraftStore::claim(&*bench.host, id)?;
+            bench.drafts.release(&*bench.host, &claim)?;
+            bench.discarded.push((draft, claim.text));
+            Ok(())
+        });
+    }
+
+    pub fn last_discarded(&self) -> Option<&Draft> {
+        self.discarded.last().map(|(draft, _)| draft)
+    }
+
+    pub fn undo_discard(&mut self) {
+        self.attempt(|bench| {
+            let Some((draft, text)) = bench.discarded.last() else { return Ok(()) };
+            bench.drafts.keep(&*bench.host, None, &draft.name, draft.path.as_deref(), text.clone())?;
+            bench.discarded.pop();
+            Ok(())
+        });
+    }
+
+    pub(super) fn open_draft(&mut self, id: u32) -> FileResult {
+        let host = &*self.host;
+        let Draft { name, path, .. } = self.drafts.find(id).cloned().ok_or("That draft is no longer stored.")?;
+        let claim =
+            DraftStore::claim(host, id).map_err(|why| format!("The draft of “{name}” cannot be read: {why}"))?;
+        let scene = Scene::from_toml(&claim.text, &name)?;
+        let saved =
+            path.as_ref().and_then(|path| Scene::from_toml(&host.read(path).ok()?, &path.to_string_lossy()).ok());
+        let mut document = Document::new(saved, claim.text.clone(), path, host);
+        document.draft = Some(claim);
+        document.mark_edited();
+        self.open_scene(document, scene)
+    }
+
+    fn update_draft(&mut self) {
+        let Work { recording, document, .. } = &mut self.work;
+        if let Err(error) = document.update_draft(recording.scene(), &mut self.drafts, &*self.host) {
+            self.report(format!("Unsaved work cannot be kept safe, so save it yourself: {error}"));
+        }
+    }
+}
+
+/// `path`, or if that is taken the first of `name-2`, `name-3` and so on that is not.
+fn unused(path: PathBuf, host: &dyn Host) -> PathBuf {
+    let (stem, extension) =
+        (path.file_stem().unwrap_or_default().display(), path.extension().unwrap_or_default().display());
+    let numbered = (2_u64..).map(|number| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    let mut candidates = std::iter::once(path.clone()).chain(numbered);
+    candidates.find(|path| host.stamp(path).is_none()).expect("the numbers never run out")
+}
