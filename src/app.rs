@@ -20,7 +20,7 @@ mod style;
 mod timeline;
 mod window;
 
-pub(crate) use input::{Button, Event, Input, Key, Modifiers};
+pub(crate) use input::{Button, Input, InputEvent, Key, Modifiers};
 pub(crate) use screen::{Frame, Screen, Transition};
 pub(crate) use window::open;
 

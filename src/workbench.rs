@@ -344,13 +344,14 @@ impl Workbench {
 
     fn install(&mut self, recording: Recording, tick: u64) {
         self.work.recording = recording;
+        self.transport.clear_runs();
         self.work.document.mark_edited();
         self.follow_recording(tick);
     }
 
-    /// Sets every run to reach `tick` of a recording that is new to them.
+    /// Sets every run to reach `tick` after a change of lead.
     fn follow_recording(&mut self, tick: u64) {
-        if let Err(error) = self.transport.restart(&self.work.recording) {
+        if let Err(error) = self.transport.follow(&self.work.recording) {
             self.report(error);
         }
         self.place_is_stale = true;

@@ -6,17 +6,17 @@ mod folder;
 
 use std::path::Path;
 
-use super::Event;
+use super::InputEvent;
 
 #[derive(Default)]
 pub(crate) struct Dialog {
-    answer: Option<Event>,
+    answer: Option<InputEvent>,
     #[cfg(not(target_arch = "wasm32"))]
     view: folder::FolderView,
 }
 
 impl Dialog {
-    pub fn take_answer(&mut self) -> Option<Event> {
+    pub fn take_answer(&mut self) -> Option<InputEvent> {
         self.answer.take()
     }
 }
@@ -34,8 +34,8 @@ impl Dialog {
 
     pub fn show(&mut self, egui: &egui::Context) {
         self.answer = self.view.show(egui).map(|(mode, path)| match mode {
-            folder::DialogMode::Open => Event::Opened(super::platform::read(&path)),
-            folder::DialogMode::Save => Event::SaveTo(path),
+            folder::DialogMode::Open => InputEvent::Opened(super::platform::read(&path)),
+            folder::DialogMode::Save => InputEvent::SaveTo(path),
         });
     }
 }
@@ -47,7 +47,7 @@ impl Dialog {
     }
 
     pub fn ask_to_save(&mut self, suggestion: &Path) {
-        self.answer = Some(Event::SaveTo(suggestion.into()));
+        self.answer = Some(InputEvent::SaveTo(suggestion.into()));
     }
 
     pub fn show(&mut self, _: &egui::Context) {}

@@ -1,4 +1,4 @@
-//! Feeds the window's raw events to egui, and keeps them as [`Event`]s for the screens.
+//! Feeds the window's raw events to egui, and keeps them as [`InputEvent`]s for the screens.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use macroquad::input::{self, utils};
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase, window};
 
 use super::painter::graphics;
-use super::{Button, Event, Key, Modifiers, platform, style};
+use super::{Button, InputEvent, Key, Modifiers, platform, style};
 
 /// What the wheel reports for one notch.
 const NOTCH: f32 = if cfg!(target_arch = "wasm32") {
@@ -23,7 +23,7 @@ const ZOOM_A_NOTCH: f64 = 1.15;
 pub(super) struct Gui {
     egui: EguiMq,
     subscriber: usize,
-    events: Vec<Event>,
+    events: Vec<InputEvent>,
     pointer: DVec2,
     modifiers: Modifiers,
     /// The keys that are down, so that they can be let go when the window loses the focus.
@@ -59,7 +59,7 @@ impl Gui {
     }
 
     /// What has happened since the last frame, and the modifiers that it leaves down.
-    pub fn poll(&mut self) -> (Vec<Event>, Modifiers) {
+    pub fn poll(&mut self) -> (Vec<InputEvent>, Modifiers) {
         // egui-miniquad reports the screen's density only when it changes.
         let context = self.context();
         if context.native_pixels_per_point().is_none() {
@@ -69,7 +69,7 @@ impl Gui {
         }
         let subscriber = self.subscriber;
         utils::repeat_all_miniquad_input(self, subscriber);
-        self.events.extend(platform::arrivals().into_iter().map(Event::Opened));
+        self.events.extend(platform::arrivals().into_iter().map(InputEvent::Opened));
         (std::mem::take(&mut self.events), self.modifiers)
     }
 
@@ -132,27 +132,27 @@ impl EventHandler for Gui {
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
         self.egui.mouse_motion_event(x, y);
         let at = self.points(x, y);
-        self.events.push(Event::Moved { at, by: at - std::mem::replace(&mut self.pointer, at) });
+        self.events.push(InputEvent::Moved { at, by: at - std::mem::replace(&mut self.pointer, at) });
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
         self.egui.mouse_wheel_event(x / NOTCH, y / NOTCH);
         let factor = libm::pow(ZOOM_A_NOTCH, (y / NOTCH).into());
-        self.events.push(Event::Navigated { at: self.pointer, shift: DVec2::ZERO, factor });
+        self.events.push(InputEvent::Navigated { at: self.pointer, shift: DVec2::ZERO, factor });
     }
 
     fn mouse_button_down_event(&mut self, button: Button, x: f32, y: f32) {
         if button != Button::Unknown {
             self.mouse_motion_event(x, y);
             self.egui.mouse_button_down_event(button, x, y);
-            self.events.push(Event::Pressed { button, at: self.pointer, modifiers: self.modifiers });
+            self.events.push(InputEvent::Pressed { button, at: self.pointer, modifiers: self.modifiers });
         }
     }
 
     fn mouse_button_up_event(&mut self, button: Button, x: f32, y: f32) {
         if button != Button::Unknown {
             self.egui.mouse_button_up_event(button, x, y);
-            self.events.push(Event::Released { button, at: self.points(x, y), modifiers: self.modifiers });
+            self.events.push(InputEvent::Released { button, at: self.points(x, y), modifiers: self.modifiers });
         }
     }
 
@@ -165,11 +165,11 @@ impl EventHandler for Gui {
         if !self.pinching && (self.fingers.len() > 1 || phase == TouchPhase::Cancelled) {
             self.pinching = true;
             self.egui.mouse_button_up_event(Button::Left, -1.0, -1.0);
-            self.events.push(Event::Cancelled);
+            self.events.push(InputEvent::Cancelled);
         }
         match (phase, before, self.pinch()) {
             (TouchPhase::Moved, Some((from, narrow)), Some((at, wide))) => {
-                self.events.push(Event::Navigated { at, shift: at - from, factor: wide / narrow });
+                self.events.push(InputEvent::Navigated { at, shift: at - from, factor: wide / narrow });
             }
             _ if self.pinching => self.pinching = !self.fingers.is_empty(),
             (TouchPhase::Started, ..) => self.mouse_button_down_event(Button::Left, x, y),
@@ -185,7 +185,7 @@ impl EventHandler for Gui {
     fn key_down_event(&mut self, key: Key, held: KeyMods, repeat: bool) {
         let held = self.note_modifiers(key, held, true);
         self.egui.key_down_event(key, held);
-        self.events.push(Event::KeyDown { key, modifiers: self.modifiers, repeat });
+        self.events.push(InputEvent::KeyDown { key, modifiers: self.modifiers, repeat });
         if !self.keys.contains(&key) {
             self.keys.push(key);
         }
@@ -194,7 +194,7 @@ impl EventHandler for Gui {
     fn key_up_event(&mut self, key: Key, held: KeyMods) {
         let held = self.note_modifiers(key, held, false);
         self.egui.key_up_event(key, held);
-        self.events.push(Event::KeyUp { key });
+        self.events.push(InputEvent::KeyUp { key });
         self.keys.retain(|&down| down != key);
     }
 

@@ -19,7 +19,7 @@ pub(crate) struct Modifiers {
 
 /// Something that the user did. Places are in points; a lone finger is the left button.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Event {
+pub(crate) enum InputEvent {
     Pressed {
         button: Button,
         at: DVec2,
@@ -60,7 +60,7 @@ pub(crate) enum Event {
 /// This frame's events that are meant for the arena, and the state that they leave.
 #[derive(Debug, Default)]
 pub(crate) struct Input {
-    pub events: Vec<Event>,
+    pub events: Vec<InputEvent>,
     /// Where the pointer is, unless it is busy with a panel.
     pub pointer: Option<DVec2>,
     pub modifiers: Modifiers,
@@ -85,7 +85,7 @@ impl Input {
     /// How many times it did so.
     pub fn presses(&self, key: Key) -> usize {
         let presses = self.events.iter().filter(|event| {
-            matches!(**event, Event::KeyDown { key: down, modifiers, repeat: false } if down == key && !modifiers.command)
+            matches!(**event, InputEvent::KeyDown { key: down, modifiers, repeat: false } if down == key && !modifiers.command)
         });
         presses.count()
     }
@@ -95,17 +95,17 @@ impl Input {
         let before = *camera;
         let pans = |button| button != Button::Left;
         let first_change = self.events.iter().find_map(|event| match *event {
-            Event::Pressed { button, .. } if pans(button) => Some(false),
-            Event::Released { button, .. } if pans(button) => Some(true),
+            InputEvent::Pressed { button, .. } if pans(button) => Some(false),
+            InputEvent::Released { button, .. } if pans(button) => Some(true),
             _ => None,
         });
         let mut panning = first_change.unwrap_or(self.is_held(Button::Right) || self.is_held(Button::Middle));
         for event in &self.events {
             match *event {
-                Event::Pressed { button, .. } if pans(button) => panning = true,
-                Event::Released { button, .. } if pans(button) => panning = false,
-                Event::Moved { by, .. } if panning => camera.pan(by),
-                Event::Navigated { at, shift, factor } => {
+                InputEvent::Pressed { button, .. } if pans(button) => panning = true,
+                InputEvent::Released { button, .. } if pans(button) => panning = false,
+                InputEvent::Moved { by, .. } if panning => camera.pan(by),
+                InputEvent::Navigated { at, shift, factor } => {
                     camera.pan(shift);
                     camera.zoom_at(at, factor);
                 }
@@ -116,25 +116,25 @@ impl Input {
     }
 
     /// Starts a frame with those of `events` that egui, as last laid out, has no claim on.
-    pub(super) fn admit(&mut self, events: Vec<Event>, capture: &EguiCapture<'_>) {
+    pub(super) fn admit(&mut self, events: Vec<InputEvent>, capture: &EguiCapture<'_>) {
         self.events = events;
         self.events.retain(|event| match *event {
-            Event::Pressed { button, at, .. } => !capture.place(at) && self.buttons.insert(button),
-            Event::Released { button, .. } => self.buttons.remove(&button),
-            Event::Cancelled => self.buttons.remove(&Button::Left),
-            Event::Moved { at, .. } => {
+            InputEvent::Pressed { button, at, .. } => !capture.place(at) && self.buttons.insert(button),
+            InputEvent::Released { button, .. } => self.buttons.remove(&button),
+            InputEvent::Cancelled => self.buttons.remove(&Button::Left),
+            InputEvent::Moved { at, .. } => {
                 let free = !self.buttons.is_empty() || !(capture.place(at) || capture.egui.is_using_pointer());
                 self.pointer = free.then_some(at);
                 free
             }
-            Event::Navigated { at, .. } => !capture.place(at),
-            Event::KeyDown { key, .. } => {
+            InputEvent::Navigated { at, .. } => !capture.place(at),
+            InputEvent::KeyDown { key, .. } => {
                 let free = !capture.key(key);
                 self.keys.extend(free.then_some(key));
                 free
             }
-            Event::KeyUp { key } => self.keys.remove(&key),
-            Event::Opened(_) | Event::SaveTo(_) => true,
+            InputEvent::KeyUp { key } => self.keys.remove(&key),
+            InputEvent::Opened(_) | InputEvent::SaveTo(_) => true,
         });
     }
 }
@@ -173,10 +173,10 @@ mod tests {
     fn drag(button: Button, from: DVec2, to: DVec2) -> Input {
         let modifiers = Modifiers::default();
         let events = vec![
-            Event::Moved { at: from, by: from },
-            Event::Pressed { button, at: from, modifiers },
-            Event::Moved { at: to, by: to - from },
-            Event::Released { button, at: to, modifiers },
+            InputEvent::Moved { at: from, by: from },
+            InputEvent::Pressed { button, at: from, modifiers },
+            InputEvent::Moved { at: to, by: to - from },
+            InputEvent::Released { button, at: to, modifiers },
         ];
         let mut input = Input::default();
         input.admit(
@@ -189,7 +189,9 @@ mod tests {
     #[test]
     fn a_drag_belongs_to_whatever_it_started_on() {
         assert_eq!(drag(Button::Left, ON_ARENA, ON_PANEL).events.len(), 4);
-        assert!(drag(Button::Left, ON_PANEL, ON_ARENA).events.iter().all(|event| matches!(event, Event::Moved { .. })));
+        assert!(
+            drag(Button::Left, ON_PANEL, ON_ARENA).events.iter().all(|event| matches!(event, InputEvent::Moved { .. }))
+        );
     }
 
     #[test]

@@ -17,7 +17,7 @@ use self::requests::Requests;
 use super::feel::Feel;
 use super::hud::{self, Notice};
 use super::pacer::Pacer;
-use super::{Button, Event, Frame, Route, Screen, Transition};
+use super::{Button, Frame, InputEvent, Route, Screen, Transition};
 use crate::draw::{Camera, Canvas, Look, Stage, palette};
 use crate::gallery::{self, BundledLevel};
 use crate::game::puzzle::{Attempt, Ending, Level, Moves, Trajectory};
@@ -185,7 +185,7 @@ impl Puzzle {
     /// After a loss, or when the player reaches for a piece in the middle of a run.
     fn is_time_to_retry(&self, frame: &Frame<'_>, requests: &Requests) -> bool {
         let pressed =
-            frame.input.events.iter().any(|event| matches!(event, Event::Pressed { button: Button::Left, .. }));
+            frame.input.events.iter().any(|event| matches!(event, InputEvent::Pressed { button: Button::Left, .. }));
         let impatient = pressed || requests.fire;
         match self.round.attempt.ending() {
             Some(Ending::Lost) => impatient || self.round.ended_for > RETRY_DELAY,

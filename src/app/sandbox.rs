@@ -3,6 +3,7 @@
 //! The work itself is the [`Workbench`]'s. This screen draws it, turns input into its commands, and keeps only what
 //! belongs to the view.
 
+mod annotation;
 mod bars;
 mod command;
 mod drafts;
@@ -36,7 +37,7 @@ use self::pointer::Press;
 use self::tool::Tool;
 use self::view::View;
 use super::comparison::ComparisonView;
-use super::{Button, Event, Frame, Route, Screen, Transition, platform};
+use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Canvas, Look};
 use crate::editor::PaletteItem;
 use crate::scene::Shot;
@@ -145,17 +146,17 @@ impl Sandbox {
         for (index, event) in input.events.iter().enumerate() {
             match *event {
                 // Each move of a drag is an edit in the replay, so only the last of a burst is taken.
-                Event::Moved { .. } if matches!(input.events.get(index + 1), Some(Event::Moved { .. })) => {}
-                Event::Moved { at, .. } => self.pointer_moved(at),
-                Event::Pressed { button: Button::Left, modifiers, .. } => self.pointer_pressed(modifiers.shift),
-                Event::Released { button: Button::Left, .. } => self.pointer_released(),
-                Event::Cancelled => self.cancel_press(),
-                Event::KeyDown { key, modifiers, repeat } => {
+                InputEvent::Moved { .. } if matches!(input.events.get(index + 1), Some(InputEvent::Moved { .. })) => {}
+                InputEvent::Moved { at, .. } => self.pointer_moved(at),
+                InputEvent::Pressed { button: Button::Left, modifiers, .. } => self.pointer_pressed(modifiers.shift),
+                InputEvent::Released { button: Button::Left, .. } => self.pointer_released(),
+                InputEvent::Cancelled => self.cancel_press(),
+                InputEvent::KeyDown { key, modifiers, repeat } => {
                     let command = Command::for_key(key, modifiers).filter(|command| !repeat || command.repeats());
                     command.into_iter().for_each(|command| self.perform(command, frame));
                 }
-                Event::Opened(ref file) => self.bench.open_file(file),
-                Event::SaveTo(ref path) => self.bench.save_to(path),
+                InputEvent::Opened(ref file) => self.bench.open_file(file),
+                InputEvent::SaveTo(ref path) => self.bench.save_to(path),
                 _ => {}
             }
             self.take_messages();

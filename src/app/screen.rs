@@ -48,13 +48,13 @@ impl Frame<'_> {
         bounds(self.egui.available_rect())
     }
 
-    /// Lets the user pick a file with one of these extensions. It arrives as [`Event::Opened`](super::Event::Opened).
+    /// Lets the user pick a file with one of these extensions. It arrives as [`InputEvent::Opened`](super::InputEvent::Opened).
     pub fn ask_to_open(&mut self, extensions: &'static [&'static str]) {
         self.dialog.ask_to_open(extensions);
     }
 
     /// Lets the user say where to save, starting from `suggestion`, whose extension is kept. The answer arrives as
-    /// [`Event::SaveTo`](super::Event::SaveTo).
+    /// [`InputEvent::SaveTo`](super::InputEvent::SaveTo).
     pub fn ask_to_save(&mut self, suggestion: &std::path::Path) {
         self.dialog.ask_to_save(suggestion);
     }

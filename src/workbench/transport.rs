@@ -91,12 +91,16 @@ impl Transport {
         self.scorecards.iter().flatten().map(|scorecard| &scorecard.head)
     }
 
+    /// Ghosts that are already flying stay where they are.
     pub fn set_ghosts(&mut self, on: bool, recording: &Recording) -> Result<(), SimulationError> {
         let play = recording.play();
         let models = ModelSpec::BUILT_IN;
         let flies = |model: &&ModelSpec| **model != play.model && suits(model, recording.scene());
-        let start = |model| Playhead::start_under(play, model).map(Keyframed::new);
-        self.ghosts = None;
+        let mut old = self.ghosts.take().unwrap_or_default();
+        let start = |model| match old.iter().position(|ghost| ghost.head.simulation.model() == model) {
+            Some(index) => Ok(old.swap_remove(index)),
+            None => Playhead::start_under(play, model).map(Keyframed::new),
+        };
         self.ghosts = on.then(|| models.iter().filter(flies).map(start).collect()).transpose()?;
         self.jumped.extend(1..=models.len());
         self.deal_scorecards(play)
@@ -122,11 +126,16 @@ impl Transport {
         Ok(())
     }
 
-    /// Starts the ghosts and the scorecards afresh, for another play or another lead.
-    pub fn restart(&mut self, recording: &Recording) -> Result<(), SimulationError> {
+    /// Drops the ghosts' and the scorecards' runs, which are of a play that has been replaced.
+    pub fn clear_runs(&mut self) {
+        self.ghosts.iter_mut().for_each(Vec::clear);
+        self.scorecards.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Starts whichever ghosts and scorecards a new lead needs.
+    pub fn follow(&mut self, recording: &Recording) -> Result<(), SimulationError> {
         self.pause.take_if(|pause| *pause == Pause::AfterError);
         self.jumped.push(0);
-        self.scorecards.iter_mut().for_each(Vec::clear);
         self.set_ghosts(self.has_ghosts(), recording)
     }
 
@@ -145,7 +154,7 @@ impl Transport {
             self.jumped.push(0);
         }
         for (index, ghost) in self.ghosts.iter_mut().flatten().enumerate() {
-            if !run_up.contains(&ghost.head.tick()) {
+            if !run_up.contains(&ghost.head.tick()) || self.jumped.contains(&(1 + index)) {
                 ghost.jump_towards(*run_up.start());
                 self.jumped.push(1 + index);
             }

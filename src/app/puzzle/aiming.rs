@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::dial::{self, Dial, DialInput};
 use super::requests::Requests;
-use crate::app::{Button, Event, Frame, Key};
+use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::puzzle::{Aim, Attempt, Level, quantize_angle};
 use crate::geometry::heading;
@@ -59,23 +59,23 @@ impl Aiming {
         }
     }
 
-    fn follow(&mut self, event: &Event, camera: Camera, level: &Level) {
+    fn follow(&mut self, event: &InputEvent, camera: Camera, level: &Level) {
         let cannon_at =
             |at: DVec2| level.cannons().iter().position(|gun| camera.to_screen(gun.position).distance(at) < REACH);
         match *event {
-            Event::Pressed { button: Button::Left, at, .. } => {
+            InputEvent::Pressed { button: Button::Left, at, .. } => {
                 self.drawn = true;
                 match cannon_at(at) {
                     Some(cannon) => self.chosen = cannon,
                     None => self.point(at, camera, level),
                 }
             }
-            Event::Moved { at, .. } if cannon_at(at).is_none() => self.point(at, camera, level),
-            Event::Released { button: Button::Left, at, .. } => {
+            InputEvent::Moved { at, .. } if cannon_at(at).is_none() => self.point(at, camera, level),
+            InputEvent::Released { button: Button::Left, at, .. } => {
                 let fires = std::mem::take(&mut self.drawn) && cannon_at(at).is_none();
                 self.shot = fires.then(|| self.aim()).or(self.shot);
             }
-            Event::Cancelled => self.drawn = false,
+            InputEvent::Cancelled => self.drawn = false,
             _ => {}
         }
     }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::dial::{self, Dial, DialInput};
 use super::requests::Requests;
-use crate::app::{Button, Event, Frame, Key};
+use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::puzzle::{Level, Placement, quantize_angle};
 use crate::geometry::{direction, heading, nearest_on_segment};
@@ -84,24 +84,26 @@ impl Placing {
             Some(Placement::snapped(self.chosen, (center + by).clamp(-room, room), quantize_angle(angle + turn)));
     }
 
-    fn follow(&mut self, event: &Event, camera: Camera, level: &Level) {
+    fn follow(&mut self, event: &InputEvent, camera: Camera, level: &Level) {
         match (event, self.grab, self.pieces[self.chosen]) {
-            (&Event::Pressed { button: Button::Left, at, .. }, ..) => self.pick_up(camera.to_world(at), camera, level),
-            (&Event::Pressed { button: Button::Right, at, .. }, ..) => {
+            (&InputEvent::Pressed { button: Button::Left, at, .. }, ..) => {
+                self.pick_up(camera.to_world(at), camera, level)
+            }
+            (&InputEvent::Pressed { button: Button::Right, at, .. }, ..) => {
                 if let Some(placement) = self.piece_at(camera.to_world(at), camera, level) {
                     self.pieces[placement.piece] = None;
                 }
             }
-            (&Event::Moved { at, .. }, Some(Grab::Body(offset)), Some(held)) => {
+            (&InputEvent::Moved { at, .. }, Some(Grab::Body(offset)), Some(held)) => {
                 self.nudge(camera.to_world(at) - offset - held.center, 0.0, level);
             }
-            (&Event::Moved { at, .. }, Some(Grab::Knob(offset)), Some(held)) => {
+            (&InputEvent::Moved { at, .. }, Some(Grab::Knob(offset)), Some(held)) => {
                 self.nudge(DVec2::ZERO, heading(camera.to_world(at) - held.center) - offset - held.angle, level);
             }
-            (&Event::Navigated { factor, .. }, _, Some(_)) if factor != 1.0 => {
+            (&InputEvent::Navigated { factor, .. }, _, Some(_)) if factor != 1.0 => {
                 self.nudge(DVec2::ZERO, (factor - 1.0).signum(), level);
             }
-            (Event::Released { .. } | Event::Cancelled, ..) => self.grab = None,
+            (InputEvent::Released { .. } | InputEvent::Cancelled, ..) => self.grab = None,
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 pub(super) use guides::Guides;
 
-use super::overlay::{caption, knob};
+use super::annotation::{caption, knob};
 use super::tool::Tool;
 use crate::draw::{Canvas, Dash, Pen, palette};
 use crate::editor::{Protractor, Ruler, figure};

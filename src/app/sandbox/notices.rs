@@ -100,7 +100,7 @@ impl Notices {
         let area = Area::new(Id::new(("news", &news.text))).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
         let shown = area.interactable(news.offer.is_some()).show(egui, |ui| news.card(ui, free.width() - 90.0));
         if !shown.response.contains_pointer() || news.offer.is_none() {
-            news.seconds_left -= f64::from(egui.input(|input| input.stable_dt.min(0.1)));
+            news.seconds_left -= f64::from(egui.input(|input| input.unstable_dt.min(0.5)));
         }
         let accepted = news.offer.filter(|_| shown.inner);
         self.news.take_if(|news| news.seconds_left <= 0.0 || accepted.is_some());

@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::Sandbox;
+use super::annotation::{KNOB_RADIUS, caption, knob};
 use super::pointer::{Gesture, Press};
 use super::tool::Tool;
-use crate::draw::{Aabb, Align, Canvas, Color, Dash, Pen, moment, palette, scenery};
+use crate::draw::{Aabb, Canvas, Dash, Pen, moment, palette, scenery};
 use crate::editor::{Grip, ItemIndex, forecast, item, sample_shots};
 use crate::geometry::Pose;
 use crate::scene::{Item, Kind, Shot};
@@ -14,9 +15,7 @@ use crate::workbench::ItemId;
 const SELECTED: Pen = Pen::new(palette::ACCENT, 2.0);
 const HOVERED: Pen = Pen::new(palette::TEXT, 2.0);
 /// Sizes in points.
-const KNOB_RADIUS: f64 = 5.5;
 const SOURCE_RING_RADIUS: f64 = 13.0;
-const TEXT_SIZE: f64 = 14.0;
 const MIN_GRID_GAP: f64 = 12.0;
 
 impl Sandbox {
@@ -156,30 +155,5 @@ pub(super) fn grid(canvas: &mut Canvas, arena: DVec2, mut step: f64) {
             let middle = axis * f64::from(line) * step;
             canvas.line(middle - reach, middle + reach, pen);
         }
-    }
-}
-
-/// A point that can be dragged.
-pub(super) fn knob(canvas: &mut Canvas, at: DVec2, color: Color) {
-    let camera = canvas.camera();
-    canvas.disc(at, camera.units(KNOB_RADIUS + 1.5), palette::BACKDROP);
-    canvas.disc(at, camera.units(KNOB_RADIUS), color);
-}
-
-/// Lines of text on a plate above and right of `at`, kept in view. The first has `color`; the rest are muted.
-pub(super) fn caption(canvas: &mut Canvas, at: DVec2, lines: &[String], color: Color) {
-    const PADDING: f64 = 7.0;
-    const LINE: f64 = TEXT_SIZE + 4.0;
-    const MEAN_LETTER: f64 = 0.48 * TEXT_SIZE;
-    let camera = canvas.camera();
-    let letters = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let size = DVec2::new(letters as f64 * MEAN_LETTER + 2.0 * PADDING, lines.len() as f64 * LINE + PADDING);
-    let wanted = camera.to_screen(at) + DVec2::new(12.0, -10.0 - size.y);
-    let corner = wanted.min(camera.viewport.max - size).max(camera.viewport.min);
-    let plate = Aabb { min: corner, max: corner + size }.corners().map(|corner| camera.to_world(corner));
-    canvas.fill(plate, palette::BACKDROP.faded(0.85));
-    for (row, line) in lines.iter().enumerate() {
-        let start = camera.to_world(corner + DVec2::new(PADDING, PADDING / 2.0 + (row as f64 + 0.5) * LINE));
-        canvas.aligned_text(line, start, Align::Left, TEXT_SIZE, if row == 0 { color } else { palette::MUTED });
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::app::{Button, Event, Frame, Key};
+use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::shield::{Controls, Player};
 
@@ -28,12 +28,14 @@ impl Steering {
         let mut raise = frame.input.pressed(Key::Space);
         for event in &frame.input.events {
             match *event {
-                Event::Pressed { button: Button::Left, .. } => self.lead = Some(player.position),
-                Event::Moved { at, by } => {
+                InputEvent::Pressed { button: Button::Left, .. } => self.lead = Some(player.position),
+                InputEvent::Moved { at, by } => {
                     self.lead = self.lead.map(|lead| lead + camera.to_world(at) - camera.to_world(at - by));
                 }
-                Event::Released { button: Button::Left, .. } | Event::Cancelled => raise |= self.lead.take().is_some(),
-                Event::Pressed { button: Button::Right, .. } => raise = true,
+                InputEvent::Released { button: Button::Left, .. } | InputEvent::Cancelled => {
+                    raise |= self.lead.take().is_some()
+                }
+                InputEvent::Pressed { button: Button::Right, .. } => raise = true,
                 _ => {}
             }
         }

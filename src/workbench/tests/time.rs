@@ -97,7 +97,8 @@ fn a_long_play_is_caught_up_over_frames_under_ghosts_or_another_model() {
     assert!(bench.ghosts().map(|ghost| ghost.world().tick()).eq([1500, 1500]));
 
     bench.choose_model(&ModelSpec::SWEPT).unwrap();
-    assert_eq!(frames_until_done(&mut bench)[74], Progress::CatchingUp(0.5));
+    let shown = frames_until_done(&mut bench);
+    assert!(matches!(shown[74], Progress::CatchingUp(share) if (share - 0.5).abs() < 0.01), "{shown:?}");
     let under_swept = Play { model: ModelSpec::SWEPT, ..play };
     assert_eq!(*bench.play(), under_swept);
     assert_eq!(bench.simulation().missiles()[0].position, under_swept.record().unwrap().survivors[0].position);

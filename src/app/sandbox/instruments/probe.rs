@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::app::sandbox::overlay::{caption, knob};
+use crate::app::sandbox::annotation::{caption, knob};
 use crate::draw::{Canvas, Pen, palette};
 use crate::editor::figure;
 use crate::scene::{Scene, Zone};
