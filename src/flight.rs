@@ -161,12 +161,12 @@ impl Flight {
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.target {
             EventTarget::Reflector(hit) => {
-                let CastResult::Contact { surface, homeward } = hit.result() else {
+                let CastResult::Contact { surface, reversals } = hit.result() else {
                     return self.depart(missile, time, world, scope);
                 };
                 let index = hit.reflector();
                 (
-                    Impact::on_collider(world.collider(index), surface, homeward, &missile, time, world),
+                    Impact::on_collider(world.collider(index), surface, reversals, &missile, time, world),
                     Object::Reflector(index),
                 )
             }

@@ -1,12 +1,16 @@
 //! Plane geometry that knows nothing of scenes. Every function gives the same bits on every platform.
 
+#![allow(dead_code)]
+
 mod aabb;
 mod angle;
 mod grid_spec;
 mod motion;
+mod nearest;
 mod outline;
 mod path;
 mod perpendicular;
+mod polyline;
 mod rectangle;
 mod reflect;
 mod roots;
@@ -18,8 +22,8 @@ pub(crate) mod tolerance;
 pub(crate) use aabb::Aabb;
 pub(crate) use angle::{direction, heading, turn_between};
 pub(crate) use grid_spec::GridSpec;
-pub(crate) use motion::{Motion, Pose};
-pub use outline::Nearest;
+pub(crate) use motion::{Motion, Pose, Reversals};
+pub use nearest::Nearest;
 pub(crate) use outline::Outline;
 pub(crate) use path::Path;
 pub(crate) use perpendicular::nearest_on_segment;
@@ -27,6 +31,6 @@ pub use perpendicular::{distance_to_line, perpendicular_foot};
 pub use rectangle::Rectangle;
 pub use reflect::reflect_by_doubling;
 pub(crate) use roots::first_descent;
-pub(crate) use shape_cast::ShapeCast;
+pub(crate) use shape_cast::{Cast, ShapeCast};
 pub(crate) use spinning_cast::SpinningCast;
 pub(crate) use surface::Surface;

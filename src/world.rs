@@ -126,7 +126,7 @@ impl World {
     /// If the scene has no such reflector.
     pub fn surface_velocity(&self, reflector: u32, point: DVec2, time: f64) -> DVec2 {
         let motion = &self.collider(reflector).motion;
-        motion.velocity_of(point - motion.pose(time).origin, motion.leg_at(time).homeward)
+        motion.velocity_of(point - motion.pose(time).origin, motion.leg_at(time).reversals)
     }
 
     /// The outward normal of what a bounce was off; for other events, the missile's heading.

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use glam::{BVec2, DVec2};
 
-use crate::geometry::ShapeCast;
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
+use crate::geometry::{Reversals, ShapeCast};
 use crate::scene::{Arena, Edges};
 use crate::world::{CastResult, Layer, Proxy, Space};
 
@@ -154,7 +154,9 @@ impl PackedHit {
         let code = match result {
             CastResult::PlainDisc => PLAIN_DISC,
             CastResult::LookAgain => LOOK_AGAIN,
-            CastResult::Contact { surface, homeward } => surface << 1 | u32::from(homeward),
+            CastResult::Contact { surface, reversals } => {
+                surface << 2 | u32::from(reversals.spin) << 1 | u32::from(reversals.drift)
+            }
         };
         Self(u64::from(reflector) << 32 | u64::from(code))
     }
@@ -169,7 +171,10 @@ impl PackedHit {
         match self.0 as u32 {
             PLAIN_DISC => CastResult::PlainDisc,
             LOOK_AGAIN => CastResult::LookAgain,
-            code => CastResult::Contact { surface: code >> 1, homeward: code & 1 == 1 },
+            code => CastResult::Contact {
+                surface: code >> 2,
+                reversals: Reversals { drift: code & 1 != 0, spin: code & 2 != 0 },
+            },
         }
     }
 }

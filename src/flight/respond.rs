@@ -4,6 +4,7 @@
 
 use glam::DVec2;
 
+use crate::geometry::Reversals;
 use crate::geometry::tolerance::{
     CREEP, HOP_TIME, MIN_BOWL_ANGLE, MIN_EXIT, SETTLED_EXIT, SOFT_LANDING, SOFT_RADII_A_SECOND, SQUARE_ON,
 };
@@ -34,15 +35,15 @@ impl Impact {
     pub fn on_collider(
         collider: &Collider,
         surface: u32,
-        homeward: bool,
+        reversals: Reversals,
         missile: &Missile,
         time: f64,
         world: &World,
     ) -> Self {
         let (surface, motion) = (&collider.surfaces[surface as usize], &collider.motion);
-        let (pose, rate) = (motion.pose(time), motion.spin.to_radians());
+        let (pose, rate) = (motion.pose(time), motion.turn_rate(reversals).to_radians());
         let arm = missile.position - pose.origin;
-        let surface_velocity = motion.velocity_of(arm, homeward);
+        let surface_velocity = motion.velocity_of(arm, reversals);
         let centrifugal_and_coriolis =
             arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
         Self {

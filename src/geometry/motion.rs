@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::direction;
 
-/// A drift, which may go to and fro, and a spin.
+/// A drift and a spin, either of which may go to and fro.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Motion {
     /// What it spins about, at time 0.
@@ -14,13 +14,39 @@ pub(crate) struct Motion {
     pub period: Option<f64>,
     /// Degrees a second.
     pub spin: f64,
+    /// The degrees after which the spin reverses.
+    pub swing: Option<f64>,
 }
 
-/// A stretch of time in which the drift does not change.
+/// A stretch of time in which neither the drift nor the spin changes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
-    pub homeward: bool,
+    pub reversals: Reversals,
     pub end: f64,
+}
+
+/// Which parts of a motion are on their way back.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Reversals {
+    pub drift: bool,
+    pub spin: bool,
+}
+
+/// How long something that goes there and back in `period` has net gone forward by `time`.
+#[inline]
+fn to_and_fro(period: Option<f64>, time: f64) -> f64 {
+    period.map_or(time, |period| (time % period).min(period - time % period))
+}
+
+/// Whether it is then on its way back, and when it next turns round.
+fn half_period_at(period: Option<f64>, time: f64) -> (bool, f64) {
+    let Some(period) = period else { return (false, f64::INFINITY) };
+    let half = period / 2.0;
+    let mut number = (time / half).floor();
+    if (number + 1.0) * half <= time {
+        number += 1.0;
+    }
+    (number % 2.0 == 1.0, (number + 1.0) * half)
 }
 
 impl Motion {
@@ -31,31 +57,42 @@ impl Motion {
 
     #[inline]
     pub fn pose(&self, time: f64) -> Pose {
-        let drifted = self.period.map_or(time, |period| (time % period).min(period - time % period));
-        let axis = if self.spin == 0.0 { DVec2::X } else { direction(self.spin * time) };
-        Pose { origin: self.pivot + self.velocity * drifted, axis }
+        let axis = if self.spin == 0.0 { DVec2::X } else { direction(self.angle(time)) };
+        Pose { origin: self.pivot + self.velocity * to_and_fro(self.period, time), axis }
+    }
+
+    /// The degrees that it has turned by `time`.
+    #[inline]
+    pub fn angle(&self, time: f64) -> f64 {
+        self.spin * to_and_fro(self.swing_period(), time)
+    }
+
+    #[inline]
+    fn swing_period(&self) -> Option<f64> {
+        self.swing.filter(|_| self.spin != 0.0).map(|swing| 2.0 * swing / self.spin.abs())
     }
 
     /// The leg that is under way at `time`, or starts then.
     pub fn leg_at(&self, time: f64) -> Leg {
-        let Some(period) = self.period else { return Leg { homeward: false, end: f64::INFINITY } };
-        let half = period / 2.0;
-        let mut number = (time / half).floor();
-        if (number + 1.0) * half <= time {
-            number += 1.0;
-        }
-        Leg { homeward: number % 2.0 == 1.0, end: (number + 1.0) * half }
+        let [drift, spin] = [self.period, self.swing_period()].map(|period| half_period_at(period, time));
+        Leg { reversals: Reversals { drift: drift.0, spin: spin.0 }, end: drift.1.min(spin.1) }
     }
 
     #[inline]
-    pub fn drift(&self, homeward: bool) -> DVec2 {
-        if homeward { -self.velocity } else { self.velocity }
+    pub fn drift(&self, reversals: Reversals) -> DVec2 {
+        if reversals.drift { -self.velocity } else { self.velocity }
+    }
+
+    /// Degrees a second.
+    #[inline]
+    pub fn turn_rate(&self, reversals: Reversals) -> f64 {
+        if reversals.spin { -self.spin } else { self.spin }
     }
 
     /// The velocity of the part that is at `arm` from the pivot.
     #[inline]
-    pub fn velocity_of(&self, arm: DVec2, homeward: bool) -> DVec2 {
-        self.drift(homeward) + arm.perp() * self.spin.to_radians()
+    pub fn velocity_of(&self, arm: DVec2, reversals: Reversals) -> DVec2 {
+        self.drift(reversals) + arm.perp() * self.turn_rate(reversals).to_radians()
     }
 
     /// The greatest speed of any part within `reach` of the pivot.

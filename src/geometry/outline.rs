@@ -1,12 +1,17 @@
 //! The shape of a solid: how far a point is from it, and which surfaces it is made of.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
+use super::polyline::Polyline;
 use super::surface::{Sector, Side, Surface};
-use super::{Aabb, direction, nearest_on_segment};
+use super::tolerance::{BROAD_PHASE_ROUNDINGS, SAME_INSTANT};
+use super::{Aabb, Cast, Nearest, direction, nearest_on_segment};
 
-/// A solid's shape, about its pivot.
+/// A solid's shape, about its middle.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outline {
     /// Between two radii; filled if `inner` is not over 0.
@@ -17,32 +22,8 @@ pub(crate) enum Outline {
     Wall { end: DVec2, half_width: f64 },
     /// Within `half_width` of an arc that runs counter-clockwise from one of its `ends` to the other.
     Arc { radius: f64, sector: Sector, ends: [DVec2; 2], half_width: f64 },
-}
-
-/// How a point stands to a reflector.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Nearest {
-    /// The distance to the solid; negative inside it.
-    pub distance: f64,
-    /// The solid's outward normal at its nearest point.
-    pub normal: DVec2,
-    /// What the trigger rule aims at: the centre of a curved face, or else the foot of the perpendicular on an edge.
-    pub aim: DVec2,
-}
-
-impl Nearest {
-    /// To the band between two radii about the origin, which is filled if `inner` is not over 0.
-    #[inline(always)]
-    pub(crate) fn on_band(point: DVec2, inner: f64, outer: f64) -> Self {
-        let from_center = point.length();
-        let outward = if from_center > 0.0 { point / from_center } else { DVec2::X };
-        if inner > 0.0 && inner - from_center > from_center - outer {
-            Self { distance: inner - from_center, normal: -outward, aim: DVec2::ZERO }
-        } else {
-            Self { distance: from_center - outer, normal: outward, aim: DVec2::ZERO }
-        }
-    }
+    /// A free polygon or a chain.
+    Polyline(Arc<Polyline>),
 }
 
 impl Outline {
@@ -55,13 +36,26 @@ impl Outline {
         Self::Arc { radius, sector: Sector::new(direction(angle), direction(span / 2.0)), ends, half_width }
     }
 
-    /// The distance from the pivot to its farthest point.
+    /// A filled, simple polygon whose points run counter-clockwise.
+    pub fn free_polygon(points: Vec<DVec2>) -> Self {
+        Self::Polyline(Polyline::new(points, true, true, 0.0).into())
+    }
+
+    /// Joined walls with round joints.
+    pub fn chain(points: Vec<DVec2>, closed: bool, half_width: f64) -> Self {
+        Self::Polyline(Polyline::new(points, closed, false, half_width).into())
+    }
+
+    /// The distance from its middle to its farthest point.
     pub fn reach(&self) -> f64 {
         match self {
             Self::Ring { outer, .. } => *outer,
             Self::Polygon { outer, .. } => outer.iter().map(|corner| corner.length()).fold(0.0, f64::max),
             Self::Wall { end, half_width } => end.length() + half_width,
             Self::Arc { radius, half_width, .. } => radius + half_width,
+            Self::Polyline(line) => {
+                line.points.iter().map(|point| point.length()).fold(0.0, f64::max) + line.half_width
+            }
         }
     }
 
@@ -71,6 +65,7 @@ impl Outline {
             Self::Polygon { outer, .. } => outer.iter().copied().fold(Aabb::EMPTY, Aabb::including),
             Self::Wall { end, half_width } => Aabb { min: -end.abs(), max: end.abs() }.grown(*half_width),
             Self::Ring { .. } | Self::Arc { .. } => Aabb::around(DVec2::ZERO, self.reach()),
+            Self::Polyline(line) => line.bounds(),
         }
     }
 
@@ -78,6 +73,7 @@ impl Outline {
     pub fn nearest(&self, point: DVec2) -> Nearest {
         match *self {
             Self::Ring { inner, outer } => Nearest::on_band(point, inner, outer),
+            Self::Polyline(ref line) => line.nearest(point),
             Self::Polygon { ref inner, ref outer } => {
                 let to_outer = nearest_on_loop(point, outer);
                 let to_inner = (!inner.is_empty()).then(|| nearest_on_loop(point, inner));
@@ -90,10 +86,7 @@ impl Outline {
             }
             Self::Wall { end, half_width } => {
                 let (foot, distance) = nearest_on_segment(point, -end, end);
-                let normal = away_from_edge(point, foot, -end, end);
-                // The wall's skin lies the same way as its middle line. Whichever is farther shows that way better.
-                let aim = if distance < half_width / 2.0 { foot + normal * half_width } else { foot };
-                Nearest { distance: distance - half_width, normal, aim }
+                Nearest::on_wall(foot, distance, away_from_edge(point, foot, -end, end), half_width)
             }
             Self::Arc { radius, sector, half_width, .. } if sector.holds(point) => {
                 Nearest::on_band(point, radius - half_width, radius + half_width)
@@ -114,39 +107,65 @@ impl Outline {
         };
         match *self {
             Self::Ring { inner, outer } => both_sides(inner, outer, Sector::WHOLE).collect(),
+            Self::Polyline(ref line) => line.surfaces.as_slice().into(),
             Self::Polygon { ref inner, ref outer } => {
                 let faces = edges(outer).map(|(from, to)| Surface::face(from, to, 0.0));
                 let corners = edges(outer).zip(outer.iter().cycle().skip(2)).map(|((from, at), &to)| {
                     let [before, after] = [at - from, to - at].map(|edge| -edge.normalize_or(DVec2::X).perp());
                     let middle = (before + after).normalize_or(before);
-                    corner(at, 0.0, Sector::new(middle, DVec2::new(middle.dot(after), middle.perp_dot(after))))
+                    Surface::corner(at, 0.0, Sector::new(middle, DVec2::new(middle.dot(after), middle.perp_dot(after))))
                 });
                 faces.chain(corners).chain(edges(inner).map(|(from, to)| Surface::face(to, from, 0.0))).collect()
             }
             Self::Wall { end, half_width } => {
                 let along = end.normalize_or(DVec2::X);
-                let [ahead, behind] = [cap(end, along, half_width), cap(-end, -along, half_width)];
+                let [ahead, behind] = [Surface::cap(end, along, half_width), Surface::cap(-end, -along, half_width)];
                 if end == DVec2::ZERO {
                     return smallvec![ahead, behind];
                 }
                 smallvec![Surface::face(-end, end, half_width), Surface::face(end, -end, half_width), ahead, behind]
             }
             Self::Arc { radius, sector, ends: [first, last], half_width } => {
-                let caps =
-                    [cap(first, -first.perp() / radius, half_width), cap(last, last.perp() / radius, half_width)];
+                let caps = [
+                    Surface::cap(first, -first.perp() / radius, half_width),
+                    Surface::cap(last, last.perp() / radius, half_width),
+                ];
                 both_sides(radius - half_width, radius + half_width, sector).chain(caps).collect()
             }
         }
     }
-}
 
-fn corner(center: DVec2, radius: f64, sector: Sector) -> Surface {
-    Surface::Round { center, radius, side: Side::Outside, sector: sector.overlapping_seams() }
-}
-
-/// The half disc that ends a wall or an arc.
-fn cap(center: DVec2, outward: DVec2, radius: f64) -> Surface {
-    corner(center, radius, Sector::new(outward, DVec2::Y))
+    /// The first of its `surfaces` that `cast` meets, and when. At the same instant, the first in the list wins.
+    /// `surfaces` are its own, moved by `center`.
+    #[inline]
+    pub fn first_impact(
+        &self,
+        surfaces: &[Surface],
+        center: DVec2,
+        cast: &impl Cast,
+        max_time: f64,
+    ) -> Option<(f64, u32)> {
+        let mut first: Option<(f64, u32)> = None;
+        let mut try_all = |indices: Range<u32>| {
+            for index in indices {
+                let (soonest, earlier) = first.map_or((f64::INFINITY, false), |(after, other)| (after, index < other));
+                let bar =
+                    if earlier { (soonest * (1.0 + SAME_INSTANT)).next_up() } else { soonest * (1.0 - SAME_INSTANT) };
+                let after = cast.time_of_impact(&surfaces[index as usize], max_time.min(bar));
+                first = after.filter(|&after| after < bar).map(|after| (after, index)).or(first);
+            }
+            first.map_or(f64::INFINITY, |(after, _)| after * (1.0 + SAME_INSTANT))
+        };
+        if let Self::Polyline(line) = self {
+            let circle = cast.circle();
+            let radius = circle.radius + circle.depth() + BROAD_PHASE_ROUNDINGS * circle.rounding;
+            let chord = |from, to| cast.chord(from, to).moved(-center);
+            line.surfaces_along(radius, max_time.min(circle.horizon), chord, try_all);
+        } else {
+            try_all(0..surfaces.len() as u32);
+        }
+        first
+    }
 }
 
 fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {

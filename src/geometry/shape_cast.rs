@@ -8,7 +8,33 @@ use super::surface::{Side, Surface};
 use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
 use super::{Aabb, Path};
 
-/// A circle on a path.
+/// A circle on a path, as a surface sees it.
+pub(crate) trait Cast {
+    /// Its radius, horizon and rounding.
+    fn circle(&self) -> &ShapeCast;
+
+    /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `max_time`, which
+    /// has no effect on the bits of what it finds.
+    fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64>;
+
+    /// Its path between two times, straightened.
+    fn chord(&self, from: f64, to: f64) -> Chord;
+}
+
+/// A straight stand-in for a stretch of a path, which is never more than `error` from it at the same time.
+pub(crate) struct Chord {
+    pub start: DVec2,
+    pub velocity: DVec2,
+    pub error: f64,
+}
+
+impl Chord {
+    pub(super) fn moved(self, offset: DVec2) -> Self {
+        Self { start: self.start + offset, ..self }
+    }
+}
+
+/// A circle on a line or a parabola.
 ///
 /// Only an approach counts as a contact. One that starts touching a surface and approaching it meets it at time 0;
 /// one that starts deeper passes through. Nothing is ever nudged.
@@ -47,28 +73,6 @@ impl ShapeCast {
     #[inline]
     pub(super) fn depth(&self) -> f64 {
         TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
-    }
-
-    /// When it meets `surface`. The answer may lie past the horizon, and the search may give up past `max_time`, which
-    /// has no effect on the bits of what it finds.
-    #[inline]
-    pub fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
-        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
-        match *surface {
-            Surface::Face { middle, normal, .. } => {
-                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
-            }
-            Surface::Round { center, radius, side, .. } => {
-                let reach = radius + side.sign() * self.radius;
-                match (self.path.is_straight(), side) {
-                    _ if reach <= 0.0 => None,
-                    (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
-                    (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
-                    (false, _) if !self.passes(center, reach, max_time) => None,
-                    (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
-                }
-            }
-        }
     }
 
     /// When it closes a `gap` to an endless flat surface, if it is no deeper than `depth` behind it.
@@ -165,6 +169,39 @@ impl ShapeCast {
             (early, early_gap) = (late, late_gap);
         }
         None
+    }
+}
+
+impl Cast for ShapeCast {
+    fn circle(&self) -> &Self {
+        self
+    }
+
+    #[inline]
+    fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
+        match *surface {
+            Surface::Face { middle, normal, .. } => {
+                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
+            }
+            Surface::Round { center, radius, side, .. } => {
+                let reach = radius + side.sign() * self.radius;
+                match (self.path.is_straight(), side) {
+                    _ if reach <= 0.0 => None,
+                    (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
+                    (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
+                    (false, _) if !self.passes(center, reach, max_time) => None,
+                    (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn chord(&self, from: f64, to: f64) -> Chord {
+        let (path, span) = (self.path, if self.path.is_straight() { 0.0 } else { to - from });
+        let error = path.acceleration.length() * span * span / 8.0;
+        Chord { start: path.at(from), velocity: path.velocity_at(from + span / 2.0), error }
     }
 }
 

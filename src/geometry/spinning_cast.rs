@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::roots::falling_root;
+use super::shape_cast::Chord;
 use super::surface::{Side, Surface};
 use super::tolerance::UNSEEN_GRAZE;
-use super::{Pose, ShapeCast, direction};
+use super::{Cast, Pose, ShapeCast, direction};
 
 /// A cast as seen from something that spins about the origin.
 ///
@@ -37,8 +38,38 @@ impl SpinningCast {
         }
     }
 
-    /// When it meets `surface`, before the horizon. The search may give up past `max_time`.
-    pub fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+    /// The circle's centre and velocity in the spinning frame.
+    fn seen_at(&self, time: f64) -> (DVec2, DVec2) {
+        let pose = Pose { origin: DVec2::ZERO, axis: direction(self.turned + self.spin * time) };
+        let point = self.cast.path.at(time);
+        (pose.unturn(point), pose.unturn(self.cast.path.velocity_at(time) - point.perp() * self.spin.to_radians()))
+    }
+
+    /// How long the gap is sure to stay on its side of zero, give or take an unseen graze.
+    fn safe_step(&self, surface: &Surface, gap: f64, rate: f64) -> f64 {
+        let (mut room, mut growth) = if gap > 0.0 { (gap, rate) } else { (-gap, -rate) };
+        let mut curvature = self.top_acceleration;
+        if let Surface::Round { radius, side, .. } = *surface
+            && (gap > 0.0) == (side == Side::Inside)
+        {
+            // Within a circle the distance has a kink at the centre; its square has none.
+            let reach = radius + side.sign() * self.cast.radius;
+            let from_center = (reach - room) / reach;
+            (room, growth) = (room * (1.0 + from_center) / 2.0, growth * from_center);
+            curvature += self.top_speed * self.top_speed / reach;
+        }
+        let room = room + UNSEEN_GRAZE * self.cast.depth();
+        let root = (growth * growth + 2.0 * curvature * room).sqrt();
+        if growth > 0.0 { (growth + root) / curvature } else { 2.0 * room / (root - growth) }
+    }
+}
+
+impl Cast for SpinningCast {
+    fn circle(&self) -> &ShapeCast {
+        &self.cast
+    }
+
+    fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
         if matches!(*surface, Surface::Round { radius, side: Side::Inside, .. } if radius <= self.cast.radius) {
             return None;
         }
@@ -68,28 +99,9 @@ impl SpinningCast {
         }
     }
 
-    /// The circle's centre and velocity in the spinning frame.
-    fn seen_at(&self, time: f64) -> (DVec2, DVec2) {
-        let pose = Pose { origin: DVec2::ZERO, axis: direction(self.turned + self.spin * time) };
-        let point = self.cast.path.at(time);
-        (pose.unturn(point), pose.unturn(self.cast.path.velocity_at(time) - point.perp() * self.spin.to_radians()))
-    }
-
-    /// How long the gap is sure to stay on its side of zero, give or take an unseen graze.
-    fn safe_step(&self, surface: &Surface, gap: f64, rate: f64) -> f64 {
-        let (mut room, mut growth) = if gap > 0.0 { (gap, rate) } else { (-gap, -rate) };
-        let mut curvature = self.top_acceleration;
-        if let Surface::Round { radius, side, .. } = *surface
-            && (gap > 0.0) == (side == Side::Inside)
-        {
-            // Within a circle the distance has a kink at the centre; its square has none.
-            let reach = radius + side.sign() * self.cast.radius;
-            let from_center = (reach - room) / reach;
-            (room, growth) = (room * (1.0 + from_center) / 2.0, growth * from_center);
-            curvature += self.top_speed * self.top_speed / reach;
-        }
-        let room = room + UNSEEN_GRAZE * self.cast.depth();
-        let root = (growth * growth + 2.0 * curvature * room).sqrt();
-        if growth > 0.0 { (growth + root) / curvature } else { 2.0 * room / (root - growth) }
+    fn chord(&self, from: f64, to: f64) -> Chord {
+        let (start, span) = (self.seen_at(from).0, to - from);
+        let velocity = if span > 0.0 { (self.seen_at(to).0 - start) / span } else { DVec2::ZERO };
+        Chord { start, velocity, error: self.top_acceleration * span * span / 8.0 }
     }
 }

@@ -46,7 +46,7 @@ impl Sector {
     }
 
     /// A little wider, for a corner whose neighbours hide the extra.
-    pub(super) fn overlapping_seams(self) -> Self {
+    fn overlapping_seams(self) -> Self {
         Self { edge: self.edge.rotate(DVec2::new(1.0, SEAM_OVERLAP)), ..self }
     }
 
@@ -62,6 +62,32 @@ impl Surface {
     pub(super) fn face(from: DVec2, to: DVec2, lift: f64) -> Self {
         let normal = -(to - from).normalize_or(DVec2::X).perp();
         Self::Face { middle: from.midpoint(to) + normal * lift, normal, half_length: from.distance(to) / 2.0 }
+    }
+
+    /// The round of a corner or a joint, which reaches a little under the faces beside it.
+    pub(super) fn corner(center: DVec2, radius: f64, sector: Sector) -> Self {
+        Self::Round { center, radius, side: Side::Outside, sector: sector.overlapping_seams() }
+    }
+
+    /// The half disc that ends a wall or an arc.
+    pub(super) fn cap(center: DVec2, outward: DVec2, radius: f64) -> Self {
+        Self::corner(center, radius, Sector::new(outward, DVec2::Y))
+    }
+
+    pub fn moved(mut self, offset: DVec2) -> Self {
+        let (Self::Face { middle: point, .. } | Self::Round { center: point, .. }) = &mut self;
+        *point += offset;
+        self
+    }
+
+    /// The part of a wall's face or cap whose normals point to the side that `facing` does.
+    pub fn facing(self, facing: DVec2) -> Option<Self> {
+        let Self::Round { center, radius, sector, .. } = self else {
+            return (self.normal_at(DVec2::ZERO).dot(facing) > 0.0).then_some(self);
+        };
+        // Tilted by more than the seam, so that a shot along the wall's own line passes.
+        let middle = (sector.middle + facing * (1.0 + 3.0 * SEAM_OVERLAP)).normalize();
+        Some(Self::corner(center, radius, Sector::new(middle, DVec2::splat(std::f64::consts::FRAC_1_SQRT_2))))
     }
 
     /// The unit normal, towards the front, under a missile at `point`.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::DVec2;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Position, Scope};
 
-use super::recipe::{Description, Recipe};
-use super::trigger::Trigger;
+use super::recipe::{Description, Recipe, Switch};
+use super::trigger::{Trigger, late_switch};
 use super::{Contact, Model, ModelError, Response, Rule};
 use crate::diagnostic::Complaint;
 use crate::scene::{Choice, Reflector};
@@ -28,11 +28,12 @@ const RETURNS: &str = "return a vector, `#{ velocity: v, position: p }`, or `()`
 #[derive(Clone, PartialEq)]
 pub(super) struct Scripted {
     script: Arc<Script>,
+    late: bool,
 }
 
 impl Scripted {
     pub fn new(script: Script) -> Self {
-        Self { script: script.into() }
+        Self { script: script.into(), late: false }
     }
 
     pub fn source(&self) -> &str {
@@ -45,12 +46,16 @@ impl Recipe for Scripted {
         &self.script.name
     }
 
+    fn switches(&mut self) -> Vec<Switch<'_>> {
+        vec![late_switch(&mut self.late)]
+    }
+
     fn describe(&self) -> Description {
         Description::DEFAULT
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
-        Box::new(Trigger::new(self.script.clone(), 1))
+        Box::new(Trigger::new(self.script.clone(), 1, self.late))
     }
 }
 

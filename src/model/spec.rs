@@ -52,8 +52,11 @@ impl ModelSpec {
     /// The models that have a name of their own, with no switch on.
     pub(crate) const BUILT_IN: [Self; 3] = [Self::TRIGGER, Self::SWEPT, Self::RAPIER];
 
-    /// The trigger, with a Rhai script in place of the doubling rule.
+    /// The trigger, with a Rhai script in place of the doubling rule. A `name` that ends in `+late` has that timing.
     pub fn script(name: &str, source: &str) -> Result<Self, ModelError> {
+        if let Some(name) = name.strip_suffix("+late") {
+            return Self::script(name, source)?.with("late");
+        }
         Ok(Self(AnyRecipe::Script(Scripted::new(Script::compile(name, source)?))))
     }
 

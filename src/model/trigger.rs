@@ -25,15 +25,21 @@ impl Recipe for Remedies {
 
     fn switches(&mut self) -> Vec<Switch<'_>> {
         vec![
+            late_switch(&mut self.late),
             Switch::flag("approach", &mut self.approach, "Bounce only when approaching."),
             Switch::flag("rewind", &mut self.rewind, "Substep back to the surface before bouncing."),
+            Switch::flag(
+                "normal",
+                &mut self.normal,
+                "Take the normal from where it met the surface, and leave it where it is.",
+            ),
             Switch::flag("relative", &mut self.relative, "Reflect the velocity relative to the reflector."),
             Switch::count("substeps", &mut self.substeps, MAX_SUBSTEPS, "Tests in each tick."),
         ]
     }
 
     fn describe(&self) -> Description {
-        let lines = u8::from(self.approach) + u8::from(self.relative) + 2 * u8::from(self.rewind);
+        let lines = u8::from(self.approach) + u8::from(self.relative) + 2 * u8::from(self.rewind || self.normal);
         Description {
             family: Family::Rule,
             effort: (self.substeps, lines),
@@ -43,20 +49,25 @@ impl Recipe for Remedies {
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
-        Box::new(Trigger::new(Arc::new(*self), self.substeps))
+        Box::new(Trigger::new(Arc::new(*self), self.substeps, self.late))
     }
+}
+
+pub(super) fn late_switch(late: &mut bool) -> Switch<'_> {
+    Switch::flag("late", late, "Act on an overlap a tick after it begins, as Godot's bodies and Rapier's sensors do.")
 }
 
 /// The trigger, with the rule that it fires.
 pub(super) struct Trigger<R> {
     rule: Arc<R>,
     substeps: u32,
+    late: bool,
     sleepers: MissileStore<Sleeper>,
 }
 
 impl<R> Trigger<R> {
-    pub fn new(rule: Arc<R>, substeps: u32) -> Self {
-        Self { rule, substeps, sleepers: MissileStore::default() }
+    pub fn new(rule: Arc<R>, substeps: u32, late: bool) -> Self {
+        Self { rule, substeps, late, sleepers: MissileStore::default() }
     }
 }
 
@@ -66,6 +77,8 @@ struct Substep {
     start: f64,
     end: f64,
     dt: f64,
+    /// An overlap is acted on in the step after it begins.
+    late: bool,
 }
 
 impl<R: Rule + 'static> Model for Trigger<R> {
@@ -77,7 +90,7 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
         let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
         for done in 0..self.substeps {
-            let step = Substep { start: boundary(done), end: boundary(done + 1), dt };
+            let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
             self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
             if let Some(before) = before {
@@ -103,6 +116,6 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     }
 
     fn fork(&self) -> Box<dyn Model> {
-        Box::new(Self { rule: self.rule.clone(), substeps: self.substeps, sleepers: self.sleepers.clone() })
+        Box::new(Self { rule: self.rule.clone(), sleepers: self.sleepers.clone(), ..*self })
     }
 }

@@ -50,7 +50,7 @@ impl Reflector {
     }
 
     pub(crate) fn motion(&self) -> Motion {
-        Motion { pivot: self.shape.pivot(), velocity: self.velocity, period: self.period, spin: self.spin }
+        Motion { pivot: self.shape.pivot(), velocity: self.velocity, period: self.period, spin: self.spin, swing: None }
     }
 
     /// What answers for its shape.

@@ -4,8 +4,8 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::{Layer, Missile};
-use crate::geometry::tolerance::{MIN_AIM, ROUNDING, SAME_INSTANT};
-use crate::geometry::{Aabb, Motion, Nearest, Outline, ShapeCast, SpinningCast, Surface};
+use crate::geometry::tolerance::{MIN_AIM, ROUNDING};
+use crate::geometry::{Aabb, Cast, Motion, Nearest, Outline, Reversals, ShapeCast, SpinningCast, Surface};
 use crate::scene::Reflector;
 
 /// How many legs or part-turns one search looks through before it hands back a time to look again.
@@ -58,7 +58,7 @@ pub(crate) enum CastResult {
     /// It meets a [plain disc](Collider::is_plain_disc) in a straight line: the commonest contact, and the cheapest.
     PlainDisc,
     /// It meets a surface, on the way out or home.
-    Contact { surface: u32, homeward: bool },
+    Contact { surface: u32, reversals: Reversals },
     /// Nothing so far, but it is still near.
     LookAgain,
 }
@@ -149,7 +149,7 @@ impl Collider {
     /// `max_time`, which has no effect on the bits of what it finds.
     pub fn cast(&self, cast: &ShapeCast, departure: f64, max_time: f64) -> Option<(f64, CastResult)> {
         if self.motion.spin == 0.0 && self.motion.period.is_none() {
-            return self.contact_in_leg(cast, departure, false, max_time);
+            return self.contact_in_leg(cast, departure, Reversals::default(), max_time);
         }
         let mut flown = 0.0;
         for _ in 0..MAX_SLICES {
@@ -160,7 +160,7 @@ impl Collider {
             let (rest, start) = (cast.after(flown), departure + flown);
             let leg = self.motion.leg_at(start);
             let slice = ShapeCast { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
-            match self.contact_in_leg(&slice, start, leg.homeward, max_time - flown) {
+            match self.contact_in_leg(&slice, start, leg.reversals, max_time - flown) {
                 Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
                 _ => flown += slice.horizon,
             }
@@ -168,28 +168,31 @@ impl Collider {
         Some((flown, CastResult::LookAgain))
     }
 
-    /// The first of its surfaces that `meets` gives a time for. That is told the time past which none is wanted.
+    /// The first of its surfaces that a cast in its own frame meets, and when.
     #[inline]
-    pub fn first_surface(&self, max_time: f64, meets: impl Fn(&Surface, f64) -> Option<f64>) -> Option<(f64, u32)> {
-        self.surfaces.iter().zip(0..).fold(None, |first, (surface, index)| {
-            let soonest = first.map_or(f64::INFINITY, |(after, _)| after * (1.0 - SAME_INSTANT));
-            meets(surface, max_time.min(soonest)).filter(|&after| after < soonest).map(|after| (after, index)).or(first)
-        })
+    pub fn first_impact(&self, cast: &impl Cast, max_time: f64) -> Option<(f64, u32)> {
+        self.outline.first_impact(&self.surfaces, DVec2::ZERO, cast, max_time)
     }
 
-    fn contact_in_leg(&self, cast: &ShapeCast, start: f64, homeward: bool, max_time: f64) -> Option<(f64, CastResult)> {
-        let mut cast = cast.relative_to(self.motion.pose(start).origin, self.motion.drift(homeward));
+    fn contact_in_leg(
+        &self,
+        cast: &ShapeCast,
+        start: f64,
+        reversals: Reversals,
+        max_time: f64,
+    ) -> Option<(f64, CastResult)> {
+        let mut cast = cast.relative_to(self.motion.pose(start).origin, self.motion.drift(reversals));
         if !self.motion.is_still() {
             // The clock's own rounding moves it too.
             cast.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
         }
         let (after, surface) = if self.motion.spin == 0.0 {
-            self.first_surface(max_time, |surface, max_time| cast.time_of_impact(surface, max_time))
+            self.first_impact(&cast, max_time)
         } else {
-            let spinning = SpinningCast::new(cast, (self.motion.spin * start) % 360.0, self.motion.spin);
-            self.first_surface(max_time, |surface, max_time| spinning.time_of_impact(surface, max_time))
+            let spinning = SpinningCast::new(cast, self.motion.angle(start) % 360.0, self.motion.turn_rate(reversals));
+            self.first_impact(&spinning, max_time)
         }?;
-        Some((after, CastResult::Contact { surface, homeward }))
+        Some((after, CastResult::Contact { surface, reversals }))
     }
 
     /// About the time that a cast takes to cross a spinning collider, or the collider to make a part-turn.

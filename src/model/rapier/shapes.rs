@@ -17,6 +17,9 @@ pub(super) fn shape_of(outline: &Outline) -> Option<SharedShape> {
             let [first, last] = ends.map(heading);
             chain(radius, first, (last - first).rem_euclid(360.0), half_width)
         }
+        Outline::Polyline(ref line) => {
+            compound(line.points.windows(2).map(|edge| SharedShape::capsule(edge[0], edge[1], line.half_width)))
+        }
         Outline::Wall { end, half_width } => Some(SharedShape::capsule(-end, end, half_width)),
         Outline::Polygon { ref inner, ref outer } if inner.is_empty() => {
             SharedShape::convex_polyline_unmodified(outer.to_vec())

@@ -5,17 +5,20 @@ use glam::DVec2;
 use crate::geometry::{Path, ShapeCast, reflect_by_doubling};
 use crate::model::{Contact, ModelError, Response, Rule};
 
-/// The doubling rule, with the cheap fixes that are switched on.
+/// The doubling rule, with its timing and the cheap fixes that are switched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::model) struct Remedies {
+    pub late: bool,
     pub approach: bool,
     pub rewind: bool,
+    pub normal: bool,
     pub relative: bool,
     pub substeps: u32,
 }
 
 impl Remedies {
-    pub const NONE: Self = Self { approach: false, rewind: false, relative: false, substeps: 1 };
+    pub const NONE: Self =
+        Self { late: false, approach: false, rewind: false, normal: false, relative: false, substeps: 1 };
 }
 
 impl Rule for Remedies {
@@ -24,8 +27,8 @@ impl Rule for Remedies {
         let frame = if self.relative { contact.surface_velocity } else { DVec2::ZERO };
         let (mut position, mut nearest, incoming) =
             (contact.missile.position, contact.nearest, contact.missile.velocity - frame);
-        if self.rewind {
-            position = rewound(contact, incoming);
+        if self.rewind || self.normal {
+            position = rewound(contact, incoming, if self.late { 2.0 * contact.dt } else { contact.dt });
             nearest = contact.collider.nearest(position, contact.time);
         }
         if self.approach && incoming.dot(nearest.normal) >= 0.0 {
@@ -36,18 +39,19 @@ impl Rule for Remedies {
             let towards_aim = (nearest.aim - position).normalize_or(DVec2::X);
             outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.collider.restitution));
         }
+        let position = if self.rewind { position } else { contact.missile.position };
         Ok(Some(Response { position, velocity: outgoing + frame }))
     }
 }
 
-/// Where the last step's line met the reflector, as that now stands. If it never did, the nearest way out.
-fn rewound(contact: &Contact<'_>, velocity: DVec2) -> DVec2 {
+/// Where the line of the last `seconds` met the reflector, as that now stands. If it never did, the nearest way out.
+fn rewound(contact: &Contact<'_>, velocity: DVec2, seconds: f64) -> DVec2 {
     let (missile, pose) = (contact.missile, contact.collider.motion.pose(contact.time));
-    let origin = pose.to_local(missile.position - velocity * contact.dt);
+    let origin = pose.to_local(missile.position - velocity * seconds);
     let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
     let cast = ShapeCast::new(path, missile.radius, contact.rounding);
-    match contact.collider.first_surface(contact.dt, |surface, max_time| cast.time_of_impact(surface, max_time)) {
-        Some((after, _)) if after <= contact.dt => pose.to_world(path.at(after)),
+    match contact.collider.first_impact(&cast, seconds) {
+        Some((after, _)) if after <= seconds => pose.to_world(path.at(after)),
         _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
     }
 }

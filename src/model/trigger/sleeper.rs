@@ -14,6 +14,8 @@ pub(super) struct Sleeper {
     flight: Flight,
     /// The reflectors that it overlapped at `last_awake`. Asleep, it may leave these but comes to overlap no other.
     overlapping: Indices,
+    /// Under `+late`, the overlaps that began in the last step.
+    pending: Indices,
     last_awake: f64,
 }
 
@@ -32,7 +34,7 @@ impl Sleeper {
     pub fn new(missile: Missile, world: &World) -> Self {
         let mut flight = Flight::new(missile, world.time());
         flight.predict(world, Scope::Edges);
-        Self { flight, overlapping: Indices::new(), last_awake: world.time() }
+        Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
     /// Makes a step, and returns the first time at which another could matter.
@@ -51,11 +53,12 @@ impl Sleeper {
         }
         let arrived = self.flight.at(world, step.end);
         let (mut missile, mut bounced) = (arrived, false);
-        let before = std::mem::replace(&mut self.overlapping, world.overlaps(&missile, step.end));
-        for &reflector in self.overlapping.iter().filter(|reflector| !before.contains(reflector)) {
+        let due =
+            if step.late { std::mem::take(&mut self.pending) } else { self.new_overlaps(&missile, step.end, world) };
+        for reflector in due {
             let contact = Contact::new(&missile, reflector, step.end, step.dt, world);
-            // An earlier response may have moved it clear.
-            if contact.nearest.distance < missile.radius
+            // An earlier response may have moved it clear, which a late one does not ask.
+            if (step.late || contact.nearest.distance < missile.radius)
                 && let Some(Response { position, velocity }) = rule.respond(&contact)?
             {
                 let moved = Missile { position, velocity, ..missile };
@@ -65,8 +68,12 @@ impl Sleeper {
             }
         }
         self.last_awake = step.end;
-        if missile.position != arrived.position {
-            // Put back on a surface, it is clear of it, whichever way that was rounded.
+        // Put back on a surface, it is clear of it, whichever way that was rounded.
+        let was_moved = missile.position != arrived.position;
+        if step.late {
+            let tested = if was_moved { missile.less_touching_depth() } else { missile };
+            self.pending = self.new_overlaps(&tested, step.end, world);
+        } else if was_moved {
             self.overlapping = world.overlaps(&missile.less_touching_depth(), step.end);
         }
         if bounced {
@@ -76,7 +83,19 @@ impl Sleeper {
             self.flight.end();
             return Ok(f64::INFINITY);
         }
-        Ok(self.flight.due().min(step.end + self.safe_sleep(step.end, world)))
+        let sleep = if self.pending.is_empty() { self.safe_sleep(step.end, world) } else { 0.0 };
+        Ok(self.flight.due().min(step.end + sleep))
+    }
+
+    /// Notes what it overlaps at `time`, and returns what it did not before.
+    #[inline(always)]
+    fn new_overlaps(&mut self, missile: &Missile, time: f64, world: &World) -> Indices {
+        let before = std::mem::replace(&mut self.overlapping, world.overlaps(missile, time));
+        let mut new = Indices::new();
+        for &reflector in self.overlapping.iter().filter(|reflector| !before.contains(reflector)) {
+            new.push(reflector);
+        }
+        new
     }
 
     /// Takes in an edit, and says whether it must be awake for the next step. A reflector that is put down on it
@@ -88,6 +107,7 @@ impl Sleeper {
         let now = world.time();
         let missile = self.flight.at_under(change.old_gravity, now);
         change.renumber(Kind::Reflector, &mut self.overlapping);
+        change.renumber(Kind::Reflector, &mut self.pending);
         change.update_zones(&mut self.flight.zones, world);
         if std::mem::replace(&mut self.last_awake, now) != now {
             // The overlaps that ended while it slept, in the world as it was.
