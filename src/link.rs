@@ -1,5 +1,7 @@
-//! A scene inside a link: `PAGE#scene=` and its TOML, deflated, in URL-safe Base64. A browser never sends what follows
-//! the `#` to the server.
+//! What follows the `#` of a link: fields joined by `&`, as in `PAGE#galton&model=swept`. A browser never sends that
+//! part to the server. A long text, such as a scene, is packed: deflated, in URL-safe Base64.
+
+use std::fmt::Display;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::{deflate, inflate};
@@ -7,24 +9,76 @@ use miniz_oxide::{deflate, inflate};
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::scene::limits::MAX_BYTES;
 
-const MARKER: &str = "#scene=";
 /// What messages call a link, in place of a file's name.
 pub(crate) const ORIGIN: &str = "shared link";
 
-/// A link to `page` that carries a scene's `toml`.
-pub(crate) fn share(toml: &str, page: &str) -> String {
-    let packed = deflate::compress_to_vec_zlib(toml.as_bytes(), deflate::CompressionLevel::BestCompression as u8);
-    format!("{}{MARKER}{}", page.split('#').next().unwrap_or_default(), BASE64_URL_SAFE_NO_PAD.encode(packed))
+/// Keys and their values, in order. The first key says what the link opens, and may have no value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Link(Vec<(String, String)>);
+
+impl Link {
+    /// `None` if `address` has no `#`.
+    pub fn parse(address: &str) -> Option<Self> {
+        // Mail wraps long lines.
+        let fragment: String = address.split_once('#')?.1.split_whitespace().collect();
+        let fragment = percent_encoding::percent_decode_str(&fragment).decode_utf8_lossy();
+        let fields = fragment.split('&').map(|field| field.split_once('=').unwrap_or((field, "")));
+        Some(Self(fields.map(|(key, value)| (key.into(), value.into())).collect()))
+    }
+
+    /// The whole link, to `page`.
+    pub fn address(&self, page: &str) -> String {
+        let field =
+            |(key, value): &(String, String)| if value.is_empty() { key.clone() } else { format!("{key}={value}") };
+        let fields: Vec<_> = self.0.iter().map(field).collect();
+        format!("{}#{}", page.split('#').next().unwrap_or_default(), fields.join("&"))
+    }
+
+    pub fn subject(&self) -> &str {
+        self.0.first().map_or("", |(key, _)| key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
+    }
+
+    /// Finite numbers with commas between them; none if there is no such field.
+    pub fn numbers(&self, key: &str) -> Result<Vec<f64>, Diagnostic> {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let numbers = self.get(key).into_iter().flat_map(|list| list.split(',')).map(number);
+        numbers.collect::<Option<_>>().ok_or_else(|| bad_field(key, "write a number, such as 2.5"))
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, Diagnostic> {
+        match self.numbers(key)?[..] {
+            [] => Ok(None),
+            [number] => Ok(Some(number)),
+            _ => Err(bad_field(key, "write one number, such as 2.5")),
+        }
+    }
+
+    /// The text that was [packed](Self::pack) under `key`.
+    pub fn packed(&self, key: &str) -> Option<Result<String, Diagnostic>> {
+        let packed = BASE64_URL_SAFE_NO_PAD.decode(self.get(key)?).ok();
+        let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok());
+        let damaged = || Complaint::new("it is cut short or damaged", "copy the whole link again").about(ORIGIN);
+        Some(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged))
+    }
+
+    /// Adds a field whose value has no `&`, `%` or space.
+    pub fn set(&mut self, key: &str, value: impl Display) {
+        self.0.push((key.into(), value.to_string()));
+    }
+
+    /// Adds a field that holds any text.
+    pub fn pack(&mut self, key: &str, text: &str) {
+        let packed = deflate::compress_to_vec_zlib(text.as_bytes(), deflate::CompressionLevel::BestCompression as u8);
+        self.set(key, BASE64_URL_SAFE_NO_PAD.encode(packed));
+    }
 }
 
-/// The TOML that `link` carries; `None` if it is not such a link.
-pub(crate) fn unpack(link: &str) -> Option<Result<String, Diagnostic>> {
-    // Whitespace is ignored, since mail programs wrap long links.
-    let cargo: String = link.split_once(MARKER)?.1.split_whitespace().collect();
-    let packed = BASE64_URL_SAFE_NO_PAD.decode(cargo).ok();
-    let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok());
-    let damaged = || Complaint::new("it is cut short or damaged", "copy the whole link again").about(ORIGIN);
-    Some(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged))
+pub(crate) fn bad_field(key: &str, remedy: impl Into<String>) -> Diagnostic {
+    Complaint::new(format!("its `{key}` cannot be used"), remedy).about(ORIGIN)
 }
 
 #[cfg(test)]
@@ -33,18 +87,32 @@ mod tests {
 
     use super::*;
 
+    fn scene_in(address: &str) -> Result<String, Diagnostic> {
+        Link::parse(address).unwrap().packed("scene").unwrap()
+    }
+
     proptest! {
         #[test]
         fn a_link_carries_any_text_and_a_cut_one_is_refused(toml in ".{0,400}", cut in 1..8_usize) {
-            let link = share(&toml, "https://example.org/carom/#scene=old");
-            prop_assert!(link.starts_with("https://example.org/carom/#scene=") && link.matches('#').count() == 1);
-            prop_assert_eq!(unpack(&link).unwrap().unwrap(), toml);
-            prop_assert!(unpack(&link[..link.len() - cut]).unwrap().is_err());
+            let mut link = Link::default();
+            link.pack("scene", &toml);
+            let address = link.address("https://example.org/carom/#scene=old");
+            prop_assert!(address.starts_with("https://example.org/carom/#scene=") && address.matches('#').count() == 1);
+            prop_assert_eq!(scene_in(&address).unwrap(), toml);
+            prop_assert!(scene_in(&address[..address.len() - cut]).is_err());
         }
     }
 
     #[test]
     fn a_link_packed_by_another_zlib_opens() {
-        assert_eq!(unpack("#scene=eNoryUzOji9KLElVsFUwNuACACxtBKE").unwrap().unwrap(), "tick_rate = 30\n");
+        assert_eq!(scene_in("#scene=eNoryUzOji9KLElVsFUwNuACACxtBKE").unwrap(), "tick_rate = 30\n");
+    }
+
+    #[test]
+    fn a_link_that_mail_has_wrapped_and_escaped_reads_the_same() {
+        let clean = Link::parse("#pi&model=trigger+substeps=4&view=1,2,3,4").unwrap();
+        assert_eq!(Link::parse("#pi&model=trigger%2Bsub\r\n  steps%3D4&view=1%2C2,3,4\n").as_ref(), Some(&clean));
+        assert_eq!((clean.subject(), clean.get("model")), ("pi", Some("trigger+substeps=4")));
+        assert!(clean.number("view").is_err() && clean.numbers("model").is_err());
     }
 }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub(crate) use difference::{Difference, Tolerance};
+pub(crate) use difference::{Difference, Tolerance, Verifier};
 pub(crate) use keyframes::{Follower, Keyframed};
 pub(crate) use play::{Play, Playhead, Recorder};
 pub(crate) use timeline::{Marks, Timeline};

@@ -6,9 +6,10 @@ use sapp_jsutils::JsObject;
 use serde_json::json;
 
 use crate::app::{self, Route, platform};
+use crate::gallery;
+use crate::link::Link;
 use crate::replay::{Replay, Tolerance};
 use crate::workbench::Source;
-use crate::{gallery, link};
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -22,13 +23,7 @@ pub fn main() -> ExitCode {
 
 /// The scene that an address carries, or names after its `#`; else the demo.
 fn source(address: &str) -> Result<Source, crate::Diagnostic> {
-    match link::unpack(address) {
-        Some(toml) => Source::parse(&toml?, link::ORIGIN, None),
-        None => {
-            let named = address.split_once('#').and_then(|(_, name)| gallery::find(name));
-            Ok(Source::Bundled(named.unwrap_or(gallery::DEMO)))
-        }
-    }
+    Link::parse(address).as_ref().and_then(Source::from_link).unwrap_or(Ok(Source::Bundled(gallery::DEMO)))
 }
 
 /// The page's `carom.verify`: takes a replay's text, runs it again, and answers in JSON as `carom verify` does.

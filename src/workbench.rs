@@ -17,10 +17,13 @@ mod host;
 mod ids;
 mod place;
 mod recording;
+mod replay_check;
+mod share;
 #[cfg(test)]
 mod tests;
 mod transport;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -34,8 +37,9 @@ pub(crate) use self::files::{OpenedFile, SCENE_EXTENSION, Source, Start};
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
-pub(crate) use self::recording::Mismatch;
 use self::recording::Recording;
+pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
+pub(crate) use self::share::{Presentation, ViewSettings};
 use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
 use crate::model::ModelSpec;
@@ -63,6 +67,7 @@ pub(crate) struct Workbench {
     /// Whether anything has changed since the place to reopen was stored.
     place_is_stale: bool,
     messages: Vec<Message>,
+    errors: BTreeMap<Cause, String>,
 }
 
 /// All that belongs to one open scene.
@@ -77,16 +82,23 @@ struct Work {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
     News(String),
-    /// Something is wrong, until [`ErrorCleared`](Self::ErrorCleared).
-    Error(String),
-    ErrorCleared,
     /// The open file has unsaved changes in this draft.
     DraftFound(u32),
-    /// Another scene is open, and looks best with these switches.
-    Opened {
-        exposure: bool,
-        heat: bool,
-    },
+    /// Another scene is open, and is to be seen so.
+    Opened(ViewSettings),
+}
+
+/// What an error is about. Each stays until its own cause has gone, or until it is dismissed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    /// The last attempt to open or save something.
+    Command,
+    /// The scene's file, as it now is on disk.
+    File,
+    Script,
+    /// A model failed on this play.
+    Run,
+    Storage,
 }
 
 /// Why a command was not carried out. It has then changed nothing.
@@ -168,7 +180,22 @@ impl Workbench {
 
     /// Where the open replay parts from what it recorded.
     pub fn mismatch(&self) -> Option<&Mismatch> {
-        self.work.recording.mismatch.as_deref()
+        if let ReplayStatus::Differs(mismatch) = self.replay_check()?.status() { Some(mismatch) } else { None }
+    }
+
+    /// While the play is still a replay that was opened.
+    pub fn replay_check(&self) -> Option<&ReplayCheck> {
+        self.work.recording.check.as_ref()
+    }
+
+    /// The most pressing thing that is wrong.
+    pub fn error(&self) -> Option<&str> {
+        self.errors.values().next().map(String::as_str)
+    }
+
+    /// Takes that error down, and says whether there was one.
+    pub fn dismiss_error(&mut self) -> bool {
+        self.errors.pop_first().is_some()
     }
 
     /// The tick that is on show, or will be once the runs have caught up.
@@ -206,9 +233,18 @@ impl Workbench {
     /// Lets `seconds` of real time pass. It works for as long as `has_time` says so, and then leaves the rest of any
     /// catching up or saving for the next call.
     pub fn advance(&mut self, seconds: f64, has_time: &mut dyn FnMut() -> bool, viewer: &mut dyn Viewer) {
-        let transport = &mut self.transport;
-        if let Err(error) = self.work.recording.drive(|lead| transport.advance(lead, seconds, has_time, viewer)) {
-            self.report(error);
+        let stop = self.replay_check().map(ReplayCheck::end);
+        let advance = |lead: &mut Timeline| self.transport.advance(lead, seconds, stop, has_time, viewer);
+        if let Err(error) = self.work.recording.drive(advance) {
+            self.report(Cause::Run, error);
+        }
+        match self.work.recording.check.as_mut().map(|check| check.advance(has_time)) {
+            Some(Ok(Some(difference))) if !self.is_paused() || self.tick() == self.end() => self.seek(difference),
+            Some(Err(error)) => {
+                self.work.recording.check = None;
+                self.report(Cause::Run, format!("This replay cannot be checked: {error}"));
+            }
+            _ => {}
         }
         self.export_replays(has_time);
     }
@@ -267,9 +303,7 @@ impl Workbench {
 
     /// Goes on under a built-in model, with the same shots and edits, and stops following any script.
     pub fn choose_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
-        if self.script.take().is_some() {
-            self.messages.push(Message::ErrorCleared);
-        }
+        self.drop_script();
         if model == self.model() { Ok(()) } else { self.switch_model(model) }
     }
 
@@ -285,6 +319,11 @@ impl Workbench {
 
     pub fn close_trace(&mut self) {
         self.trace = None;
+    }
+
+    fn drop_script(&mut self) {
+        self.script = None;
+        self.errors.remove(&Cause::Script);
     }
 
     fn switch_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
@@ -351,8 +390,9 @@ impl Workbench {
 
     /// Sets every run to reach `tick` after a change of lead.
     fn follow_recording(&mut self, tick: u64) {
+        self.errors.remove(&Cause::Run);
         if let Err(error) = self.transport.follow(&self.work.recording) {
-            self.report(error);
+            self.report(Cause::Run, error);
         }
         self.place_is_stale = true;
         self.go_to(tick);
@@ -375,7 +415,7 @@ impl Workbench {
         self.messages.push(Message::News(news.to_string()));
     }
 
-    fn report(&mut self, error: impl Display) {
-        self.messages.push(Message::Error(error.to_string()));
+    fn report(&mut self, cause: Cause, error: impl Display) {
+        self.errors.insert(cause, error.to_string());
     }
 }

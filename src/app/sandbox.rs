@@ -17,21 +17,24 @@ mod meshes;
 mod models;
 mod notices;
 mod overlay;
+mod pace;
 mod perform;
 mod picture;
 mod pointer;
+mod replay_bar;
 mod sheet;
 mod tool;
 mod view;
 
 use glam::DVec2;
 
-use self::command::{Command, Panel, Sheet};
+use self::command::{Command, Panel, RunCommand, Sheet};
 use self::drafts::{DraftChoice, DraftSheet};
 use self::gallery::{Gallery, GalleryChoice};
 use self::instruments::Instruments;
 use self::meshes::Meshes;
 use self::notices::Notices;
+use self::pace::PaceMeter;
 use self::picture::Picture;
 use self::pointer::Press;
 use self::tool::Tool;
@@ -41,7 +44,7 @@ use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Canvas, Look};
 use crate::editor::PaletteItem;
 use crate::scene::Shot;
-use crate::workbench::{Message, Refusal, Source, Start, Workbench};
+use crate::workbench::{Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
 
 /// Room under the arena for the hint, in points.
 const HINT_HEIGHT: f64 = 14.0;
@@ -53,6 +56,7 @@ const HOUSEKEEPING_INTERVAL: f64 = 0.3;
 pub(super) struct Sandbox {
     bench: Workbench,
     housekept_at: f64,
+    pace: PaceMeter,
 
     view: View,
     picture: Picture,
@@ -85,6 +89,7 @@ impl Sandbox {
         let scene = bench.scene();
         let mut sandbox = Self {
             housekept_at: 0.0,
+            pace: PaceMeter::default(),
             view: View::new(&scene.arena),
             picture: Picture::default(),
             tool: Tool::Shoot,
@@ -120,23 +125,25 @@ impl Sandbox {
         for message in self.bench.take_messages() {
             match message {
                 Message::News(news) => self.notices.tell(news),
-                Message::Error(error) => self.notices.report(error),
-                Message::ErrorCleared => _ = self.notices.clear_error(),
                 Message::DraftFound(id) => self.notices.offer("Your unsaved changes to this file were kept.", id),
-                Message::Opened { exposure, heat } => self.reset_view(Look { exposure, heat, ..Look::default() }),
+                Message::Opened(view) => self.reset_view(view),
             }
         }
     }
 
     /// Suits the view to a scene that has just opened.
-    fn reset_view(&mut self, look: Look) {
+    fn reset_view(&mut self, ViewSettings { exposure, heat, compare, frame }: ViewSettings) {
         let scene = self.bench.built_scene();
         self.ammunition.radius = PaletteItem::missile_radius(scene.arena.size);
         self.instruments = Instruments::new(scene);
         self.meshes = Meshes::new(scene.arena.size);
-        self.view.fit();
+        self.view.show(frame);
+        if compare {
+            self.panel = Some(Panel::Comparison);
+        }
         self.notices.introduce(&scene.description);
-        (self.picture.stage.look, self.comparison) = (look, ComparisonView::default());
+        (self.picture.stage.look, self.comparison) =
+            (Look { exposure, heat, ..Look::default() }, ComparisonView::default());
         (self.press, self.tool) = (None, Tool::Shoot);
     }
 
@@ -164,15 +171,30 @@ impl Sandbox {
         self.hovering = input.pointer.is_some();
     }
 
+    /// Gives the workbench its share of the frame.
+    fn advance(&mut self, frame: &Frame<'_>) {
+        let bench = &mut self.bench;
+        let time = |bench: &Workbench| (bench.tick() as f64 + bench.between()) * bench.world().dt();
+        let (before, deadline) = (time(bench), platform::now() + FRAME_BUDGET);
+        let is_running = !bench.is_paused() && !matches!(bench.progress(), Some(Progress::CatchingUp(_)));
+        bench.advance(frame.dt, &mut || platform::now() < deadline, &mut self.picture);
+        self.pace.note(frame.now, is_running.then(|| (time(bench) - before).max(0.0) / bench.speed()));
+    }
+
     fn lay_out(&mut self, egui: &egui::Context) {
         self.top_bar(egui);
         self.bottom_bar(egui);
         self.palette(egui);
         self.side_panel(egui);
+        self.asked.extend(replay_bar::show(egui, &self.bench).map(|tick| Command::Run(RunCommand::Seek(tick))));
         self.hint(egui);
         self.selection_card(egui);
         self.comparison.diagram(egui);
         self.notices.show_progress(egui, self.bench.progress());
+        self.pace.slowed_to().into_iter().for_each(|share| notices::show_slowdown(egui, share));
+        if self.bench.error().is_some_and(|error| notices::show_error(egui, error)) {
+            self.bench.dismiss_error();
+        }
         if let Some(draft) = self.notices.show(egui) {
             self.bench.restore(draft);
         }
@@ -226,8 +248,7 @@ impl Screen for Sandbox {
         self.take_messages();
 
         self.picture.update_look(&self.bench, self.tool, (self.panel == Some(Panel::Meshes)).then_some(&self.meshes));
-        let deadline = platform::now() + FRAME_BUDGET;
-        self.bench.advance(frame.dt, &mut || platform::now() < deadline, &mut self.picture);
+        self.advance(frame);
 
         let mut viewport = frame.viewport();
         viewport.max.y -= HINT_HEIGHT;
@@ -238,6 +259,7 @@ impl Screen for Sandbox {
         let Some(route) = self.leaving.take() else { return Transition::Stay };
         // A covered screen gets no frames, and a browser gives no notice of closing.
         self.bench.close();
+        self.pace = PaceMeter::default();
         Transition::Push(route)
     }
 

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use super::compare::TraceArgs;
 use super::{CliResult, input};
 use crate::app::{self, Route};
+use crate::gallery;
+use crate::link::Link;
 use crate::replay::{self, Replay};
 use crate::workbench::{Source, Start};
-use crate::{gallery, link};
 
 const PLAY_EXAMPLES: &str = "\
 Examples:
@@ -70,8 +71,8 @@ pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> CliResult {
 
 fn source(argument: &Path) -> CliResult<Source> {
     let name = argument.to_string_lossy();
-    if let Some(toml) = link::unpack(&name) {
-        return Ok(Source::parse(&toml?, link::ORIGIN, None)?);
+    if let Some(source) = Link::parse(&name).filter(|_| !argument.is_file()).as_ref().and_then(Source::from_link) {
+        return Ok(source?);
     }
     let path = argument.is_file().then(|| argument.to_path_buf());
     match gallery::find(&name) {

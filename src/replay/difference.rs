@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::ops::ControlFlow;
 
 use glam::DVec2;
 
@@ -30,6 +31,8 @@ pub(crate) struct Difference {
     pub gap: Option<f64>,
     /// Where the missile was, or should have been.
     pub place: Option<DVec2>,
+    /// The recorded event and the actual one, where there are such.
+    pub events: [Option<Record>; 2],
 }
 
 impl fmt::Display for Difference {
@@ -47,51 +50,77 @@ impl fmt::Display for Difference {
 impl Replay {
     /// Runs `play`, which is this replay's own or a variation on it, as far as its first difference from the outcome.
     pub fn verify(&self, play: &Play, tolerance: Tolerance) -> Result<Option<Difference>, SimulationError> {
-        let mut pending = PendingEvents::new(&self.events, tolerance);
-        let mut head = Playhead::start(play)?;
-        while head.tick() < play.ticks {
-            head.step(play)?;
-            let now = if head.tick() == play.ticks { f64::INFINITY } else { head.simulation.world().time() };
-            if let Some(difference) = pending.check(&head.records(), head.tick(), now) {
-                return Ok(Some(difference));
+        let mut verifier = Verifier::new(self, play, tolerance)?;
+        loop {
+            if let ControlFlow::Break(difference) = verifier.step(self, play)? {
+                return Ok(difference);
             }
         }
+    }
+}
+
+/// [`Replay::verify`], a tick at a time. Every call must be given the same replay and play.
+#[derive(Clone)]
+pub(crate) struct Verifier {
+    head: Playhead,
+    pending: PendingEvents,
+}
+
+impl Verifier {
+    pub fn new(replay: &Replay, play: &Play, tolerance: Tolerance) -> Result<Self, SimulationError> {
+        Ok(Self { head: Playhead::start(play)?, pending: PendingEvents::new(&replay.events, tolerance) })
+    }
+
+    /// Breaks with the answer, or continues with the tick that it has reached.
+    pub fn step(
+        &mut self,
+        replay: &Replay,
+        play: &Play,
+    ) -> Result<ControlFlow<Option<Difference>, u64>, SimulationError> {
+        let Self { head, pending } = self;
+        if head.tick() < play.ticks {
+            head.step(play)?;
+            let now = if head.tick() == play.ticks { f64::INFINITY } else { head.simulation.world().time() };
+            let difference = pending.check(&replay.events, &head.records(), head.tick(), now);
+            return Ok(difference.map_or(ControlFlow::Continue(head.tick()), |found| ControlFlow::Break(Some(found))));
+        }
         head.do_actions(play)?;
-        let survivors = survivor_difference(&self.survivors, &head.survivors(), play.ticks, tolerance);
-        Ok(survivors.or_else(|| summary_difference(self.summary, head.simulation.summary(), play.ticks)))
+        let survivors = survivor_difference(&replay.survivors, &head.survivors(), play.ticks, pending.tolerance);
+        let summary = || summary_difference(replay.summary, head.simulation.summary(), play.ticks);
+        Ok(ControlFlow::Break(survivors.or_else(summary)))
     }
 }
 
 /// The recorded events that have yet to happen.
-struct PendingEvents<'a> {
-    events: &'a [Record],
-    /// Indices into `events`.
+#[derive(Clone)]
+struct PendingEvents {
+    /// Indices into the replay's events.
     by_missile: BTreeMap<u32, VecDeque<usize>>,
     /// The events before this index are all past their time.
     due: usize,
     tolerance: Tolerance,
 }
 
-impl<'a> PendingEvents<'a> {
-    fn new(events: &'a [Record], tolerance: Tolerance) -> Self {
+impl PendingEvents {
+    fn new(events: &[Record], tolerance: Tolerance) -> Self {
         let mut by_missile: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
         for (index, event) in events.iter().enumerate() {
             by_missile.entry(event.missile).or_default().push_back(index);
         }
-        Self { events, by_missile, due: 0, tolerance }
+        Self { by_missile, due: 0, tolerance }
     }
 
     /// Ticks off one tick's events, and returns the earliest that is wrong, extra or by `now` overdue.
-    fn check(&mut self, actual: &[Record], tick: u64, now: f64) -> Option<Difference> {
+    fn check(&mut self, events: &[Record], actual: &[Record], tick: u64, now: f64) -> Option<Difference> {
         let mut unmatched: Vec<(Option<&Record>, Option<&Record>)> = Vec::new();
         for event in actual {
             let expected = self.by_missile.get_mut(&event.missile).and_then(VecDeque::pop_front);
-            let expected = expected.map(|index| &self.events[index]);
+            let expected = expected.map(|index| &events[index]);
             if !expected.is_some_and(|expected| self.tolerance.accepts_event(expected, event)) {
                 unmatched.push((expected, Some(event)));
             }
         }
-        while let Some(event) = self.events.get(self.due).filter(|event| self.tolerance.is_due(event, tick, now)) {
+        while let Some(event) = events.get(self.due).filter(|event| self.tolerance.is_due(event, tick, now)) {
             if self.by_missile[&event.missile].front().is_some_and(|&next| next <= self.due) {
                 unmatched.push((Some(event), None));
             }
@@ -168,6 +197,7 @@ fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Optio
         actual: actual.map_or_else(|| "no event by then".into(), Record::describe),
         gap: alike.map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers())),
         place: Some(first.position),
+        events: [expected.cloned(), actual.cloned()],
     };
     Some((first.time, difference))
 }
@@ -198,6 +228,7 @@ fn survivor_difference(
         actual: describe(actual),
         gap,
         place,
+        events: [None, None],
     })
 }
 
@@ -210,6 +241,7 @@ fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<D
         actual: describe(actual),
         gap: None,
         place: None,
+        events: [None, None],
     };
     (expected != actual).then(difference)
 }

@@ -110,6 +110,11 @@ impl Recorder {
         Ok(true)
     }
 
+    /// Those so far.
+    pub fn events(&self) -> &[Record] {
+        &self.events
+    }
+
     pub fn share_done(&self) -> f64 {
         self.head.tick() as f64 / self.play.ticks.max(1) as f64
     }

@@ -11,6 +11,20 @@ use crate::sim::{Action, Summary};
 
 impl Display for Replay {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        self.write_around(out, fmt::from_fn(|out| self.events.iter().try_for_each(|event| writeln!(out, "{event}"))))
+    }
+}
+
+impl Display for Record {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Self { tick, missile, kind, object, time, position, velocity } = self;
+        write!(out, "{tick} {missile} {} {} {time:?} {}", kind.name(), Word(object), StateText(*position, *velocity))
+    }
+}
+
+impl Replay {
+    /// Writes the file, with `event_lines` for its events. They are most of the work, which can so be done beforehand.
+    pub fn write_around(&self, out: &mut impl fmt::Write, event_lines: impl Display) -> fmt::Result {
         let play = &self.play;
         writeln!(out, "{SIGNATURE} {VERSION}")?;
         writeln!(out, "model {}\nengine {}\nticks {}", Word(&play.model.to_string()), self.engine, play.ticks)?;
@@ -22,15 +36,7 @@ impl Display for Replay {
         writeln!(out, "\n== actions ==")?;
         play.actions.iter().try_for_each(|(tick, action)| writeln!(out, "{tick} {}", action_text(action)))?;
         writeln!(out, "\n== events ==\n# tick missile kind object time x y vx vy")?;
-        for Record { tick, missile, kind, object, time, position, velocity } in &self.events {
-            writeln!(
-                out,
-                "{tick} {missile} {} {} {time:?} {}",
-                kind.name(),
-                Word(object),
-                StateText(*position, *velocity)
-            )?;
-        }
+        write!(out, "{event_lines}")?;
         writeln!(out, "\n== missiles ==\n# missile x y vx vy")?;
         for &Survivor { missile, position, velocity } in &self.survivors {
             writeln!(out, "{missile} {}", StateText(position, velocity))?;

@@ -38,15 +38,17 @@ impl Document {
         self.has_changes
     }
 
+    pub fn is_edited(&self) -> bool {
+        self.edited
+    }
+
     pub fn mark_edited(&mut self) {
         self.edited = true;
     }
 
     /// Brings the draft up to date with `scene`, or drops it if there is nothing left unsaved.
     pub fn update_draft(&mut self, scene: &Scene, drafts: &mut DraftStore, host: &dyn Host) -> io::Result<()> {
-        if !std::mem::take(&mut self.edited) {
-            return Ok(());
-        }
+        self.edited = false;
         self.has_changes = self.saved.as_ref() != Some(scene);
         if self.has_changes {
             let text = scene.to_toml_keeping(&self.text, "");

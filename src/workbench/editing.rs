@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::history::{Reversal, Step};
 use super::recording::{Change, SetAside};
-use super::{ItemId, Refusal, Selection, Work, Workbench, transport};
+use super::{Cause, ItemId, Refusal, Selection, Work, Workbench, transport};
 use crate::editor::{ItemIndex, Snap, item, pick};
 use crate::geometry::Pose;
 use crate::scene::{Edit, Item, Kind, Scene, Settings};
@@ -191,6 +191,7 @@ impl Workbench {
     fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>, Refusal> {
         let inverses = self.work.recording.edit(self.end(), changes)?;
         self.work.document.mark_edited();
+        self.errors.remove(&Cause::Run);
         self.place_is_stale = true;
         Ok(inverses)
     }

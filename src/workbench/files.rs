@@ -1,16 +1,18 @@
 //! Opening, saving and reloading: scenes, replays, scripts, traces and drafts.
 
+use std::collections::BTreeMap;
 use std::error::Error;
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, Watch};
 use super::drafts::DraftStore;
 use super::recording::Recording;
 use super::transport::{Transport, suits};
-use super::{Draft, Host, Message, Progress, Refusal, Work, Workbench};
+use super::{Cause, Draft, Host, Message, Presentation, Progress, Refusal, ViewSettings, Work, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::gallery::Bundled;
-use crate::link;
+use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Recorder, Replay};
 use crate::scene::{Edit, Scene, Settings};
@@ -40,6 +42,7 @@ pub(crate) enum Source {
         path: Option<PathBuf>,
     },
     Replay(Box<Replay>),
+    Presented(Box<Source>, Box<Presentation>),
     /// Wherever the user last was, or failing that another source.
     Resume(Box<Source>),
 }
@@ -56,10 +59,20 @@ pub(crate) struct OpenedFile {
 /// A replay on its way to a file. No events are kept during play, so the play is run again.
 pub(super) struct ReplayExport {
     recorder: Recorder,
+    /// The text of the recorder's events.
+    event_lines: String,
     path: PathBuf,
 }
 
 impl ReplayExport {
+    /// Makes the next tick, and says whether there was one.
+    fn step(&mut self) -> FileResult<bool> {
+        let written = self.recorder.events().len();
+        let stepped = self.recorder.step()?;
+        self.recorder.events()[written..].iter().try_for_each(|event| writeln!(self.event_lines, "{event}"))?;
+        Ok(stepped)
+    }
+
     pub fn progress(&self) -> Progress {
         Progress::Saving(self.path.clone(), self.recorder.share_done())
     }
@@ -86,7 +99,7 @@ impl Source {
     }
 }
 
-/// Opening. A failure leaves the present work as it is, and is told as a [`Message::Error`].
+/// Opening. A failure leaves the present work as it is, and becomes its [`error`](Workbench::error).
 impl Workbench {
     pub fn new(Start { source, model, script, trace }: Start, host: Box<dyn Host>) -> Self {
         let blank = Recording::of(Play::new(Scene::default(), ModelSpec::TRIGGER, 0)).expect("an empty scene is valid");
@@ -102,6 +115,7 @@ impl Workbench {
             discarded: Vec::new(),
             place_is_stale: false,
             messages: Vec::new(),
+            errors: BTreeMap::new(),
         };
         bench.open(source);
         if let Some(model) = model {
@@ -113,7 +127,6 @@ impl Workbench {
     }
 
     pub fn open(&mut self, source: Source) {
-        self.messages.push(Message::ErrorCleared);
         self.attempt(|bench| match source {
             Source::Scene { scene, text, path } => {
                 bench.open_scene(Document::new(Some((*scene).clone()), text, path, &*bench.host), *scene)?;
@@ -123,7 +136,11 @@ impl Workbench {
                 Ok(())
             }
             Source::Bundled(bundled) => bench.open_bundled(bundled),
-            Source::Replay(replay) => bench.open_replay(&replay),
+            Source::Replay(replay) => bench.open_replay(*replay),
+            Source::Presented(source, presentation) => {
+                bench.open(*source);
+                bench.present(*presentation)
+            }
             Source::Resume(otherwise) => {
                 if bench.resume().is_none() {
                     bench.open(*otherwise);
@@ -131,6 +148,16 @@ impl Workbench {
                 Ok(())
             }
         });
+    }
+
+    /// Opens the scene that a link carries or names, and says whether it does either.
+    pub fn open_link(&mut self, link: &Link) -> bool {
+        let Some(source) = Source::from_link(link) else { return false };
+        match source {
+            Ok(source) => self.open(source),
+            Err(error) => self.report(Cause::Command, error),
+        }
+        true
     }
 
     pub fn open_path(&mut self, path: &Path) {
@@ -142,9 +169,8 @@ impl Workbench {
         let name = file.path.file_name().unwrap_or_default().to_string_lossy();
         let extension = file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let path = self.host.has_files().then(|| file.path.clone());
-        self.attempt(|bench| {
+        self.attempt_for(if extension == "rhai" { Cause::Script } else { Cause::Command }, |bench| {
             let text = file.text.as_deref().map_err(String::as_str)?;
-            bench.messages.push(Message::ErrorCleared);
             match extension.as_str() {
                 "rhai" => {
                     // Watched even if it is broken, so that fixing it is enough.
@@ -166,7 +192,8 @@ impl Workbench {
         let (scene, staging) = (bundled.scene(), &bundled.staging);
         let recording = Recording::of(Play::new(scene.clone(), staging.model.clone(), 0))?;
         let mut document = Document::new(Some(scene), bundled.source.into(), None, &*self.host);
-        (document.bundled, self.script) = (Some(bundled), None);
+        document.bundled = Some(bundled);
+        self.drop_script();
         self.begin(Work::new(recording, document), 0);
         self.set_speed(staging.pace);
         Ok(self.set_ghosts(staging.ghosts)?)
@@ -180,20 +207,19 @@ impl Workbench {
         Ok(())
     }
 
-    /// Opens a replay at its start or, if it no longer verifies, at its first difference.
-    fn open_replay(&mut self, replay: &Replay) -> FileResult {
+    fn open_replay(&mut self, replay: Replay) -> FileResult {
         let recording = Recording::of_replay(replay)?;
         let document = Document::new(Some(recording.scene().clone()), String::new(), None, &*self.host);
-        self.script = None;
+        self.drop_script();
         self.begin(Work::new(recording, document), 0);
-        let Some(difference) = self.mismatch().map(|mismatch| mismatch.difference.clone()) else { return Ok(()) };
-        self.seek(difference.tick);
-        let lines = [
-            format!("This replay {difference}."),
-            format!("recorded: {}", difference.expected),
-            format!("now:      {}", difference.actual),
-        ];
-        Err([&lines[..], &replay.engine_notes(&replay.play, &difference)].concat().join("\n").into())
+        Ok(())
+    }
+
+    fn present(&mut self, Presentation { model, ghosts, speed, view }: Presentation) -> FileResult {
+        self.messages.extend(view.map(Message::Opened));
+        self.set_speed(speed.unwrap_or(self.speed()));
+        model.map_or(Ok(()), |model| self.choose_model(&model))?;
+        Ok(self.set_ghosts(ghosts.unwrap_or(self.has_ghosts()))?)
     }
 
     fn recording_of(&self, scene: Scene) -> FileResult<Recording> {
@@ -213,7 +239,8 @@ impl Workbench {
         self.follow_recording(tick);
         let staging = self.work.document.bundled.map(|bundled| &bundled.staging);
         let (exposure, heat) = staging.map_or((false, false), |staging| (staging.exposure, staging.heat));
-        self.messages.push(Message::Opened { exposure, heat });
+        self.messages.push(Message::Opened(ViewSettings { exposure, heat, ..ViewSettings::default() }));
+        self.errors.remove(&Cause::File);
     }
 
     /// Plays under a script, and sees to it that there is something to watch.
@@ -228,8 +255,14 @@ impl Workbench {
     }
 
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> FileResult) {
+        self.attempt_for(Cause::Command, work);
+    }
+
+    /// The outcome of `work` takes the place of any earlier error with this cause.
+    fn attempt_for(&mut self, cause: Cause, work: impl FnOnce(&mut Self) -> FileResult) {
+        self.errors.remove(&cause);
         if let Err(error) = work(self) {
-            self.report(error);
+            self.report(cause, error);
         }
     }
 }
@@ -255,11 +288,6 @@ impl Workbench {
         &self.drafts.recent
     }
 
-    /// A link to `page` that carries the scene.
-    pub fn link(&self, page: &str) -> String {
-        link::share(&self.built_scene().to_toml_keeping(&self.work.document.text, link::ORIGIN), page)
-    }
-
     pub fn save_to(&mut self, path: &Path) {
         self.attempt(|bench| {
             bench.name_after(path)?;
@@ -270,7 +298,7 @@ impl Workbench {
             bench.work.document.draft = std::mem::replace(&mut bench.work.document, document).draft;
             bench.work.document.mark_edited();
             bench.place_is_stale = true;
-            bench.messages.push(Message::ErrorCleared);
+            bench.errors.remove(&Cause::File);
             bench.tell(format!("Saved {}", path.display()));
             bench.store_work();
             bench.note_recent();
@@ -283,8 +311,8 @@ impl Workbench {
         let play = Play { ticks: self.end(), ..self.play().clone() };
         let path = self.work.document.suggestion(self.built_scene(), replay::EXTENSION);
         match Recorder::new(play) {
-            Ok(recorder) => self.exports.push(ReplayExport { recorder, path }),
-            Err(error) => self.report(error),
+            Ok(recorder) => self.exports.push(ReplayExport { recorder, event_lines: String::new(), path }),
+            Err(error) => self.report(Cause::Command, error),
         }
     }
 
@@ -296,7 +324,7 @@ impl Workbench {
         };
         let (scene, script) = (changed(&mut self.work.document.file), changed(&mut self.script));
         if let Some(path) = scene {
-            self.attempt(|bench| bench.reload(&path));
+            self.attempt_for(Cause::File, |bench| bench.reload(&path));
         }
         if let Some(path) = script {
             self.open_path(&path);
@@ -315,13 +343,15 @@ impl Workbench {
 
     pub(super) fn export_replays(&mut self, has_time: &mut dyn FnMut() -> bool) {
         while let Some(export) = self.exports.first_mut() {
-            let stepped = export.recorder.step();
+            let stepped = export.step();
             if !matches!(stepped, Ok(true)) {
-                let ReplayExport { recorder, path } = self.exports.remove(0);
+                let ReplayExport { recorder, event_lines, path } = self.exports.remove(0);
                 self.attempt(|bench| {
                     stepped?;
                     let path = unused(path, &*bench.host);
-                    bench.host.save(&path, &recorder.finish()?.to_string())?;
+                    let mut text = String::new();
+                    recorder.finish()?.write_around(&mut text, event_lines)?;
+                    bench.host.save(&path, &text)?;
                     let whole_path = std::path::absolute(&path).unwrap_or(path);
                     bench.tell(format!("Saved the play so far as {}", whole_path.display()));
                     Ok(())
@@ -347,7 +377,6 @@ impl Workbench {
     fn reload(&mut self, path: &Path) -> FileResult {
         let (text, name) = (self.host.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
         let scene = Scene::from_toml(&text, &name)?;
-        self.messages.push(Message::ErrorCleared);
         self.update_draft();
         self.work.document.text = text;
         if self.work.document.saved.as_ref() != Some(&scene) {
@@ -404,7 +433,7 @@ impl Workbench {
             Some(previous) => {
                 let (mut work, tick) = *previous;
                 work.document.mark_edited();
-                self.script = None;
+                self.drop_script();
                 self.begin(work, tick);
             }
             None => {
@@ -464,9 +493,11 @@ impl Workbench {
     }
 
     fn update_draft(&mut self) {
-        let Work { recording, document, .. } = &mut self.work;
-        if let Err(error) = document.update_draft(recording.scene(), &mut self.drafts, &*self.host) {
-            self.report(format!("Unsaved work cannot be kept safe, so save it yourself: {error}"));
+        if self.work.document.is_edited() {
+            self.attempt_for(Cause::Storage, |Self { work, drafts, host, .. }| {
+                let kept = work.document.update_draft(work.recording.scene(), drafts, &**host);
+                Ok(kept.map_err(|why| format!("Unsaved work cannot be kept safe, so save it yourself: {why}"))?)
+            });
         }
     }
 }

@@ -1,12 +1,9 @@
 //! A play, the scene that it ends with, and which item is which all along it.
 
-use std::sync::Arc;
-
-use glam::DVec2;
-
 use super::ids::{IdSource, ItemId, ItemIds};
+use super::replay_check::ReplayCheck;
 use crate::model::ModelSpec;
-use crate::replay::{Difference, Play, RecordError, Replay, Timeline, Tolerance};
+use crate::replay::{Play, Replay, Timeline};
 use crate::scene::{Edit, Item, Scene};
 use crate::sim::{Action, SimulationError};
 
@@ -17,7 +14,8 @@ pub(super) struct Recording {
     ids: ItemIds,
     lineage: Lineage,
     shown: Shown,
-    pub mismatch: Option<Arc<Mismatch>>,
+    /// While the play is still the replay that was opened.
+    pub check: Option<ReplayCheck>,
 }
 
 /// Where a play's items and actions came from.
@@ -58,13 +56,6 @@ impl From<Edit> for Change {
     }
 }
 
-/// Where a replay no longer comes out as it was recorded.
-pub(crate) struct Mismatch {
-    pub difference: Difference,
-    /// The missile's recorded path around it, and its path now.
-    pub paths: [Vec<DVec2>; 2],
-}
-
 impl Lineage {
     fn new(scene: &Scene) -> Self {
         let mut source = IdSource::default();
@@ -98,20 +89,17 @@ impl Recording {
         Self::new(Timeline::of(play)?, lineage)
     }
 
-    /// A replay at its start, verified.
-    pub fn of_replay(replay: &Replay) -> Result<Self, RecordError> {
-        let mut recording = Self::new(Timeline::of_replay(replay)?, Lineage::new(&replay.play.scene))?;
+    /// A replay at its start, yet to be checked.
+    pub fn of_replay(replay: Replay) -> Result<Self, SimulationError> {
+        let mut recording = Self::new(Timeline::of_replay(&replay)?, Lineage::new(&replay.play.scene))?;
         recording.set_inherited(Some(replay.play.actions.len()));
-        if let Some(difference) = replay.verify(&replay.play, Tolerance::Exact)? {
-            let paths = replay.paths(&replay.play, &difference)?;
-            recording.mismatch = Some(Arc::new(Mismatch { difference, paths }));
-        }
+        recording.check = Some(ReplayCheck::start(replay)?);
         Ok(recording)
     }
 
     fn new(timeline: Timeline, mut lineage: Lineage) -> Result<Self, SimulationError> {
         let (scene, ids) = lineage.fold(timeline.play())?;
-        let mut recording = Self { timeline, scene, ids, shown: lineage.at_start(), lineage, mismatch: None };
+        let mut recording = Self { timeline, scene, ids, shown: lineage.at_start(), lineage, check: None };
         recording.follow_timeline();
         Ok(recording)
     }
@@ -165,7 +153,7 @@ impl Recording {
 
     /// Adds an action that is no edit, at `tick`, which is the end of the play.
     pub fn append(&mut self, tick: u64, action: Action) -> Result<(), SimulationError> {
-        self.mismatch = None;
+        self.check = None;
         self.drive(|timeline| timeline.append(tick, action))
     }
 
@@ -196,7 +184,7 @@ impl Recording {
     pub fn cut(&mut self, tick: u64) -> Result<usize, SimulationError> {
         let keeps_scene = self.cut_keeps_scene();
         let later = self.drive(|timeline| timeline.cut(tick));
-        self.mismatch = None;
+        self.check = None;
         self.set_inherited(self.lineage.inherited);
         if keeps_scene {
             edits(&later).try_for_each(|edit| self.append(tick, Action::Edit(edit.clone())))?;
@@ -210,7 +198,7 @@ impl Recording {
     pub fn switch_model(&mut self, model: &ModelSpec) -> Result<(), SimulationError> {
         let other = self.timeline.under(model)?;
         self.drive(|timeline| *timeline = other);
-        self.mismatch = None;
+        self.check = None;
         Ok(())
     }
 
@@ -222,7 +210,7 @@ impl Recording {
             ids: self.ids.clone(),
             lineage: self.lineage.clone(),
             shown: self.shown.clone(),
-            mismatch: self.mismatch.clone(),
+            check: self.check.clone(),
         };
         SetAside { recording, tick }
     }

@@ -3,6 +3,7 @@
 mod editing;
 mod files;
 mod nothing_is_lost;
+mod replays_and_links;
 mod time;
 
 use glam::DVec2;
@@ -99,10 +100,5 @@ impl Workbench {
     fn place(&mut self, piece: PaletteItem, from: DVec2, to: DVec2) {
         let drag = Drag::placing(self, piece, from, GRID).unwrap();
         self.drag_along(drag, &[from.midpoint(to), to], GRID);
-    }
-
-    fn errors(&mut self) -> Vec<String> {
-        let errors = self.take_messages().into_iter();
-        errors.filter_map(|message| if let Message::Error(error) = message { Some(error) } else { None }).collect()
     }
 }

@@ -169,11 +169,12 @@ impl Transport {
     }
 
     /// Catches up, and then lets `seconds` of real time pass. Time that `has_time` leaves no room for is dropped, so a
-    /// heavy scene runs slow. An error pauses at the tick before it.
+    /// heavy scene runs slow. It pauses on reaching `stop`, and at the tick before an error.
     pub fn advance(
         &mut self,
         lead: &mut Timeline,
         seconds: f64,
+        stop: Option<u64>,
         has_time: &mut dyn FnMut() -> bool,
         viewer: &mut dyn Viewer,
     ) -> Result<(), SimulationError> {
@@ -186,6 +187,9 @@ impl Transport {
         loop {
             if self.between > 1.0 && self.backlog(lead) == 0 {
                 (self.tick, self.between) = (self.tick + 1, self.between - 1.0);
+                if stop == Some(self.tick) {
+                    self.set_paused(true);
+                }
             }
             if let Err((tick, error)) = self.step_runs(lead, viewer) {
                 self.pause = Some(Pause::AfterError);

@@ -1,10 +1,11 @@
-//! Messages over the foot of the arena: news that fades, and an error that stays until it is fixed or dismissed.
+//! Messages over the arena: news that fades, progress, and an error that stays until it is fixed or dismissed.
 
 use std::fmt::Display;
 
 use egui::{Align2, Area, Context, Frame, Id, ProgressBar, RichText, Ui, vec2};
 
 use super::icon::{self, Icon};
+use crate::study::figure;
 use crate::workbench::Progress;
 
 const NEWS_SECONDS: f64 = 4.0;
@@ -16,7 +17,6 @@ const PROGRESS_DELAY: f64 = 0.15;
 #[derive(Default)]
 pub(super) struct Notices {
     news: Option<News>,
-    error: Option<String>,
     /// When the workbench last had nothing in progress.
     idle_at: f64,
 }
@@ -49,20 +49,11 @@ impl Notices {
         self.news = Some(News { text: text.into(), is_refusal: false, offer: Some(draft), seconds_left: LONG_SECONDS });
     }
 
-    pub fn report(&mut self, error: impl Display) {
-        self.error = Some(error.to_string());
-    }
-
     /// Lets news fade at once, since the player has moved on. An offer stays.
     pub fn fade(&mut self) {
         if let Some(news) = self.news.as_mut().filter(|news| news.offer.is_none()) {
             news.seconds_left = news.seconds_left.min(FADE_SECONDS);
         }
-    }
-
-    /// Takes the error down, and says whether there was one.
-    pub fn clear_error(&mut self) -> bool {
-        self.error.take().is_some()
     }
 
     pub fn show_progress(&mut self, egui: &Context, progress: Option<Progress>) {
@@ -88,13 +79,6 @@ impl Notices {
     /// Returns the draft that the player has asked to restore, if any.
     pub fn show(&mut self, egui: &Context) -> Option<u32> {
         let free = egui.available_rect();
-        if let Some(error) = &self.error {
-            let area =
-                Area::new(Id::new("error")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 12.0));
-            if area.show(egui, |ui| error_card(ui, error, free.width() - 90.0)).inner {
-                self.error = None;
-            }
-        }
         let news = self.news.as_mut()?;
         let foot = free.center_bottom() - vec2(0.0, 40.0);
         let area = Area::new(Id::new(("news", &news.text))).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
@@ -123,6 +107,22 @@ impl News {
 }
 
 /// Returns whether it was dismissed.
+pub(super) fn show_error(egui: &Context, error: &str) -> bool {
+    let free = egui.available_rect();
+    let area = Area::new(Id::new("error")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 12.0));
+    area.show(egui, |ui| error_card(ui, error, free.width() - 90.0)).inner
+}
+
+/// Says that time runs at only this `share` of the speed asked for.
+pub(super) fn show_slowdown(egui: &Context, share: f64) {
+    let corner = egui.available_rect().left_top() + vec2(12.0, 12.0);
+    Area::new(Id::new("slowdown")).fixed_pos(corner).interactable(false).show(egui, |ui| {
+        let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));
+        let label = egui::Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).extend();
+        Frame::popup(ui.style()).inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.add(label));
+    });
+}
+
 fn error_card(ui: &mut Ui, error: &str, width: f32) -> bool {
     let row = |ui: &mut Ui| {
         ui.scope(|ui| {

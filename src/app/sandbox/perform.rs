@@ -8,11 +8,12 @@ use super::drafts::DraftSheet;
 use super::pointer::Gesture;
 use super::tool::Tool;
 use crate::app::{Frame, Route, platform};
-use crate::editor::Snap;
+use crate::editor::{ItemIndex, Snap};
+use crate::link::Link;
 use crate::model::ModelSpec;
+use crate::replay;
 use crate::scene::Scene;
-use crate::workbench::{Refusal, SCENE_EXTENSION, Source, Workbench};
-use crate::{link, replay};
+use crate::workbench::{Refusal, SCENE_EXTENSION, Source, ViewSettings, Workbench};
 
 impl Sandbox {
     pub(super) fn perform(&mut self, command: Command, frame: &mut Frame<'_>) {
@@ -37,7 +38,7 @@ impl Sandbox {
                     self.bench.deselect();
                 }
             }
-            Command::Fit => self.view.fit(),
+            Command::Fit => self.view.show(None),
             Command::Escape => self.escape(),
             Command::Games => self.leaving = Some(Route::Menu),
             Command::TestPlay if self.bench.built_scene().goal.is_some() => {
@@ -96,10 +97,12 @@ impl Sandbox {
             (FileCommand::Restore, _) => self.send(Workbench::restore_previous),
             (FileCommand::Share, _) => {
                 let page = platform::page_address();
-                frame.egui.copy_text(self.bench.link(&page));
+                let (look, compare) = (self.picture.stage.look, self.panel == Some(Panel::Comparison));
+                let view = ViewSettings { exposure: look.exposure, heat: look.heat, compare, frame: self.view.shown() };
+                frame.egui.copy_text(self.bench.link(view).address(&page));
                 self.notices.tell(match page.is_empty() {
                     true => "Copied a link. Paste it into any carom window, or after the address of a hosted one.",
-                    false => "Copied a link to this scene.",
+                    false => "Copied a link to this scene, with its model and view.",
                 });
             }
         }
@@ -132,15 +135,14 @@ impl Sandbox {
 
     /// Adds the items that `text` describes at the pointer or, if it is a link, opens its scene.
     fn paste(&mut self, text: &str) -> Result<(), Refusal> {
-        if let Some(linked) = link::unpack(text) {
-            match linked.and_then(|text| Source::parse(&text, link::ORIGIN, None)) {
-                Ok(source) => self.bench.open(source),
-                Err(error) => self.notices.report(error),
-            }
+        let clip = Scene::from_toml(text, "clipboard");
+        // To TOML, a link with no page before its `#` is a comment.
+        let has_items = clip.as_ref().is_ok_and(|clip| ItemIndex::all(clip).next().is_some());
+        if Link::parse(text).is_some_and(|link| !has_items && self.bench.open_link(&link)) {
             return Ok(());
         }
         let point = if self.hovering { self.target() } else { self.view.camera.center };
-        match Scene::from_toml(text, "clipboard") {
+        match clip {
             Ok(clip) => return self.bench.paste(&clip, point, self.snap()),
             Err(error) => self.notices.refuse(format!("The clipboard holds no part of a scene: {}", error.problem())),
         }
@@ -176,7 +178,7 @@ impl Sandbox {
             self.tool = Tool::Shoot;
         } else if self.bench.has_selection() {
             self.bench.deselect();
-        } else if !self.notices.clear_error() {
+        } else if !self.bench.dismiss_error() {
             self.panel = None;
         }
     }

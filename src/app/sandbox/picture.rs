@@ -100,4 +100,12 @@ fn draw_mismatch(canvas: &mut Canvas, mismatch: &Mismatch) {
             canvas.text(name, end + DVec2::Y * canvas.camera().units(lift), 13.0, pen.color);
         }
     }
+    if let Some(place) = mismatch.difference.place {
+        let radius = canvas.camera().units(16.0);
+        canvas.glow(place, 3.0 * radius, palette::BAD.faded(0.35));
+        canvas.circle(place, radius, Pen::new(palette::BAD, 2.5));
+        for side in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
+            canvas.line(place + side * radius, place + side * 1.5 * radius, Pen::new(palette::BAD, 2.5));
+        }
+    }
 }

@@ -15,23 +15,34 @@ pub(super) struct View {
     pub camera: Camera,
     fitted_zoom: f64,
     steered: bool,
+    /// What to bring into view once the viewport is known.
+    wanted: Option<Aabb>,
 }
 
 impl View {
     pub fn new(arena: &Arena) -> Self {
         let camera = Camera::fitting_arena(arena, Aabb::of_size(DVec2::ONE));
-        Self { camera, fitted_zoom: camera.zoom, steered: false }
+        Self { camera, fitted_zoom: camera.zoom, steered: false, wanted: None }
     }
 
     /// Moves into the part of the window that the panels have left.
     pub fn frame(&mut self, arena: &Arena, viewport: Aabb) {
         let fitted = Camera::fitting_arena(arena, viewport);
         self.fitted_zoom = fitted.zoom;
+        if let Some(wanted) = self.wanted.take() {
+            (self.camera, self.steered) = (Camera::fitting(wanted, viewport), true);
+        }
         self.camera = if self.steered { Camera { viewport, ..self.camera } } else { fitted };
     }
 
-    pub fn fit(&mut self) {
-        self.steered = false;
+    /// Brings a part of the world into view, or with `None` the whole arena.
+    pub fn show(&mut self, part: Option<Aabb>) {
+        (self.steered, self.wanted) = (false, part);
+    }
+
+    /// The part of the world in view, if the player has chosen it.
+    pub fn shown(&self) -> Option<Aabb> {
+        self.steered.then(|| self.camera.visible())
     }
 
     pub fn navigate(&mut self, input: &Input) {

@@ -80,7 +80,7 @@ fn drafts_of_the_released_version_open() {
     bench.restore(1);
     bench.save_to(Path::new("/old/bank.toml"));
     assert_eq!(host.read(Path::new("/old/bank.toml")).unwrap(), RELEASED[1].1);
-    assert_eq!((bench.errors().len(), drafts(&host)), (0, vec!["wall".into()]));
+    assert_eq!((bench.error(), drafts(&host)), (None, vec!["wall".into()]));
 }
 
 #[test]
@@ -129,4 +129,25 @@ fn a_reload_can_be_undone_and_leaves_the_draft_on_offer() {
     let mut other = open_on(&host, Source::unsaved(Scene::default()));
     other.open_path(path);
     assert!(other.take_messages().contains(&Message::DraftFound(1)));
+}
+
+#[test]
+fn each_error_stays_until_its_own_cause_has_gone() {
+    let (host, scene, rule) = (MemoryHost::default(), Path::new("/scene.toml"), Path::new("/rule.rhai"));
+    let mut bench = resumed(&host);
+    let mut change = |path: &Path, text: &str| {
+        let is_new = host.stamp(path).is_none();
+        host.save(path, text).unwrap();
+        if is_new {
+            bench.open_path(path)
+        } else {
+            (0..2).for_each(|_| bench.housekeeping())
+        }
+        bench.error().map(String::from)
+    };
+    assert_eq!(change(scene, ""), None);
+    assert!(change(rule, "fn bounce(").unwrap().contains("rule.rhai"));
+    assert!(change(scene, "tick_rat = 3").unwrap().contains("tick_rat"));
+    assert!(change(scene, "tick_rate = 30").unwrap().contains("rule.rhai"));
+    assert_eq!(change(rule, "fn bounce(contact) { -contact.velocity }"), None);
 }

@@ -162,7 +162,7 @@ proptest! {
                 bench.catch_up();
                 check_runs(&bench);
             }
-            prop_assert_eq!(bench.errors(), [""; 0]);
+            prop_assert_eq!(bench.error(), None);
         }
     }
 }

@@ -224,13 +224,13 @@ fn a_failing_rule_pauses_before_its_error_and_a_fixed_one_goes_on() {
     let mut bench = bench_with(three_circles());
     bench.open_file(&rule("fn bounce(contact) { throw \"no\" }"));
     bench.shoot();
-    assert_eq!(bench.errors(), [""; 0]);
+    assert_eq!(bench.error(), None);
     bench.advance(1.0, &mut || true, &mut ());
     bench.catch_up();
-    assert_eq!((bench.errors().len(), bench.is_paused(), bench.simulation().summary().bounces), (1, true, 0));
+    assert_eq!((bench.error().is_some(), bench.is_paused(), bench.simulation().summary().bounces), (true, true, 0));
 
     bench.open_file(&rule(include_str!("../../../examples/doubling.rhai")));
     bench.catch_up();
     bench.advance(0.1, &mut || true, &mut ());
-    assert_eq!((bench.errors().len(), bench.simulation().summary().bounces), (0, 1));
+    assert_eq!((bench.error(), bench.simulation().summary().bounces), (None, 1));
 }

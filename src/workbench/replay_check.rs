@@ -1,0 +1,124 @@
+//! Whether an open replay still comes out as it was recorded.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::geometry::turn_between;
+use crate::replay::{Difference, Record, RecordError, Replay, Tolerance, Verifier};
+use crate::sim::SimulationError;
+use crate::study::figure;
+use crate::world::EventKind;
+
+/// It is run over as many frames as it needs, and lasts until the play or the model is changed.
+#[derive(Clone)]
+pub(crate) struct ReplayCheck {
+    ticks: u64,
+    /// Until there is an answer.
+    running: Option<(Arc<Replay>, Verifier)>,
+    status: ReplayStatus,
+}
+
+#[derive(Clone)]
+pub(crate) enum ReplayStatus {
+    /// With the share that is done.
+    Checking(f64),
+    Verified {
+        events: usize,
+    },
+    Differs(Arc<Mismatch>),
+}
+
+/// Where a replay no longer comes out as it was recorded.
+pub(crate) struct Mismatch {
+    pub difference: Difference,
+    /// The missile's recorded path around it, and its path now.
+    pub paths: [Vec<DVec2>; 2],
+    /// On rules that have been corrected since.
+    pub notes: Vec<String>,
+}
+
+impl ReplayCheck {
+    pub(super) fn start(replay: Replay) -> Result<Self, SimulationError> {
+        let (ticks, verifier) = (replay.play.ticks, Verifier::new(&replay, &replay.play, Tolerance::Exact)?);
+        Ok(Self { ticks, running: Some((Arc::new(replay), verifier)), status: ReplayStatus::Checking(0.0) })
+    }
+
+    /// The replay's last tick.
+    pub fn end(&self) -> u64 {
+        self.ticks
+    }
+
+    pub fn status(&self) -> &ReplayStatus {
+        &self.status
+    }
+
+    /// Goes on checking while there is time. Returns the tick of a difference that it has just found.
+    pub(super) fn advance(&mut self, has_time: &mut dyn FnMut() -> bool) -> Result<Option<u64>, RecordError> {
+        let Some((replay, verifier)) = &mut self.running else { return Ok(None) };
+        let difference = loop {
+            match verifier.step(replay, &replay.play)? {
+                ControlFlow::Break(difference) => break difference,
+                ControlFlow::Continue(_) if has_time() => {}
+                ControlFlow::Continue(tick) => {
+                    self.status = ReplayStatus::Checking(tick as f64 / self.ticks as f64);
+                    return Ok(None);
+                }
+            }
+        };
+        let tick = difference.as_ref().map(|difference| difference.tick);
+        self.status = match difference {
+            None => ReplayStatus::Verified { events: replay.events.len() },
+            Some(difference) => {
+                let paths = replay.paths(&replay.play, &difference)?;
+                let notes = replay.engine_notes(&replay.play, &difference);
+                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes }))
+            }
+        };
+        self.running = None;
+        Ok(tick)
+    }
+}
+
+impl Mismatch {
+    /// What differs, in a sentence.
+    pub fn in_words(&self) -> String {
+        let Difference { missile, events, expected, actual, gap, .. } = &self.difference;
+        let Some(id) = missile else { return format!("It ends with {actual}, where it was recorded with {expected}.") };
+        match events {
+            [Some(then), Some(now)] if gap.is_some() => {
+                format!("Missile {id} still {}, but {}.", deed(now), how_far_apart(then, now))
+            }
+            [Some(then), Some(now)] => format!("In the recording missile {id} {}. Now it {}.", deed(then), deed(now)),
+            [Some(then), None] => format!("In the recording missile {id} {} here. Now it does not.", deed(then)),
+            [None, Some(now)] => format!("Missile {id} now {} here. In the recording it does not.", deed(now)),
+            [None, None] if gap.is_some() => format!("Missile {id} ends the play off its recorded course."),
+            [None, None] => format!("Missile {id} is there at the end of only one of the two runs."),
+        }
+    }
+}
+
+fn deed(event: &Record) -> String {
+    let verb = match event.kind {
+        EventKind::Bounce => "bounces off",
+        EventKind::Collide => "collides with",
+        EventKind::Enter => "enters",
+        EventKind::Leave | EventKind::Exit => "leaves",
+        EventKind::Absorb => "is absorbed by",
+        other => return format!("has a “{}” event at “{}”", other.name(), event.object),
+    };
+    format!("{verb} “{}”", event.object)
+}
+
+fn how_far_apart(then: &Record, now: &Record) -> String {
+    let gaps = [
+        (now.position.distance(then.position), " from the recorded place"),
+        (turn_between(then.velocity, now.velocity).abs(), "° off the recorded heading"),
+        ((now.velocity.length() - then.velocity.length()).abs(), " off the recorded speed"),
+        ((now.time - then.time).abs(), " s from the recorded time"),
+    ];
+    let shown = gaps.into_iter().map(|(gap, what)| (figure::error(gap), what)).filter(|(gap, _)| gap != "0");
+    let parts: Vec<_> = shown.take(2).map(|(gap, what)| gap + what).collect();
+    if parts.is_empty() { "not the same to the last bit".into() } else { parts.join(" and ") }
+}
