@@ -15,6 +15,7 @@ mod scenes;
 mod schema;
 mod solve;
 mod sweep;
+mod vectors;
 mod verify;
 
 use std::process::ExitCode;
@@ -63,6 +64,7 @@ enum Subcommand {
     Replay(play::ReplayArgs),
     Render(render::Args),
     Solve(solve::Args),
+    Vectors(vectors::Args),
     Scenes(scenes::Args),
     Bench(bench::Args),
     Schema(schema::Args),
@@ -97,6 +99,7 @@ fn dispatch(cli: Cli) -> CliResult {
         Some(Subcommand::Sweep(args)) => sweep::run(args),
         Some(Subcommand::Render(args)) => render::run(args),
         Some(Subcommand::Solve(args)) => solve::run(args),
+        Some(Subcommand::Vectors(args)) => vectors::run(args),
         Some(Subcommand::Scenes(args)) => scenes::run(args),
         Some(Subcommand::Bench(args)) => bench::run(args),
         Some(Subcommand::Schema(args)) => schema::run(args),

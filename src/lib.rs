@@ -55,6 +55,8 @@ mod sim;
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 mod web;
 mod workbench;
+#[cfg(not(target_arch = "wasm32"))]
+mod vectors;
 mod world;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -8,11 +8,13 @@ mod folder;
 mod frame;
 mod guard;
 mod manual;
+mod ports;
 mod render;
 mod replays;
 mod run;
 mod solve;
 mod sweep;
+mod tools;
 
 use folder::Folder;
 
