@@ -52,11 +52,11 @@ mod mutation_tests;
 mod replay;
 mod shape;
 mod sim;
+#[cfg(not(target_arch = "wasm32"))]
+mod vectors;
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 mod web;
 mod workbench;
-#[cfg(not(target_arch = "wasm32"))]
-mod vectors;
 mod world;
 
 #[cfg(not(target_arch = "wasm32"))]

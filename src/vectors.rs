@@ -95,7 +95,12 @@ fn hard_cases() -> Vec<Case> {
         ("circle-inside-and-leaving", [0.5, 0.0], [2.0, 0.0], vec![disc]),
         ("circle-far-and-small", [-1024.0, 0.125], [2048.0, 0.0], vec![circle(0.0, 0.0, 0.0625)]),
         ("nearer-obstacle-listed-last", [-4.0, 0.25], [12.0, 0.0], vec![circle(4.0, 0.0, 1.0), disc]),
-        ("two-circles-at-once", [0.0, 4.0], [0.0, -6.0], [-1.0, 1.0].map(|x| circle(x, 0.0, 2f64.sqrt() - RADIUS)).into()),
+        (
+            "two-circles-at-once",
+            [0.0, 4.0],
+            [0.0, -6.0],
+            [-1.0, 1.0].map(|x| circle(x, 0.0, 2f64.sqrt() - RADIUS)).into(),
+        ),
         ("standing-still", [0.0, 0.25], [0.0, 0.0], vec![floor, circle(1.25, 0.25, 1.0)]),
         ("wall-from-the-left", [0.0, 1.0], [1.0, -2.0], vec![floor]),
         ("wall-from-the-right", [0.0, -1.0], [1.0, 2.0], vec![floor]),

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::output::{self, Out};
 use super::CliResult;
+use super::output::{self, Out};
 use crate::vectors::{Capsule, EndOfTick, TOLERANCE_F32, TOLERANCE_F64, TestVector, vectors};
 
 const EXAMPLES: &str = "\

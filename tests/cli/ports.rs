@@ -45,11 +45,14 @@ fn rust_passes_every_vector() {
         let capsule = |it: &Value| Capsule { a: pair(&it["a"]), b: pair(&it["b"]), radius: number(&it["radius"]) };
         let obstacles: Vec<_> = vector["obstacles"].as_array().unwrap().iter().map(capsule).collect();
         let (mut position, mut velocity) = (pair(&vector["position"]), pair(&vector["velocity"]));
-        let bounces = advance(&mut position, &mut velocity, number(&vector["radius"]), number(&vector["dt"]), &obstacles);
+        let bounces =
+            advance(&mut position, &mut velocity, number(&vector["radius"]), number(&vector["dt"]), &obstacles);
         let near = |got: DVec2, wanted| got.distance(pair(wanted)) <= 1e-9 * (1.0 + pair(wanted).length());
         let expected = &vector["expected"];
         assert!(
-            near(position, &expected["position"]) && near(velocity, &expected["velocity"]) && expected["bounces"] == bounces,
+            near(position, &expected["position"])
+                && near(velocity, &expected["velocity"])
+                && expected["bounces"] == bounces,
             "{vector}: got {position} {velocity} after {bounces} bounces"
         );
     }
@@ -86,7 +89,9 @@ fn javascript_passes_every_vector() {
 fn c_sharp_passes_every_vector() {
     if has("Mono's C# compiler", "mcs --version") {
         let build = "mcs -r:System.Numerics -out:check.exe check/Check.cs Swept.cs";
-        passes_every_vector(&format!("carom vectors --format csv > vectors.csv && {build} && mono check.exe vectors.csv"));
+        passes_every_vector(&format!(
+            "carom vectors --format csv > vectors.csv && {build} && mono check.exe vectors.csv"
+        ));
     }
 }
 

@@ -40,7 +40,8 @@ pub fn has(tool: &str, probe: &str) -> bool {
     if !found {
         assert!(std::env::var_os("CI").is_none_or(|ci| ci != "true"), "{tool} is missing");
         // Written directly, since the test harness hides what `eprintln!` prints.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this test needs {tool}\n").as_bytes()).unwrap();
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this test needs {tool}\n").as_bytes())
+            .unwrap();
     }
     found
 }
