@@ -137,7 +137,7 @@ fn random_case(name: &str, dice: &mut Pcg32) -> Result<Option<TestVector>, Simul
     };
     let obstacles: Vec<_> = (0..6).map(&mut obstacle).collect();
     let start = start(position, step, &obstacles)?;
-    if start.world().overlapping(&start.missiles()[0], 0.0).into_iter().next().is_some() {
+    if start.world().overlapping(&start.missiles()[0], 0.0).next().is_some() {
         return Ok(None);
     }
     let vector = solve(name, position, step, &obstacles)?;

@@ -322,7 +322,7 @@ class Run:
 
     def crossings(self, missile: Missile, left: mpf) -> Iterator[Happening]:
         for zone in self.zones:
-            for normal, size in zip((direction(zone["angle"] + 90 * n) for n in range(4)), zone["size"] * 2):
+            for normal, size in zip((direction(zone["angle"]) * 1j**n for n in range(4)), zone["size"] * 2):
                 height = dot(mpc(*zone["center"]), normal) + mpf(size) / 2
                 for after in roots(off_line(self.path(missile), normal, height), left):
                     leaving = dot(missile.velocity + self.gravity * after, normal) > 0
