@@ -14,17 +14,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[allow(dead_code)]
 mod advice;
 mod body_state;
 mod bounce;
 mod closeup;
 mod companion;
 mod compare;
+#[allow(dead_code)]
+mod engine;
 mod fault;
 pub(crate) mod figure;
 mod judge;
+#[allow(dead_code)]
+mod observer;
+#[allow(dead_code)]
 mod sweep;
 mod tally;
+#[allow(dead_code)]
 mod trace;
 mod verdict;
 
@@ -34,14 +41,18 @@ pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
 pub(crate) use compare::ComparisonSetup;
 pub use compare::{Comparison, compare};
+pub(crate) use engine::{Engine, Timing};
 pub use fault::{Fault, FaultKind};
 pub(crate) use judge::{Findings, Judge};
+pub(crate) use observer::Observer;
 pub(crate) use sweep::{Sweep, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
-pub(crate) use trace::{Trace, TraceOptions};
+pub(crate) use trace::{RowTemplate, Trace, TraceOptions};
 pub(crate) use verdict::Divergence;
 pub use verdict::Verdict;
+#[allow(unused_imports)]
+pub(crate) use {advice::SweepRun, engine::how_to_adopt, trace::TraceRun};
 
 /// The angle error, in degrees, that passes unless the user sets another.
 pub(crate) const DEFAULT_TOLERANCE: f64 = 5.0;

@@ -1,11 +1,10 @@
 //! `carom compare`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use glam::DVec2;
-use serde_json::{Value, json};
 
 use super::output::Format;
 use super::progress::ProgressMeter;
@@ -13,14 +12,15 @@ use super::{CHECK_FAILED, CliResult, input, output};
 use crate::export::report;
 use crate::files::{read_text, write_atomically};
 use crate::model::{Family, ModelSpec};
-use crate::scene::limits;
-use crate::study::{Comparison, ComparisonSetup, Fault, FaultKind, Trace, TraceOptions, Verdict};
+use crate::scene::{Scene, limits};
+use crate::study::{Comparison, ComparisonSetup, Engine, FaultKind, RowTemplate, Trace, TraceOptions};
 
 const EXAMPLES: &str = "\
 Examples:
   carom compare my.toml --report my.html
   carom compare my.toml --models trigger,trigger+rewind,my_rule.rhai --fail-on tunnelled,stuck
-  carom compare my.toml --trace godot.csv --origin 640,360 --scale 0.025 --flip-y";
+  carom compare my.toml --trace godot.csv --origin 640,360 --scale 0.025 --flip-y
+  carom compare my.toml --trace unity.log --engine unity --row 'Ball position: ({x}, {y}, {_})'";
 
 const DEFAULT_TICKS: u64 = 600;
 
@@ -35,6 +35,9 @@ pub(super) struct Args {
     #[arg(long, alias = "model", value_delimiter = ',', value_name = "A,B")]
     models: Vec<String>,
 
+    #[arg(long, value_name = "E", help = input::ENGINE_HELP)]
+    engine: Option<Engine>,
+
     /// The yardstick: swept or rapier
     #[arg(long, default_value = "swept", value_name = "MODEL", value_parser = reference)]
     reference: ModelSpec,
@@ -46,7 +49,8 @@ pub(super) struct Args {
     #[command(flatten)]
     tolerance: input::ToleranceArg,
 
-    /// Exit with 1 if any model has one of these: tunnelled, wrong_way, stuck, double, zone_missed, zone_phantom, any
+    /// Exit with 1 if any model has one of these: tunnelled, wrong_way, stuck, double, wrong_speed,
+    /// off_course, zone_missed, zone_phantom, any
     #[arg(long, value_delimiter = ',', value_name = "FAULTS", value_parser = fault_kinds)]
     fail_on: Vec<&'static [FaultKind]>,
 
@@ -65,50 +69,57 @@ pub(super) struct Args {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "A log from another engine")]
 pub(super) struct TraceArgs {
-    /// Judge a CSV with the columns tick, missile, x, y and optionally vx, vy, radius
+    /// A table or JSON lines with tick or time, missile, x, y and optionally vx, vy, radius
     #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
+    pub trace: Option<PathBuf>,
 
-    /// The radius, in the scene's units, where the log gives none
-    #[arg(long, default_value_t = TraceOptions::default().missile_radius, value_name = "R", requires = "trace")]
-    #[arg(value_parser = input::within(limits::SIZE))]
-    missile_radius: f64,
+    /// Read the lines that fit this and skip the rest, as in 'Ball position: ({x}, {y}, {_})'
+    #[arg(long, value_name = "TEMPLATE", requires = "trace", allow_hyphen_values = true)]
+    row: Option<RowTemplate>,
 
-    /// Multiply the log's lengths by this: 0.01 for 100 pixels to a unit
-    #[arg(long, default_value_t = 1.0, value_name = "FACTOR", requires = "trace")]
-    #[arg(value_parser = input::within(limits::SIZE))]
-    scale: f64,
+    /// In the scene's units, where the log gives none [default: that of the scene's missiles, or 0.1]
+    #[arg(long, value_name = "R", requires = "trace", value_parser = input::within(limits::SIZE))]
+    missile_radius: Option<f64>,
 
-    /// The log's y points down
-    #[arg(long, requires = "trace")]
-    flip_y: bool,
+    /// Multiply the log's lengths by this: 0.01 for 100 pixels to a unit [default: the scene's [trace], or 1]
+    #[arg(long, value_name = "FACTOR", requires = "trace", value_parser = input::within(limits::SIZE))]
+    scale: Option<f64>,
 
-    /// Where the arena's centre is in the log's coordinates [default: 0,0]
+    /// The log's y points down; --flip-y=false overrides the scene's [trace]
+    #[arg(long, value_name = "BOOL", requires = "trace")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    flip_y: Option<bool>,
+
+    /// Where the arena's centre is in the log's coordinates [default: the scene's [trace], or 0,0]
     #[arg(long, value_name = "X,Y", value_parser = point, requires = "trace", allow_hyphen_values = true)]
     origin: Option<DVec2>,
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let scene = input::scene(&args.scene)?;
-    let trace = args.log.read()?;
-    let mut models = input::models(&args.models)?;
-    if models.is_empty() && trace.is_none() {
-        models = vec![ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER];
+    let scene = input::scene_in(args.engine, &args.scene)?;
+    let trace = args.log.read(&scene)?;
+    let mut asked = input::models(&args.models)?;
+    if asked.is_empty() && trace.is_none() {
+        asked = ModelSpec::BUILT_IN.into();
     }
+    let models = input::models_in(args.engine, &asked);
     let ticks = args.ticks.or(trace.as_ref().map(Trace::last_tick)).unwrap_or(DEFAULT_TICKS);
     let setup = ComparisonSetup { scene, ticks, reference: args.reference, tolerance: args.tolerance.degrees };
-    let comparison = judge_all(setup, trace.as_ref(), &models)?;
+    let mut comparison = judge_all(setup, trace.as_ref(), &models)?;
+    comparison.engine = args.engine;
 
     match args.format {
         Format::Text => output::print(|out| Ok(write!(out, "{comparison}")?))?,
-        Format::Json => output::print_json(&as_json(&comparison))?,
+        Format::Json => output::print_json(&comparison.to_json())?,
     }
     if let Some(path) = args.report {
         write_atomically(&path, report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
     }
     let failing = args.fail_on.concat();
     let mut status = ExitCode::SUCCESS;
-    for verdict in comparison.verdicts() {
+    // An engine's plain rule is always shown, but fails the run only if it was asked for.
+    let asked: Vec<_> = asked.into_iter().map(|model| input::timed(args.engine, model)).collect();
+    for verdict in comparison.verdicts().iter().filter(|it| it.model.as_ref().is_none_or(|it| asked.contains(it))) {
         for (kind, count) in verdict.faults.kinds().filter(|(kind, _)| failing.contains(kind)) {
             output::note(format_args!("failed: {} has {count} {kind}", verdict.name()));
             status = CHECK_FAILED.into();
@@ -128,10 +139,25 @@ fn judge_all(setup: ComparisonSetup, trace: Option<&Trace>, models: &[ModelSpec]
 }
 
 impl TraceArgs {
-    pub fn read(&self) -> CliResult<Option<Trace>> {
-        let Self { trace: Some(ref path), missile_radius, scale, flip_y, origin } = *self else { return Ok(None) };
-        let options = TraceOptions { missile_radius, scale, flip_y, origin: origin.unwrap_or_default() };
-        Ok(Some(Trace::parse(&read_text(path, Trace::MAX_BYTES)?, &path.display().to_string(), options)?))
+    /// The log that `--trace` names, lined up with `scene`.
+    pub fn read(&self, scene: &Scene) -> CliResult<Option<Trace>> {
+        self.trace.as_ref().map(|path| self.read_from(path, scene)).transpose()
+    }
+
+    /// Another log, read in the same way.
+    pub fn read_from(&self, path: &Path, scene: &Scene) -> CliResult<Trace> {
+        let usual = TraceOptions::of(scene);
+        let options = TraceOptions {
+            missile_radius: self.missile_radius.unwrap_or(usual.missile_radius),
+            scale: self.scale.unwrap_or(usual.scale),
+            flip_y: self.flip_y.unwrap_or(usual.flip_y),
+            origin: self.origin.unwrap_or(usual.origin),
+        };
+        let (text, origin) = (read_text(path, Trace::MAX_BYTES)?, path.display().to_string());
+        Ok(match &self.row {
+            Some(row) => Trace::parse_rows(&text, &origin, row, options)?,
+            None => Trace::parse(&text, &origin, options)?,
+        })
     }
 }
 
@@ -153,47 +179,4 @@ fn point(text: &str) -> Result<DVec2, String> {
     let (x, y) = text.split_once(',').ok_or("give two numbers, as in 640,360")?;
     let coordinate = input::within(limits::COORDINATE);
     Ok(DVec2::new(coordinate(x)?, coordinate(y)?))
-}
-
-fn as_json(comparison: &Comparison) -> Value {
-    let setup = &comparison.setup;
-    let fault = |fault: &Fault| {
-        json!({
-            "kind": fault.kind.name(),
-            "tick": fault.tick,
-            "missile": fault.missile,
-            "object": comparison.world.object_name(fault.object),
-            "position": fault.position,
-        })
-    };
-    let model = |verdict: &Verdict| {
-        let [tunnelled, wrong_way, stuck, double, missed, phantom] =
-            FaultKind::ALL.map(|kind| verdict.fault_count(kind));
-        json!({
-            "model": verdict.name(),
-            "standing": verdict.standing(setup.tolerance).word(),
-            "bounces": verdict.bounces,
-            "judged": verdict.deviations.count(),
-            "unfounded": verdict.unfounded,
-            "faults": { "tunnelled": tunnelled, "wrong_way": wrong_way, "stuck": stuck, "double": double },
-            "angle_error_deg": verdict.angle_error(),
-            "angle_from_rapier_deg": verdict.angle_from_rapier(),
-            "contact_error": verdict.contact_error(),
-            "speed_drift": verdict.speed_drift,
-            "lag_ticks": verdict.lag(),
-            "zones": { "missed": missed, "phantom": phantom },
-            "first_divergence": verdict.first_divergence,
-            "ns_per_missile_tick": verdict.cost,
-            "fault_list": Value::from_iter(verdict.faults().iter().map(fault)),
-        })
-    };
-    json!({
-        "scene": setup.scene.name,
-        "ticks": setup.ticks,
-        "tick_rate": setup.scene.tick_rate,
-        "travel": comparison.travel(),
-        "reference": setup.reference.to_string(),
-        "models": Value::from_iter(comparison.verdicts().iter().map(model)),
-        "caveats": Value::from_iter(comparison.caveats()),
-    })
 }

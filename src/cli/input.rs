@@ -11,10 +11,13 @@ use crate::model::ModelSpec;
 use crate::replay::{Play, Replay};
 use crate::scene::Scene;
 use crate::scene::limits::{Interval, MAX_BYTES, MAX_TICKS};
-use crate::study::DEFAULT_TOLERANCE;
+use crate::study::{DEFAULT_TOLERANCE, Engine};
 
 /// Bytes in a `.rhai` file.
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
+
+pub(super) const ENGINE_HELP: &str = "Your engine, which sets the default tick rate and the trigger's timing: \
+    unity, godot, godot-area, box2d, box2d-queued, rapier, chipmunk or matter";
 
 /// A scene, `--model` and `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args)]
@@ -73,6 +76,11 @@ pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
 
 /// The scene in a file, on standard input for `-`, or bundled under that name.
 pub(super) fn scene(source: &Path) -> CliResult<Scene> {
+    scene_in(None, source)
+}
+
+/// The same, at the engine's tick rate unless it states its own.
+pub(super) fn scene_in(engine: Option<Engine>, source: &Path) -> CliResult<Scene> {
     let (text, origin) = (text(source, MAX_BYTES)?, source.display().to_string());
     if Replay::is_replay(&text) {
         return Err(
@@ -82,7 +90,11 @@ pub(super) fn scene(source: &Path) -> CliResult<Scene> {
     if text.trim().is_empty() {
         output::note(format_args!("note: {origin} is empty, so the scene is a bare arena"));
     }
-    let scene = Scene::from_toml(&text, &origin)?;
+    let mut scene = Scene::from_toml(&text, &origin)?;
+    let states_rate = || toml_edit::Document::parse(text.as_str()).is_ok_and(|it| it.contains_key("tick_rate"));
+    if let Some(engine) = engine.filter(|_| !states_rate()) {
+        scene.tick_rate = engine.tick_rate;
+    }
     if let Some((reflector, layer)) = unused_layer(&scene) {
         let (reflector, layer) = (quoted(reflector), quoted(layer));
         output::note(format_args!("note: {origin}: {reflector} reflects the layer {layer}, which no missile is on"));
@@ -103,6 +115,9 @@ fn unused_layer(scene: &Scene) -> Option<(&str, &str)> {
 
 /// A model by its name, or the rule in a `.rhai` file.
 pub(super) fn model(name: &str) -> CliResult<ModelSpec> {
+    if let Some(script) = name.strip_suffix("+late").filter(|script| is_script(Path::new(script))) {
+        return Ok(model(script)?.with("late")?);
+    }
     let path = Path::new(name);
     if is_script(path) {
         // Only the file's own name: a replay must not depend on the folder that it was recorded from.
@@ -126,6 +141,22 @@ pub(super) fn models(names: &[impl AsRef<str>]) -> CliResult<Vec<ModelSpec>> {
         }
     }
     Ok(models)
+}
+
+/// `model`, with the engine's timing if it is a trigger.
+pub(super) fn timed(engine: Option<Engine>, model: ModelSpec) -> ModelSpec {
+    if let Some(engine) = engine { engine.timing.applied_to(model) } else { model }
+}
+
+/// The engine's plain rule, and then the other `models` with its timing.
+pub(super) fn models_in(engine: Option<Engine>, models: &[ModelSpec]) -> Vec<ModelSpec> {
+    let mut all = Vec::from_iter(engine.map(Engine::plain_rule));
+    for model in models.iter().map(|model| timed(engine, model.clone())) {
+        if !all.contains(&model) {
+            all.push(model);
+        }
+    }
+    all
 }
 
 /// A parser of numbers within `bounds`.

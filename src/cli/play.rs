@@ -61,7 +61,12 @@ pub(super) fn run(args: Args) -> CliResult {
     }
     let model = args.model.as_deref().map(input::model).transpose()?;
     let script = args.model.map(PathBuf::from).filter(|path| input::is_script(path));
-    show(Start { source, model, script, trace: args.log.read()? })
+    let trace = match &source {
+        Source::Scene { scene, .. } => args.log.read(scene),
+        Source::Bundled(bundled) => args.log.read(&bundled.scene()),
+        _ => args.log.read(&Default::default()),
+    }?;
+    show(Start { source, model, script, trace })
 }
 
 pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> CliResult {

@@ -12,26 +12,31 @@ use super::{CliResult, input};
 use crate::export::report;
 use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::files::write_atomically;
+use crate::model::ModelSpec;
 use crate::scene::limits::{self, Interval};
-use crate::study::{SafeSpeed, Sweep, SweepResult, SweepRow};
+use crate::study::{Engine, SafeSpeed, Sweep, SweepResult, SweepRow};
 
 const EXAMPLES: &str = "\
 Examples:
   carom sweep
-  carom sweep --reflector-radius 36 --missile-radius 4 --speed 800 --tick-rate 60
+  carom sweep --engine godot --reflector-radius 36 --missile-radius 4 --speed 800
   carom sweep --models trigger,my_rule.rhai --tolerance-deg 2 --report sweep.html";
 
-const DEFAULT_MODELS: [&str; 9] = [
+/// What is shown if no engine is named. `+normal` works in every one.
+const TRIGGERS: [&str; 10] = [
     "trigger",
+    "trigger+late",
     "trigger+approach",
+    "trigger+normal",
     "trigger+rewind",
     "trigger+substeps=4",
     "trigger+rewind+substeps=4",
-    "swept",
-    "rapier",
-    "rapier+stock",
-    "rapier+no-ccd",
+    "trigger+late+normal",
+    "trigger+late+rewind",
+    "trigger+late+rewind+substeps=4",
 ];
+const RAPIERS: [&str; 3] = ["rapier", "rapier+stock", "rapier+no-ccd"];
+const DEFAULT_TICK_RATES: [f64; 4] = [30.0, 50.0, 60.0, 120.0];
 /// For radii that sum to about 1. Others get these times a power of ten.
 const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];
 /// Any more would take the fastest past a scene's limit.
@@ -49,10 +54,13 @@ pub(super) struct Args {
     #[arg(value_parser = input::within(Interval::new(limits::SIZE.least, limits::SPEED.most / 2.0)))]
     speed: Vec<f64>,
 
-    /// Ticks a second
-    #[arg(long, alias = "tick-rates", value_delimiter = ',', value_name = "A,B", default_value = "30,60,120")]
+    /// Ticks a second [default: the engine's, or 30,50,60,120]
+    #[arg(long, alias = "tick-rates", value_delimiter = ',', value_name = "A,B")]
     #[arg(value_parser = input::within(limits::TICK_RATE))]
     tick_rate: Vec<f64>,
+
+    #[arg(long, value_name = "E", help = input::ENGINE_HELP)]
+    engine: Option<Engine>,
 
     /// The bullet's radius
     #[arg(long, default_value_t = 0.1, value_name = "r", value_parser = input::within(limits::SIZE))]
@@ -62,7 +70,7 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 1.0, value_name = "R", value_parser = input::within(limits::SIZE))]
     reflector_radius: f64,
 
-    /// Models with any +switches, or .rhai files [default: trigger, its remedies, swept and three of Rapier]
+    /// Models with any +switches, or .rhai files [default: both timings, their remedies, swept and Rapier]
     #[arg(long, alias = "model", value_delimiter = ',', value_name = "A,B")]
     models: Vec<String>,
 
@@ -101,7 +109,7 @@ pub(super) fn run(args: Args) -> CliResult {
 
 impl Args {
     fn sweep(&self) -> CliResult<Sweep> {
-        let Self { missile_radius, reflector_radius, shots, .. } = *self;
+        let Self { missile_radius, reflector_radius, shots, engine, .. } = *self;
         let rising = |values: &[f64]| {
             let mut values = values.to_vec();
             values.sort_by(f64::total_cmp);
@@ -110,15 +118,28 @@ impl Args {
         };
         let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor().min(MAX_DECADES);
         let scaled = |speed: f64| if decade < 0.0 { speed / libm::exp10(-decade) } else { speed * libm::exp10(decade) };
+        let usual_rates = engine.map_or(DEFAULT_TICK_RATES.into(), |engine| vec![engine.tick_rate]);
         Ok(Sweep {
             speeds: if self.speed.is_empty() { DEFAULT_SPEEDS.map(scaled).to_vec() } else { rising(&self.speed) },
-            tick_rates: rising(&self.tick_rate),
-            models: if self.models.is_empty() { input::models(&DEFAULT_MODELS) } else { input::models(&self.models) }?,
+            tick_rates: if self.tick_rate.is_empty() { usual_rates } else { rising(&self.tick_rate) },
+            models: input::models_in(engine, &self.models()?),
             missile_radius,
             reflector_radius,
             shots,
             tolerance: self.tolerance.degrees,
+            engine,
         })
+    }
+
+    fn models(&self) -> CliResult<Vec<ModelSpec>> {
+        if !self.models.is_empty() {
+            return input::models(&self.models);
+        }
+        let mut models = self.engine.map_or_else(|| input::models(&TRIGGERS), |engine| Ok(engine.remedies()))?;
+        models.push(ModelSpec::SWEPT);
+        models.extend(input::models(&RAPIERS)?);
+        models.retain(|model| self.engine.is_none_or(|engine| engine.allows(model)));
+        Ok(models)
     }
 }
 
@@ -149,6 +170,7 @@ fn as_json(result: &SweepResult) -> Value {
             "missed": row.missed,
             "wrong_way": row.wrong_way,
             "angle_error_deg": row.angle_error,
+            "lag_ticks": row.lag,
             "safe": row.is_safe(sweep.tolerance),
         })
     };
@@ -160,27 +182,43 @@ fn as_json(result: &SweepResult) -> Value {
         };
         json!({ "model": line[0].model.to_string(), "tick_rate": line[0].tick_rate, "speed": speed, "or_more": or_more })
     };
-    let cheapest = |(rate, speed): (usize, usize)| {
-        let model = result.cheapest_safe_model(speed, rate).map(ToString::to_string);
-        json!({ "speed": sweep.speeds[speed], "tick_rate": sweep.tick_rates[rate], "model": model })
+    let cheapest = |rule: usize, (rate, speed): (usize, usize)| {
+        let model = result.cheapest_safe_model(rule, speed, rate).map(ToString::to_string);
+        json!({ "speed": sweep.speeds[speed], "tick_rate": sweep.tick_rates[rate], "model": model, "from": sweep.models[rule].to_string() })
     };
     let cells = (0..sweep.tick_rates.len()).flat_map(|rate| (0..sweep.speeds.len()).map(move |speed| (rate, speed)));
+    let rules = result.plain_rules();
+    let cheapest_from = |&rule: &usize| Value::from_iter(cells.clone().map(|cell| cheapest(rule, cell)));
     let lines = result.rows.chunks(sweep.speeds.len()).zip(&result.safe_speeds);
     json!({
+        "engine": sweep.engine.map(|engine| engine.name),
         "missile_radius": sweep.missile_radius,
         "reflector_radius": sweep.reflector_radius,
         "rows": Value::from_iter(result.rows.iter().map(row)),
         "advice": {
             "tolerance_deg": sweep.tolerance,
             "highest_safe_speed": Value::from_iter(lines.map(limit)),
-            "cheapest": Value::from_iter(cells.map(cheapest)),
+            "cheapest": cheapest_from(&rules[0]),
+            "cheapest_for_other_timing": rules.get(1).map(cheapest_from),
+            "notes": result.notes(),
         },
     })
 }
 
 fn write_csv(out: &mut Out, result: &SweepResult) -> CliResult<()> {
-    let keys =
-        ["model", "speed", "tick_rate", "travel", "shots", "missed", "wrong_way", "median_deg", "p95_deg", "max_deg"];
+    let keys = [
+        "model",
+        "speed",
+        "tick_rate",
+        "travel",
+        "shots",
+        "missed",
+        "wrong_way",
+        "median_deg",
+        "p95_deg",
+        "max_deg",
+        "lag_ticks",
+    ];
     let columns = keys.map(|key| Column::new(key, 0));
     let mut table = Table::start(out, TableFormat::Csv, &columns)?;
     for row in &result.rows {
@@ -197,6 +235,7 @@ fn write_csv(out: &mut Out, result: &SweepResult) -> CliResult<()> {
             median,
             p95,
             max,
+            row.lag.map_or(TableCell::Text(""), TableCell::Real),
         ])?;
     }
     Ok(table.finish()?)

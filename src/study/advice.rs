@@ -4,7 +4,7 @@ mod text;
 
 use rayon::prelude::*;
 
-use super::{Sweep, SweepRow};
+use super::{Sweep, SweepRow, Timing};
 use crate::SimulationError;
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
@@ -55,10 +55,65 @@ impl Sweep {
                 }
             }
         }
-        let search = |line: &[SweepRow]| highest_safe_speed(&self, line).inspect(|_| progress());
+        let search = |line: &[SweepRow]| {
+            highest_safe_speed(&self, line, |speed| self.is_safe_at(line, speed)).inspect(|_| progress())
+        };
         let found: Vec<_> = rows.par_chunks(self.speeds.len()).map(search).collect();
         let safe_speeds = found.into_iter().collect::<Result<_, _>>()?;
         Ok(SweepResult { sweep: self, rows, safe_speeds })
+    }
+
+    /// The same work as [`run`](Self::run), to be done a little at a time.
+    pub fn start(self) -> SweepRun {
+        SweepRun { result: SweepResult { sweep: self, rows: Vec::new(), safe_speeds: Vec::new() }, tries: Vec::new() }
+    }
+
+    /// One try of the search for the safe speed of `line`'s model and tick rate.
+    fn is_safe_at(&self, line: &[SweepRow], speed: f64) -> Result<bool, SimulationError> {
+        let shots = self.shots.clamp(SEARCH_SHOTS.0, SEARCH_SHOTS.1);
+        self.measure(&line[0].model, speed, line[0].tick_rate, shots).map(|row| row.is_safe(self.tolerance))
+    }
+}
+
+/// A sweep that is under way.
+#[derive(Clone, Debug)]
+pub(crate) struct SweepRun {
+    result: SweepResult,
+    /// Whether each speed that the present search has tried was safe.
+    tries: Vec<bool>,
+}
+
+impl SweepRun {
+    /// Measures one row, or tries one speed. Returns the result once there is nothing left to do.
+    pub fn step(&mut self) -> Result<Option<&SweepResult>, SimulationError> {
+        let SweepResult { sweep, rows, safe_speeds } = &mut self.result;
+        let (speeds, rates) = (sweep.speeds.len(), sweep.tick_rates.len());
+        if let Some(model) = sweep.models.get(rows.len() / (speeds * rates)) {
+            let (speed, tick_rate) = (sweep.speeds[rows.len() % speeds], sweep.tick_rates[rows.len() / speeds % rates]);
+            rows.push(sweep.measure(model, speed, tick_rate, sweep.shots)?);
+            return Ok(None);
+        }
+        let Some(line) = rows.chunks(speeds).nth(safe_speeds.len()) else { return Ok(Some(&self.result)) };
+        // The search is replayed from the tries so far, and stops at the first speed that it has no answer for.
+        let mut answers = self.tries.iter().copied();
+        match highest_safe_speed(sweep, line, |speed| answers.next().ok_or(speed)) {
+            Ok(found) => {
+                safe_speeds.push(found);
+                self.tries.clear();
+            }
+            Err(speed) => self.tries.push(sweep.is_safe_at(line, speed)?),
+        }
+        Ok(None)
+    }
+
+    /// The rows measured so far, by model, then tick rate, then speed.
+    pub fn rows(&self) -> &[SweepRow] {
+        &self.result.rows
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        (self.result.rows.len() + self.result.safe_speeds.len()) as f64 / self.result.sweep.steps() as f64
     }
 }
 
@@ -69,10 +124,27 @@ impl SweepResult {
         &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
     }
 
-    /// Of the models that are safe at a speed and a tick rate, given by index, the one that takes least to adopt.
-    pub fn cheapest_safe_model(&self, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
-        let rows = (0..self.sweep.models.len()).map(|model| &self.line(model, tick_rate)[speed]);
-        rows.filter(|row| row.is_safe(self.sweep.tolerance)).map(|row| &row.model).min_by_key(|model| effort(model))
+    /// The first model of each timing, by index: the rules that a game starts from. With no trigger, the first model.
+    pub fn plain_rules(&self) -> Vec<usize> {
+        let Sweep { models, engine, .. } = &self.sweep;
+        let first = |timing| models.iter().position(|model| Timing::of(model) == Some(timing));
+        let timings = engine.map_or(vec![Timing::Prompt, Timing::Late], |engine| vec![engine.timing]);
+        let mut found: Vec<usize> = timings.into_iter().filter_map(first).collect();
+        found.sort_unstable();
+        if found.is_empty() { vec![0] } else { found }
+    }
+
+    /// What a game with the model `rule` should adopt at a speed and a tick rate: of the models that are safe there and
+    /// open to it, the one that takes least. All three are indices.
+    pub fn cheapest_safe_model(&self, rule: usize, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
+        let Sweep { models, engine, tolerance, .. } = &self.sweep;
+        let is_open = |model: &&ModelSpec| match engine {
+            Some(engine) => engine.allows(model),
+            None => Timing::of(model).is_none_or(|timing| Some(timing) == Timing::of(&models[rule])),
+        };
+        let rows = (0..models.len()).map(|model| &self.line(model, tick_rate)[speed]);
+        let safe = rows.filter(|row| row.is_safe(*tolerance)).map(|row| &row.model);
+        safe.filter(is_open).min_by_key(|model| effort(model))
     }
 }
 
@@ -89,10 +161,12 @@ fn effort(model: &ModelSpec) -> (Family, (u32, u8)) {
 }
 
 /// Bisects above the fastest safe row of `line`, which holds one model's rows at one tick rate, by speed.
-fn highest_safe_speed(sweep: &Sweep, line: &[SweepRow]) -> Result<SafeSpeed, SimulationError> {
-    let SweepRow { model, tick_rate, .. } = &line[0];
-    let shots = sweep.shots.clamp(SEARCH_SHOTS.0, SEARCH_SHOTS.1);
-    let is_safe = |speed| sweep.measure(model, speed, *tick_rate, shots).map(|row| row.is_safe(sweep.tolerance));
+fn highest_safe_speed<E>(
+    sweep: &Sweep,
+    line: &[SweepRow],
+    mut is_safe: impl FnMut(f64) -> Result<bool, E>,
+) -> Result<SafeSpeed, E> {
+    let tick_rate = line[0].tick_rate;
     let speed_of = |travel: f64| {
         let step = (travel * sweep.reach()).min(limits::COORDINATE.most / FASTEST);
         round_down((step * tick_rate).min(limits::SPEED.most / 2.0))

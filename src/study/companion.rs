@@ -37,6 +37,7 @@ impl Comparison {
             reflector_radius: circles.reduce(f64::min).unwrap_or(10.0 * missile_radius),
             shots: SHOTS,
             tolerance: self.setup.tolerance,
+            engine: self.engine,
         };
         (speed > 0.0 && !sweep.models.is_empty()).then(|| sweep.run(&|| ()).ok())?
     }
@@ -66,6 +67,8 @@ impl Sweep {
         let ticks = (2.5 * run_up / step).min(MAX_TICKS) as u64 + 3;
         let setup = ComparisonSetup { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.tolerance };
         let verdicts = self.models.iter().map(|model| setup.judge(model, || ())).collect::<Result<_, _>>()?;
-        Ok(Comparison::new(setup, verdicts))
+        let mut comparison = Comparison::new(setup, verdicts);
+        comparison.engine = self.engine;
+        Ok(comparison)
     }
 }

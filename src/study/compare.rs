@@ -1,11 +1,11 @@
 //! Runs a scene under several models, and judges each.
 
+mod json;
 mod text;
 
 use std::time::{Duration, Instant};
 
-use super::verdict::VerdictBuilder;
-use super::{DEFAULT_TOLERANCE, Divergence, Judge, Verdict};
+use super::{DEFAULT_TOLERANCE, Divergence, Engine, Observer, Verdict};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::world::{Missile, World};
@@ -38,13 +38,15 @@ pub(crate) struct ComparisonSetup {
 pub struct Comparison {
     pub(crate) setup: ComparisonSetup,
     verdicts: Vec<Verdict>,
+    /// What the game runs in, if that is known.
+    pub(crate) engine: Option<Engine>,
     /// The scene, ready to name what faults were at.
     pub(crate) world: World,
 }
 
 impl Comparison {
     pub(crate) fn new(setup: ComparisonSetup, verdicts: Vec<Verdict>) -> Self {
-        Self { world: World::new(setup.scene.clone()), setup, verdicts }
+        Self { world: World::new(setup.scene.clone()), setup, verdicts, engine: None }
     }
 
     /// One for each model, in the order given.
@@ -74,13 +76,9 @@ impl ComparisonSetup {
         let simulation = Simulation::new(self.scene.clone(), model)?;
         let reference =
             (*model != self.reference).then(|| Simulation::new(self.scene.clone(), &self.reference)).transpose()?;
-        let (world, living) = (simulation.world(), simulation.missiles());
         let ids: Vec<u32> = (0..self.missiles_fired()).collect();
-        let mut verdict = VerdictBuilder::new(model.to_string(), Some(model.clone()), &self.reference, world, &ids);
-        let mut judge = Judge::default();
-        judge.meet(world, &living);
-        verdict.observe(world, &[], &living);
-        Ok(JudgedRun { simulation, reference, judge, verdict, divergence: None, stopwatch: Stopwatch::default() })
+        let observer = Observer::against(&self.reference, &simulation, usize::MAX, &ids);
+        Ok(JudgedRun { simulation, reference, observer, divergence: None, stopwatch: Stopwatch::default() })
     }
 
     fn missiles_fired(&self) -> u32 {
@@ -96,8 +94,7 @@ pub(crate) struct JudgedRun {
     simulation: Simulation,
     /// The reference's run of the same scene, until the two diverge.
     reference: Option<Simulation>,
-    judge: Judge,
-    verdict: VerdictBuilder,
+    observer: Observer,
     divergence: Option<Divergence>,
     stopwatch: Stopwatch,
 }
@@ -105,29 +102,25 @@ pub(crate) struct JudgedRun {
 impl JudgedRun {
     /// Makes one tick and judges it.
     pub fn step(&mut self) -> Result<(), SimulationError> {
-        let Self { simulation, judge, verdict, stopwatch, .. } = self;
+        let Self { simulation, observer, stopwatch, .. } = self;
         let alive = simulation.summary().alive;
         let events = stopwatch.time(|| simulation.step())?.to_vec();
-        let (world, living) = (simulation.world(), simulation.missiles());
-        let emitted: Vec<_> = simulation.just_emitted().collect();
-        stopwatch.missile_ticks += alive + emitted.len() as u64;
-        verdict.observe(world, &[], &emitted);
-        verdict.observe(world, &events, &living);
-        verdict.record(judge.observe(simulation, &events, &living));
+        stopwatch.missile_ticks += alive + simulation.just_emitted().count() as u64;
+        observer.observe(simulation, &events);
         if let Some(reference) = &mut self.reference {
             reference.step_quietly()?;
-            if let Some(missile) = first_diverged(&living, &reference.missiles()) {
-                (self.divergence, self.reference) = (Some(Divergence { tick: world.tick(), missile }), None);
+            if let Some(missile) = first_diverged(&simulation.missiles(), &reference.missiles()) {
+                (self.divergence, self.reference) =
+                    (Some(Divergence { tick: simulation.world().tick(), missile }), None);
             }
         }
         Ok(())
     }
 
     /// The verdict on the ticks made so far.
-    pub fn finish(mut self) -> Verdict {
-        let world = self.simulation.world();
-        self.verdict.record(self.judge.close(world));
-        self.verdict.finish(world, self.divergence, self.stopwatch.cost())
+    pub fn finish(self) -> Verdict {
+        let verdict = self.observer.finish(self.simulation.world());
+        Verdict { first_divergence: self.divergence, cost: self.stopwatch.cost(), ..verdict }
     }
 }
 

@@ -23,15 +23,32 @@ pub enum FaultKind {
     ZoneMissed,
     /// A zone reported it, though its path never crossed that zone.
     ZonePhantom,
+    /// A bounce left it much faster or slower than the exact one.
+    WrongSpeed,
+    /// It turned, slowed or was shoved where the scene gives no cause.
+    OffCourse,
 }
 
 impl FaultKind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Tunnelled, Self::WrongWay, Self::Stuck, Self::Double, Self::ZoneMissed, Self::ZonePhantom];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Tunnelled,
+        Self::WrongWay,
+        Self::Stuck,
+        Self::Double,
+        Self::ZoneMissed,
+        Self::ZonePhantom,
+        Self::WrongSpeed,
+        Self::OffCourse,
+    ];
 
     /// Its name in JSON and in `--fail-on`.
     pub fn name(self) -> &'static str {
-        ["tunnelled", "wrong_way", "stuck", "double", "zone_missed", "zone_phantom"][self as usize]
+        ["tunnelled", "wrong_way", "stuck", "double", "zone_missed", "zone_phantom", "wrong_speed", "off_course"]
+            [self as usize]
+    }
+
+    pub(crate) fn is_about_zones(self) -> bool {
+        matches!(self, Self::ZoneMissed | Self::ZonePhantom)
     }
 
     /// What it means, in a few words.
@@ -43,18 +60,22 @@ impl FaultKind {
             Self::Double => "bounced a second time where the exact path does not, as at a seam",
             Self::ZoneMissed => "crossed a zone unnoticed",
             Self::ZonePhantom => "was reported by a zone that it never crossed",
+            Self::WrongSpeed => "left a bounce much faster or slower than the exact one",
+            Self::OffCourse => "turned, slowed or was shoved where the scene gives no cause",
         }
     }
 
     /// What usually cures it in a trigger.
     pub(crate) fn remedy(self) -> &'static str {
         match self {
-            Self::Tunnelled => "add substeps, or use a swept test",
-            Self::WrongWay => "step back to the surface before reflecting (+rewind)",
-            Self::Stuck => "reflect the relative velocity (+relative), and step back to the surface (+rewind)",
+            Self::Tunnelled => "add substeps, or use a swept test (examples/swept/)",
+            Self::WrongWay => "take the normal from where the path met the surface (+normal)",
+            Self::Stuck => "reflect the relative velocity (+relative), and bounce only when approaching (+approach)",
             Self::Double => "bounce only when approaching (+approach)",
             Self::ZoneMissed => "make the zone deeper than one tick's travel, or test the path and not the point",
             Self::ZonePhantom => "lower the zone's tolerance",
+            Self::WrongSpeed => "check the restitution, and reflect the relative velocity (+relative)",
+            Self::OffCourse => "look for a stray or resized collider, a cap on speed, or other gravity",
         }
     }
 }

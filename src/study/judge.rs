@@ -50,6 +50,11 @@ impl Judge {
         Self { noise, ..Self::default() }
     }
 
+    /// Drops what it knows of every missile.
+    pub fn forget(&mut self) {
+        self.tracks.clear();
+    }
+
     /// Catches up with missiles fired or removed between ticks: `living` are all of them, by id, at the world's time.
     pub fn meet(&mut self, world: &World, living: &[Missile]) {
         self.tracks.retain(|track| find(living, track.id()).is_some());
@@ -102,9 +107,9 @@ impl Judge {
     }
 
     /// Reports what was still open when the run ended, and could no longer turn out well.
-    pub(super) fn close(self, world: &World) -> Findings {
+    pub(super) fn close(&self, world: &World) -> Findings {
         let mut context = TickContext::new(world, self.noise);
-        self.tracks.into_iter().for_each(|mut track| track.close(&mut context));
+        self.tracks.iter().cloned().for_each(|mut track| track.close(&mut context));
         context.findings
     }
 

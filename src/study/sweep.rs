@@ -3,7 +3,7 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::Spread;
+use super::{BodyState, Engine, Spread};
 use crate::geometry::{direction, turn_between};
 use crate::model::ModelSpec;
 use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
@@ -35,6 +35,8 @@ pub(crate) struct Sweep {
     pub shots: u32,
     /// The 95th percentile of the angle error that still passes, in degrees.
     pub tolerance: f64,
+    /// The advice keeps to what works in it.
+    pub engine: Option<Engine>,
 }
 
 /// One model at one speed and tick rate.
@@ -48,12 +50,18 @@ pub(crate) struct SweepRow {
     pub wrong_way: f64,
     /// Over the shots that bounced.
     pub angle_error: Option<Spread>,
+    /// The median of the ticks of travel by which a bounce leaves a shot behind the exact one.
+    pub lag: Option<f64>,
+    /// The index of the shot with the largest angle error.
+    pub worst_shot: Option<u32>,
 }
 
 /// A shot, with its exact future.
 struct AimedShot {
+    index: u32,
     shot: Shot,
-    exact: DVec2,
+    /// The exact missile just after its bounce.
+    exact: BodyState,
     /// When its line has been through the circle, in ticks.
     through: f64,
 }
@@ -61,7 +69,9 @@ struct AimedShot {
 /// What a model made of a shot that it bounced.
 #[derive(Clone, Copy)]
 struct Hit {
+    shot: u32,
     error: f64,
+    lag: f64,
     wrong_way: bool,
 }
 
@@ -76,7 +86,8 @@ impl Sweep {
         speed / tick_rate / self.reach()
     }
 
-    pub(super) fn measure(
+    /// Fires `shots` shots under one model.
+    pub fn measure(
         &self,
         model: &ModelSpec,
         speed: f64,
@@ -102,6 +113,8 @@ impl Sweep {
             missed: share(shots as usize - hits.len()),
             wrong_way: share(hits.iter().filter(|hit| hit.wrong_way).count()),
             angle_error: Spread::of(hits.iter().map(|hit| hit.error)),
+            lag: Spread::of(hits.iter().map(|hit| hit.lag)).map(|lag| lag.median),
+            worst_shot: hits.iter().max_by(|one, other| one.error.total_cmp(&other.error)).map(|hit| hit.shot),
         })
     }
 
@@ -116,33 +129,56 @@ impl Sweep {
         let start = normal * self.reach() - heading * ((RUN_UP + phase) * speed / tick_rate);
         AimedShot {
             shot: Shot { radius: self.missile_radius, ..Shot::new(start, heading * speed) },
-            exact: heading.reflect(normal),
+            index,
+            exact: BodyState {
+                time: (RUN_UP + phase) / tick_rate,
+                position: normal * self.reach(),
+                velocity: heading.reflect(normal) * speed,
+            },
             through: RUN_UP + phase + 2.0 * half_chord / self.travel(speed, tick_rate),
         }
     }
 
-    /// The first bounce of each shot that has one.
-    fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[AimedShot]) -> Result<Vec<Hit>, SimulationError> {
+    /// Some of the shots of a row, and their circle.
+    pub fn scene_of_shots(&self, speed: f64, tick_rate: f64, indices: impl IntoIterator<Item = u32>) -> Scene {
+        let aimed = indices.into_iter().map(|index| self.aim(index, self.shots, speed, tick_rate));
+        self.scene(tick_rate, &aimed.collect::<Vec<_>>())
+    }
+
+    fn scene(&self, tick_rate: f64, shots: &[AimedShot]) -> Scene {
         let farthest = shots.iter().map(|aimed| aimed.shot.position.length()).fold(self.reach(), f64::max);
         let circle = Shape::Circle { center: DVec2::ZERO, radius: self.reflector_radius };
-        let scene = Scene {
+        Scene {
             tick_rate,
             arena: Arena { size: DVec2::splat(4.0 * farthest), edges: Edges::Open },
             reflectors: vec![Reflector::new("circle", circle)],
             missiles: shots.iter().map(|aimed| aimed.shot.clone()).collect(),
             ..Scene::default()
-        };
-        let mut simulation = Simulation::new(scene, model)?;
+        }
+    }
+
+    /// The first bounce of each shot that has one.
+    fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[AimedShot]) -> Result<Vec<Hit>, SimulationError> {
+        let mut simulation = Simulation::new(self.scene(tick_rate, shots), model)?;
         let mut hits: Vec<Option<Hit>> = vec![None; shots.len()];
         let undecided = |hits: &[Option<Hit>], tick: f64| {
             let open = |(hit, aimed): (&Option<Hit>, &AimedShot)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
             tick < MAX_TICKS && hits.iter().zip(shots).any(open)
         };
         while undecided(&hits, simulation.world().tick() as f64) {
-            for event in simulation.step()?.iter().filter(|event| event.kind == EventKind::Bounce) {
-                let aimed = &shots[event.missile as usize];
+            let events = simulation.step()?.to_vec();
+            let (now, living) =
+                (simulation.world().time(), if events.is_empty() { vec![] } else { simulation.missiles() });
+            for event in events.iter().filter(|event| event.kind == EventKind::Bounce) {
+                let (aimed, exact) = (&shots[event.missile as usize], shots[event.missile as usize].exact);
+                // A solver may turn a missile and hold it still, so the tick's end shows the lag.
+                let at_end = living.iter().find(|missile| missile.id == event.missile);
+                let actual = at_end.map_or(BodyState::after(event), |missile| BodyState::of(missile, now));
+                let behind = exact.at(actual.time, DVec2::ZERO).position - actual.position;
                 hits[event.missile as usize].get_or_insert(Hit {
-                    error: turn_between(aimed.exact, event.velocity).abs(),
+                    shot: aimed.index,
+                    error: turn_between(exact.velocity, event.velocity).abs(),
+                    lag: behind.dot(exact.velocity) / exact.velocity.length_squared() * tick_rate,
                     // A bounce pushes a missile outwards, unless it was leaving already.
                     wrong_way: (event.velocity - aimed.shot.velocity).dot(event.position) < 0.0,
                 });

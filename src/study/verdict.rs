@@ -186,9 +186,27 @@ impl VerdictBuilder {
             reference: reference.clone(),
             retried: EvenSample::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
             worst: Vec::new(),
-            thinnest: world.scene().reflectors.iter().map(|it| it.thinnest_width() / 2.0).reduce(f64::min),
+            thinnest: thinnest(world),
             drawn_paths: (0..drawn).map(path).collect(),
         }
+    }
+
+    /// Takes in an edit.
+    pub fn measure_scene(&mut self, world: &World) {
+        self.thinnest = thinnest(world);
+    }
+
+    /// Notes a divergence, if it is the first.
+    pub fn diverged(&mut self, divergence: Divergence) {
+        self.verdict.first_divergence.get_or_insert(divergence);
+    }
+
+    /// The verdict if the run were to end with `last`, without what takes another model's run.
+    pub fn so_far(&self, last: &Findings) -> Verdict {
+        let mut verdict = self.verdict.clone();
+        last.faults.iter().for_each(|&fault| verdict.faults.push(fault));
+        verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
+        verdict
     }
 
     /// Notes `events`, and where they left the `living` missiles, which are in order of id.
@@ -210,12 +228,12 @@ impl VerdictBuilder {
         }
     }
 
-    pub fn record(&mut self, findings: Findings) {
+    pub fn record(&mut self, findings: &Findings) {
         let verdict = &mut self.verdict;
         verdict.unfounded += findings.unfounded;
         verdict.speed_drift = verdict.speed_drift.max(findings.speed_drift);
-        findings.faults.into_iter().for_each(|fault| verdict.faults.push(fault));
-        for bounce in findings.bounces {
+        findings.faults.iter().for_each(|&fault| verdict.faults.push(fault));
+        for bounce in &findings.bounces {
             let deviation = bounce.error();
             verdict.deviations.push(deviation);
             let rank = self.worst.partition_point(|worse| worse.error().angle >= deviation.angle);
@@ -224,12 +242,12 @@ impl VerdictBuilder {
                 self.worst.insert(rank, bounce.clone());
                 self.worst.truncate(CLOSEUPS);
             }
-            self.retried.push(bounce);
+            self.retried.push(bounce.clone());
         }
     }
 
-    pub fn finish(self, world: &World, first_divergence: Option<Divergence>, cost: Option<f64>) -> Verdict {
-        let mut verdict = Verdict { first_divergence, cost, ..self.verdict };
+    pub fn finish(self, world: &World) -> Verdict {
+        let mut verdict = self.verdict;
         let against_exact = self.reference == ModelSpec::SWEPT;
         let rapier = if against_exact { &ModelSpec::RAPIER } else { &self.reference };
         let retry = |bounce| {
@@ -252,4 +270,8 @@ impl VerdictBuilder {
         verdict.paths = self.drawn_paths.into_iter().map(|path| path.points).collect();
         verdict
     }
+}
+
+fn thinnest(world: &World) -> Option<f64> {
+    world.scene().reflectors.iter().map(|reflector| reflector.thinnest_width() / 2.0).reduce(f64::min)
 }

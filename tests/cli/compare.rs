@@ -24,7 +24,10 @@ fn a_clean_scene_has_no_faults_and_the_trigger_lags_by_twice_its_overshoot() {
     let [trigger, swept, rapier] = &found["models"].as_array().unwrap()[..] else { panic!("{found}") };
     for (model, name) in [(trigger, "trigger"), (swept, "swept"), (rapier, "rapier")] {
         assert_eq!((&model["model"], &model["bounces"]), (&json!(name), &json!(1)));
-        assert_eq!(model["faults"], json!({ "tunnelled": 0, "wrong_way": 0, "stuck": 0, "double": 0 }));
+        assert_eq!(
+            model["faults"],
+            json!({ "tunnelled": 0, "wrong_way": 0, "stuck": 0, "double": 0, "wrong_speed": 0, "off_course": 0 })
+        );
         assert_eq!(model["zones"], json!({ "missed": 0, "phantom": 0 }));
         assert!(number(&model["angle_error_deg"]["max"]) < 1e-3 && number(&model["speed_drift"]) < 1e-6);
     }

@@ -6,7 +6,9 @@ use crate::study::Sweep;
 fn sweep(models: &[&str], speeds: &[f64], [missile_radius, reflector_radius]: [f64; 2], shots: u32) -> SweepResult {
     let models = models.iter().map(|name| name.parse().unwrap()).collect();
     let (speeds, tick_rates) = (speeds.to_vec(), vec![60.0]);
-    Sweep { speeds, tick_rates, models, missile_radius, reflector_radius, shots, tolerance: 5.0 }.run(&|| ()).unwrap()
+    Sweep { speeds, tick_rates, models, missile_radius, reflector_radius, shots, tolerance: 5.0, engine: None }
+        .run(&|| ())
+        .unwrap()
 }
 
 /// The share of shots whose chord through the circle holds no tick's end, where `k` is a step over the diameter.
@@ -60,7 +62,7 @@ fn the_advice_is_where_the_figures_cross_the_tolerance() {
     let around = sweep(&["trigger"], &[plain, 1.1 * plain], [0.1, 1.0], 1000);
     assert!(around.rows[0].is_safe(5.0) && !around.rows[1].is_safe(5.0));
 
-    let cheapest = [0, 1, 2].map(|speed| result.cheapest_safe_model(speed, 0).unwrap().to_string());
+    let cheapest = [0, 1, 2].map(|speed| result.cheapest_safe_model(2, speed, 0).unwrap().to_string());
     assert_eq!(cheapest, ["trigger", "trigger+rewind", "swept"]);
 }
 
@@ -70,4 +72,20 @@ fn a_model_that_bounces_nothing_has_no_angles_and_no_safe_speed() {
     let result = Sweep { models: vec![ghost], ..sweep(&["swept"], &[20.0], [0.1, 1.0], 10).sweep }.run(&|| ()).unwrap();
     assert_eq!((result.rows[0].missed, result.rows[0].angle_error), (1.0, None));
     assert_eq!(result.safe_speeds, [SafeSpeed::Never]);
+}
+
+#[test]
+fn a_sweep_in_steps_has_the_result_of_one_in_one_go() {
+    let whole = sweep(&["trigger", "trigger+late"], &[2.0, 20.0], [0.1, 1.0], 100);
+    let mut run = whole.sweep.clone().start();
+    while run.step().unwrap().is_none() {}
+    assert_eq!(run.step().unwrap().unwrap().to_string(), whole.to_string());
+    assert_eq!(run.progress(), 1.0);
+}
+
+#[test]
+fn a_late_game_is_never_advised_to_be_prompt() {
+    let result = sweep(&["trigger", "trigger+late", "swept"], &[3.0], [0.1, 1.0], 500);
+    let advised = Vec::from_iter(result.answers().map(|answer| answer.remedy.map(|model| model.to_string())));
+    assert_eq!(advised, [None, Some("swept".into())]);
 }

@@ -3,8 +3,19 @@
 use std::fmt;
 
 use super::{MAX_FAULTS, SafeSpeed, SweepResult};
+use crate::model::ModelSpec;
+use crate::study::engine::how_to_adopt;
 use crate::study::figure::{self, ABSENT};
-use crate::study::{Spread, SweepRow};
+use crate::study::{Spread, SweepRow, Timing};
+
+/// Whether a plain rule will do at one tick rate.
+pub(crate) struct Answer {
+    /// At every speed that was asked about.
+    pub is_safe: bool,
+    /// If it is not, the cheapest model that is safe at the top speed.
+    pub remedy: Option<ModelSpec>,
+    pub sentence: String,
+}
 
 impl SweepResult {
     /// What was run.
@@ -23,7 +34,8 @@ impl SweepResult {
 
     /// A heading row, then every row's figures.
     pub fn figures(&self) -> Vec<Vec<String>> {
-        let headings = ["model", "tick rate", "speed", "travel", "missed", "wrong way", "median", "p95", "max", "safe"];
+        let headings =
+            ["model", "tick rate", "speed", "travel", "missed", "wrong way", "median", "p95", "max", "lag", "safe"];
         let cells = |row: &SweepRow| {
             let angle = |pick: fn(Spread) -> f64| row.angle_error.map(pick).map_or(ABSENT.into(), figure::degrees);
             vec![
@@ -36,6 +48,7 @@ impl SweepResult {
                 angle(|spread| spread.median),
                 angle(|spread| spread.p95),
                 angle(|spread| spread.max),
+                row.lag.map_or(ABSENT.into(), figure::error),
                 if row.is_safe(self.sweep.tolerance) { "yes" } else { "no" }.into(),
             ]
         };
@@ -53,32 +66,67 @@ impl SweepResult {
         self.by_tick_rate("model", lines.map(|(model, speeds)| (model.to_string(), speeds.iter().map(cell).collect())))
     }
 
-    /// A heading row of tick rates, then the cheapest safe model at each speed.
+    /// A heading row of tick rates, then the cheapest safe model at each speed, for each timing.
     pub fn cheapest_models(&self) -> Vec<Vec<String>> {
-        let line = |(speed, value): (usize, &f64)| {
-            let cell = |rate| self.cheapest_safe_model(speed, rate).map_or("none".into(), ToString::to_string);
-            (value.to_string(), (0..self.sweep.tick_rates.len()).map(cell).collect())
+        let rules = self.plain_rules();
+        let line = |rule: usize, (speed, value): (usize, &f64)| {
+            let cell = |rate| self.cheapest_safe_model(rule, speed, rate).map_or("none".into(), ToString::to_string);
+            let from = if rules.len() > 1 { format!(", from {}", self.sweep.models[rule]) } else { String::new() };
+            (format!("{value}{from}"), (0..self.sweep.tick_rates.len()).map(cell).collect())
         };
-        self.by_tick_rate("speed", self.sweep.speeds.iter().enumerate().map(line))
+        let lines = rules.iter().flat_map(|&rule| self.sweep.speeds.iter().enumerate().map(move |it| line(rule, it)));
+        self.by_tick_rate("speed", lines)
     }
 
-    /// For each tick rate, a sentence on the first model's limit and on what to use at the top speed.
+    /// For each timing and tick rate, a sentence on the plain rule's limit and on what to use at the top speed.
     pub fn recommendations(&self) -> impl Iterator<Item = String> {
-        let (first, top) = (&self.sweep.models[0], self.sweep.speeds.len() - 1);
-        let top_speed = self.sweep.speeds[top];
-        self.sweep.tick_rates.iter().enumerate().map(move |(index, rate)| {
-            let limit = match self.safe_speeds[index] {
-                SafeSpeed::Never => "is not safe at any speed".into(),
-                SafeSpeed::UpTo(speed) => format!("is safe up to a speed of {speed}"),
-                SafeSpeed::AtLeast(speed) => format!("is still safe at a speed of {speed}"),
-            };
-            let choice = match self.cheapest_safe_model(top, index) {
-                Some(cheapest) => format!("use {cheapest}"),
-                None => "no model tried is safe: try a higher tick rate, substeps or swept".into(),
-            };
-            let travel = figure::error(self.sweep.travel(top_speed, *rate));
-            format!("At {rate} Hz, {first} {limit}. At {top_speed} (travel {travel}), {choice}.")
-        })
+        self.answers().map(|answer| answer.sentence)
+    }
+
+    /// The same, with what each sentence says as values.
+    pub fn answers(&self) -> impl Iterator<Item = Answer> {
+        let rates = 0..self.sweep.tick_rates.len();
+        self.plain_rules().into_iter().flat_map(move |rule| rates.clone().map(move |rate| self.answer(rule, rate)))
+    }
+
+    fn answer(&self, rule: usize, tick_rate: usize) -> Answer {
+        let (sweep, top) = (&self.sweep, self.sweep.speeds.len() - 1);
+        let (model, rate, top_speed) = (&sweep.models[rule], sweep.tick_rates[tick_rate], sweep.speeds[top]);
+        let limit = match self.safe_speeds[rule * sweep.tick_rates.len() + tick_rate] {
+            SafeSpeed::Never => "is not safe at any speed".into(),
+            SafeSpeed::UpTo(speed) => format!("is safe up to a speed of {speed}"),
+            SafeSpeed::AtLeast(speed) => format!("is still safe at a speed of {speed}"),
+        };
+        let cheapest = self.cheapest_safe_model(rule, top, tick_rate);
+        let choice = match cheapest {
+            Some(cheapest) => format!("use {cheapest}"),
+            None => "no model tried is safe: try a higher tick rate, substeps or swept".into(),
+        };
+        let travel = figure::error(sweep.travel(top_speed, rate));
+        let is_safe = self.line(rule, tick_rate).iter().all(|row| row.is_safe(sweep.tolerance));
+        Answer {
+            is_safe,
+            remedy: cheapest.filter(|&cheapest| !is_safe && cheapest != model).cloned(),
+            sentence: format!("At {rate} Hz, {model} {limit}. At {top_speed} (travel {travel}), {choice}."),
+        }
+    }
+
+    /// Which timing the figures are for, and what it takes to adopt each remedy that is advised.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(engine) = self.sweep.engine {
+            notes.push(format!("{}: a rule in {} is {}.", engine.title, engine.callback, engine.plain_rule()));
+            notes.extend(engine.forbids_moving.map(|why| format!("{why}, so +rewind is not advised.")));
+        } else if self.plain_rules().len() > 1 {
+            notes.push(Timing::TEST.into());
+        }
+        let remedies = self.answers().filter_map(|answer| answer.remedy);
+        for sentence in remedies.flat_map(|remedy| how_to_adopt(&remedy, self.sweep.engine)) {
+            if !notes.contains(&sentence) {
+                notes.push(sentence);
+            }
+        }
+        notes
     }
 
     fn by_tick_rate(&self, corner: &str, lines: impl Iterator<Item = (String, Vec<String>)>) -> Vec<Vec<String>> {
@@ -92,11 +140,14 @@ impl fmt::Display for SweepResult {
         writeln!(out, "Each row is {}.", self.terms())?;
         writeln!(
             out,
-            "Travel is the distance per tick over the sum of the radii; median, p95 and max are angle errors."
+            "Travel is the distance per tick over the sum of the radii; median, p95 and max are angle errors;\n\
+             lag is how far a bounce leaves a shot behind the exact one, in ticks (the median)."
         )?;
         writeln!(out, "\n{}\n{}", figure::aligned(&self.figures()), self.standard())?;
         writeln!(out, "\nHighest safe speed\n{}", figure::aligned(&self.speed_limits()))?;
         writeln!(out, "Cheapest safe model\n{}", figure::aligned(&self.cheapest_models()))?;
+        self.notes().iter().try_for_each(|note| writeln!(out, "{note}"))?;
+        writeln!(out)?;
         self.recommendations().try_for_each(|sentence| writeln!(out, "{sentence}"))
     }
 }

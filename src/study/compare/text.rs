@@ -38,8 +38,9 @@ impl Comparison {
             row("speed drift", &|it| Some(figure::percent(it.speed_drift))),
         ];
         rows.extend(FaultKind::ALL.map(|kind| {
-            let about_zones = matches!(kind, FaultKind::ZoneMissed | FaultKind::ZonePhantom);
-            row(&kind.to_string(), &|it| (it.model.is_some() || !about_zones).then(|| it.fault_count(kind).to_string()))
+            row(&kind.to_string(), &|it| {
+                (it.model.is_some() || !kind.is_about_zones()).then(|| it.fault_count(kind).to_string())
+            })
         }));
         rows.push(row("first divergence", &|it| {
             Some(it.first_divergence.map_or("none".into(), |at| format!("tick {}, missile {}", at.tick, at.missile)))

@@ -37,8 +37,29 @@ impl Decimal {
     }
 }
 
-/// The significant digits that `cell` shows.
-pub(super) fn digits(cell: &str) -> usize {
-    let mantissa = cell.split(['e', 'E']).next().unwrap_or_default();
-    mantissa.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').count()
+/// The precision that some numbers are written to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digits {
+    /// The most significant digits in any.
+    significant: usize,
+    largest: f64,
+}
+
+impl Digits {
+    pub fn note(&mut self, cell: &str, value: f64) {
+        let mantissa = cell.split(['e', 'E']).next().unwrap_or_default();
+        let digits = mantissa.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').count();
+        *self = Self { significant: self.significant.max(digits), largest: self.largest.max(value.abs()) };
+    }
+
+    /// Half of the last digit that the largest shows.
+    pub fn last_place(self) -> f64 {
+        let whole_digits = libm::log10(self.largest.max(f64::MIN_POSITIVE)).floor() + 1.0;
+        libm::exp10(whole_digits - self.significant as f64) / 2.0
+    }
+
+    /// That, or an `f32`'s rounding if it is more: most engines compute in those.
+    pub fn noise(self) -> f64 {
+        self.last_place().max(f64::from(f32::EPSILON) * self.largest)
+    }
 }

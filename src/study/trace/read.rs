@@ -4,179 +4,238 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::columns::{self, Columns};
-use super::numbers::{self, Decimal};
-use super::{Sample, Trace, TraceOptions};
+use super::field::{Cells, EXPECTED, Field, RowVisitor};
+use super::numbers::{Decimal, Digits};
+use super::table::Table;
+use super::template::{self, RowTemplate};
+use super::{TraceOptions, json_lines};
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
-use crate::scene::limits;
+use crate::study::Spread;
 
 /// Two days at 60 ticks a second.
 const MAX_TICK: f64 = 1e7;
-/// Rounding is taken to move a position by at most this share of the radius, however few digits a log shows.
-const MAX_NOISE: f64 = 1.0 / 32.0;
+/// In a log with no ticks, a wait of over this many usual steps is a gap, and not one long step.
+const MAX_STEP: f64 = 3.5;
 
-impl Trace {
-    /// Reads the CSV in `text`, which came from the file `origin`.
-    pub fn parse(text: &str, origin: &str, options: TraceOptions) -> Result<Self, Diagnostic> {
-        let columns = Columns::find(text).map_err(|(line, complaint)| complaint.on_line(origin, text, line))?;
+/// One row, in the log's own units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct LoggedRow {
+    pub tick: u64,
+    pub time: Option<f64>,
+    pub missile: u32,
+    pub position: DVec2,
+    pub velocity: Option<DVec2>,
+    pub radius: Option<f64>,
+}
+
+/// All that a log's text says.
+#[derive(Debug, PartialEq)]
+pub(super) struct Log {
+    /// The name of its file.
+    pub origin: String,
+    /// By tick, then missile; never empty.
+    pub rows: Vec<LoggedRow>,
+    /// By id, if missiles have names in place of numbers.
+    pub names: Vec<String>,
+    /// Its ticks were counted from its times.
+    pub has_only_times: bool,
+    /// How far rounding may have moved each kind of number.
+    pub position_noise: f64,
+    pub velocity_noise: f64,
+    pub time_noise: f64,
+}
+
+enum Form<'a> {
+    Table(Table),
+    JsonLines,
+    Template(&'a RowTemplate),
+}
+
+impl Form<'_> {
+    fn each_row(&self, text: &str, visit: &mut RowVisitor<'_>) -> Result<(), (usize, Complaint)> {
+        match self {
+            Self::Table(table) => table.each_row(text, visit),
+            Self::JsonLines => json_lines::each_row(text, visit),
+            Self::Template(template) => template.each_row(text, visit),
+        }
+    }
+
+    /// The mark that the first telling number uses. Where none tells, a comma in a number is a decimal one.
+    fn decimal_mark(&self, text: &str) -> Result<Decimal, (usize, Complaint)> {
+        let (mut shown, mut has_comma) = (None, false);
+        self.each_row(text, &mut |_, cells| {
+            for cell in cells[Field::X as usize..].iter().flatten() {
+                shown = shown.or_else(|| Decimal::shown_by(cell));
+                has_comma |= cell.contains(',');
+            }
+            Ok(())
+        })?;
+        Ok(shown.unwrap_or(if has_comma { Decimal::Comma } else { Decimal::Point }))
+    }
+}
+
+impl Log {
+    /// `options` are only checked against, so that a row that they would take out of range is refused with its line.
+    pub fn read(
+        text: &str,
+        origin: &str,
+        row: Option<&RowTemplate>,
+        options: TraceOptions,
+    ) -> Result<Self, Diagnostic> {
         let at = |(offset, complaint): (usize, Complaint)| {
             let start = text.len() - text[offset..].trim_start().len();
             complaint.at(origin, text, start..text.len())
         };
-        let decimal = decimal_mark(text, &columns).map_err(at)?;
-        let mut reader =
-            RowReader { columns: &columns, decimal, options, names: BTreeMap::new(), digits: 0, extent: 0.0 };
+        let form = match row {
+            Some(template) => Form::Template(template),
+            None if json_lines::fits(text) => Form::JsonLines,
+            None => Form::Table(Table::find(text).map_err(at)?.ok_or_else(|| {
+                let remedy = format!("{EXPECTED}; or {}", template::remedy(text));
+                Complaint::new("no line names the columns `x` and `y`", remedy).on_line(origin, text, 1)
+            })?),
+        };
+        let mut reader = RowReader::new(form.decimal_mark(text).map_err(at)?);
         let mut rows = Vec::new();
-        each_row(text, &columns, |offset, cells| reader.sample(cells).map(|sample| rows.push((sample, offset))))
-            .map_err(at)?;
-        reader.renumber(&mut rows);
+        form.each_row(text, &mut |offset, cells| {
+            let row = reader.row(cells)?;
+            options.convert(&row).map(|_| rows.push((row, offset)))
+        })
+        .map_err(at)?;
+        if rows.is_empty() && row.is_some() {
+            return Err(Complaint::new("no line fits the template", template::remedy(text)).about(origin));
+        }
+        if reader.has_only_times {
+            count_ticks(&mut rows).map_err(|complaint| complaint.about(origin))?;
+        }
+        let names = reader.renumber(&mut rows);
 
-        rows.sort_by_key(|(sample, _)| (sample.tick, sample.missile));
-        rows.dedup_by_key(|(sample, _)| *sample);
-        let same_row =
-            |pair: &&[(Sample, usize)]| (pair[0].0.tick, pair[0].0.missile) == (pair[1].0.tick, pair[1].0.missile);
-        if let Some(&[_, (Sample { tick, .. }, offset)]) = rows.windows(2).find(same_row) {
+        rows.sort_by_key(|(row, _)| (row.tick, row.missile));
+        rows.dedup_by_key(|(row, _)| LoggedRow { time: None, ..*row });
+        let key = |(row, _): &(LoggedRow, usize)| (row.tick, row.missile);
+        if let Some(&[_, (LoggedRow { tick, .. }, offset)]) = rows.windows(2).find(|two| key(&two[0]) == key(&two[1])) {
             let problem = format!("this missile has two different rows for tick {tick}");
             let remedy = "log once a physics tick, and tell missiles apart in a `missile` column";
             return Err(at((offset, Complaint::new(problem, remedy))));
         }
-        let samples: Vec<Sample> = rows.into_iter().map(|(sample, _)| sample).collect();
-        if !samples.windows(2).any(|pair| pair[1].tick == pair[0].tick + 1) {
+        let follows =
+            |(row, _): &(LoggedRow, usize)| rows.binary_search_by_key(&(row.tick + 1, row.missile), key).is_ok();
+        if !rows.iter().any(follows) {
             let problem = "it has no rows for two ticks in succession";
             return Err(Complaint::new(problem, "log every missile at every physics tick").about(origin));
         }
-        Ok(Self { origin: origin.into(), noise: reader.noise(&samples), samples })
+        Ok(Self {
+            origin: origin.into(),
+            rows: rows.into_iter().map(|(row, _)| row).collect(),
+            names,
+            has_only_times: reader.has_only_times,
+            position_noise: reader.positions.noise(),
+            velocity_noise: reader.velocities.noise(),
+            time_noise: reader.times.last_place() * reader.time_unit,
+        })
     }
 }
 
-/// Shows `visit` each row of data and its offset in `text`. An error comes back with that offset.
-fn each_row(
-    text: &str,
-    columns: &Columns,
-    mut visit: impl FnMut(usize, &[&str]) -> Result<(), Complaint>,
-) -> Result<(), (usize, Complaint)> {
-    let mut reader = columns::reader(&text[columns.offset..], columns.delimiter);
-    let mut record = csv::StringRecord::new();
-    // Text is UTF-8 and rows may be of any length, which leaves the reader nothing to fail on.
-    while reader.read_record(&mut record).unwrap_or(false) {
-        let offset = text.floor_char_boundary(columns.offset + record.position().map_or(0, |at| at.byte() as usize));
-        let cells = columns::trimmed(&record, columns.delimiter);
-        let is_comment = cells
-            .first()
-            .is_some_and(|cell| cell.starts_with("//") || cell.starts_with('#') && columns.missile != Some(0));
-        // A row with no digit is blank, a row of units, a note or the header again.
-        if !is_comment && record.as_slice().contains(char::is_numeric) {
-            visit(offset, &cells).map_err(|complaint| (offset, complaint))?;
-        }
+/// Gives each distinct time a tick. Time 0 is tick 0, unless the clock was started long before.
+fn count_ticks(rows: &mut [(LoggedRow, usize)]) -> Result<(), Complaint> {
+    let time = |(row, _): &(LoggedRow, usize)| row.time.unwrap_or_default();
+    rows.sort_by(|one, other| time(one).total_cmp(&time(other)));
+    let waits = rows.windows(2).map(|two| time(&two[1]) - time(&two[0])).filter(|&wait| wait > 0.0);
+    let step = Spread::of(waits).map_or(1.0, |waits| waits.median);
+    let mut last = rows.first().map_or(0.0, time);
+    let mut tick = Some((last / step).round()).filter(|first| (0.0..MAX_TICK / 2.0).contains(first)).unwrap_or(0.0);
+    for row in rows {
+        let steps = (time(row) - std::mem::replace(&mut last, time(row))) / step;
+        tick += if steps > MAX_STEP { steps.round() } else { steps.ceil().min(1.0) };
+        row.0.tick = whole_tick(tick)?;
     }
     Ok(())
 }
 
-/// The mark that the first telling number uses. Where none tells, a comma in a number is a decimal one.
-fn decimal_mark(text: &str, columns: &Columns) -> Result<Decimal, (usize, Complaint)> {
-    let (mut shown, mut has_comma) = (None, false);
-    let numeric: Vec<usize> =
-        columns.position.into_iter().chain(columns.velocity.into_iter().flatten()).chain(columns.radius).collect();
-    each_row(text, columns, |_, cells| {
-        for cell in numeric.iter().filter_map(|&column| cells.get(column)) {
-            shown = shown.or_else(|| Decimal::shown_by(cell));
-            has_comma |= cell.contains(',');
-        }
-        Ok(())
-    })?;
-    Ok(shown.unwrap_or(if has_comma { Decimal::Comma } else { Decimal::Point }))
+fn whole_tick(tick: f64) -> Result<u64, Complaint> {
+    if tick.fract() != 0.0 || !(0.0..=MAX_TICK).contains(&tick) {
+        let remedy = format!("count physics ticks in whole numbers from 0 to {MAX_TICK}, or call the column `time`");
+        return Err(Complaint::new(format!("the tick is {tick}"), remedy));
+    }
+    Ok(tick as u64)
 }
 
-struct RowReader<'a> {
-    columns: &'a Columns,
+struct RowReader {
     decimal: Decimal,
-    options: TraceOptions,
     /// Each missile's name, with its rank in order of appearance.
-    names: BTreeMap<String, u32>,
-    /// The most significant digits in any coordinate, and the largest coordinate, as logged.
-    digits: usize,
-    extent: f64,
+    ranks: BTreeMap<String, u32>,
+    /// By rank.
+    rows_read: Vec<u64>,
+    has_only_times: bool,
+    /// In seconds.
+    time_unit: f64,
+    positions: Digits,
+    velocities: Digits,
+    times: Digits,
 }
 
-impl RowReader<'_> {
-    fn sample(&mut self, cells: &[&str]) -> Result<Sample, Complaint> {
-        let Columns { count, tick, missile, position, velocity, radius, .. } = *self.columns;
-        if cells.iter().skip(count).any(|cell| !cell.is_empty()) {
-            let problem = format!("this row has {} cells and the header has {count}", cells.len());
-            return Err(Complaint::new(
-                problem,
-                "if numbers have decimal commas, separate the columns with semicolons",
-            ));
-        }
-        let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-        let TraceOptions { missile_radius, scale, flip_y, origin } = self.options;
-        let convert = DVec2::new(scale, if flip_y { -scale } else { scale });
-        let pair = |[x, y]: [usize; 2], names: [&str; 2]| {
-            Ok(DVec2::new(self.number(cell(x), names[0])?, self.number(cell(y), names[1])?))
-        };
-
-        let tick = self.number(cell(tick), "tick")?;
-        if tick.fract() != 0.0 || !(0.0..=MAX_TICK).contains(&tick) {
-            let remedy = format!("count physics ticks in whole numbers from 0 to {MAX_TICK}");
-            return Err(Complaint::new(format!("the tick is {tick}"), remedy));
-        }
-        let logged = pair(position, ["x", "y"])?;
-        let velocity = velocity.filter(|columns| columns.iter().any(|&column| !cell(column).is_empty()));
-        let velocity = velocity.map(|columns| pair(columns, ["vx", "vy"])).transpose()?.map(|it| it * convert);
-        let radius = radius.map(cell).filter(|text| !text.is_empty()).map(|text| self.number(text, "radius"));
-        let radius = radius.transpose()?.map_or(missile_radius, |radius| radius * scale);
-        let place = (logged - origin) * convert;
-        within(limits::COORDINATE, place.abs().max_element(), "position")?;
-        within(limits::VELOCITY, velocity.unwrap_or_default().abs().max_element(), "velocity")?;
-        within(limits::SIZE, radius, "radius")?;
-
-        self.extent = self.extent.max(logged.abs().max_element());
-        self.digits = position.into_iter().map(|column| numbers::digits(cell(column))).fold(self.digits, usize::max);
-        let missile = self.rank(missile.map_or("0", cell))?;
-        Ok(Sample { tick: tick as u64, missile, position: place, velocity, radius })
+impl RowReader {
+    fn new(decimal: Decimal) -> Self {
+        let [positions, velocities, times] = [Digits::default(); 3];
+        let (ranks, rows_read) = Default::default();
+        Self { decimal, ranks, rows_read, has_only_times: false, time_unit: 1.0, positions, velocities, times }
     }
 
-    fn number(&self, cell: &str, column: &str) -> Result<f64, Complaint> {
-        self.decimal.parse(cell).ok_or_else(|| {
-            let example = if self.decimal == Decimal::Point { "-1.5" } else { "-1,5" };
-            let found = if cell.is_empty() { "empty".into() } else { quoted(cell) };
-            Complaint::new(
-                format!("`{column}` is {found}"),
-                format!("write a finite number such as {example}, or remove the row"),
-            )
-        })
+    fn row(&mut self, cells: &Cells<'_>) -> Result<LoggedRow, Complaint> {
+        let decimal = self.decimal;
+        let cell = |field: Field| cells[field as usize].unwrap_or_default();
+        let number = |field: Field| number(decimal, cell(field), field);
+        let pair = |fields: [Field; 2], digits: &mut Digits| {
+            let [x, y] = fields.map(|field| number(field).inspect(|&value| digits.note(cell(field), value)));
+            Ok::<_, Complaint>(DVec2::new(x?, y?))
+        };
+
+        let missile = self.rank(cells[Field::Missile as usize].unwrap_or("0"))?;
+        let has_tick = cells[Field::Tick as usize].is_some();
+        let tick = if has_tick { whole_tick(number(Field::Tick)?)? } else { self.rows_read[missile as usize] };
+        self.rows_read[missile as usize] += 1;
+
+        let clocks = [(Field::Time, 1.0), (Field::Milliseconds, 1e-3)];
+        let mut time = None;
+        if let Some((field, unit)) = clocks.into_iter().find(|&(field, _)| cells[field as usize].is_some()) {
+            // Beside ticks, a time that is no number is only a note, such as the time of day.
+            let logged = if has_tick { number(field).ok() } else { Some(number(field)?) };
+            logged.into_iter().for_each(|logged| self.times.note(cell(field), logged));
+            (time, self.time_unit, self.has_only_times) = (logged.map(|logged| logged * unit), unit, !has_tick);
+        }
+        let position = pair([Field::X, Field::Y], &mut self.positions)?;
+        let has_velocity = !(cell(Field::Vx).is_empty() && cell(Field::Vy).is_empty());
+        let velocity = has_velocity.then(|| pair([Field::Vx, Field::Vy], &mut self.velocities)).transpose()?;
+        let radius = (!cell(Field::Radius).is_empty()).then(|| number(Field::Radius)).transpose()?;
+        Ok(LoggedRow { tick, time, missile, position, velocity, radius })
     }
 
     fn rank(&mut self, name: &str) -> Result<u32, Complaint> {
         if name.is_empty() {
             return Err(Complaint::new("`missile` is empty", "give every row its missile's number or name"));
         }
-        let next = self.names.len() as u32;
-        Ok(self.names.get(name).copied().unwrap_or_else(|| *self.names.entry(name.into()).or_insert(next)))
+        Ok(self.ranks.get(name).copied().unwrap_or_else(|| {
+            self.rows_read.push(0);
+            *self.ranks.entry(name.into()).or_insert(self.rows_read.len() as u32 - 1)
+        }))
     }
 
-    /// Missiles keep the log's own numbers if all have one. Otherwise they stay numbered in order of appearance.
-    fn renumber(&self, rows: &mut [(Sample, usize)]) {
-        let id = |name: &str| self.decimal.parse(name).filter(|&id| f64::from(id as u32) == id).map(|id| id as u32);
-        let ids: Option<BTreeMap<u32, u32>> = self.names.iter().map(|(name, &rank)| Some((rank, id(name)?))).collect();
-        if let Some(ids) = ids {
-            rows.iter_mut().for_each(|(sample, _)| sample.missile = ids[&sample.missile]);
-        }
-    }
-
-    /// Half of the last digit shown, or an `f32`'s rounding if that is more: most engines compute in those.
-    fn noise(&self, samples: &[Sample]) -> f64 {
-        let whole_digits = libm::log10(self.extent.max(f64::MIN_POSITIVE)).floor() + 1.0;
-        let printed = libm::exp10(whole_digits - self.digits as f64) / 2.0;
-        let smallest = samples.iter().map(|sample| sample.radius).fold(f64::INFINITY, f64::min);
-        (printed.max(f64::from(f32::EPSILON) * self.extent) * self.options.scale).min(MAX_NOISE * smallest)
+    /// Missiles keep the log's own numbers if all have one. Otherwise they keep their ranks, and this gives their names.
+    fn renumber(&self, rows: &mut [(LoggedRow, usize)]) -> Vec<String> {
+        let by_rank: BTreeMap<u32, &String> = self.ranks.iter().map(|(name, &rank)| (rank, name)).collect();
+        let id = |name: &&String| self.decimal.parse(name).filter(|&id| f64::from(id as u32) == id).map(|id| id as u32);
+        let Some(ids) = by_rank.values().map(id).collect::<Option<Vec<u32>>>() else {
+            return by_rank.into_values().cloned().collect();
+        };
+        rows.iter_mut().for_each(|(row, _)| row.missile = ids[row.missile as usize]);
+        Vec::new()
     }
 }
 
-fn within(bounds: limits::Interval, value: f64, what: &str) -> Result<(), Complaint> {
-    if (bounds.least..=bounds.most).contains(&value) {
-        return Ok(());
-    }
-    let remedy = format!("keep it from {:e} to {:e} in the scene's units", bounds.least, bounds.most);
-    Err(Complaint::new(format!("the {what} comes to {value:e}"), remedy))
+fn number(decimal: Decimal, cell: &str, field: Field) -> Result<f64, Complaint> {
+    decimal.parse(cell).ok_or_else(|| {
+        let example = if decimal == Decimal::Point { "-1.5" } else { "-1,5" };
+        let found = if cell.is_empty() { "empty".into() } else { quoted(cell) };
+        let remedy = format!("write a finite number such as {example}, or remove the row");
+        Complaint::new(format!("`{}` is {found}", field.names()[0]), remedy)
+    })
 }

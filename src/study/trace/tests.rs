@@ -101,7 +101,7 @@ fn pixels_and_names_become_units_and_ids() {
 fn a_bad_log_is_refused_with_its_line_and_cause() {
     for (text, expected) in [
         ("", "log.csv:1: no line names the columns"),
-        ("title\ntime,x,y\n0.1,2,3", "log.csv:2: there is no `tick` column"),
+        ("title\nwhen,x,y\n0.1,2,3", "log.csv:2: there is no `tick` or `time` column"),
         ("tick,x,y,vx\n0,1,2,3", "log.csv:1: there is no `vy` column"),
         ("tick,x,x,y\n0,1,2,3", "log.csv:1: two columns are called `x`"),
         ("tick,x,y\n0,1,2\n\n1,NaN,2", "log.csv:4: `x` is `NaN`"),
