@@ -23,7 +23,7 @@ pub use item::{Item, Kind};
 pub(crate) use keys::{Choice, Keys};
 use keys::{Version, Visitor};
 pub use reflector::Reflector;
-pub use settings::{Arena, Edges, Settings};
+pub use settings::{Arena, Edges, Settings, TraceMapping};
 pub use zone::{Effect, Zone};
 
 pub use crate::shape::Shape;
@@ -54,6 +54,20 @@ pub struct Scene {
     pub emitters: Vec<Emitter>,
     /// What makes it a level.
     pub goal: Option<Goal>,
+    /// The share of their closing speed that colliding missiles keep.
+    pub missile_restitution: f64,
+    /// Coulomb's coefficient between missiles.
+    pub missile_friction: f64,
+    /// The `restitution` of the arena's edges.
+    pub edge_restitution: f64,
+    /// The `friction` of the arena's edges.
+    pub edge_friction: f64,
+    /// Whether pictures show the total of bounces and collisions.
+    pub counter: bool,
+    /// The model that the window opens it under.
+    pub best_model: Option<Physics>,
+    /// How a game's log lines up with it.
+    pub trace: Option<TraceMapping>,
 }
 
 impl Default for Scene {
@@ -70,6 +84,13 @@ impl Default for Scene {
             missiles: Vec::new(),
             emitters: Vec::new(),
             goal: None,
+            missile_restitution: 1.0,
+            missile_friction: 0.0,
+            edge_restitution: 1.0,
+            edge_friction: 0.0,
+            counter: false,
+            best_model: None,
+            trace: None,
         }
     }
 }
@@ -93,7 +114,8 @@ impl Keys for Scene {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         // First, so that a newer file is refused for its version and not for a key that is new.
-        visit.optional("version", &mut Some(Version::CURRENT), None, (), "The version of the scene format.");
+        // The writer raises it afterwards, if the scene needs that.
+        visit.optional("version", &mut Some(Version(1)), None, (), "The version of the scene format.");
         let mut settings = self.settings();
         settings.keys(visit);
         self.replace_settings(settings);

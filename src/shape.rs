@@ -4,9 +4,13 @@
 
 mod arc;
 mod box_shape;
+mod chain;
 mod circle;
 mod contour;
+mod crossing;
+mod free_polygon;
 pub(crate) mod handle;
+mod points;
 mod polygon;
 mod primitive;
 pub(crate) mod snap;
@@ -18,6 +22,8 @@ use glam::DVec2;
 
 pub(crate) use box_shape::BoxShape;
 pub(crate) use contour::Contour;
+pub(crate) use crossing::{Crossing, self_crossing};
+pub(crate) use points::Points;
 pub(crate) use primitive::{Field, Primitive, ShapeKey};
 
 /// A reflector's outline.
@@ -35,6 +41,14 @@ pub enum Shape {
     Wall { from: DVec2, to: DVec2 },
     /// `span` degrees of a circle, with its middle along `angle`, and round ends.
     Arc { center: DVec2, radius: f64, angle: f64, span: f64 },
+    /// Any simple polygon. Its points are on its reflector, made by [`Reflector::polygon`](crate::scene::Reflector::polygon);
+    /// `center` is the centroid of its area.
+    #[non_exhaustive]
+    FreePolygon { center: DVec2 },
+    /// Joined walls. Its points are on its reflector, made by [`Reflector::chain`](crate::scene::Reflector::chain);
+    /// `center` is the centroid of its length.
+    #[non_exhaustive]
+    Chain { center: DVec2, closed: bool },
 }
 
 impl Shape {
@@ -45,20 +59,29 @@ impl Shape {
         ("box", Self::Box { center: DVec2::ZERO, size: DVec2::ONE, angle: 0.0 }),
         ("wall", Self::Wall { from: DVec2::ZERO, to: DVec2::X }),
         ("arc", Self::Arc { center: DVec2::ZERO, radius: 1.0, angle: 0.0, span: 120.0 }),
+        ("polygon", Self::FREE_POLYGON),
+        ("chain", Self::Chain { center: DVec2::ZERO, closed: false }),
     ];
 
-    /// The point that it spins about: its centre, or a wall's midpoint.
+    /// What `shape = "polygon"` means in a table that has `points`.
+    pub(crate) const FREE_POLYGON: Self = Self::FreePolygon { center: DVec2::ZERO };
+
+    /// Its middle, which it spins about unless its reflector has a `pivot`.
     pub fn pivot(&self) -> DVec2 {
         match *self {
             Self::Circle { center, .. }
             | Self::Polygon { center, .. }
             | Self::Box { center, .. }
-            | Self::Arc { center, .. } => center,
+            | Self::Arc { center, .. }
+            | Self::FreePolygon { center }
+            | Self::Chain { center, .. } => center,
             Self::Wall { from, to } => from.midpoint(to),
         }
     }
 
-    pub(crate) fn primitive(self) -> Box<dyn Primitive> {
+    /// What answers for it. `points` are its reflector's.
+    pub(crate) fn primitive(self, points: Option<&Points>) -> Box<dyn Primitive> {
+        let points = || points.cloned().unwrap_or_default();
         match self {
             Self::Circle { center, radius } => Box::new(circle::Circle { center, radius }),
             Self::Polygon { center, radius, sides, angle } => {
@@ -67,6 +90,8 @@ impl Shape {
             Self::Box { center, size, angle } => Box::new(BoxShape { center, size, angle }),
             Self::Wall { from, to } => Box::new(wall::Wall { from, to }),
             Self::Arc { center, radius, angle, span } => Box::new(arc::Arc { center, radius, angle, span }),
+            Self::FreePolygon { .. } => Box::new(free_polygon::FreePolygon { points: points() }),
+            Self::Chain { closed, .. } => Box::new(chain::Chain { points: points(), closed }),
         }
     }
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::item::anchor;
-use crate::geometry::{Pose, direction, heading};
-use crate::scene::Item;
+use crate::geometry::{Pose, direction, heading, turn_between};
+use crate::scene::{Item, Reflector};
 use crate::shape::Primitive;
 pub(crate) use crate::shape::handle::{Grip, Handle};
 use crate::shape::handle::{STAND_OFF, fan};
@@ -20,7 +20,7 @@ pub(crate) fn handles(item: &Item, pose: Pose, pixel: f64) -> Vec<Handle> {
         ..Handle::new(grip, direction(angle) * length * pixel)
     };
     let about_anchor = match item {
-        Item::Reflector(reflector) => reflector.primitive().handles(reflector.thickness, pixel),
+        Item::Reflector(reflector) => reflector_handles(reflector, pixel),
         Item::Zone(zone) => zone.primitive().handles(0.0, pixel),
         Item::Missile(shot) => vec![on_stalk(Grip::Aim, heading(shot.velocity), STALK)],
         Item::Emitter(emitter) => {
@@ -29,6 +29,18 @@ pub(crate) fn handles(item: &Item, pose: Pose, pixel: f64) -> Vec<Handle> {
         }
     };
     about_anchor.into_iter().map(|handle| handle.to_world(pose)).collect()
+}
+
+/// About its pivot.
+fn reflector_handles(reflector: &Reflector, pixel: f64) -> Vec<Handle> {
+    let middle = Pose { origin: reflector.shape.pivot() - reflector.pivot(), axis: DVec2::X };
+    let handles = reflector.primitive().handles(reflector.thickness, pixel).into_iter().map(|it| it.to_world(middle));
+    let mut handles: Vec<_> = handles.collect();
+    // On an end of a wall, the pivot has no handle of its own: it goes with that end.
+    if reflector.pivot.is_some() && handles.iter().all(|handle| handle.position.length() > pixel) {
+        handles.push(Handle::new(Grip::Pivot, DVec2::ZERO));
+    }
+    handles
 }
 
 impl Grip {
@@ -43,7 +55,7 @@ impl Grip {
             (snap.angle(heading(offset)), snap.size(stretched))
         };
         match (self, item) {
-            (_, Item::Reflector(reflector)) => reflector.reshape(|shape| self.pull_shape(shape, pointer, snap)),
+            (_, Item::Reflector(reflector)) => self.pull_reflector(reflector, pointer, pixel, snap),
             (_, Item::Zone(zone)) => zone.reshape(|shape| self.pull_shape(shape, pointer, snap)),
             (Self::Fan, Item::Emitter(emitter)) => {
                 emitter.spread = fan(emitter.angle, offset, snap);
@@ -59,6 +71,31 @@ impl Grip {
                 Some(aim_figures(angle, speed))
             }
             _ => None,
+        }
+    }
+
+    fn pull_reflector(self, reflector: &mut Reflector, pointer: DVec2, pixel: f64, snap: Snap) -> Option<String> {
+        let Some(pivot) = reflector.pivot else {
+            return reflector.reshape(|shape| self.pull_shape(shape, pointer, snap));
+        };
+        let arm = reflector_handles(reflector, pixel).into_iter().find(|handle| handle.grip == self)?.position;
+        match self {
+            Self::Pivot => {
+                let place = *reflector.pivot.insert(snap.point(pointer));
+                Some(format!("pivot {}, {}", figure(place.x), figure(place.y)))
+            }
+            Self::Turn { .. } => {
+                let degrees = snap.angle(turn_between(arm, pointer - pivot));
+                let carry = |point| (pivot + direction(degrees).rotate(point - pivot)).map(tidy);
+                reflector.transform(&carry, &|angle| tidy((angle + degrees).rem_euclid(360.0)));
+                Some(format!("by {}°", figure(degrees)))
+            }
+            _ => {
+                if matches!(self, Self::Point(_)) && arm.length() <= pixel {
+                    reflector.pivot = Some(snap.point(pointer));
+                }
+                reflector.reshape(|shape| shape.pull(self, pointer, snap))
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use crate::shape::snap::tidy;
 /// The point that an item is moved by and turned about, at time 0.
 pub(crate) fn anchor(item: &Item) -> DVec2 {
     match item {
-        Item::Reflector(reflector) => reflector.shape.pivot(),
+        Item::Reflector(reflector) => reflector.pivot(),
         Item::Zone(zone) => zone.center,
         Item::Missile(shot) => shot.position,
         Item::Emitter(emitter) => emitter.position,
@@ -46,7 +46,7 @@ pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
 fn transformed(mut item: Item, carry: impl Fn(DVec2) -> DVec2, turn: impl Fn(f64) -> f64) -> Item {
     let carry = |point| Some(carry(point)).filter(|&there| there != point).map_or(point, |there| there.map(tidy));
     match &mut item {
-        Item::Reflector(reflector) => reflector.reshape(|shape| shape.transform(&carry, &turn)),
+        Item::Reflector(reflector) => reflector.transform(&carry, &turn),
         Item::Zone(zone) => zone.reshape(|shape| shape.transform(&carry, &turn)),
         Item::Missile(shot) => shot.position = carry(shot.position),
         Item::Emitter(emitter) => (emitter.position, emitter.angle) = (carry(emitter.position), turn(emitter.angle)),

@@ -183,12 +183,14 @@ fn describe(contact: &Contact<'_>) -> Map {
 
 /// A reflector as it stands at `time`, under the scene format's keys.
 fn describe_reflector(reflector: &Reflector, time: f64) -> Map {
-    let mut shape = reflector.posed(reflector.pose(time), reflector.spin * time % 360.0);
+    let mut shape = reflector.posed(reflector.pose(time), reflector.motion().angle(time) % 360.0);
     let entry = |ShapeKey { name, field, .. }| {
         let value = match field {
             Field::Point(pair) | Field::Size(pair) => Dynamic::from(*pair),
             Field::Length(number) | Field::Angle(number) | Field::Span(number) => (*number).into(),
             Field::Sides(sides) => i64::from(*sides).into(),
+            Field::Flag(flag) => (*flag).into(),
+            Field::Points(points) => points.0.iter().copied().map(Dynamic::from).collect::<Vec<_>>().into(),
         };
         (name.into(), value)
     };

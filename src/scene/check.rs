@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::keys::{Choice, Key, Keys, Value, Visitor};
-use super::limits::{MAX_ITEMS, MAX_MISSILES, MAX_SIDES};
+use super::limits::{MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
 use super::{Edges, Emitter, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
@@ -103,7 +103,9 @@ impl Scene {
         let sides = self.reflectors.iter().map(|reflector| reflector.primitive().sides());
         if let Some(index) = first_past(sides, MAX_SIDES) {
             let problem = format!("takes the scene past the limit of {MAX_SIDES} sides");
-            return Err(Invalid::of_key("sides", problem, "use circles").within("reflector", Some(index)));
+            let has_points = !self.reflectors[index].points().is_empty();
+            let (key, remedy) = if has_points { ("points", "simplify the outlines") } else { ("sides", "use circles") };
+            return Err(Invalid::of_key(key, problem, remedy).within("reflector", Some(index)));
         }
         Ok(())
     }
@@ -130,7 +132,20 @@ fn check_reflector(reflector: &Reflector) -> Result<(), Invalid> {
     if reflector.name == "arena" {
         return Err(Invalid::of_key("name", "is `arena`, which is what events call the edges", "choose another"));
     }
-    let room = reflector.primitive().max_thickness();
+    let shape = reflector.primitive();
+    shape.check().map_err(|(key, fault)| Invalid::of_key(key, fault.problem, fault.remedy))?;
+    if shape.shape() != reflector.shape {
+        return Err(Invalid::of_key("shape", "has a centre that is not that of its points", "use `with_points`"));
+    }
+    if reflector.one_way && !shape.is_directed() {
+        return Err(Invalid::of_key("one_way", "is only for walls", "remove it"));
+    }
+    let least_swing = PERIOD.least * reflector.spin.abs() / 2.0;
+    if reflector.swing.is_some_and(|swing| swing < least_swing) {
+        let problem = format!("would go there and back in less than {} s", PERIOD.least);
+        return Err(Invalid::of_key("swing", problem, format!("make it at least {least_swing}, or lower `spin`")));
+    }
+    let room = shape.max_thickness();
     if reflector.thickness > room {
         let problem = format!("is {}, so the inner face would pass the centre", reflector.thickness);
         return Err(Invalid::of_key("thickness", problem, format!("make it at most {room}")));

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::keys::{Keys, Visitor};
-use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, THICKNESS, VELOCITY};
+use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, SPIN, THICKNESS, VELOCITY};
 use crate::geometry::direction;
 use crate::geometry::tolerance::VOLLEY_LATENESS;
 
@@ -21,12 +21,14 @@ pub struct Shot {
     pub layer: String,
     /// Matters when missiles collide.
     pub mass: f64,
+    /// Degrees a second, counter-clockwise.
+    pub spin: f64,
 }
 
 impl Shot {
     /// A shot of radius 0.1 and mass 1 on the layer `default`.
     pub fn new(position: DVec2, velocity: DVec2) -> Self {
-        Self { position, velocity, radius: 0.1, layer: "default".into(), mass: 1.0 }
+        Self { position, velocity, radius: 0.1, layer: "default".into(), mass: 1.0, spin: 0.0 }
     }
 }
 
@@ -44,6 +46,8 @@ pub struct Emitter {
     pub layer: String,
     /// Its missiles' mass.
     pub mass: f64,
+    /// Its missiles' spin, in degrees a second.
+    pub spin: f64,
     /// Missiles in a volley.
     pub count: u32,
     /// The heading of a volley's middle.
@@ -61,13 +65,14 @@ pub struct Emitter {
 impl Emitter {
     /// An emitter of one missile, along +x.
     pub fn new(position: DVec2, speed: f64) -> Self {
-        let Shot { radius, layer, mass, .. } = Shot::new(position, DVec2::ZERO);
+        let Shot { radius, layer, mass, spin, .. } = Shot::new(position, DVec2::ZERO);
         Self {
             position,
             speed,
             radius,
             layer,
             mass,
+            spin,
             count: 1,
             angle: 0.0,
             spread: 0.0,
@@ -85,7 +90,7 @@ impl Emitter {
     /// Missile `index` of a volley.
     pub(crate) fn shot(&self, index: u32) -> Shot {
         let (position, velocity) = self.launch(index);
-        Shot { position, velocity, radius: self.radius, layer: self.layer.clone(), mass: self.mass }
+        Shot { position, velocity, radius: self.radius, layer: self.layer.clone(), mass: self.mass, spin: self.spin }
     }
 
     /// The position and velocity of missile `index` of a volley.
@@ -120,7 +125,7 @@ impl Keys for Shot {
     fn keys(&mut self, visit: &mut impl Visitor) {
         visit.required("position", &mut self.position, COORDINATE, "Where its centre starts.");
         visit.required("velocity", &mut self.velocity, VELOCITY, "Units a second.");
-        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass);
+        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass, &mut self.spin);
     }
 }
 
@@ -139,13 +144,20 @@ impl Keys for Emitter {
         visit.optional("width", &mut self.width, usual.width, THICKNESS, "The width of its muzzle.");
         visit.optional("volleys", &mut self.volleys, usual.volleys, COUNT, "How many volleys it fires.");
         visit.optional("interval", &mut self.interval, usual.interval, INTERVAL, "Seconds between volleys.");
-        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass);
+        missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass, &mut self.spin);
     }
 }
 
-fn missile_keys(visit: &mut impl Visitor, radius: &mut f64, layer: &mut String, mass: &mut f64) {
+fn missile_keys(visit: &mut impl Visitor, radius: &mut f64, layer: &mut String, mass: &mut f64, spin: &mut f64) {
     let usual = Shot::blank();
     visit.optional("radius", radius, usual.radius, SIZE, "A missile's radius.");
     visit.optional("layer", layer, usual.layer, NAME, "Decides which reflectors a missile meets.");
     visit.optional("mass", mass, usual.mass, MASS, "Matters when missiles collide.");
+    visit.added(
+        "spin",
+        spin,
+        usual.spin,
+        SPIN,
+        "A missile's degrees a second, counter-clockwise. Friction acts on it.",
+    );
 }

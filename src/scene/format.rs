@@ -17,8 +17,8 @@ pub(crate) use schema::schema;
 pub(crate) use write::write_inline;
 
 use super::Scene;
-use super::keys::spelling_of;
 pub(crate) use super::keys::{Choice, Keys};
+use super::keys::{Version, spelling_of};
 use crate::diagnostic::{Complaint, Diagnostic};
 use write::Defaults;
 
@@ -63,11 +63,20 @@ impl Scene {
         let (preamble, body) = syntax::split_preamble(old);
         let Ok(document) = syntax::parse(body) else { return self.to_toml() };
         let mut document = document.into_mut();
-        let implied = [("version", true), ("name", self.name == stem(origin))]
-            .map(|(key, is_default)| (is_default && spelling_of(key, document.as_table()).is_none()).then_some(key));
+        let declared =
+            spelling_of("version", document.as_table()).map(|typed| document[typed].as_integer().unwrap_or(1));
+        let name_is_implied = self.name == stem(origin) && spelling_of("name", document.as_table()).is_none();
+        let version = self.version().max(declared.unwrap_or(1).clamp(1, Version::CURRENT.0.into()) as u32);
+        if i64::from(version) > declared.unwrap_or(1) && Self::from_toml(old, origin).is_ok_and(|old| old == *self) {
+            return old.into();
+        }
         write::update(document.as_table_mut(), &mut self.clone(), None, Defaults::LeftOut);
-        for key in implied.into_iter().flatten() {
-            document.remove(key);
+        write::set_version(document.as_table_mut(), version);
+        if declared.is_none() && version == 1 {
+            document.remove("version");
+        }
+        if name_is_implied {
+            document.remove("name");
         }
         format!("{preamble}{document}")
     }
@@ -75,6 +84,7 @@ impl Scene {
     fn written_afresh(&self, defaults: Defaults) -> String {
         let mut document = DocumentMut::new();
         write::update(document.as_table_mut(), &mut self.clone(), None, defaults);
+        write::set_version(document.as_table_mut(), self.version());
         document.to_string()
     }
 }

@@ -21,6 +21,13 @@ pub(crate) trait Keys: Clone + PartialEq {
     /// Shows `visit` each key, in the order in which they are written.
     fn keys(&mut self, visit: &mut impl Visitor);
 
+    /// The oldest version of the scene format that can hold it.
+    fn version(&self) -> u32 {
+        let mut needed = NeededVersion(1);
+        self.clone().keys(&mut needed);
+        needed.0
+    }
+
     /// Where the keys depend on `shape`: each of its values, with a table of that shape.
     fn shapes() -> Vec<(&'static str, Self)> {
         Vec::new()
@@ -32,6 +39,8 @@ pub(crate) struct Key<V: Value> {
     pub name: &'static str,
     /// What leaving it out means; `None` if it is required.
     pub default: Option<V>,
+    /// Whether a replay spells out its default. One that version 1 lacks must not, or no replay would be version 1.
+    pub is_spelt_out: bool,
     pub limit: V::Limit,
     /// What editors show beside it.
     pub about: &'static str,
@@ -53,7 +62,7 @@ pub(crate) trait Visitor {
     }
 
     fn required<V: Value>(&mut self, name: &'static str, value: &mut V, limit: V::Limit, about: &'static str) {
-        self.key(Key { name, default: None, limit, about }, value);
+        self.key(Key { name, default: None, is_spelt_out: true, limit, about }, value);
     }
 
     fn optional<V: Value>(
@@ -64,7 +73,46 @@ pub(crate) trait Visitor {
         limit: V::Limit,
         about: &'static str,
     ) {
-        self.key(Key { name, default: Some(default), limit, about }, value);
+        self.key(Key { name, default: Some(default), is_spelt_out: true, limit, about }, value);
+    }
+
+    /// An optional key that came with version 2.
+    fn added<V: Value + PartialEq>(
+        &mut self,
+        name: &'static str,
+        value: &mut V,
+        default: V,
+        limit: V::Limit,
+        about: &'static str,
+    ) {
+        self.needs_version_2(*value != default);
+        self.key(Key { name, default: Some(default), is_spelt_out: false, limit, about }, value);
+    }
+
+    /// Hears whether the table holds something that version 1 of the format cannot.
+    fn needs_version_2(&mut self, _needs: bool) {}
+
+    /// Whether it is reading a table that has this key.
+    fn finds(&self, _name: &str) -> bool {
+        false
+    }
+}
+
+struct NeededVersion(u32);
+
+impl Visitor for NeededVersion {
+    fn key<V: Value>(&mut self, _key: Key<V>, _value: &mut V) {}
+
+    fn table<T: Keys>(&mut self, _name: &'static str, table: &mut Option<T>, _about: &'static str) {
+        table.iter_mut().for_each(|table| table.keys(self));
+    }
+
+    fn list<T: Keys>(&mut self, _name: &'static str, list: &mut Vec<T>, _about: &'static str) {
+        list.iter_mut().for_each(|entry| entry.keys(self));
+    }
+
+    fn needs_version_2(&mut self, needs: bool) {
+        self.0 = self.0.max(1 + u32::from(needs));
     }
 }
 
@@ -78,6 +126,11 @@ pub(super) fn shape_keys(shape: &mut dyn Primitive, visit: &mut impl Visitor) {
             Field::Angle(angle) => visit.optional(name, angle, 0.0, ANGLE, about),
             Field::Span(span) => visit.required(name, span, SPAN, about),
             Field::Sides(sides) => visit.required(name, sides, SIDES, about),
+            Field::Flag(flag) => visit.added(name, flag, false, (), about),
+            Field::Points(points) => {
+                visit.needs_version_2(true);
+                visit.required(name, points, COORDINATE, about);
+            }
         }
     }
 }

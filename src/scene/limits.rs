@@ -20,7 +20,7 @@ impl Interval {
 /// Beyond this, f64 cannot place a missile of the usual size to a millionth of its radius.
 const FARTHEST: f64 = 1e9;
 const SMALLEST: f64 = 1e-9;
-const FASTEST: f64 = 1e7;
+pub(crate) const FASTEST: f64 = 1e7;
 
 pub(crate) const COORDINATE: Interval = Interval::either_way(FARTHEST);
 /// A radius, width or height.
@@ -39,6 +39,11 @@ pub(crate) const INTERVAL: Interval = Interval::new(0.0, 1e9);
 pub(crate) const TICK_RATE: Interval = Interval::new(0.01, 1e6);
 pub(crate) const MASS: Interval = Interval::new(1e-18, 1e18);
 pub(crate) const SHARE: Interval = Interval::new(0.0, 1.0);
+/// A reflector's. Above 1 it is a bumper.
+pub(crate) const RESTITUTION: Interval = Interval::new(0.0, 10.0);
+pub(crate) const FRICTION: Interval = Interval::new(0.0, 1e6);
+pub(crate) const HITS: Interval = Interval::new(1.0, 1e9);
+pub(crate) const SWING: Interval = Interval::new(SMALLEST, 1e9);
 pub(crate) const SIDES: Interval = Interval::new(3.0, 10_000.0);
 /// Missiles in a volley, or volleys.
 pub(crate) const COUNT: Interval = Interval::new(1.0, MAX_MISSILES as f64);
@@ -54,7 +59,9 @@ pub(crate) const MAX_IN_LIST: usize = 1000;
 pub(crate) const MAX_MISSILES: u64 = 10_000_000;
 /// Reflectors, zones, `[[missile]]` entries and emitters, together.
 pub(crate) const MAX_ITEMS: usize = 250_000;
-/// Sides of all polygons together.
+/// Points in one polygon or chain.
+pub(crate) const MAX_POINTS: usize = 100_000;
+/// Sides of all polygons and chains together.
 pub(crate) const MAX_SIDES: u64 = 1_000_000;
 /// Ticks in a run: 19 days at 60 a second.
 pub(crate) const MAX_TICKS: u64 = 100_000_000;

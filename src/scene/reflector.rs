@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
-use super::limits::{NAME, PERIOD, SHARE, SPIN, THICKNESS, VELOCITY};
+use super::limits::{COORDINATE, FRICTION, HITS, NAME, PERIOD, RESTITUTION, SPIN, SWING, THICKNESS, VELOCITY};
 use crate::geometry::{Motion, Outline, Pose, direction, heading};
-use crate::shape::{Contour, Primitive, Shape};
+use crate::shape::snap::tidy;
+use crate::shape::{Contour, Field, Points, Primitive, Shape};
 
 /// A solid that reflects missiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,18 +16,32 @@ pub struct Reflector {
     pub name: String,
     /// Its outline at time 0.
     pub shape: Shape,
-    /// For a circle, polygon or box, 0 is filled and more is a hollow outline. For a wall or arc, its full width.
+    /// For a circle, polygon or box, 0 is filled and more is a hollow outline. For a wall, arc or chain, its full width.
     pub thickness: f64,
     /// Its drift.
     pub velocity: DVec2,
     /// Seconds for the drift to go there and back; it reverses every half period.
     pub period: Option<f64>,
-    /// Degrees a second about its [pivot](Shape::pivot).
+    /// Degrees a second about its [`pivot`](Self::pivot).
     pub spin: f64,
     /// The missile layers that it reflects; `None` is all.
     pub layers: Option<Vec<String>>,
-    /// The share of the normal speed that a bounce keeps, 0 to 1.
+    /// The share of the normal speed that a bounce keeps, 0 to 10.
     pub restitution: f64,
+    /// Coulomb's coefficient.
+    pub friction: f64,
+    /// It is gone after this many bounces; `None` is endless.
+    pub hits: Option<u32>,
+    /// For a wall: a contact counts only if its outward normal points to the left of `from` to `to`.
+    pub one_way: bool,
+    /// The point that it spins about; `None` is [its middle](Shape::pivot).
+    pub pivot: Option<DVec2>,
+    /// Its spin reverses after this many degrees, and again on its return.
+    pub swing: Option<f64>,
+    /// Whether pictures show how many bounces it has had.
+    pub counter: bool,
+    /// Those of a free polygon or a chain, which [`Shape`] cannot hold, being `Copy`.
+    pub(crate) points: Option<Points>,
 }
 
 impl Reflector {
@@ -41,7 +56,49 @@ impl Reflector {
             spin: 0.0,
             layers: None,
             restitution: 1.0,
+            friction: 0.0,
+            hits: None,
+            one_way: false,
+            pivot: None,
+            swing: None,
+            counter: false,
+            points: None,
         }
+    }
+
+    /// A filled polygon through `points`, concave or not, in either winding. A scene refuses one that crosses itself.
+    ///
+    /// ```
+    /// use carom::{DVec2, scene::Reflector};
+    ///
+    /// let ramp = Reflector::polygon("ramp", [DVec2::ZERO, DVec2::new(6.0, 0.0), DVec2::new(0.0, 3.0)]);
+    /// assert_eq!((ramp.points().len(), ramp.pivot()), (3, DVec2::new(2.0, 1.0)));
+    /// ```
+    pub fn polygon(name: impl Into<String>, points: impl IntoIterator<Item = DVec2>) -> Self {
+        Self::new(name, Shape::FREE_POLYGON).with_points(points)
+    }
+
+    /// Walls through `points`, with round joints. If it is `closed`, the last point joins the first.
+    pub fn chain(name: impl Into<String>, points: impl IntoIterator<Item = DVec2>, closed: bool) -> Self {
+        Self::new(name, Shape::Chain { center: DVec2::ZERO, closed }).with_points(points)
+    }
+
+    /// The points of a free polygon or a chain. Other shapes have none.
+    pub fn points(&self) -> &[DVec2] {
+        self.points.as_ref().filter(|_| self.primitive().points().is_some()).map_or(&[], |points| &points.0)
+    }
+
+    /// A free polygon or a chain with other points. Any other shape stays as it is.
+    #[must_use]
+    pub fn with_points(mut self, points: impl IntoIterator<Item = DVec2>) -> Self {
+        self.points = Some(points.into_iter().collect());
+        self.reshape(|_| {});
+        self
+    }
+
+    /// The point that it spins about, at time 0.
+    pub fn pivot(&self) -> DVec2 {
+        self.pivot.unwrap_or_else(|| self.shape.pivot())
     }
 
     /// Where its pivot is at `time` and how far it has spun, if nothing edits it. In a run, ask the world instead.
@@ -50,35 +107,62 @@ impl Reflector {
     }
 
     pub(crate) fn motion(&self) -> Motion {
-        Motion { pivot: self.shape.pivot(), velocity: self.velocity, period: self.period, spin: self.spin, swing: None }
+        let Self { velocity, period, spin, swing, .. } = *self;
+        Motion { pivot: self.pivot(), velocity, period, spin, swing }
     }
 
     /// What answers for its shape.
     pub(crate) fn primitive(&self) -> Box<dyn Primitive> {
-        self.shape.primitive()
+        self.shape.primitive(self.points.as_ref())
     }
 
     /// Changes its shape through its [`primitive`](Self::primitive).
     pub(crate) fn reshape<R>(&mut self, change: impl FnOnce(&mut dyn Primitive) -> R) -> R {
         let mut primitive = self.primitive();
         let result = change(&mut *primitive);
-        self.shape = primitive.shape();
+        (self.shape, self.points) = (primitive.shape(), primitive.points().cloned());
         result
     }
 
     /// Whether `other` has the same shape in the same place.
     pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
-        self.shape == other.shape
+        (self.shape, self.pivot, self.points()) == (other.shape, other.pivot, other.points())
     }
 
     /// Takes a shape of the same kind as `kind`, in the same place and of about the same size.
     pub(crate) fn convert(&mut self, kind: Shape) {
         let (middle, (radius, angle)) = (self.shape.pivot(), self.primitive().radius_and_angle());
+        let mut traced = self.contour().flattened();
+        let is_closed = traced
+            .pop_if({
+                let first = traced[0];
+                move |last| *last == first
+            })
+            .is_some();
         self.shape = kind;
-        self.reshape(|shape| shape.fit(middle, radius, angle));
+        self.reshape(|shape| {
+            shape.fit(middle, radius, angle);
+            let fewest = if shape.filled_width().is_some() { 3 } else { 2 };
+            for key in shape.keys() {
+                match key.field {
+                    Field::Points(points) if traced.len() >= fewest => {
+                        *points = traced.iter().map(|it| it.map(tidy)).collect()
+                    }
+                    Field::Flag(closed) => *closed = is_closed,
+                    _ => {}
+                }
+            }
+        });
+        self.one_way &= self.primitive().is_directed();
     }
 
-    /// What missiles meet, about its pivot.
+    /// A rigid motion: `carry` maps each of its points, the pivot too, and `turn` each of its angles.
+    pub(crate) fn transform(&mut self, carry: &dyn Fn(DVec2) -> DVec2, turn: &dyn Fn(f64) -> f64) {
+        self.reshape(|shape| shape.transform(carry, turn));
+        self.pivot = self.pivot.map(carry);
+    }
+
+    /// What missiles meet, about its middle.
     pub(crate) fn outline(&self) -> Outline {
         self.primitive().outline(self.thickness)
     }
@@ -98,20 +182,21 @@ impl Reflector {
     /// Its shape with the pivot at `pose`, which has turned by `degrees`.
     pub(crate) fn posed(&self, pose: Pose, degrees: f64) -> Box<dyn Primitive> {
         let mut primitive = self.primitive();
-        primitive.place(self.shape.pivot(), pose, degrees);
+        primitive.place(self.pivot(), pose, degrees);
         primitive
     }
 
     /// A copy that is moved by `shift`, and turned by `degrees` about its pivot.
     pub(crate) fn displaced(&self, shift: DVec2, degrees: f64) -> Self {
-        let (pivot, mut copy) = (self.shape.pivot(), self.clone());
-        copy.reshape(|shape| shape.place(pivot, Pose { origin: pivot + shift, axis: direction(degrees) }, degrees));
+        let (pivot, mut copy) = (self.pivot(), self.clone());
+        let pose = Pose { origin: pivot + shift, axis: direction(degrees) };
+        copy.transform(&|point| pose.to_world(point - pivot), &|angle| angle + degrees);
         copy
     }
 
     /// Its shape at [`pose(time)`](Self::pose).
     pub(crate) fn shape_at(&self, time: f64) -> Shape {
-        self.posed(self.pose(time), self.spin * time % 360.0).shape()
+        self.posed(self.pose(time), self.motion().angle(time) % 360.0).shape()
     }
 
     /// What is drawn of it, as it stands in the scene.
@@ -134,15 +219,34 @@ impl Keys for Reflector {
         let usual = Self::blank();
         numbered_name(visit, &mut self.name, "reflector");
         visit.optional("shape", &mut self.shape, usual.shape, (), "The kind of outline.");
+        if matches!(self.shape, Shape::Polygon { .. }) && visit.finds("points") {
+            self.shape = Shape::FREE_POLYGON;
+        }
         self.reshape(|shape| shape_keys(shape, visit));
-        let about = "For a wall or arc, its full width. For the others, 0 is filled and more is a hollow outline.";
+        if self.primitive().is_directed() {
+            let about = "Whether it stops only what comes from the left of `from` to `to`.";
+            visit.added("one_way", &mut self.one_way, false, (), about);
+        }
+        let about = "For a wall, arc or chain, its full width. For the others, 0 is filled and more is hollow.";
         visit.optional("thickness", &mut self.thickness, usual.thickness, THICKNESS, about);
         visit.optional("velocity", &mut self.velocity, usual.velocity, VELOCITY, "Its drift.");
         visit.optional("period", &mut self.period, None, PERIOD, "Seconds for the drift to go there and back.");
-        visit.optional("spin", &mut self.spin, usual.spin, SPIN, "Degrees a second, about its centre or midpoint.");
+        visit.optional("spin", &mut self.spin, usual.spin, SPIN, "Degrees a second, about its pivot.");
+        visit.added(
+            "pivot",
+            &mut self.pivot,
+            None,
+            COORDINATE,
+            "The point that it spins about; by default, its middle.",
+        );
+        visit.added("swing", &mut self.swing, None, SWING, "The spin reverses after this many degrees.");
         visit.optional("layers", &mut self.layers, None, NAME, "The missile layers that it reflects; by default, all.");
-        let about = "The share of the normal speed that a bounce keeps.";
-        visit.optional("restitution", &mut self.restitution, usual.restitution, SHARE, about);
+        let about = "The share of the normal speed that a bounce keeps. Above 1 it is a bumper.";
+        visit.optional("restitution", &mut self.restitution, usual.restitution, RESTITUTION, about);
+        visit.needs_version_2(self.restitution > 1.0);
+        visit.added("friction", &mut self.friction, 0.0, FRICTION, "Coulomb's coefficient.");
+        visit.added("hits", &mut self.hits, None, HITS, "It is gone after this many bounces; by default, never.");
+        visit.added("counter", &mut self.counter, false, (), "Whether it shows how many bounces it has had.");
     }
 
     fn shapes() -> Vec<(&'static str, Self)> {
@@ -153,4 +257,17 @@ impl Keys for Reflector {
 /// The value of `shape` stands for a blank shape of that kind, which the keys after it fill in.
 impl Choice for Shape {
     const CHOICES: &[(&str, Self)] = Self::KINDS;
+    const HINTS: &[(&str, &str)] = &[
+        (
+            "capsule",
+            "a capsule is a thick wall: set shape = \"wall\", with `from`, `to`, and twice the radius as `thickness`",
+        ),
+        ("rectangle", "set shape = \"box\""),
+        ("triangle", "set shape = \"polygon\", with three `points`"),
+        ("polyline", "set shape = \"chain\""),
+    ];
+
+    fn label(self) -> &'static str {
+        if matches!(self, Self::FreePolygon { .. }) { "free polygon" } else { self.word() }
+    }
 }

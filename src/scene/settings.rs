@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor};
-use super::limits::{NAME, PROSE, SIZE, TICK_RATE, VELOCITY};
-use super::{Goal, Scene};
+use super::limits::{COORDINATE, FRICTION, NAME, PROSE, RESTITUTION, SHARE, SIZE, TICK_RATE, VELOCITY};
+use super::{Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -19,6 +19,13 @@ pub struct Settings {
     pub missiles_collide: bool,
     pub arena: Arena,
     pub goal: Option<Goal>,
+    pub missile_restitution: f64,
+    pub missile_friction: f64,
+    pub edge_restitution: f64,
+    pub edge_friction: f64,
+    pub counter: bool,
+    pub best_model: Option<Physics>,
+    pub trace: Option<TraceMapping>,
 }
 
 impl Scene {
@@ -33,6 +40,13 @@ impl Scene {
             missiles_collide,
             arena,
             goal: self.goal.clone(),
+            missile_restitution: self.missile_restitution,
+            missile_friction: self.missile_friction,
+            edge_restitution: self.edge_restitution,
+            edge_friction: self.edge_friction,
+            counter: self.counter,
+            best_model: self.best_model,
+            trace: self.trace,
         }
     }
 
@@ -45,6 +59,13 @@ impl Scene {
             missiles_collide: self.missiles_collide,
             arena: self.arena,
             goal: self.goal,
+            missile_restitution: self.missile_restitution,
+            missile_friction: self.missile_friction,
+            edge_restitution: self.edge_restitution,
+            edge_friction: self.edge_friction,
+            counter: self.counter,
+            best_model: self.best_model,
+            trace: self.trace,
         } = new;
     }
 }
@@ -90,25 +111,82 @@ impl Keys for Settings {
         visit.optional("gravity", &mut self.gravity, usual.gravity, VELOCITY, "The acceleration of missiles.");
         let about = "Whether missiles bounce off one another.";
         visit.optional("missiles_collide", &mut self.missiles_collide, usual.missiles_collide, (), about);
-        let mut arena = Some(self.arena);
+        let about = "The share of their closing speed that colliding missiles keep.";
+        visit.added("missile_restitution", &mut self.missile_restitution, usual.missile_restitution, SHARE, about);
+        let about = "Coulomb's coefficient between missiles.";
+        visit.added("missile_friction", &mut self.missile_friction, usual.missile_friction, FRICTION, about);
+        visit.added("counter", &mut self.counter, false, (), "Whether it shows its total of bounces and collisions.");
+        visit.added("best_model", &mut self.best_model, None, (), "The model that the window opens it under.");
+        let mut arena = Some(ArenaTable::of(self));
         visit.table("arena", &mut arena, "The bounds of the world, centred on the origin.");
-        self.arena = arena.unwrap_or(usual.arena);
+        ArenaTable { arena: self.arena, restitution: self.edge_restitution, friction: self.edge_friction } =
+            arena.unwrap_or_else(ArenaTable::blank);
+        visit.table("trace", &mut self.trace, "How a game's log lines up with the scene.");
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
     }
 }
 
-impl Keys for Arena {
+/// The `[arena]` table. Programs build an [`Arena`] field by field, so it cannot gain any.
+#[derive(Clone, PartialEq)]
+pub(super) struct ArenaTable {
+    arena: Arena,
+    restitution: f64,
+    friction: f64,
+}
+
+impl ArenaTable {
+    fn of(settings: &Settings) -> Self {
+        Self { arena: settings.arena, restitution: settings.edge_restitution, friction: settings.edge_friction }
+    }
+}
+
+impl Keys for ArenaTable {
     fn blank() -> Self {
-        Scene::default().arena
+        Self::of(&Settings::blank())
     }
 
     fn keys(&mut self, visit: &mut impl Visitor) {
-        let usual = Self::blank();
-        visit.optional("size", &mut self.size, usual.size, SIZE, "Full width and height.");
-        visit.optional("edges", &mut self.edges, usual.edges, (), "Whether missiles bounce at the edges, or leave.");
+        let (usual, Arena { size, edges }) = (Self::blank(), &mut self.arena);
+        visit.optional("size", size, usual.arena.size, SIZE, "Full width and height.");
+        visit.optional("edges", edges, usual.arena.edges, (), "Whether missiles bounce at the edges, or leave.");
+        let about = "The share of the normal speed that a bounce off an edge keeps.";
+        visit.added("restitution", &mut self.restitution, usual.restitution, RESTITUTION, about);
+        visit.added("friction", &mut self.friction, usual.friction, FRICTION, "Coulomb's coefficient at the edges.");
     }
 }
 
 impl Choice for Edges {
     const CHOICES: &[(&str, Self)] = &[("bounce", Self::Bounce), ("open", Self::Open)];
+}
+
+/// The `[trace]` table: how the coordinates in a game's log map to the scene's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TraceMapping {
+    /// The arena's centre, in the log's coordinates.
+    pub origin: DVec2,
+    /// The scene's units in one of the log's.
+    pub scale: f64,
+    /// Whether the log's y points down.
+    pub flip_y: bool,
+}
+
+impl Default for TraceMapping {
+    fn default() -> Self {
+        Self { origin: DVec2::ZERO, scale: 1.0, flip_y: false }
+    }
+}
+
+impl Keys for TraceMapping {
+    fn blank() -> Self {
+        Self::default()
+    }
+
+    fn keys(&mut self, visit: &mut impl Visitor) {
+        let usual = Self::blank();
+        visit.needs_version_2(true);
+        visit.optional("origin", &mut self.origin, usual.origin, COORDINATE, "The arena's centre, in the log.");
+        visit.optional("scale", &mut self.scale, usual.scale, SIZE, "The scene's units in one of the log's.");
+        visit.optional("flip_y", &mut self.flip_y, usual.flip_y, (), "Whether the log's y points down.");
+    }
 }

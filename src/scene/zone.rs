@@ -26,6 +26,8 @@ pub struct Zone {
     pub tolerance: Option<f64>,
     /// What it is to the player of a level.
     pub role: Option<Role>,
+    /// Whether pictures show how many missiles have come into it.
+    pub counter: bool,
 }
 
 /// What a zone does to a missile.
@@ -44,7 +46,16 @@ impl Zone {
 
     /// An upright zone that watches.
     pub fn new(name: impl Into<String>, center: DVec2, size: DVec2) -> Self {
-        Self { name: name.into(), center, size, angle: 0.0, effect: Effect::Watch, tolerance: None, role: None }
+        Self {
+            name: name.into(),
+            center,
+            size,
+            angle: 0.0,
+            effect: Effect::Watch,
+            tolerance: None,
+            role: None,
+            counter: false,
+        }
     }
 
     /// Its outline.
@@ -83,6 +94,7 @@ impl Keys for Zone {
         let about = "The slack of the area-sum test, in area units; by default, 1e-9 of its area.";
         visit.optional("tolerance", &mut self.tolerance, None, AREA, about);
         visit.optional("role", &mut self.role, None, (), "In a level: a target must be reached, and a gem may be.");
+        visit.added("counter", &mut self.counter, false, (), "Whether it shows how many missiles have come into it.");
     }
 }
 

@@ -31,6 +31,22 @@ pub(crate) enum Contour {
 }
 
 impl Contour {
+    /// Points along it, each curve being cut into pieces of 15 degrees. A closed one ends where it starts.
+    pub fn flattened(&self) -> Vec<DVec2> {
+        match *self {
+            Self::Circle { center, radius } => Self::Ngon { center, radius, sides: 24, angle: 0.0 }.flattened(),
+            Self::Arc { center, radius, angle, span } => {
+                let pieces = (span / 15.0).ceil();
+                let point = |piece| center + direction(angle + span * (f64::from(piece) / pieces - 0.5)) * radius;
+                (0..=pieces as u32).map(point).collect()
+            }
+            _ => {
+                let edges = self.edges();
+                edges.iter().map(|[from, _]| *from).chain(edges.last().map(|[_, to]| *to)).collect()
+            }
+        }
+    }
+
     /// Its straight edges.
     pub fn edges(&self) -> Vec<[DVec2; 2]> {
         match *self {

@@ -20,6 +20,10 @@ pub(crate) enum Grip {
     Corner(DVec2),
     /// The point with this index, such as an end of a wall.
     Point(usize),
+    /// The middle of the edge that starts at this point. Pulling it makes a new point.
+    Edge(usize),
+    /// The point that a reflector spins about.
+    Pivot,
     /// An arc's span or an emitter's spread.
     Fan,
     /// Heading and speed.

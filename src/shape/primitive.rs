@@ -5,16 +5,32 @@ use smallvec::SmallVec;
 
 use super::handle::{Grip, Handle};
 use super::snap::{Snap, tidy};
-use super::{Contour, Shape};
-use crate::geometry::{Outline, Pose};
+use super::{Contour, Points, Shape};
+use crate::diagnostic::Complaint;
+use crate::geometry::{Outline, Pose, direction};
 
 /// One kind of shape. Thickness belongs to the reflector, so it is passed in where it matters.
 pub(crate) trait Primitive {
     /// Its public form.
     fn shape(&self) -> Shape;
 
+    /// What its public form, being `Copy`, has to leave to the reflector.
+    fn points(&self) -> Option<&Points> {
+        None
+    }
+
     /// Its keys in a scene file, in order. The format, the inspector and scripts all go by this list.
     fn keys(&mut self) -> ShapeKeys<'_>;
+
+    /// Checks what the limits of its keys cannot. A fault names the key to blame.
+    fn check(&self) -> Result<(), (&'static str, Complaint)> {
+        Ok(())
+    }
+
+    /// Whether it has a left side, so that it can be `one_way`.
+    fn is_directed(&self) -> bool {
+        false
+    }
 
     /// What missiles meet, about its middle.
     fn outline(&self, thickness: f64) -> Outline;
@@ -59,7 +75,8 @@ pub(crate) trait Primitive {
                 Field::Length(length) => *length = radius,
                 Field::Size(size) => *size = DVec2::splat(2.0 * radius),
                 Field::Angle(own) => *own = angle,
-                Field::Span(_) | Field::Sides(_) => {}
+                Field::Points(points) => *points = Points::triangle(middle, radius, angle),
+                Field::Span(_) | Field::Sides(_) | Field::Flag(_) => {}
             }
         }
     }
@@ -70,7 +87,8 @@ pub(crate) trait Primitive {
             match key.field {
                 Field::Point(point) => *point = carry(*point),
                 Field::Angle(angle) => *angle = turn(*angle),
-                Field::Length(_) | Field::Size(_) | Field::Span(_) | Field::Sides(_) => {}
+                Field::Points(points) => *points = points.0.iter().map(|&point| carry(point)).collect(),
+                Field::Length(_) | Field::Size(_) | Field::Span(_) | Field::Sides(_) | Field::Flag(_) => {}
             }
         }
     }
@@ -82,7 +100,9 @@ pub(crate) trait Primitive {
 
     /// Turns about its middle to this angle, as its [`Grip::Turn`] asks.
     fn turn_to(&mut self, degrees: f64) {
-        self.transform(&|point| point, &|_| tidy(degrees));
+        let (middle, axis) = (self.shape().pivot(), direction(degrees - self.radius_and_angle().1));
+        let carry = |point| if point == middle { point } else { (middle + axis.rotate(point - middle)).map(tidy) };
+        self.transform(&carry, &|_| tidy(degrees));
     }
 
     /// Its handles, about its middle, when a pixel is `pixel` units wide.
@@ -114,6 +134,9 @@ pub(crate) enum Field<'a> {
     /// Degrees of a circle.
     Span(&'a mut f64),
     Sides(&'a mut u32),
+    /// False by default.
+    Flag(&'a mut bool),
+    Points(&'a mut Points),
 }
 
 impl<'a> Field<'a> {

@@ -26,6 +26,10 @@ impl Primitive for Wall {
         ]
     }
 
+    fn is_directed(&self) -> bool {
+        true
+    }
+
     fn outline(&self, thickness: f64) -> Outline {
         Outline::Wall { end: (self.to - self.from) / 2.0, half_width: thickness / 2.0 }
     }
@@ -49,10 +53,6 @@ impl Primitive for Wall {
     fn fit(&mut self, middle: DVec2, radius: f64, angle: f64) {
         let half = direction(angle) * radius;
         (self.from, self.to) = ((middle - half).map(tidy), (middle + half).map(tidy));
-    }
-
-    fn turn_to(&mut self, degrees: f64) {
-        self.fit(self.from.midpoint(self.to), self.reach(), degrees);
     }
 
     fn handles(&self, thickness: f64, pixel: f64) -> Vec<Handle> {

@@ -23,7 +23,7 @@ enum Purpose {
     },
     Pull {
         id: ItemId,
-        item: Item,
+        item: Box<Item>,
         grip: Grip,
         pixel: f64,
     },
@@ -46,7 +46,7 @@ impl Drag {
     /// Pulls a handle of the one selected item, drawn when a pixel was `pixel` units wide.
     pub fn pulling(bench: &Workbench, grip: Grip, from: DVec2, pixel: f64) -> Option<Self> {
         let (id, item) = bench.sole()?;
-        Some(Self { from, purpose: Purpose::Pull { id, item, grip, pixel } })
+        Some(Self { from, purpose: Purpose::Pull { id, item: item.into(), grip, pixel } })
     }
 
     /// Places a piece at its usual size; dragging on sizes it.
@@ -75,7 +75,7 @@ impl Drag {
                 Ok(format!("{}, {}", figure(target.x), figure(target.y)))
             }
             Purpose::Pull { id, item, grip, pixel } => {
-                let mut item = item.clone();
+                let mut item = Item::clone(item);
                 let pose = bench.pose(*id, time).ok_or(Refusal::Deleted)?;
                 let figures = grip.pull(&mut item, to, pose, *pixel, snap);
                 bench.replace([(*id, item)])?;

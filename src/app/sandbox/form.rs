@@ -91,10 +91,10 @@ impl Form<'_> {
     }
 
     pub fn choice<T: Choice>(&mut self, label: &str, tip: &str, value: &mut T) {
-        let chosen = value.word();
+        let chosen = value.label();
         self.row(label, tip, |ui| {
             let list = |ui: &mut Ui| {
-                for &(word, choice) in T::CHOICES {
+                for (word, choice) in T::CHOICES.iter().map(|&(_, choice)| (choice.label(), choice)) {
                     if ui.selectable_label(word == chosen, word).clicked() && word != chosen {
                         *value = choice;
                     }

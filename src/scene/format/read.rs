@@ -6,9 +6,10 @@ use toml_edit::{Item, TableLike};
 
 use super::{SpannedError, syntax};
 use crate::diagnostic::{Complaint, quoted, suggest};
+use crate::scene::Scene;
 use crate::scene::invalid::PathSegment;
 use crate::scene::keys::{Key, Keys, Value, Visitor, spelling_of, spells};
-use crate::scene::{Arena, Scene};
+use crate::scene::settings::ArenaTable;
 
 /// A table, and the bytes that stand for it in a message: its header, if it has one.
 type SpannedTable<'a> = (&'a dyn TableLike, Range<usize>);
@@ -100,7 +101,7 @@ impl<'a> Reader<'a> {
 }
 
 impl Visitor for Reader<'_> {
-    fn key<V: Value>(&mut self, Key { name, default, limit, about }: Key<V>, value: &mut V) {
+    fn key<V: Value>(&mut self, Key { name, default, limit, about, .. }: Key<V>, value: &mut V) {
         let found = self.once(name, |item| {
             let read = V::read(item).and_then(|read| read.check(limit).map(|()| read));
             *value = read.map_err(|complaint| (complaint.of_key(name), span_of(item)))?;
@@ -139,6 +140,10 @@ impl Visitor for Reader<'_> {
     fn index(&self) -> Option<usize> {
         self.index
     }
+
+    fn finds(&self, name: &str) -> bool {
+        spelling_of(name, self.table).is_some()
+    }
 }
 
 fn span_of(item: &Item) -> Range<usize> {
@@ -176,25 +181,44 @@ fn given_twice(name: &str) -> Complaint {
     Complaint::new(format!("`{name}` is given twice, in different spellings"), "keep one")
 }
 
-/// The keys that a `T` has when its table says `shape = "..."`.
-fn keys_of<T: Keys>(shape: &str) -> Vec<&'static str> {
-    let table = toml_edit::Table::from_iter([("shape", shape)]);
-    let mut reader = Reader::new(&table, None);
-    T::blank().keys(&mut reader);
-    reader.known
+/// The names of a table's keys.
+fn keys_of(mut table: impl Keys) -> Vec<&'static str> {
+    struct Names(Vec<&'static str>);
+
+    impl Visitor for Names {
+        fn key<V: Value>(&mut self, key: Key<V>, _value: &mut V) {
+            self.0.push(key.name);
+        }
+
+        fn table<T: Keys>(&mut self, name: &'static str, _table: &mut Option<T>, _about: &'static str) {
+            self.0.push(name);
+        }
+
+        fn list<T: Keys>(&mut self, name: &'static str, _list: &mut Vec<T>, _about: &'static str) {
+            self.0.push(name);
+        }
+    }
+
+    let mut names = Names(Vec::new());
+    table.keys(&mut names);
+    names.0
 }
 
 fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
     let has_it = |keys: Vec<&str>| keys.iter().any(|key| spells(typed, key));
-    let shapes = || T::shapes().into_iter().map(|(shape, _)| shape);
-    let owners: Vec<_> = shapes().filter(|shape| has_it(keys_of::<T>(shape))).collect();
-    if let Some(own) = shapes().find(|shape| !owners.is_empty() && keys_of::<T>(shape) == known) {
+    let shapes: Vec<_> = T::shapes().into_iter().map(|(shape, table)| (shape, keys_of(table))).collect();
+    let owners: Vec<_> = shapes.iter().filter(|(_, keys)| has_it(keys.clone())).map(|&(shape, _)| shape).collect();
+    if let Some((own, _)) = shapes.iter().find(|(_, keys)| !owners.is_empty() && keys == known) {
+        if owners.contains(own) {
+            let problem = format!("{} cannot be used together with `points`", quoted(typed));
+            return Complaint::new(problem, "remove it: `points` says where each corner is");
+        }
         let problem = format!("{} does not belong to the shape \"{own}\"", quoted(typed));
         return Complaint::new(problem, format!("remove it, or set shape = \"{}\"", owners.join("\" or \"")));
     }
-    let remedy = if !spells(typed, "name") && has_it(keys_of::<Scene>("")) {
+    let remedy = if !spells(typed, "name") && has_it(keys_of(Scene::blank())) {
         "move it to the top of the file, above every [header]".into()
-    } else if known.contains(&"arena") && has_it(keys_of::<Arena>("")) {
+    } else if known.contains(&"arena") && has_it(keys_of(ArenaTable::blank())) {
         "move it below an [arena] header".into()
     } else {
         suggest(typed, known)

@@ -56,6 +56,7 @@ fn ordinary_ways_of_typing_read_as_the_clean_file() {
 #[test]
 fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
     const DISC: &str = "[[reflector]]\ncenter = [0, 0]\n";
+    const FREE: &str = "[[reflector]]\nshape = \"polygon\"\n";
     const SHOT: &str = "[[missile]]\nvelocity = [1, 0]\n";
     const GUN: &str = "[[emitter]]\nposition = [0, 0]\n";
     for (start, rest, line, problem, remedy) in [
@@ -75,7 +76,18 @@ fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
         (DISC, "radius = NaN", 3, "not a finite number", "from 1e-9 to 1e9"),
         (DISC, "radius = -1", 3, "cannot be negative", "from 1e-9"),
         (DISC, "radius = 1\nthickness = 3", 4, "inner face", "at most 2"),
-        (DISC, "radius = 1\nrestitution = 1.5", 4, "above the limit of 1", "from 0 to 1"),
+        (DISC, "radius = 1\nrestitution = 11", 4, "above the limit of 10", "from 0 to 10"),
+        (DISC, "shape = \"capsule\"", 3, "cannot be `capsule`", "thick wall"),
+        (DISC, "radius = 1\none_way = true", 4, "does not belong to the shape \"circle\"", "shape = \"wall\""),
+        (DISC, "radius = 1\nspin = 9000\nswing = 1", 5, "less than 0.001 s", "at least 4.5"),
+        (DISC, "points = [[0, 0], [1, 1]]", 3, "does not belong", "\"polygon\" or \"chain\""),
+        (FREE, "points = [[0, 0], [4, 2], [4, 0], [0, 2]]", 3, "itself at [2, 1]", "closed chain"),
+        (FREE, "points = [[0, 0], [1, 0], [2, 0]]", 3, "itself at [1, 0]", "closed chain"),
+        (FREE, "points = [[0, 0], [4, 2], [0, 0]]", 3, "fewer than 3", "chain"),
+        (FREE, "points = []", 3, "fewer than 3", "chain"),
+        (FREE, "points = [0, 0, 4, 2, 4, 0]", 3, "point (0, counted from 0)", "own brackets"),
+        (FREE, "points = [[0, 0], [4, nan], [4, 0]]", 3, "point (1, counted from 0)", "use a number"),
+        (FREE, "points = [[0, 0], [4, 2], [4, 0]]\nsides = 3", 4, "together with `points`", "remove it"),
         (DISC, "radius = 1\nshape = \"polygon\"\nsides = 2", 5, "at least 3", "from 3 to 10000"),
         (DISC, "radius = 1\nshape = \"polygon\"\nsides = 1000000000", 5, "above the limit", "10000"),
         (DISC, "radius = 1\n[[zone]]\nname = \"reflector-0\"\ncenter = [0, 0]\nsize = [1, 1]", 5, "duplicate", "own"),
@@ -89,7 +101,7 @@ fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
         (GUN, "speed = 1\ncount = 1000\nvolleys = 1000000\ninterval = 0", 5, "limit of 10000000 missiles", "lower"),
         ("", "[[reflectors]]", 1, "no key `reflectors`", "did you mean `reflector`?"),
         ("", "edges = \"open\"", 1, "no key `edges`", "[arena]"),
-        ("", "warp = 9\nversion = 2", 2, "newer than this carom", "upgrade"),
+        ("", "warp = 9\nversion = 99", 2, "newer than this carom", "upgrade"),
         ("", "a = [[[[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]]]]", 1, "nesting", "close"),
     ] {
         let text = format!("{start}{rest}");
@@ -200,4 +212,44 @@ fn the_schema_ties_keys_to_shapes() {
     assert_eq!(shapes[3]["required"], serde_json::json!(["from", "to", "shape"]));
     assert!(shapes[0]["properties"]["sides"].is_null() && shapes[1]["properties"]["sides"]["minimum"] == 3);
     assert_eq!(schema["properties"]["tick_rate"]["default"], 60);
+}
+
+#[test]
+fn each_key_of_version_2_raises_the_version_and_reads_back() {
+    const WALL: &str = "[[reflector]]\nshape = 'wall'\nfrom = [0, 0]\nto = [1, 0]\n";
+    const LONG: &str = "[[0, 0], [1, 0.1], [2, 0], [3, 0.1], [4, 0], [5, 0.1], [6, 0], [3, 7], [0, 0]]";
+    let top = ["missile_restitution = 0.5", "missile_friction = 1", "counter = true", "best_model = 'swept'"];
+    let tables = ["arena.restitution = 2", "arena.friction = 1", "[trace]", "trace = {scale = 2, flip_y = true}"];
+    let items = [
+        "zone = {center = [0, 0], size = [1, 1], counter = true}".into(),
+        "missile = {position = [0, 0], velocity = [1, 1], spin = 5}".into(),
+        "emitter = {position = [0, 0], speed = 1, spin = -5}".into(),
+        format!("reflector = {{shape = 'polygon', points = {LONG}}}"),
+        format!("reflector = {{shape = 'chain', points = {LONG}, closed = true}}"),
+    ];
+    let on_a_wall = [
+        "one_way = true",
+        "restitution = 1.5",
+        "friction = 1",
+        "hits = 2",
+        "pivot = [0, 0]",
+        "swing = 9",
+        "counter = true",
+    ];
+    let plain = top.into_iter().chain(tables).map(String::from);
+    for text in plain.chain(items).chain(on_a_wall.map(|key| format!("{WALL}{key}"))) {
+        let scene = read(&text);
+        for written in [scene.to_toml(), scene.to_toml_in_full(), scene.to_toml_keeping("version = 1\n", "a.toml")] {
+            assert!(written.starts_with("version = 2\n"), "{written}");
+            assert_eq!(read(&written), scene, "{written}");
+        }
+        assert_eq!(scene.to_toml_keeping(&text, "sample.toml"), text);
+    }
+}
+
+#[test]
+fn a_scene_of_version_1_is_spelt_out_as_that_version_did() {
+    let replay = include_str!("../../../tests/replays/formats/version-1.replay").replace("\r\n", "\n");
+    let text = replay.split_once("== scene ==\n").unwrap().1.split_once("\n== actions").unwrap().0;
+    assert_eq!(read(text).to_toml_in_full(), text);
 }

@@ -6,7 +6,7 @@ use std::mem::take;
 use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
 
 use super::read::{read_entry, read_list};
-use crate::scene::keys::{Key, Keys, Value, Visitor, spelling_of, spells};
+use crate::scene::keys::{Key, Keys, Value, Version, Visitor, spelling_of, spells};
 
 /// How many old entries are searched for each new one, which keeps saving a huge scene linear.
 const SEARCH_DEPTH: usize = 1000;
@@ -70,12 +70,36 @@ fn text_of(value: &impl Value) -> Option<String> {
     value.write().map(|value| value.to_string())
 }
 
+/// Breaks a long list of pairs into lines.
+fn wrap_points(value: &mut toml_edit::Value) {
+    const ON_A_LINE: usize = 6;
+    let Some(list) = value.as_array_mut().filter(|list| list.len() > ON_A_LINE && list.iter().all(|it| it.is_array()))
+    else {
+        return;
+    };
+    for (index, pair) in list.iter_mut().enumerate() {
+        pair.decor_mut().set_prefix(if index % ON_A_LINE == 0 { "\n    " } else { " " });
+    }
+    list.set_trailing_comma(true);
+    list.set_trailing("\n");
+}
+
+/// Makes the file say that it is of this version.
+pub(super) fn set_version(file: &mut Table, version: u32) {
+    let mut writer = Writer { table: file, index: None, defaults: Defaults::LeftOut, known: Vec::new() };
+    writer.required("version", &mut Version(version), (), "");
+}
+
 impl Visitor for Writer<'_> {
     fn key<V: Value>(&mut self, key: Key<V>, value: &mut V) {
         let Some(mut written) = value.write() else { return };
         self.known.push(key.name);
         let text = Some(written.to_string());
-        let is_implied = self.defaults == Defaults::LeftOut && key.default.is_some_and(|usual| text_of(&usual) == text);
+        let may_be_left_out = self.defaults == Defaults::LeftOut || !key.is_spelt_out;
+        let is_implied = may_be_left_out && key.default.is_some_and(|usual| text_of(&usual) == text);
+        if self.defaults == Defaults::LeftOut {
+            wrap_points(&mut written);
+        }
         match self.existing(key.name) {
             Some(old) if V::read(old).is_ok_and(|old| text_of(&old) == text) => {}
             Some(old) => {

@@ -8,7 +8,8 @@ use toml_edit::{Item, Value as Toml};
 
 use super::{spelling_of, spells};
 use crate::diagnostic::{Complaint, quoted, suggest};
-use crate::scene::limits::{Interval, MAX_IN_LIST};
+use crate::scene::limits::{Interval, MAX_IN_LIST, MAX_POINTS};
+use crate::shape::Points;
 
 /// The type of a key. A complaint's problem is a predicate, such as "is 2", for the key's name to go in front of.
 pub(crate) trait Value: Sized {
@@ -30,6 +31,14 @@ pub(crate) trait Value: Sized {
 /// An enum whose variants are written as words.
 pub(crate) trait Choice: Copy + 'static {
     const CHOICES: &[(&str, Self)];
+
+    /// Words that are no choice but are likely to be tried, each with a remedy.
+    const HINTS: &[(&str, &str)] = &[];
+
+    /// What the inspector calls it.
+    fn label(self) -> &'static str {
+        self.word()
+    }
 
     fn word(self) -> &'static str {
         let chosen = Self::CHOICES.iter().find(|(_, choice)| discriminant(choice) == discriminant(&self));
@@ -202,8 +211,9 @@ impl<C: Choice> Value for C {
         let typed = String::read(item)?;
         let chosen = C::CHOICES.iter().find(|(word, _)| spells(typed.trim(), word));
         chosen.map(|&(_, choice)| choice).ok_or_else(|| {
-            let words: Vec<_> = C::CHOICES.iter().map(|&(word, _)| word).collect();
-            Complaint::new(format!("cannot be {}", quoted(&typed)), suggest(&typed, &words))
+            let hint = C::HINTS.iter().find(|(word, _)| spells(typed.trim(), word));
+            let remedy = hint.map_or_else(|| suggest(&typed, &words::<C>()), |&(_, remedy)| remedy.into());
+            Complaint::new(format!("cannot be {}", quoted(&typed)), remedy)
         })
     }
 
@@ -212,8 +222,17 @@ impl<C: Choice> Value for C {
     }
 
     fn schema((): ()) -> Json {
-        json!({"enum": C::CHOICES.iter().map(|&(word, _)| word).collect::<Vec<_>>()})
+        json!({"enum": words::<C>()})
     }
+}
+
+/// Each word of a choice, once.
+fn words<C: Choice>() -> Vec<&'static str> {
+    let mut words = Vec::new();
+    for &(word, _) in C::CHOICES {
+        words.extend((!words.contains(&word)).then_some(word));
+    }
+    words
 }
 
 impl<V: Value> Value for Option<V> {
@@ -263,11 +282,44 @@ impl<V: Value> Value for Vec<V> {
     }
 }
 
+impl Value for Points {
+    type Limit = Interval;
+
+    fn read(item: &Item) -> Result<Self, Complaint> {
+        const REMEDY: &str = "write each point in its own brackets, as in [[0, 0], [4, 0], [0, 3]]";
+        let array = item.as_array().ok_or_else(|| wrong_type(item, "a list of points", REMEDY))?;
+        let read = |(index, value): (usize, &Toml)| {
+            DVec2::read(&value.clone().into()).map_err(|fault| of_point(index, Complaint::new(fault.problem, REMEDY)))
+        };
+        array.iter().enumerate().map(read).collect()
+    }
+
+    fn write(&self) -> Option<Toml> {
+        Some(self.0.iter().filter_map(DVec2::write).collect())
+    }
+
+    fn check(&self, allowed: Interval) -> Result<(), Complaint> {
+        if self.0.len() > MAX_POINTS {
+            let problem = format!("has {} points, more than the limit of {MAX_POINTS}", self.0.len());
+            return Err(Complaint::new(problem, "simplify the outline, or split it into several chains"));
+        }
+        self.0.iter().enumerate().try_for_each(|(index, point)| point.check(allowed).map_err(|it| of_point(index, it)))
+    }
+
+    fn schema(allowed: Interval) -> Json {
+        json!({"type": "array", "items": DVec2::schema(allowed), "minItems": 2, "maxItems": MAX_POINTS})
+    }
+}
+
+fn of_point(index: usize, fault: Complaint) -> Complaint {
+    Complaint { problem: format!("has a point ({index}, counted from 0) that {}", fault.problem), ..fault }
+}
+
 /// The version of the scene format.
-pub(in crate::scene) struct Version(u32);
+pub(in crate::scene) struct Version(pub u32);
 
 impl Version {
-    pub const CURRENT: Self = Self(1);
+    pub const CURRENT: Self = Self(2);
 }
 
 impl Value for Version {
@@ -276,7 +328,7 @@ impl Value for Version {
     fn read(item: &Item) -> Result<Self, Complaint> {
         let current = Self::CURRENT.0;
         match u32::read(item)? {
-            0 => Err(Complaint::new("is 0, but versions start at 1", format!("write version = {current}"))),
+            0 => Err(Complaint::new("is 0, but versions start at 1", "write version = 1")),
             version if version > current => Err(Complaint::new(
                 format!("is {version}, newer than this carom, which reads up to version {current}"),
                 "upgrade carom",

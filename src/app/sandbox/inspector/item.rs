@@ -51,6 +51,11 @@ fn shape_fields(form: &mut Form<'_>, shape: &mut dyn Primitive) {
             Field::Angle(angle) => form.degrees(label, about, angle, ANY),
             Field::Span(span) => form.degrees(label, about, span, 0.0..=360.0),
             Field::Sides(sides) => form.number(label, about, sides, 3..=u32::MAX),
+            Field::Flag(flag) => form.switch(label, about, flag),
+            Field::Points(points) => {
+                let tip = "Drag a point to move it, or the middle of an edge to add one. Delete removes the one under the pointer.";
+                form.row(label, tip, |ui| ui.label(points.0.len().to_string()));
+            }
         }
     }
 }
