@@ -3,6 +3,7 @@
 mod bench;
 mod compare;
 mod completions;
+mod destination;
 mod input;
 mod output;
 #[cfg(feature = "window")]

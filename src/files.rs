@@ -4,7 +4,7 @@
 mod disk;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use disk::{read_text, write_atomically};
+pub(crate) use disk::{ascii_start, read_text, write_atomically};
 
 use crate::diagnostic::{Complaint, Diagnostic};
 

@@ -94,6 +94,7 @@ impl Replay {
 
     /// Whether `text` is meant as a replay, and not as a scene.
     pub fn is_replay(text: &str) -> bool {
-        text.trim_start().get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
+        let first = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'));
+        first.and_then(|line| line.get(..SIGNATURE.len())).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
     }
 }

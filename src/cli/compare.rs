@@ -6,11 +6,12 @@ use std::process::ExitCode;
 
 use glam::DVec2;
 
+use super::destination::{Destination, FileKind};
 use super::output::Format;
 use super::progress::ProgressMeter;
 use super::{CHECK_FAILED, CliResult, input, output};
 use crate::export::report;
-use crate::files::{read_text, write_atomically};
+use crate::files::read_text;
 use crate::model::{Family, ModelSpec};
 use crate::scene::{Scene, limits};
 use crate::study::{Comparison, ComparisonSetup, Engine, FaultKind, RowTemplate, Trace, TraceOptions};
@@ -96,6 +97,8 @@ pub(super) struct TraceArgs {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
+    let inputs = args.models.iter().map(Path::new).chain([args.scene.as_path()]).chain(args.log.trace.as_deref());
+    let page = args.report.as_ref().map(|path| Destination::new(path, FileKind::Html, inputs)).transpose()?;
     let scene = input::scene_in(args.engine, &args.scene)?;
     let trace = args.log.read(&scene)?;
     let mut asked = input::models(&args.models)?;
@@ -112,8 +115,8 @@ pub(super) fn run(args: Args) -> CliResult {
         Format::Text => output::print(|out| Ok(write!(out, "{comparison}")?))?,
         Format::Json => output::print_json(&comparison.to_json())?,
     }
-    if let Some(path) = args.report {
-        write_atomically(&path, report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
+    if let Some(page) = page {
+        page.write(report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
     }
     let failing = args.fail_on.concat();
     let mut status = ExitCode::SUCCESS;

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::destination::{Destination, FileKind};
 use super::{CliResult, input, output};
-use crate::files::write_atomically;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,21 +25,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let file = args.output;
-    if is_same_file(&args.run.scene, &file) {
-        return Err(format!("{} is the scene itself; give -o another name", file.display()).into());
-    }
+    let file =
+        (args.output != Path::new("-")).then(|| Destination::new(&args.output, FileKind::Replay, args.run.inputs()));
+    let file = file.transpose()?;
     let replay = args.run.play()?.record()?;
-    if file == Path::new("-") {
-        output::print(|out| Ok(write!(out, "{replay}")?))?;
-    } else {
-        write_atomically(&file, replay.to_string())?;
+    if let Some(file) = file {
+        file.write(replay.to_string())?;
         let (ticks, events) = (replay.play.ticks, replay.events.len());
-        output::note(format_args!("wrote {} (ticks: {ticks}, events: {events})", file.display()));
+        output::note(format_args!("wrote {} (ticks: {ticks}, events: {events})", file.path().display()));
+    } else {
+        output::print(|out| Ok(write!(out, "{replay}")?))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other && one.is_file())
 }

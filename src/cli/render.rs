@@ -1,14 +1,14 @@
 //! `carom render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use glam::DVec2;
 
+use super::destination::{Destination, FileKind};
 use super::{CliResult, input};
 use crate::draw::Look;
 use crate::export::picture::{Animation, Playback, png, raster, svg};
-use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Replay};
 use crate::scene::Scene;
@@ -93,12 +93,13 @@ fn size(text: &str) -> Result<[u16; 2], String> {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let format = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => ImageFormat::Png,
-        Some("svg") => ImageFormat::Svg,
-        Some("gif") => ImageFormat::Gif,
+    let (format, kind) = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => (ImageFormat::Png, FileKind::Png),
+        Some("svg") => (ImageFormat::Svg, FileKind::Svg),
+        Some("gif") => (ImageFormat::Gif, FileKind::Gif),
         _ => return Err(format!("{}: end the name in .png, .svg or .gif", args.output.display()).into()),
     };
+    let file = Destination::new(&args.output, kind, args.model.iter().map(Path::new).chain([args.source.as_path()]))?;
     let models = input::models(&args.model)?;
     let play = args.play(models.first())?;
     let (ticks, tick_rate, look) = (play.ticks, play.scene.tick_rate, args.look(&play, format));
@@ -115,7 +116,7 @@ pub(super) fn run(args: Args) -> CliResult {
             _ => png(&raster(&playback.draw(size.points, 1.0, true), size.density)),
         }
     };
-    write_atomically(&args.output, bytes)?;
+    file.write(bytes)?;
     Ok(ExitCode::SUCCESS)
 }
 

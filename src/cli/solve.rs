@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::destination::{Destination, FileKind};
 use super::output::Format;
 use super::output::{self, Out};
 use super::{CHECK_FAILED, CliResult, input};
-use crate::files::write_atomically;
 use crate::game::puzzle::{Attempt, Level, Stars};
 use crate::game::solver::{SearchResult, Slack, Solution, solve};
 use crate::replay::Timeline;
@@ -49,17 +49,15 @@ enum Solvability {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
+    let file = args.output.map(|path| Destination::new(&path, FileKind::Replay, [args.level.as_path()])).transpose()?;
     let level = Level::new(input::scene(&args.level)?);
     let level = Arc::new(level.map_err(|why| format!("{} is not a level: {why}", args.level.display()))?);
     let (verdict, solutions) = match solve(&level)? {
         SearchResult::WinsByItself => (Solvability::WinsByItself, Vec::new()),
         SearchResult::Unsolved => (Solvability::Unsolved, Vec::new()),
         SearchResult::Solved { easiest, best } => {
-            if let Some(path) = &args.output {
-                write_atomically(
-                    path,
-                    Attempt::<Timeline>::played(&level, &best.plan)?.runner().replay()?.to_string(),
-                )?;
+            if let Some(file) = file {
+                file.write(Attempt::<Timeline>::played(&level, &best.plan)?.runner().replay()?.to_string())?;
             }
             let verdict = if easiest.ease() >= 1.0 { Solvability::Fair } else { Solvability::TooTight };
             (verdict, vec![("easiest", easiest), ("best", best)])

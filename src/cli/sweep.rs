@@ -1,17 +1,17 @@
 //! `carom sweep`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
 
+use super::destination::{Destination, FileKind};
 use super::output::{self, Out};
 use super::progress::ProgressMeter;
 use super::{CliResult, input};
 use crate::export::report;
 use crate::export::table::{Column, Table, TableCell, TableFormat};
-use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::scene::limits::{self, Interval};
 use crate::study::{Engine, SafeSpeed, Sweep, SweepResult, SweepRow};
@@ -91,6 +91,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
+    let inputs = args.models.iter().map(Path::new);
+    let page = args.report.as_ref().map(|path| Destination::new(path, FileKind::Html, inputs)).transpose()?;
     let sweep = args.sweep()?;
     check_travel(&sweep)?;
     let progress = ProgressMeter::new(sweep.steps());
@@ -101,8 +103,8 @@ pub(super) fn run(args: Args) -> CliResult {
         TableFormat::Json => output::print_json(&as_json(&result))?,
         TableFormat::Csv => output::print(|out| write_csv(out, &result))?,
     }
-    if let Some(path) = args.report {
-        write_atomically(&path, report::of_sweep(&result, &result.sweep.volley()?))?;
+    if let Some(page) = page {
+        page.write(report::of_sweep(&result, &result.sweep.volley()?))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::destination::{Destination, FileKind};
 use super::{BAD_INPUT, CHECK_FAILED, CliResult, input, output};
 use crate::export::picture::{diff, svg};
 use crate::files::{read_text, write_atomically};
@@ -84,6 +85,8 @@ struct Failure {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
+    let inputs = args.paths.iter().chain(&args.scene).map(PathBuf::as_path);
+    let diff = args.diff.as_ref().map(|path| Destination::new(path, FileKind::Svg, inputs)).transpose()?;
     let verifier = Verifier {
         scene: args.scene.as_deref().map(input::scene).transpose()?,
         model: args.model.as_deref().map(input::model).transpose()?,
@@ -97,7 +100,7 @@ pub(super) fn run(args: Args) -> CliResult {
     };
     let results: Vec<_> = find::replays(&args.paths).into_par_iter().map(check).collect();
     report::print(&results, args.format)?;
-    if let Some(file) = &args.diff {
+    if let Some(file) = &diff {
         write_diff(file, &results)?;
     }
     let status = results.iter().map(|result| match &result.failure {
@@ -108,17 +111,19 @@ pub(super) fn run(args: Args) -> CliResult {
     Ok(status.max().unwrap_or(BAD_INPUT).into())
 }
 
-fn write_diff(file: &Path, results: &[FileResult]) -> CliResult<()> {
+fn write_diff(file: &Destination, results: &[FileResult]) -> CliResult<()> {
     let first = results.iter().find_map(|result| match &result.failure {
         Ok(Some(failure)) => Some((&result.file, failure.picture.as_ref()?)),
         _ => None,
     });
     match first {
         Some((replay, picture)) => {
-            write_atomically(file, picture)?;
-            output::note(format_args!("drew {} in {}", replay.display(), file.display()));
+            file.write(picture)?;
+            output::note(format_args!("drew {} in {}", replay.display(), file.path().display()));
         }
-        None => output::note(format_args!("there is no difference to draw, so {} was not written", file.display())),
+        None => {
+            output::note(format_args!("there is no difference to draw, so {} was not written", file.path().display()))
+        }
     }
     Ok(())
 }

@@ -26,6 +26,14 @@ pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String, Diagnos
     decode(bytes, &origin, max_bytes)
 }
 
+/// The ASCII characters in a file's first pages, which tell its kind in any encoding. Empty if it cannot be read.
+pub(crate) fn ascii_start(path: &Path) -> String {
+    const START_BYTES: u64 = 1 << 16;
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
+    bytes.into_iter().filter(|byte| (1..=0x7f).contains(byte)).map(char::from).collect()
+}
+
 /// Replaces a file in one step: a full disk or a kill leaves the old one whole. Links and permissions are kept.
 pub(crate) fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     replace(path, contents.as_ref()).map_err(|error| failure("written", &error).about(&path.display().to_string()))

@@ -1,30 +1,29 @@
 //! A general engine's opinion: Rapier's contact solver, elastic and without friction.
 
+mod ball;
 mod contacts;
+mod reports;
 mod scenery;
 mod setup;
 mod shapes;
 
 use std::collections::BTreeSet;
 
-use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld, RigidBodyHandle};
+use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld};
 
-use contacts::{ContactForce, ContactForces, Filter, Tag};
+use ball::Ball;
+use contacts::Filter;
+use reports::{Report, Reports, Stopwatch};
 use scenery::Scenery;
 pub(super) use setup::Tuning;
 
 use super::recipe::{Description, Family, Recipe, Switch};
-use super::sampling::{overlapping_pairs, survives_sampling};
+use super::sampling::overlapping_pairs;
 use super::{Model, ModelError};
 use crate::scene::Kind;
-use crate::world::{Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Sensor, World};
+use crate::world::{Change, ChangeKind, Events, Missile, World};
 
-/// A push of under this many ticks of gravity holds a missile up, and is no bounce.
-const RESTING_TICKS: f64 = 3.0;
-/// Nor is a push under this share of its momentum, which is the solver's rounding.
-const FAINTEST_PUSH: f64 = 1e-9;
-/// Rapier has no ball of radius 0, and its tolerances are scaled to the smallest missile.
-const MIN_RADIUS: f64 = 1e-6;
+const MAX_SUBSTEPS: u32 = 64;
 
 impl Recipe for Tuning {
     fn name(&self) -> &str {
@@ -35,13 +34,14 @@ impl Recipe for Tuning {
         vec![
             Switch::flag("stock", &mut self.stock, "Keep the contact tolerances that it ships with."),
             Switch::flag("no-ccd", &mut self.no_ccd, "Go without continuous collision detection."),
+            Switch::count("substeps", &mut self.substeps, MAX_SUBSTEPS, "Split a tick at up to this many impacts."),
         ]
     }
 
     fn describe(&self) -> Description {
         Description {
             family: Family::Engine,
-            effort: (0, u8::from(!self.no_ccd) + u8::from(!self.stock)),
+            effort: (self.substeps - 1, u8::from(!self.no_ccd) + u8::from(!self.stock)),
             pen: if *self == Self::FAIREST { 2 } else { 4 },
             bytes_per_body: 2500,
             max_live_missiles: 5000,
@@ -59,6 +59,8 @@ struct Rapier {
     engine: PhysicsWorld,
     tuning: Tuning,
     scenery: Scenery,
+    /// If there are substeps.
+    stopwatch: Option<Stopwatch>,
     /// By id.
     balls: Vec<Ball>,
     /// The first id fired since the last tick.
@@ -70,22 +72,17 @@ struct Rapier {
     has_motion: bool,
 }
 
-#[derive(Clone)]
-struct Ball {
-    missile: Missile,
-    body: RigidBodyHandle,
-    zones: Indices,
-}
-
 impl Rapier {
     pub fn new(tuning: Tuning, world: &World) -> Self {
         let mut engine = PhysicsWorld::new();
-        let scenery = Scenery::new(&mut engine, world);
+        let scenery = Scenery::new(&mut engine, tuning, world);
+        let stopwatch = tuning.has_substeps().then(|| Stopwatch::new(&mut engine));
         let (balls, overlapping) = Default::default();
         Self {
             engine,
             tuning,
             scenery,
+            stopwatch,
             balls,
             first_new: None,
             overlapping,
@@ -117,31 +114,12 @@ impl Rapier {
     }
 
     /// Reads the step's results back, reports them, and removes the missiles that are gone.
-    fn collect(&mut self, mut pushes: &[ContactForce], world: &World, events: &mut Events) {
-        let (engine, tick_start) = (&mut self.engine, world.time_at(world.tick() - 1).next_up());
-        let fall = world.scene().gravity * world.dt();
-        self.balls.retain_mut(|Ball { missile, body, zones }| {
-            let (before, state) = (*missile, &engine.bodies[*body]);
-            if !(state.translation().is_finite() && state.linvel().is_finite()) {
-                events.report(world.time(), EventKind::Jammed, missile, Object::Arena);
-                engine.remove_body(*body);
-                return false;
-            }
-            (missile.position, missile.velocity) = (state.translation(), state.linvel());
-            let least = RESTING_TICKS * fall.length() + FAINTEST_PUSH * before.velocity.length();
-            let own = pushes.split_off(..pushes.iter().take_while(|push| push.missile == missile.id).count());
-            let is_felt = |push: &&ContactForce| {
-                (push.impulse / before.mass).min(missile.velocity.distance(before.velocity + fall)) > least
-            };
-            for push in own.unwrap_or_default().iter().filter(is_felt) {
-                // The solver acts on the contacts that it finds as a tick starts.
-                let kind =
-                    if matches!(push.object, Object::Missile(_)) { EventKind::Collide } else { EventKind::Bounce };
-                events.report(tick_start, kind, &Missile { position: before.position, ..*missile }, push.object);
-            }
-            let alive = survives_sampling(missile, zones, world.time(), world, Sensor::least_slack, events);
+    fn collect(&mut self, mut reports: &[Report], world: &World, events: &mut Events) {
+        self.balls.retain_mut(|ball| {
+            let own = reports.split_off(..reports.iter().take_while(|it| it.missile == ball.missile.id).count());
+            let alive = ball.collect(&self.engine, own.unwrap_or_default(), world, events);
             if !alive {
-                engine.remove_body(*body);
+                self.engine.remove_body(ball.body);
             }
             alive
         });
@@ -150,18 +128,10 @@ impl Rapier {
 
 impl Model for Rapier {
     fn fire(&mut self, world: &World, missile: Missile) {
-        let solid = Missile { radius: missile.radius.max(MIN_RADIUS), ..missile };
-        let body = setup::missile_body(&solid).ccd_enabled(world.space().has_motion());
-        let collider = setup::missile_collider(&solid, world.scene().missiles_collide);
-        let (body, _) = self.engine.insert(body, collider.user_data(Tag::Missile(missile.id, missile.layer).pack()));
-        let may_be_slow =
-            missile.velocity.length() * world.dt() < solid.radius || world.scene().gravity != glam::DVec2::ZERO;
-        if may_be_slow && !self.tuning.stock {
-            self.engine.insert_collider(setup::ccd_trigger(&solid), Some(body));
-        }
-        self.balls.push(Ball { missile, body, zones: Indices::new() });
+        let ball = Ball::new(&mut self.engine, self.tuning, world, missile);
         self.first_new.get_or_insert(missile.id);
-        self.least_radius = self.least_radius.min(solid.radius);
+        self.least_radius = self.least_radius.min(ball.radius());
+        self.balls.push(ball);
     }
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
@@ -173,9 +143,10 @@ impl Model for Rapier {
         self.engine.integration_parameters = setup::parameters(self.tuning, world.dt(), radius);
         self.engine.gravity = world.scene().gravity;
         self.scenery.steer(&mut self.engine, world);
-        let pushes = ContactForces::default();
-        self.engine.step_with_events(&Filter { world, overlapping: &self.overlapping }, &pushes);
-        self.collect(&pushes.sorted(), world, events);
+        self.balls.iter_mut().for_each(|ball| ball.equip(&mut self.engine, self.tuning, world));
+        let reports = Reports::new(&self.engine, self.stopwatch);
+        self.engine.step_with_events(&Filter { world, overlapping: &self.overlapping }, &reports);
+        self.collect(&reports.sorted(), world, events);
         Ok(())
     }
 
@@ -192,7 +163,9 @@ impl Model for Rapier {
     fn follow(&mut self, world: &World, change: &Change) {
         match change.kind {
             ChangeKind::Reflector(index, _) => self.scenery.replace(&mut self.engine, index, world),
-            ChangeKind::Zone(..) | ChangeKind::Inserted(Kind::Zone, _) | ChangeKind::Removed(Kind::Zone, _) => {}
+            ChangeKind::Zone(..) | ChangeKind::Inserted(Kind::Zone, _) | ChangeKind::Removed(Kind::Zone, _) => {
+                self.scenery.replace_sensors(&mut self.engine, world)
+            }
             _ => self.scenery.replace_all(&mut self.engine, world),
         }
         let laws_changed = matches!(change.kind, ChangeKind::Laws);

@@ -1,10 +1,13 @@
 //! The rules that have been corrected since a release, so that an old replay that relied on one can be told why it
 //! differs.
 
+use glam::DVec2;
+
 use super::{Difference, Play, Replay};
 use crate::model::ModelSpec;
 use crate::scene::{Edit, Effect, Item, Scene};
 use crate::sim::Action;
+use crate::world::EventKind;
 
 struct Correction {
     /// The first version of the rules that has it.
@@ -15,7 +18,7 @@ struct Correction {
     relied_on: fn(&Replay) -> Option<u64>,
 }
 
-const CORRECTIONS: [Correction; 3] = [
+const CORRECTIONS: [Correction; 5] = [
     Correction {
         rules: 2,
         summary: "placing, changing or removing a watching zone in mid-run no longer restarts flights",
@@ -30,6 +33,16 @@ const CORRECTIONS: [Correction; 3] = [
         rules: 2,
         summary: "a reflector whose spin, velocity or period is changed in mid-run carries on from where it stands",
         relied_on: changes_a_motion,
+    },
+    Correction {
+        rules: 2,
+        summary: "`rapier` has sensors for zones, and so notices a missile that crosses one between two ticks",
+        relied_on: crosses_a_zone_under_rapier,
+    },
+    Correction {
+        rules: 2,
+        summary: "`rapier` sweeps a missile that has become slow since it was fired",
+        relied_on: slows_a_missile_under_rapier,
     },
 ];
 
@@ -117,4 +130,34 @@ fn changes_a_motion(Replay { play, .. }: &Replay) -> Option<u64> {
         }
         _ => false,
     })
+}
+
+/// Whether the model is Rapier with none of these switches.
+fn is_rapier_without(play: &Play, switches: &[&str]) -> bool {
+    play.model.base_name() == "rapier" && !play.model.to_string().split('+').any(|switch| switches.contains(&switch))
+}
+
+/// Only a fresh run can tell: its first new event is a way into a zone.
+fn crosses_a_zone_under_rapier(Replay { play, events, .. }: &Replay) -> Option<u64> {
+    let fresh = is_rapier_without(play, &["no-ccd"]).then(|| play.clone().record().ok())??.events;
+    let first_new = fresh.get(fresh.iter().zip(events).take_while(|(new, old)| new == old).count())?;
+    matches!(first_new.kind, EventKind::Enter | EventKind::Absorb).then_some(first_new.tick)
+}
+
+fn slows_a_missile_under_rapier(Replay { play, events, .. }: &Replay) -> Option<u64> {
+    let Play { scene, actions, .. } = play;
+    // The old rule swept whatever fell, or was fired at under a radius a tick.
+    let shots =
+        actions.iter().filter_map(|(_, action)| if let Action::Fire(shot) = action { Some(shot) } else { None });
+    let shots = shots.chain(&scene.missiles).map(|shot| (shot.velocity.length(), shot.radius));
+    let sources = shots.chain(scene.emitters.iter().map(|emitter| (emitter.speed, emitter.radius)));
+    let unswept = sources.filter(|&(speed, radius)| speed >= radius * scene.tick_rate && scene.gravity == DVec2::ZERO);
+    let slow = unswept.map(|(_, radius)| radius * scene.tick_rate / 2.0).reduce(f64::max);
+    let slowed = slow.and_then(|slow| events.iter().find(|event| event.velocity.length() <= slow));
+    let edited = first_edit(
+        play,
+        |_, _, undo, scene| matches!(undo, Edit::Settings(old) if old.tick_rate < scene.tick_rate || old.gravity != scene.gravity),
+    );
+    let first = slowed.map(|event| event.tick).into_iter().chain(edited).min();
+    first.filter(|_| is_rapier_without(play, &["stock", "no-ccd"]))
 }

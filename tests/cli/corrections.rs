@@ -11,7 +11,13 @@ fn old(name: &str) -> String {
 
 #[test]
 fn a_replay_that_relied_on_a_corrected_rule_is_told_which_and_can_be_blessed() {
-    for (name, correction) in [("zone", "watching zone"), ("tick-rate", "drops volleys"), ("spin", "carries on")] {
+    for (name, correction) in [
+        ("zone", "watching zone"),
+        ("tick-rate", "drops volleys"),
+        ("spin", "carries on"),
+        ("rapier-zone", "sensors"),
+        ("rapier-slowed", "become slow"),
+    ] {
         let folder = Folder::with("old.replay", old(name));
         let report = folder.carom("verify old.replay").exits(1).stdout;
         assert!(report.contains(correction) && report.contains("--bless"), "{report}");

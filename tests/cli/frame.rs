@@ -51,7 +51,6 @@ fn bad_usage_exits_2_and_names_the_cause() {
         ("run a.toml --ticks -1", "whole number"),
         ("run a.toml --threads 0", "--threads"),
         ("record a.toml -o nowhere/a.replay", "nowhere/a.replay"),
-        ("record a.toml -o ./a.toml", "the scene itself"),
         ("verify . --tolerance nan", "0 or more"),
     ] {
         let stderr = folder.carom(arguments).failed(2);

@@ -8,6 +8,7 @@ mod folder;
 mod frame;
 mod guard;
 mod manual;
+mod overwriting;
 mod ports;
 mod render;
 mod replays;

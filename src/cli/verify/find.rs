@@ -1,16 +1,12 @@
 //! Which files to check.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::CliResult;
-use crate::files::decode;
+use crate::files::ascii_start;
 use crate::replay::{EXTENSION, Replay};
-
-/// Enough of a file's start to hold a replay's signature in any encoding.
-const SNIFFED_BYTES: usize = 26;
 
 /// Each file named, and each replay under each folder named, once. A folder that fails is listed with its error.
 pub(super) fn replays(paths: &[PathBuf]) -> Vec<(PathBuf, CliResult<()>)> {
@@ -58,8 +54,5 @@ fn is_replay(path: &Path) -> bool {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)) {
         return true;
     }
-    let mut start = [0; SNIFFED_BYTES];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && decode(start.into(), "", SNIFFED_BYTES).is_ok_and(|start| Replay::is_replay(&start))
+    path.is_file() && Replay::is_replay(&ascii_start(path))
 }

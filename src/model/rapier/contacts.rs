@@ -1,12 +1,8 @@
-//! What Rapier asks during a step, and what it tells.
+//! What Rapier asks during a step.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 
-use rapier2d_f64::prelude::{
-    ColliderSet, CollisionEvent, ContactPair, EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet, SoftBodySet,
-    SoftBodyTearEvent, SolverFlags,
-};
+use rapier2d_f64::prelude::{Collider, PairFilterContext, PhysicsHooks, SolverFlags};
 
 use crate::world::{Layer, Object, World};
 
@@ -16,6 +12,7 @@ pub(super) enum Tag {
     Arena,
     Reflector(u32),
     Missile(u32, Layer),
+    Zone(u32),
 }
 
 impl Tag {
@@ -24,23 +21,27 @@ impl Tag {
             Self::Arena => (0_u32, 0, 0),
             Self::Reflector(index) => (1, index, 0),
             Self::Missile(id, layer) => (2, id, layer.0),
+            Self::Zone(index) => (3, index, 0),
         };
         u128::from(kind) << 64 | u128::from(layer) << 32 | u128::from(index)
     }
 
-    fn unpack(data: u128) -> Self {
+    pub fn of(collider: &Collider) -> Self {
+        let data = collider.user_data;
         match data >> 64 {
             0 => Self::Arena,
             1 => Self::Reflector(data as u32),
-            _ => Self::Missile(data as u32, Layer((data >> 32) as u32)),
+            2 => Self::Missile(data as u32, Layer((data >> 32) as u32)),
+            _ => Self::Zone(data as u32),
         }
     }
 
-    fn object(self) -> Object {
+    pub fn object(self) -> Object {
         match self {
             Self::Arena => Object::Arena,
             Self::Reflector(index) => Object::Reflector(index),
             Self::Missile(id, _) => Object::Missile(id),
+            Self::Zone(index) => Object::Zone(index),
         }
     }
 }
@@ -54,9 +55,7 @@ pub(super) struct Filter<'a> {
 
 impl PhysicsHooks for Filter<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        let meets = match [context.collider1, context.collider2]
-            .map(|handle| Tag::unpack(context.colliders[handle].user_data))
-        {
+        let meets = match [context.collider1, context.collider2].map(|handle| Tag::of(&context.colliders[handle])) {
             [Tag::Reflector(index), Tag::Missile(_, layer)] | [Tag::Missile(_, layer), Tag::Reflector(index)] => {
                 self.world.reflects(index, layer)
             }
@@ -67,46 +66,4 @@ impl PhysicsHooks for Filter<'_> {
         };
         meets.then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
-}
-
-/// A contact that pushed a missile.
-pub(super) struct ContactForce {
-    pub missile: u32,
-    pub object: Object,
-    pub impulse: f64,
-}
-
-/// Rapier has no bounce event, so a contact force stands for one.
-#[derive(Default)]
-pub(super) struct ContactForces(Mutex<Vec<ContactForce>>);
-
-impl ContactForces {
-    /// By missile, then in scene order.
-    pub fn sorted(self) -> Vec<ContactForce> {
-        let mut pushes = self.0.into_inner().unwrap_or_default();
-        pushes.sort_by_key(|push| (push.missile, push.object));
-        pushes
-    }
-}
-
-impl EventHandler for ContactForces {
-    fn handle_contact_force_event(
-        &self,
-        dt: f64,
-        _: &RigidBodySet,
-        colliders: &ColliderSet,
-        pair: &ContactPair,
-        force: f64,
-    ) {
-        let [one, other] = [pair.collider1, pair.collider2].map(|handle| Tag::unpack(colliders[handle].user_data));
-        for (tag, by) in [(one, other), (other, one)] {
-            if let (Tag::Missile(missile, _), Ok(mut pushes)) = (tag, self.0.lock()) {
-                pushes.push(ContactForce { missile, object: by.object(), impulse: force * dt });
-            }
-        }
-    }
-
-    fn handle_collision_event(&self, _: &RigidBodySet, _: &ColliderSet, _: CollisionEvent, _: Option<&ContactPair>) {}
-
-    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }

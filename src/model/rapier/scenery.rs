@@ -1,21 +1,26 @@
-//! The arena and the reflectors, as Rapier's bodies.
+//! The arena, the reflectors and the zones, as Rapier's bodies and sensors.
 
-use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, Rotation};
+use rapier2d_f64::prelude::{
+    ActiveHooks, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
+};
 
 use super::contacts::Tag;
-use super::setup::scenery_collider;
+use super::setup::{self, Tuning, scenery_collider};
 use super::shapes::{shape_of, walls_around};
+use crate::geometry::{self, direction};
 use crate::scene::Edges;
-use crate::world::{Collider, World};
+use crate::world::World;
 
 #[derive(Clone)]
 pub(super) struct Scenery {
+    tuning: Tuning,
     arena: RigidBodyHandle,
     reflectors: Vec<RigidBodyHandle>,
+    sensors: Vec<ColliderHandle>,
 }
 
 impl Scenery {
-    pub fn new(engine: &mut PhysicsWorld, world: &World) -> Self {
+    pub fn new(engine: &mut PhysicsWorld, tuning: Tuning, world: &World) -> Self {
         let arena = engine.insert_body(RigidBodyBuilder::fixed());
         if world.scene().arena.edges == Edges::Bounce {
             for (center, shape) in walls_around(world.scene().arena.size) {
@@ -25,52 +30,84 @@ impl Scenery {
                 );
             }
         }
-        let reflectors =
-            (0..world.space().colliders.len() as u32).map(|index| insert_reflector(engine, index, world)).collect();
-        Self { arena, reflectors }
+        let indices = 0..world.space().colliders.len() as u32;
+        let reflectors = indices.map(|index| insert_reflector(engine, tuning, index, world)).collect();
+        Self { tuning, arena, reflectors, sensors: insert_sensors(engine, tuning, world) }
     }
 
     pub fn replace_all(&mut self, engine: &mut PhysicsWorld, world: &World) {
         for &body in self.reflectors.iter().chain([&self.arena]) {
             engine.remove_body(body);
         }
-        *self = Self::new(engine, world);
+        self.remove_sensors(engine);
+        *self = Self::new(engine, self.tuning, world);
     }
 
     pub fn replace(&mut self, engine: &mut PhysicsWorld, index: u32, world: &World) {
         engine.remove_body(self.reflectors[index as usize]);
-        self.reflectors[index as usize] = insert_reflector(engine, index, world);
+        self.reflectors[index as usize] = insert_reflector(engine, self.tuning, index, world);
     }
 
-    /// Tells each moving reflector where to be when the tick ends. Rapier works out its velocity.
+    pub fn replace_sensors(&mut self, engine: &mut PhysicsWorld, world: &World) {
+        self.remove_sensors(engine);
+        self.sensors = insert_sensors(engine, self.tuning, world);
+    }
+
+    /// Sends each moving reflector to where it stands when the tick ends.
     pub fn steer(&self, engine: &mut PhysicsWorld, world: &World) {
+        let (start, end) = (world.time_at(world.tick() - 1), world.time());
         for (collider, &body) in
             world.space().colliders.iter().zip(&self.reflectors).filter(|(collider, _)| !collider.motion.is_still())
         {
-            engine.bodies[body].set_next_kinematic_position(pose_of(collider, world));
+            let (motion, body) = (&collider.motion, &mut engine.bodies[body]);
+            if body.body_type() == RigidBodyType::KinematicPositionBased {
+                body.set_next_kinematic_position(isometry(motion.pose(end)));
+            } else {
+                body.set_position(isometry(motion.pose(start)), true);
+                body.set_linvel((motion.pose(end).origin - motion.pose(start).origin) / world.dt(), true);
+                body.set_angvel((motion.angle(end) - motion.angle(start)).to_radians() / world.dt(), true);
+            }
+        }
+    }
+
+    fn remove_sensors(&mut self, engine: &mut PhysicsWorld) {
+        for sensor in self.sensors.drain(..) {
+            engine.remove_collider(sensor);
         }
     }
 }
 
-fn insert_reflector(engine: &mut PhysicsWorld, index: u32, world: &World) -> RigidBodyHandle {
+fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world: &World) -> RigidBodyHandle {
     let collider = world.collider(index);
-    let body = if collider.motion.is_still() {
-        RigidBodyBuilder::fixed()
-    } else {
-        RigidBodyBuilder::kinematic_position_based()
+    // One that is told only where to go would get there in the first substep, at several times its speed.
+    let by_velocity = tuning.has_substeps();
+    let body = match (collider.motion.is_still(), by_velocity) {
+        (true, _) => RigidBodyBuilder::fixed(),
+        (false, true) => RigidBodyBuilder::kinematic_velocity_based(),
+        (false, false) => RigidBodyBuilder::kinematic_position_based(),
     };
-    let body = engine.insert_body(body.pose(pose_of(collider, world)).can_sleep(false));
+    let body = engine.insert_body(body.pose(isometry(collider.motion.pose(world.time()))).can_sleep(false));
     if let Some(shape) = shape_of(&collider.outline) {
         let is_choosy = world.scene().reflectors[index as usize].layers.is_some();
         let hooks = if is_choosy { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
-        let collider =
+        let solid =
             scenery_collider(shape, collider.restitution).active_hooks(hooks).user_data(Tag::Reflector(index).pack());
-        engine.insert_collider(collider, Some(body));
+        // A body spins about its centre of mass, which is the pivot if it has no mass.
+        engine.insert_collider(if by_velocity { solid.density(0.0) } else { solid }, Some(body));
     }
     body
 }
 
-fn pose_of(collider: &Collider, world: &World) -> Pose {
-    let pose = collider.motion.pose(world.time());
+/// Without CCD, a sensor sees no more than a test at the tick's end does.
+fn insert_sensors(engine: &mut PhysicsWorld, tuning: Tuning, world: &World) -> Vec<ColliderHandle> {
+    let zones = (0..).zip(&world.scene().zones).filter(|_| !tuning.no_ccd);
+    let sensors = zones.map(|(index, zone)| {
+        let pose = isometry(geometry::Pose { origin: zone.center, axis: direction(zone.angle) });
+        engine.insert_collider(setup::sensor(zone.size).position(pose).user_data(Tag::Zone(index).pack()), None)
+    });
+    sensors.collect()
+}
+
+fn isometry(pose: geometry::Pose) -> Pose {
     Pose::from_parts(pose.origin, Rotation::from_cos_sin_unchecked(pose.axis.x, pose.axis.y))
 }

@@ -1,0 +1,70 @@
+//! No command writes over one of its inputs, or over a file of another kind.
+
+use crate::{Folder, HEAD_ON};
+
+const LOG: &str = "tick,missile,x,y\n0,0,-5,0\n1,0,-4.9,0\n";
+const RULE: &str = "fn bounce(contact) { -contact.velocity }";
+
+const WRITERS: [(&str, &str); 7] = [
+    ("record a.toml --ticks 5 -o", "replay"),
+    ("solve first-bank -o", "replay"),
+    ("compare a.toml --ticks 5 --models swept --report", "html"),
+    ("sweep --models swept --speed 5 --tick-rate 60 --shots 10 --report", "html"),
+    ("render a.toml --ticks 2 --size 16x16 -o", "png"),
+    ("render a.toml --ticks 2 --size 16x16 -o", "svg"),
+    ("render a.toml --ticks 2 --size 16x16 -o", "gif"),
+];
+
+#[test]
+fn an_input_is_kept_by_whatever_path_it_is_named() {
+    let files = [("a.toml", HEAD_ON), ("empty.toml", ""), ("log.csv", LOG), ("rule.rhai", RULE)];
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    for command in [
+        "compare a.toml --report a.toml",
+        "compare empty.toml --report ./empty.toml",
+        "compare a.toml --trace log.csv --report log.csv",
+        "record a.toml --model rule.rhai -o rule.rhai",
+        "sweep --models rule.rhai --report rule.rhai",
+        "solve a.toml -o a.toml",
+    ] {
+        assert!(folder.carom(command).failed(2).contains("this command reads it"), "{command}");
+    }
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+}
+
+#[test]
+fn a_file_of_another_kind_is_kept_whatever_its_name() {
+    let folder = Folder::with("a.toml", HEAD_ON);
+    folder.carom("record a.toml --ticks 5 -o a.replay").ok();
+    for (command, extension) in WRITERS.into_iter().chain([("verify a.replay --model swept --diff", "svg")]) {
+        let name = format!("other.{extension}");
+        folder.write(&name, HEAD_ON);
+        let ran = folder.carom(&format!("{command} {name}")).exits(2);
+        assert!(ran.stdout.is_empty() && ran.stderr.contains("delete it first"), "{command}: {}", ran.stderr);
+        assert_eq!(folder.read(&name), HEAD_ON);
+    }
+}
+
+#[test]
+fn an_empty_file_or_one_of_the_same_kind_is_replaced() {
+    let folder = Folder::with("a.toml", HEAD_ON);
+    for (command, extension) in WRITERS {
+        let name = format!("out.{extension}");
+        folder.write(&name, "");
+        for _ in 0..if command.starts_with("solve") { 1 } else { 2 } {
+            folder.carom(&format!("{command} {name}")).ok();
+            assert!(folder.path(&name).metadata().unwrap().len() > 0);
+        }
+    }
+}
+
+#[test]
+fn a_replay_may_start_with_comments() {
+    let folder = Folder::with("a.toml", HEAD_ON);
+    let replay = folder.carom("record a.toml --ticks 60 -o -").ok();
+    folder.write("kept/no-extension", format!("\u{feff}# Pins the head-on bounce.\n\n  # Déjà vu.\n{replay}"));
+    assert!(folder.carom("verify kept").ok().ends_with("1 ok\n"));
+    assert!(folder.carom("run kept/no-extension").failed(2).contains("this is a replay"));
+    folder.carom("record a.toml -o kept/no-extension").ok();
+}
