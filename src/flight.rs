@@ -15,8 +15,8 @@ use jam::{ContactRecord, JamCounter};
 pub(crate) use pairs::PairScheduler;
 pub(crate) use predict::NextEvent;
 use predict::{EDGE_NORMALS, EventTarget};
-pub(crate) use respond::collide;
 use respond::{Impact, mirrored};
+pub(crate) use respond::{collide, within_speed_limit};
 pub(crate) use store::{Member, MissileStore};
 
 use crate::geometry::tolerance::SAME_INSTANT;
@@ -33,14 +33,16 @@ use crate::world::{
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Flight {
+    pub departure: f64,
     /// The missile at its departure.
     pub start: Missile,
-    pub departure: f64,
     pub next: NextEvent,
     /// The zones that hold it, in scene order.
     pub zones: Indices,
     jam_counter: JamCounter,
 }
+
+const _: () = assert!(size_of::<Flight>() <= 128, "a flight is two cache lines");
 
 /// What a flight meets exactly.
 #[derive(Clone, Copy, PartialEq)]
@@ -160,6 +162,10 @@ impl Flight {
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.target {
+            // It broke after this was predicted.
+            EventTarget::Reflector(hit) if world.is_broken(hit.reflector()) => {
+                return self.predict_from(after, world, scope);
+            }
             EventTarget::Reflector(hit) => {
                 let CastResult::Contact { surface, reversals } = hit.result() else {
                     return self.depart(missile, time, world, scope);
@@ -179,7 +185,7 @@ impl Flight {
         if self.jams(after, !rebound.is_soft && impact.is_push(&missile), world) {
             return self.end_with(EventKind::Jammed, &missile, object, reported, events);
         }
-        missile.velocity = rebound.velocity;
+        (missile.velocity, missile.spin) = (rebound.velocity, rebound.spin);
         if !rebound.is_soft {
             events.report(reported, EventKind::Bounce, &missile, object);
         }
@@ -197,8 +203,14 @@ impl Flight {
     #[inline]
     pub fn jams(&mut self, flown: f64, is_pushed: bool, world: &World) -> bool {
         let distance_squared = self.start.velocity.length_squared() * (flown * flown);
-        let (time, rounding) = (self.departure + flown, world.space().rounding);
-        self.jam_counter.jams(&ContactRecord { time, distance_squared, radius: self.start.radius, rounding, is_pushed })
+        let rounding = world.space().rounding;
+        self.jam_counter.jams(&ContactRecord {
+            flown,
+            distance_squared,
+            radius: self.start.radius,
+            rounding,
+            is_pushed,
+        })
     }
 
     #[inline]
@@ -222,7 +234,7 @@ impl Flight {
         if scope == Scope::Edges {
             return if arena.edges == Edges::Open { NextEvent::NOTHING } else { edge };
         }
-        let next = edge.or_reflector(cast, self.departure, self.start.layer, space);
+        let next = edge.or_reflector(cast, self.departure, self.start.layer, world);
         if space.sensors.is_empty() {
             return next;
         }

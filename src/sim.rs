@@ -51,10 +51,10 @@ struct Volley {
 
 impl Volley {
     fn missiles(&self) -> impl Iterator<Item = Missile> {
-        let Emitter { radius, mass, count, .. } = self.emitter;
+        let Emitter { radius, mass, spin, count, .. } = self.emitter;
         (0..count).map(move |index| {
             let (position, velocity) = self.emitter.launch(index);
-            Missile { id: self.first_id + index, position, velocity, radius, mass, layer: self.layer }
+            Missile { id: self.first_id + index, position, velocity, radius, mass, spin, layer: self.layer }
         })
     }
 }
@@ -81,6 +81,10 @@ pub struct Summary {
     pub alive: u64,
     /// Bounces off reflectors and the arena's edges.
     pub bounces: u64,
+    /// Collisions between two missiles.
+    pub collisions: u64,
+    /// Reflectors that have taken all their `hits`.
+    pub broken: u64,
 }
 
 /// Why a simulation cannot start or go on.
@@ -152,7 +156,8 @@ impl Simulation {
     /// The counts so far.
     pub fn summary(&self) -> Summary {
         let fired = u64::from(self.fired);
-        Summary { fired, alive: fired.saturating_sub(self.events.removals), bounces: self.events.bounces }
+        let Events { removals, bounces, collides, breaks, .. } = self.events;
+        Summary { fired, alive: fired.saturating_sub(removals), bounces, collisions: collides / 2, broken: breaks }
     }
 
     /// The living missiles, by id.
@@ -196,9 +201,13 @@ impl Simulation {
             self.fire_volleys()?;
         }
         self.events.list.clear();
-        self.events.muted = muted;
+        self.events.muted = muted && !self.world.keeps_counts();
         self.world.advance();
-        Ok(self.model.0.step(&self.world, &mut self.events)?)
+        self.model.0.step(&self.world, &mut self.events)?;
+        if self.world.keeps_counts() {
+            self.world.record_tick(&mut self.events);
+        }
+        Ok(())
     }
 
     fn fire_volleys(&mut self) -> Result<(), ModelError> {
@@ -215,9 +224,9 @@ impl Simulation {
     }
 
     fn fire(&mut self, shot: &Shot) -> Result<(), ModelError> {
-        let Shot { position, velocity, radius, mass, .. } = *shot;
+        let Shot { position, velocity, radius, mass, spin, .. } = *shot;
         let (id, layer) = (self.take_ids(1)?, self.world.layer_named(&shot.layer));
-        self.model.0.fire(&self.world, Missile { id, position, velocity, radius, mass, layer });
+        self.model.0.fire(&self.world, Missile { id, position, velocity, radius, mass, spin, layer });
         Ok(())
     }
 

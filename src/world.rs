@@ -4,6 +4,7 @@ mod broad_phase;
 mod change;
 mod clock;
 mod collider;
+mod counts;
 mod edit;
 mod event;
 mod grid;
@@ -20,6 +21,7 @@ use smallvec::SmallVec;
 pub(crate) use change::{Change, ChangeKind};
 use clock::Clock;
 pub(crate) use collider::{BoundingCircle, CastResult, Collider};
+use counts::Counts;
 use edit::Offset;
 pub use event::{Event, EventKind, Events, Object};
 pub(crate) use grid::Proxy;
@@ -43,6 +45,7 @@ pub struct World {
     layers: Arc<Layers>,
     /// For each reflector, by index.
     offsets: Arc<Vec<Offset>>,
+    counts: Arc<Counts>,
     clock: Clock,
 }
 
@@ -56,6 +59,7 @@ impl World {
             space: Space::new(colliders, &scene).into(),
             layers: layers.into(),
             offsets: vec![Offset::default(); scene.reflectors.len()].into(),
+            counts: Counts::new(&scene).into(),
             clock: Clock::new(scene.tick_rate),
             scene: scene.into(),
         }
@@ -132,7 +136,9 @@ impl World {
     /// The outward normal of what a bounce was off; for other events, the missile's heading.
     pub(crate) fn normal(&self, event: &Event) -> DVec2 {
         match (event.kind, event.object) {
-            (EventKind::Bounce, Object::Reflector(index)) if (index as usize) < self.space.colliders.len() => {
+            (EventKind::Bounce | EventKind::Break, Object::Reflector(index))
+                if (index as usize) < self.space.colliders.len() =>
+            {
                 self.nearest(index, event.position, event.time).normal
             }
             (EventKind::Bounce, Object::Arena) => {
@@ -167,9 +173,10 @@ impl World {
         }
     }
 
-    /// Whether a reflector reflects a layer.
+    /// Whether a reflector reflects a layer, and is not broken.
+    #[inline]
     pub(crate) fn reflects(&self, reflector: u32, layer: Layer) -> bool {
-        self.collider(reflector).reflects(layer)
+        self.collider(reflector).reflects(layer) && !self.is_broken(reflector)
     }
 
     #[inline]
@@ -191,7 +198,7 @@ impl World {
             #[inline(always)]
             |proxy| {
                 let collider = self.collider(proxy.index);
-                if collider.reflects(missile.layer) && collider.overlaps(missile, time) {
+                if self.reflects(proxy.index, missile.layer) && collider.overlaps(missile, time) {
                     found.push(proxy.index);
                 }
             },

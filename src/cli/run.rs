@@ -7,6 +7,7 @@ use super::output::{self, Out};
 use super::{CliResult, input};
 use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::replay::Play;
+use crate::scene::Scene;
 use crate::sim::{Simulation, Summary};
 use crate::world::Missile;
 
@@ -19,6 +20,7 @@ Examples:
 const TICK: Column = Column::new("tick", 7);
 const MISSILE: Column = Column::new("missile", 8);
 const POSITION: Column = Column { key: "position", parts: &["x", "y"], width: 12 };
+const SPIN: Column = Column::new("spin", 12);
 const VELOCITY: Column = Column { key: "velocity", parts: &["vx", "vy"], width: 12 };
 
 /// Simulate a scene and print what happened
@@ -137,8 +139,9 @@ impl Printer<'_> {
             Column::new("object", 15),
             POSITION,
             VELOCITY,
+            SPIN,
         ];
-        let mut table = Table::start(self.out, self.format, &columns)?;
+        let mut table = Table::start(self.out, self.format, spin_if_any(&columns, simulation))?;
         let mut events = Vec::new();
         for tick in 1..=self.ticks {
             simulation.step()?.clone_into(&mut events);
@@ -151,6 +154,7 @@ impl Printer<'_> {
                     TableCell::Text(&simulation.world().object_name(event.object)),
                     TableCell::Pair(event.position),
                     TableCell::Pair(event.velocity),
+                    TableCell::Real(event.spin),
                 ])?;
             }
         }
@@ -177,13 +181,14 @@ impl Printer<'_> {
     }
 
     fn missiles(&mut self, simulation: &Simulation) -> CliResult<()> {
-        let columns = [Column::new("id", 7), POSITION, VELOCITY];
-        let mut table = Table::start(self.out, self.format, &columns)?;
+        let columns = [Column::new("id", 7), POSITION, VELOCITY, SPIN];
+        let mut table = Table::start(self.out, self.format, spin_if_any(&columns, simulation))?;
         for missile in simulation.missiles() {
             table.row(&[
                 TableCell::Whole(missile.id.into()),
                 TableCell::Pair(missile.position),
                 TableCell::Pair(missile.velocity),
+                TableCell::Real(missile.spin),
             ])?;
         }
         Ok(table.finish()?)
@@ -193,9 +198,22 @@ impl Printer<'_> {
         if self.format == TableFormat::Json {
             return Ok(serde_json::to_writer(&mut *self.out, &summary)?);
         }
-        let columns = ["fired", "alive", "bounces"].map(|key| Column::new(key, 10));
+        let columns = ["fired", "alive", "bounces", "collisions", "broken"].map(|key| Column::new(key, 10));
         let mut table = Table::start(self.out, self.format, &columns)?;
-        table.row(&[summary.fired, summary.alive, summary.bounces].map(TableCell::Whole))?;
+        table.row(
+            &[summary.fired, summary.alive, summary.bounces, summary.collisions, summary.broken].map(TableCell::Whole),
+        )?;
         Ok(table.finish()?)
     }
+}
+
+/// `columns`, which end with the spin, and without it where the scene can have none.
+fn spin_if_any<'a>(columns: &'a [Column], simulation: &Simulation) -> &'a [Column] {
+    &columns[..columns.len() - usize::from(!has_spin(simulation.world().scene()))]
+}
+
+fn has_spin(scene: &Scene) -> bool {
+    let frictions = scene.reflectors.iter().map(|reflector| reflector.friction);
+    let spins = scene.missiles.iter().map(|shot| shot.spin).chain(scene.emitters.iter().map(|emitter| emitter.spin));
+    frictions.chain(spins).chain([scene.edge_friction, scene.missile_friction]).any(|value| value != 0.0)
 }

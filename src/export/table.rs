@@ -66,6 +66,7 @@ impl<'a, W: Write> Table<'a, W> {
         Ok(Self { out, format, columns, is_empty: true })
     }
 
+    /// Cells past the last column are left out.
     pub fn row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
         match self.format {
             TableFormat::Text => self.text_row(cells)?,
@@ -108,7 +109,7 @@ impl<'a, W: Write> Table<'a, W> {
     }
 
     fn csv_row(&mut self, cells: &[TableCell<'_>]) -> io::Result<()> {
-        for (index, cell) in cells.iter().enumerate() {
+        for (index, cell) in cells.iter().take(self.columns.len()).enumerate() {
             self.out.write_all(if index == 0 { b"" } else { b"," })?;
             match *cell {
                 TableCell::Whole(number) => write!(self.out, "{number}")?,

@@ -1,6 +1,7 @@
 //! Exact collisions between missiles: one queue, in time order, over a cell list, as in event-driven
 //! molecular dynamics.
 
+use std::borrow::Cow;
 use std::hint::black_box;
 
 use glam::{DVec2, UVec2};
@@ -107,13 +108,16 @@ impl PairScheduler {
         let dated = woken.into_iter().map(|index| (self.due(index, store), index));
         queue.open(dated.filter(|&(time, _)| time <= deadline(world.time())));
         self.queue = queue;
+        let mut world = Cow::Borrowed(world);
         for taken in 0.. {
             if taken % READ_AHEAD == 0 && self.states.len() > FITS_IN_CACHE {
                 self.read_ahead(&store.members);
             }
             let Some((time, index)) = self.queue.pop() else { break };
             if self.due(index, store) == time {
-                self.take_next(index, time, store, world, events);
+                let seen = events.list.len();
+                self.take_next(index, time, store, &world, events);
+                World::follow_breaks(&mut world, &events.list[seen..]);
             }
         }
     }
@@ -276,7 +280,7 @@ fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Option<f64> {
 fn meet(flights: [&mut Flight; 2], time: f64, world: &World, events: &mut Events) {
     let [mut one, mut other] = [flights[0].at(world, time), flights[1].at(world, time)];
     let flown = time - flights[0].departure.max(flights[1].departure);
-    let approach = collide(&mut one, &mut other);
+    let approach = collide(&mut one, &mut other, world.scene());
     let gravity = world.scene().gravity;
     let is_resting = gravity != DVec2::ZERO && is_soft(approach, flown, gravity, 0.0);
     let reported = time.min(world.time());

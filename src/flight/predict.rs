@@ -7,7 +7,7 @@ use glam::{BVec2, DVec2};
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
 use crate::geometry::{Reversals, ShapeCast};
 use crate::scene::{Arena, Edges};
-use crate::world::{CastResult, Layer, Proxy, Space};
+use crate::world::{CastResult, Layer, Proxy, Space, World};
 
 /// The arena's inward normals, in the order that settles a corner.
 pub(crate) const EDGE_NORMALS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
@@ -64,8 +64,8 @@ impl NextEvent {
 
     /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
     #[inline(always)]
-    pub fn or_reflector(self, cast: ShapeCast, departure: f64, layer: Layer, space: &Space) -> Self {
-        let (after, hit) = space.collider_grid.soonest(
+    pub fn or_reflector(self, cast: ShapeCast, departure: f64, layer: Layer, world: &World) -> Self {
+        let (after, hit) = world.space().collider_grid.soonest(
             ShapeCast { horizon: self.after, ..cast },
             PackedHit::NONE,
             #[inline(always)]
@@ -75,7 +75,7 @@ impl NextEvent {
                     let hit = PackedHit::new(proxy.index, CastResult::PlainDisc);
                     cast.line_meets_disc(proxy.center, proxy.radius).map(|after| (after, hit))
                 } else {
-                    cast_at(proxy.index, *cast, departure, max_time, layer, space)
+                    cast_at(proxy.index, *cast, departure, max_time, layer, world)
                 };
                 let wins =
                     |&(after, hit): &_| after < best.0 * (1.0 - SAME_INSTANT) || after <= max_time && hit < best.1;
@@ -120,10 +120,11 @@ fn cast_at(
     departure: f64,
     max_time: f64,
     layer: Layer,
-    space: &Space,
+    world: &World,
 ) -> Option<(f64, PackedHit)> {
-    let collider = Some(&space.colliders[index as usize]).filter(|collider| collider.reflects(layer))?;
-    collider.cast(&cast, departure, max_time).map(|(after, result)| (after, PackedHit::new(index, result)))
+    let (after, result) =
+        world.reflects(index, layer).then(|| world.collider(index).cast(&cast, departure, max_time))??;
+    Some((after, PackedHit::new(index, result)))
 }
 
 /// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.

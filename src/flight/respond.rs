@@ -8,6 +8,8 @@ use crate::geometry::Reversals;
 use crate::geometry::tolerance::{
     CREEP, HOP_TIME, MIN_BOWL_ANGLE, MIN_EXIT, SETTLED_EXIT, SOFT_LANDING, SOFT_RADII_A_SECOND, SQUARE_ON,
 };
+use crate::scene::Scene;
+use crate::scene::limits::FASTEST;
 use crate::world::{Collider, Missile, World};
 
 /// The surface that a missile has met, where it met it.
@@ -15,6 +17,9 @@ pub(crate) struct Impact {
     normal: DVec2,
     surface_velocity: DVec2,
     restitution: f64,
+    friction: f64,
+    /// The velocity of the very point that is touched, as friction sees it.
+    rubbing_velocity: DVec2,
     /// The missile's acceleration as the surface sees it: gravity, and what spin adds.
     pull: DVec2,
     is_bowl: bool,
@@ -23,13 +28,22 @@ pub(crate) struct Impact {
 /// How a missile leaves.
 pub(crate) struct Rebound {
     pub velocity: DVec2,
+    pub spin: f64,
     pub is_soft: bool,
 }
 
 impl Impact {
-    /// On the arena's edge, or anything else that is flat, still and elastic.
     pub fn on_edge(normal: DVec2, world: &World) -> Self {
-        Self { normal, surface_velocity: DVec2::ZERO, restitution: 1.0, pull: world.scene().gravity, is_bowl: false }
+        let Scene { edge_restitution: restitution, edge_friction: friction, gravity: pull, .. } = *world.scene();
+        Self {
+            normal,
+            surface_velocity: DVec2::ZERO,
+            restitution,
+            friction,
+            rubbing_velocity: DVec2::ZERO,
+            pull,
+            is_bowl: false,
+        }
     }
 
     pub fn on_collider(
@@ -46,8 +60,11 @@ impl Impact {
         let surface_velocity = motion.velocity_of(arm, reversals);
         let centrifugal_and_coriolis =
             arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
+        let normal = pose.axis.rotate(surface.normal_at(pose.unturn(arm)));
         Self {
-            normal: pose.axis.rotate(surface.normal_at(pose.unturn(arm))),
+            normal,
+            friction: collider.friction,
+            rubbing_velocity: collider.rubbing_velocity(arm - normal * missile.radius, reversals, time),
             surface_velocity,
             restitution: collider.restitution,
             pull: world.scene().gravity + centrifugal_and_coriolis,
@@ -65,14 +82,27 @@ impl Impact {
     #[inline]
     pub fn rebound(&self, missile: &Missile, flown: f64) -> Rebound {
         let approach = (self.surface_velocity - missile.velocity).dot(self.normal);
-        if self.restitution == 1.0 && self.pull == DVec2::ZERO && !self.is_bowl {
-            return Rebound { velocity: missile.velocity + self.normal * (2.0 * approach), is_soft: false };
+        if self.restitution == 1.0 && self.friction == 0.0 && self.pull == DVec2::ZERO && !self.is_bowl {
+            let velocity = missile.velocity + self.normal * (2.0 * approach);
+            return Rebound { velocity, spin: missile.spin, is_soft: false };
         }
-        self.rebound_or_settle(missile, approach, flown)
+        self.rebound_in_general(missile, approach, flown)
     }
 
     #[inline(never)]
-    fn rebound_or_settle(&self, missile: &Missile, approach: f64, flown: f64) -> Rebound {
+    fn rebound_in_general(&self, missile: &Missile, approach: f64, flown: f64) -> Rebound {
+        let ((mut velocity, is_soft), mut spin) = (self.without_friction(missile, approach, flown), missile.spin);
+        if self.friction > 0.0 {
+            let (tangent, push) = (self.normal.perp(), (velocity - missile.velocity).dot(self.normal));
+            let rub = rub((velocity - self.rubbing_velocity).dot(tangent) - rim_speed(missile), self.friction * push);
+            velocity += tangent * rub;
+            spin += spin_from(rub, missile);
+        }
+        Rebound { velocity: within_speed_limit(velocity, self.restitution), spin, is_soft }
+    }
+
+    /// The velocity that it leaves with, and whether the contact is soft.
+    fn without_friction(&self, missile: &Missile, approach: f64, flown: f64) -> (DVec2, bool) {
         let relative = missile.velocity - self.surface_velocity;
         let pressing = (-self.pull.dot(self.normal)).max(0.0);
         let skimming = if self.is_bowl { MIN_BOWL_ANGLE * relative.length() } else { 0.0 };
@@ -87,12 +117,12 @@ impl Impact {
         let noise = 10.0 * CREEP * (missile.velocity.abs() + self.surface_velocity.abs()).element_sum();
         let least = if pressing > 0.0 { least.max(noise) } else { least };
         if exit >= least {
-            return Rebound { velocity: missile.velocity + self.normal * (approach + exit), is_soft };
+            return (missile.velocity + self.normal * (approach + exit), is_soft);
         }
         // The lift is paid for out of the slide, so that only a ball that is all but still gains energy.
         let slide = relative + self.normal * approach;
         let left = (slide.length_squared() + exit * exit - least * least).max(0.0).sqrt();
-        Rebound { velocity: self.surface_velocity + slide.normalize_or_zero() * left + self.normal * least, is_soft }
+        (self.surface_velocity + slide.normalize_or_zero() * left + self.normal * least, is_soft)
     }
 }
 
@@ -107,13 +137,41 @@ pub(crate) fn is_soft(approach: f64, flown: f64, pull: DVec2, radius: f64) -> bo
     flown < HOP_TIME && approach <= (pull.length() * SOFT_LANDING).max(radius * SOFT_RADII_A_SECOND)
 }
 
-/// Exchanges momentum elastically along the line of centres, and returns the speed at which they were closing.
+/// Keeps a bumper from taking a missile past the scene format's limit.
+pub(crate) fn within_speed_limit(velocity: DVec2, restitution: f64) -> DVec2 {
+    if restitution > 1.0 { velocity.clamp_length_max(FASTEST) } else { velocity }
+}
+
+fn rim_speed(missile: &Missile) -> f64 {
+    missile.spin.to_radians() * missile.radius
+}
+
+/// Coulomb's friction on a uniform disc, for each unit of mass. A third of the slip stops it, since the spin that this
+/// gives takes off twice as much again.
+fn rub(slip: f64, limit: f64) -> f64 {
+    -(slip / 3.0).clamp(-limit.max(0.0), limit.max(0.0))
+}
+
+fn spin_from(rub: f64, missile: &Missile) -> f64 {
+    (-2.0 * rub / missile.radius).to_degrees()
+}
+
+/// Exchanges momentum between two that touch, and returns the speed at which they were closing.
 #[inline]
-pub(crate) fn collide(one: &mut Missile, other: &mut Missile) -> f64 {
+pub(crate) fn collide(one: &mut Missile, other: &mut Missile, scene: &Scene) -> f64 {
     let normal = (other.position - one.position).normalize_or(DVec2::X);
-    let approach = (one.velocity - other.velocity).dot(normal);
-    let total = one.mass + other.mass;
-    one.velocity -= normal * (2.0 * other.mass / total * approach);
-    other.velocity += normal * (2.0 * one.mass / total * approach);
+    let (relative, total) = (one.velocity - other.velocity, one.mass + other.mass);
+    let (approach, bounce) = (relative.dot(normal), 1.0 + scene.missile_restitution);
+    one.velocity -= normal * (bounce * other.mass / total * approach);
+    other.velocity += normal * (bounce * one.mass / total * approach);
+    if scene.missile_friction > 0.0 {
+        let tangent = -normal.perp();
+        let slip = relative.dot(tangent) - rim_speed(one) - rim_speed(other);
+        let rub = rub(slip, scene.missile_friction * bounce * approach) / total;
+        one.velocity += tangent * (rub * other.mass);
+        other.velocity -= tangent * (rub * one.mass);
+        one.spin += spin_from(rub * other.mass, one);
+        other.spin += spin_from(rub * one.mass, other);
+    }
     approach
 }

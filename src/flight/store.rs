@@ -1,9 +1,12 @@
 //! Many missiles, of which a tick visits only those that are due.
 
+use std::borrow::Cow;
+
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Flight, deadline};
+use super::queue::EventQueue;
+use super::{Flight, Scope, deadline};
 use crate::geometry::Aabb;
 use crate::geometry::tolerance::SWEPT_BOX_PADDING;
 use crate::world::{Events, Missile, World};
@@ -77,18 +80,31 @@ impl<T: Member> MissileStore<T> {
     ) -> Result<(), E> {
         let (now, removals) = (deadline(time) as f32, events.removals);
         if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
-            wake_share(&mut self.members, &mut self.wake_times, now, events, &wake)?;
+            wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake)?;
         } else {
             let shares = self.members.par_chunks_mut(SHARE).zip(self.wake_times.par_chunks_mut(SHARE));
             let muted = events.muted;
             let reports = shares.map(|(members, wake_times)| {
                 let mut events = Events { muted, ..Events::default() };
-                wake_share(members, wake_times, now, &mut events, &wake).map(|()| events)
+                wake_share(members, wake_times, now, &mut events, &mut &wake).map(|()| events)
             });
             for report in reports.collect::<Vec<_>>() {
                 events.take_from(&mut report?);
             }
         }
+        self.note_gone((events.removals - removals) as usize);
+        Ok(())
+    }
+
+    /// The same on one thread, in order of id, for when what one member does bears on the next.
+    pub fn wake_in_order<E>(
+        &mut self,
+        time: f64,
+        events: &mut Events,
+        mut wake: impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
+    ) -> Result<(), E> {
+        let removals = events.removals;
+        wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake)?;
         self.note_gone((events.removals - removals) as usize);
         Ok(())
     }
@@ -147,13 +163,34 @@ impl<T: Member> MissileStore<T> {
     }
 }
 
+impl MissileStore<Flight> {
+    /// Flies them all through a tick with their events in time order, which decides who breaks what.
+    pub fn fly_in_time_order(&mut self, world: &World, events: &mut Events) {
+        let (now, removals, mut queue, mut woken) = (world.time(), events.removals, EventQueue::default(), Vec::new());
+        self.each_due(now, |index| woken.push(index));
+        queue.open(woken.into_iter().map(|index| (self.members[index].due(), index as u32)));
+        let mut world = Cow::Borrowed(world);
+        while let Some((due, index)) = queue.pop() {
+            let (flight, seen) = (&mut self.members[index as usize], events.list.len());
+            if due <= deadline(now) {
+                flight.take_next(now, &world, Scope::Everything, events);
+                World::follow_breaks(&mut world, &events.list[seen..]);
+                queue.add(flight.due(), index);
+            } else {
+                self.wake_times[index as usize] = due as f32;
+            }
+        }
+        self.note_gone((events.removals - removals) as usize);
+    }
+}
+
 #[inline]
 fn wake_share<T: Member, E>(
     members: &mut [T],
     wake_times: &mut [f32],
     now: f32,
     events: &mut Events,
-    wake: &impl Fn(&mut T, &mut Events) -> Result<f64, E>,
+    wake: &mut impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
 ) -> Result<(), E> {
     let mut woken = Vec::with_capacity(BATCH.min(members.len()));
     for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {

@@ -81,11 +81,11 @@ pub(crate) const SOFT_RADII_A_SECOND: f64 = 1e-6;
 /// A contact is a push when more than this share of the speed is along the normal; less is a skim.
 pub(crate) const SQUARE_ON: f64 = 0.1;
 
-/// A missile jams past this many contacts in one window.
-pub(crate) const MAX_CONTACTS: u32 = 1_000_000;
+/// A missile jams once it is this many contacts over the rate below. Galperin's count of pi to seven digits fits.
+pub(crate) const MAX_CONTACTS: u32 = 4_000_000;
 
-/// Contacts are counted in windows of this many to a second, whatever the tick rate.
-pub(crate) const WINDOWS_A_SECOND: f64 = 60.0;
+/// Contacts a second that may go on for ever.
+pub(crate) const TOLERATED_CONTACT_RATE: f64 = 6e7;
 
 /// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
 pub(crate) const MAX_CRAMPED: u16 = 4096;

@@ -42,6 +42,10 @@ impl Model for Swept {
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let now = world.time();
+        if !world.scene().missiles_collide && world.space().has_breakables() {
+            self.flights.fly_in_time_order(world, events);
+            return Ok(());
+        }
         if !world.scene().missiles_collide {
             let Ok(()) = self.flights.wake(now, events, |flight, events| {
                 flight.fly(now, world, Scope::Everything, events);

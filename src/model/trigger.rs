@@ -6,6 +6,7 @@ mod doubling;
 mod pairs;
 mod sleeper;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(super) use doubling::Remedies;
@@ -89,10 +90,21 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
         let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
+        let mut breaking = Cow::Borrowed(world);
         for done in 0..self.substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
-            self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
+            if world.space().has_breakables() {
+                self.sleepers.wake_in_order(step.end, events, |sleeper, events| {
+                    let seen = events.list.len();
+                    let due = sleeper.wake(step, &*self.rule, &breaking, events);
+                    World::follow_breaks(&mut breaking, &events.list[seen..]);
+                    due
+                })?;
+            } else {
+                self.sleepers
+                    .wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
+            }
             if let Some(before) = before {
                 pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;
             }

@@ -233,7 +233,7 @@ fn survivor_difference(
 }
 
 fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
-    let describe = |Summary { fired, alive, bounces }| format!("{fired} fired, {alive} alive, {bounces} bounces");
+    let describe = |Summary { fired, alive, bounces, .. }| format!("{fired} fired, {alive} alive, {bounces} bounces");
     let difference = || Difference {
         tick,
         missile: None,
@@ -243,5 +243,5 @@ fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<D
         place: None,
         events: [None, None],
     };
-    (expected != actual).then(difference)
+    (describe(expected) != describe(actual)).then(difference)
 }

@@ -178,7 +178,7 @@ impl Playhead {
     /// The last tick's events by missile, so that a file does not depend on how a model interleaves them.
     pub fn records(&self) -> Vec<Record> {
         let world = self.simulation.world();
-        let record = |&Event { time, kind, missile, object, position, velocity }: &Event| {
+        let record = |&Event { time, kind, missile, object, position, velocity, .. }: &Event| {
             let object = world.object_name(object).into();
             Record { tick: world.tick(), missile, kind, object, time, position, velocity }
         };

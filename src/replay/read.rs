@@ -87,7 +87,8 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
     })?;
     lines.heading("summary")?;
     let mut count = |label| lines.labelled(label)?.only(|line| line.number("a count"));
-    let summary = Summary { fired: count("fired")?, alive: count("alive")?, bounces: count("bounces")? };
+    let summary =
+        Summary { fired: count("fired")?, alive: count("alive")?, bounces: count("bounces")?, ..Summary::default() };
     lines.heading("end")?;
     match lines.next() {
         Some(extra) => Err((Complaint::new("there is more after `== end ==`", RESTORE), extra.whole)),

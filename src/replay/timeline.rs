@@ -9,7 +9,7 @@ use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind};
 
 /// A simulation that remembers every action, and so can go back to any tick.
-/// Beyond its keyframes, it grows only by its actions and by a byte a tick.
+/// Beyond its keyframes, it grows only by its actions and by two bytes a tick.
 #[derive(Clone)]
 pub(crate) struct Timeline {
     play: Play,
@@ -20,10 +20,10 @@ pub(crate) struct Timeline {
 
 /// The kinds of thing that happened in a stretch of ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks(u8);
+pub(crate) struct Marks(u16);
 
 impl Marks {
-    const ACTION: u8 = 1 << EventKind::ALL.len();
+    const ACTION: u16 = 1 << EventKind::ALL.len();
 
     pub fn has(self, kind: EventKind) -> bool {
         self.0 & 1 << kind as u8 != 0

@@ -41,7 +41,7 @@ impl Replay {
         for &Survivor { missile, position, velocity } in &self.survivors {
             writeln!(out, "{missile} {}", StateText(position, velocity))?;
         }
-        let Summary { fired, alive, bounces } = self.summary;
+        let Summary { fired, alive, bounces, .. } = self.summary;
         writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}\n\n== end ==")
     }
 }

@@ -18,8 +18,17 @@ const MAX_TURN_IN_A_SLICE: f64 = 90.0;
 pub(crate) struct Collider {
     pub motion: Motion,
     pub restitution: f64,
+    pub friction: f64,
+    pub hits: Option<u32>,
+    /// About the pivot.
     pub surfaces: SmallVec<[Surface; 1]>,
     pub outline: Outline,
+    /// Where the outline's middle is, from the pivot.
+    pub center: DVec2,
+    /// For a one-way wall: a contact counts only if its normal points to this side, in the collider's own frame.
+    pub facing: Option<DVec2>,
+    /// The motion of a rough circle that spins about its own centre. Only friction can tell, so `motion` has no spin.
+    pub rim: Option<Motion>,
     /// The distance from the pivot to its farthest point.
     pub reach: f64,
     /// `None` is all.
@@ -66,18 +75,32 @@ pub(crate) enum CastResult {
 impl Collider {
     pub fn new(reflector: &Reflector, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
         let outline = reflector.outline();
-        let mut motion = reflector.motion();
-        // Without friction, a spinning circle is a still one.
-        if matches!(outline, Outline::Ring { .. }) {
-            motion.spin = 0.0;
+        let (mut motion, middle, mut rim) = (reflector.motion(), reflector.shape.pivot(), None);
+        if motion.spin == 0.0 || motion.pivot == middle && matches!(outline, Outline::Ring { .. }) {
+            rim = Some(motion).filter(|motion| motion.spin != 0.0 && reflector.friction > 0.0);
+            motion = Motion { pivot: middle, spin: 0.0, swing: None, ..motion };
         }
         motion.period = motion.period.filter(|_| motion.velocity != DVec2::ZERO);
+        let center = middle - motion.pivot;
+        let facing = match outline {
+            Outline::Wall { end, .. } if reflector.one_way => Some(end.normalize_or(DVec2::X).perp()),
+            _ => None,
+        };
+        let placed = |surface: Surface| {
+            let surface = if center == DVec2::ZERO { surface } else { surface.moved(center) };
+            facing.map_or(Some(surface), |facing| surface.facing(facing))
+        };
         Self {
             motion,
             restitution: reflector.restitution,
-            surfaces: outline.surfaces(),
-            reach: outline.reach(),
+            friction: reflector.friction,
+            hits: reflector.hits,
+            surfaces: outline.surfaces().into_iter().filter_map(placed).collect(),
+            reach: center.length() + outline.reach(),
             outline,
+            center,
+            facing,
+            rim,
             layers: reflector.layers.as_ref().map(|names| names.iter().map(|name| layer_named(name)).collect()),
         }
     }
@@ -89,7 +112,8 @@ impl Collider {
 
     /// Whether its bounding circle says all there is to know about when it is hit, and what comes of that.
     pub fn is_plain_disc(&self) -> bool {
-        self.motion.is_still() && self.layers.is_none() && self.surfaces.len() == 1 && self.restitution == 1.0
+        let is_plain = self.restitution == 1.0 && self.friction == 0.0 && self.hits.is_none() && self.layers.is_none();
+        is_plain && self.motion.is_still() && self.surfaces.len() == 1
     }
 
     pub fn bounding_circle(&self) -> BoundingCircle {
@@ -121,6 +145,18 @@ impl Collider {
         self.nearest(missile.position, time).distance < missile.radius
     }
 
+    /// Whether a contact at `point` would count, which it may not on a one-way wall.
+    #[inline]
+    pub fn faces(&self, point: DVec2, time: f64) -> bool {
+        self.facing
+            .is_none_or(|facing| self.nearest(point, time).normal.dot(self.motion.pose(time).axis.rotate(facing)) > 0.0)
+    }
+
+    /// The velocity with which friction sees the point at `arm` from the pivot move.
+    pub fn rubbing_velocity(&self, arm: DVec2, reversals: Reversals, time: f64) -> DVec2 {
+        self.rim.map_or(self.motion.velocity_of(arm, reversals), |rim| rim.velocity_of(arm, rim.leg_at(time).reversals))
+    }
+
     #[inline(always)]
     pub fn nearest(&self, point: DVec2, time: f64) -> Nearest {
         match self.outline {
@@ -134,13 +170,13 @@ impl Collider {
     #[inline(never)]
     fn nearest_in_any_pose(&self, point: DVec2, time: f64) -> Nearest {
         let pose = self.motion.pose(time);
-        let local = pose.to_local(point);
+        let local = pose.to_local(point) - self.center;
         let Nearest { distance, normal, aim } = self.outline.nearest(local);
         let (normal, least) = (pose.axis.rotate(normal), MIN_AIM * (point.abs().max_element() + self.reach));
         let aim = match aim.distance(local) {
             0.0 => point,
             length if length < least => point - normal * least,
-            _ => pose.to_world(aim),
+            _ => pose.to_world(aim + self.center),
         };
         Nearest { distance, normal, aim }
     }
@@ -171,7 +207,7 @@ impl Collider {
     /// The first of its surfaces that a cast in its own frame meets, and when.
     #[inline]
     pub fn first_impact(&self, cast: &impl Cast, max_time: f64) -> Option<(f64, u32)> {
-        self.outline.first_impact(&self.surfaces, DVec2::ZERO, cast, max_time)
+        self.outline.first_impact(&self.surfaces, self.center, cast, max_time)
     }
 
     fn contact_in_leg(

@@ -19,11 +19,11 @@ impl Offset {
     /// The offset for `new`, which takes the place of `old` at `time`. With a new place and a new motion at once, it is
     /// another reflector altogether.
     fn after(self, old: &Reflector, new: &Reflector, time: f64) -> Self {
-        if (old.velocity, old.period, old.spin) == (new.velocity, new.period, new.spin) {
+        if (old.velocity, old.period, old.spin, old.swing) == (new.velocity, new.period, new.spin, new.swing) {
             self
         } else if old.has_shape_of(new) {
             let shift = self.shift + (old.pose(time).origin - new.pose(time).origin);
-            Self { shift, degrees: (self.degrees + (old.spin - new.spin) * time) % 360.0 }
+            Self { shift, degrees: (self.degrees + (old.motion().angle(time) - new.motion().angle(time))) % 360.0 }
         } else {
             Self::default()
         }
@@ -36,7 +36,9 @@ impl World {
         let old_gravity = self.scene.gravity;
         let change = |kind| Some(Change { kind, old_gravity, only_watches: false });
         // The inverse says both what was touched and what it was.
-        Ok(match Arc::make_mut(&mut self.scene).apply(edit)? {
+        let inverse = Arc::make_mut(&mut self.scene).apply(edit)?;
+        self.follow_counts(&inverse);
+        Ok(match inverse {
             Edit::Replace(index, Item::Reflector(old)) => self.replace_reflector(index, &old).and_then(change),
             Edit::Remove(Kind::Reflector, index) => {
                 Arc::make_mut(&mut self.offsets).insert(index, Offset::default());
@@ -63,6 +65,19 @@ impl World {
             Edit::Settings(old) => self.update_settings(&old).then_some(ChangeKind::Laws).and_then(change),
             Edit::Insert(..) | Edit::Replace(..) => None,
         })
+    }
+
+    fn follow_counts(&mut self, inverse: &Edit) {
+        let (kind, index) = match inverse {
+            Edit::Insert(index, item) | Edit::Replace(index, item) => (item.kind(), *index),
+            Edit::Remove(kind, index) => (*kind, *index),
+            Edit::Settings(_) => return,
+        };
+        match kind {
+            Kind::Reflector => Arc::make_mut(&mut self.counts).reflectors.follow(index, &self.scene.reflectors),
+            Kind::Zone => Arc::make_mut(&mut self.counts).zones.follow(index, &self.scene.zones),
+            Kind::Missile | Kind::Emitter => {}
+        }
     }
 
     fn collider_for(&mut self, index: usize) -> Collider {
@@ -109,6 +124,10 @@ impl World {
             let space = Arc::make_mut(&mut self.space);
             *space = Space::new(std::mem::take(&mut space.colliders), scene);
         }
-        (old.gravity, old.arena, old.missiles_collide) != (scene.gravity, scene.arena, scene.missiles_collide)
+        let laws = |of: &Settings| {
+            let materials = [of.edge_restitution, of.edge_friction, of.missile_restitution, of.missile_friction];
+            (of.gravity, of.arena, of.missiles_collide, materials)
+        };
+        laws(old) != laws(&scene.settings())
     }
 }

@@ -20,6 +20,8 @@ pub struct Event {
     pub position: DVec2,
     /// The missile's velocity just after.
     pub velocity: DVec2,
+    /// The missile's spin just after, in degrees a second.
+    pub spin: f64,
 }
 
 /// The kinds of [`Event`].
@@ -40,11 +42,13 @@ pub enum EventKind {
     Exit,
     /// Removed, having no room to move.
     Jammed,
+    /// The bounce just before this was the last of a reflector's `hits`, and it is gone.
+    Break,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Bounce, Self::Collide, Self::Enter, Self::Leave, Self::Absorb, Self::Exit, Self::Jammed];
+    pub(crate) const ALL: [Self; 8] =
+        [Self::Bounce, Self::Collide, Self::Enter, Self::Leave, Self::Absorb, Self::Exit, Self::Jammed, Self::Break];
 
     /// Its name in every output format.
     pub fn name(self) -> &'static str {
@@ -56,6 +60,7 @@ impl EventKind {
             Self::Absorb => "absorb",
             Self::Exit => "exit",
             Self::Jammed => "jammed",
+            Self::Break => "break",
         }
     }
 
@@ -86,6 +91,9 @@ pub struct Events {
     /// Only the counts are wanted.
     pub(crate) muted: bool,
     pub(crate) bounces: u64,
+    /// Two for each collision.
+    pub(crate) collides: u64,
+    pub(crate) breaks: u64,
     pub(crate) removals: u64,
 }
 
@@ -94,10 +102,11 @@ impl Events {
     #[inline]
     pub fn report(&mut self, time: f64, kind: EventKind, missile: &Missile, object: Object) {
         self.bounces += u64::from(kind == EventKind::Bounce);
+        self.collides += u64::from(kind == EventKind::Collide);
         self.removals += u64::from(kind.removes());
         if !self.muted {
-            let Missile { id, position, velocity, .. } = *missile;
-            self.list.push(Event { time, kind, missile: id, object, position, velocity });
+            let Missile { id, position, velocity, spin, .. } = *missile;
+            self.list.push(Event { time, kind, missile: id, object, position, velocity, spin });
         }
     }
 
@@ -105,6 +114,7 @@ impl Events {
     pub(crate) fn take_from(&mut self, other: &mut Self) {
         self.list.append(&mut other.list);
         self.bounces += std::mem::take(&mut other.bounces);
+        self.collides += std::mem::take(&mut other.collides);
         self.removals += std::mem::take(&mut other.removals);
     }
 }

@@ -8,9 +8,13 @@ use crate::geometry::tolerance::TOUCHING_DEPTH;
 /// A missile at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// What a test for a collision reads comes first, and fits one cache line of a flight.
+#[repr(C)]
 pub struct Missile {
     /// Its number, from 0 in firing order.
     pub id: u32,
+    /// Decides which reflectors it meets.
+    pub layer: Layer,
     /// Its centre.
     pub position: DVec2,
     /// Units a second.
@@ -19,8 +23,8 @@ pub struct Missile {
     pub radius: f64,
     /// Matters when missiles collide.
     pub mass: f64,
-    /// Decides which reflectors it meets.
-    pub layer: Layer,
+    /// Degrees a second, counter-clockwise. Only friction changes it.
+    pub spin: f64,
 }
 
 impl Missile {

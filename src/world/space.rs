@@ -25,6 +25,7 @@ pub(crate) struct Space {
     arena_rounding: f64,
     /// How many colliders drift or spin.
     moving: usize,
+    breakable: usize,
 }
 
 impl Space {
@@ -43,6 +44,7 @@ impl Space {
             collider_grid: BroadPhase::new(&colliders, clip, usual_radius(scene), rounding),
             sensor_grid: BroadPhase::new(&sensors, clip, 0.0, rounding),
             moving: colliders.iter().filter(|collider| !collider.motion.is_still()).count(),
+            breakable: colliders.iter().filter(|collider| collider.hits.is_some()).count(),
             colliders,
             sensors,
             rounding,
@@ -53,6 +55,12 @@ impl Space {
     /// Whether any collider drifts or spins.
     pub fn has_motion(&self) -> bool {
         self.moving > 0
+    }
+
+    /// Whether any collider has `hits`.
+    #[inline]
+    pub fn has_breakables(&self) -> bool {
+        self.breakable > 0
     }
 
     pub(super) fn insert_collider(&mut self, index: usize, collider: Collider) {
@@ -83,11 +91,13 @@ impl Space {
     }
 
     fn count_in(&mut self, collider: &Collider) {
+        self.breakable += usize::from(collider.hits.is_some());
         self.moving += usize::from(!collider.motion.is_still());
         self.rounding = self.rounding.max(rounding_of(collider));
     }
 
     fn count_out(&mut self, collider: &Collider) {
+        self.breakable -= usize::from(collider.hits.is_some());
         self.moving -= usize::from(!collider.motion.is_still());
         if self.rounding > self.arena_rounding && rounding_of(collider) == self.rounding {
             self.rounding = self.colliders.iter().map(rounding_of).fold(self.arena_rounding, f64::max);

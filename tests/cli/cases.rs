@@ -25,6 +25,11 @@ fn the_late_trigger_matches_its_exact_answers() {
     check_group("late");
 }
 
+#[test]
+fn levels_match_their_exact_answers() {
+    check_group("levels");
+}
+
 fn check_group(group: &str) {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group)).unwrap();
     let answers: Vec<_> =

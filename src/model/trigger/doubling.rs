@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::flight::within_speed_limit;
 use crate::geometry::{Path, ShapeCast, reflect_by_doubling};
 use crate::model::{Contact, ModelError, Response, Rule};
 
@@ -35,12 +36,12 @@ impl Rule for Remedies {
             return Ok(None);
         }
         let mut outgoing = reflect_by_doubling(incoming, position, nearest.aim);
-        if contact.collider.restitution < 1.0 {
+        if contact.collider.restitution != 1.0 {
             let towards_aim = (nearest.aim - position).normalize_or(DVec2::X);
             outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.collider.restitution));
         }
         let position = if self.rewind { position } else { contact.missile.position };
-        Ok(Some(Response { position, velocity: outgoing + frame }))
+        Ok(Some(Response { position, velocity: within_speed_limit(outgoing + frame, contact.collider.restitution) }))
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) fn collide_new_overlaps(
     let earlier: Vec<_> = missiles.iter().map(|now| &before[before.partition_point(|then| then.id < now.id)]).collect();
     for pair in overlapping_pairs(&missiles, |one, other| !earlier[one].overlaps(earlier[other]))? {
         let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
-        collide(one, other);
+        collide(one, other, world.scene());
         for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {
             events.report(time, EventKind::Collide, &missile, Object::Missile(partner));
             sleepers.members[places[index]].flight_mut().depart(missile, time, world, Scope::Edges);

@@ -58,7 +58,7 @@ impl Sleeper {
         for reflector in due {
             let contact = Contact::new(&missile, reflector, step.end, step.dt, world);
             // An earlier response may have moved it clear, which a late one does not ask.
-            if (step.late || contact.nearest.distance < missile.radius)
+            if (if step.late { !world.is_broken(reflector) } else { contact.nearest.distance < missile.radius })
                 && let Some(Response { position, velocity }) = rule.respond(&contact)?
             {
                 let moved = Missile { position, velocity, ..missile };
@@ -93,7 +93,9 @@ impl Sleeper {
         let before = std::mem::replace(&mut self.overlapping, world.overlaps(missile, time));
         let mut new = Indices::new();
         for &reflector in self.overlapping.iter().filter(|reflector| !before.contains(reflector)) {
-            new.push(reflector);
+            if world.collider(reflector).faces(missile.position, time) {
+                new.push(reflector);
+            }
         }
         new
     }
@@ -171,8 +173,8 @@ impl Sleeper {
     #[inline(never)]
     fn soonest_change(&self, reflector: u32, inflated: ShapeCast, now: f64, world: &World) -> Option<f64> {
         let (collider, path) = (world.collider(reflector), inflated.path);
-        let near = collider
-            .reflects(self.flight.start.layer)
+        let near = world
+            .reflects(reflector, self.flight.start.layer)
             .then(|| collider.bounding_circle().first_near(&inflated, now))??;
         if near > 0.0 {
             return Some(near);

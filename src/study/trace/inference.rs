@@ -122,5 +122,5 @@ impl BounceInference<'_> {
 }
 
 fn event(kind: EventKind, missile: u32, object: Object, BodyState { time, position, velocity }: BodyState) -> Event {
-    Event { time, kind, missile, object, position, velocity }
+    Event { time, kind, missile, object, position, velocity, spin: 0.0 }
 }

@@ -111,9 +111,9 @@ impl Trace {
 
     /// A log names no layers or masses, so each missile takes those of the scene's missile with the same id, if any.
     fn bodies(&self, scene: &Scene, world: &mut World) -> BTreeMap<u32, Missile> {
-        let Shot { position, velocity, radius, mass, layer, .. } = Shot::new(DVec2::ZERO, DVec2::ZERO);
+        let Shot { position, velocity, radius, mass, layer, spin } = Shot::new(DVec2::ZERO, DVec2::ZERO);
         let layer = world.layer_named(&layer);
-        let plain = |id| (id, Missile { id, position, velocity, radius, mass, layer });
+        let plain = |id| (id, Missile { id, position, velocity, radius, mass, layer, spin });
         let mut bodies: BTreeMap<_, _> = self.samples.iter().map(|sample| plain(sample.missile)).collect();
         let layered = scene.reflectors.iter().any(|reflector| reflector.layers.is_some());
         let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..scene.clone() };

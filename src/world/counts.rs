@@ -1,0 +1,129 @@
+//! How often reflectors have been hit and zones entered, for those that break or show a counter.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Event, EventKind, Events, Object, World};
+use crate::scene::{Reflector, Scene, Zone};
+
+#[derive(Clone, Debug)]
+pub(super) struct Counts {
+    pub reflectors: CountList,
+    pub zones: CountList,
+}
+
+/// A count for each item of one kind that keeps one.
+#[derive(Clone, Debug)]
+pub(super) struct CountList {
+    counts: Vec<Option<u32>>,
+    kept: usize,
+}
+
+pub(super) trait Counted {
+    fn keeps_count(&self) -> bool;
+}
+
+impl Counted for Reflector {
+    fn keeps_count(&self) -> bool {
+        self.counter || self.hits.is_some()
+    }
+}
+
+impl Counted for Zone {
+    fn keeps_count(&self) -> bool {
+        self.counter
+    }
+}
+
+impl Counts {
+    pub fn new(scene: &Scene) -> Self {
+        Self { reflectors: CountList::new(&scene.reflectors), zones: CountList::new(&scene.zones) }
+    }
+}
+
+impl CountList {
+    fn new(items: &[impl Counted]) -> Self {
+        let counts: Vec<_> = items.iter().map(|item| item.keeps_count().then_some(0)).collect();
+        Self { kept: counts.iter().flatten().count(), counts }
+    }
+
+    /// Follows an edit at `index` that has left `items`. One that is changed keeps its count.
+    pub fn follow(&mut self, index: usize, items: &[impl Counted]) {
+        let old = if items.len() > self.counts.len() { None } else { self.counts[index] };
+        self.kept -= usize::from(old.is_some());
+        if items.len() < self.counts.len() {
+            self.counts.remove(index);
+            return;
+        }
+        let new = items[index].keeps_count().then_some(old.unwrap_or(0));
+        self.kept += usize::from(new.is_some());
+        if items.len() > self.counts.len() { self.counts.insert(index, new) } else { self.counts[index] = new }
+    }
+
+    fn get(&self, index: u32) -> Option<u32> {
+        *self.counts.get(index as usize)?
+    }
+}
+
+impl World {
+    /// A reflector's bounces, or the missiles that have come into a zone, if it has `hits` or a counter; or else 0.
+    pub fn count(&self, object: Object) -> u32 {
+        match object {
+            Object::Reflector(index) => self.counts.reflectors.get(index),
+            Object::Zone(index) => self.counts.zones.get(index),
+            Object::Arena | Object::Missile(_) => None,
+        }
+        .unwrap_or(0)
+    }
+
+    /// Whether a reflector has taken all its `hits`, and so is gone.
+    ///
+    /// # Panics
+    /// If the scene has no such reflector.
+    #[inline]
+    pub fn is_broken(&self, reflector: u32) -> bool {
+        self.collider(reflector).hits.is_some_and(|hits| self.count(Object::Reflector(reflector)) >= hits)
+    }
+
+    /// Whether anything needs to see each event.
+    pub(crate) fn keeps_counts(&self) -> bool {
+        self.counts.reflectors.kept + self.counts.zones.kept > 0
+    }
+
+    /// Counts an event, and says whether it was a bounce that broke its reflector.
+    pub(crate) fn record(&mut self, event: &Event) -> bool {
+        let add_one = |list: &mut CountList, index: u32| {
+            list.counts[index as usize].iter_mut().for_each(|count| *count = count.saturating_add(1));
+        };
+        match (event.kind, event.object) {
+            (EventKind::Bounce, Object::Reflector(index))
+                if self.counts.reflectors.get(index).is_some() && !self.is_broken(index) =>
+            {
+                add_one(&mut Arc::make_mut(&mut self.counts).reflectors, index);
+                return self.is_broken(index);
+            }
+            (EventKind::Enter | EventKind::Absorb, Object::Zone(index)) if self.counts.zones.get(index).is_some() => {
+                add_one(&mut Arc::make_mut(&mut self.counts).zones, index);
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Counts a tick's events, and puts a break after each bounce that caused one.
+    pub(crate) fn record_tick(&mut self, events: &mut Events) {
+        for event in std::mem::take(&mut events.list) {
+            events.list.push(event);
+            if self.record(&event) {
+                events.list.push(Event { kind: EventKind::Break, ..event });
+                events.breaks += 1;
+            }
+        }
+    }
+
+    /// Lets a model see things break in mid-tick, in a copy of its own, after the `new` events. Says whether any did.
+    #[inline]
+    pub(crate) fn follow_breaks(world: &mut Cow<'_, Self>, new: &[Event]) -> bool {
+        world.space.has_breakables() && new.iter().filter(|event| world.to_mut().record(event)).count() > 0
+    }
+}
