@@ -1,4 +1,4 @@
-//! The geometry of editing: handles, snapping, picking, measuring and forecasts. It keeps no state.
+//! The geometry of editing: handles, snapping, picking, the pen, measuring and forecasts.
 
 mod forecast;
 mod handle;
@@ -7,6 +7,7 @@ pub(crate) mod item;
 mod measure;
 mod pick;
 mod piece;
+mod sketch;
 
 pub(crate) use forecast::{forecast, sample_shots};
 pub(crate) use handle::{Grip, Handle, handles};
@@ -14,5 +15,6 @@ pub(crate) use index::ItemIndex;
 pub(crate) use measure::{Protractor, Ruler};
 pub(crate) use pick::pick;
 pub(crate) use piece::PaletteItem;
+pub(crate) use sketch::{Ending, Sketch};
 
 pub(crate) use crate::shape::snap::{Snap, figure};

@@ -18,6 +18,7 @@ mod models;
 mod notices;
 mod overlay;
 mod pace;
+mod pen;
 mod perform;
 mod picture;
 mod pointer;
@@ -42,7 +43,7 @@ use self::view::View;
 use super::comparison::ComparisonView;
 use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Canvas, Look};
-use crate::editor::PaletteItem;
+use crate::editor::{PaletteItem, Sketch};
 use crate::scene::Shot;
 use crate::workbench::{Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
 
@@ -71,6 +72,8 @@ pub(super) struct Sandbox {
     pointer: DVec2,
     hovering: bool,
     press: Option<Press>,
+    /// What the pen has drawn so far.
+    sketch: Sketch,
 
     panel: Option<Panel>,
     sheet: Option<Sheet>,
@@ -100,6 +103,7 @@ impl Sandbox {
             pointer: DVec2::ZERO,
             hovering: false,
             press: None,
+            sketch: Sketch::default(),
             panel: None,
             sheet: None,
             comparison: ComparisonView::default(),
@@ -144,7 +148,7 @@ impl Sandbox {
         self.notices.introduce(&scene.description);
         (self.picture.stage.look, self.comparison) =
             (Look { exposure, heat, ..Look::default() }, ComparisonView::default());
-        (self.press, self.tool) = (None, Tool::Shoot);
+        (self.press, self.tool, self.sketch) = (None, Tool::Shoot, Sketch::default());
     }
 
     fn take_input(&mut self, frame: &mut Frame<'_>) {

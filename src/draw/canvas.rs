@@ -74,10 +74,13 @@ impl Canvas {
         self.polyline(along_arc(center, radius, start, span, pieces as u32), pen);
     }
 
-    /// A filled convex polygon.
+    /// A filled simple polygon.
     pub fn fill(&mut self, corners: impl IntoIterator<Item = DVec2>, color: Color) {
-        let corners = corners.into_iter().map(|corner| self.camera.to_screen(corner)).collect();
-        self.marks.push(Mark::Fill { corners, color });
+        let mut corners: Vec<_> = corners.into_iter().map(|corner| self.camera.to_screen(corner)).collect();
+        corners.dedup_by(|next, last| next.abs_diff_eq(*last, MIN_STEP));
+        if corners.len() > 2 {
+            self.marks.push(Mark::Fill { corners, color });
+        }
     }
 
     pub fn line(&mut self, from: DVec2, to: DVec2, pen: Pen) {

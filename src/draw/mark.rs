@@ -11,7 +11,7 @@ use super::{Aabb, Color, Image, Pen, Triangles};
 pub(crate) enum Mark {
     /// A regular polygon, filled or, with a pen of some width, outlined. A glow of no width lights the inside.
     Ngon { center: DVec2, radius: f64, sides: Option<u32>, first_corner: DVec2, pen: Pen },
-    /// A filled convex polygon.
+    /// A filled simple polygon.
     Fill { corners: Vec<DVec2>, color: Color },
     /// A line whose dashes start `phase` points into their pattern.
     Stroke { knots: Vec<Knot>, closed: bool, pen: Pen, phase: f64 },

@@ -8,6 +8,8 @@ use crate::geometry::direction;
 
 /// An open line is broken where the cosine of its turn is below this, as at a bounce: a mitre there would be a spike.
 const SHARP_TURN: f64 = 0.5;
+/// The same for a wide line, whose joints must look round.
+const VISIBLE_MITRE: f64 = 0.9;
 /// Narrower lines end square, since nobody could tell.
 const ROUND_ENDS_FROM: f64 = 2.6;
 /// The share of its width that a line keeps as its strength falls to 0.
@@ -18,6 +20,7 @@ pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, p
     if closed && pen.dash == Dash::Solid {
         return strip.ring(knots);
     }
+    let sharp_turn = if pen.glows || pen.width < 4.0 * ROUND_ENDS_FROM { SHARP_TURN } else { VISIBLE_MITRE };
     let closing = [knots[knots.len() - 1], knots[0]];
     let segments = knots.windows(2).chain(closed.then_some(&closing[..]));
     let (mut run, mut travelled) = (Vec::<Knot>::new(), phase);
@@ -27,7 +30,7 @@ pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, p
         if let Some((enter, leave)) = screen.grown(pen.width + 1.0).clip(from.at, to.at) {
             inked(pen.dash, travelled + enter * length, (leave - enter) * length, |start, end| {
                 let [start, end] = [start, end].map(|along| from.towards(to, enter + along / length));
-                if !continues(&run, start.at, to.at - from.at) {
+                if !continues(&run, start.at, to.at - from.at, sharp_turn) {
                     strip.open(&run);
                     run.clear();
                     run.push(start);
@@ -41,9 +44,9 @@ pub(super) fn add(out: &mut Triangles, knots: &[Knot], closed: bool, pen: Pen, p
 }
 
 /// Whether a piece that leaves `start` along `heading` goes smoothly on from `run`.
-fn continues(run: &[Knot], start: DVec2, heading: DVec2) -> bool {
+fn continues(run: &[Knot], start: DVec2, heading: DVec2, sharp_turn: f64) -> bool {
     let [.., before, last] = run else { return false };
-    last.at.abs_diff_eq(start, 1e-6) && (last.at - before.at).normalize_or_zero().dot(heading.normalize()) > SHARP_TURN
+    last.at.abs_diff_eq(start, 1e-6) && (last.at - before.at).normalize_or_zero().dot(heading.normalize()) > sharp_turn
 }
 
 /// Reports the stretches of ink within `length` points of a line that starts `phase` points into its pattern.

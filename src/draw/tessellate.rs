@@ -29,7 +29,7 @@ impl Canvas {
                 &Mark::Ngon { center, radius, sides, first_corner, pen } => {
                     open.add_ngon(Pose { origin: center, axis: first_corner }, radius, sides, pen, pixel, &mut band);
                 }
-                Mark::Fill { corners, color } => open.add_convex(corners, *color, pixel),
+                Mark::Fill { corners, color } => open.add_polygon(corners, *color, pixel),
                 Mark::Stroke { knots, closed, pen, phase } => {
                     stroke::add(&mut open, knots, *closed, *pen, *phase, self.camera().viewport, pixel);
                 }
@@ -76,21 +76,46 @@ impl Triangles {
         }
     }
 
-    fn add_convex(&mut self, corners: &[DVec2], color: Color, pixel: f64) {
+    fn add_polygon(&mut self, corners: &[DVec2], color: Color, pixel: f64) {
         let count = corners.len();
         let edge = |index: usize| corners[(index + 1) % count] - corners[index % count];
-        let winding = (0..count).map(|index| edge(index).perp_dot(edge(index + 1))).sum::<f64>().signum();
+        let winding = (0..count).map(|index| (corners[index] - corners[0]).perp_dot(edge(index))).sum::<f64>().signum();
+        let mut inside: Vec<u32> = Vec::new();
+        if count <= 4 && (0..count).all(|index| edge(index).perp_dot(edge(index + 1)) * winding >= 0.0) {
+            inside.extend((2..count as u32).flat_map(|corner| [0, corner - 1, corner]));
+        } else {
+            earcut::Earcut::new().earcut(corners.iter().map(DVec2::to_array), &[], &mut inside);
+        }
         let inner_and_outer = (0..count).flat_map(|index| {
             let [before, after] = [index + count - 1, index].map(|index| edge(index).normalize_or_zero());
             let out = stroke::mitre(before, after) * (-winding * pixel / 2.0);
             [Corner::new(corners[index] - out, color), Corner::new(corners[index] + out, color.faded(0.0))]
         });
         let count = count as u32;
-        let fan = (2..count).flat_map(|corner| [0, 2 * corner - 2, 2 * corner]);
         let fringe = (0..count).flat_map(|corner| {
             let (this, next) = (2 * corner, 2 * ((corner + 1) % count));
             [this, this + 1, next + 1, this, next + 1, next]
         });
-        self.add(inner_and_outer, fan.chain(fringe));
+        self.add(inner_and_outer, inside.into_iter().map(|corner| 2 * corner).chain(fringe));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_concave_fill_covers_its_area_once_in_either_winding() {
+        let mut corners = [(0, 0), (80, 0), (80, 60), (60, 60), (60, 20), (20, 20), (20, 60), (0, 60)]
+            .map(|(x, y)| DVec2::new(x.into(), y.into()));
+        for _ in 0..2 {
+            corners.reverse();
+            let mut mesh = Triangles::default();
+            mesh.add_polygon(&corners, Color::WHITE, 0.0);
+            let triangles =
+                mesh.indices.as_chunks().0.iter().map(|three: &[u32; 3]| three.map(|at| mesh.corners[at as usize].at));
+            let area: f32 = triangles.map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum();
+            assert_eq!(area, 80.0 * 60.0 - 40.0 * 40.0);
+        }
     }
 }

@@ -23,6 +23,10 @@ pub(crate) enum PaletteItem {
     Box,
     Wall,
     Arc,
+    Bumper,
+    Brick,
+    Gate,
+    Flipper,
     Zone,
     Absorber,
     Emitter,
@@ -30,13 +34,17 @@ pub(crate) enum PaletteItem {
 }
 
 impl PaletteItem {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 14] = [
         Self::Circle,
         Self::Ring,
         Self::Polygon,
         Self::Box,
         Self::Wall,
         Self::Arc,
+        Self::Bumper,
+        Self::Brick,
+        Self::Gate,
+        Self::Flipper,
         Self::Zone,
         Self::Absorber,
         Self::Emitter,
@@ -51,6 +59,10 @@ impl PaletteItem {
             Self::Box => "box",
             Self::Wall => "wall",
             Self::Arc => "arc",
+            Self::Bumper => "bumper",
+            Self::Brick => "brick",
+            Self::Gate => "gate",
+            Self::Flipper => "flipper",
             Self::Zone => "zone",
             Self::Absorber => "absorber",
             Self::Emitter => "emitter",
@@ -66,6 +78,10 @@ impl PaletteItem {
             Self::Box => "A solid rectangle.",
             Self::Wall => "A flat mirror.",
             Self::Arc => "A curved mirror, which focuses.",
+            Self::Bumper => "Kicks a missile away faster than it came.",
+            Self::Brick => "Cracks, and shatters at its third hit.",
+            Self::Gate => "A wall that lets missiles through one way, along its arrows.",
+            Self::Flipper => "A bat that swings to and fro about one end.",
             Self::Zone => "Lights up while it holds a missile.",
             Self::Absorber => "A zone that removes missiles.",
             Self::Emitter => "Fires a stream of missiles, or volleys of them.",
@@ -78,10 +94,13 @@ impl PaletteItem {
         let unit = unit(arena);
         let (back, forth) = match self {
             Self::Circle | Self::Polygon => (DVec2::ZERO, DVec2::X * 1.5),
+            Self::Bumper => (DVec2::ZERO, DVec2::X),
+            Self::Brick => (DVec2::new(1.0, 0.5), DVec2::new(1.0, 0.5)),
+            Self::Flipper => (DVec2::ZERO, DVec2::new(3.0, -1.5)),
             Self::Ring => (DVec2::ZERO, DVec2::X * 2.5),
             Self::Arc => (DVec2::ZERO, DVec2::NEG_Y * 2.5),
             Self::Box | Self::Zone | Self::Absorber => (DVec2::new(1.5, 1.0), DVec2::new(1.5, 1.0)),
-            Self::Wall => (DVec2::X * 2.5, DVec2::X * 2.5),
+            Self::Wall | Self::Gate => (DVec2::X * 2.5, DVec2::X * 2.5),
             Self::Emitter | Self::Missile => (DVec2::ZERO, DVec2::X * 4.0),
         };
         self.spanning(point - back * unit, point + forth * unit, arena, snap).0
@@ -93,21 +112,22 @@ impl PaletteItem {
         let (radius, angle) = (snap.size(drag.length()), snap.angle(heading(drag)));
         let size = drag.abs().map(|side| snap.size(side));
         let middle = (center + drag.signum() * size / 2.0).map(tidy);
-        let line = tidy(unit(arena) / 5.0);
-        let reflector =
-            |shape, thickness| Item::Reflector(Reflector { thickness, ..Reflector::new(self.name(), shape) });
+        let line = line_thickness(arena);
+        let reflector = |shape, thickness| Item::Reflector(self.reflector(shape, thickness, center, drag));
         let zone = |effect| (Item::Zone(Zone { effect, ..Zone::new(self.name(), middle, size) }), size_figures(size));
         let round = |shape, thickness| (reflector(shape, thickness), format!("radius {}", figure(radius)));
         let (shot, aim) = Self::shot(from, to, arena, snap);
         match self {
-            Self::Circle => round(Shape::Circle { center, radius }, 0.0),
+            Self::Circle | Self::Bumper => round(Shape::Circle { center, radius }, 0.0),
             Self::Ring => round(Shape::Circle { center, radius }, line.min(radius)),
             Self::Polygon => round(Shape::Polygon { center, radius, sides: 6, angle }, 0.0),
             Self::Arc => round(Shape::Arc { center, radius, angle, span: 120.0 }, line.min(radius)),
-            Self::Box => (reflector(Shape::Box { center: middle, size, angle: 0.0 }, 0.0), size_figures(size)),
-            Self::Wall => {
-                let to = snap.point(to);
-                (reflector(Shape::Wall { from: center, to }, line), line_figures(to - center))
+            Self::Box | Self::Brick => {
+                (reflector(Shape::Box { center: middle, size, angle: 0.0 }, 0.0), size_figures(size))
+            }
+            Self::Wall | Self::Gate | Self::Flipper => {
+                let (to, thickness) = (snap.point(to), if self == Self::Flipper { tidy(2.5 * line) } else { line });
+                (reflector(Shape::Wall { from: center, to }, thickness), line_figures(to - center))
             }
             Self::Zone => zone(Effect::Watch),
             Self::Absorber => zone(Effect::Absorb),
@@ -118,6 +138,21 @@ impl PaletteItem {
                     Emitter { angle, radius: shot.radius, volleys: VOLLEYS, interval: VOLLEY_INTERVAL, ..still };
                 (Item::Emitter(emitter), aim)
             }
+        }
+    }
+
+    /// A reflector of this shape, with what makes it this piece. It was drawn by a `drag` from `start`.
+    fn reflector(self, shape: Shape, thickness: f64, start: DVec2, drag: DVec2) -> Reflector {
+        let plain = Reflector { thickness, ..Reflector::new(self.name(), shape) };
+        match self {
+            Self::Bumper => Reflector { restitution: 1.5, ..plain },
+            Self::Brick => Reflector { hits: Some(3), ..plain },
+            Self::Gate => Reflector { one_way: true, ..plain },
+            // Whether it points left or right, it starts by swinging up.
+            Self::Flipper => {
+                Reflector { pivot: Some(start), spin: 180_f64.copysign(drag.x), swing: Some(60.0), ..plain }
+            }
+            _ => plain,
         }
     }
 
@@ -132,6 +167,11 @@ impl PaletteItem {
     pub fn missile_radius(arena: DVec2) -> f64 {
         tidy(unit(arena) / 10.0)
     }
+}
+
+/// The thickness of a new wall or outline.
+pub(super) fn line_thickness(arena: DVec2) -> f64 {
+    tidy(unit(arena) / 5.0)
 }
 
 fn speed(drag: DVec2, snap: Snap) -> f64 {

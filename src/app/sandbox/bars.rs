@@ -13,6 +13,7 @@ use crate::app::style::color32;
 use crate::app::timeline;
 use crate::draw::palette;
 use crate::editor::PaletteItem;
+use crate::scene::Item;
 use crate::workbench::{MAX_SPEED, MIN_SPEED};
 
 const MENU_WIDTH: f32 = 210.0;
@@ -124,7 +125,7 @@ impl Sandbox {
 
     pub(super) fn palette(&mut self, egui: &Context) {
         let groups: [&[Tool]; 3] = [
-            &[Tool::Shoot, Tool::Select],
+            &[Tool::Shoot, Tool::Select, Tool::Pen],
             &PaletteItem::ALL.map(Tool::Place),
             &[Tool::Probe, Tool::Ruler, Tool::Protractor],
         ];
@@ -171,6 +172,9 @@ impl Sandbox {
 
     fn advice(&self) -> &'static str {
         match self.tool {
+            Tool::Shoot | Tool::Select if matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty()) => {
+                "Drag a point to move it, or a dot on an edge to add one  ·  Delete removes the point under the pointer"
+            }
             Tool::Shoot | Tool::Select if self.bench.has_selection() => {
                 "Square handles resize, round ones turn  ·  Q and E turn  ·  Ctrl+D duplicates  ·  Delete removes"
             }

@@ -13,6 +13,7 @@ pub(super) enum Command {
     Use(Tool),
     Fit,
     Escape,
+    FinishLine,
     Games,
     TestPlay,
 }
@@ -154,6 +155,8 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
             &[
                 plain(Key::A, Use(Tool::Shoot), "Shoot", "Drag on the floor to fire, or on a shape to move it."),
                 plain(Key::V, Use(Tool::Select), "Select", "Drag a box to select several things."),
+                plain(Key::N, Use(Tool::Pen), "Pen", "Draw a polygon or a chain, corner by corner or freehand."),
+                plain(Key::Enter, FinishLine, "End the line", "Keep what the pen has drawn, as a chain."),
                 plain(Key::Z, Use(Tool::Probe), "Zone probe", "See the area-sum test decide what is inside."),
                 plain(Key::M, Use(Tool::Ruler), "Ruler", "Measure from a point to a line, a wall or a path."),
                 plain(Key::P, Use(Tool::Protractor), "Protractor", "Measure an angle."),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{ComboBox, DragValue, Response, RichText, TextEdit, Ui, vec2};
+use egui::{ComboBox, DragValue, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
 use glam::DVec2;
 
 use crate::app::style::color32;
@@ -30,6 +30,11 @@ impl Form<'_> {
     pub fn heading(&mut self, text: &str) {
         self.ui.add_space(4.0);
         self.ui.label(muted(text.to_uppercase()).small());
+    }
+
+    /// Rows whose labels may also be used outside them.
+    pub fn within<R>(&mut self, id: impl std::hash::Hash, rows: impl FnOnce(&mut Form<'_>) -> R) -> R {
+        self.ui.push_id(id, |ui| rows(&mut Form { ui })).inner
     }
 
     /// A label, and beside it whatever `field` adds.
@@ -63,14 +68,14 @@ impl Form<'_> {
     }
 
     /// A number that can be left out; switching it on starts it at `usual`.
-    pub fn optional(&mut self, label: &str, tip: &str, value: &mut Option<f64>, usual: f64) {
+    pub fn optional<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut Option<N>, usual: N) {
         self.row(label, tip, |ui| {
             let mut given = value.is_some();
             let switch = check_box(ui, &mut given, "");
             *value = given.then(|| value.unwrap_or(usual));
             let width = FIELD_WIDTH - switch.rect.width() - ui.spacing().item_spacing.x;
             match value {
-                Some(value) => switch | sized(ui, width, figure_field(value, NOT_NEGATIVE)),
+                Some(value) => switch | sized(ui, width, figure_field(value, N::from_f64(0.0)..=N::MAX)),
                 None => switch,
             }
         });
@@ -78,7 +83,15 @@ impl Form<'_> {
 
     pub fn slider<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
         let wide = range.start().to_f64() > 0.0 && range.end().to_f64() > 30.0 * range.start().to_f64();
-        let slider = egui::Slider::new(value, range).logarithmic(wide).clamping(egui::SliderClamping::Edits);
+        self.slider_row(label, tip, Slider::new(value, range).logarithmic(wide).clamping(SliderClamping::Edits));
+    }
+
+    /// A slider that also takes a typed figure past its ends.
+    pub fn open_slider(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
+        self.slider_row(label, tip, Slider::new(value, range).clamping(SliderClamping::Never));
+    }
+
+    fn slider_row(&mut self, label: &str, tip: &str, slider: Slider<'_>) {
         self.row(label, tip, |ui| {
             ui.spacing_mut().interact_size.x = SLIDER_FIGURE_WIDTH;
             ui.spacing_mut().slider_width = FIELD_WIDTH - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
@@ -88,6 +101,13 @@ impl Form<'_> {
 
     pub fn switch(&mut self, label: &str, tip: &str, value: &mut bool) {
         self.row(label, tip, |ui| check_box(ui, value, ""));
+    }
+
+    /// A switch for whether there is a value at all; switching it on starts it at `usual`.
+    pub fn given<T>(&mut self, label: &str, tip: &str, value: &mut Option<T>, usual: T) {
+        let mut given = value.is_some();
+        self.switch(label, tip, &mut given);
+        *value = given.then(|| value.take().unwrap_or(usual));
     }
 
     pub fn choice<T: Choice>(&mut self, label: &str, tip: &str, value: &mut T) {

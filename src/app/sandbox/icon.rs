@@ -78,6 +78,11 @@ impl IconPainter<'_> {
             }
             Tool::Select => self.outline(&[(-5.0, -7.0), (6.5, 1.5), (0.5, 2.5), (-3.5, 7.0)]),
             Tool::Place(piece) => self.piece(piece),
+            Tool::Pen => {
+                let joints = [(-7.0, 6.0), (-3.0, -6.0), (2.0, 3.0), (7.0, -5.0)];
+                self.line(&joints);
+                joints.into_iter().for_each(|joint| self.dot(joint, 1.9));
+            }
             Tool::Probe => {
                 let corners = [(-8.0, -6.0), (8.0, -6.0), (8.0, 6.0), (-8.0, 6.0)];
                 self.outline(&corners);
@@ -104,6 +109,23 @@ impl IconPainter<'_> {
             PaletteItem::Box => self.fill(self.points(&frame[1..])),
             PaletteItem::Wall => self.stroke(self.points(&[(-6.5, 6.5), (6.5, -6.5)]), 2.6),
             PaletteItem::Arc => self.stroke(self.around((0.0, -4.0), 8.5, 20.0, 160.0, 16), 2.6),
+            PaletteItem::Bumper => {
+                self.dot((0.0, 0.0), 4.0);
+                self.arc((0.0, 0.0), 7.0, 0.0, 360.0);
+            }
+            PaletteItem::Brick => {
+                self.outline(&[(-8.0, -5.0), (8.0, -5.0), (8.0, 5.0), (-8.0, 5.0)]);
+                self.line(&[(2.0, -5.0), (-1.5, -1.0), (2.0, 1.0), (-1.0, 5.0)]);
+            }
+            PaletteItem::Gate => {
+                self.stroke(self.points(&[(-8.0, -4.0), (8.0, -4.0)]), 2.6);
+                [-4.0, 4.0].into_iter().for_each(|x| self.line(&[(x - 3.0, 5.0), (x, 1.0), (x + 3.0, 5.0)]));
+            }
+            PaletteItem::Flipper => {
+                self.dot((-5.0, -1.0), 3.4);
+                self.fill(self.points(&[(-3.5, -4.0), (7.5, 4.5), (6.5, 6.5), (-6.5, 2.0)]));
+                self.arc((-5.0, -1.0), 12.5, -30.0, 5.0);
+            }
             PaletteItem::Zone | PaletteItem::Absorber => {
                 self.painter.extend(Shape::dashed_line(&self.points(&frame), (1.4, self.color), 3.0, 2.0));
                 if piece == PaletteItem::Absorber {

@@ -9,8 +9,7 @@ use super::Sandbox;
 use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
 use super::sheet::title;
-use crate::scene::Item;
-use crate::scene::format::Choice;
+use crate::scene::{Choice, Item};
 use crate::workbench::ItemId;
 
 const MARGIN: f32 = 12.0;
@@ -46,7 +45,7 @@ impl Sandbox {
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();
         form.ui.push_id("shots", |ui| {
-            item::body_fields(&mut Form { ui }, &mut shot.radius, &mut shot.mass, &mut shot.layer)
+            item::body_fields(&mut Form { ui }, &mut shot.radius, &mut shot.mass, &mut shot.spin, &mut shot.layer)
         });
         match self.bench.scene().validate_shot(&shot) {
             Ok(()) => self.ammunition = shot,

@@ -30,6 +30,9 @@ impl Sandbox {
         self.draw_forecasts(canvas, &self.shots_to_forecast());
         self.bench.selection().for_each(|id| self.outline_item(canvas, id, time, SELECTED));
         self.draw_handles(canvas);
+        if self.tool == Tool::Pen {
+            self.draw_sketch(canvas);
+        }
         self.instruments.draw(canvas, self.tool, scene);
         if let Some(press) = self.press.as_ref().filter(|press| press.dragged) {
             self.draw_gesture(canvas, press);
@@ -46,7 +49,7 @@ impl Sandbox {
             Tool::Shoot | Tool::Select => {
                 self.item_under_pointer().into_iter().for_each(|id| self.outline_item(canvas, id, time, pen));
             }
-            Tool::Probe | Tool::Ruler | Tool::Protractor => {}
+            Tool::Pen | Tool::Probe | Tool::Ruler | Tool::Protractor => {}
         }
     }
 
@@ -94,8 +97,10 @@ impl Sandbox {
             if let Some(start) = handle.stalk {
                 canvas.line(start, handle.position, Pen::new(color, 1.0));
             }
-            if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim) {
+            if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim | Grip::Pivot) {
                 knob(canvas, handle.position, color);
+            } else if matches!(handle.grip, Grip::Edge(_)) {
+                canvas.disc(handle.position, 0.6 * size, color);
             } else {
                 canvas.fill(Aabb::centered(handle.position, DVec2::splat(2.0 * size)).corners(), palette::BACKDROP);
                 canvas.fill(Aabb::centered(handle.position, DVec2::splat(1.5 * size)).corners(), color);
@@ -119,7 +124,7 @@ impl Sandbox {
                     canvas.outline(corners, SELECTED.with_width(1.0));
                 }
             }
-            Gesture::Measure(_) => return,
+            Gesture::Measure(_) | Gesture::Draw => return,
         }
         caption(canvas, target, std::slice::from_ref(&press.figures), palette::TEXT);
     }

@@ -8,7 +8,7 @@ use super::drafts::DraftSheet;
 use super::pointer::Gesture;
 use super::tool::Tool;
 use crate::app::{Frame, Route, platform};
-use crate::editor::{ItemIndex, Snap};
+use crate::editor::{Ending, ItemIndex, Sketch, Snap};
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::replay;
@@ -22,6 +22,7 @@ impl Sandbox {
         }
         match command {
             Command::File(command) => self.perform_file(command, frame),
+            Command::Edit(EditCommand::Undo | EditCommand::Delete) if self.sketch.take_back() => {}
             Command::Edit(command) => {
                 self.bench.finish_step();
                 if let Err(refusal) = self.perform_edit(command, frame.egui) {
@@ -31,7 +32,10 @@ impl Sandbox {
             }
             Command::Run(command) => self.send(|bench| perform_run(bench, command)),
             Command::Toggle(toggle) => self.toggle(toggle),
+            Command::FinishLine if self.tool == Tool::Pen => self.perform(Command::Use(Tool::Shoot), frame),
+            Command::FinishLine => {}
             Command::Use(tool) => {
+                self.finish_sketch(Ending::Open);
                 self.notices.fade();
                 self.tool = if self.tool == tool { Tool::Shoot } else { tool };
                 if !matches!(self.tool, Tool::Shoot | Tool::Select) {
@@ -119,7 +123,7 @@ impl Sandbox {
             }
             EditCommand::Paste => self.paste(&platform::clipboard().unwrap_or_default()),
             EditCommand::Duplicate => self.bench.duplicate(DVec2::new(2.0, -2.0) * grid.step),
-            EditCommand::Delete => self.bench.delete(),
+            EditCommand::Delete => self.delete_point_or_selection(),
             EditCommand::SelectAll => {
                 self.bench.select_all();
                 Ok(())
@@ -175,7 +179,7 @@ impl Sandbox {
         if self.press.is_some() {
             self.cancel_press();
         } else if self.tool != Tool::Shoot {
-            self.tool = Tool::Shoot;
+            (self.tool, self.sketch) = (Tool::Shoot, Sketch::default());
         } else if self.bench.has_selection() {
             self.bench.deselect();
         } else if !self.bench.dismiss_error() {

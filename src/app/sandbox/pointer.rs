@@ -29,6 +29,7 @@ pub(super) enum Gesture {
     Aim(DVec2),
     Edit(Drag),
     Measure(Hold),
+    Draw,
 }
 
 impl Sandbox {
@@ -97,6 +98,10 @@ impl Sandbox {
                 let guides = self.guides();
                 return Ok(Some(Gesture::Measure(self.instruments.grab(self.tool, point, &guides))));
             }
+            (Tool::Pen, ..) => {
+                self.sketch.extend_stroke(point);
+                return Ok(Some(Gesture::Draw));
+            }
             (Tool::Place(piece), ..) => Some(Drag::placing(&mut self.bench, piece, point, snap)?),
             (_, Some(grip), _) => Drag::pulling(&self.bench, grip, point, self.view.pixel()),
             _ if shift => Some(Drag::enclosing(&self.bench, point)),
@@ -119,6 +124,7 @@ impl Sandbox {
         press.dragged |= to.distance(press.start) >= CLICK_SLACK;
         match &press.gesture {
             _ if !press.dragged => {}
+            Gesture::Draw => self.sketch.extend_stroke(self.view.camera.to_world(to)),
             Gesture::Aim(start) => press.figures = self.aimed_shot(*start).1,
             Gesture::Edit(drag) => {
                 let (point, snap) = (self.target(), self.snap());
@@ -140,6 +146,7 @@ impl Sandbox {
                 self.send(|bench| bench.fire(shot));
             }
             (Gesture::Aim(_), _) => self.click(press.shift),
+            (Gesture::Draw, _) => self.pen_released(press.dragged, press.shift),
             (Gesture::Edit(drag), tool) => {
                 self.send(|bench| drag.finish(bench));
                 match tool {
@@ -167,6 +174,7 @@ impl Sandbox {
     /// Drops the gesture in progress, and whatever it has changed.
     pub(super) fn cancel_press(&mut self) {
         self.press = None;
+        self.sketch.cancel_stroke();
         self.send(Workbench::cancel_step);
     }
 }

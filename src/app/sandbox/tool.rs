@@ -7,6 +7,7 @@ pub(super) enum Tool {
     Shoot,
     Select,
     Place(PaletteItem),
+    Pen,
     Probe,
     Ruler,
     Protractor,
@@ -22,6 +23,9 @@ impl Tool {
                 "Drag to place and aim  ·  hold Shift to place several"
             }
             Self::Place(_) => "Click to place, or drag to size  ·  hold Shift to place several",
+            Self::Pen => {
+                "Click for corners, or drag to draw  ·  end on the first point for a polygon, or press Enter for a chain"
+            }
             Self::Probe => "Drag the point around a zone: inside, the four triangles add up to its area",
             Self::Ruler => "Drag a line, or click a wall or a missile's path  ·  then drag the point",
             Self::Protractor => "Drag from the vertex along one arm  ·  then drag any of the three points",

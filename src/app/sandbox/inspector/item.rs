@@ -1,7 +1,8 @@
 //! The fields of each kind of item.
 
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
-use crate::scene::{Emitter, Item, Reflector, Role, Shot, Zone};
+use crate::scene::{Choice, Emitter, Item, Reflector, Role, Shot, Zone};
+use crate::shape::snap::tidy;
 use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
@@ -21,7 +22,7 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     form.text("Name", "What events and reports call it.", &mut reflector.name, "");
     let mut kind = reflector.shape;
     form.choice("Shape", "Its outline.", &mut kind);
-    if kind != reflector.shape {
+    if kind.label() != reflector.shape.label() {
         reflector.convert(kind);
     }
     reflector.reshape(|shape| shape_fields(form, shape));
@@ -35,10 +36,39 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     form.pair("Drift", "Units a second.", &mut reflector.velocity, ANY);
     form.optional("Period", "Seconds for the drift to go there and back.", &mut reflector.period, 4.0);
     form.degrees("Spin", "Degrees a second, counter-clockwise.", &mut reflector.spin, ANY);
+    if reflector.spin != 0.0 || reflector.pivot.is_some() || reflector.swing.is_some() {
+        let middle = reflector.shape.pivot().map(tidy);
+        form.optional(
+            "Swing",
+            "The spin reverses after this many degrees, and again on its return.",
+            &mut reflector.swing,
+            60.0,
+        );
+        form.given("Own pivot", "Spin about a point other than its middle.", &mut reflector.pivot, middle);
+        if let Some(pivot) = &mut reflector.pivot {
+            form.pair("Pivot", "The point that it spins about.", pivot, ANY);
+        }
+    }
 
     form.heading("Bounce");
-    form.slider("Restitution", "The share of the normal speed that is kept.", &mut reflector.restitution, 0.0..=1.0);
+    material_fields(form, &mut reflector.restitution, &mut reflector.friction, 2.0);
+    if reflector.primitive().is_directed() {
+        form.switch("One way", "Missiles pass through it along its arrows.", &mut reflector.one_way);
+    }
+    form.optional("Breaks", "It is gone after this many bounces.", &mut reflector.hits, 3);
+    form.switch("Counter", "Show how many bounces it has had.", &mut reflector.counter);
     form.layers(&mut reflector.layers);
+}
+
+/// The sliders cover what is usual. A figure past their ends can be typed, if the scene allows it.
+pub(super) fn material_fields(form: &mut Form<'_>, restitution: &mut f64, friction: &mut f64, bounciest: f64) {
+    form.open_slider("Restitution", "The share of the normal speed that is kept.", restitution, 0.0..=bounciest);
+    form.open_slider(
+        "Friction",
+        "Coulomb's coefficient. It makes missiles roll; trigger ignores it on reflectors.",
+        friction,
+        0.0..=1.0,
+    );
 }
 
 fn shape_fields(form: &mut Form<'_>, shape: &mut dyn Primitive) {
@@ -66,14 +96,10 @@ fn zone_fields(form: &mut Form<'_>, zone: &mut Zone, in_level: bool) {
     form.choice("Effect", "Report missiles entering and leaving, or remove them.", &mut zone.effect);
     let tip = "The slack of the area-sum test, in area units. Off, it is a billionth of the zone's area.";
     form.optional("Tolerance", tip, &mut zone.tolerance, CLASSIC_TOLERANCE);
+    form.switch("Counter", "Show how many missiles have come into it.", &mut zone.counter);
     if in_level || zone.role.is_some() {
-        let mut wanted = zone.role.is_some();
-        form.switch(
-            "In the goal",
-            "The player must or may reach it. Any other absorbing zone is a hazard.",
-            &mut wanted,
-        );
-        zone.role = wanted.then(|| zone.role.unwrap_or(Role::Target));
+        let tip = "The player must or may reach it. Any other absorbing zone is a hazard.";
+        form.given("In the goal", tip, &mut zone.role, Role::Target);
         if let Some(role) = &mut zone.role {
             form.choice("Role", "A target must be reached; a gem earns a star.", role);
         }
@@ -83,7 +109,7 @@ fn zone_fields(form: &mut Form<'_>, zone: &mut Zone, in_level: bool) {
 fn missile_fields(form: &mut Form<'_>, shot: &mut Shot) {
     form.pair("Position", "Where it starts, each time the run does.", &mut shot.position, ANY);
     form.pair("Velocity", "Units a second.", &mut shot.velocity, ANY);
-    body_fields(form, &mut shot.radius, &mut shot.mass, &mut shot.layer);
+    body_fields(form, &mut shot.radius, &mut shot.mass, &mut shot.spin, &mut shot.layer);
 }
 
 fn emitter_fields(form: &mut Form<'_>, emitter: &mut Emitter) {
@@ -97,12 +123,13 @@ fn emitter_fields(form: &mut Form<'_>, emitter: &mut Emitter) {
     form.number("Volleys", "How many it fires, counted from time 0.", &mut emitter.volleys, 1..=u32::MAX);
     form.number("Interval", "Seconds between volleys.", &mut emitter.interval, NOT_NEGATIVE);
     form.heading("Missiles");
-    body_fields(form, &mut emitter.radius, &mut emitter.mass, &mut emitter.layer);
+    body_fields(form, &mut emitter.radius, &mut emitter.mass, &mut emitter.spin, &mut emitter.layer);
 }
 
 /// What a missile is, as opposed to where it goes.
-pub(super) fn body_fields(form: &mut Form<'_>, radius: &mut f64, mass: &mut f64, layer: &mut String) {
+pub(super) fn body_fields(form: &mut Form<'_>, radius: &mut f64, mass: &mut f64, spin: &mut f64, layer: &mut String) {
     form.number("Radius", "The missile's size.", radius, NOT_NEGATIVE);
     form.number("Mass", "It matters when missiles collide.", mass, NOT_NEGATIVE);
+    form.degrees("Spin", "Degrees a second, counter-clockwise. It matters where there is friction.", spin, ANY);
     form.text("Layer", "A name. Reflectors choose the layers that they reflect.", layer, "");
 }

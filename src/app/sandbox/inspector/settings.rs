@@ -1,21 +1,55 @@
 //! The fields that belong to no item: the scene's own, and a level's goal.
 
+use super::item::material_fields;
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
-use crate::scene::{Goal, Piece, Settings};
+use crate::scene::{Edges, Goal, Physics, Piece, Settings, TraceMapping};
 
 pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
     form.text("Name", "The scene's title.", &mut settings.name, "");
     form.paragraph("Description", "A sentence on what to watch.", &mut settings.description);
     form.pair("Arena", "Full width and height.", &mut settings.arena.size, NOT_NEGATIVE);
     form.choice("Edges", "Open edges remove the missiles that leave.", &mut settings.arena.edges);
+    if settings.arena.edges == Edges::Bounce {
+        form.within("edges", |form| {
+            material_fields(form, &mut settings.edge_restitution, &mut settings.edge_friction, 2.0)
+        });
+    }
     let tip = "Ticks a second. The fewer there are, the further the trigger rule strays.";
     form.slider("Tick rate", tip, &mut settings.tick_rate, 5.0..=1000.0);
     form.pair("Gravity", "The acceleration of missiles. Try 0 and -10.", &mut settings.gravity, ANY);
     form.switch("Collisions", "Missiles bounce off one another, by mass.", &mut settings.missiles_collide);
-
-    let mut level = settings.goal.is_some();
-    form.switch("Puzzle level", "Give the scene a goal, then select a zone and put it in the goal.", &mut level);
-    settings.goal = level.then(|| settings.goal.take().unwrap_or_default());
+    if settings.missiles_collide {
+        form.within("missiles", |form| {
+            material_fields(form, &mut settings.missile_restitution, &mut settings.missile_friction, 1.0)
+        });
+    }
+    form.switch("Counter", "Show the total of bounces and collisions.", &mut settings.counter);
+    form.given(
+        "Best model",
+        "Open this scene under the model that shows it best.",
+        &mut settings.best_model,
+        Physics::Swept,
+    );
+    if let Some(model) = &mut settings.best_model {
+        form.choice("Opens under", "With all, the other models fly as ghosts.", model);
+    }
+    form.given(
+        "Log mapping",
+        "Say how the coordinates in a game's log line up with this scene.",
+        &mut settings.trace,
+        TraceMapping::default(),
+    );
+    if let Some(mapping) = &mut settings.trace {
+        form.pair("Log origin", "The arena's centre, in the log's coordinates.", &mut mapping.origin, ANY);
+        form.number("Log scale", "The scene's units in one of the log's.", &mut mapping.scale, NOT_NEGATIVE);
+        form.switch("Flip y", "The log's y points down.", &mut mapping.flip_y);
+    }
+    form.given(
+        "Puzzle level",
+        "Give the scene a goal, then select a zone and put it in the goal.",
+        &mut settings.goal,
+        Goal::default(),
+    );
     if let Some(goal) = &mut settings.goal {
         goal_fields(form, goal);
     }
@@ -34,7 +68,7 @@ fn goal_fields(form: &mut Form<'_>, goal: &mut Goal) {
     goal.pieces.retain_mut(|piece| {
         number += 1;
         form.heading(&format!("Piece {number}"));
-        form.ui.push_id(number, |ui| piece_fields(&mut Form { ui }, piece)).inner
+        form.within(number, |form| piece_fields(form, piece))
     });
     let tip = "With pieces, the player places reflectors. With none, the player aims the emitters.";
     if form.ui.button("Add a piece").on_hover_text(tip).clicked() {
