@@ -4,6 +4,7 @@ mod bench;
 mod compare;
 mod completions;
 mod destination;
+mod import;
 mod input;
 mod output;
 #[cfg(feature = "window")]
@@ -64,6 +65,7 @@ enum Subcommand {
     #[cfg(feature = "window")]
     Replay(play::ReplayArgs),
     Render(render::Args),
+    Import(import::Args),
     Solve(solve::Args),
     Vectors(vectors::Args),
     Scenes(scenes::Args),
@@ -99,6 +101,7 @@ fn dispatch(cli: Cli) -> CliResult {
         Some(Subcommand::Compare(args)) => compare::run(args),
         Some(Subcommand::Sweep(args)) => sweep::run(args),
         Some(Subcommand::Render(args)) => render::run(args),
+        Some(Subcommand::Import(args)) => import::run(args),
         Some(Subcommand::Solve(args)) => solve::run(args),
         Some(Subcommand::Vectors(args)) => vectors::run(args),
         Some(Subcommand::Scenes(args)) => scenes::run(args),

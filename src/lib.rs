@@ -46,6 +46,7 @@ mod files;
 mod flight;
 mod gallery;
 mod game;
+mod import;
 mod link;
 #[cfg(test)]
 mod mutation_tests;

@@ -7,7 +7,7 @@ pub(crate) mod format;
 mod goal;
 mod invalid;
 mod item;
-mod keys;
+pub(crate) mod keys;
 pub(crate) mod limits;
 mod reflector;
 mod settings;

@@ -11,7 +11,6 @@ use crate::scene::limits::MAX_BYTES;
 /// What a command writes.
 #[derive(Clone, Copy)]
 pub(super) enum FileKind {
-    #[allow(dead_code, reason = "no command writes a scene yet")]
     Scene,
     Replay,
     Html,

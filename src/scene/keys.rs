@@ -141,7 +141,7 @@ pub(super) fn numbered_name(visit: &mut impl Visitor, name: &mut String, kind: &
 }
 
 /// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and `centre` do not matter.
-pub(super) fn spells(typed: &str, key: &str) -> bool {
+pub(crate) fn spells(typed: &str, key: &str) -> bool {
     let plain = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
     typed.bytes().map(plain).eq(key.bytes().map(plain)) || (key == "center" && typed.eq_ignore_ascii_case("centre"))
 }

@@ -1,0 +1,153 @@
+//! Makes one part of a level into a reflector, a zone, a missile or an emitter.
+
+use glam::DVec2;
+
+use super::figure::{Figure, Form, box_angle};
+use super::level::Part;
+use super::mapping::{Mapping, tidy};
+use super::properties::Usage;
+use crate::geometry::Aabb;
+use crate::scene::{Emitter, Item, Keys, Kind, Reflector, Shape, Shot, Zone};
+use crate::shape::self_crossing;
+
+/// Of a missile or an emitter that is only a point, in pixels. A scene's own default would be too small to see.
+const RADIUS: f64 = 4.0;
+/// Of an emitter, in pixels a second.
+const SPEED: f64 = 300.0;
+/// The keys that a figure sets, and that no property may.
+const OUTLINE_KEYS: &[&str] = &["shape", "center", "radius", "size", "angle", "span", "from", "to", "points", "closed"];
+
+/// An item in the making.
+pub(super) struct Maker<'a> {
+    pub part: &'a Part,
+    pub figure: &'a Figure,
+    pub mapping: Mapping,
+    /// In pixels.
+    pub arena: Aabb,
+    /// How the item differs from the part.
+    pub caveats: Vec<String>,
+}
+
+impl Maker<'_> {
+    /// The item, or why there can be none.
+    pub fn make(&mut self, kind: Kind, usage: &mut Usage) -> Result<Item, String> {
+        Ok(match kind {
+            Kind::Reflector => {
+                let reflector = self.reflector()?;
+                Item::Reflector(self.with_properties(reflector, OUTLINE_KEYS, usage))
+            }
+            Kind::Zone => {
+                let zone = self.zone()?;
+                Item::Zone(self.with_properties(zone, OUTLINE_KEYS, usage))
+            }
+            Kind::Missile => {
+                let shot = self.shot();
+                Item::Missile(self.with_properties(shot, &["position"], usage))
+            }
+            Kind::Emitter => {
+                let position = self.mapping.point(self.figure.bounds().center());
+                let radius = self.mapping.length(RADIUS);
+                let emitter = Emitter { radius, ..Emitter::new(position, self.mapping.length(SPEED)) };
+                Item::Emitter(self.with_properties(emitter, &["position"], usage))
+            }
+        })
+    }
+
+    fn with_properties<T: Keys>(&mut self, mut table: T, fixed: &[&str], usage: &mut Usage) -> T {
+        let faults = usage.assign(&mut table, self.part.scope.all_properties(), fixed, self.mapping);
+        self.caveats.extend(faults.into_iter().map(|fault| format!("a property is ignored, since {}", fault.problem)));
+        table
+    }
+
+    fn reflector(&mut self) -> Result<Reflector, String> {
+        let (mapping, name) = (self.mapping, self.part.name.as_str());
+        let wall = |from, to| Reflector::new(name, Shape::Wall { from: mapping.point(from), to: mapping.point(to) });
+        let mut reflector = match self.figure.form {
+            Form::Point(_) => return Err("a point has no outline; its class can be `missile` or `emitter`".into()),
+            Form::Disc { center, radius } | Form::Ring { center, radius } => {
+                let (center, radius) = (mapping.point(center), mapping.length(radius));
+                let is_thin_ring = matches!(self.figure.form, Form::Ring { .. }) && self.figure.thickness == 0.0;
+                let arc = Shape::Arc { center, radius, angle: 0.0, span: 360.0 };
+                Reflector::new(name, if is_thin_ring { arc } else { Shape::Circle { center, radius } })
+            }
+            Form::Box { center, size, axis } => {
+                let (center, size, angle) = (mapping.point(center), mapping.size(size), tidy(box_angle(axis)));
+                Reflector::new(name, Shape::Box { center, size, angle })
+            }
+            Form::Polygon(ref points) => self.joined(points, true, true)?,
+            Form::Chain { ref points, closed } => self.joined(points, closed, false)?,
+            Form::Gate { from, to, facing } => {
+                // Turning y up turns the level's right into the scene's left.
+                let faces_left = (to - from).perp_dot(facing) < 0.0;
+                Reflector { one_way: true, ..if faces_left { wall(from, to) } else { wall(to, from) } }
+            }
+            Form::Line { through, along } => {
+                let reach = along * self.arena.size().length();
+                let (from, to) = (through - reach, through + reach);
+                let (enter, leave) = self.arena.clip(from, to).ok_or("it lies outside the arena")?;
+                wall(from.lerp(to, enter), from.lerp(to, leave))
+            }
+        };
+        reflector.thickness = mapping.length(self.figure.thickness);
+        if let Some(Item::Reflector(Reflector { restitution, friction, layers, .. })) = self.part.item.as_deref() {
+            (reflector.restitution, reflector.friction, reflector.layers) = (*restitution, *friction, layers.clone());
+        }
+        if let Some(tolerance) = self.figure.flattened.filter(|_| !reflector.points().is_empty()) {
+            self.caveats.push(format!("curves are flattened to within {} px", tidy(tolerance)));
+        }
+        Ok(reflector)
+    }
+
+    /// A polygon, a chain or a wall.
+    fn joined(&mut self, pixels: &[DVec2], closed: bool, filled: bool) -> Result<Reflector, String> {
+        let name = self.part.name.as_str();
+        let mut points: Vec<_> = pixels.iter().map(|&point| self.mapping.point(point)).collect();
+        points.dedup();
+        if closed && points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        Ok(match points[..] {
+            [dot] if self.figure.thickness > 0.0 => Reflector::new(name, Shape::Wall { from: dot, to: dot }),
+            [] | [_] => return Err("empty, or of no size".into()),
+            [from, to] => Reflector::new(name, Shape::Wall { from, to }),
+            _ if !filled => Reflector::chain(name, points, closed),
+            _ => match self_crossing(&points) {
+                None => Reflector::polygon(name, points),
+                Some(_) => {
+                    self.caveats.push("an outline that crosses or touches itself becomes a closed chain".into());
+                    Reflector::chain(name, points, true)
+                }
+            },
+        })
+    }
+
+    fn zone(&mut self) -> Result<Zone, String> {
+        let (center, size, axis, is_exact) = self.figure.enclosing_box();
+        let size = self.mapping.size(size);
+        if size.min_element() <= 0.0 {
+            return Err("a zone needs an area".into());
+        }
+        if !is_exact {
+            self.caveats.push("a zone is a rectangle, so this is the one around the shape".into());
+        }
+        Ok(Zone { angle: tidy(box_angle(axis)), ..Zone::new(&self.part.name, self.mapping.point(center), size) })
+    }
+
+    fn shot(&mut self) -> Shot {
+        let bounds = self.figure.bounds();
+        let radius = match self.figure.form {
+            Form::Point(_) => RADIUS,
+            Form::Disc { radius, .. } => radius,
+            _ => {
+                self.caveats.push("a missile is a circle, so this is one as wide as the shape's shorter side".into());
+                bounds.size().min_element() / 2.0
+            }
+        };
+        let mut shot = Shot::new(self.mapping.point(bounds.center()), DVec2::ZERO);
+        shot.radius = self.mapping.length(radius);
+        if let Some(&Item::Missile(Shot { velocity, mass, spin, .. })) = self.part.item.as_deref() {
+            (shot.velocity, shot.mass, shot.spin) = (self.mapping.vector(velocity), mass, tidy(-spin));
+        }
+        shot
+    }
+}
