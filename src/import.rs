@@ -25,7 +25,6 @@ use crate::diagnostic::{Complaint, Diagnostic};
 
 /// Bytes in a level, or in any file that it refers to.
 pub(crate) const MAX_BYTES: usize = 64 << 20;
-pub(crate) const EXTENSIONS: [&str; 4] = ["svg", "tmx", "tmj", "tscn"];
 
 /// A kind of file that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq)]

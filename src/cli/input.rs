@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::{CliResult, output};
 use crate::diagnostic::{did_you_mean, quoted};
 use crate::files::read_text;
-use crate::gallery;
 use crate::model::ModelSpec;
 use crate::replay::{Play, Replay};
 use crate::scene::Scene;
 use crate::scene::limits::{Interval, MAX_BYTES, MAX_TICKS};
 use crate::study::{DEFAULT_TOLERANCE, Engine};
+use crate::{gallery, import};
 
 /// Bytes in a `.rhai` file.
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
@@ -66,8 +66,17 @@ pub(super) fn text(source: &Path, max_bytes: usize) -> CliResult<String> {
         Some(Err(remedy)) if !source.exists() => {
             Err(format!("{}: there is no such file, bundled scene or level; {remedy}", source.display()).into())
         }
-        _ => Ok(read_text(source, max_bytes)?),
+        _ => file_text(source, max_bytes),
     }
+}
+
+/// The text of a file, or of standard input for `-`, unless it is a level that must be imported first.
+pub(super) fn file_text(file: &Path, max_bytes: usize) -> CliResult<String> {
+    let text = read_text(file, max_bytes)?;
+    let Some(format) = import::Format::of(file, &text) else { return Ok(text) };
+    let (name, kind) = (file.display(), format.description());
+    Err(format!("{name}: this is {kind}; make a carom scene of it first, with `carom import {name} -o level.toml`")
+        .into())
 }
 
 /// The text of a bundled scene or level, or else what to try.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::destination::{Destination, FileKind};
 use super::{BAD_INPUT, CHECK_FAILED, CliResult, input, output};
 use crate::export::picture::{diff, svg};
-use crate::files::{read_text, write_atomically};
+use crate::files::write_atomically;
 use crate::model::ModelSpec;
 use crate::replay::{Difference, MAX_BYTES, Play, Replay, Tolerance};
 use crate::scene::Scene;
@@ -140,7 +140,7 @@ impl Verifier {
     fn check(&self, file: &Path) -> CliResult<Option<Failure>> {
         let origin = file.display().to_string();
         let cannot_run = |error: &dyn std::error::Error| format!("{origin}: it cannot be simulated: {error}");
-        let replay = Replay::from_text(&read_text(file, MAX_BYTES)?, &origin)?;
+        let replay = Replay::from_text(&input::file_text(file, MAX_BYTES)?, &origin)?;
         let play = self.variation_of(&replay.play);
         let Some(difference) = replay.verify(&play, self.tolerance).map_err(|error| cannot_run(&error))? else {
             return Ok(None);

@@ -24,6 +24,11 @@ use grid::Grid;
 /// Something from a file that the map refers to, or why that could not be read.
 type Referred<T> = Result<T, String>;
 
+/// An object's template, if it has one.
+type TemplateOf = Referred<Option<Rc<Template>>>;
+/// The tile that an object shows: its tileset, its number there, and its flips.
+type ShownTile = (Rc<Tileset>, u32, Cell);
+
 struct Reader<'a> {
     map: &'a Source,
     read: ReadFile<'a>,
@@ -244,12 +249,11 @@ impl Reader<'_> {
 
 /// Tilesets and templates. One that cannot be read costs only what depends on it; one that is broken is an error.
 impl Reader<'_> {
-    /// The tileset, number and cell of the tile that an object shows, if it shows one.
     fn tile_of(
         &mut self,
         object: &Object,
         template: Option<&Template>,
-    ) -> Result<Option<Referred<(Rc<Tileset>, u32, Cell)>>, Diagnostic> {
+    ) -> Result<Option<Referred<ShownTile>>, Diagnostic> {
         let (cell, found) = match (object.gid, template) {
             (Some(gid), _) => {
                 let found = self.tilesets.range(..=Cell(gid).gid()).next_back();
@@ -298,11 +302,7 @@ impl Reader<'_> {
     }
 
     /// An object of the file `source` made whole, and its template if it has one.
-    fn apply_template(
-        &mut self,
-        object: Object,
-        source: &Source,
-    ) -> Result<(Object, Referred<Option<Rc<Template>>>), Diagnostic> {
+    fn apply_template(&mut self, object: Object, source: &Source) -> Result<(Object, TemplateOf), Diagnostic> {
         let Some(path) = object.template.as_ref().map(|path| source.neighbour(path)) else {
             return Ok((object, Ok(None)));
         };

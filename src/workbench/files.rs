@@ -12,6 +12,7 @@ use super::transport::{Transport, suits};
 use super::{Cause, Draft, Host, Message, Presentation, Progress, Refusal, ViewSettings, Work, Workbench};
 use crate::diagnostic::Diagnostic;
 use crate::gallery::Bundled;
+use crate::import::{self, Imported};
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Recorder, Replay};
@@ -182,10 +183,29 @@ impl Workbench {
                     bench.restart()?;
                     bench.tell(format!("{name} flies as a white ghost."));
                 }
+                _ if import::Format::of(&file.path, text).is_some() => bench.open_level(&file.path, text)?,
                 _ => bench.open(Source::parse(text, &name, path)?),
             }
             Ok(())
         });
+    }
+
+    /// Imports another tool's level as a scene with no file, so that saving cannot write over the level.
+    fn open_level(&mut self, path: &Path, text: &str) -> FileResult {
+        let mut read = |other: &Path| match self.host.has_files() {
+            true => self.host.read(other),
+            false => Err(format!("a browser cannot read {}, so use `carom import`", other.display())),
+        };
+        let Imported { scene, notes } = import::import(path, text, &import::Options::default(), &mut read)?;
+        self.open_scene(Document::new(Some(scene.clone()), String::new(), None, &*self.host), scene)?;
+        let name = path.file_name().unwrap_or_default().display();
+        if notes.is_empty() {
+            self.tell(format!("Imported {name}."));
+        } else {
+            // They stay until they are dismissed, since news would fade before they were read.
+            self.report(Cause::Command, format!("Imported {name}, with these notes:\n- {}", notes.join("\n- ")));
+        }
+        Ok(())
     }
 
     pub(super) fn open_bundled(&mut self, bundled: &'static Bundled) -> FileResult {

@@ -202,7 +202,12 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
             &[
                 plain(Key::B, sheet(Sheet::Gallery), "Gallery", "Browse the bundled scenes."),
                 chord(Key::N, File(New), "New", "Start an empty scene."),
-                chord(Key::O, File(Open), "Open…", "A scene, a replay, a .rhai rule or a .csv trace."),
+                chord(
+                    Key::O,
+                    File(Open),
+                    "Open…",
+                    "A scene, replay, .rhai rule or .csv trace, or an SVG, Tiled or Godot level.",
+                ),
                 chord(Key::S, File(Save), "Save", "Write the scene to its file."),
                 shifted(chord(Key::S, File(SaveAs), "Save as…", "Write the scene to another file.")),
                 plain(Key::U, File(Restore), "Restore work", "Go back to the work that you last left."),

@@ -94,7 +94,17 @@ impl Sandbox {
     fn perform_file(&mut self, command: FileCommand, frame: &mut Frame<'_>) {
         match (command, self.bench.path().map(ToOwned::to_owned)) {
             (FileCommand::New, _) => self.bench.open(Source::unsaved(Scene::default())),
-            (FileCommand::Open, _) => frame.ask_to_open(&[SCENE_EXTENSION, replay::EXTENSION, "rhai", "csv", "tsv"]),
+            (FileCommand::Open, _) => frame.ask_to_open(&[
+                SCENE_EXTENSION,
+                replay::EXTENSION,
+                "rhai",
+                "csv",
+                "tsv",
+                "svg",
+                "tmx",
+                "tmj",
+                "tscn",
+            ]),
             (FileCommand::Save, Some(path)) => self.bench.save_to(&path),
             (FileCommand::Save | FileCommand::SaveAs, _) => frame.ask_to_save(&self.bench.suggested_path()),
             (FileCommand::SaveReplay, _) => self.bench.save_replay(),
