@@ -47,6 +47,7 @@ mod flight;
 mod gallery;
 mod game;
 mod import;
+mod lab;
 mod link;
 #[cfg(test)]
 mod mutation_tests;

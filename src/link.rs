@@ -17,6 +17,10 @@ pub(crate) const ORIGIN: &str = "shared link";
 pub(crate) struct Link(Vec<(String, String)>);
 
 impl Link {
+    pub fn to(subject: &str) -> Self {
+        Self(vec![(subject.into(), String::new())])
+    }
+
     /// `None` if `address` has no `#`.
     pub fn parse(address: &str) -> Option<Self> {
         // Mail wraps long lines.

@@ -16,6 +16,7 @@
 
 #[allow(dead_code)]
 mod advice;
+mod answer;
 mod body_state;
 mod bounce;
 mod closeup;
@@ -49,8 +50,8 @@ pub(crate) use sweep::{Sweep, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
 pub(crate) use trace::{RowTemplate, Trace, TraceOptions};
-pub(crate) use verdict::Divergence;
 pub use verdict::Verdict;
+pub(crate) use verdict::{Divergence, Standing};
 #[allow(unused_imports)]
 pub(crate) use {advice::SweepRun, engine::how_to_adopt, trace::TraceRun};
 

@@ -6,24 +6,21 @@ use sapp_jsutils::JsObject;
 use serde_json::json;
 
 use crate::app::{self, Route, platform};
-use crate::gallery;
 use crate::link::Link;
 use crate::replay::{Replay, Tolerance};
 use crate::workbench::Source;
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let source = source(&platform::page_address()).unwrap_or_else(|error| {
-        platform::alert(&error.to_string());
-        Source::Bundled(gallery::DEMO)
-    });
-    let start = Source::Resume(Box::new(source)).into();
-    app::open(Route::Sandbox(Box::new(start))).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let route = Link::parse(&platform::page_address()).as_ref().and_then(route).transpose();
+    let route = route.inspect_err(|error| platform::alert(&error.to_string())).ok().flatten();
+    app::open(route.unwrap_or_else(Route::home)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// The scene that an address carries, or names after its `#`; else the demo.
-fn source(address: &str) -> Result<Source, crate::Diagnostic> {
-    Link::parse(address).as_ref().and_then(Source::from_link).unwrap_or(Ok(Source::Bundled(gallery::DEMO)))
+/// Where a link leads, if anywhere. A tab that is reloaded at a scene's link goes back to where it was instead.
+fn route(link: &Link) -> Option<Result<Route, crate::Diagnostic>> {
+    let sandbox = |source| Route::Sandbox(Box::new(Source::Resume(Box::new(source)).into()));
+    Route::to_lab(link).or_else(|| Some(Source::from_link(link)?.map(sandbox)))
 }
 
 /// The page's `carom.verify`: takes a replay's text, runs it again, and answers in JSON as `carom verify` does.

@@ -15,6 +15,7 @@ mod files;
 mod history;
 mod host;
 mod ids;
+mod log;
 mod place;
 mod recording;
 mod replay_check;
@@ -27,16 +28,17 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-pub(crate) use self::comparison::{MAX_JUDGED, Scorecard};
+pub(crate) use self::comparison::{FaultReport, MAX_JUDGED, Scorecard};
 use self::document::{Document, Watch};
 pub(crate) use self::drafts::Draft;
 use self::drafts::DraftStore;
 pub(crate) use self::drag::Drag;
 use self::files::ReplayExport;
-pub(crate) use self::files::{OpenedFile, SCENE_EXTENSION, Source, Start};
+pub(crate) use self::files::{EXTENSIONS, OpenedFile, Source, Start};
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
+use self::log::OpenLog;
 use self::recording::Recording;
 pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
 pub(crate) use self::share::{Presentation, ViewSettings};
@@ -46,7 +48,6 @@ use crate::model::ModelSpec;
 use crate::replay::{Play, Timeline};
 use crate::scene::{Invalid, Scene, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
-use crate::study::Trace;
 use crate::world::World;
 
 pub(crate) struct Workbench {
@@ -54,8 +55,7 @@ pub(crate) struct Workbench {
     /// The work that opening something else last displaced, and the tick that it was at.
     previous: Option<Box<(Work, u64)>>,
     transport: Transport,
-    /// Another engine's log.
-    trace: Option<Trace>,
+    log: Option<OpenLog>,
     /// The file of the model's script.
     script: Option<Watch>,
 
@@ -86,6 +86,7 @@ pub(crate) enum Message {
     DraftFound(u32),
     /// Another scene is open, and is to be seen so.
     Opened(ViewSettings),
+    LogOpened,
 }
 
 /// What an error is about. Each stays until its own cause has gone, or until it is dismissed.
@@ -169,13 +170,9 @@ impl Workbench {
         self.transport.has_ghosts()
     }
 
-    /// How the model and then each ghost has fared up to the tick on show, while they are being judged.
+    /// How the log, the model and then each ghost has fared up to the tick on show, while they are being judged.
     pub fn scorecards(&self) -> impl Iterator<Item = &Scorecard> + Clone {
         self.transport.scorecards()
-    }
-
-    pub fn trace(&self) -> Option<&Trace> {
-        self.trace.as_ref()
     }
 
     /// Where the open replay parts from what it recorded.
@@ -233,6 +230,7 @@ impl Workbench {
     /// Lets `seconds` of real time pass. It works for as long as `has_time` says so, and then leaves the rest of any
     /// catching up or saving for the next call.
     pub fn advance(&mut self, seconds: f64, has_time: &mut dyn FnMut() -> bool, viewer: &mut dyn Viewer) {
+        self.rejudge_log();
         let stop = self.replay_check().map(ReplayCheck::end);
         let advance = |lead: &mut Timeline| self.transport.advance(lead, seconds, stop, has_time, viewer);
         if let Err(error) = self.work.recording.drive(advance) {
@@ -307,6 +305,11 @@ impl Workbench {
         if model == self.model() { Ok(()) } else { self.switch_model(model) }
     }
 
+    /// The same, but if `model` is the script with other switches, its file is still followed.
+    pub fn adjust_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
+        if model.script_source().is_some() { self.switch_model(model) } else { self.choose_model(model) }
+    }
+
     pub fn set_ghosts(&mut self, on: bool) -> Result<(), Refusal> {
         self.place_is_stale = true;
         Ok(self.transport.set_ghosts(on, &self.work.recording)?)
@@ -314,11 +317,10 @@ impl Workbench {
 
     /// Starts or stops keeping [`scorecards`](Self::scorecards).
     pub fn set_judging(&mut self, on: bool) -> Result<(), Refusal> {
+        if !on {
+            self.mark_log_stale();
+        }
         Ok(self.transport.set_judging(on, &self.work.recording)?)
-    }
-
-    pub fn close_trace(&mut self) {
-        self.trace = None;
     }
 
     fn drop_script(&mut self) {
@@ -384,6 +386,7 @@ impl Workbench {
     fn install(&mut self, recording: Recording, tick: u64) {
         self.work.recording = recording;
         self.transport.clear_runs();
+        self.mark_log_stale();
         self.work.document.mark_edited();
         self.follow_recording(tick);
     }

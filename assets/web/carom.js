@@ -5,7 +5,8 @@
 const carom = (() => {
   const STORAGE_PREFIX = "carom/";
   const PLACE = `${STORAGE_PREFIX}place.json`;
-  const HASH = location.hash;
+  // The sandbox's part of the address. The lab puts its own there while it is open.
+  const HASH = /^#lab\b/i.test(location.hash) ? "" : location.hash;
   const take = consume_js_object;
   const arrivals = [];
   let audio = null;
@@ -48,6 +49,10 @@ const carom = (() => {
     carom_forget: (name) => attempt(() => localStorage.removeItem(STORAGE_PREFIX + take(name)), () => null),
     carom_next_file: () => js_object(arrivals.shift()),
     carom_address: () => js_object(location.href),
+    carom_show_address(handle) {
+      const address = location.href.split("#")[0] + (take(handle) || HASH);
+      attempt(() => history.replaceState(null, "", address), () => null);
+    },
     carom_alert: (text) => alert(take(text)),
 
     carom_download(name, text) {

@@ -1,106 +1,158 @@
-//! The workbench's comparison as it is seen: a panel of figures, faults marked in the arena, and a bounce magnified.
+//! The workbench's comparison as it is seen: a panel of figures, faults marked in the arena, and each explained.
 
+mod log;
 mod panel;
+mod plot;
+mod table;
 
 use glam::DVec2;
 
-use super::{painter, screen};
-use crate::draw::{Canvas, Pen, evidence, palette};
-use crate::model::ModelSpec;
-use crate::study::{BodyState, Closeup, figure};
-use crate::workbench::{Scorecard, Workbench};
+use self::table::Column;
+use super::diagram::Diagram;
+use super::platform;
+use crate::draw::{Canvas, Dash, Pen, evidence, palette};
+use crate::lab::{Assessment, LabSetup};
+use crate::model::{Family, ModelSpec};
+use crate::study::{Closeup, TraceOptions};
+use crate::workbench::{FaultReport, Scorecard, Workbench};
 
-const DIAGRAM_SIZE: egui::Vec2 = egui::vec2(360.0, 340.0);
-/// The newest bounces of the first model get a ring, to show that they can be picked.
-const RINGED: usize = 12;
+pub(super) const LOG_PEN: Pen = Pen::new(palette::TEXT, 1.5).dashed(Dash::Mixed);
 /// Seconds for which a fault's marker shows, fading as it goes.
 const MARKER_LIFE: f64 = 20.0;
+/// Seconds between two workings-out of the figures; more if they take over a tenth of that.
+const REFRESH_INTERVAL: f64 = 0.15;
+/// Seconds of a frame that the outlook may take.
+const OUTLOOK_BUDGET: f64 = 0.004;
 
 #[derive(Default)]
-pub(crate) struct ComparisonView {
-    selected: Option<Magnified>,
+pub(super) struct ComparisonView {
+    /// One for each scorecard.
+    columns: Vec<Column>,
+    refresh_at: f64,
+    /// How the model does against shots from every angle, which a few of the play's may not show.
+    outlook: Option<(LabSetup, Assessment)>,
+    diagram: Option<Diagram>,
 }
 
-/// The bounce in the diagram.
-struct Magnified {
-    model: ModelSpec,
-    pen: Pen,
-    closeup: Closeup,
-    rapier: Option<BodyState>,
+/// What the user asks for in the panel.
+pub(super) enum Request {
+    TickRate(f64),
+    Model(ModelSpec),
+    LogOptions(TraceOptions),
+    CloseLog,
+    Lab,
 }
 
 impl ComparisonView {
     /// Marks the recent faults, and the bounces that can be picked.
     pub fn mark(&self, canvas: &mut Canvas, bench: &Workbench) {
         let point = canvas.camera().units(1.0);
-        for closeup in ringed(bench) {
+        for (closeup, _) in ringed(bench) {
             canvas.circle(closeup.position(), 4.0 * point, Pen::new(palette::TEXT.faded(0.6), 1.0));
         }
-        for (card, pen) in with_pens(bench) {
-            for (time, fault) in &card.recent_faults {
-                let life = 1.0 - (card.time() - time) / MARKER_LIFE;
-                if life > 0.0 {
-                    evidence::fault_marker(canvas, fault.kind, fault.position, pen.color.faded(life.sqrt()));
-                }
-            }
+        for Marker { report, pen, life, .. } in markers(bench) {
+            evidence::fault_marker(canvas, report.fault.kind, report.fault.position, pen.color.faded(life.sqrt()));
         }
-        if let Some(selection) = &self.selected {
-            canvas.circle(selection.closeup.position(), 12.0 * point, Pen::new(palette::TEXT, 1.5));
+        if let Some(place) = self.diagram.as_ref().and_then(|diagram| diagram.place) {
+            canvas.circle(place, 13.0 * point, Pen::new(palette::TEXT, 1.5));
         }
     }
 
-    /// Opens the diagram of the marked bounce that is nearest to `point`, and says whether one was within `reach`.
+    /// Explains the nearest marker, or else the nearest ring, and says whether one was within `reach` of `point`.
     pub fn select_near(&mut self, bench: &Workbench, point: DVec2, reach: f64) -> bool {
-        let marked = |closeup: &Closeup| ringed(bench).any(|ringed| std::ptr::eq(ringed, closeup));
-        let distance = |card: &Scorecard, closeup: &Closeup| {
-            Some(closeup.position().distance(point))
-                .filter(|&it| it <= reach && (marked(closeup) || card.is_faulty(closeup)))
-        };
-        let picked = least_by(bench, distance);
-        picked.map(|picked| self.selected = Some(picked)).is_some()
+        let gap = |place: DVec2| Some(place.distance(point)).filter(|&gap| gap <= reach);
+        let marker = least_by(markers(bench), |marker| gap(marker.report.fault.position));
+        let ring = || least_by(ringed(bench), |(closeup, _)| gap(closeup.position()));
+        let diagram = marker.map(Marker::explained).or_else(|| ring().map(magnified));
+        diagram.map(|diagram| self.diagram = Some(diagram)).is_some()
     }
 
-    /// Shows the selected bounce, if there is one, in a window of its own.
-    pub fn diagram(&mut self, context: &egui::Context) {
-        let Some(Magnified { model, pen, closeup, rapier }) = &self.selected else { return };
-        let mut open = true;
-        let corner = context.available_rect().left_top() + egui::vec2(16.0, 16.0);
-        let window = egui::Window::new("The bounce, magnified").resizable(false).collapsible(false).default_pos(corner);
-        window.open(&mut open).show(context, |ui| {
-            ui.set_width(DIAGRAM_SIZE.x);
-            ui.label(format!("{model}, {}", closeup.place()));
-            let (space, picture) = ui.allocate_exact_size(DIAGRAM_SIZE, egui::Sense::hover());
-            painter::embed(ui, &evidence::bounce_diagram(closeup, *rapier, *pen, screen::bounds(space)));
-            picture.on_hover_text(evidence::HOW_TO_READ);
-            ui.strong(closeup.distances(*rapier));
-            let deviation = closeup.bounce.error();
-            let [contact, lag] = [deviation.contact, deviation.lag].map(figure::error);
-            ui.label(format!("Contact error {contact}; lag {lag} ticks."));
-        });
-        if !open {
-            self.selected = None;
+    /// Shows the explanation, if one is open.
+    pub fn diagram(&mut self, egui: &egui::Context) {
+        let corner = egui.available_rect().left_top() + egui::vec2(16.0, 16.0);
+        self.diagram.take_if(|diagram| !diagram.show(egui, corner));
+    }
+
+    /// Says whether one was open.
+    pub fn close_diagram(&mut self) -> bool {
+        self.diagram.take().is_some()
+    }
+
+    fn refresh(&mut self, bench: &Workbench) {
+        let started = platform::now();
+        let is_of_other_runs = !self.columns.iter().map(Column::model).eq(bench.scorecards().map(Scorecard::model));
+        if started >= self.refresh_at || is_of_other_runs {
+            self.columns = with_pens(bench).map(|(card, pen)| Column::new(card.verdict(), pen)).collect();
+            self.refresh_outlook(bench);
+            self.refresh_at = started + REFRESH_INTERVAL.max(10.0 * (platform::now() - started));
+        }
+        let deadline = platform::now() + OUTLOOK_BUDGET;
+        // A rule that fails here has nothing to add to the play's own figures.
+        self.outlook.take_if(|(_, outlook)| outlook.advance(&mut || platform::now() < deadline).is_err());
+    }
+
+    fn refresh_outlook(&mut self, bench: &Workbench) {
+        let model = bench.model();
+        // A thousand shots under a script or Rapier would take more than a frame.
+        let is_quick = model.describe().family == Family::Rule && model.script_source().is_none();
+        let setup = LabSetup::around(bench.timeline().play(), bench.built_scene()).filter(|_| is_quick);
+        self.outlook.take_if(|(old, outlook)| Some(*old) != setup || outlook.row().model != *model);
+        if self.outlook.is_none() {
+            self.outlook = setup.and_then(|setup| Some((setup, Assessment::new(&setup, model.clone()).ok()?)));
         }
     }
 }
 
-/// The bounce with the least `score`, of those that have one.
-fn least_by(bench: &Workbench, score: impl Fn(&Scorecard, &Closeup) -> Option<f64>) -> Option<Magnified> {
-    let all =
-        with_pens(bench).flat_map(|(card, pen)| card.recent_bounces.iter().map(move |closeup| (card, pen, closeup)));
-    let scored = all.filter_map(|(card, pen, closeup)| Some((score(card, closeup)?, card, pen, closeup)));
-    let (_, card, pen, closeup) = scored.min_by(|one, other| one.0.total_cmp(&other.0))?;
-    Some(Magnified {
-        model: card.model().clone(),
-        pen,
-        closeup: Closeup::clone(closeup),
-        rapier: closeup.under(&ModelSpec::RAPIER),
-    })
+/// A fault that shows in the arena.
+struct Marker<'a> {
+    report: &'a FaultReport,
+    model: Option<&'a ModelSpec>,
+    pen: Pen,
+    /// From 1 down to 0.
+    life: f64,
 }
 
-fn ringed(bench: &Workbench) -> impl Iterator<Item = &Closeup> {
-    bench.scorecards().take(1).flat_map(|card| card.recent_bounces.iter().rev().take(RINGED).map(AsRef::as_ref))
+impl Marker<'_> {
+    fn explained(self) -> Diagram {
+        let FaultReport { fault, object, closeup, .. } = self.report;
+        let under = self.model.map_or("In the log".into(), |model| format!("Under {model}"));
+        let (tick, missile, meaning) = (fault.tick, fault.missile, fault.kind.meaning());
+        let mut paragraphs = vec![format!("{under}, in tick {tick}, at “{object}”: missile {missile} {meaning}.")];
+        if self.model.is_none_or(|model| model.describe().family == Family::Rule) {
+            paragraphs.push(format!("Remedy: {}.", fault.kind.remedy()));
+        }
+        let bounce = closeup.clone().map(|closeup| (closeup, self.pen));
+        Diagram::new(&format!("Fault: {}", fault.kind), paragraphs, bounce).about(fault.position)
+    }
+}
+
+fn markers(bench: &Workbench) -> impl Iterator<Item = Marker<'_>> {
+    let now = bench.world().time();
+    let all = with_pens(bench).flat_map(move |(card, pen)| {
+        let life = move |report: &FaultReport| (1.0 - (now - report.found_at) / MARKER_LIFE).min(1.0);
+        let reports = card.exhibits.recent_faults.iter();
+        reports.map(move |report| Marker { report, model: card.model(), pen, life: life(report) })
+    });
+    all.filter(|marker| marker.life > 0.0)
+}
+
+/// The newest bounces of the first run, which get a ring to show that they can be picked.
+fn ringed(bench: &Workbench) -> impl Iterator<Item = (&Closeup, Pen)> {
+    let first = with_pens(bench).take(1);
+    first.flat_map(|(card, pen)| card.exhibits.recent_bounces.iter().map(move |closeup| (&**closeup, pen)))
+}
+
+fn magnified((closeup, pen): (&Closeup, Pen)) -> Diagram {
+    Diagram::of_bounce(&format!("The bounce in {}", closeup.place()), closeup.clone(), pen).about(closeup.position())
+}
+
+/// The item with the least `score`, of those that have one.
+fn least_by<T>(items: impl Iterator<Item = T>, score: impl Fn(&T) -> Option<f64>) -> Option<T> {
+    let scored = items.filter_map(|item| Some((score(&item)?, item)));
+    scored.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, item)| item)
 }
 
 fn with_pens(bench: &Workbench) -> impl Iterator<Item = (&Scorecard, Pen)> {
-    bench.scorecards().zip(palette::models(bench.scorecards().map(Scorecard::model)))
+    let mut pens = palette::models(bench.scorecards().filter_map(Scorecard::model)).into_iter();
+    bench.scorecards().map(move |card| (card, card.model().and_then(|_| pens.next()).unwrap_or(LOG_PEN)))
 }

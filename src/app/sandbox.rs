@@ -130,6 +130,7 @@ impl Sandbox {
             match message {
                 Message::News(news) => self.notices.tell(news),
                 Message::DraftFound(id) => self.notices.offer("Your unsaved changes to this file were kept.", id),
+                Message::LogOpened => (self.panel, self.picture.log_paths) = (Some(Panel::Comparison), None),
                 Message::Opened(view) => self.reset_view(view),
             }
         }

@@ -14,6 +14,7 @@ use crate::workbench::{Source, Start};
 const PLAY_EXAMPLES: &str = "\
 Examples:
   carom play wrong-way
+  carom play '#lab'
   carom play my.toml --model my_rule.rhai
   carom play my.toml --trace godot.csv";
 
@@ -52,6 +53,10 @@ pub(super) struct ReplayArgs {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
+    let link = args.scene.as_ref().filter(|path| !path.is_file()).and_then(|path| Link::parse(path.to_str()?));
+    if let Some(lab) = link.as_ref().and_then(Route::to_lab) {
+        return open(lab?);
+    }
     let source =
         args.scene.as_deref().map_or_else(|| Ok(Source::Resume(Box::new(Source::Bundled(gallery::DEMO)))), source)?;
     if let (Source::Bundled(file), None) = (&source, &args.model)

@@ -13,6 +13,14 @@ use crate::draw::palette;
 /// A page being written. Every method that takes text escapes it.
 struct Page(String);
 
+/// To "is it good enough?".
+#[derive(Clone, Copy)]
+enum Answer {
+    Yes,
+    No,
+    Unknown,
+}
+
 impl Page {
     fn new(title: &str, subtitle: &str) -> Self {
         let colors = [
@@ -33,6 +41,18 @@ impl Page {
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n\
              <style>\n:root {{ {colors} }}\n{style}</style>\n<h1>{title}</h1>\n<p class=\"muted\">{subtitle}</p>\n"
         ))
+    }
+
+    /// The coloured box that a page opens with: a headline, its `reasons`, and what the `remedies` are.
+    fn answer(&mut self, answer: Answer, headline: &str, reasons: &[String], remedies: &[String]) {
+        let class = ["good", "faulty", "untested"][answer as usize];
+        self.markup(&format!("<div class=\"answer {class}\"><h2>{}</h2>", escape(headline)));
+        reasons.iter().for_each(|reason| self.paragraph(reason));
+        if !remedies.is_empty() {
+            let items: String = remedies.iter().map(|remedy| format!("<li>{}</li>", escape(remedy))).collect();
+            self.markup(&format!("<h3>The remedy</h3><ul>{items}</ul>"));
+        }
+        self.markup("</div>");
     }
 
     fn heading(&mut self, text: &str) {

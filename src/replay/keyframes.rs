@@ -10,7 +10,10 @@ const FIRST_STRIDE: u64 = 32;
 
 /// Something that goes through a play tick by tick.
 pub(crate) trait Follower: Clone {
-    fn playhead(&self) -> &Playhead;
+    fn tick(&self) -> u64;
+
+    /// How many of the play's actions it has done.
+    fn actions_done(&self) -> usize;
 
     /// A generous guess at the size of a clone.
     fn bytes(&self) -> u64;
@@ -20,15 +23,15 @@ pub(crate) trait Follower: Clone {
 
     /// Does those actions, and makes the tick.
     fn step(&mut self, play: &Play) -> Result<(), SimulationError>;
-
-    fn tick(&self) -> u64 {
-        self.playhead().tick()
-    }
 }
 
 impl Follower for Playhead {
-    fn playhead(&self) -> &Playhead {
-        self
+    fn tick(&self) -> u64 {
+        Playhead::tick(self)
+    }
+
+    fn actions_done(&self) -> usize {
+        self.done
     }
 
     fn bytes(&self) -> u64 {
@@ -106,7 +109,7 @@ impl<F: Follower> Keyframed<F> {
 }
 
 fn is_within(state: &impl Follower, tick: u64, actions: usize) -> bool {
-    state.tick() <= tick && state.playhead().done <= actions
+    state.tick() <= tick && state.actions_done() <= actions
 }
 
 #[cfg(test)]

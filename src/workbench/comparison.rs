@@ -1,102 +1,171 @@
-//! How one model has fared over the whole play so far.
+//! How one model, or a log, has fared over the whole play so far.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::diagnostic::Diagnostic;
 use crate::model::ModelSpec;
 use crate::replay::{Follower, Play, Playhead};
+use crate::scene::Scene;
 use crate::sim::{Action, SimulationError};
-use crate::study::{Closeup, Deviation, Deviations, Fault, Faults, Judge};
+use crate::study::{Closeup, Fault, Findings, Observer, Trace, TraceRun, Verdict};
+use crate::world::World;
 
-/// Missiles that are judged at once. More would cost the window its frame rate and tell nothing new.
-pub(crate) const MAX_JUDGED: usize = 1000;
-const MAX_RECENT_BOUNCES: usize = 300;
+/// Missiles that are judged at once. More would slow the play to a crawl, and tell nothing new.
+pub(crate) const MAX_JUDGED: usize = 10_000;
+const MAX_SAMPLED_BOUNCES: usize = 500;
+const MAX_RECENT_BOUNCES: usize = 12;
 const MAX_RECENT_FAULTS: usize = 100;
 
-/// A run of its own from the start of the play, with a judge beside it.
+/// A run of its own from the start of the play, judged as `carom compare` would judge it.
 #[derive(Clone)]
 pub(crate) struct Scorecard {
-    playhead: Playhead,
-    judge: Judge,
-    pub deviations: Deviations,
-    pub faults: Faults,
-    pub speed_drift: f64,
+    subject: Subject,
+    pub exhibits: Exhibits,
+}
+
+#[derive(Clone)]
+enum Subject {
+    Model(Box<(Playhead, Observer)>),
+    /// `tick` goes on past `last_tick`, where the run stops.
+    Log {
+        run: Box<TraceRun>,
+        tick: u64,
+        last_tick: u64,
+    },
+}
+
+/// The bounces and faults that a user can pick.
+#[derive(Clone, Default)]
+pub(crate) struct Exhibits {
+    /// An even sample of all the bounces: one in two to the power of `halvings`.
+    pub sample: Vec<Arc<Closeup>>,
+    halvings: u32,
+    bounces: u64,
     /// The newest are last.
     pub recent_bounces: VecDeque<Arc<Closeup>>,
-    /// With the time at which each was found.
-    pub recent_faults: VecDeque<(f64, Fault)>,
+    pub recent_faults: VecDeque<Arc<FaultReport>>,
+    /// By angle.
+    pub worst: Option<Arc<Closeup>>,
+}
+
+/// A fault, with what explaining it needs of a world that may be edited afterwards.
+pub(crate) struct FaultReport {
+    pub fault: Fault,
+    pub found_at: f64,
+    pub object: String,
+    /// If it was a bounce.
+    pub closeup: Option<Closeup>,
 }
 
 impl Scorecard {
-    pub(super) fn start(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
-        let (playhead, mut judge) = (Playhead::start_under(play, model)?, Judge::following(MAX_JUDGED));
-        judge.meet(playhead.simulation.world(), &playhead.simulation.missiles());
-        Ok(Self {
-            playhead,
-            judge,
-            deviations: Deviations::default(),
-            faults: Faults::default(),
-            speed_drift: 0.0,
-            recent_bounces: VecDeque::new(),
-            recent_faults: VecDeque::new(),
-        })
+    pub(super) fn of_model(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
+        let playhead = Playhead::start_under(play, model)?;
+        let observer = Observer::new(&playhead.simulation, MAX_JUDGED);
+        Ok(Self { subject: Subject::Model(Box::new((playhead, observer))), exhibits: Exhibits::default() })
     }
 
-    pub fn model(&self) -> &ModelSpec {
-        self.playhead.simulation.model()
+    pub(super) fn of_log(trace: &Trace, scene: &Scene) -> Result<Self, Diagnostic> {
+        let subject = Subject::Log { run: Box::new(trace.start(scene)?), tick: 0, last_tick: trace.last_tick() };
+        Ok(Self { subject, exhibits: Exhibits::default() })
     }
 
-    pub fn time(&self) -> f64 {
-        self.playhead.simulation.world().time()
+    /// `None` for a log.
+    pub fn model(&self) -> Option<&ModelSpec> {
+        self.playhead().map(|playhead| playhead.simulation.model())
     }
 
-    pub fn is_faulty(&self, closeup: &Closeup) -> bool {
-        let key = (closeup.bounce.tick, closeup.bounce.missile);
-        self.recent_faults.iter().any(|(_, fault)| (fault.tick, fault.missile) == key)
+    /// It takes time in proportion to the bounces so far.
+    pub fn verdict(&self) -> Verdict {
+        match &self.subject {
+            Subject::Model(model) => model.1.verdict(model.0.simulation.world()),
+            Subject::Log { run, .. } => run.verdict(),
+        }
+    }
+
+    pub(super) fn playhead(&self) -> Option<&Playhead> {
+        if let Subject::Model(model) = &self.subject { Some(&model.0) } else { None }
     }
 }
 
 impl Follower for Scorecard {
-    fn playhead(&self) -> &Playhead {
-        &self.playhead
+    fn tick(&self) -> u64 {
+        match &self.subject {
+            Subject::Model(model) => model.0.tick(),
+            Subject::Log { tick, .. } => *tick,
+        }
+    }
+
+    fn actions_done(&self) -> usize {
+        self.playhead().map_or(0, |playhead| playhead.done)
     }
 
     fn bytes(&self) -> u64 {
-        const FOR_A_JUDGED_MISSILE: usize = 1000;
-        let judged = MAX_JUDGED.min(self.playhead.simulation.summary().alive as usize);
-        let figures = size_of_val::<[Deviation]>(self.deviations.sample()) + size_of_val(&self.faults.listed[..]);
-        self.playhead.bytes() + (FOR_A_JUDGED_MISSILE * judged + figures) as u64
+        const FIXED: u64 = 256 << 10;
+        const FOR_A_MISSILE: u64 = 1000;
+        const FOR_A_BOUNCE: u64 = 32;
+        let judged = |playhead: &Playhead| playhead.simulation.summary().alive.min(MAX_JUDGED as u64);
+        let run = self.playhead().map_or(0, |playhead| playhead.bytes() + FOR_A_MISSILE * judged(playhead));
+        FIXED + run + FOR_A_BOUNCE * self.exhibits.bounces
     }
 
     fn do_actions(&mut self, play: &Play) -> Result<(), SimulationError> {
-        let before = self.playhead.done;
-        self.playhead.do_actions(play)?;
-        let (actions, simulation) = (&play.actions[before..self.playhead.done], &self.playhead.simulation);
-        if actions.iter().any(|(_, action)| matches!(action, Action::Edit(_))) {
-            // No model is to blame for what an edit drops on its missiles.
-            self.judge = Judge::following(MAX_JUDGED);
-        }
+        let Subject::Model(model) = &mut self.subject else { return Ok(()) };
+        let (before, (playhead, observer)) = (model.0.done, &mut **model);
+        playhead.do_actions(play)?;
+        let actions = &play.actions[before..playhead.done];
         if !actions.is_empty() {
-            self.judge.meet(simulation.world(), &simulation.missiles());
+            observer.resync(&playhead.simulation, actions.iter().any(|(_, action)| matches!(action, Action::Edit(_))));
         }
         Ok(())
     }
 
     fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
         self.do_actions(play)?;
-        self.playhead.step(play)?;
-        let Playhead { simulation, events, .. } = &self.playhead;
-        let (world, findings) = (simulation.world(), self.judge.observe(simulation, events, &simulation.missiles()));
-        self.speed_drift = self.speed_drift.max(findings.speed_drift);
-        for fault in findings.faults {
-            self.faults.push(fault);
-            self.recent_faults.push_back((world.time(), fault));
+        match &mut self.subject {
+            Subject::Model(model) => {
+                let (playhead, observer) = &mut **model;
+                playhead.step(play)?;
+                let findings = observer.observe(&playhead.simulation, &playhead.events);
+                self.exhibits.add(playhead.simulation.world(), &findings);
+            }
+            Subject::Log { run, tick, last_tick } => {
+                *tick += 1;
+                if tick <= last_tick {
+                    let findings = run.step();
+                    self.exhibits.add(run.world(), &findings);
+                }
+            }
         }
-        findings.bounces.iter().for_each(|bounce| self.deviations.push(bounce.error()));
-        let bounces = findings.bounces.into_iter().take(MAX_RECENT_BOUNCES);
-        self.recent_bounces.extend(bounces.map(|bounce| Arc::new(Closeup::new(world, bounce))));
+        Ok(())
+    }
+}
+
+impl Exhibits {
+    fn add(&mut self, world: &World, Findings { bounces, faults, .. }: &Findings) {
+        for (index, bounce) in bounces.iter().enumerate() {
+            let closeup = || Arc::new(Closeup::new(world, bounce.clone()));
+            if self.bounces.is_multiple_of(1 << self.halvings) {
+                self.sample.push(closeup());
+            }
+            if self.sample.len() == MAX_SAMPLED_BOUNCES {
+                (self.sample, self.halvings) = (self.sample.drain(..).step_by(2).collect(), self.halvings + 1);
+            }
+            self.bounces += 1;
+            if self.worst.as_ref().is_none_or(|worst| worst.bounce.error().angle < bounce.error().angle) {
+                self.worst = Some(closeup());
+            }
+            if index + MAX_RECENT_BOUNCES >= bounces.len() {
+                self.recent_bounces.push_back(closeup());
+            }
+        }
+        for &fault in faults.iter().take(MAX_RECENT_FAULTS) {
+            let bounce = bounces.iter().rfind(|it| (it.tick, it.missile) == (fault.tick, fault.missile));
+            let closeup = bounce.filter(|it| it.object == fault.object).map(|it| Closeup::new(world, it.clone()));
+            let object = world.object_name(fault.object).into();
+            self.recent_faults.push_back(Arc::new(FaultReport { fault, found_at: world.time(), object, closeup }));
+        }
         self.recent_bounces.drain(..self.recent_bounces.len().saturating_sub(MAX_RECENT_BOUNCES));
         self.recent_faults.drain(..self.recent_faults.len().saturating_sub(MAX_RECENT_FAULTS));
-        Ok(())
     }
 }

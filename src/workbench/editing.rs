@@ -192,6 +192,7 @@ impl Workbench {
         let inverses = self.work.recording.edit(self.end(), changes)?;
         self.work.document.mark_edited();
         self.errors.remove(&Cause::Run);
+        self.mark_log_stale();
         self.place_is_stale = true;
         Ok(inverses)
     }

@@ -16,10 +16,14 @@ use crate::import::{self, Imported};
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Recorder, Replay};
-use crate::scene::{Edit, Scene, Settings};
+use crate::scene::{Edit, Physics, Scene, Settings};
 use crate::study::{Trace, TraceOptions};
 
-pub(crate) const SCENE_EXTENSION: &str = "toml";
+const SCENE_EXTENSION: &str = "toml";
+const LOG_EXTENSIONS: [&str; 3] = ["csv", "tsv", "jsonl"];
+/// Of every kind of file that opens.
+pub(crate) const EXTENSIONS: &[&str] =
+    &[SCENE_EXTENSION, replay::EXTENSION, "rhai", "csv", "tsv", "jsonl", "svg", "tmx", "tmj", "tscn"];
 
 pub(super) type FileResult<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -108,7 +112,7 @@ impl Workbench {
             work: Work::new(blank, Document::new(Some(Scene::default()), String::new(), None, &*host)),
             previous: None,
             transport: Transport::default(),
-            trace: None,
+            log: None,
             script: None,
             drafts: DraftStore::load(&*host),
             host,
@@ -123,7 +127,7 @@ impl Workbench {
             bench.attempt(|bench| Ok(bench.switch_model(&model)?));
             bench.script = script.map(|path| Watch::new(path, &*bench.host));
         }
-        bench.trace = trace;
+        trace.into_iter().for_each(|trace| bench.open_log(trace));
         bench
     }
 
@@ -178,10 +182,10 @@ impl Workbench {
                     bench.script = path.map(|path| Watch::new(path, &*bench.host));
                     bench.try_rule(&ModelSpec::script(&name, text)?)?;
                 }
-                "csv" | "tsv" => {
-                    bench.trace = Some(Trace::parse(text, &name, TraceOptions::default())?);
+                _ if LOG_EXTENSIONS.contains(&&*extension) => {
+                    let trace = Trace::parse(text, &name, TraceOptions::of(bench.built_scene()))?;
                     bench.restart()?;
-                    bench.tell(format!("{name} flies as a white ghost."));
+                    bench.open_log(trace);
                 }
                 _ if import::Format::of(&file.path, text).is_some() => bench.open_level(&file.path, text)?,
                 _ => bench.open(Source::parse(text, &name, path)?),
@@ -219,12 +223,18 @@ impl Workbench {
         Ok(self.set_ghosts(staging.ghosts)?)
     }
 
-    /// Sets a scene going, under the same model if that can play it.
+    /// Sets a scene going, under the model that it names as its best, unless a script is being followed.
     pub(super) fn open_scene(&mut self, document: Document, scene: Scene) -> FileResult {
-        let recording = self.recording_of(scene)?;
-        self.begin(Work::new(recording, document), 0);
+        let best = scene.best_model.filter(|_| self.script.is_none());
+        let model = match best {
+            None => self.model().clone(),
+            Some(Physics::Trigger | Physics::All) => ModelSpec::TRIGGER,
+            Some(Physics::Swept) => ModelSpec::SWEPT,
+            Some(Physics::Rapier) => ModelSpec::RAPIER,
+        };
+        self.begin(Work::new(recording_of(scene, model)?, document), 0);
         self.note_recent();
-        Ok(())
+        Ok(self.set_ghosts(best == Some(Physics::All))?)
     }
 
     fn open_replay(&mut self, replay: Replay) -> FileResult {
@@ -242,11 +252,6 @@ impl Workbench {
         Ok(self.set_ghosts(ghosts.unwrap_or(self.has_ghosts()))?)
     }
 
-    fn recording_of(&self, scene: Scene) -> FileResult<Recording> {
-        let model = Some(self.model().clone()).filter(|model| suits(model, &scene));
-        Ok(Recording::of(Play::new(scene, model.unwrap_or(ModelSpec::SWEPT), 0))?)
-    }
-
     /// Turns to other work, at `tick`. The present work is kept for [`restore_previous`](Self::restore_previous).
     fn begin(&mut self, work: Work, tick: u64) {
         self.finish_step();
@@ -255,7 +260,7 @@ impl Workbench {
         if left.document.has_changes() || left.recording.is_worth_keeping() {
             self.previous = Some(Box::new((left, self.tick())));
         }
-        (self.transport, self.trace) = (Transport::default(), None);
+        (self.transport, self.log) = (Transport::default(), None);
         self.follow_recording(tick);
         let staging = self.work.document.bundled.map(|bundled| &bundled.staging);
         let (exposure, heat) = staging.map_or((false, false), |staging| (staging.exposure, staging.heat));
@@ -400,7 +405,7 @@ impl Workbench {
         self.update_draft();
         self.work.document.text = text;
         if self.work.document.saved.as_ref() != Some(&scene) {
-            let recording = self.recording_of(scene.clone())?;
+            let recording = recording_of(scene.clone(), self.model().clone())?;
             let undo = if self.has_changes() { " Undo brings back your unsaved changes." } else { "" };
             self.tell(format!("Reloaded {name}.{undo}"));
             // The draft stays in the store, as the only lasting copy of those changes.
@@ -520,6 +525,12 @@ impl Workbench {
             });
         }
     }
+}
+
+/// An empty play of `scene` under `model` or, if that cannot fly it in a window, under the exact one.
+fn recording_of(scene: Scene, model: ModelSpec) -> FileResult<Recording> {
+    let model = if suits(&model, &scene) { model } else { ModelSpec::SWEPT };
+    Ok(Recording::of(Play::new(scene, model, 0))?)
 }
 
 /// `path`, or if that is taken the first of `name-2`, `name-3` and so on that is not.

@@ -106,6 +106,7 @@ fn deed(event: &Record) -> String {
         EventKind::Enter => "enters",
         EventKind::Leave | EventKind::Exit => "leaves",
         EventKind::Absorb => "is absorbed by",
+        EventKind::Break => "breaks",
         other => return format!("has a “{}” event at “{}”", other.name(), event.object),
     };
     format!("{verb} “{}”", event.object)

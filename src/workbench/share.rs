@@ -81,9 +81,7 @@ impl Workbench {
             ("compare", view.compare),
         ];
         let shown: Vec<_> = shown.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
-        if !shown.is_empty() {
-            link.set("show", shown.join(","));
-        }
+        link.set("show", if shown.is_empty() { "none".into() } else { shown.join(",") });
         if self.speed() != 1.0 {
             link.set("speed", self.speed());
         }

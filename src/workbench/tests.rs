@@ -1,5 +1,6 @@
 //! The workbench driven as a window would drive it.
 
+mod comparison;
 mod editing;
 mod files;
 mod nothing_is_lost;

@@ -41,6 +41,7 @@ pub(super) struct Transport {
     pub speed: f64,
 
     ghosts: Option<Vec<Keyframed<Playhead>>>,
+    /// The log's comes first, and then one for each run.
     scorecards: Option<Vec<Keyframed<Scorecard>>>,
     /// The runs that have jumped since the viewer last heard.
     jumped: Vec<usize>,
@@ -106,8 +107,19 @@ impl Transport {
         self.deal_scorecards(play)
     }
 
+    pub fn is_judging(&self) -> bool {
+        self.scorecards.is_some()
+    }
+
+    pub fn set_log_scorecard(&mut self, scorecard: Option<Scorecard>) {
+        if let Some(scorecards) = &mut self.scorecards {
+            scorecards.retain(|scorecard| scorecard.head.model().is_some());
+            scorecards.splice(..0, scorecard.map(Keyframed::new));
+        }
+    }
+
     pub fn set_judging(&mut self, on: bool, recording: &Recording) -> Result<(), SimulationError> {
-        if on == self.scorecards.is_some() {
+        if on == self.is_judging() {
             return Ok(());
         }
         self.scorecards = on.then(Vec::new);
@@ -118,11 +130,12 @@ impl Transport {
     fn deal_scorecards(&mut self, play: &Play) -> Result<(), SimulationError> {
         let Some(mut old) = self.scorecards.take() else { return Ok(()) };
         let models = std::iter::once(&play.model).chain(self.ghosts().map(Simulation::model));
-        let deal = |model| match old.iter().position(|scorecard| scorecard.head.model() == model) {
+        let log = old.iter().position(|scorecard| scorecard.head.model().is_none()).map(|index| Ok(old.remove(index)));
+        let deal = |model| match old.iter().position(|scorecard| scorecard.head.model() == Some(model)) {
             Some(index) => Ok(old.swap_remove(index)),
-            None => Scorecard::start(play, model).map(Keyframed::new),
+            None => Scorecard::of_model(play, model).map(Keyframed::new),
         };
-        self.scorecards = Some(models.map(deal).collect::<Result<_, _>>()?);
+        self.scorecards = Some(log.into_iter().chain(models.map(deal)).collect::<Result<_, _>>()?);
         Ok(())
     }
 

@@ -25,6 +25,7 @@ unsafe extern "C" {
     safe fn carom_copy(text: JsObject);
     safe fn carom_alert(text: JsObject);
     safe fn carom_address() -> JsObject;
+    safe fn carom_show_address(fragment: JsObject);
 }
 
 fn text_of(object: JsObject) -> Option<String> {
@@ -81,6 +82,11 @@ pub(crate) fn read(path: &Path) -> OpenedFile {
 /// This page's address, with whatever follows its `#`.
 pub(crate) fn page_address() -> String {
     text_of(carom_address()).unwrap_or_default()
+}
+
+/// Puts `fragment`, with its `#`, at the end of the page's address. An empty one puts back the sandbox's.
+pub(in crate::app) fn show_in_address_bar(fragment: &str) {
+    carom_show_address(JsObject::string(fragment));
 }
 
 /// Tells the user something before there is a window to say it in.

@@ -58,6 +58,9 @@ pub(crate) fn page_address() -> String {
     env::var("CAROM_WEB_URL").unwrap_or_default()
 }
 
+/// A desktop has none.
+pub(in crate::app) fn show_in_address_bar(_fragment: &str) {}
+
 /// The files that have been dropped on the window since the last frame.
 pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
     let dropped = macroquad::input::get_dropped_files().into_iter();

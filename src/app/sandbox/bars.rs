@@ -19,7 +19,9 @@ use crate::workbench::{MAX_SPEED, MIN_SPEED};
 const MENU_WIDTH: f32 = 210.0;
 const MARGIN: f32 = 6.0;
 /// Narrower than this, the top bar leaves to its menus what it has no room for.
-const ROOMY: f32 = 860.0;
+const ROOMY: f32 = 900.0;
+/// With this much of the top bar left, the lab's button asks its question.
+const WORDY: f32 = 800.0;
 
 fn bar_frame(egui: &Context) -> Frame {
     Frame::side_top_panel(&egui.style()).inner_margin(vec2(MARGIN, 4.0))
@@ -47,6 +49,7 @@ impl Sandbox {
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     self.play_buttons(ui);
+                    self.lab_button(ui);
                     if roomy {
                         self.text_button(ui, sheet(Sheet::Help));
                         ui.separator();
@@ -120,6 +123,13 @@ impl Sandbox {
         let text = RichText::new(command.name()).color(color32(palette::BACKDROP));
         let button = Button::new(text).fill(color32(palette::ACCENT)).min_size(vec2(64.0, 0.0));
         self.control(command, ui.add(button));
+        ui.add_space(MARGIN);
+    }
+
+    fn lab_button(&mut self, ui: &mut Ui) {
+        let words = if ui.available_width() > WORDY { "Is my bounce good enough?" } else { Command::Lab.name() };
+        let button = Button::new(RichText::new(words).color(color32(palette::SKY)));
+        self.control(Command::Lab, ui.add(button.fill(color32(palette::PANEL.mixed(palette::SKY, 0.16)))));
         ui.add_space(MARGIN);
     }
 

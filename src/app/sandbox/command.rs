@@ -15,6 +15,7 @@ pub(super) enum Command {
     Escape,
     FinishLine,
     Games,
+    Lab,
     TestPlay,
 }
 
@@ -147,6 +148,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::Key3, Run(Rapier), "rapier", "The Rapier physics engine, set up fairly."),
                 plain(Key::H, Toggle(Show::Ghosts), "Ghosts", "Fly the same shots under the other models too."),
                 plain(Key::C, panel(Panel::Comparison), "Compare", "Judge every bounce against the exact one."),
+                plain(Key::X, Lab, "Lab", "Is your bounce good enough? Four numbers give the answer."),
                 plain(Key::K, File(SaveReplay), "Keep a replay", "Save the play so far as a replay file."),
             ],
         ),
@@ -202,12 +204,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
             &[
                 plain(Key::B, sheet(Sheet::Gallery), "Gallery", "Browse the bundled scenes."),
                 chord(Key::N, File(New), "New", "Start an empty scene."),
-                chord(
-                    Key::O,
-                    File(Open),
-                    "Open…",
-                    "A scene, replay, .rhai rule or .csv trace, or an SVG, Tiled or Godot level.",
-                ),
+                chord(Key::O, File(Open), "Open…", "A scene, replay, rule, log, or an SVG, Tiled or Godot level."),
                 chord(Key::S, File(Save), "Save", "Write the scene to its file."),
                 shifted(chord(Key::S, File(SaveAs), "Save as…", "Write the scene to another file.")),
                 plain(Key::U, File(Restore), "Restore work", "Go back to the work that you last left."),

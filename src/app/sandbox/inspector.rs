@@ -13,7 +13,7 @@ use crate::scene::{Choice, Item};
 use crate::workbench::ItemId;
 
 const MARGIN: f32 = 12.0;
-const COMPARISON_WIDTH: f32 = 320.0;
+const COMPARISON_WIDTH: f32 = 350.0;
 /// What a card's frame, title and buttons take of the height.
 const CARD_TRIM: f32 = 130.0;
 
@@ -30,8 +30,8 @@ impl Sandbox {
                 Panel::Settings => self.settings_fields(&mut Form { ui }),
                 Panel::Meshes => self.meshes.fields(&mut Form { ui }),
                 Panel::Comparison => {
-                    if let Some(rate) = self.comparison.panel(ui, &self.bench) {
-                        self.send(|bench| bench.set_tick_rate(rate));
+                    if let Some(request) = self.comparison.panel(ui, &self.bench) {
+                        self.grant(request);
                     }
                 }
             });

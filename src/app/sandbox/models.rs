@@ -3,7 +3,7 @@
 use egui::{Button, Response, RichText, Shape, Ui, pos2};
 
 use super::Sandbox;
-use super::command::{Command, FileCommand, RunCommand};
+use super::command::{Command, FileCommand, Panel, RunCommand};
 use super::form::{check_box, muted};
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
@@ -50,20 +50,21 @@ impl Sandbox {
                 .for_each(|(choice, command)| self.model_button(ui, choice, command));
             ui.separator();
         }
-        for plain in ModelSpec::BUILT_IN {
-            let shown = if plain.base_name() == model.base_name() { model.clone() } else { plain };
-            if let Some(changed) = switches(ui, &shown) {
-                self.send(|bench| bench.choose_model(&changed));
+        if self.panel == Some(Panel::Comparison) {
+            // A longer menu would cover the figures that its switches change.
+            ui.label(muted("The switches are in the panel."));
+        } else {
+            for plain in ModelSpec::BUILT_IN {
+                let shown = if plain.base_name() == model.base_name() { model.clone() } else { plain };
+                if let Some(changed) = switches(ui, &shown) {
+                    self.send(|bench| bench.choose_model(&changed));
+                }
             }
         }
         let tip = "Open a .rhai script. It reloads whenever you save it.";
         if ui.button("Your own rule…").on_hover_text(tip).clicked() {
             self.asked.push(Command::File(FileCommand::Open));
             ui.close_menu();
-        }
-        if self.bench.trace().is_some() && ui.button("Close the trace").on_hover_text("Stop flying the log.").clicked()
-        {
-            self.bench.close_trace();
         }
     }
 }

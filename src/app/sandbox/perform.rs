@@ -7,13 +7,14 @@ use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet
 use super::drafts::DraftSheet;
 use super::pointer::Gesture;
 use super::tool::Tool;
+use crate::app::comparison::Request;
 use crate::app::{Frame, Route, platform};
 use crate::editor::{Ending, ItemIndex, Sketch, Snap};
+use crate::lab::LabSetup;
 use crate::link::Link;
 use crate::model::ModelSpec;
-use crate::replay;
 use crate::scene::Scene;
-use crate::workbench::{Refusal, SCENE_EXTENSION, Source, ViewSettings, Workbench};
+use crate::workbench::{EXTENSIONS, Refusal, Source, ViewSettings, Workbench};
 
 impl Sandbox {
     pub(super) fn perform(&mut self, command: Command, frame: &mut Frame<'_>) {
@@ -44,6 +45,7 @@ impl Sandbox {
             }
             Command::Fit => self.view.show(None),
             Command::Escape => self.escape(),
+            Command::Lab => self.open_lab(LabSetup::default()),
             Command::Games => self.leaving = Some(Route::Menu),
             Command::TestPlay if self.bench.built_scene().goal.is_some() => {
                 self.leaving = Some(Route::TestPlay(Box::new(self.bench.built_scene().clone())));
@@ -53,6 +55,24 @@ impl Sandbox {
                 self.notices.refuse("This scene has no goal yet: switch on “Puzzle level”.");
             }
         }
+    }
+
+    /// Carries out what is asked for in the comparison's panel.
+    pub(super) fn grant(&mut self, request: Request) {
+        match request {
+            Request::TickRate(rate) => self.send(|bench| bench.set_tick_rate(rate)),
+            Request::Model(model) => self.send(|bench| bench.adjust_model(&model)),
+            Request::LogOptions(options) => self.bench.set_log_options(options),
+            Request::CloseLog => self.bench.close_log(),
+            Request::Lab => {
+                let setup = LabSetup::around(self.bench.timeline().play(), self.bench.built_scene());
+                self.open_lab(setup.unwrap_or_default());
+            }
+        }
+    }
+
+    fn open_lab(&mut self, setup: LabSetup) {
+        self.leaving = Some(Route::Lab { setup: Box::new(setup), is_alone: false });
     }
 
     /// What a drag has hold of must not be deleted, undone, wound back or swapped from under it.
@@ -94,17 +114,7 @@ impl Sandbox {
     fn perform_file(&mut self, command: FileCommand, frame: &mut Frame<'_>) {
         match (command, self.bench.path().map(ToOwned::to_owned)) {
             (FileCommand::New, _) => self.bench.open(Source::unsaved(Scene::default())),
-            (FileCommand::Open, _) => frame.ask_to_open(&[
-                SCENE_EXTENSION,
-                replay::EXTENSION,
-                "rhai",
-                "csv",
-                "tsv",
-                "svg",
-                "tmx",
-                "tmj",
-                "tscn",
-            ]),
+            (FileCommand::Open, _) => frame.ask_to_open(EXTENSIONS),
             (FileCommand::Save, Some(path)) => self.bench.save_to(&path),
             (FileCommand::Save | FileCommand::SaveAs, _) => frame.ask_to_save(&self.bench.suggested_path()),
             (FileCommand::SaveReplay, _) => self.bench.save_replay(),
@@ -152,7 +162,7 @@ impl Sandbox {
         let clip = Scene::from_toml(text, "clipboard");
         // To TOML, a link with no page before its `#` is a comment.
         let has_items = clip.as_ref().is_ok_and(|clip| ItemIndex::all(clip).next().is_some());
-        if Link::parse(text).is_some_and(|link| !has_items && self.bench.open_link(&link)) {
+        if Link::parse(text).is_some_and(|link| !has_items && self.follow(&link)) {
             return Ok(());
         }
         let point = if self.hovering { self.target() } else { self.view.camera.center };
@@ -161,6 +171,16 @@ impl Sandbox {
             Err(error) => self.notices.refuse(format!("The clipboard holds no part of a scene: {}", error.problem())),
         }
         Ok(())
+    }
+
+    /// Opens what a link leads to, and says whether it leads to anything.
+    fn follow(&mut self, link: &Link) -> bool {
+        match LabSetup::from_link(link) {
+            Some(Ok(setup)) => self.open_lab(setup),
+            Some(Err(error)) => self.notices.refuse(format!("That link is broken: {}.", error.problem())),
+            None => return self.bench.open_link(link),
+        }
+        true
     }
 
     fn toggle(&mut self, toggle: Toggle) {
@@ -192,7 +212,7 @@ impl Sandbox {
             (self.tool, self.sketch) = (Tool::Shoot, Sketch::default());
         } else if self.bench.has_selection() {
             self.bench.deselect();
-        } else if !self.bench.dismiss_error() {
+        } else if !self.comparison.close_diagram() && !self.bench.dismiss_error() {
             self.panel = None;
         }
     }

@@ -1,13 +1,16 @@
 //! The workbench's runs as they are seen: trails, ghosts, a log, and where a replay differs.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 use super::meshes::Meshes;
 use super::tool::Tool;
+use crate::app::comparison::LOG_PEN;
 use crate::draw::{Canvas, Dash, Look, Pen, Stage, Trails, palette};
 use crate::model::ModelSpec;
 use crate::sim::Simulation;
-use crate::study::Trace;
+use crate::study::{Trace, TraceOptions};
 use crate::workbench::{Mismatch, Viewer, Workbench};
 use crate::world::{Event, World};
 
@@ -18,6 +21,8 @@ const MEASURED_TRAIL_SECONDS: f64 = 4.0;
 pub(super) struct Picture {
     pub stage: Stage,
     ghost_trails: [Trails; ModelSpec::BUILT_IN.len()],
+    /// The log's whole paths, which show how it lines up even while none of its missiles is flying.
+    pub log_paths: Option<(TraceOptions, Vec<Vec<DVec2>>)>,
 }
 
 impl Viewer for Picture {
@@ -43,7 +48,12 @@ impl Picture {
         look.trail_seconds = if measuring { MEASURED_TRAIL_SECONDS } else { Look::default().trail_seconds };
         look.floor = meshes.map(|meshes| meshes.floor);
         look.wireframe = meshes.is_some_and(|meshes| meshes.wireframe);
-        look.compared = bench.has_ghosts() || bench.trace().is_some();
+        look.compared = bench.has_ghosts() || bench.log().is_some();
+        let trace = bench.log().map(|log| &log.trace);
+        self.log_paths.take_if(|(options, _)| trace.map(Trace::options) != Some(*options));
+        if self.log_paths.is_none() {
+            self.log_paths = trace.map(|trace| (trace.options(), paths(trace)));
+        }
     }
 
     pub fn draw_floor(&mut self, canvas: &mut Canvas, bench: &Workbench) {
@@ -60,8 +70,11 @@ impl Picture {
                 trails.draw_ghost(canvas, ghost, between, palette::model(ghost.model()));
             }
         }
-        if let Some(trace) = bench.trace() {
-            draw_trace(canvas, trace, lead.world(), between);
+        for path in self.log_paths.iter().flat_map(|(_, paths)| paths) {
+            canvas.polyline(path.iter().copied(), Pen::new(LOG_PEN.color.faded(0.3), 1.0));
+        }
+        if let Some(log) = bench.log() {
+            draw_trace(canvas, &log.trace, lead.world(), between);
         }
         self.stage.draw_missiles(canvas, lead, between);
         if let Some(mismatch) = bench.mismatch() {
@@ -70,9 +83,18 @@ impl Picture {
     }
 }
 
+/// Each missile's path through the first rows of a log.
+fn paths(trace: &Trace) -> Vec<Vec<DVec2>> {
+    const MAX_ROWS: usize = 10_000;
+    let mut paths: BTreeMap<u32, Vec<DVec2>> = BTreeMap::new();
+    for sample in trace.samples().iter().take(MAX_ROWS) {
+        paths.entry(sample.missile).or_default().push(sample.position);
+    }
+    paths.into_values().collect()
+}
+
 /// Draws another engine's log as it is `between` (0 to 1) of the way through the last tick of `world`.
 fn draw_trace(canvas: &mut Canvas, trace: &Trace, world: &World, between: f64) {
-    const PEN: Pen = Pen::new(palette::TEXT, 1.5).dashed(Dash::Mixed);
     const TRAIL_TICKS: u64 = 45;
     const MAX_SHOWN: usize = 2000;
     /// In points.
@@ -85,8 +107,8 @@ fn draw_trace(canvas: &mut Canvas, trace: &Trace, world: &World, between: f64) {
             Some((samples[index].position, 1.0 - age as f64 / TRAIL_TICKS as f64))
         };
         let head: DVec2 = earlier(1).map_or(sample.position, |(last, _)| last.lerp(sample.position, between));
-        canvas.fading_line([(head, 1.0)].into_iter().chain((1..TRAIL_TICKS).map_while(earlier)), 0.0, PEN);
-        canvas.circle(head, sample.radius.max(canvas.camera().units(MIN_RADIUS)), PEN.dashed(Dash::Solid));
+        canvas.fading_line([(head, 1.0)].into_iter().chain((1..TRAIL_TICKS).map_while(earlier)), 0.0, LOG_PEN);
+        canvas.circle(head, sample.radius.max(canvas.camera().units(MIN_RADIUS)), LOG_PEN.dashed(Dash::Solid));
     }
 }
 

@@ -16,7 +16,12 @@ const COLDEST: f64 = 0.3;
 
 fn chart(width: f64, height: f64, label: &str, body: &str) -> String {
     let label = escape(label);
-    format!("<svg class=\"chart\" viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{label}\">{body}</svg>")
+    // A wide one scrolls before its figures shrink past reading.
+    let style = format!("min-width: {:.0}px", 0.85 * width);
+    format!(
+        "<div class=\"scroll\"><svg class=\"chart\" viewBox=\"0 0 {width} {height}\" style=\"{style}\" role=\"img\" \
+         aria-label=\"{label}\">{body}</svg></div>"
+    )
 }
 
 fn text(x: f64, y: f64, attributes: &str, text: &str) -> String {

@@ -2,14 +2,16 @@
 
 use glam::DVec2;
 
-use super::{Page, chart};
+use super::{Answer, Page, chart};
 use crate::draw::palette::{self, LayerColors};
 use crate::draw::{Aabb, Camera, Canvas, Dash, Pen, evidence, scenery};
 use crate::export::markup::escape;
 use crate::export::picture;
-use crate::study::{Comparison, FaultKind, SweepResult, Verdict, figure};
+use crate::study::{Comparison, FaultKind, Standing, SweepResult, Verdict, figure};
 
-const OVERLAY_WIDTH: f64 = 1080.0;
+/// The paths are drawn for a wide screen and again for a phone, on which the first would shrink to hairlines.
+const OVERLAY_WIDTHS: [(&str, f64); 2] = [("wide", 1080.0), ("narrow", 360.0)];
+const MAX_OVERLAY_HEIGHT: f64 = 720.0;
 /// Faults of each model that are listed, and marked on the paths.
 const LISTED: usize = 200;
 const MARKED: usize = 60;
@@ -21,7 +23,8 @@ pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult
     let models = with_pens(comparison.verdicts());
     let mut page = Page::new(&format!("{}: reflection models compared", setup.scene.name), &comparison.terms());
 
-    page.heading("Verdict");
+    answer(&mut page, comparison);
+    page.heading("Each model");
     models.iter().for_each(|&(verdict, pen)| page.markup(&verdict_card(comparison, verdict, pen)));
     comparison.distances_from_rapier().for_each(|sentence| page.paragraph(&sentence));
     if let Some(travel) = comparison.travel().map(figure::error) {
@@ -44,12 +47,39 @@ pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult
     page.finish()
 }
 
+/// Whether the first rule on trial, or failing that the first model, will do.
+fn answer(page: &mut Page, comparison: &Comparison) {
+    let (verdicts, setup) = (comparison.verdicts(), &comparison.setup);
+    let Some(verdict) = verdicts.iter().find(|verdict| verdict.is_rule()).or(verdicts.first()) else { return };
+    let (name, standing) =
+        (verdict.model.as_ref().map_or("the log", |_| &verdict.name), verdict.standing(setup.tolerance));
+    let (answer, headline) = match standing {
+        Standing::Good => (Answer::Yes, format!("Yes: {name} is good enough in this scene.")),
+        Standing::Untested => (Answer::Unknown, format!("No answer: {name} made no bounce that could be judged.")),
+        Standing::Rough | Standing::Faulty => (Answer::No, format!("No: {name} is not good enough in this scene.")),
+    };
+    let mut remedies = Vec::new();
+    if verdict.is_rule() {
+        remedies.extend(verdict.faults.kinds().map(|(kind, _)| format!("For {kind}: {}.", kind.remedy())));
+        if verdict.angle_error().is_some_and(|error| error.p95 > setup.tolerance) {
+            remedies.push("For the angles: take the normal from where the path met the surface (+normal).".into());
+        }
+    }
+    page.answer(answer, &headline, &[verdict.summary(&setup.reference)], &remedies);
+    page.aside(&format!(
+        "Good enough: no fault, and 95% of bounces within {}° of what {} makes of the same approach.",
+        setup.tolerance, setup.reference
+    ));
+}
+
 /// The overlaid paths, the worst bounces and the histograms.
 pub(super) fn evidence(page: &mut Page, comparison: &Comparison, about_paths: &str) {
     let models = with_pens(comparison.verdicts());
     page.heading("Paths");
     page.aside(about_paths);
-    page.markup(&overlay(comparison, &models));
+    for (class, width) in OVERLAY_WIDTHS {
+        page.markup(&format!("<div class=\"{class}\">{}</div>", overlay(comparison, &models, width)));
+    }
     page.markup(&key(&models));
     closeups(page, &models);
 
@@ -84,10 +114,10 @@ fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String 
     )
 }
 
-fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)]) -> String {
+fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)], width: f64) -> String {
     let scene = &comparison.setup.scene;
-    let height = OVERLAY_WIDTH * (scene.arena.size.y / scene.arena.size.x).clamp(0.25, 0.7);
-    let viewport = Aabb::of_size(DVec2::new(OVERLAY_WIDTH, height.round()));
+    let height = (width * scene.arena.size.y / scene.arena.size.x).clamp(0.25 * width, MAX_OVERLAY_HEIGHT);
+    let viewport = Aabb::of_size(DVec2::new(width, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
     let layers = LayerColors::of(scene);
     canvas.fill(scene.arena.bounds().corners(), palette::FLOOR);

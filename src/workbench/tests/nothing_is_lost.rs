@@ -6,7 +6,6 @@ use std::path::Path;
 use proptest::sample::{Index, select};
 
 use super::*;
-use crate::replay::Follower;
 use crate::scene::Item;
 
 const FILE: &str = "/scene.toml";
@@ -102,7 +101,7 @@ fn built_items(bench: &Workbench) -> BTreeMap<ItemId, Item> {
 
 /// Every run is where running the play from its start puts it, and the ids on show are those of the items on show.
 fn check_runs(bench: &Workbench) {
-    let judged = bench.scorecards().map(|card| &card.playhead().simulation);
+    let judged = bench.scorecards().map(|card| &card.playhead().unwrap().simulation);
     for run in [bench.simulation()].into_iter().chain(bench.ghosts()).chain(judged) {
         let mut fresh = bench.timeline().under(run.model()).unwrap();
         fresh.seek(bench.tick()).unwrap();

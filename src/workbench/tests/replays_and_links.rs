@@ -88,3 +88,15 @@ fn a_link_can_name_a_bundled_scene_and_a_bad_field_is_refused() {
         assert!(error.contains(field.split('=').next().unwrap()), "{error}");
     }
 }
+
+#[test]
+fn a_scene_opens_under_its_best_model_unless_a_link_says_otherwise() {
+    let opened = |best: &str| bench_with(Scene::from_toml(&format!("best_model = '{best}'"), "a").unwrap());
+    assert_eq!((opened("rapier").model(), opened("rapier").has_ghosts()), (&ModelSpec::RAPIER, false));
+    let mut sender = opened("all");
+    assert!(sender.has_ghosts());
+    sender.choose_model(&ModelSpec::SWEPT).unwrap();
+    sender.set_ghosts(false).unwrap();
+    let friend = following(&sender.link(ViewSettings::default()).address("")).unwrap();
+    assert_eq!((friend.model(), friend.has_ghosts()), (&ModelSpec::SWEPT, false));
+}

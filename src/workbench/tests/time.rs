@@ -1,9 +1,8 @@
 //! Seeking, switching models, and acting in the past.
 
 use super::*;
-use crate::replay::{Follower, Replay};
+use crate::replay::Replay;
 use crate::scene::Settings;
-use crate::study::compare;
 
 /// A replay with shots at ticks 0 and 60, and 120 ticks in all.
 fn two_shot_replay() -> Replay {
@@ -203,19 +202,6 @@ fn a_restart_can_be_undone() {
     assert_eq!((bench.shots(), bench.end()), (0, 0));
     bench.undo().unwrap();
     assert_eq!((bench.play(), bench.tick()), (&replay.play, 90));
-}
-
-#[test]
-fn the_scorecard_is_of_the_whole_play_up_to_the_tick_shown() {
-    let scene = gallery::DEMO.scene();
-    let mut bench = bench_with(scene.clone());
-    bench.run_for(300);
-    bench.set_judging(true).unwrap();
-    for tick in [300, 299, 100, 250] {
-        bench.scrub_to(tick);
-        let (card, whole) = (bench.scorecards().next().unwrap(), compare(&scene, &[ModelSpec::TRIGGER], tick).unwrap());
-        assert_eq!((card.tick(), card.deviations.spread(|it| it.angle)), (tick, whole.verdicts()[0].angle_error()));
-    }
 }
 
 #[test]

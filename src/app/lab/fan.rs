@@ -1,0 +1,107 @@
+//! The fan of shots under the rule, beside the exact one, tick by tick.
+
+use egui::{CursorIcon, Response, Sense, Slider, Ui, vec2};
+use glam::DVec2;
+
+use crate::app::hud::text;
+use crate::app::{painter, screen};
+use crate::draw::{Aabb, Camera, Canvas, Color, Dash, Pen, palette};
+use crate::lab::{FanShot, Lab, ShotResult};
+
+/// Real seconds in which the fan is played, whatever its number of ticks.
+const LOOP_SECONDS: f64 = 4.0;
+const MAX_HEIGHT: f32 = 300.0;
+/// Dots that would be closer than this many points are left out.
+const MIN_DOT_GAP: f64 = 4.0;
+
+#[derive(Default)]
+pub(super) struct FanView {
+    /// How far through the fan's ticks it is, from 0 to 1.
+    phase: f64,
+    /// `None` until the user has said.
+    paused: Option<bool>,
+}
+
+impl FanView {
+    pub fn advance(&mut self, seconds: f64, reduced_motion: bool) {
+        if !*self.paused.get_or_insert(reduced_motion) {
+            self.phase = (self.phase + seconds / LOOP_SECONDS).fract();
+        }
+    }
+
+    pub fn show_rule(&self, ui: &mut Ui, lab: &Lab) -> Response {
+        ui.label(text("Your rule", 15.0, palette::TEXT));
+        let color = |shot: &FanShot| result_color(shot.result);
+        self.picture(ui, lab, &lab.fan.rule, color).on_hover_cursor(CursorIcon::ZoomIn)
+    }
+
+    pub fn show_exact(&self, ui: &mut Ui, lab: &Lab) {
+        ui.label(text("The exact bounce", 15.0, palette::TEXT));
+        self.picture(ui, lab, &lab.fan.exact, |_| palette::SKY);
+    }
+
+    /// Play and pause, the tick, and the key to the colours.
+    pub fn controls(&mut self, ui: &mut Ui, lab: &Lab) {
+        let paused = self.paused.unwrap_or(false);
+        if ui.button(if paused { "⏵" } else { "⏸" }).on_hover_text("Play or pause").clicked() {
+            self.paused = Some(!paused);
+        }
+        let mut tick = self.tick(lab);
+        if ui.add(Slider::new(&mut tick, 0..=lab.fan.ticks).show_value(false)).changed() {
+            (self.phase, self.paused) = ((tick as f64 + 0.5) / (lab.fan.ticks + 1) as f64, Some(true));
+        }
+        ui.label(text(format!("tick {tick:<3}"), 12.5, palette::MUTED).monospace());
+        let tolerance = lab.setup.tolerance;
+        for (result, meaning) in [
+            (ShotResult::WithinTolerance, format!("within {tolerance}°")),
+            (ShotResult::Off, "further off".into()),
+            (ShotResult::Fault, "missed or wrong way".into()),
+        ] {
+            ui.add(egui::Label::new(text(format!("● {meaning}"), 13.0, result_color(result))).extend());
+        }
+    }
+
+    fn tick(&self, lab: &Lab) -> usize {
+        ((self.phase * (lab.fan.ticks + 1) as f64) as usize).min(lab.fan.ticks)
+    }
+
+    fn picture(&self, ui: &mut Ui, lab: &Lab, shots: &[FanShot], color: impl Fn(&FanShot) -> Color) -> Response {
+        let (setup, width) = (&lab.setup, ui.available_width());
+        let (rect, response) = ui.allocate_exact_size(vec2(width, width.min(MAX_HEIGHT)), Sense::click());
+        let shown = Aabb::centered(DVec2::X * -0.3 * lab.fan.extent, DVec2::splat(1.8 * lab.fan.extent));
+        let mut canvas = Canvas::new(Camera::fitting(shown, screen::bounds(rect)));
+        let point = canvas.camera().units(1.0);
+        ui.painter().rect_filled(rect, 8.0, crate::app::style::color32(palette::FLOOR));
+        canvas.disc(DVec2::ZERO, setup.shield_radius, palette::BODY);
+        canvas.circle(DVec2::ZERO, setup.shield_radius, Pen::new(palette::RIM, 1.5));
+        // A bullet's centre is on this circle as it touches.
+        let touching = Pen::new(palette::EDGE, 1.0).dashed(Dash::Dotted);
+        canvas.circle(DVec2::ZERO, setup.shield_radius + setup.bullet_radius, touching);
+
+        let has_dots = setup.speed / setup.tick_rate >= MIN_DOT_GAP * point;
+        let tick = self.tick(lab);
+        for shot in shots {
+            let (color, last) = (color(shot), shot.positions.len() - 1);
+            let (turn_tick, turn) = shot.bounce.map_or((0, shot.positions[0]), |(tick, event)| (tick, event.position));
+            let (before, after) = shot.positions.split_at(turn_tick.min(last));
+            canvas.polyline(before.iter().copied().chain([turn]), Pen::new(palette::EDGE.faded(0.7), 1.0));
+            canvas.polyline([turn].into_iter().chain(after.iter().copied()), Pen::new(color.faded(0.85), 1.5));
+            if has_dots {
+                before.iter().for_each(|&at| canvas.disc(at, 1.4 * point, palette::EDGE));
+                after.iter().for_each(|&at| canvas.disc(at, 1.8 * point, color));
+            }
+            let head = if tick < turn_tick { palette::TEXT } else { color };
+            canvas.disc(shot.positions[tick.min(last)], setup.bullet_radius.max(2.5 * point), head.faded(0.9));
+        }
+        painter::embed(ui, &canvas);
+        response
+    }
+}
+
+fn result_color(result: ShotResult) -> Color {
+    match result {
+        ShotResult::WithinTolerance => palette::GOOD,
+        ShotResult::Off => palette::AMBER,
+        ShotResult::Fault => palette::BAD,
+    }
+}

@@ -1,0 +1,97 @@
+use glam::DVec2;
+
+use super::*;
+use crate::link::Link;
+use crate::study::Engine;
+
+fn linked(fields: &str) -> LabSetup {
+    LabSetup::from_link(&Link::parse(&format!("#lab{fields}")).unwrap()).unwrap().unwrap()
+}
+
+fn assessed(setup: LabSetup) -> Assessment {
+    let mut assessment = Assessment::new(&setup, setup.model()).unwrap();
+    assessment.advance(&mut || true).unwrap();
+    assessment
+}
+
+#[test]
+fn a_pixel_shield_at_50_hz_is_38_degrees_off_and_its_safe_speed_and_remedy_are_safe() {
+    let setup = linked("");
+    let assessment = assessed(setup);
+    let error = assessment.row().angle_error.unwrap();
+    assert!((error.p95 - 38.0).abs() < 1.0 && !assessment.is_safe(), "{error:?}");
+    assert!((assessment.worst_bounce().unwrap().bounce.error().angle - error.max).abs() < 1e-6);
+
+    let Some(SafeSpeed::UpTo(speed)) = assessment.safe_speed() else { panic!("it has a limit") };
+    let is_safe = |setup: LabSetup| Assessment::new(&setup, setup.model()).unwrap().is_safe();
+    assert!(is_safe(LabSetup { speed, ..setup }) && !is_safe(LabSetup { speed: 1.2 * speed, ..setup }));
+    assert!(is_safe(LabSetup { remedies: Remedies::of(assessment.remedy().unwrap()), ..setup }));
+}
+
+#[test]
+fn the_exact_fan_obeys_the_law_of_reflection_and_each_remedy_changes_the_other() {
+    let setup = linked("&speed=2400");
+    let fan = Fan::new(&setup).unwrap();
+    for shot in &fan.exact {
+        let (_, bounce) = shot.bounce.unwrap();
+        assert!((bounce.position.length() - 40.0).abs() < 1e-9);
+        assert!(bounce.velocity.abs_diff_eq((DVec2::X * 2400.0).reflect(bounce.position / 40.0), 1e-6));
+    }
+    let ends = |fan: Fan| Vec::from_iter(fan.rule.iter().map(|shot| shot.positions[fan.ticks]));
+    let plain = ends(fan);
+    for remedy in ["approach", "normal", "rewind", "substeps=4", "swept"] {
+        assert_ne!(ends(Fan::new(&linked(&format!("&speed=2400&remedies={remedy}"))).unwrap()), plain, "{remedy}");
+    }
+}
+
+#[test]
+fn the_map_is_kept_while_only_the_place_on_it_moves() {
+    let setup = linked("&remedies=swept");
+    let mut lab = Lab::new(setup).unwrap();
+    lab.advance(&mut || true).unwrap();
+    assert!(lab.map.cells().all(|(_, row, _)| row.is_safe(1e-6)));
+    assert!(lab.map.values_at(lab.map.place_of(800.0, 50.0)).abs_diff_eq(DVec2::new(800.0, 50.0), 1e-9));
+    lab.change(LabSetup { speed: 3000.0, tick_rate: 120.0, ..setup }).unwrap();
+    assert!(lab.map.is_done());
+    lab.change(LabSetup { remedies: Remedies::NONE, ..setup }).unwrap();
+    assert!(lab.map.cells().all(|(.., is_fresh)| !is_fresh));
+}
+
+#[test]
+fn every_corner_of_the_ranges_can_be_simulated() {
+    let ends = |range: std::ops::RangeInclusive<f64>| [*range.start(), *range.end()];
+    for corner in 0..16_usize {
+        let mut ranges = [LabSetup::RADII, LabSetup::SPEEDS, LabSetup::RADII, LabSetup::TICK_RATES].into_iter();
+        let [bullet_radius, speed, shield_radius, tick_rate] =
+            std::array::from_fn(|bit| ends(ranges.next().unwrap())[corner >> bit & 1]);
+        let setup = LabSetup { bullet_radius, speed, shield_radius, tick_rate, ..LabSetup::default() };
+        assert!(Fan::new(&setup).is_ok_and(|fan| fan.exact.iter().all(|shot| shot.bounce.is_some())), "{setup:?}");
+    }
+}
+
+#[test]
+fn a_link_carries_the_whole_setup_and_a_bad_field_is_named() {
+    for engine in Engine::ALL {
+        let remedies = Remedies { approach: true, substeps: 4, ..Remedies::NONE };
+        let setup = LabSetup { engine, bullet_radius: 0.15, tolerance: 2.5, remedies, ..LabSetup::default() };
+        assert_eq!(LabSetup::from_link(&Link::parse(&setup.link().address("")).unwrap()).unwrap().unwrap(), setup);
+    }
+    assert_eq!(linked("&engine=godot&remedies=rewind").model().to_string(), "trigger+late");
+    for field in ["engine=unreal", "speed=0", "rate=fast", "remedies=substeps=999"] {
+        let error = LabSetup::from_link(&Link::parse(&format!("#lab&{field}")).unwrap()).unwrap().unwrap_err();
+        assert!(error.to_string().contains(field.split('=').next().unwrap()), "{error}");
+    }
+}
+
+#[test]
+fn the_code_has_just_the_remedies_that_are_on() {
+    for language in Language::ALL {
+        let added = |fields| {
+            let lines = linked(fields).code(language).into_iter().filter(|line| line.is_remedy);
+            lines.map(|line| line.text).collect::<String>()
+        };
+        assert_eq!(added(""), "");
+        let code = added("&remedies=rewind,substeps=4");
+        assert!(["+normal", "+rewind", "200"].iter().all(|part| code.contains(part)) && !code.contains("+approach"));
+    }
+}
