@@ -1,7 +1,9 @@
 //! The product's look. Everything is drawn on a [`Canvas`], which feeds the window, SVG, PNG and GIF alike.
 
+mod breakage;
 mod camera;
 mod canvas;
+mod counter;
 pub(crate) mod evidence;
 mod exposure;
 mod floor;
@@ -11,6 +13,7 @@ mod mark;
 mod missiles;
 pub(crate) mod palette;
 mod pen;
+mod reflector;
 pub(crate) mod scenery;
 mod stage;
 mod stroke;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::palette::{self, LayerColors};
-use super::{Canvas, Color, Dash, Pen, scenery};
+use super::{Canvas, Color, Dash, Pen, reflector::trace};
 use crate::geometry::direction;
 use crate::scene::{Effect, Role, Scene, Zone};
 
@@ -58,7 +58,7 @@ pub(crate) fn miniature(canvas: &mut Canvas, scene: &Scene) {
     }
     for reflector in &scene.reflectors {
         let tint = reflector.layers.iter().flatten().next().and_then(|layer| layers.color(layer));
-        scenery::trace(canvas, &reflector.contour(), Pen::new(tint.unwrap_or(palette::RIM), 1.5));
+        trace(canvas, &reflector.contour(), Pen::new(tint.unwrap_or(palette::RIM), 1.5));
     }
     for emitter in &scene.emitters {
         canvas.disc(

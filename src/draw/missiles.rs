@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::palette::{self, LayerColors};
 use super::trail::Trail;
 use super::{Canvas, Color, Dash, Dot, Pen};
+use crate::geometry::direction;
 use crate::world::{Event, EventKind, Layer, Missile, World};
 use crate::{Simulation, Summary};
 
@@ -16,6 +17,8 @@ const MAX_TRAILS: u64 = 2_500;
 const BUSY: (f64, f64) = (40.0, 300.0);
 /// A missile of this radius in points is shaded like a ball.
 const SHADED_FROM: f64 = 7.0;
+/// A missile of this radius in points shows its spin.
+const MARKED_FROM: f64 = 3.5;
 /// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
 const MIN_RADIUS: f64 = 1.6;
 
@@ -81,6 +84,7 @@ impl Trails {
                     begin(since, missile.position - missile.velocity * (now - since), missile)
                 });
                 leg(trail.extend(now, missile.position), missile.position);
+                trail.turn(missile.spin, world.dt());
             }
         });
         let oldest = start - self.trail_seconds;
@@ -135,7 +139,10 @@ impl Trails {
         let mut heads = Vec::new();
         sim.each_missile(|missile| {
             let radius = (missile.radius * camera.zoom).max(MIN_RADIUS);
-            heads.push((self.position(sim, missile, time), radius, tints.of(missile.layer).unwrap_or(pen.color)));
+            let (at, color) = (self.position(sim, missile, time), tints.of(missile.layer).unwrap_or(pen.color));
+            let angle =
+                self.trail(sim, missile).map_or((missile.spin != 0.0).then_some(0.0), |trail| trail.angle(time));
+            heads.push(Head { at, radius, color, angle });
         });
         draw_heads(canvas, &heads, detail);
     }
@@ -184,26 +191,46 @@ impl Trails {
     }
 
     fn position(&self, sim: &Simulation, missile: &Missile, time: f64) -> DVec2 {
-        let trail = self.fired_by_last_tick(sim).and_then(|_| self.trails.get(&missile.id));
-        trail.map_or(missile.position, |trail| trail.position(time))
+        self.trail(sim, missile).map_or(missile.position, |trail| trail.position(time))
+    }
+
+    fn trail(&self, sim: &Simulation, missile: &Missile) -> Option<&Trail> {
+        self.fired_by_last_tick(sim).and_then(|_| self.trails.get(&missile.id))
     }
 }
 
-/// Missiles, each given by its place, its radius in points and its colour. A small one is white-hot.
-fn draw_heads(canvas: &mut Canvas, heads: &[(DVec2, f64, Color)], halo: f64) {
+/// A missile at the head of its trail.
+struct Head {
+    at: DVec2,
+    /// In points.
+    radius: f64,
+    color: Color,
+    /// How far it has turned, if it has ever spun.
+    angle: Option<f64>,
+}
+
+/// A small missile is white-hot, and a large one is shaded like a ball. One that spins has two dark quarters.
+fn draw_heads(canvas: &mut Canvas, heads: &[Head], halo: f64) {
     let camera = canvas.camera();
-    for &(at, radius, color) in heads.iter().filter(|_| halo > 0.0) {
-        canvas.glow(at, camera.units(2.0 * radius + 14.0), color.faded(0.85 * halo));
+    for head in heads.iter().filter(|_| halo > 0.0) {
+        canvas.glow(head.at, camera.units(2.0 * head.radius + 14.0), head.color.faded(0.85 * halo));
     }
-    let dot = |&(at, radius, color): &(DVec2, f64, Color)| {
+    let dot = |&Head { at, radius, color, .. }: &Head| {
         let color =
             if radius < SHADED_FROM { color.mixed(Color::WHITE, 0.55) } else { color.mixed(palette::FLOOR, 0.15) };
         Dot { center: camera.to_screen(at).as_vec2().into(), radius: radius as f32, color }
     };
     canvas.dots(heads.iter().map(dot).collect());
-    for &(at, radius, _) in heads.iter().filter(|&&(_, radius, _)| radius >= SHADED_FROM) {
-        let radius = camera.units(radius);
-        canvas.glow(at + DVec2::new(-0.25, 0.3) * radius, 0.62 * radius, Color::WHITE.faded(0.7));
+    for &Head { at, radius, color, angle } in heads.iter().filter(|head| head.radius >= MARKED_FROM) {
+        let (size, steps) = (camera.units(radius), (radius.sqrt() as u32).min(12));
+        for start in angle.into_iter().flat_map(|angle| [angle, angle + 180.0]) {
+            let rim =
+                (0..=steps).map(|step| at + direction(start + 90.0 * f64::from(step) / f64::from(steps)) * 0.88 * size);
+            canvas.fill(rim.chain([at]), color.mixed(palette::FLOOR, 0.7));
+        }
+        if radius >= SHADED_FROM {
+            canvas.glow(at + DVec2::new(-0.25, 0.3) * size, 0.62 * size, Color::WHITE.faded(0.7));
+        }
     }
 }
 

@@ -78,6 +78,12 @@ pub(crate) fn heat(share: f64) -> Color {
     ramp(&[FLOOR, Color::hex(0x3b1f6e), Color::hex(0x9c2e7f), Color::hex(0xf0703c), Color::hex(0xfce9a0)], share)
 }
 
+/// The colour of something that breaks after so many hits: the warmer, the tougher.
+pub(super) fn brick(hits: u32) -> Color {
+    const COLORS: [Color; 5] = [SKY, GREEN, AMBER, RED, VIOLET];
+    COLORS[(hits as usize).clamp(1, COLORS.len()) - 1]
+}
+
 /// Tells the members of a crowd apart, from the first fired at 0 to the last at 1.
 pub(super) fn crowd(share: f64) -> Color {
     ramp(&[SKY, VIOLET, PINK, RED, AMBER, YELLOW, GREEN, SKY], share)

@@ -3,18 +3,11 @@
 use glam::DVec2;
 
 use super::palette::{self, LayerColors};
-use super::{Aabb, Camera, Canvas, Color, Dash, Pen};
-use crate::geometry::{Pose, Rectangle, direction};
+pub(crate) use super::reflector::trace;
+use super::reflector::{self, Condition, FACE, GLOW_REACH};
+use super::{Aabb, Canvas, Dash, Pen};
+use crate::geometry::{Rectangle, direction};
 use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Zone};
-use crate::shape::Contour;
-
-/// The width of a reflector's face, in points.
-const FACE: f64 = 1.6;
-/// How far a reflector's light reaches, in points.
-const GLOW_REACH: f64 = 16.0;
-/// A shape narrower than this many points gets no light, label or other ornament.
-const ORNAMENTS_FROM: f64 = 14.0;
-const LABEL_SIZE: f64 = 12.0;
 
 pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
     let corners = arena.bounds().corners();
@@ -27,94 +20,10 @@ pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
     }
 }
 
-/// Follows a contour with `pen`. A pen of no width fills a closed one.
-pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
-    match *contour {
-        Contour::Circle { center, radius } => canvas.circle(center, radius, pen),
-        Contour::Ngon { center, radius, sides, angle } => canvas.ngon(center, radius, Some(sides), angle, pen),
-        Contour::Arc { center, radius, angle, span } => canvas.arc(center, radius, angle - span / 2.0, span, pen),
-        Contour::Loop(ref corners) if pen.width == 0.0 => canvas.fill(corners.iter().copied(), pen.color),
-        Contour::Loop(ref corners) => canvas.outline(corners.iter().copied(), pen),
-        Contour::Polyline(ref points) if points.iter().all(|&point| point == points[0]) => {
-            canvas.disc(points[0], canvas.camera().units(pen.width / 2.0), pen.color);
-        }
-        Contour::Polyline(ref points) => canvas.polyline(points.iter().copied(), pen),
-    }
-}
-
-/// A reflector that is in no run, at `time`.
+/// A reflector that is in no run, at `time`. `flash` runs from 0 up to 1, just after a hit.
 pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &LayerColors<'_>, flash: f64) {
-    reflector_at(canvas, reflector, reflector.pose(time), layers, flash);
-}
-
-/// A reflector whose pivot stands at `pose`. `flash` runs from 0 up to 1, just after a hit.
-///
-/// One that reflects only some layers has the first one's colour, a dashed face and their names.
-pub(super) fn reflector_at(
-    canvas: &mut Canvas,
-    reflector: &Reflector,
-    pose: Pose,
-    layers: &LayerColors<'_>,
-    flash: f64,
-) {
-    let (shape, contour, zoom) = (reflector.primitive(), &reflector.contour_at(pose), canvas.camera().zoom);
-    let first_layer = reflector.layers.as_deref().and_then(<[String]>::first);
-    let tint = reflector
-        .layers
-        .as_ref()
-        .map(|_| first_layer.map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER)));
-    let face = Pen::new(tint.unwrap_or(palette::RIM).mixed(Color::WHITE, flash), FACE);
-    let light = tint.unwrap_or(palette::GLOW);
-    let body = palette::BODY.mixed(light, 0.3 * flash);
-    let dash = if tint.is_some() { Dash::Dashed } else { Dash::Solid };
-    let width = zoom * shape.stroke_width(reflector.thickness);
-    let ornate = 2.0 * shape.reach() * zoom >= ORNAMENTS_FROM;
-
-    if ornate {
-        let spread = (2.0 * GLOW_REACH + 2.0 * width).min(width + 2.0 * shape.reach() * zoom);
-        trace(canvas, contour, Pen::glow(light.faded(0.3 + 0.5 * flash), spread));
-    }
-    if width > 3.0 * FACE {
-        trace(canvas, contour, face.with_width(width));
-        trace(canvas, contour, Pen::new(body, width - 2.0 * FACE));
-    } else {
-        if width == 0.0 && shape.filled_width().is_some() {
-            // What some missiles fly through must not hide what lies in it.
-            trace(canvas, contour, Pen::new(tint.map_or(body, |tint| tint.faded(0.1 + 0.15 * flash)), 0.0));
-        }
-        trace(canvas, contour, face.with_width(width.max(if ornate { FACE } else { 1.0 })).dashed(dash));
-    }
-    if ornate && reflector.spin != 0.0 {
-        spoke(canvas, contour, pose, face);
-    }
-    if let (Some(names), true) = (&reflector.layers, ornate) {
-        let place = label_place(contour, pose, width, canvas.camera());
-        canvas.text(names.join(", "), place, LABEL_SIZE, face.color);
-    }
-}
-
-/// Where a label goes on a contour that is drawn `width` points wide.
-fn label_place(contour: &Contour, pose: Pose, width: f64, camera: Camera) -> DVec2 {
-    match *contour {
-        Contour::Arc { center, radius, angle, .. } => center + direction(angle) * (radius - camera.units(width + 22.0)),
-        Contour::Polyline(ref points) => {
-            let top = points.iter().copied().max_by(|one, other| one.y.total_cmp(&other.y));
-            top.unwrap_or(pose.origin) + DVec2::Y * camera.units(width / 2.0 + 12.0)
-        }
-        // The middle of a hollow shape belongs to whatever stands in it.
-        Contour::Circle { center, radius } | Contour::Ngon { center, radius, .. } if width > 0.0 => {
-            center + DVec2::Y * (radius + camera.units(width / 2.0 + 8.0))
-        }
-        _ => pose.origin,
-    }
-}
-
-/// The axle of a spinning reflector and, on a circle, a spoke: otherwise its spin would not show.
-fn spoke(canvas: &mut Canvas, contour: &Contour, pose: Pose, pen: Pen) {
-    canvas.disc(pose.origin, canvas.camera().units(2.5), pen.color);
-    if let Contour::Circle { center, radius } = *contour {
-        canvas.line(center, center + pose.axis * radius, pen.with_width(1.0).faded(0.5));
-    }
+    let condition = Condition { index: 0, pose: reflector.pose(time), flash, count: 0, since_hit: f64::INFINITY };
+    reflector::draw(canvas, reflector, condition, layers);
 }
 
 /// A zone: green and dashed if it watches, red and hatched if it absorbs. `lit` runs from 0 up to 1, while it holds a
@@ -128,6 +37,11 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
         Effect::Absorb => (palette::RED, Dash::Solid),
     };
     let rectangle = zone.rectangle();
+    if zone.counter && zone.effect == Effect::Watch {
+        // It stays quiet, so that its count and bar stand out.
+        canvas.fill(rectangle.corners(), color.faded(0.05 + 0.05 * lit));
+        return canvas.outline(rectangle.corners(), Pen::new(color.faded(0.25), 1.0));
+    }
     if lit > 0.0 {
         canvas.outline(rectangle.corners(), Pen::glow(color.faded(0.5 * lit), 2.0 * GLOW_REACH));
     }

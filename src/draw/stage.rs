@@ -6,7 +6,8 @@ use super::exposure::Exposure;
 use super::floor::Floor;
 use super::missiles::moment;
 use super::palette::{self, LayerColors};
-use super::{Canvas, FloorGrid, Pen, Trails, scenery, wireframe};
+use super::reflector::{self, Condition};
+use super::{Canvas, FloorGrid, Pen, Trails, counter, scenery, wireframe};
 use crate::Simulation;
 use crate::scene::Effect;
 use crate::world::{Event, EventKind, Object, World};
@@ -100,7 +101,7 @@ impl Stage {
         let calm = events.len() <= MAX_IMPACTS;
         for event in events {
             let lit = match event.object {
-                Object::Reflector(index) if calm => self.hits.get_mut(index as usize),
+                Object::Reflector(index) if calm || event.kind == EventKind::Break => self.hits.get_mut(index as usize),
                 Object::Zone(index) => self.visits.get_mut(index as usize),
                 _ => None,
             };
@@ -138,15 +139,19 @@ impl Stage {
         for (index, (zone, held)) in zones.iter().zip(occupied(sim)).enumerate() {
             scenery::zone(canvas, zone, if held { 1.0 } else { afterglow(self.visits.get(index), time) });
         }
+        counter::zones(canvas, sim.world());
     }
 
-    /// Reflectors and emitters.
+    /// Reflectors, emitters and the scene's counter.
     pub fn draw_solids(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
         let (scene, time) = (sim.world().scene(), moment(sim.world(), between));
         let layers = LayerColors::of(scene);
         for (index, reflector) in scene.reflectors.iter().enumerate() {
-            let pose = sim.world().pose(index as u32, time);
-            scenery::reflector_at(canvas, reflector, pose, &layers, afterglow(self.hits.get(index), time));
+            let (hit, index) = (self.hits.get(index), index as u32);
+            let (pose, count) = (sim.world().pose(index, time), sim.world().count(Object::Reflector(index)));
+            let since_hit = hit.map_or(f64::INFINITY, |hit| (time - hit).max(0.0));
+            let condition = Condition { index, pose, flash: afterglow(hit, time), count, since_hit };
+            reflector::draw(canvas, reflector, condition, &layers);
             if self.look.wireframe
                 && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom)
             {
@@ -155,6 +160,9 @@ impl Stage {
         }
         for emitter in &scene.emitters {
             scenery::emitter(canvas, emitter, &layers);
+        }
+        if scene.counter {
+            counter::total(canvas, scene.arena.bounds(), sim.summary().bounces + sim.summary().collisions);
         }
     }
 

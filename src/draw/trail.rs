@@ -23,11 +23,14 @@ pub(super) struct Trail {
     waypoints: VecDeque<Waypoint>,
     pub radius: f64,
     pub layer: Layer,
+    /// The degrees that the missile has turned by the end of the trail, and how fast it turns there.
+    angle: f64,
+    spin: f64,
 }
 
 impl Trail {
     pub fn new(time: f64, position: DVec2, radius: f64, layer: Layer) -> Self {
-        Self { waypoints: [Waypoint { time, position, travelled: 0.0 }].into(), radius, layer }
+        Self { waypoints: [Waypoint { time, position, travelled: 0.0 }].into(), radius, layer, angle: 0.0, spin: 0.0 }
     }
 
     fn last(&self) -> Waypoint {
@@ -57,6 +60,16 @@ impl Trail {
         }
         self.waypoints.push_back(Waypoint { time, position, travelled: last.travelled + step });
         last.position
+    }
+
+    /// Takes note that the missile has spun at this rate for the last `seconds`.
+    pub fn turn(&mut self, spin: f64, seconds: f64) {
+        (self.angle, self.spin) = (self.angle + spin * seconds, spin);
+    }
+
+    /// How far the missile had turned by `time`, in the last tick. `None` if it has never spun.
+    pub fn angle(&self, time: f64) -> Option<f64> {
+        (self.angle != 0.0 || self.spin != 0.0).then(|| self.angle - self.spin * (self.end() - time))
     }
 
     /// Drops the legs that ended before `time`.

@@ -168,7 +168,6 @@ impl Reflector {
     }
 
     /// The least distance through it.
-    #[allow(dead_code)]
     pub(crate) fn thinnest_width(&self) -> f64 {
         self.primitive().filled_width().filter(|_| self.thickness == 0.0).unwrap_or(self.thickness)
     }

@@ -47,6 +47,21 @@ impl Contour {
         }
     }
 
+    /// The same line, less the corners that are within `step` of the one before. Its ends stay.
+    pub fn coarsened(&self, step: f64) -> Self {
+        const ALWAYS_KEPT: usize = 8;
+        let mut coarse = self.clone();
+        if let Self::Loop(points) | Self::Polyline(points) = &mut coarse
+            && points.len() > ALWAYS_KEPT
+        {
+            let last = points[points.len() - 1];
+            points.dedup_by(|next, kept| next.distance(*kept) < step);
+            points.truncate((points.len() - 1).max(1));
+            points.push(last);
+        }
+        coarse
+    }
+
     /// Its straight edges.
     pub fn edges(&self) -> Vec<[DVec2; 2]> {
         match *self {

@@ -1,0 +1,177 @@
+//! A reflector. What it does shows in its marks as well as in its colour: a bumper has a second rim, a one-way wall
+//! has arrows, and one that breaks has a tinted body and cracks.
+
+use glam::DVec2;
+
+use super::breakage::{Brittle, SHATTER_SECONDS};
+use super::palette::{self, LayerColors};
+use super::{Camera, Canvas, Color, Dash, Pen};
+use crate::geometry::{Pose, direction};
+use crate::scene::Reflector;
+use crate::shape::Contour;
+
+/// The width of a reflector's face, in points.
+pub(super) const FACE: f64 = 1.6;
+/// How far a reflector's light reaches, in points.
+pub(super) const GLOW_REACH: f64 = 16.0;
+/// A shape narrower than this many points gets no light, label or other ornament.
+const ORNAMENTS_FROM: f64 = 14.0;
+const LABEL_SIZE: f64 = 12.0;
+/// The size and spacing of a one-way wall's arrows, in points.
+const ARROW: f64 = 5.0;
+const ARROW_GAP: f64 = 26.0;
+
+/// What a run has done to a reflector.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Condition {
+    pub index: u32,
+    /// Where its pivot stands.
+    pub pose: Pose,
+    /// From 0 up to 1, just after a hit.
+    pub flash: f64,
+    /// Its bounces, if it counts them.
+    pub count: u32,
+    /// Seconds since its last bounce, or infinity if that was not seen.
+    pub since_hit: f64,
+}
+
+/// Follows a contour with `pen`. A pen of no width fills a closed one.
+pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
+    match *contour {
+        Contour::Circle { center, radius } => canvas.circle(center, radius, pen),
+        Contour::Ngon { center, radius, sides, angle } => canvas.ngon(center, radius, Some(sides), angle, pen),
+        Contour::Arc { center, radius, angle, span } => canvas.arc(center, radius, angle - span / 2.0, span, pen),
+        Contour::Loop(ref corners) if pen.width == 0.0 => canvas.fill(corners.iter().copied(), pen.color),
+        Contour::Loop(ref corners) => canvas.outline(corners.iter().copied(), pen),
+        Contour::Polyline(ref points) if points.iter().all(|&point| point == points[0]) => {
+            canvas.disc(points[0], canvas.camera().units(pen.width / 2.0), pen.color);
+        }
+        Contour::Polyline(ref points) => canvas.polyline(points.iter().copied(), pen),
+    }
+}
+
+/// One that reflects only some layers has the first one's colour, a dashed face and their names.
+pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condition, layers: &LayerColors<'_>) {
+    let Condition { index, pose, flash, count, since_hit } = condition;
+    let (shape, contour, camera) = (reflector.primitive(), &reflector.contour_at(pose), canvas.camera());
+    let layer_color =
+        |names: &Vec<String>| names.first().map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER));
+    let tint = reflector.layers.as_ref().map(layer_color);
+    let color = tint.or_else(|| material_color(reflector));
+    let face = Pen::new(color.unwrap_or(palette::RIM).mixed(Color::WHITE, flash), FACE);
+    let light = color.unwrap_or(palette::GLOW);
+    let body = palette::BODY.mixed(light, 0.3 * flash + if reflector.hits.is_some() { 0.25 } else { 0.0 });
+    let (width, across) = (camera.zoom * shape.stroke_width(reflector.thickness), 2.0 * shape.reach() * camera.zoom);
+    let is_filled = width == 0.0 && shape.filled_width().is_some();
+    let brittle = || Brittle { contour, width: reflector.thinnest_width(), is_filled, seed: index.into() };
+
+    if reflector.hits.is_some_and(|hits| count >= hits) {
+        // It is still in the scene, and can be picked.
+        trace(canvas, contour, Pen::new(light.faded(0.1), 1.0));
+        if since_hit < SHATTER_SECONDS {
+            let middle = pose.to_world(reflector.shape.pivot() - reflector.pivot());
+            brittle().draw_shards(canvas, middle, since_hit / SHATTER_SECONDS, light);
+        }
+        return;
+    }
+    let ornate = across >= ORNAMENTS_FROM;
+    if ornate {
+        let spread = (2.0 * GLOW_REACH + 2.0 * width).min(width + across);
+        let strength = if reflector.hits.is_some() { 0.15 } else { 0.3 };
+        trace(
+            canvas,
+            &contour.coarsened(camera.units(spread / 4.0)),
+            Pen::glow(light.faded(strength + 0.5 * flash), spread),
+        );
+    }
+    if width > 3.0 * FACE {
+        trace(canvas, contour, face.with_width(width));
+        trace(canvas, contour, Pen::new(body, width - 2.0 * FACE));
+    } else {
+        if is_filled {
+            // What some missiles fly through must not hide what lies in it.
+            trace(canvas, contour, Pen::new(tint.map_or(body, |tint| tint.faded(0.1 + 0.15 * flash)), 0.0));
+        }
+        let dash = if tint.is_some() { Dash::Dashed } else { Dash::Solid };
+        trace(canvas, contour, face.with_width(width.max(if ornate { FACE } else { 1.0 })).dashed(dash));
+    }
+    if !ornate {
+        return;
+    }
+    if let Some(hits) = reflector.hits.filter(|_| count > 0) {
+        brittle().draw_cracks(canvas, f64::from(count) / f64::from(hits), face.color);
+    }
+    if reflector.restitution > 1.0 && is_filled {
+        inner_rim(canvas, contour, face.faded(0.6 + 0.4 * flash).with_width(FACE + 2.0 * flash));
+    }
+    if reflector.one_way {
+        contour.edges().into_iter().for_each(|edge| arrows(canvas, edge, width, face.with_width(1.4)));
+    }
+    if reflector.spin != 0.0 {
+        spoke(canvas, contour, pose, face);
+    }
+    let names = reflector.layers.as_ref().map(|names| names.join(", "));
+    let words: Vec<_> = names.into_iter().chain(reflector.counter.then(|| count.to_string())).collect();
+    if !words.is_empty() {
+        let size = if reflector.counter { (0.3 * across).clamp(LABEL_SIZE, 20.0) } else { LABEL_SIZE };
+        canvas.text(words.join(": "), label_place(contour, pose, width, camera), size, face.color);
+    }
+}
+
+fn material_color(reflector: &Reflector) -> Option<Color> {
+    match reflector.hits {
+        Some(hits) => Some(palette::brick(hits)),
+        None if reflector.restitution > 1.0 => Some(palette::PINK),
+        None => reflector.one_way.then_some(palette::GREEN),
+    }
+}
+
+fn inner_rim(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
+    const SHARE: f64 = 0.72;
+    match *contour {
+        Contour::Circle { center, radius } => canvas.circle(center, SHARE * radius, pen),
+        Contour::Ngon { center, radius, sides, angle } => canvas.ngon(center, SHARE * radius, Some(sides), angle, pen),
+        // With more corners it may be concave, and a smaller copy would stick out of it.
+        Contour::Loop(ref corners) if corners.len() <= 4 => {
+            let middle = corners.iter().sum::<DVec2>() / corners.len() as f64;
+            canvas.outline(corners.iter().map(|&corner| middle.lerp(corner, SHARE)), pen);
+        }
+        _ => {}
+    }
+}
+
+/// On the open side of a one-way wall that is `width` points thick, pointing the way through.
+fn arrows(canvas: &mut Canvas, [from, to]: [DVec2; 2], width: f64, pen: Pen) {
+    let camera = canvas.camera();
+    let Some((enter, leave)) = camera.visible().grown(camera.units(width + ARROW_GAP)).clip(from, to) else { return };
+    let (along, count) = ((to - from).normalize_or_zero(), (from.distance(to) / camera.units(ARROW_GAP)).ceil());
+    let (through, size) = (along.perp(), camera.units(ARROW));
+    for index in (enter * count) as u64..(leave * count).ceil() as u64 {
+        let tip = from.lerp(to, (index as f64 + 0.5) / count) - through * camera.units(width / 2.0 + 3.0);
+        canvas.polyline([tip - (through + along) * size, tip, tip - (through - along) * size], pen);
+    }
+}
+
+/// Where a label goes on a contour that is drawn `width` points wide.
+fn label_place(contour: &Contour, pose: Pose, width: f64, camera: Camera) -> DVec2 {
+    match *contour {
+        Contour::Arc { center, radius, angle, .. } => center + direction(angle) * (radius - camera.units(width + 22.0)),
+        Contour::Polyline(ref points) => {
+            let top = points.iter().copied().max_by(|one, other| one.y.total_cmp(&other.y));
+            top.unwrap_or(pose.origin) + DVec2::Y * camera.units(width / 2.0 + 12.0)
+        }
+        // The middle of a hollow shape belongs to whatever stands in it.
+        Contour::Circle { center, radius } | Contour::Ngon { center, radius, .. } if width > 0.0 => {
+            center + DVec2::Y * (radius + camera.units(width / 2.0 + 8.0))
+        }
+        _ => pose.origin,
+    }
+}
+
+/// The axle of a spinning reflector and, on a circle, a spoke: otherwise its spin would not show.
+fn spoke(canvas: &mut Canvas, contour: &Contour, pose: Pose, pen: Pen) {
+    canvas.disc(pose.origin, canvas.camera().units(2.5), pen.color);
+    if let Contour::Circle { center, radius } = *contour {
+        canvas.line(center, center + pose.axis * radius, pen.with_width(1.0).faded(0.5));
+    }
+}
