@@ -110,6 +110,8 @@ impl Strip<'_> {
     }
 
     fn section(&mut self, knot: Knot, across: DVec2, ahead: DVec2) {
+        // A long mitre in a glow would look like a ray of light.
+        let across = if self.pen.glows { across.clamp_length_max(1.15) } else { across };
         let (first, stops) = (self.out.corners.len() as u32, self.profile.len() as u32);
         let width = if self.pen.width > 2.0 { THINNEST + (1.0 - THINNEST) * knot.strength } else { 1.0 };
         self.out.corners.extend(self.profile.iter().map(|&(offset, share)| {

@@ -81,3 +81,30 @@ fn the_small_ball_counts_out_pi() {
     let (_, events) = run("pi", &ModelSpec::SWEPT, 900);
     assert_eq!(count(&events, EventKind::Bounce) + count(&events, EventKind::Collide) / 2, 314);
 }
+
+#[test]
+fn the_counter_shows_pi() {
+    let summary = run("pi", &ModelSpec::SWEPT, 900).0.summary();
+    assert_eq!(summary.bounces + summary.collisions, 314);
+}
+
+#[test]
+fn each_ball_ends_up_rolling_at_the_speed_that_its_angular_momentum_gives() {
+    let (sim, _) = run("backspin", &ModelSpec::SWEPT, 155);
+    let (emitters, mut speeds) = (&sim.world().scene().emitters, Vec::new());
+    sim.each_missile(|missile| speeds.push(missile.velocity.x));
+    for (emitter, speed) in emitters.iter().zip(&speeds) {
+        let rolling = (2.0 * emitter.speed - emitter.spin.to_radians() * emitter.radius) / 3.0;
+        assert!((speed - rolling).abs() < 0.05, "{speed} against {rolling}");
+    }
+    assert!(speeds.len() == 3 && speeds[0] < 0.0 && speeds[2] > emitters[2].speed);
+}
+
+#[test]
+fn bricks_break_and_balls_get_to_the_end() {
+    assert!(run("breakout", &ModelSpec::SWEPT, 600).0.summary().broken > 15);
+    for name in ["pinball", "marble-run"] {
+        let (_, events) = run(name, &ModelSpec::SWEPT, 1500);
+        assert!(count(&events, EventKind::Absorb) >= 2 && count(&events, EventKind::Jammed) == 0, "{name}");
+    }
+}
