@@ -1,9 +1,11 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
 mod bench;
+mod check;
 mod compare;
 mod completions;
 mod destination;
+mod find;
 mod import;
 mod input;
 mod output;
@@ -12,6 +14,7 @@ mod play;
 mod progress;
 mod record;
 mod render;
+mod report;
 mod run;
 mod scenes;
 mod schema;
@@ -60,6 +63,7 @@ enum Subcommand {
     Run(run::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
+    Check(check::Args),
     Record(record::Args),
     Verify(verify::Args),
     #[cfg(feature = "window")]
@@ -96,6 +100,7 @@ fn dispatch(cli: Cli) -> CliResult {
         #[cfg(feature = "window")]
         Some(Subcommand::Replay(args)) => play::replay(args),
         Some(Subcommand::Run(args)) => run::run(args),
+        Some(Subcommand::Check(args)) => check::run(args),
         Some(Subcommand::Record(args)) => record::run(args),
         Some(Subcommand::Verify(args)) => verify::run(args),
         Some(Subcommand::Compare(args)) => compare::run(args),

@@ -21,14 +21,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`study`] judges models against one another, your own [`Model`](model::Model) among them. [`geometry`] and
-//! [`mesh`] stand alone. To build without the window and its dependencies, turn off the default features.
+//! | to | start at |
+//! |---|---|
+//! | find what one shot hits first | [`Simulation::cast`] |
+//! | try a bounce rule written in Rust, or a whole model | [`ModelSpec::rule`](model::ModelSpec::rule), [`Model`](model::Model) |
+//! | judge models on a scene | [`study::compare`] |
+//! | judge a log from another engine | [`study::Trace`] |
+//! | test a scene's `[[expect]]` entries | [`expect`] |
+//! | record and verify | [`replay`] |
+//!
+//! [`geometry`] and [`mesh`] stand alone. To build without the window and its dependencies, turn off the default
+//! features.
 // Parts serve only the window or only the command line. It is the full build that shows what is truly unused.
 #![cfg_attr(any(target_arch = "wasm32", not(feature = "window")), allow(dead_code, unused_imports))]
 
+pub mod expect;
 pub mod geometry;
 pub mod mesh;
 pub mod model;
+pub mod replay;
 pub mod scene;
 pub mod study;
 
@@ -36,6 +47,7 @@ pub mod study;
 mod app;
 #[cfg(not(target_arch = "wasm32"))]
 mod bench;
+mod cast;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod diagnostic;
@@ -51,7 +63,6 @@ mod lab;
 mod link;
 #[cfg(test)]
 mod mutation_tests;
-mod replay;
 mod shape;
 mod sim;
 #[cfg(not(target_arch = "wasm32"))]
@@ -61,6 +72,7 @@ mod web;
 mod workbench;
 mod world;
 
+pub use cast::Hit;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::main;

@@ -1,5 +1,7 @@
 //! The opinions on how a missile bounces, behind one trait.
 
+mod closure;
+mod playback;
 mod rapier;
 mod recipe;
 mod rule;
@@ -9,8 +11,10 @@ mod spec;
 mod swept;
 mod trigger;
 
+pub(crate) use playback::{LogPlayback, Sample};
 pub(crate) use recipe::{Family, SwitchValue};
-pub(crate) use rule::{Contact, Response, Rule};
+pub(crate) use rule::Rule;
+pub use rule::{Contact, Response};
 pub use spec::ModelSpec;
 pub(crate) use swept::exact_flight;
 

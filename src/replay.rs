@@ -1,12 +1,30 @@
 //! Play that can be saved, checked and gone back over.
 //!
 //! A [`Play`] is what was done, and fixes everything that follows. A [`Replay`] adds what came of it, for
-//! [`verify`](Replay::verify) to hold a later run against. A [`Timeline`] is a play in progress.
+//! [`verify`](Replay::verify) to hold a later run against. [`Replay::pin`] does the same for another engine's log.
+//!
+//! ```
+//! use carom::replay::{Play, Replay, Tolerance};
+//! use carom::{Scene, model::ModelSpec};
+//!
+//! let text = "reflector = [{center = [0, 0], radius = 1}]\nmissile = [{position = [-5, 0], velocity = [5, 0]}]";
+//! let file = Play::new(Scene::from_toml(text, "head-on.toml")?, ModelSpec::SWEPT, 120).record()?.to_string();
+//!
+//! let replay = Replay::from_text(&file, "head-on.replay")?;
+//! assert_eq!(replay.verify(replay.play(), Tolerance::Exact)?, None);
+//!
+//! let mut softer = replay.play().clone();
+//! softer.scene.reflectors[0].restitution = 0.9;
+//! let difference = replay.verify(&softer, Tolerance::Within(1e-6))?.expect("the bounce is slower");
+//! assert_eq!((difference.tick, difference.missile), (47, Some(0)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod corrections;
 mod difference;
 mod keyframes;
 mod paths;
+mod pin;
 mod play;
 mod read;
 #[cfg(test)]
@@ -18,9 +36,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub(crate) use difference::{Difference, Tolerance, Verifier};
+pub(crate) use difference::Verifier;
+pub use difference::{Difference, Tolerance};
 pub(crate) use keyframes::{Follower, Keyframed};
-pub(crate) use play::{Play, Playhead, Recorder};
+pub(crate) use pin::LogFormat;
+pub use play::Play;
+pub(crate) use play::{Playhead, Recorder};
 pub(crate) use timeline::{Marks, Timeline};
 
 use crate::sim::Summary;
@@ -35,20 +56,22 @@ const MAX_RECORDS: usize = 3_000_000;
 
 /// What a replay file starts with, before its version.
 const SIGNATURE: &str = "carom replay";
-/// The version of the file's format. The version of the physics is the model's engine.
-const VERSION: u64 = 1;
+/// The newest version of the file's format. The version of the physics is the model's engine.
+const VERSION: u32 = 2;
 
 /// A play and its outcome. It prints as its file.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Replay {
-    pub play: Play,
+pub struct Replay {
+    pub(crate) play: Play,
     /// What computed the outcome.
-    pub engine: String,
+    pub(crate) engine: String,
     /// By tick, then by missile, then in order of time.
-    pub events: Vec<Record>,
+    pub(crate) events: Vec<Record>,
     /// The missiles alive at the end, by id.
-    pub survivors: Vec<Survivor>,
-    pub summary: Summary,
+    pub(crate) survivors: Vec<Survivor>,
+    pub(crate) summary: Summary,
+    /// How its log was read, if it pins one.
+    log_format: Option<LogFormat>,
 }
 
 /// An event, with its object by name, so that it means the same in any scene.
@@ -73,27 +96,39 @@ pub(crate) struct Survivor {
 
 /// Why a play cannot be recorded.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum RecordError {
+#[non_exhaustive]
+pub enum RecordError {
+    /// It cannot be simulated.
     #[error(transparent)]
     Simulation(#[from] crate::sim::SimulationError),
-    #[error("by tick {0} the replay passes the limit of {MAX_RECORDS} events and missiles; record less")]
+    /// The log does not fit the scene.
+    #[error(transparent)]
+    Log(#[from] crate::diagnostic::Diagnostic),
+    /// By this tick it is too large for a replay.
+    #[error("by tick {0} the replay passes the limit of {MAX_RECORDS} events, missiles or rows; record less")]
     TooLong(u64),
 }
 
 impl Replay {
+    /// What was recorded.
+    pub fn play(&self) -> &Play {
+        &self.play
+    }
+
     /// A play alone, in a form that can be written and read back. It does not verify.
-    pub fn without_outcome(play: Play) -> Self {
+    pub(crate) fn without_outcome(play: Play) -> Self {
         Self {
             engine: play.model.engine(),
             play,
             events: Vec::new(),
             survivors: Vec::new(),
             summary: Summary::default(),
+            log_format: None,
         }
     }
 
     /// Whether `text` is meant as a replay, and not as a scene.
-    pub fn is_replay(text: &str) -> bool {
+    pub(crate) fn is_replay(text: &str) -> bool {
         let first = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'));
         first.and_then(|line| line.get(..SIGNATURE.len())).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
     }

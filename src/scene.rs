@@ -3,6 +3,8 @@
 mod check;
 mod edit;
 mod emitter;
+mod event_kind;
+mod expectation;
 pub(crate) mod format;
 mod goal;
 mod invalid;
@@ -17,6 +19,8 @@ use glam::DVec2;
 
 pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
+pub use event_kind::EventKind;
+pub use expectation::Expectation;
 pub use goal::{Goal, Physics, Piece, PieceShape, Role};
 pub use invalid::Invalid;
 pub use item::{Item, Kind};
@@ -54,6 +58,8 @@ pub struct Scene {
     pub emitters: Vec<Emitter>,
     /// What makes it a level.
     pub goal: Option<Goal>,
+    /// What a run of it must show.
+    pub expectations: Vec<Expectation>,
     /// The share of their closing speed that colliding missiles keep.
     pub missile_restitution: f64,
     /// Coulomb's coefficient between missiles.
@@ -84,6 +90,7 @@ impl Default for Scene {
             missiles: Vec::new(),
             emitters: Vec::new(),
             goal: None,
+            expectations: Vec::new(),
             missile_restitution: 1.0,
             missile_friction: 0.0,
             edge_restitution: 1.0,

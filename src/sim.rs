@@ -104,7 +104,7 @@ impl Simulation {
     pub fn new(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError> {
         scene.validate()?;
         let start = World::new(scene);
-        let mut simulation = Self::without_missiles(start.clone(), model, true);
+        let mut simulation = Self::without_missiles(start.clone(), model, model.playback().is_none());
         for shot in &start.scene().missiles {
             simulation.fire(shot)?;
         }
@@ -157,7 +157,10 @@ impl Simulation {
     pub fn summary(&self) -> Summary {
         let fired = u64::from(self.fired);
         let Events { removals, bounces, collides, breaks, .. } = self.events;
-        Summary { fired, alive: fired.saturating_sub(removals), bounces, collisions: collides / 2, broken: breaks }
+        // A log has missiles of its own, whatever the scene fires.
+        let logged = self.spec.playback().map(|log| log.fired_and_alive(self.world.tick()));
+        let (fired, alive) = logged.unwrap_or((fired, fired.saturating_sub(removals)));
+        Summary { fired, alive, bounces, collisions: collides / 2, broken: breaks }
     }
 
     /// The living missiles, by id.

@@ -40,8 +40,8 @@ pub(crate) use advice::{SafeSpeed, SweepResult};
 pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
-pub(crate) use compare::ComparisonSetup;
 pub use compare::{Comparison, compare};
+pub(crate) use compare::{ComparisonSetup, JudgedRun};
 pub(crate) use engine::{Engine, Timing};
 pub use fault::{Fault, FaultKind};
 pub(crate) use judge::{Findings, Judge};
@@ -49,7 +49,7 @@ pub(crate) use observer::Observer;
 pub(crate) use sweep::{Sweep, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
-pub(crate) use trace::{RowTemplate, Trace, TraceOptions};
+pub use trace::{RowTemplate, Trace, TraceOptions};
 pub use verdict::Verdict;
 pub(crate) use verdict::{Divergence, Standing};
 #[allow(unused_imports)]

@@ -210,6 +210,11 @@ impl World {
         found
     }
 
+    /// The layer of that name or, if it is new, one that no reflector lists.
+    pub(crate) fn find_layer(&self, name: &str) -> Layer {
+        self.layers.find(name).unwrap_or(Layer(u32::MAX))
+    }
+
     /// The layer of that name, which is made if it is new.
     pub(crate) fn layer_named(&mut self, name: &str) -> Layer {
         self.layers.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.layers).add(name))

@@ -13,6 +13,7 @@ use super::{CHECK_FAILED, CliResult, input, output};
 use crate::export::report;
 use crate::files::read_text;
 use crate::model::{Family, ModelSpec};
+use crate::replay::LogFormat;
 use crate::scene::{Scene, limits};
 use crate::study::{Comparison, ComparisonSetup, Engine, FaultKind, RowTemplate, Trace, TraceOptions};
 
@@ -149,7 +150,12 @@ impl TraceArgs {
 
     /// Another log, read in the same way.
     pub fn read_from(&self, path: &Path, scene: &Scene) -> CliResult<Trace> {
-        let usual = TraceOptions::of(scene);
+        self.read_like(path, &LogFormat::of(scene))
+    }
+
+    /// A log, read in the `usual` way but for the flags that are given.
+    pub fn read_like(&self, path: &Path, usual: &LogFormat) -> CliResult<Trace> {
+        let (row, usual) = (self.row.as_ref().or(usual.row.as_ref()), usual.options);
         let options = TraceOptions {
             missile_radius: self.missile_radius.unwrap_or(usual.missile_radius),
             scale: self.scale.unwrap_or(usual.scale),
@@ -157,7 +163,7 @@ impl TraceArgs {
             origin: self.origin.unwrap_or(usual.origin),
         };
         let (text, origin) = (read_text(path, Trace::MAX_BYTES)?, path.display().to_string());
-        Ok(match &self.row {
+        Ok(match row {
             Some(row) => Trace::parse_rows(&text, &origin, row, options)?,
             None => Trace::parse(&text, &origin, options)?,
         })

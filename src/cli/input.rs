@@ -34,11 +34,6 @@ pub(super) struct RunArgs {
 }
 
 impl RunArgs {
-    /// The arguments that may name files.
-    pub fn inputs(&self) -> [&Path; 2] {
-        [&self.scene, Path::new(&self.model)]
-    }
-
     pub fn play(&self) -> CliResult<Play> {
         Ok(Play::new(scene(&self.scene)?, model(&self.model)?, self.length.ticks))
     }

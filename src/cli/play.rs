@@ -20,7 +20,8 @@ Examples:
 
 const REPLAY_EXAMPLES: &str = "\
 Examples:
-  carom replay replays/shield.replay";
+  carom replay replays/shield.replay
+  carom replay replays/game.replay --trace game.csv";
 
 const HEADLESS: &str = "\
 These commands need no display:
@@ -50,6 +51,9 @@ pub(super) struct Args {
 pub(super) struct ReplayArgs {
     /// A replay file, or - for standard input
     file: PathBuf,
+
+    #[command(flatten)]
+    log: TraceArgs,
 }
 
 pub(super) fn run(args: Args) -> CliResult {
@@ -69,14 +73,18 @@ pub(super) fn run(args: Args) -> CliResult {
     let trace = match &source {
         Source::Scene { scene, .. } => args.log.read(scene),
         Source::Bundled(bundled) => args.log.read(&bundled.scene()),
+        Source::Replay(replay) => {
+            args.log.trace.as_ref().map(|path| args.log.read_like(path, &replay.log_format())).transpose()
+        }
         _ => args.log.read(&Default::default()),
     }?;
     show(Start { source, model, script, trace })
 }
 
-pub(super) fn replay(ReplayArgs { file }: ReplayArgs) -> CliResult {
+pub(super) fn replay(ReplayArgs { file, log }: ReplayArgs) -> CliResult {
     let replay = Replay::from_text(&input::text(&file, replay::MAX_BYTES)?, &file.display().to_string())?;
-    show(Source::Replay(Box::new(replay)).into())
+    let trace = log.trace.as_ref().map(|path| log.read_like(path, &replay.log_format())).transpose()?;
+    show(Start { trace, ..Source::Replay(Box::new(replay)).into() })
 }
 
 fn source(argument: &Path) -> CliResult<Source> {

@@ -4,31 +4,50 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::compare::TraceArgs;
 use super::destination::{Destination, FileKind};
 use super::{CliResult, input, output};
+use crate::replay::{Play, Replay};
 
 const EXAMPLES: &str = "\
 Examples:
   carom record my.toml -o replays/my.replay
-  carom record my.toml --model rapier --ticks 3600 -o replays/my-rapier.replay";
+  carom record my.toml --model rapier --ticks 3600 -o replays/my-rapier.replay
+  carom record my.toml --trace game.csv -o replays/game.replay";
 
-/// Simulate a scene and save what happened as a replay
+const DEFAULT_TICKS: u64 = 600;
+
+/// Simulate a scene, or take your game's log of it, and save what happened as a replay
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    #[command(flatten)]
-    run: input::RunArgs,
+    /// A scene file, a bundled scene's name, or - for standard input
+    scene: PathBuf,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file
+    #[arg(long, default_value = "trigger", conflicts_with = "trace")]
+    model: String,
+
+    /// How many ticks to record [default: 600; with --trace, all of the log]
+    #[arg(long, value_name = "N", value_parser = input::ticks, allow_negative_numbers = true)]
+    ticks: Option<u64>,
 
     /// The replay to write, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    #[command(flatten)]
+    log: TraceArgs,
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let file =
-        (args.output != Path::new("-")).then(|| Destination::new(&args.output, FileKind::Replay, args.run.inputs()));
-    let file = file.transpose()?;
-    let replay = args.run.play()?.record()?;
+    let inputs = [&args.scene, Path::new(&args.model)].into_iter().chain(args.log.trace.as_deref());
+    let file = (args.output != Path::new("-")).then(|| Destination::new(&args.output, FileKind::Replay, inputs));
+    let (file, scene) = (file.transpose()?, input::scene(&args.scene)?);
+    let replay = match args.log.read(&scene)? {
+        Some(trace) => Replay::pin(scene, &trace, args.ticks.unwrap_or(u64::MAX))?,
+        None => Play::new(scene, input::model(&args.model)?, args.ticks.unwrap_or(DEFAULT_TICKS)).record()?,
+    };
     if let Some(file) = file {
         file.write(replay.to_string())?;
         let (ticks, events) = (replay.play.ticks, replay.events.len());

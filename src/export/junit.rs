@@ -16,6 +16,8 @@ pub(crate) struct TestCase {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     Passed,
+    /// It differed, and the difference was accepted.
+    Blessed,
     Failed,
     /// It could not be carried out.
     Error,
@@ -29,10 +31,11 @@ pub(crate) fn write(out: &mut impl Write, suite: &str, cases: &[TestCase]) -> io
     for case in cases {
         let (message, details) = (escape(&case.message), escape(&case.details));
         let body = match case.status {
-            Status::Passed if details.is_empty() => String::new(),
-            Status::Passed => format!("<system-out>{message}\n{details}</system-out>"),
-            Status::Failed => format!(r#"<failure message="{message}">{details}</failure>"#),
-            Status::Error => format!(r#"<error message="{message}">{details}</error>"#),
+            Status::Passed if message.is_empty() => String::new(),
+            Status::Passed | Status::Blessed => format!("<system-out>{message}\n{details}</system-out>"),
+            // GitLab shows the text and not the attribute, so the text repeats it.
+            Status::Failed => format!("<failure message=\"{message}\">{message}\n{details}</failure>"),
+            Status::Error => format!("<error message=\"{message}\">{message}\n{details}</error>"),
         };
         writeln!(out, r#"    <testcase classname="{suite}" name="{}">{body}</testcase>"#, escape(&case.name))?;
     }

@@ -12,14 +12,20 @@ pub(crate) trait Rule: Send + Sync {
 }
 
 /// A missile that has just come to overlap a reflector.
-pub(crate) struct Contact<'a> {
+pub struct Contact<'a> {
+    /// As it is now, at the end of its move.
     pub missile: &'a Missile,
+    /// The scene and the clock.
     pub world: &'a World,
-    /// The reflector's.
+    /// The reflector's index in the scene.
     pub index: u32,
+    /// How the missile's centre stands to the reflector: its distance and the normal.
     pub nearest: Nearest,
+    /// The reflector's velocity where the missile is.
     pub surface_velocity: DVec2,
+    /// Seconds since the start.
     pub time: f64,
+    /// The length of the move, in seconds.
     pub dt: f64,
     pub(super) collider: &'a Collider,
     pub(super) rounding: f64,
@@ -44,7 +50,10 @@ impl<'a> Contact<'a> {
 }
 
 /// The missile just after a bounce.
-pub(crate) struct Response {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Response {
+    /// Its centre.
     pub position: DVec2,
+    /// Units a second.
     pub velocity: DVec2,
 }

@@ -4,12 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::closure::ClosureRule;
 use super::rapier::Tuning;
 use super::recipe::{Description, Recipe, Switch};
 use super::script::{Script, Scripted};
 use super::swept::Exact;
 use super::trigger::Remedies;
-use super::{Model, ModelError};
+use super::{Contact, LogPlayback, Model, ModelError, Response};
 use crate::world::World;
 
 /// Raised whenever a correction changes the bits of some play.
@@ -26,7 +27,9 @@ enum AnyRecipe {
     Swept(Exact),
     Rapier(Tuning),
     Script(Scripted),
+    Closure(ClosureRule),
     Custom(Custom),
+    LogPlayback(LogPlayback),
 }
 
 macro_rules! with_recipe {
@@ -36,7 +39,9 @@ macro_rules! with_recipe {
             AnyRecipe::Swept($recipe) => $body,
             AnyRecipe::Rapier($recipe) => $body,
             AnyRecipe::Script($recipe) => $body,
+            AnyRecipe::Closure($recipe) => $body,
             AnyRecipe::Custom($recipe) => $body,
+            AnyRecipe::LogPlayback($recipe) => $body,
         }
     };
 }
@@ -60,9 +65,42 @@ impl ModelSpec {
         Ok(Self(AnyRecipe::Script(Scripted::new(Script::compile(name, source)?))))
     }
 
+    /// The trigger, with your own rule in place of the doubling rule. carom moves the missiles, and calls `respond` at
+    /// the end of each tick in which one has come to overlap a reflector. `None` lets it pass.
+    ///
+    /// ```
+    /// use carom::model::{ModelSpec, Response};
+    /// use carom::{Scene, study};
+    ///
+    /// let push_out = ModelSpec::rule("push-out", |contact| {
+    ///     let (missile, normal) = (contact.missile, contact.nearest.normal);
+    ///     (missile.velocity.dot(normal) < 0.0).then(|| Response {
+    ///         position: missile.position + normal * (missile.radius - contact.nearest.distance),
+    ///         velocity: missile.velocity.reflect(normal),
+    ///     })
+    /// });
+    /// let text = "reflector = [{center = [0, 0], radius = 1}]\nmissile = [{position = [-5, 0.5], velocity = [5, 0]}]";
+    /// let comparison = study::compare(&Scene::from_toml(text, "disc.toml")?, &[push_out], 60)?;
+    /// assert!(comparison.verdicts()[0].angle_error().expect("it bounced").max < 5.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rule(name: &str, respond: impl Fn(&Contact<'_>) -> Option<Response> + Send + Sync + 'static) -> Self {
+        Self(AnyRecipe::Closure(ClosureRule { name: name.into(), respond: Arc::new(respond), late: false }))
+    }
+
     /// A model of your own. Each run starts from a fork of `empty`, which holds no missile yet.
     pub fn custom(name: &str, empty: impl Model + 'static) -> Self {
         Self(AnyRecipe::Custom(Custom { name: name.into(), empty: Arc::new(empty) }))
+    }
+
+    /// Plays back a log.
+    pub(crate) fn playing(playback: LogPlayback) -> Self {
+        Self(AnyRecipe::LogPlayback(playback))
+    }
+
+    /// The log that it plays back, if it does.
+    pub(crate) fn playback(&self) -> Option<&LogPlayback> {
+        if let AnyRecipe::LogPlayback(playback) = &self.0 { Some(playback) } else { None }
     }
 
     /// Its name, without switches.
@@ -95,7 +133,7 @@ impl ModelSpec {
     }
 
     /// The same with one more switch, such as `rewind` or `substeps=4`.
-    pub(crate) fn with(mut self, typed: &str) -> Result<Self, ModelError> {
+    pub fn with(mut self, typed: &str) -> Result<Self, ModelError> {
         let (name, value) = typed.split_once('=').map_or((typed, None), |(name, value)| (name, Some(value)));
         let (base, mut switches) = (self.base_name().to_owned(), self.switches());
         let outcome = match switches.iter_mut().find(|switch| switch.name == name) {

@@ -12,7 +12,8 @@ use crate::sim::{SimulationError, Summary};
 
 /// How near two runs must be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Tolerance {
+#[non_exhaustive]
+pub enum Tolerance {
     /// Every number the same to the bit, and every event in the same tick.
     Exact,
     /// Each missile has the same events, and every time, coordinate and velocity component is within this.
@@ -21,18 +22,22 @@ pub(crate) enum Tolerance {
 
 /// The first way in which a run parts from a replay.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Difference {
+#[non_exhaustive]
+pub struct Difference {
+    /// The tick in which they part.
     pub tick: u64,
     /// `None` if only the counts differ.
     pub missile: Option<u32>,
+    /// What was recorded, in words.
     pub expected: String,
+    /// What happened this time.
     pub actual: String,
     /// How far apart the two are, where both are of the same thing.
     pub gap: Option<f64>,
     /// Where the missile was, or should have been.
     pub place: Option<DVec2>,
     /// The recorded event and the actual one, where there are such.
-    pub events: [Option<Record>; 2],
+    pub(crate) events: [Option<Record>; 2],
 }
 
 impl fmt::Display for Difference {
@@ -50,6 +55,9 @@ impl fmt::Display for Difference {
 impl Replay {
     /// Runs `play`, which is this replay's own or a variation on it, as far as its first difference from the outcome.
     pub fn verify(&self, play: &Play, tolerance: Tolerance) -> Result<Option<Difference>, SimulationError> {
+        if self.is_pinned_log() || play.model.playback().is_some() {
+            return self.row_difference(play, tolerance);
+        }
         let mut verifier = Verifier::new(self, play, tolerance)?;
         loop {
             if let ControlFlow::Break(difference) = verifier.step(self, play)? {
@@ -177,11 +185,11 @@ impl Survivor {
     }
 }
 
-fn describe_state(position: DVec2, velocity: DVec2) -> String {
+pub(super) fn describe_state(position: DVec2, velocity: DVec2) -> String {
     format!("at {:?}, moving {:?}", position.to_array(), velocity.to_array())
 }
 
-fn gap(expected: &[f64], actual: &[f64]) -> f64 {
+pub(super) fn gap(expected: &[f64], actual: &[f64]) -> f64 {
     expected.iter().zip(actual).map(|(one, other)| (one - other).abs()).fold(0.0, f64::max)
 }
 

@@ -24,8 +24,14 @@ struct Waypoint {
 
 impl Replay {
     /// The recorded path around a difference, and the one that `play` gives. They are empty if it names no missile.
-    pub fn paths(&self, play: &Play, difference: &Difference) -> Result<[Vec<DVec2>; 2], RecordError> {
+    pub(crate) fn paths(&self, play: &Play, difference: &Difference) -> Result<[Vec<DVec2>; 2], RecordError> {
         let Some(missile) = difference.missile else { return Ok(Default::default()) };
+        if self.is_pinned_log() || play.model.playback().is_some() {
+            return Ok([
+                self.play.path_by_rows(missile, difference.tick)?,
+                play.path_by_rows(missile, difference.tick)?,
+            ]);
+        }
         let time = self.play.time_at(difference.tick);
         let ticks = play.ticks.min(difference.tick + (REACH * play.scene.tick_rate).ceil() as u64);
         let actual = Play { ticks, ..play.clone() }.record()?;
@@ -59,6 +65,14 @@ fn parabola(from: Waypoint, to: Waypoint, times: &Range<f64>) -> Vec<DVec2> {
 }
 
 impl Play {
+    /// Where a missile ends each tick around `tick`.
+    fn path_by_rows(&self, missile: u32, tick: u64) -> Result<Vec<DVec2>, SimulationError> {
+        let reach = (REACH * self.scene.tick_rate).ceil() as u64;
+        let rows = self.rows()?;
+        let near = rows.iter().filter(|row| row.missile == missile && row.tick.abs_diff(tick) <= reach);
+        Ok(near.map(|row| row.position).collect())
+    }
+
     /// A missile as it is fired, if it ever is.
     fn launch(&self, id: u32) -> Result<Option<Waypoint>, SimulationError> {
         let mut head = Playhead::start(self)?;

@@ -8,19 +8,32 @@ use crate::world::Event;
 
 /// Everything that decides how a run goes.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Play {
+pub struct Play {
     /// As it was at the start.
     pub scene: Scene,
+    /// What moves the missiles.
     pub model: ModelSpec,
     /// In order, each with the tick after which it was done.
-    pub actions: Vec<(u64, Action)>,
-    pub ticks: u64,
+    pub(crate) actions: Vec<(u64, Action)>,
+    pub(crate) ticks: u64,
 }
 
 impl Play {
     /// A scene left to itself.
     pub fn new(scene: Scene, model: ModelSpec, ticks: u64) -> Self {
         Self { scene, model, actions: Vec::new(), ticks }
+    }
+
+    /// Adds an action after `tick`, and after any others there. The play is lengthened to that tick if need be.
+    #[must_use]
+    pub fn with_action(mut self, tick: u64, action: Action) -> Self {
+        self.actions.insert(self.actions_by(tick), (tick, action));
+        Self { ticks: self.ticks.max(tick), ..self }
+    }
+
+    /// How many ticks it lasts.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     /// Runs it from the start and notes what happens.
@@ -31,24 +44,24 @@ impl Play {
     }
 
     /// How many of its actions are done by the end of `tick`.
-    pub fn actions_by(&self, tick: u64) -> usize {
+    pub(crate) fn actions_by(&self, tick: u64) -> usize {
         self.actions.partition_point(|&(at, _)| at <= tick)
     }
 
     /// The time at the end of a tick, through any changes of tick rate.
-    pub fn time_at(&self, tick: u64) -> f64 {
+    pub(crate) fn time_at(&self, tick: u64) -> f64 {
         let mut tempo = Tempo::new(self.scene.tick_rate);
         self.actions.iter().take_while(|(at, _)| *at < tick).for_each(|(at, action)| tempo.follow(*at, action));
         tempo.time_at(tick)
     }
 
     /// The tick of [`at_rate`](Self::at_rate) that is nearest in time to `tick` of this play.
-    pub fn tick_at_rate(&self, tick: u64, rate: f64) -> u64 {
+    pub(crate) fn tick_at_rate(&self, tick: u64, rate: f64) -> u64 {
         (self.time_at(tick) * rate).round() as u64
     }
 
     /// The same play at one tick rate throughout, with each action at the tick that is nearest to its time.
-    pub fn at_rate(&self, rate: f64) -> Self {
+    pub(crate) fn at_rate(&self, rate: f64) -> Self {
         let (mut play, mut tempo) = (self.clone(), Tempo::new(self.scene.tick_rate));
         (play.scene.tick_rate, play.ticks) = (rate, self.tick_at_rate(self.ticks, rate));
         for (tick, action) in &mut play.actions {

@@ -1,12 +1,13 @@
 //! From text to a replay.
 
 mod lines;
+mod log;
 
 use std::ops::Range;
 
 use super::{Play, Record, Replay, SIGNATURE, Survivor, VERSION};
 use crate::diagnostic::{Complaint, Diagnostic};
-use crate::model::ModelSpec;
+use crate::model::{LogPlayback, ModelSpec};
 use crate::scene::format::{Choice, Keys, SpannedError, read_inline};
 use crate::scene::limits::MAX_TICKS;
 use crate::scene::{Edit, Item, Kind, Scene};
@@ -19,15 +20,20 @@ const RESTORE: &str = "restore the file from version control, or record it again
 impl Replay {
     /// Reads a replay's file. `origin` is its name, for errors.
     pub fn from_text(text: &str, origin: &str) -> Result<Self, Diagnostic> {
+        Self::from_text_with(text, origin, &[])
+    }
+
+    /// The same, for a replay that may have been recorded under one of your `custom` models, which it knows by name.
+    pub fn from_text_with(text: &str, origin: &str, custom: &[ModelSpec]) -> Result<Self, Diagnostic> {
         let locate = |(complaint, span): SpannedError| complaint.at(origin, text, span);
         let mut lines = Lines { text, read: 0 };
-        let (model, engine, ticks) = header(&mut lines).map_err(locate)?;
+        let (model, engine, ticks) = header(&mut lines, custom).map_err(locate)?;
         let scene = Scene::from_toml_within(text, lines.scene().map_err(locate)?, origin)?;
         outcome(&mut lines, Play::new(scene, model, ticks), engine).map_err(locate)
     }
 }
 
-fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), SpannedError> {
+fn header(lines: &mut Lines<'_>, custom: &[ModelSpec]) -> Result<(ModelSpec, String, u64), SpannedError> {
     check_version(lines)?;
     if !lines.text.lines().rev().any(|line| is_heading(line, "end")) {
         let end = lines.text.trim_end().len();
@@ -39,7 +45,9 @@ fn header(lines: &mut Lines<'_>) -> Result<(ModelSpec, String, u64), SpannedErro
     let ticks = lines.labelled("ticks")?.only(|line| line.whole_up_to("a number of ticks", MAX_TICKS))?;
     let built = match lines.script()? {
         Some(source) => ModelSpec::script(&name, &source),
-        None => name.parse(),
+        // The rows come last, and are filled in then.
+        None if name == "trace" => Ok(ModelSpec::playing(LogPlayback::new(Default::default(), Vec::new()))),
+        None => custom.iter().find(|model| model.to_string() == name).cloned().map_or_else(|| name.parse(), Ok),
     };
     Ok((built.map_err(|error| (Complaint::new(error.0, RESTORE), model.span()))?, engine, ticks))
 }
@@ -52,8 +60,8 @@ fn check_version(lines: &mut Lines<'_>) -> Result<(), SpannedError> {
     let mut line = lines.labelled("carom")?;
     line.word();
     match line.number::<u64>("the format's version")? {
-        version if version == VERSION => Ok(()),
         0 => Err(line.fault("the format's version")),
+        version if version <= VERSION.into() => Ok(()),
         version => {
             let problem =
                 format!("the replay is version {version}, newer than this carom, which reads up to {VERSION}");
@@ -71,7 +79,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
         Ok(Record {
             tick: line.tick(last.map_or(1, |last| last.tick), ticks)?,
             missile: line.number("a missile's id")?,
-            kind: line.choice("a kind of event", &EventKind::ALL.map(|kind| (kind.name(), kind)))?,
+            kind: line.choice("a kind of event", EventKind::CHOICES)?,
             object: line.name("an object's name")?.into(),
             time: line.real()?,
             position: line.pair()?,
@@ -89,10 +97,15 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
     let mut count = |label| lines.labelled(label)?.only(|line| line.number("a count"));
     let summary =
         Summary { fired: count("fired")?, alive: count("alive")?, bounces: count("bounces")?, ..Summary::default() };
+    let mut log_format = None;
+    if play.model.playback().is_some() {
+        log_format = Some(lines.log_format()?);
+        play.model = ModelSpec::playing(lines.playback(&play.scene, &events)?);
+    }
     lines.heading("end")?;
     match lines.next() {
         Some(extra) => Err((Complaint::new("there is more after `== end ==`", RESTORE), extra.whole)),
-        None => Ok(Replay { play, engine, events, survivors, summary }),
+        None => Ok(Replay { play, engine, events, survivors, summary, log_format }),
     }
 }
 

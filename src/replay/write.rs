@@ -4,10 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use glam::DVec2;
 
-use super::{Record, Replay, SIGNATURE, Survivor, VERSION};
+use super::{LogFormat, Play, Record, Replay, SIGNATURE, Survivor};
+use crate::model::Sample;
+use crate::scene::Keys;
 use crate::scene::format::{Choice, write_inline};
 use crate::scene::{Edit, Item};
 use crate::sim::{Action, Summary};
+use crate::study::{RowTemplate, TraceOptions};
 
 impl Display for Replay {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -24,9 +27,9 @@ impl Display for Record {
 
 impl Replay {
     /// Writes the file, with `event_lines` for its events. They are most of the work, which can so be done beforehand.
-    pub fn write_around(&self, out: &mut impl fmt::Write, event_lines: impl Display) -> fmt::Result {
+    pub(crate) fn write_around(&self, out: &mut impl fmt::Write, event_lines: impl Display) -> fmt::Result {
         let play = &self.play;
-        writeln!(out, "{SIGNATURE} {VERSION}")?;
+        writeln!(out, "{SIGNATURE} {}", play.version())?;
         writeln!(out, "model {}\nengine {}\nticks {}", Word(&play.model.to_string()), self.engine, play.ticks)?;
         if let Some(source) = play.model.script_source() {
             writeln!(out, "\n== script ==")?;
@@ -42,8 +45,51 @@ impl Replay {
             writeln!(out, "{missile} {}", StateText(position, velocity))?;
         }
         let Summary { fired, alive, bounces, .. } = self.summary;
-        writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}\n\n== end ==")
+        writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}")?;
+        if let Some(playback) = play.model.playback() {
+            write_log(out, &self.log_format(), playback.samples())?;
+        }
+        writeln!(out, "\n== end ==")
     }
+}
+
+impl Play {
+    /// The oldest version of the format that can hold it.
+    fn version(&self) -> u32 {
+        let of_action = |(_, action): &(u64, Action)| match action {
+            Action::Fire(shot) => shot.version(),
+            Action::Edit(Edit::Insert(_, item) | Edit::Replace(_, item)) => match item {
+                Item::Reflector(reflector) => reflector.version(),
+                Item::Zone(zone) => zone.version(),
+                Item::Missile(shot) => shot.version(),
+                Item::Emitter(emitter) => emitter.version(),
+            },
+            Action::Edit(Edit::Settings(settings)) => settings.version(),
+            Action::Remove(_) | Action::Edit(Edit::Remove(..)) => 1,
+        };
+        // Version 1 knows neither these models nor these switches.
+        let name = self.model.to_string();
+        let has_new_switch = name.contains("+late")
+            || name.contains("+normal")
+            || (name.starts_with("rapier") && name.contains("+substeps"));
+        let of_model = if self.model.playback().is_some() || has_new_switch { 2 } else { 1 };
+        self.actions.iter().map(of_action).fold(self.scene.version().max(of_model), u32::max)
+    }
+}
+
+fn write_log(out: &mut impl fmt::Write, format: &LogFormat, samples: &[Sample]) -> fmt::Result {
+    let TraceOptions { origin, scale, flip_y, missile_radius } = format.options;
+    writeln!(out, "\n== log ==\norigin {:?} {:?}\nscale {scale:?}\nflip_y {flip_y}", origin.x, origin.y)?;
+    writeln!(
+        out,
+        "missile_radius {missile_radius:?}\nrow {}",
+        Word(format.row.as_ref().map_or("", RowTemplate::as_str))
+    )?;
+    writeln!(out, "\n== rows ==\n# tick missile radius x y, and vx vy if they were logged")?;
+    samples.iter().try_for_each(|&Sample { tick, missile, position, velocity, radius }| match velocity {
+        Some(velocity) => writeln!(out, "{tick} {missile} {radius:?} {}", StateText(position, velocity)),
+        None => writeln!(out, "{tick} {missile} {radius:?} {:?} {:?}", position.x, position.y),
+    })
 }
 
 fn action_text(action: &Action) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::keys::{Choice, Key, Keys, Value, Visitor};
-use super::limits::{MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
+use super::limits::{MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
 use super::{Edges, Emitter, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
@@ -44,6 +44,14 @@ impl Scene {
     pub(super) fn check_relations(&self) -> Result<(), Invalid> {
         self.check_totals()?;
         first_duplicate(self.names())?;
+        if self.expectations.len() > MAX_IN_LIST {
+            let complaint =
+                Complaint::new(format!("the scene passes the limit of {MAX_IN_LIST} [[expect]] entries"), "use fewer");
+            return Err(Invalid { path: Vec::new(), complaint });
+        }
+        for (index, expectation) in self.expectations.iter().enumerate() {
+            expectation.check().map_err(|invalid| invalid.within("expect", Some(index)))?;
+        }
         Kind::CHOICES
             .iter()
             .try_for_each(|&(_, kind)| (0..self.count(kind)).try_for_each(|at| self.check_fit(kind, at)))

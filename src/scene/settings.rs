@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor};
 use super::limits::{COORDINATE, FRICTION, NAME, PROSE, RESTITUTION, SHARE, SIZE, TICK_RATE, VELOCITY};
-use super::{Goal, Physics, Scene};
+use super::{Expectation, Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -19,6 +19,7 @@ pub struct Settings {
     pub missiles_collide: bool,
     pub arena: Arena,
     pub goal: Option<Goal>,
+    pub expectations: Vec<Expectation>,
     pub missile_restitution: f64,
     pub missile_friction: f64,
     pub edge_restitution: f64,
@@ -40,6 +41,7 @@ impl Scene {
             missiles_collide,
             arena,
             goal: self.goal.clone(),
+            expectations: self.expectations.clone(),
             missile_restitution: self.missile_restitution,
             missile_friction: self.missile_friction,
             edge_restitution: self.edge_restitution,
@@ -59,6 +61,7 @@ impl Scene {
             missiles_collide: self.missiles_collide,
             arena: self.arena,
             goal: self.goal,
+            expectations: self.expectations,
             missile_restitution: self.missile_restitution,
             missile_friction: self.missile_friction,
             edge_restitution: self.edge_restitution,
@@ -123,6 +126,7 @@ impl Keys for Settings {
             arena.unwrap_or_else(ArenaTable::blank);
         visit.table("trace", &mut self.trace, "How a game's log lines up with the scene.");
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
+        visit.list("expect", &mut self.expectations, "Something that `carom check` tests of a run.");
     }
 }
 

@@ -19,13 +19,15 @@ use glam::DVec2;
 
 use self::read::{Log, LoggedRow};
 pub(crate) use self::run::TraceRun;
-pub(crate) use self::template::RowTemplate;
+pub use self::template::RowTemplate;
 use crate::diagnostic::{Complaint, Diagnostic};
+pub(crate) use crate::model::Sample;
 use crate::scene::{Scene, limits};
 
 /// How a log's numbers become the scene's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TraceOptions {
+#[non_exhaustive]
+pub struct TraceOptions {
     /// In the scene's units, for rows that give none.
     pub missile_radius: f64,
     /// The scene's units in one of the log's.
@@ -70,69 +72,66 @@ fn within(bounds: limits::Interval, value: f64, what: &str) -> Result<(), Compla
     Err(Complaint::new(format!("the {what} comes to {value:e}"), remedy))
 }
 
-/// One row of a log, in the scene's units.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sample {
-    pub tick: u64,
-    pub missile: u32,
-    pub position: DVec2,
-    pub velocity: Option<DVec2>,
-    pub radius: f64,
-}
-
 /// Where each missile was at each tick. Cloning it is cheap.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Trace {
+pub struct Trace {
     log: Arc<Log>,
     options: TraceOptions,
+    /// What picked its rows out of other output, if anything did.
+    row: Option<RowTemplate>,
     /// One for each of the log's rows.
     samples: Arc<[Sample]>,
 }
 
 impl Trace {
     /// The largest log that is read.
-    pub const MAX_BYTES: usize = 256 << 20;
+    pub(crate) const MAX_BYTES: usize = 256 << 20;
 
     /// Reads the table or JSON lines in `text`, which came from the file `origin`.
     pub fn parse(text: &str, origin: &str, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(Log::read(text, origin, None, options)?.into(), options)
+        Self::new(Log::read(text, origin, None, options)?.into(), options, None)
     }
 
     /// Reads the lines of `text` that fit `row`.
     pub fn parse_rows(text: &str, origin: &str, row: &RowTemplate, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(Log::read(text, origin, Some(row), options)?.into(), options)
+        Self::new(Log::read(text, origin, Some(row), options)?.into(), options, Some(row.clone()))
     }
 
-    fn new(log: Arc<Log>, options: TraceOptions) -> Result<Self, Diagnostic> {
+    fn new(log: Arc<Log>, options: TraceOptions, row: Option<RowTemplate>) -> Result<Self, Diagnostic> {
         let samples: Result<_, _> = log.rows.iter().map(|row| options.convert(row)).collect();
-        Ok(Self { samples: samples.map_err(|complaint| complaint.about(&log.origin))?, log, options })
+        Ok(Self { samples: samples.map_err(|complaint| complaint.about(&log.origin))?, log, options, row })
     }
 
-    pub fn options(&self) -> TraceOptions {
+    pub(crate) fn options(&self) -> TraceOptions {
         self.options
     }
 
+    pub(crate) fn row(&self) -> Option<&RowTemplate> {
+        self.row.as_ref()
+    }
+
     /// The same log, lined up with the scene in another way.
-    pub fn with_options(&self, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(self.log.clone(), options)
+    pub(crate) fn with_options(&self, options: TraceOptions) -> Result<Self, Diagnostic> {
+        Self::new(self.log.clone(), options, self.row.clone())
     }
 
     /// Every row, by tick and then by id.
-    pub fn samples(&self) -> &[Sample] {
+    pub(crate) fn samples(&self) -> &[Sample] {
         &self.samples
     }
 
     /// What the log calls a missile, if that is not its id.
-    pub fn name_of(&self, missile: u32) -> Option<&str> {
+    pub(crate) fn name_of(&self, missile: u32) -> Option<&str> {
         self.log.names.get(missile as usize).map(String::as_str)
     }
 
     /// The missiles at the end of `tick`, by id.
-    pub fn at(&self, tick: u64) -> &[Sample] {
+    pub(crate) fn at(&self, tick: u64) -> &[Sample] {
         let rest = &self.samples[self.samples.partition_point(|sample| sample.tick < tick)..];
         &rest[..rest.partition_point(|sample| sample.tick == tick)]
     }
 
+    /// The tick of its last row.
     pub fn last_tick(&self) -> u64 {
         self.samples.last().map_or(0, |sample| sample.tick)
     }

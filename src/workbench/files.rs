@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::document::{Document, Watch};
 use super::drafts::DraftStore;
 use super::recording::Recording;
+use super::replay_check::{ReplayCheck, ReplayStatus};
 use super::transport::{Transport, suits};
 use super::{Cause, Draft, Host, Message, Presentation, Progress, Refusal, ViewSettings, Work, Workbench};
 use crate::diagnostic::Diagnostic;
@@ -122,7 +123,22 @@ impl Workbench {
             messages: Vec::new(),
             errors: BTreeMap::new(),
         };
+        let log_check = match (&source, &trace) {
+            (Source::Replay(replay), Some(log)) if replay.is_pinned_log() => {
+                Some(ReplayCheck::against_log(replay, log))
+            }
+            _ => None,
+        };
         bench.open(source);
+        if let Some(check) = log_check {
+            bench.attempt(|bench| {
+                if let ReplayStatus::Differs(mismatch) = bench.work.recording.check.insert(check?).status() {
+                    let tick = mismatch.difference.tick;
+                    bench.seek(tick);
+                }
+                Ok(())
+            });
+        }
         if let Some(model) = model {
             bench.attempt(|bench| Ok(bench.switch_model(&model)?));
             bench.script = script.map(|path| Watch::new(path, &*bench.host));

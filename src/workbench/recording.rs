@@ -93,7 +93,8 @@ impl Recording {
     pub fn of_replay(replay: Replay) -> Result<Self, SimulationError> {
         let mut recording = Self::new(Timeline::of_replay(&replay)?, Lineage::new(&replay.play.scene))?;
         recording.set_inherited(Some(replay.play.actions.len()));
-        recording.check = Some(ReplayCheck::start(replay)?);
+        // A pinned log has nothing to be checked against but another log.
+        recording.check = (!replay.is_pinned_log()).then(|| ReplayCheck::start(replay)).transpose()?;
         Ok(recording)
     }
 

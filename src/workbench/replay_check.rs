@@ -8,7 +8,7 @@ use glam::DVec2;
 use crate::geometry::turn_between;
 use crate::replay::{Difference, Record, RecordError, Replay, Tolerance, Verifier};
 use crate::sim::SimulationError;
-use crate::study::figure;
+use crate::study::{Trace, figure};
 use crate::world::EventKind;
 
 /// It is run over as many frames as it needs, and lasts until the play or the model is changed.
@@ -37,12 +37,27 @@ pub(crate) struct Mismatch {
     pub paths: [Vec<DVec2>; 2],
     /// On rules that have been corrected since.
     pub notes: Vec<String>,
+    /// It is between two rows, and not between two events.
+    is_of_logs: bool,
 }
 
 impl ReplayCheck {
     pub(super) fn start(replay: Replay) -> Result<Self, SimulationError> {
         let (ticks, verifier) = (replay.play.ticks, Verifier::new(&replay, &replay.play, Tolerance::Exact)?);
         Ok(Self { ticks, running: Some((Arc::new(replay), verifier)), status: ReplayStatus::Checking(0.0) })
+    }
+
+    /// A pinned log, held against a new one. Rows are quick to compare, so the answer comes at once.
+    pub(super) fn against_log(replay: &Replay, log: &Trace) -> Result<Self, RecordError> {
+        let play = replay.play.with_rows_of(log);
+        let status = match replay.verify(&play, Tolerance::Exact)? {
+            None => ReplayStatus::Verified { events: replay.events.len() },
+            Some(difference) => {
+                let paths = replay.paths(&play, &difference)?;
+                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes: Vec::new(), is_of_logs: true }))
+            }
+        };
+        Ok(Self { ticks: replay.play.ticks, running: None, status })
     }
 
     /// The replay's last tick.
@@ -73,7 +88,7 @@ impl ReplayCheck {
             Some(difference) => {
                 let paths = replay.paths(&replay.play, &difference)?;
                 let notes = replay.engine_notes(&replay.play, &difference);
-                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes }))
+                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes, is_of_logs: false }))
             }
         };
         self.running = None;
@@ -87,6 +102,8 @@ impl Mismatch {
         let Difference { missile, events, expected, actual, gap, .. } = &self.difference;
         let Some(id) = missile else { return format!("It ends with {actual}, where it was recorded with {expected}.") };
         match events {
+            _ if self.is_of_logs && gap.is_some() => format!("Missile {id} leaves its pinned path here."),
+            _ if self.is_of_logs => format!("Missile {id} is in only one of the two logs here."),
             [Some(then), Some(now)] if gap.is_some() => {
                 format!("Missile {id} still {}, but {}.", deed(now), how_far_apart(then, now))
             }

@@ -3,6 +3,8 @@
 use glam::DVec2;
 
 use super::Missile;
+pub use crate::scene::EventKind;
+use crate::scene::Scene;
 
 /// Something that happened to a missile.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,52 +26,6 @@ pub struct Event {
     pub spin: f64,
 }
 
-/// The kinds of [`Event`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EventKind {
-    /// Off a reflector or the arena's edge.
-    Bounce,
-    /// Off another missile; each of the two has its own event.
-    Collide,
-    /// Into a watching zone.
-    Enter,
-    /// Out of a watching zone.
-    Leave,
-    /// Into an absorbing zone, which removes it.
-    Absorb,
-    /// Out of an open arena, which removes it.
-    Exit,
-    /// Removed, having no room to move.
-    Jammed,
-    /// The bounce just before this was the last of a reflector's `hits`, and it is gone.
-    Break,
-}
-
-impl EventKind {
-    pub(crate) const ALL: [Self; 8] =
-        [Self::Bounce, Self::Collide, Self::Enter, Self::Leave, Self::Absorb, Self::Exit, Self::Jammed, Self::Break];
-
-    /// Its name in every output format.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bounce => "bounce",
-            Self::Collide => "collide",
-            Self::Enter => "enter",
-            Self::Leave => "leave",
-            Self::Absorb => "absorb",
-            Self::Exit => "exit",
-            Self::Jammed => "jammed",
-            Self::Break => "break",
-        }
-    }
-
-    /// Whether the missile is gone afterwards.
-    pub fn removes(self) -> bool {
-        matches!(self, Self::Absorb | Self::Exit | Self::Jammed)
-    }
-}
-
 /// What a missile met. Indices are into the scene as it stood at the time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -82,6 +38,17 @@ pub enum Object {
     Zone(u32),
     /// Another missile, by id.
     Missile(u32),
+}
+
+impl Object {
+    /// The inverse of [`World::object_name`](super::World::object_name).
+    pub(crate) fn named(name: &str, scene: &Scene) -> Option<Self> {
+        let reflector =
+            scene.reflectors.iter().position(|it| it.name == name).map(|index| Self::Reflector(index as u32));
+        let zone = || scene.zones.iter().position(|it| it.name == name).map(|index| Self::Zone(index as u32));
+        let missile = || name.strip_prefix("missile-")?.parse().ok().map(Self::Missile);
+        reflector.or_else(zone).or_else(missile).or((name == "arena").then_some(Self::Arena))
+    }
 }
 
 /// Where a model reports one tick's events, in time order for any one missile.

@@ -2,13 +2,16 @@
 
 mod bench;
 mod cases;
+mod check;
 mod compare;
 mod corrections;
+mod engines;
 mod folder;
 mod frame;
 mod guard;
 mod manual;
 mod overwriting;
+mod pins;
 mod ports;
 mod render;
 mod replays;

@@ -95,6 +95,11 @@ impl<'a> Line<'a> {
         self.word.clone()
     }
 
+    /// Whether every word has been read.
+    pub fn is_done(&self) -> bool {
+        self.text[self.word.end..self.whole.end].trim_ascii().is_empty()
+    }
+
     /// Reads as many bytes as `length` counts of what is left.
     fn take(&mut self, length: impl FnOnce(&'a str) -> usize) -> &'a str {
         let left = self.text[self.word.end..self.whole.end].trim_ascii_start();

@@ -68,12 +68,12 @@ impl TraceRun {
 
 impl Trace {
     /// The log at tick 0 of `scene`, to be judged a tick at a time.
-    pub fn start(&self, scene: &Scene) -> Result<TraceRun, Diagnostic> {
+    pub(crate) fn start(&self, scene: &Scene) -> Result<TraceRun, Diagnostic> {
         self.start_against(&ModelSpec::SWEPT, scene)
     }
 
     /// Judges the log as a run of the setup's scene, calling `ticked` after each tick.
-    pub fn judge(&self, setup: &ComparisonSetup, mut ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
+    pub(crate) fn judge(&self, setup: &ComparisonSetup, mut ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
         let mut run = self.start_against(&setup.reference, &setup.scene)?;
         for _ in 0..setup.ticks.min(self.last_tick()) {
             run.step();
@@ -85,7 +85,7 @@ impl Trace {
 
     /// What happened in its first `ticks` ticks, each with its tick: the bounces that it shows, and the zones that its
     /// paths cross.
-    pub fn events(&self, scene: &Scene, ticks: u64) -> Result<Vec<(u64, Event)>, Diagnostic> {
+    pub(crate) fn events(&self, scene: &Scene, ticks: u64) -> Result<Vec<(u64, Event)>, Diagnostic> {
         let (mut run, mut events) = (self.start(scene)?, Vec::new());
         for tick in 1..=ticks.min(self.last_tick()) {
             run.step();

@@ -1,6 +1,7 @@
 //! A log as a console prints it, read by a template such as `Ball position: ({x}, {y}, {_})`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::str::FromStr;
 
 use regex_lite::Regex;
@@ -13,9 +14,10 @@ const EXAMPLE: &str = "Ball position: ({x}, {y}, {_})";
 const LINES_LOOKED_AT: usize = 2000;
 const MAX_LINE: usize = 300;
 
-/// The form of the lines to read.
+/// The form of the lines to read. It parses from text such as `Ball position: ({x}, {y}, {_})`.
 #[derive(Clone)]
-pub(crate) struct RowTemplate {
+pub struct RowTemplate {
+    text: String,
     pattern: Regex,
     layout: Box<Layout>,
 }
@@ -49,11 +51,32 @@ impl FromStr for RowTemplate {
         let layout = Layout::new(&names).map_err(|_| {
             format!("name {{x}} and {{y}} once each, and both of {{vx}} and {{vy}} or neither, as in '{EXAMPLE}'")
         })?;
-        Ok(Self { pattern: Regex::new(&pattern).map_err(|error| error.to_string())?, layout: layout.into() })
+        Ok(Self {
+            text: template.into(),
+            pattern: Regex::new(&pattern).map_err(|error| error.to_string())?,
+            layout: layout.into(),
+        })
+    }
+}
+
+impl fmt::Debug for RowTemplate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(out)
+    }
+}
+
+impl PartialEq for RowTemplate {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
     }
 }
 
 impl RowTemplate {
+    /// As it was typed.
+    pub(crate) fn as_str(&self) -> &str {
+        &self.text
+    }
+
     pub(super) fn each_row(&self, text: &str, visit: &mut RowVisitor<'_>) -> Result<(), (usize, Complaint)> {
         for (offset, line) in lines(text) {
             let Some(found) = self.pattern.captures(line) else { continue };

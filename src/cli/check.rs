@@ -1,0 +1,102 @@
+//! `carom check`.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::compare::TraceArgs;
+use super::report::{self, ReportFormat};
+use super::{CliResult, find, input, output};
+use crate::expect::{self, Check, CheckStatus};
+use crate::export::junit::{Status, TestCase};
+use crate::model::ModelSpec;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom check level.toml --model swept
+  carom check level.toml --trace game.csv
+  carom check levels/*.toml --trace logs/ --format junit > results.xml
+
+Exit status: 0 all are met, 1 one fails, 2 one cannot be tested or there are none.";
+
+/// Test a scene's [[expect]] entries, under a model or against your game's log
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Scene files, bundled scenes' names, or - for standard input
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+
+    /// trigger, swept or rapier, with any +switches, or a .rhai file
+    #[arg(long, default_value = "trigger", conflicts_with = "trace")]
+    model: String,
+
+    /// How many ticks to test [default: 600, or until the latest `by`; with --trace, all of the log]
+    #[arg(long, value_name = "N", value_parser = input::ticks, allow_negative_numbers = true)]
+    ticks: Option<u64>,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text, ignore_case = true)]
+    format: ReportFormat,
+
+    #[command(flatten)]
+    log: TraceArgs,
+}
+
+pub(super) fn run(args: Args) -> CliResult {
+    let model = input::model(&args.model)?;
+    let logs = find::Logs::new(args.log.trace.as_deref(), args.scenes.len())?;
+    let checked: Vec<_> = args.scenes.par_iter().map(|scene| args.check(scene, &model, logs)).collect();
+    let subject = if logs.is_some() { "trace".into() } else { model.to_string() };
+    let mut results = Vec::new();
+    for (scene, checks) in args.scenes.iter().zip(checked) {
+        let file = scene.display().to_string();
+        match checks {
+            Ok(checks) if checks.is_empty() => output::note(format_args!("note: {file} has no [[expect]] entry")),
+            Ok(checks) => {
+                results.extend(checks.iter().enumerate().map(|(index, check)| result(&file, &subject, index, check)))
+            }
+            Err(error) => results.push(report::error(file, &*error)),
+        }
+    }
+    if results.is_empty() {
+        return Err(
+            "there is nothing to check; add an entry such as\n\n[[expect]]\nfigure = \"faults\"\nat_most = 0".into()
+        );
+    }
+    report::print("carom check", results, args.format)
+}
+
+impl Args {
+    fn check(&self, file: &Path, model: &ModelSpec, logs: Option<find::Logs<'_>>) -> CliResult<Vec<Check>> {
+        let scene = input::scene(file)?;
+        if scene.expectations.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Some(logs) = logs else {
+            let checks = expect::check(&scene, model, self.ticks.unwrap_or_else(|| expect::default_ticks(&scene)));
+            return Ok(checks.map_err(|error| format!("{}: {error}", file.display()))?);
+        };
+        let trace = self.log.read_from(&logs.required(Path::new(file.file_name().unwrap_or_default()))?, &scene)?;
+        Ok(expect::check_trace(&scene, &trace, self.ticks.unwrap_or(trace.last_tick()))?)
+    }
+}
+
+fn result(file: &str, model: &str, index: usize, check: &Check) -> (TestCase, Value) {
+    let Check { wanted, happened, value, tick, missile, .. } = check;
+    let mut object = json!({
+        "file": file, "expect": index, "model": model, "ok": check.passed(), "wanted": wanted, "happened": happened,
+        "value": value, "tick": tick, "missile": missile,
+    });
+    let name = format!("{file}: {wanted}");
+    let (status, message, details) = match check.status {
+        CheckStatus::Passed => (Status::Passed, happened.clone(), String::new()),
+        CheckStatus::Failed => (Status::Failed, happened.clone(), format!("wanted {wanted}")),
+        CheckStatus::Untestable => {
+            object["error"] = json!(happened);
+            (Status::Error, happened.clone(), format!("{file}: [[expect]] number {}: {happened}", index + 1))
+        }
+    };
+    (TestCase { name, status, message, details }, object)
+}

@@ -1,0 +1,124 @@
+//! A model that has no opinion: it plays back another engine's log.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::recipe::{Description, Recipe};
+use super::{Model, ModelError};
+use crate::scene::{Edit, Shot};
+use crate::world::{Event, EventKind, Events, Layer, Missile, World};
+
+/// One row of a log, in the scene's units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sample {
+    pub tick: u64,
+    pub missile: u32,
+    pub position: DVec2,
+    pub velocity: Option<DVec2>,
+    pub radius: f64,
+}
+
+/// A log's rows, and the events that were found in them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LogPlayback {
+    /// By tick, and then by id.
+    samples: Arc<[Sample]>,
+    /// Each with its tick, in that order.
+    events: Arc<[(u64, Event)]>,
+    /// The tick of each missile's first row, in order.
+    first_ticks: Arc<[u64]>,
+}
+
+impl LogPlayback {
+    pub fn new(samples: Arc<[Sample]>, mut events: Vec<(u64, Event)>) -> Self {
+        // The simulation adds these itself.
+        events.retain(|(_, event)| event.kind != EventKind::Break);
+        let mut seen = BTreeSet::new();
+        let first_ticks =
+            samples.iter().filter(|sample| seen.insert(sample.missile)).map(|sample| sample.tick).collect();
+        Self { samples, events: events.into(), first_ticks }
+    }
+
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// How many missiles have had a row by the end of `tick`, and how many have one then.
+    pub fn fired_and_alive(&self, tick: u64) -> (u64, u64) {
+        (self.first_ticks.partition_point(|&first| first <= tick) as u64, self.at(tick).len() as u64)
+    }
+
+    fn at(&self, tick: u64) -> &[Sample] {
+        during(&self.samples, tick, |sample| sample.tick)
+    }
+
+    /// The logged velocity, or else the movement since the row before.
+    fn velocity(&self, sample: &Sample, dt: f64) -> DVec2 {
+        let from_positions = || {
+            let before = self.at(sample.tick.checked_sub(1)?);
+            let index = before.binary_search_by_key(&sample.missile, |before| before.missile).ok()?;
+            Some((sample.position - before[index].position) / dt)
+        };
+        sample.velocity.or_else(from_positions).unwrap_or_default()
+    }
+}
+
+/// Those of `items`, which are in order of tick, that have `tick`.
+fn during<T>(items: &[T], tick: u64, tick_of: impl Fn(&T) -> u64) -> &[T] {
+    let rest = &items[items.partition_point(|item| tick_of(item) < tick)..];
+    &rest[..rest.partition_point(|item| tick_of(item) == tick)]
+}
+
+impl Recipe for LogPlayback {
+    fn name(&self) -> &str {
+        "trace"
+    }
+
+    fn describe(&self) -> Description {
+        Description { reads_old_world: true, ..Description::DEFAULT }
+    }
+
+    fn build(&self, _world: &World) -> Box<dyn Model> {
+        Box::new(self.clone())
+    }
+}
+
+impl Model for LogPlayback {
+    fn fire(&mut self, _world: &World, _missile: Missile) {}
+
+    fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
+        for &(_, Event { time, kind, missile, object, position, velocity, .. }) in
+            during(&self.events, world.tick(), |it| it.0)
+        {
+            events.report(time, kind, &plain_missile(missile, position, velocity), object);
+        }
+        Ok(())
+    }
+
+    fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
+        for sample in self.at(world.tick()) {
+            let missile = plain_missile(sample.missile, sample.position, self.velocity(sample, world.dt()));
+            visit(&Missile { radius: sample.radius, ..missile });
+        }
+    }
+
+    fn remove(&mut self, _world: &World, _id: u32) -> Option<Missile> {
+        None
+    }
+
+    /// The events name objects by index, which an edit may change.
+    fn edited(&mut self, _before: &World, _world: &World, _edit: &Edit) {
+        self.events = Arc::default();
+    }
+
+    fn fork(&self) -> Box<dyn Model> {
+        Box::new(self.clone())
+    }
+}
+
+fn plain_missile(id: u32, position: DVec2, velocity: DVec2) -> Missile {
+    let Shot { radius, mass, spin, .. } = Shot::new(position, velocity);
+    Missile { id, position, velocity, radius, mass, spin, layer: Layer::default() }
+}
