@@ -3,7 +3,7 @@
 use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
 use crate::scene::{Edit, Scene};
-use crate::sim::{Action, Simulation, SimulationError};
+use crate::sim::{Action, Simulation, SimulationError, Summary};
 use crate::world::Event;
 
 /// Everything that decides how a run goes.
@@ -137,6 +137,8 @@ impl Recorder {
         let Self { play, mut head, events } = self;
         head.do_actions(&play)?;
         let (survivors, summary) = (head.survivors(), head.simulation.summary());
+        // The events already tell of these, so the file does not keep them.
+        let summary = Summary { collisions: 0, broken: 0, ..summary };
         Ok(Replay { events, survivors, summary, ..Replay::without_outcome(play) })
     }
 }
