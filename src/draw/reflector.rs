@@ -16,6 +16,8 @@ pub(super) const FACE: f64 = 1.6;
 pub(super) const GLOW_REACH: f64 = 16.0;
 /// A shape narrower than this many points gets no light, label or other ornament.
 const ORNAMENTS_FROM: f64 = 14.0;
+/// Corners closer than this many points are drawn as one.
+const FINEST_DETAIL: f64 = 0.5;
 const LABEL_SIZE: f64 = 12.0;
 /// The size and spacing of a one-way wall's arrows, in points.
 const ARROW: f64 = 5.0;
@@ -53,7 +55,13 @@ pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
 pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condition, layers: &LayerColors<'_>) {
     let Condition { index, pose, flash, count, since_hit } = condition;
-    let (shape, contour, camera) = (reflector.primitive(), &reflector.contour_at(pose), canvas.camera());
+    let (shape, camera) = (reflector.primitive(), canvas.camera());
+    let mut contour = reflector.contour_at(pose).coarsened(camera.units(FINEST_DETAIL));
+    if shape.points().is_some() && reflector.thickness > 0.0 {
+        // A loop is drawn with mitres, but these joints are round.
+        contour = Contour::Polyline(contour.flattened());
+    }
+    let contour = &contour;
     let layer_color =
         |names: &Vec<String>| names.first().map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER));
     let tint = reflector.layers.as_ref().map(layer_color);
@@ -80,7 +88,7 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
         let strength = if reflector.hits.is_some() { 0.15 } else { 0.3 };
         trace(
             canvas,
-            &contour.coarsened(camera.units(spread / 4.0)),
+            &contour.clone().coarsened(camera.units(spread / 4.0)),
             Pen::glow(light.faded(strength + 0.5 * flash), spread),
         );
     }

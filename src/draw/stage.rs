@@ -215,3 +215,37 @@ fn afterglow(since: Option<&f64>, time: f64) -> f64 {
     let age = since.map_or(1.0, |since| (time - since) / FLASH_SECONDS);
     if (0.0..1.0).contains(&age) { (1.0 - age) * (1.0 - age) } else { 0.0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Scene;
+    use crate::draw::{Aabb, Camera, Mark};
+    use crate::model::ModelSpec;
+
+    #[test]
+    fn a_brick_cracks_and_shatters_and_is_whole_again_at_an_earlier_tick() {
+        let text = "reflector = [{shape = 'box', center = [0, 0], size = [4, 2], hits = 2}]
+            emitter = [{position = [0, -3.1], angle = 90, speed = 10, volleys = 2, interval = 1}]";
+        let scene = Scene::from_toml(text, "brick").unwrap();
+        let camera = Camera::fitting_arena(&scene.arena, Aabb::of_size(DVec2::new(1280.0, 720.0)));
+        let (mut sim, mut stage) = (Simulation::new(scene, &ModelSpec::SWEPT).unwrap(), Stage::default());
+        let fills_and_strokes = |stage: &Stage, sim: &Simulation| {
+            let mut canvas = Canvas::new(camera);
+            stage.draw_solids(&mut canvas, sim, 1.0);
+            let count = |wanted: fn(&&Mark) -> bool| canvas.marks().iter().filter(wanted).count();
+            (count(|mark| matches!(mark, Mark::Fill { .. })), count(|mark| matches!(mark, Mark::Stroke { .. })))
+        };
+        let (start, whole) = (sim.clone(), fills_and_strokes(&stage, &sim));
+        let [cracked, shattering, gone] = [30, 50, 60].map(|ticks| {
+            for _ in 0..ticks {
+                let events = sim.step().unwrap().to_vec();
+                stage.observe(&sim, &events);
+            }
+            fills_and_strokes(&stage, &sim)
+        });
+        assert!(whole.0 == 1 && cracked.0 == 1 && cracked.1 > whole.1);
+        assert!(shattering.0 > 10 && gone.0 == 0);
+        assert_eq!(fills_and_strokes(&stage, &start), whole);
+    }
+}

@@ -110,3 +110,37 @@ impl Grip {
 pub(super) fn aim_figures(angle: f64, speed: f64) -> String {
     format!("{}°, speed {}", figure(angle), figure(speed))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::PaletteItem;
+    use crate::editor::item::rest_pose;
+
+    const ARENA: DVec2 = DVec2::new(32.0, 18.0);
+
+    fn pulled(mut item: Item, grip: Grip, to: (f64, f64)) -> Reflector {
+        let pose = rest_pose(&item);
+        grip.pull(&mut item, to.into(), pose, 0.025, Snap::to_grid(ARENA)).unwrap();
+        let Item::Reflector(reflector) = item else { unreachable!() };
+        reflector
+    }
+
+    #[test]
+    fn pulling_the_middle_of_an_edge_adds_a_point_there() {
+        let ramp = Reflector::polygon("ramp", [(0.0, 0.0), (4.0, 0.0), (0.0, 3.0)].map(DVec2::from));
+        let square = pulled(Item::Reflector(ramp), Grip::Edge(1), (4.1, 2.9));
+        assert_eq!(square.points(), [(0.0, 0.0), (4.0, 0.0), (4.0, 3.0), (0.0, 3.0)].map(DVec2::from));
+        assert!(square.pivot().abs_diff_eq(DVec2::new(2.0, 1.5), 1e-12));
+    }
+
+    #[test]
+    fn a_flipper_keeps_its_pivot_on_its_end() {
+        let flipper = PaletteItem::Flipper.spanning(DVec2::ZERO, DVec2::X * 4.0, ARENA, Snap::to_grid(ARENA)).0;
+        let stretched = pulled(flipper.clone(), Grip::Point(0), (-1.0, 0.0));
+        assert_eq!(stretched.pivot, Some(DVec2::NEG_X));
+        // Its turning handle starts at (2, 0.9).
+        let turned = pulled(flipper, Grip::Turn { lead: 90.0 }, (-0.9, 2.0));
+        assert_eq!((turned.pivot, turned.contour().edges()), (Some(DVec2::ZERO), vec![[DVec2::ZERO, DVec2::Y * 4.0]]));
+    }
+}

@@ -18,6 +18,14 @@ pub(crate) fn anchor(item: &Item) -> DVec2 {
     }
 }
 
+/// The point that lands on the grid when an item is dragged. A centroid would leave every corner off it.
+pub(crate) fn snap_point(item: &Item) -> DVec2 {
+    match item {
+        Item::Reflector(reflector) if !reflector.points().is_empty() => reflector.points()[0],
+        _ => anchor(item),
+    }
+}
+
 /// Where an item stands before any drift or spin.
 pub(crate) fn rest_pose(item: &Item) -> Pose {
     Pose { origin: anchor(item), axis: DVec2::X }

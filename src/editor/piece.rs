@@ -41,14 +41,14 @@ impl PaletteItem {
         Self::Box,
         Self::Wall,
         Self::Arc,
-        Self::Bumper,
-        Self::Brick,
-        Self::Gate,
-        Self::Flipper,
         Self::Zone,
         Self::Absorber,
         Self::Emitter,
         Self::Missile,
+        Self::Bumper,
+        Self::Brick,
+        Self::Gate,
+        Self::Flipper,
     ];
 
     pub fn name(self) -> &'static str {
@@ -181,4 +181,24 @@ fn speed(drag: DVec2, snap: Snap) -> f64 {
 /// What one unit is to the default arena. Sizes follow it, so that a scene in pixels gets pieces to suit.
 fn unit(arena: DVec2) -> f64 {
     2.0 * Snap::to_grid(arena).step
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Edit, Scene};
+
+    #[test]
+    fn every_piece_can_be_converted_to_every_shape_and_saved() {
+        let arena = Scene::default().arena.size;
+        for piece in PaletteItem::ALL {
+            let Item::Reflector(placed) = piece.at(DVec2::ONE, arena, Snap::to_grid(arena)) else { continue };
+            for &(word, kind) in Shape::KINDS {
+                let (mut reflector, mut scene) = (placed.clone(), Scene::default());
+                reflector.convert(kind);
+                scene.apply(Edit::Insert(0, Item::Reflector(reflector))).unwrap();
+                assert_eq!(Scene::from_toml(&scene.to_toml(), "saved").unwrap(), scene, "{piece:?} as {word}");
+            }
+        }
+    }
 }

@@ -48,10 +48,9 @@ impl Contour {
     }
 
     /// The same line, less the corners that are within `step` of the one before. Its ends stay.
-    pub fn coarsened(&self, step: f64) -> Self {
+    pub fn coarsened(mut self, step: f64) -> Self {
         const ALWAYS_KEPT: usize = 8;
-        let mut coarse = self.clone();
-        if let Self::Loop(points) | Self::Polyline(points) = &mut coarse
+        if let Self::Loop(points) | Self::Polyline(points) = &mut self
             && points.len() > ALWAYS_KEPT
         {
             let last = points[points.len() - 1];
@@ -59,7 +58,7 @@ impl Contour {
             points.truncate((points.len() - 1).max(1));
             points.push(last);
         }
-        coarse
+        self
     }
 
     /// Its straight edges.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{ItemId, Refusal, Selection, Workbench};
-use crate::editor::item::{anchor, moved, name_mut};
+use crate::editor::item::{moved, name_mut, snap_point};
 use crate::editor::{Grip, PaletteItem, Snap, figure};
 use crate::scene::Item;
 
@@ -16,7 +16,7 @@ pub(crate) struct Drag {
 
 #[derive(Clone, Debug)]
 enum Purpose {
-    /// `lead` is the anchor of the item that was grabbed: the one that lands on the grid.
+    /// `lead` is the snap point of the item that was grabbed: the one that lands on the grid.
     Move {
         items: Vec<(ItemId, Item)>,
         lead: DVec2,
@@ -36,7 +36,7 @@ enum Purpose {
 impl Drag {
     /// Moves the selection by `grabbed`, which becomes the selection if it was no part of it.
     pub fn moving(bench: &mut Workbench, grabbed: ItemId, from: DVec2) -> Option<Self> {
-        let lead = anchor(&bench.item(grabbed)?);
+        let lead = snap_point(&bench.item(grabbed)?);
         if !bench.work.selection.contains(&grabbed) {
             bench.select([grabbed]);
         }

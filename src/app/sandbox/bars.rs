@@ -135,14 +135,14 @@ impl Sandbox {
 
     pub(super) fn palette(&mut self, egui: &Context) {
         let groups: [&[Tool]; 3] = [
-            &[Tool::Shoot, Tool::Select, Tool::Pen],
+            &[Tool::Shoot, Tool::Select],
             &PaletteItem::ALL.map(Tool::Place),
-            &[Tool::Probe, Tool::Ruler, Tool::Protractor],
+            &[Tool::Pen, Tool::Probe, Tool::Ruler, Tool::Protractor],
         ];
         let rail = SidePanel::left("palette").resizable(false).exact_width(icon::BUTTON + 2.0 * MARGIN);
         rail.frame(bar_frame(egui)).show(egui, |ui| {
             ScrollArea::vertical().show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.spacing_mut().item_spacing.y = 1.0;
                 for tools in groups {
                     tools.iter().for_each(|&tool| self.icon_button(ui, Icon::Tool(tool), Command::Use(tool)));
                     ui.separator();
