@@ -1,6 +1,7 @@
 //! A user's rule, written in Rhai.
 
 mod library;
+mod meter;
 
 use std::sync::Arc;
 
@@ -17,8 +18,8 @@ use crate::world::{Missile, World};
 
 /// The function that a script must define.
 const ENTRY: &str = "bounce";
-/// Operations that one call may take. The doubling rule takes about 50.
-const BUDGET: u64 = 100_000;
+/// Bytes of source, wherever it comes from: a replay may be far larger.
+const MAX_BYTES: usize = 1 << 20;
 /// The largest speed or coordinate that a script may return: ten times what a scene may hold.
 const LARGEST: f64 = 1e10;
 
@@ -75,10 +76,19 @@ impl PartialEq for Script {
 
 impl Script {
     pub fn compile(name: &str, source: &str) -> Result<Self, ModelError> {
-        let engine = library::engine(BUDGET);
+        if source.len() > MAX_BYTES {
+            return Err(ModelError(format!("{name}: the script is larger than the limit of 1 MB; make it shorter")));
+        }
+        let engine = library::engine(source);
         let mut script = Self { name: name.into(), source: source.into(), engine, ast: AST::empty() };
         script.ast = script.engine.compile(source).map_err(|error| {
-            script.error(error.1, Complaint::new(error.0.to_string(), "a rule is written in Rhai: see rhai.rs/book"))
+            let line = source.lines().nth(error.1.line().unwrap_or(1).saturating_sub(1)).unwrap_or_default();
+            let complaint = if line.contains("curry(") {
+                Complaint::new("a rule may not use `curry`", "use a closure, as in `|x| f(a, x)`")
+            } else {
+                Complaint::new(error.0.to_string(), "a rule is written in Rhai: see rhai.rs/book")
+            };
+            script.error(error.1, complaint)
         })?;
         if !script.ast.iter_functions().any(|function| function.name == ENTRY && function.params.len() == 1) {
             let remedy = format!("define `fn {ENTRY}(contact) {{ ... }}`");
@@ -118,7 +128,7 @@ impl Script {
         let (signature, body) = entry.split_once(')')?;
         let mut scope = Scope::new();
         scope.push(signature.split_once('(')?.1.trim(), describe(contact));
-        let error = self.engine.run_with_scope(&mut scope, &format!("{before}{body}")).err()?;
+        let error = meter::metered(scope, |scope| self.engine.run_with_scope(scope, &format!("{before}{body}"))).err()?;
         Some(error.position()).filter(|position| !position.is_none())
     }
 
@@ -127,10 +137,7 @@ impl Script {
         let position = Some(error.take_position()).filter(|position| !position.is_none()).unwrap_or(outer);
         let cause = match error {
             EvalAltResult::ErrorInFunctionCall(_, _, inner, _) => return self.failure(*inner, position, contact),
-            EvalAltResult::ErrorTooManyOperations(_) => {
-                format!("the script used up its budget of {BUDGET} operations: is this an endless loop?")
-            }
-            EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+            EvalAltResult::ErrorRuntime(thrown, _) | EvalAltResult::ErrorTerminated(thrown, _) => thrown.to_string(),
             other => other.to_string(),
         };
         let Contact { missile: Missile { id, position: place, velocity, .. }, time, .. } = *contact;
@@ -144,8 +151,10 @@ impl Script {
 impl Rule for Script {
     fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
         let options = CallFnOptions::new().eval_ast(true).rewind_scope(false);
-        self.engine
-            .call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &self.ast, ENTRY, (describe(contact),))
+        let call = |scope: &mut Scope<'_>| {
+            self.engine.call_fn_with_options::<Dynamic>(options, scope, &self.ast, ENTRY, (describe(contact),))
+        };
+        meter::metered(Scope::new(), call)
             .and_then(|returned| Ok(read_response(returned, contact)?))
             .map_err(|error| {
                 let overrun = error.is_system_exception().then(|| self.overrun_position(contact)).flatten();
@@ -190,7 +199,7 @@ fn describe_reflector(reflector: &Reflector, time: f64) -> Map {
             Field::Length(number) | Field::Angle(number) | Field::Span(number) => (*number).into(),
             Field::Sides(sides) => i64::from(*sides).into(),
             Field::Flag(flag) => (*flag).into(),
-            Field::Points(points) => points.0.iter().copied().map(Dynamic::from).collect::<Vec<_>>().into(),
+            Field::Points(points) => Dynamic::from(library::Corners(points.0.clone())),
         };
         (name.into(), value)
     };

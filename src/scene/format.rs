@@ -1,5 +1,6 @@
 //! The scene's TOML form.
 
+mod parts;
 mod read;
 mod schema;
 mod syntax;

@@ -67,8 +67,15 @@ pub(crate) const MAX_SIDES: u64 = 1_000_000;
 pub(crate) const MAX_TICKS: u64 = 100_000_000;
 /// Bytes in a scene file.
 pub(crate) const MAX_BYTES: usize = 32 << 20;
-/// Words, numbers, marks and gaps in a scene file. Parsing takes memory by these, not by bytes.
+/// Words, numbers, marks and gaps in a scene file.
 pub(crate) const MAX_TOKENS: usize = 12_000_000;
+/// Words, numbers and marks in one entry, or outside the entries. This and the next two bound the memory that parsing
+/// takes, and leave room for an outline of [`MAX_POINTS`].
+pub(crate) const MAX_TOKENS_IN_A_PART: usize = 12 * MAX_POINTS;
+/// Keys, tables and lists in the same.
+pub(crate) const MAX_CONTAINERS: usize = MAX_POINTS + 10_000;
+/// Values in lists in the same.
+pub(crate) const MAX_COMMAS: usize = 2 * MAX_CONTAINERS;
 /// Keys under one header.
 pub(crate) const MAX_KEYS: usize = 100;
 /// Brackets and braces open at once.

@@ -93,3 +93,49 @@ fn a_rule_may_use_the_scripts_own_constants_and_functions() {
     let (_, missiles) = run(HEAD_ON, &ModelSpec::script("rule.rhai", source).unwrap(), 1).unwrap();
     assert_eq!(missiles[0].velocity, DVec2::new(-30.0, 0.0));
 }
+
+#[test]
+fn a_script_that_hoards_or_nests_is_stopped() {
+    let table = "let a = []; a.pad(9000, 0);";
+    for (body, expected) in [
+        ("let f = Fn(\"bounce\"); loop { f = f.curry(f, f); }".into(), "use a closure"),
+        ("let f = Fn(\"bounce\"); loop { f = curry(f, f, f); }".into(), "use a closure"),
+        ("let a = []; loop { a = [take(a)]; }".into(), "nested"),
+        ("let a = #{}; loop { try { a = #{ a: a }; } catch {} }".into(), "nested"),
+        ("let f = || 0; loop { let g = f; f = || g; }".into(), "nested"),
+        ("let a = 0; let f = || a; a = f; return;".into(), "holds itself"),
+        ("let a = []; a.call(|| { loop { this = [take(this)]; } });".into(), "too large"),
+        (format!("{table} let all = []; loop {{ let b = a; all.push(|| b); }}"), "budget"),
+        (format!("{table} let all = #{{}}; for i in 0..9000 {{ all[`${{i}}`] = a; }}"), "budget"),
+        ("let s = \"\"; s.pad(9000, 'a'); s.replace(\"a\", s + \"\");".into(), "too large"),
+        ("loop { blob(9000).to_array(); }".into(), "blobs"),
+        ("[3, 1, 2].sort(|a, b| { loop {} });".into(), "budget"),
+        ("let a = []; a.pad(200, 0); a.map(|| { for i in 0..900 {} });".into(), "budget"),
+    ] {
+        let error = head_on(&body).unwrap_err();
+        assert!(error.starts_with("rule.rhai:") && error.contains(expected), "{body}: {error}");
+    }
+}
+
+#[test]
+fn tables_closures_methods_and_sorting_work() {
+    for body in [
+        "let a = []; for i in 0..720 { a.push(i) } vec(a[3], a.len - 716)",
+        "let k = 2; let a = [1, 2].map(|x| x + k); vec(a[0], a[1])",
+        "let v = vec(1, 4); v.call(|| this.x = 3); v",
+        "let a = [[2, 9], [1, 3], [2, 8], [1, 4]]; a.sort(|p, q| p[0] - q[0]); vec(a[0][1], a[1][1])",
+        "let a = [4, 9, 3].order(|p, q| p < q); vec(a[0], a[1])",
+        // An order that contradicts itself.
+        "let a = []; a.pad(40, 3); let k = 0; a.sort(|p, q| { k += 1; k % 3 - 1 }); vec(a[39], 4)",
+    ] {
+        assert_eq!(head_on(body).unwrap().1.velocity, DVec2::new(3.0, 4.0), "{body}");
+    }
+}
+
+#[test]
+fn a_rule_can_read_an_outlines_points() {
+    let scene = HEAD_ON.replace("center = [0, 0], radius = 1", "shape = 'polygon', points = [[-1.05, -1], [2, 0], [-1.05, 1]]");
+    let body = "let p = c.reflector.points; let sum = 0.0; for it in p { sum += it.y * it.y } vec(p.len + sum, p[-2].x)";
+    let model = ModelSpec::script("rule.rhai", &format!("fn bounce(c) {{ {body} }}")).unwrap();
+    assert!(run(&scene, &model, 1).unwrap().1[0].velocity.abs_diff_eq(DVec2::new(5.0, 2.0), 1e-12));
+}

@@ -1,9 +1,11 @@
 //! From a TOML tree to a scene.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use toml_edit::{Item, TableLike};
 
+use super::parts::{self, Entry};
 use super::{SpannedError, syntax};
 use crate::diagnostic::{Complaint, quoted, suggest};
 use crate::scene::Scene;
@@ -15,17 +17,17 @@ use crate::scene::settings::ArenaTable;
 type SpannedTable<'a> = (&'a dyn TableLike, Range<usize>);
 
 pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, SpannedError> {
-    let document = syntax::parse(text)?;
-    let root = (document.as_table() as &dyn TableLike, 0..0);
-    let scene = read_into(Scene { name: default_name.into(), ..Scene::default() }, root.clone(), "a scene", None)?;
-    scene.check_relations().map_err(|invalid| (invalid.complaint, locate(root, &invalid.path)))?;
+    let (frame, apart) = parts::split(text)?;
+    let reader = Reader { apart: &apart, ..Reader::new(frame.as_table(), None) };
+    let scene = reader.read(Scene { name: default_name.into(), ..Scene::default() }, 0..0, "a scene")?;
+    scene.check_relations().map_err(|invalid| locate((frame.as_table(), 0..0), &apart, &invalid.path, invalid.complaint))?;
     Ok(scene)
 }
 
 /// Reads what [`write_inline`](super::write_inline) wrote.
 pub(crate) fn read_inline<T: Keys>(text: &str) -> Result<T, Complaint> {
     let read = || {
-        let document = syntax::parse(&format!("entry = {text}"))?;
+        let document = syntax::parse_part(&format!("entry = {text}"))?;
         read_into(T::blank(), only_entry("entry", &document["entry"])?, "this entry", None)
     };
     read().map_err(|(complaint, _)| complaint)
@@ -43,32 +45,14 @@ pub(super) fn read_list<T: Keys>(table: &dyn TableLike, name: &'static str) -> O
     reader.fault.is_none().then_some(list)
 }
 
-fn read_into<T: Keys>(
-    mut into: T,
-    (table, header): SpannedTable<'_>,
-    title: &str,
-    index: Option<usize>,
-) -> Result<T, SpannedError> {
-    let mut reader = Reader::new(table, index);
-    into.keys(&mut reader);
-    if let Some(fault) = reader.fault {
-        return Err(fault);
-    }
-    // A misspelt key is also a missing one, and the spelling is the better clue.
-    if let Some((typed, _)) = table.iter().find(|(typed, _)| !reader.known.iter().any(|key| spells(typed, key))) {
-        return Err((unknown::<T>(typed, title, &reader.known), key_span(table, typed)));
-    }
-    match reader.missing {
-        Some((key, about)) => {
-            let remedy = format!("add `{key} = ...` below this line ({})", about.trim_end_matches('.').to_lowercase());
-            Err((Complaint::new(format!("{title} needs `{key}`"), remedy), header))
-        }
-        None => Ok(into),
-    }
+fn read_into<T: Keys>(into: T, (table, header): SpannedTable<'_>, title: &str, index: Option<usize>) -> Result<T, SpannedError> {
+    Reader::new(table, index).read(into, header, title)
 }
 
 struct Reader<'a> {
     table: &'a dyn TableLike,
+    /// The entries of its lists that are not in its tree.
+    apart: &'a [Entry<'a>],
     index: Option<usize>,
     known: Vec<&'static str>,
     /// The first required key that is absent, and what it is about.
@@ -78,8 +62,26 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(table: &'a dyn TableLike, index: Option<usize>) -> Self {
-        Self { table, index, known: Vec::new(), missing: None, fault: None }
+        Self { table, apart: &[], index, known: Vec::new(), missing: None, fault: None }
     }
+
+    fn read<T: Keys>(mut self, mut into: T, header: Range<usize>, title: &str) -> Result<T, SpannedError> {
+    into.keys(&mut self);
+    if let Some(fault) = self.fault {
+        return Err(fault);
+    }
+    // A misspelt key is also a missing one, and the spelling is the better clue.
+    if let Some((typed, _)) = self.table.iter().find(|(typed, _)| !self.known.iter().any(|key| spells(typed, key))) {
+        return Err((unknown::<T>(typed, title, &self.known), key_span(self.table, typed)));
+    }
+    match self.missing {
+        Some((key, about)) => {
+            let remedy = format!("add `{key} = ...` below this line ({})", about.trim_end_matches('.').to_lowercase());
+            Err((Complaint::new(format!("{title} needs `{key}`"), remedy), header))
+        }
+        None => Ok(into),
+    }
+}
 
     /// Hands each spelling of `name` in the table to `read`, until there is a fault. Returns whether there was any.
     fn each(&mut self, name: &'static str, mut read: impl FnMut(&'a Item, bool) -> Result<(), SpannedError>) -> bool {
@@ -116,21 +118,25 @@ impl Visitor for Reader<'_> {
 
     fn table<T: Keys>(&mut self, name: &'static str, table: &mut Option<T>, _about: &'static str) {
         *table = None;
+        let is_repeated = self.apart.iter().any(|entry| spells(entry.name, name));
         self.once(name, |item| {
+            if is_repeated {
+                return Err(not_one_table(name, item));
+            }
             *table = Some(read_into(T::blank(), only_entry(name, item)?, &format!("[{name}]"), None)?);
             Ok(())
         });
     }
 
     fn list<T: Keys>(&mut self, name: &'static str, list: &mut Vec<T>, _about: &'static str) {
-        let mut all = Vec::new();
-        self.each(name, |item, _| entries(name, item).map(|entries| all.extend(entries)));
-        // `[[Zone]]` and `[[zone]]` are two lists to TOML, but one here.
-        all.sort_by_key(|(_, header)| header.start);
+        let mut in_tree = Vec::new();
+        self.each(name, |item, _| entries(name, item).map(|entries| in_tree.extend(entries)));
         if self.fault.is_none() {
             let title = format!("this [[{name}]]");
-            let read = |(index, entry)| read_into(T::blank(), entry, &title, Some(index));
-            match all.into_iter().enumerate().map(read).collect() {
+            let read = |(index, entry): (usize, ListEntry<'_>)| {
+                entry.read(|table, header| read_into(T::blank(), (table, header), &title, Some(index)))
+            };
+            match in_file_order(name, in_tree, self.apart).into_iter().enumerate().map(read).collect() {
                 Ok(read) => *list = read,
                 Err(fault) => self.fault = Some(fault),
             }
@@ -144,6 +150,31 @@ impl Visitor for Reader<'_> {
     fn finds(&self, name: &str) -> bool {
         spelling_of(name, self.table).is_some()
     }
+}
+
+enum ListEntry<'a> {
+    InTree(SpannedTable<'a>),
+    Apart(&'a Entry<'a>),
+}
+
+impl ListEntry<'_> {
+    fn read<T>(self, read: impl FnOnce(&dyn TableLike, Range<usize>) -> Result<T, SpannedError>) -> Result<T, SpannedError> {
+        match self {
+            Self::InTree((table, header)) => read(table, header),
+            Self::Apart(entry) => entry.read(read),
+        }
+    }
+}
+
+/// All the entries of the list `name`. `[[Zone]]` and `[[zone]]` are two lists to TOML, but one here.
+fn in_file_order<'a>(name: &str, in_tree: Vec<SpannedTable<'a>>, apart: &'a [Entry<'a>]) -> Vec<ListEntry<'a>> {
+    let apart = apart.iter().filter(|entry| spells(entry.name, name)).map(ListEntry::Apart);
+    let mut all: Vec<_> = in_tree.into_iter().map(ListEntry::InTree).chain(apart).collect();
+    all.sort_by_key(|entry| match entry {
+        ListEntry::InTree((_, header)) => header.start,
+        ListEntry::Apart(entry) => entry.start,
+    });
+    all
 }
 
 fn span_of(item: &Item) -> Range<usize> {
@@ -171,10 +202,12 @@ fn entries<'a>(name: &str, item: &'a Item) -> Result<Vec<SpannedTable<'a>>, Span
 }
 
 fn only_entry<'a>(name: &str, item: &'a Item) -> Result<SpannedTable<'a>, SpannedError> {
-    let [entry] = entries(name, item)?.try_into().map_err(|_| {
-        (Complaint::new(format!("`{name}` must be one table"), format!("write a single [{name}]")), span_of(item))
-    })?;
+    let [entry] = entries(name, item)?.try_into().map_err(|_| not_one_table(name, item))?;
     Ok(entry)
+}
+
+fn not_one_table(name: &str, item: &Item) -> SpannedError {
+    (Complaint::new(format!("`{name}` must be one table"), format!("write a single [{name}]")), span_of(item))
 }
 
 fn given_twice(name: &str) -> Complaint {
@@ -226,16 +259,17 @@ fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
     Complaint::new(format!("{title} has no key {}", quoted(typed)), remedy)
 }
 
-/// The bytes that `path` leads to, or as far along it as the file goes.
-fn locate((table, header): SpannedTable<'_>, path: &[PathSegment]) -> Range<usize> {
-    let [PathSegment::Key(name), rest @ ..] = path else { return header };
-    let Some(item) = spelling_of(name, table).and_then(|typed| table.get(typed)) else { return header };
+/// Points a complaint at the bytes that `path` leads to, or as far along it as the file goes.
+fn locate((table, header): SpannedTable<'_>, apart: &[Entry<'_>], path: &[PathSegment], complaint: Complaint) -> SpannedError {
+    let [PathSegment::Key(name), rest @ ..] = path else { return (complaint, header) };
+    let Some(item) = spelling_of(name, table).and_then(|typed| table.get(typed)) else { return (complaint, header) };
     let spellings = table.iter().filter(|(typed, _)| spells(typed, name));
-    let mut tables: Vec<_> = spellings.flat_map(|(_, item)| entries(name, item).unwrap_or_default()).collect();
-    tables.sort_by_key(|(_, header)| header.start);
+    let in_tree = spellings.flat_map(|(_, item)| entries(name, item).unwrap_or_default()).collect();
     let (index, rest) = match rest {
         [PathSegment::Index(index), rest @ ..] => (*index, rest),
         _ => (0, rest),
     };
-    tables.into_iter().nth(index).map_or_else(|| span_of(item), |entry| locate(entry, rest))
+    let Some(entry) = in_file_order(name, in_tree, apart).into_iter().nth(index) else { return (complaint, span_of(item)) };
+    let Err(located) = entry.read::<Infallible>(|table, header| Err(locate((table, header), &[], rest, complaint)));
+    located
 }

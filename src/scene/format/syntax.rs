@@ -8,43 +8,122 @@ use toml_parser::lexer::TokenKind;
 
 use super::SpannedError;
 use crate::diagnostic::Complaint;
-use crate::scene::limits::{MAX_BYTES, MAX_ITEMS, MAX_KEYS, MAX_NESTING, MAX_TOKENS};
+use crate::scene::limits::{MAX_BYTES, MAX_COMMAS, MAX_CONTAINERS, MAX_ITEMS, MAX_KEYS, MAX_NESTING, MAX_TOKENS, MAX_TOKENS_IN_A_PART};
 
 /// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
 const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
 
-/// The tree of `text`, with spans into it.
+/// The tree of a whole file, comments and all, with spans into it.
 pub(super) fn parse(text: &str) -> Result<Document<String>, SpannedError> {
-    Document::parse(within_limits(text)?).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        let problem = format!("this is not valid TOML: {}", error.message());
-        (Complaint::new(problem, remedy(error.message(), line_around(text, &span))), span)
-    })
+    check_size(text)?;
+    let mut lowered = text.to_owned();
+    tokens(text).for_each(|(kind, span)| lower_keyword(&mut lowered, kind, span));
+    tree(lowered, text)
 }
 
-/// Refuses text past the limits before a tree is built of it, and puts keywords in lower case.
-fn within_limits(text: &str) -> Result<String, SpannedError> {
+/// The tree of one [part](super::parts) of a file, in a bounded amount of memory. It has no comments.
+pub(super) fn parse_part(text: &str) -> Result<Document<String>, SpannedError> {
+    let (mut bare, mut size, mut line_is_empty) = (text.to_owned(), TreeSize::default(), true);
+    for (kind, span) in tokens(text) {
+        let is_sound = || !text[span.clone()].contains(|it: char| it.is_ascii_control() && it != '\t');
+        match kind {
+            TokenKind::Whitespace => {}
+            TokenKind::Comment if is_sound() => blank(&mut bare, span),
+            TokenKind::Newline if line_is_empty => blank(&mut bare, span),
+            _ => {
+                line_is_empty = kind == TokenKind::Newline;
+                size.count(kind).map_err(|complaint| (complaint, span.clone()))?;
+                lower_keyword(&mut bare, kind, span);
+            }
+        }
+    }
+    tree(bare, text)
+}
+
+/// Refuses a file that is past the limits, before a tree is built of any of it.
+pub(super) fn check_size(text: &str) -> Result<(), SpannedError> {
     if text.len() > MAX_BYTES {
         let problem = format!("the scene is larger than the limit of {} MB", MAX_BYTES >> 20);
         return Err((Complaint::new(problem, "make it smaller"), 0..0));
     }
-    let mut lowered = text.to_owned();
     let mut cost = ParseCost::default();
-    for token in Source::new(text).lex() {
-        let span = token.span().start()..token.span().end();
-        cost.count(token.kind());
-        if let Some(complaint) = cost.excess() {
-            return Err((complaint, span));
-        }
-        if token.kind() == TokenKind::Atom && KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word))
-        {
-            lowered[span].make_ascii_lowercase();
-        }
-    }
-    Ok(lowered)
+    tokens(text).try_for_each(|(kind, span)| {
+        cost.count(kind);
+        cost.excess().map_or(Ok(()), |complaint| Err((complaint, span)))
+    })
 }
 
-/// How much there has been so far of each thing that takes memory to parse.
+/// Puts spaces in place of some text, which keeps every span.
+pub(super) fn blank(text: &mut String, span: Range<usize>) {
+    text.replace_range(span.clone(), &" ".repeat(span.len()));
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = (TokenKind, Range<usize>)> {
+    Source::new(text).lex().map(|token| (token.kind(), token.span().start()..token.span().end()))
+}
+
+fn lower_keyword(text: &mut str, kind: TokenKind, span: Range<usize>) {
+    if kind == TokenKind::Atom && KEYWORDS.iter().any(|word| text[span.clone()].eq_ignore_ascii_case(word)) {
+        text[span].make_ascii_lowercase();
+    }
+}
+
+/// Parses `prepared`, which was made from what was `typed`.
+fn tree(prepared: String, typed: &str) -> Result<Document<String>, SpannedError> {
+    Document::parse(prepared).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let problem = format!("this is not valid TOML: {}", error.message());
+        (Complaint::new(problem, remedy(error.message(), line_around(typed, &span))), span)
+    })
+}
+
+/// What the tree of a part would hold.
+#[derive(Default)]
+struct TreeSize {
+    tokens: usize,
+    /// Keys, tables and lists, each of which takes up to a kilobyte.
+    containers: usize,
+    commas: usize,
+    /// Since the last mark. Each makes a table, if it turns out to be in a key and not in a number.
+    dots: usize,
+    /// Brackets and braces that are open.
+    depth: usize,
+    /// Past a key's `=`.
+    in_value: bool,
+}
+
+impl TreeSize {
+    fn count(&mut self, token: TokenKind) -> Result<(), Complaint> {
+        self.tokens += 1;
+        match token {
+            TokenKind::Dot => self.dots += 1,
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                (self.depth, self.containers) = (self.depth + 1, self.containers + 1);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                self.depth = self.depth.saturating_sub(1);
+                self.containers += if self.in_value { 0 } else { std::mem::take(&mut self.dots) };
+            }
+            TokenKind::Equals => (self.in_value, self.containers) = (true, self.containers + 1 + std::mem::take(&mut self.dots)),
+            TokenKind::Comma => (self.commas, self.dots) = (self.commas + 1, 0),
+            TokenKind::Newline => (self.in_value, self.dots) = (self.in_value && self.depth > 0, 0),
+            _ => {}
+        }
+        let (limit, what) = if self.containers > MAX_CONTAINERS {
+            (MAX_CONTAINERS, "keys, tables and lists")
+        } else if self.commas > MAX_COMMAS {
+            (MAX_COMMAS, "values")
+        } else if self.tokens > MAX_TOKENS_IN_A_PART {
+            (MAX_TOKENS_IN_A_PART, "tokens")
+        } else {
+            return Ok(());
+        };
+        let problem = format!("the file passes the limit of {limit} {what} in one entry, or outside the entries");
+        Err(Complaint::new(problem, "check that it is a scene, and that each bracket above is closed"))
+    }
+}
+
+/// How much of each limited thing a file has had so far.
 #[derive(Default)]
 struct ParseCost {
     tokens: usize,
