@@ -1,4 +1,4 @@
-//! A general engine's opinion: Rapier's contact solver, elastic and without friction.
+//! A general engine's opinion: Rapier's contact solver.
 
 mod ball;
 mod contacts;
@@ -7,14 +7,16 @@ mod scenery;
 mod setup;
 mod shapes;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rapier2d_f64::prelude::{ActiveHooks, PhysicsWorld};
 
 use ball::Ball;
-use contacts::Filter;
+use contacts::{Hooks, Passing};
 use reports::{Report, Reports, Stopwatch};
 use scenery::Scenery;
+use setup::Demands;
 pub(super) use setup::Tuning;
 
 use super::recipe::{Description, Family, Recipe, Switch};
@@ -68,8 +70,8 @@ struct Rapier {
     /// The pairs that were fired overlapping and still overlap.
     overlapping: BTreeSet<[u32; 2]>,
     least_radius: f64,
-    /// Whether any reflector moves, in which case missiles are swept against it.
-    has_motion: bool,
+    passing: Passing,
+    demands: Demands,
 }
 
 impl Rapier {
@@ -87,7 +89,8 @@ impl Rapier {
             first_new: None,
             overlapping,
             least_radius: f64::INFINITY,
-            has_motion: world.space().has_motion(),
+            passing: Passing::new(),
+            demands: Demands::of(world),
         }
     }
 
@@ -106,7 +109,8 @@ impl Rapier {
             for pair in overlapping_pairs(&missiles, |_, later| missiles[later].id >= first_new)? {
                 overlapping.insert(pair.map(|index| missiles[index].id));
                 let collider = self.engine.bodies[self.balls[pair[1]].body].colliders()[0];
-                self.engine.colliders[collider].set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+                let collider = &mut self.engine.colliders[collider];
+                collider.set_active_hooks(collider.active_hooks() | ActiveHooks::FILTER_CONTACT_PAIRS);
             }
         }
         self.overlapping = overlapping;
@@ -115,9 +119,10 @@ impl Rapier {
 
     /// Reads the step's results back, reports them, and removes the missiles that are gone.
     fn collect(&mut self, mut reports: &[Report], world: &World, events: &mut Events) {
+        let world = &mut Cow::Borrowed(world);
         self.balls.retain_mut(|ball| {
             let own = reports.split_off(..reports.iter().take_while(|it| it.missile == ball.missile.id).count());
-            let alive = ball.collect(&self.engine, own.unwrap_or_default(), world, events);
+            let alive = ball.collect(&mut self.engine, own.unwrap_or_default(), world, events);
             if !alive {
                 self.engine.remove_body(ball.body);
             }
@@ -128,7 +133,7 @@ impl Rapier {
 
 impl Model for Rapier {
     fn fire(&mut self, world: &World, missile: Missile) {
-        let ball = Ball::new(&mut self.engine, self.tuning, world, missile);
+        let ball = Ball::new(&mut self.engine, self.tuning, self.demands, world, missile);
         self.first_new.get_or_insert(missile.id);
         self.least_radius = self.least_radius.min(ball.radius());
         self.balls.push(ball);
@@ -145,7 +150,9 @@ impl Model for Rapier {
         self.scenery.steer(&mut self.engine, world);
         self.balls.iter_mut().for_each(|ball| ball.equip(&mut self.engine, self.tuning, world));
         let reports = Reports::new(&self.engine, self.stopwatch);
-        self.engine.step_with_events(&Filter { world, overlapping: &self.overlapping }, &reports);
+        let hooks = Hooks::new(world, &self.overlapping, &self.passing);
+        self.engine.step_with_events(&hooks, &reports);
+        self.passing = hooks.into_passing();
         self.collect(&reports.sorted(), world, events);
         Ok(())
     }
@@ -169,16 +176,15 @@ impl Model for Rapier {
             _ => self.scenery.replace_all(&mut self.engine, world),
         }
         let laws_changed = matches!(change.kind, ChangeKind::Laws);
-        let had_motion = std::mem::replace(&mut self.has_motion, world.space().has_motion());
+        let old_demands = std::mem::replace(&mut self.demands, Demands::of(world));
         for ball in &mut self.balls {
             change.update_zones(&mut ball.zones, world);
-            if laws_changed || had_motion != self.has_motion {
+            if laws_changed || old_demands != self.demands {
                 ball.missile = world.within_arena(ball.missile);
                 let body = &mut self.engine.bodies[ball.body];
-                body.enable_ccd(world.space().has_motion());
                 body.set_translation(ball.missile.position, true);
-                let groups = setup::missile_groups(world.scene().missiles_collide);
-                self.engine.colliders[body.colliders()[0]].set_collision_groups(groups);
+                let collider = &mut self.engine.colliders[body.colliders()[0]];
+                self.demands.apply(body, collider, &ball.missile);
             }
         }
         if laws_changed {
@@ -200,6 +206,6 @@ impl Model for Rapier {
             ..PhysicsWorld::new()
         };
         let (scenery, balls, overlapping) = (self.scenery.clone(), self.balls.clone(), self.overlapping.clone());
-        Box::new(Self { engine, scenery, balls, overlapping, ..*self })
+        Box::new(Self { engine, scenery, balls, overlapping, passing: self.passing.clone(), ..*self })
     }
 }

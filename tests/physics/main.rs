@@ -10,5 +10,6 @@ mod gravity;
 mod motion;
 mod random_scene;
 mod rapier;
+mod rapier_levels;
 mod support;
 mod trigger;

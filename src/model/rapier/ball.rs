@@ -1,15 +1,18 @@
 //! A missile as one of Rapier's bodies, and its events.
 
+use std::borrow::Cow;
+
 use glam::DVec2;
 use rapier2d_f64::prelude::{PhysicsWorld, RigidBodyCcd, RigidBodyHandle};
 use smallvec::SmallVec;
 
 use super::contacts::Tag;
-use super::reports::{Report, ReportKind};
-use super::setup::{self, Tuning};
+use super::reports::{Report, ReportKind, spin_of};
+use super::setup::{self, Demands, Tuning};
 use crate::geometry::Path;
 use crate::model::sampling::survives_sampling;
-use crate::world::{EventKind, Events, Indices, Missile, Object, Sensor, World};
+use crate::scene::limits::FASTEST;
+use crate::world::{Event, EventKind, Events, Indices, Missile, Object, Sensor, World};
 
 /// A push of under this many ticks of gravity holds a missile up, and is no bounce.
 const RESTING_TICKS: f64 = 3.0;
@@ -30,17 +33,16 @@ pub(super) struct Ball {
     has_centre: bool,
 }
 
-/// An event that has yet to be put in order.
-type Pending = (f64, EventKind, Missile, Object);
-
 impl Ball {
-    pub fn new(engine: &mut PhysicsWorld, tuning: Tuning, world: &World, missile: Missile) -> Self {
-        let solid = Missile { radius: missile.radius.max(MIN_RADIUS), ..missile };
-        let body = setup::missile_body(&solid).ccd_enabled(world.space().has_motion());
-        let collider = setup::missile_collider(&solid, world.scene().missiles_collide);
-        let (body, _) = engine.insert(body, collider.user_data(Tag::Missile(missile.id, missile.layer).pack()));
+    pub fn new(engine: &mut PhysicsWorld, tuning: Tuning, demands: Demands, world: &World, missile: Missile) -> Self {
+        let mut body = setup::missile_body(&missile);
+        let mut collider = setup::missile_collider(&missile, missile.radius.max(MIN_RADIUS));
+        demands.apply(&mut body, &mut collider, &missile);
+        let (body, _) = engine.insert(body, collider);
         let mut ball = Self { missile, body, zones: Indices::new(), is_thin: false, has_centre: false };
-        if !tuning.stock && (ball.travel(world) < 1.0 || world.scene().gravity != DVec2::ZERO) {
+        // In a short substep, any missile is slow.
+        let may_be_slow = ball.travel(world) < 1.0 || world.scene().gravity != DVec2::ZERO || tuning.has_substeps();
+        if may_be_slow && !tuning.stock {
             ball.make_thin(engine);
         }
         ball
@@ -68,27 +70,58 @@ impl Ball {
     }
 
     /// Reads a step's results back and reports them. Returns whether it is still alive.
-    pub fn collect(&mut self, engine: &PhysicsWorld, reports: &[Report], world: &World, events: &mut Events) -> bool {
-        let (before, state) = (self.missile, &engine.bodies[self.body]);
-        if !(state.translation().is_finite() && state.linvel().is_finite()) {
+    ///
+    /// `world` is kept up with the hits that reflectors take, so that none takes more than it has.
+    pub fn collect(&mut self, engine: &mut PhysicsWorld, reports: &[Report], world: &mut Cow<'_, World>, events: &mut Events) -> bool {
+        let (before, body) = (self.missile, &engine.bodies[self.body]);
+        if !(body.translation().is_finite() && body.linvel().is_finite() && body.angvel().is_finite()) {
             events.report(world.time(), EventKind::Jammed, &before, Object::Arena);
             return false;
         }
-        (self.missile.position, self.missile.velocity) = (state.translation(), state.linvel());
+        let spin = spin_of(body).unwrap_or(before.spin);
+        self.missile = Missile { position: body.translation(), velocity: body.linvel(), spin, ..before };
         if !reports.is_empty() {
-            let mut pending = SmallVec::<[Pending; 4]>::new();
-            pending.extend(bounces(before, reports, world));
-            pending.extend(reports.iter().filter_map(|report| self.crossing(report, world)).flatten());
-            pending.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (time, kind, missile, object) in pending {
-                events.report(time, kind, &missile, object);
-                if kind.removes() {
-                    return false;
-                }
+            let solved = self.missile;
+            if !self.report(before, reports, world, events) {
+                return false;
+            }
+            if self.missile != solved {
+                let body = &mut engine.bodies[self.body];
+                body.set_translation(self.missile.position, true);
+                body.set_linvel(self.missile.velocity, true);
+                body.set_angvel(spin_of(body).map_or(0.0, |_| self.missile.spin.to_radians()), true);
             }
         }
         // A sensor would tell of these only in the next step.
         survives_sampling(&self.missile, &mut self.zones, world.time(), world, Sensor::least_slack, events)
+    }
+
+    /// Reports what it met since it was as `before`, and holds it to the two rules that Rapier does not have: the limit
+    /// on speed, and `hits`. Returns whether it is still alive.
+    fn report(&mut self, mut before: Missile, reports: &[Report], world: &mut Cow<'_, World>, events: &mut Events) -> bool {
+        let mut found: SmallVec<[Event; 4]> = bounces(before, reports, world).collect();
+        found.extend(reports.iter().filter_map(|report| self.crossing(report, world)).flatten());
+        found.sort_by(|a, b| a.time.total_cmp(&b.time));
+        if reports.iter().any(|report| restitution(report.object, world) > 1.0) {
+            let velocities = found.iter_mut().map(|event| &mut event.velocity).chain([&mut self.missile.velocity]);
+            velocities.for_each(|velocity| *velocity = velocity.clamp_length_max(FASTEST));
+        }
+        for at_once in found.chunk_by(|a, b| a.time == b.time) {
+            if at_once.iter().any(|event| matches!(event.object, Object::Reflector(index) if world.is_broken(index))) {
+                // Another missile broke it in this same step, so this one goes on as it came.
+                self.missile = Missile { position: at_once[0].position, ..before };
+                break;
+            }
+            for &Event { time, kind, object, position, velocity, spin, .. } in at_once {
+                before = Missile { position, velocity, spin, ..before };
+                events.report(time, kind, &before, object);
+                if kind.removes() {
+                    return false;
+                }
+            }
+            World::follow_breaks(world, at_once);
+        }
+        true
     }
 
     /// The radii that it moves in a tick.
@@ -102,7 +135,7 @@ impl Ball {
     }
 
     /// The way in and out of a zone that a sensor noticed it in, but that holds it at neither end of the tick.
-    fn crossing(&self, report: &Report, world: &World) -> Option<[Pending; 2]> {
+    fn crossing(&self, report: &Report, world: &World) -> Option<[Event; 2]> {
         let (Object::Zone(zone), ReportKind::Sensed { travel }) = (report.object, &report.kind) else { return None };
         let sensor = &world.space().sensors[zone as usize];
         if self.zones.contains(&zone) || sensor.rectangle.holds(self.missile.position, sensor.least_slack()) {
@@ -115,15 +148,14 @@ impl Ball {
         let way_in = if sensor.absorbs { EventKind::Absorb } else { EventKind::Enter };
         Some([(stay.start, way_in), (stay.end, EventKind::Leave)].map(|(after, kind)| {
             let after = after.clamp(0.0, world.dt());
-            let missile = Missile { position: path.at(after), velocity: report.velocity, ..self.missile };
-            (time_of(report.elapsed + after, world), kind, missile, report.object)
+            Event { position: path.at(after), ..event(report, kind, after, &self.missile, world) }
         }))
     }
 }
 
 /// The pushes that turned a missile, which started the tick as `before`. The solver acts on the contacts that it finds
 /// as a substep starts, so that is their time and place.
-fn bounces(before: Missile, reports: &[Report], world: &World) -> impl Iterator<Item = Pending> {
+fn bounces(before: Missile, reports: &[Report], world: &World) -> impl Iterator<Item = Event> {
     let fall = world.scene().gravity * world.dt();
     let least = RESTING_TICKS * fall.length() + FAINTEST_PUSH * before.velocity.length();
     let mut velocity = before.velocity;
@@ -134,14 +166,24 @@ fn bounces(before: Missile, reports: &[Report], world: &World) -> impl Iterator<
         substep.iter().filter_map(move |report| {
             let ReportKind::Push { impulse } = report.kind else { return None };
             let kind = if matches!(report.object, Object::Missile(_)) { EventKind::Collide } else { EventKind::Bounce };
-            let missile = Missile { position: report.position, velocity: report.velocity, ..before };
             let is_felt = (impulse / before.mass).min(report.velocity.distance(arriving)) > least;
-            is_felt.then(|| (time_of(report.elapsed, world), kind, missile, report.object))
+            is_felt.then(|| event(report, kind, 0.0, &before, world))
         })
     })
 }
 
-/// The time that is `elapsed` into the tick, and within it.
-fn time_of(elapsed: f64, world: &World) -> f64 {
-    (world.time_at(world.tick() - 1) + elapsed).next_up().min(world.time())
+/// An event `after` the start of a report's substep, and within the tick.
+fn event(report: &Report, kind: EventKind, after: f64, missile: &Missile, world: &World) -> Event {
+    let Report { object, elapsed, position, velocity, spin, .. } = *report;
+    let time = (world.time_at(world.tick() - 1) + (elapsed + after)).next_up().min(world.time());
+    Event { time, kind, missile: missile.id, object, position, velocity, spin: spin.unwrap_or(missile.spin) }
+}
+
+fn restitution(object: Object, world: &World) -> f64 {
+    match object {
+        Object::Reflector(index) => world.collider(index).restitution,
+        Object::Arena => world.scene().edge_restitution,
+        Object::Missile(_) => world.scene().missile_restitution,
+        Object::Zone(_) => 0.0,
+    }
 }

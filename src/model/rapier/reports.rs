@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use glam::DVec2;
 use rapier2d_f64::prelude::{
-    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PhysicsWorld, RigidBodyBuilder,
+    ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PhysicsWorld, RigidBody, RigidBodyBuilder,
     RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
 
@@ -21,6 +21,8 @@ pub(super) struct Report {
     pub position: DVec2,
     /// As it ends.
     pub velocity: DVec2,
+    /// As it ends, in degrees a second, if it is free to turn.
+    pub spin: Option<f64>,
     pub kind: ReportKind,
 }
 
@@ -29,6 +31,11 @@ pub(super) enum ReportKind {
     Push { impulse: f64 },
     /// A sensor noticed the missile's centre, which was on its way by `travel`.
     Sensed { travel: DVec2 },
+}
+
+/// In degrees a second, if the body is free to turn.
+pub(super) fn spin_of(body: &RigidBody) -> Option<f64> {
+    (!body.is_rotation_locked()).then(|| body.angvel().to_degrees())
 }
 
 /// Rapier does not say which substep an event is from. This body moves one unit a second, so its place tells.
@@ -74,12 +81,12 @@ impl Reports {
             if let (Tag::Missile(missile, _), Some(body), Ok(mut list)) = (Tag::of(own), own.parent(), self.list.lock())
             {
                 let body = &bodies[body];
-                let (position, velocity) = (body.translation(), body.linvel());
+                let (position, velocity, spin) = (body.translation(), body.linvel(), spin_of(body));
                 let kind = match impulse {
                     Some(impulse) => ReportKind::Push { impulse },
                     None => ReportKind::Sensed { travel: body.next_position().translation - position },
                 };
-                list.push(Report { missile, object: Tag::of(met).object(), elapsed, position, velocity, kind });
+                list.push(Report { missile, object: Tag::of(met).object(), elapsed, position, velocity, spin, kind });
             }
         }
     }

@@ -1,15 +1,16 @@
 //! The arena, the reflectors and the zones, as Rapier's bodies and sensors.
 
+use glam::DVec2;
 use rapier2d_f64::prelude::{
-    ActiveHooks, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
+    ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
 };
 
-use super::contacts::Tag;
-use super::setup::{self, Tuning, scenery_collider};
+use super::contacts::{Tag, has_a_back};
+use super::setup::{self, Tuning, scenery_collider, unhindered};
 use super::shapes::{shape_of, walls_around};
-use crate::geometry::{self, direction};
+use crate::geometry::{self, Motion, Outline, direction};
 use crate::scene::Edges;
-use crate::world::World;
+use crate::world::{Collider, World};
 
 #[derive(Clone)]
 pub(super) struct Scenery {
@@ -23,9 +24,10 @@ impl Scenery {
     pub fn new(engine: &mut PhysicsWorld, tuning: Tuning, world: &World) -> Self {
         let arena = engine.insert_body(RigidBodyBuilder::fixed());
         if world.scene().arena.edges == Edges::Bounce {
+            let (restitution, friction) = (world.scene().edge_restitution, world.scene().edge_friction);
             for (center, shape) in walls_around(world.scene().arena.size) {
                 engine.insert_collider(
-                    scenery_collider(shape, 1.0).translation(center).user_data(Tag::Arena.pack()),
+                    scenery_collider(shape, restitution, friction).translation(center).user_data(Tag::Arena.pack()),
                     Some(arena),
                 );
             }
@@ -56,10 +58,9 @@ impl Scenery {
     /// Sends each moving reflector to where it stands when the tick ends.
     pub fn steer(&self, engine: &mut PhysicsWorld, world: &World) {
         let (start, end) = (world.time_at(world.tick() - 1), world.time());
-        for (collider, &body) in
-            world.space().colliders.iter().zip(&self.reflectors).filter(|(collider, _)| !collider.motion.is_still())
-        {
-            let (motion, body) = (&collider.motion, &mut engine.bodies[body]);
+        for (collider, &body) in world.space().colliders.iter().zip(&self.reflectors) {
+            let Some(motion) = motion_of(collider) else { continue };
+            let body = &mut engine.bodies[body];
             if body.body_type() == RigidBodyType::KinematicPositionBased {
                 body.set_next_kinematic_position(isometry(motion.pose(end)));
             } else {
@@ -79,23 +80,33 @@ impl Scenery {
 
 fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world: &World) -> RigidBodyHandle {
     let collider = world.collider(index);
-    // One that is told only where to go would get there in the first substep, at several times its speed.
-    let by_velocity = tuning.has_substeps();
-    let body = match (collider.motion.is_still(), by_velocity) {
-        (true, _) => RigidBodyBuilder::fixed(),
-        (false, true) => RigidBodyBuilder::kinematic_velocity_based(),
-        (false, false) => RigidBodyBuilder::kinematic_position_based(),
+    // Told only where to go, a body gets there in the first substep, takes the shorter way round, and cuts the corner
+    // if its mass is off its pivot.
+    let is_off_centre = collider.center != DVec2::ZERO || matches!(collider.outline, Outline::Polyline(_));
+    let by_velocity = tuning.has_substeps() || collider.rim.is_some() || is_off_centre;
+    let body = match (motion_of(collider), by_velocity) {
+        (None, _) => RigidBodyBuilder::fixed(),
+        (_, true) => unhindered(RigidBodyBuilder::kinematic_velocity_based()),
+        (_, false) => RigidBodyBuilder::kinematic_position_based(),
     };
     let body = engine.insert_body(body.pose(isometry(collider.motion.pose(world.time()))).can_sleep(false));
     if let Some(shape) = shape_of(&collider.outline) {
-        let is_choosy = world.scene().reflectors[index as usize].layers.is_some();
-        let hooks = if is_choosy { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
-        let solid =
-            scenery_collider(shape, collider.restitution).active_hooks(hooks).user_data(Tag::Reflector(index).pack());
-        // A body spins about its centre of mass, which is the pivot if it has no mass.
-        engine.insert_collider(if by_velocity { solid.density(0.0) } else { solid }, Some(body));
+        let has_layers = world.scene().reflectors[index as usize].layers.is_some();
+        let is_choosy = has_layers || collider.hits.is_some() || has_a_back(collider);
+        let solid = scenery_collider(shape, collider.restitution, collider.friction)
+            .translation(collider.center)
+            .active_hooks(if is_choosy { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() })
+            .user_data(Tag::Reflector(index).pack());
+        // A body spins about its centre of mass.
+        let about_pivot = MassProperties::new(-collider.center, 1.0, 1.0);
+        engine.insert_collider(if by_velocity { solid.mass_properties(about_pivot) } else { solid }, Some(body));
     }
     body
+}
+
+/// How its body moves, if it does.
+fn motion_of(collider: &Collider) -> Option<&Motion> {
+    collider.rim.as_ref().or(Some(&collider.motion).filter(|motion| !motion.is_still()))
 }
 
 /// Without CCD, a sensor sees no more than a test at the tick's end does.

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 use rapier2d_f64::prelude::{
-    ActiveEvents, CoefficientCombineRule, ColliderBuilder, Group, IntegrationParameters, InteractionGroups,
+    ActiveEvents, ActiveHooks, CoefficientCombineRule, Collider, RigidBody, ColliderBuilder, Group, IntegrationParameters, InteractionGroups,
     InteractionTestMode, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
 use super::contacts::Tag;
-use crate::world::Missile;
+use crate::world::{Missile, World};
 
 /// Rapier's tolerances suit things about a metre across, which a missile of radius 0.1 is taken to stand for.
 const UNITS_A_RADIUS: f64 = 10.0;
@@ -63,15 +63,56 @@ pub(super) fn parameters(tuning: Tuning, dt: f64, least_radius: f64) -> Integrat
     }
 }
 
-pub(super) fn missile_body(missile: &Missile) -> RigidBodyBuilder {
-    RigidBodyBuilder::dynamic().translation(missile.position).linvel(missile.velocity).lock_rotations().can_sleep(false)
+/// What a scene asks of every missile's body. Each costs time, so it is off in a scene that can do without.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Demands {
+    /// Something moves, so missiles are swept against moving bodies too.
+    pub has_motion: bool,
+    /// Something is rough, so they are free to turn.
+    pub has_friction: bool,
+    collide: bool,
+    /// They are soft or rough to one another.
+    have_material: bool,
 }
 
-pub(super) fn missile_collider(missile: &Missile, missiles_collide: bool) -> ColliderBuilder {
-    frictionless(SharedShape::ball(missile.radius), 1.0)
+impl Demands {
+    pub fn of(world: &World) -> Self {
+        let (scene, colliders) = (world.scene(), &world.space().colliders);
+        let is_rough = colliders.iter().any(|collider| collider.friction > 0.0);
+        Self {
+            has_motion: world.space().has_motion() || is_rough && colliders.iter().any(|it| it.rim.is_some()),
+            has_friction: is_rough || scene.edge_friction > 0.0 || scene.missile_friction > 0.0,
+            collide: scene.missiles_collide,
+            have_material: scene.missile_restitution != 1.0 || scene.missile_friction > 0.0,
+        }
+    }
+
+    pub fn apply(self, body: &mut RigidBody, collider: &mut Collider, missile: &Missile) {
+        body.enable_ccd(self.has_motion);
+        body.lock_rotations(!self.has_friction, true);
+        body.set_angvel(if self.has_friction { missile.spin.to_radians() } else { 0.0 }, true);
+        collider.set_collision_groups(groups(MISSILES, if self.collide { SCENERY | MISSILES } else { SCENERY }));
+        let mut hooks = collider.active_hooks();
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, self.collide && self.have_material);
+        collider.set_active_hooks(hooks);
+    }
+}
+
+/// As shipped, nothing may turn by more than 45 degrees in a step, which a rolling ball soon does.
+pub(super) fn unhindered(body: RigidBodyBuilder) -> RigidBodyBuilder {
+    body.can_sleep(false).allow_fast_rotation(true)
+}
+
+pub(super) fn missile_body(missile: &Missile) -> RigidBody {
+    unhindered(RigidBodyBuilder::dynamic()).translation(missile.position).linvel(missile.velocity).build()
+}
+
+pub(super) fn missile_collider(missile: &Missile, radius: f64) -> Collider {
+    solid(SharedShape::ball(radius), 1.0, 0.0)
         .mass(missile.mass)
-        .collision_groups(missile_groups(missiles_collide))
         .active_events(ActiveEvents::CONTACT_FORCE_EVENTS)
+        .user_data(Tag::Missile(missile.id, missile.layer).pack())
+        .build()
 }
 
 /// A tiny collider that touches nothing and makes Rapier use CCD. It sweeps only a body that moves half its thinnest
@@ -95,21 +136,19 @@ pub(super) fn sensor(size: DVec2) -> ColliderBuilder {
         .active_events(ActiveEvents::COLLISION_EVENTS)
 }
 
-pub(super) fn missile_groups(missiles_collide: bool) -> InteractionGroups {
-    groups(MISSILES, if missiles_collide { SCENERY | MISSILES } else { SCENERY })
-}
-
-pub(super) fn scenery_collider(shape: SharedShape, restitution: f64) -> ColliderBuilder {
-    frictionless(shape, restitution).collision_groups(groups(SCENERY, MISSILES))
+pub(super) fn scenery_collider(shape: SharedShape, restitution: f64, friction: f64) -> ColliderBuilder {
+    solid(shape, restitution, friction).collision_groups(groups(SCENERY, MISSILES))
 }
 
 fn groups(own: Group, meets: Group) -> InteractionGroups {
     InteractionGroups::new(own, meets, InteractionTestMode::And)
 }
 
-fn frictionless(shape: SharedShape, restitution: f64) -> ColliderBuilder {
+/// With a missile's restitution of 1 and friction of 0, these rules leave a surface's own numbers as they are.
+fn solid(shape: SharedShape, restitution: f64, friction: f64) -> ColliderBuilder {
     ColliderBuilder::new(shape)
-        .friction(0.0)
+        .friction(friction)
+        .friction_combine_rule(CoefficientCombineRule::Max)
         .restitution(restitution)
         .restitution_combine_rule(CoefficientCombineRule::Multiply)
 }
