@@ -22,10 +22,26 @@ impl ProgressMeter {
         Self { bar, on_terminal: std::io::stderr().is_terminal() }
     }
 
+    /// For work that prints as it goes. On a terminal that shows progress enough, and a bar would garble it.
+    pub fn beside_output(steps: u64) -> Self {
+        let meter = Self::new(steps);
+        Self { on_terminal: meter.on_terminal && !std::io::stdout().is_terminal(), ..meter }
+    }
+
+    /// For work whose size is not known: it shows the time gone by, and needs no advancing.
+    pub fn endless() -> Self {
+        let bar = ProgressBar::new_spinner();
+        bar.set_style(ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        bar.enable_steady_tick(DELAY);
+        Self { bar, on_terminal: false }
+    }
+
     pub fn advance(&self) {
-        self.bar.inc(1);
-        if self.on_terminal && self.bar.is_hidden() && self.bar.elapsed() > DELAY {
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        if self.on_terminal {
+            self.bar.inc(1);
+            if self.bar.is_hidden() && self.bar.elapsed() > DELAY {
+                self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use glam::DVec2;
 
 use super::destination::{Destination, FileKind};
+use super::progress::ProgressMeter;
 use super::{CliResult, input};
 use crate::draw::Look;
 use crate::export::picture::{Animation, Playback, png, raster, svg};
@@ -110,6 +111,7 @@ pub(super) fn run(args: Args) -> CliResult {
         size.check_length(ticks as f64 / tick_rate / args.pace)?;
         size.animate(&mut playback, ticks, args.pace)?
     } else {
+        let _progress = ProgressMeter::endless();
         playback.run_to(ticks)?;
         match format {
             ImageFormat::Svg => svg(&playback.draw(size.points * size.density, 1.0, true)).into_bytes(),
@@ -183,10 +185,12 @@ impl ImageSize {
 
     fn animate(&self, playback: &mut Playback, ticks: u64, pace: f64) -> CliResult<Vec<u8>> {
         let mut animation = Animation::new(self.pixels[0], self.pixels[1])?;
+        let progress = ProgressMeter::new(ticks);
         for frame in 1_u32.. {
             let time = f64::from(frame) * pace / f64::from(Animation::FRAMES_A_SECOND);
             while playback.clock().0 < time && playback.tick() < ticks {
                 playback.run_to(playback.tick() + 1)?;
+                progress.advance();
             }
             let (end, dt) = playback.clock();
             animation.add(&raster(&playback.draw(self.points, 1.0 - (end - time) / dt, true), self.density))?;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use super::output::{self, Out};
+use super::progress::ProgressMeter;
 use super::{CliResult, input};
 use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::replay::Play;
@@ -124,8 +125,10 @@ impl Printer<'_> {
     }
 
     fn finished<'a>(&self, simulation: &'a mut Simulation) -> CliResult<&'a Simulation> {
+        let progress = ProgressMeter::new(self.ticks);
         while simulation.world().tick() < self.ticks {
             simulation.step_quietly()?;
+            progress.advance();
         }
         Ok(simulation)
     }
@@ -143,7 +146,9 @@ impl Printer<'_> {
         ];
         let mut table = Table::start(self.out, self.format, spin_if_any(&columns, simulation))?;
         let mut events = Vec::new();
+        let progress = ProgressMeter::beside_output(self.ticks);
         for tick in 1..=self.ticks {
+            progress.advance();
             simulation.step()?.clone_into(&mut events);
             for event in &events {
                 table.row(&[
@@ -169,8 +174,10 @@ impl Printer<'_> {
             let (tick, id) = (TableCell::Whole(tick), TableCell::Whole(id.into()));
             table.row(&[tick, id, TableCell::Pair(position), TableCell::Pair(velocity), TableCell::Real(radius)])
         };
+        let progress = ProgressMeter::beside_output(self.ticks);
         for tick in 0..=self.ticks {
             if tick > 0 {
+                progress.advance();
                 simulation.step_quietly()?;
                 // A path starts at the muzzle, where the missile was as the tick before ended.
                 simulation.just_emitted().try_for_each(|missile| row(tick - 1, missile))?;

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::destination::{Destination, FileKind};
 use super::output::Format;
 use super::output::{self, Out};
+use super::progress::ProgressMeter;
 use super::{CHECK_FAILED, CliResult, input};
 use crate::game::puzzle::{Attempt, Level, Stars};
 use crate::game::solver::{SearchResult, Slack, Solution, solve};
@@ -52,7 +53,10 @@ pub(super) fn run(args: Args) -> CliResult {
     let file = args.output.map(|path| Destination::new(&path, FileKind::Replay, [args.level.as_path()])).transpose()?;
     let level = Level::new(input::scene(&args.level)?);
     let level = Arc::new(level.map_err(|why| format!("{} is not a level: {why}", args.level.display()))?);
-    let (verdict, solutions) = match solve(&level)? {
+    let progress = ProgressMeter::endless();
+    let found = solve(&level)?;
+    drop(progress);
+    let (verdict, solutions) = match found {
         SearchResult::WinsByItself => (Solvability::WinsByItself, Vec::new()),
         SearchResult::Unsolved => (Solvability::Unsolved, Vec::new()),
         SearchResult::Solved { easiest, best } => {
