@@ -1,5 +1,7 @@
 //! The order of a tick. This is the only caller of a model.
 
+use std::ops::Range;
+
 use crate::model::{Model, ModelError, ModelSpec};
 use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
 use crate::world::{Event, Events, Layer, Missile, World};
@@ -29,7 +31,7 @@ pub struct Simulation {
     events: Events,
     fired: u32,
     /// What emitters fired as the last tick started.
-    emitted: Vec<Volley>,
+    emitted: Vec<Volleys>,
     emitters_fire: bool,
 }
 
@@ -42,19 +44,20 @@ impl Clone for Forked {
     }
 }
 
+/// What one emitter fired at one instant.
 #[derive(Clone)]
-struct Volley {
+struct Volleys {
     emitter: Emitter,
     layer: Layer,
-    first_id: u32,
+    ids: Range<u32>,
 }
 
-impl Volley {
+impl Volleys {
     fn missiles(&self) -> impl Iterator<Item = Missile> {
         let Emitter { radius, mass, spin, count, .. } = self.emitter;
-        (0..count).map(move |index| {
+        self.ids.clone().zip((0..count).cycle()).map(move |(id, index)| {
             let (position, velocity) = self.emitter.launch(index);
-            Missile { id: self.first_id + index, position, velocity, radius, mass, spin, layer: self.layer }
+            Missile { id, position, velocity, radius, mass, spin, layer: self.layer }
         })
     }
 }
@@ -177,7 +180,7 @@ impl Simulation {
 
     /// The missiles that emitters fired as the last tick started, as they were then.
     pub(crate) fn just_emitted(&self) -> impl Iterator<Item = Missile> {
-        self.emitted.iter().flat_map(Volley::missiles)
+        self.emitted.iter().flat_map(Volleys::missiles)
     }
 
     /// The same world at the same tick and under the same model, with no missiles and with emitters silent: for trial shots.
@@ -215,12 +218,13 @@ impl Simulation {
 
     fn fire_volleys(&mut self) -> Result<(), ModelError> {
         for index in 0..self.world.scene().emitters.len() {
-            for _ in 0..self.world.volleys_due(&self.world.scene().emitters[index]) {
+            let due = self.world.volleys_due(&self.world.scene().emitters[index]) as u32;
+            if due > 0 {
                 let emitter = self.world.scene().emitters[index].clone();
-                let (layer, first_id) = (self.world.layer_named(&emitter.layer), self.take_ids(emitter.count)?);
-                let volley = Volley { emitter, layer, first_id };
-                volley.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
-                self.emitted.push(volley);
+                let first_id = self.take_ids(emitter.count.saturating_mul(due))?;
+                let volleys = Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
+                volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
+                self.emitted.push(volleys);
             }
         }
         Ok(())
