@@ -28,12 +28,14 @@ impl ProgressMeter {
         Self { on_terminal: meter.on_terminal && !std::io::stdout().is_terminal(), ..meter }
     }
 
-    /// For work whose size is not known: it shows the time gone by, and needs no advancing.
-    pub fn endless() -> Self {
+    /// Shows the time gone by, for `work` whose size is not known.
+    pub fn during<T>(work: impl FnOnce() -> T) -> T {
         let bar = ProgressBar::new_spinner();
         bar.set_style(ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner()));
         bar.enable_steady_tick(DELAY);
-        Self { bar, on_terminal: false }
+        let done = work();
+        bar.finish_and_clear();
+        done
     }
 
     pub fn advance(&self) {

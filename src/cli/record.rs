@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use super::compare::TraceArgs;
 use super::destination::{Destination, FileKind};
+use super::progress::ProgressMeter;
 use super::{CliResult, input, output};
-use crate::replay::{Play, Replay};
+use crate::replay::{Play, Recorder, Replay};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +47,7 @@ pub(super) fn run(args: Args) -> CliResult {
     let (file, scene) = (file.transpose()?, input::scene(&args.scene)?);
     let replay = match args.log.read(&scene)? {
         Some(trace) => Replay::pin(scene, &trace, args.ticks.unwrap_or(u64::MAX))?,
-        None => Play::new(scene, input::model(&args.model)?, args.ticks.unwrap_or(DEFAULT_TICKS)).record()?,
+        None => record(Play::new(scene, input::model(&args.model)?, args.ticks.unwrap_or(DEFAULT_TICKS)))?,
     };
     if let Some(file) = file {
         file.write(replay.to_string())?;
@@ -56,4 +57,13 @@ pub(super) fn run(args: Args) -> CliResult {
         output::print(|out| Ok(write!(out, "{replay}")?))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn record(play: Play) -> CliResult<Replay> {
+    let progress = ProgressMeter::new(play.ticks);
+    let mut recorder = Recorder::new(play)?;
+    while recorder.step()? {
+        progress.advance();
+    }
+    Ok(recorder.finish()?)
 }

@@ -111,8 +111,7 @@ pub(super) fn run(args: Args) -> CliResult {
         size.check_length(ticks as f64 / tick_rate / args.pace)?;
         size.animate(&mut playback, ticks, args.pace)?
     } else {
-        let _progress = ProgressMeter::endless();
-        playback.run_to(ticks)?;
+        ProgressMeter::during(|| playback.run_to(ticks))?;
         match format {
             ImageFormat::Svg => svg(&playback.draw(size.points * size.density, 1.0, true)).into_bytes(),
             _ => png(&raster(&playback.draw(size.points, 1.0, true), size.density)),

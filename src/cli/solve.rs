@@ -53,10 +53,7 @@ pub(super) fn run(args: Args) -> CliResult {
     let file = args.output.map(|path| Destination::new(&path, FileKind::Replay, [args.level.as_path()])).transpose()?;
     let level = Level::new(input::scene(&args.level)?);
     let level = Arc::new(level.map_err(|why| format!("{} is not a level: {why}", args.level.display()))?);
-    let progress = ProgressMeter::endless();
-    let found = solve(&level)?;
-    drop(progress);
-    let (verdict, solutions) = match found {
+    let (verdict, solutions) = match ProgressMeter::during(|| solve(&level))? {
         SearchResult::WinsByItself => (Solvability::WinsByItself, Vec::new()),
         SearchResult::Unsolved => (Solvability::Unsolved, Vec::new()),
         SearchResult::Solved { easiest, best } => {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::compare::TraceArgs;
 use super::destination::{Destination, FileKind};
 use super::find::Logs;
+use super::progress::ProgressMeter;
 use super::report::{self, ReportFormat};
 use super::{CliResult, find, input, output};
 use crate::export::junit::{Status, TestCase};
@@ -97,7 +98,7 @@ pub(super) fn run(args: Args) -> CliResult {
     };
     let verify =
         |(file, found): (PathBuf, CliResult<()>)| (found.and_then(|()| job.verify(&file)), file.display().to_string());
-    let verified: Vec<_> = files.into_par_iter().map(verify).collect();
+    let verified: Vec<_> = ProgressMeter::during(|| files.into_par_iter().map(verify).collect());
     let results = verified.iter().map(|(failure, file)| match failure {
         Ok(failure) => result(file.clone(), failure.as_ref()),
         Err(error) => report::error(file.clone(), &**error),
