@@ -222,7 +222,8 @@ impl Simulation {
             if due > 0 {
                 let emitter = self.world.scene().emitters[index].clone();
                 let first_id = self.take_ids(emitter.count.saturating_mul(due))?;
-                let volleys = Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
+                let volleys =
+                    Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
                 volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
                 self.emitted.push(volleys);
             }

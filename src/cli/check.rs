@@ -48,7 +48,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CliResult {
     let model = input::model(&args.model)?;
     let logs = find::Logs::new(args.log.trace.as_deref(), args.scenes.len())?;
-    let checked: Vec<_> = ProgressMeter::during(|| args.scenes.par_iter().map(|scene| args.check(scene, &model, logs)).collect());
+    let checked: Vec<_> =
+        ProgressMeter::during(|| args.scenes.par_iter().map(|scene| args.check(scene, &model, logs)).collect());
     let subject = if logs.is_some() { "trace".into() } else { model.to_string() };
     let mut results = Vec::new();
     for (scene, checks) in args.scenes.iter().zip(checked) {

@@ -31,7 +31,9 @@ impl ProgressMeter {
     /// Shows the time gone by, for `work` whose size is not known.
     pub fn during<T>(work: impl FnOnce() -> T) -> T {
         let bar = ProgressBar::new_spinner();
-        bar.set_style(ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        bar.set_style(
+            ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner()),
+        );
         bar.enable_steady_tick(DELAY);
         let done = work();
         bar.finish_and_clear();

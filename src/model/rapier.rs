@@ -145,7 +145,7 @@ impl Model for Rapier {
         }
         self.first_new = None;
         let radius = if self.least_radius.is_finite() { self.least_radius } else { 1.0 };
-        self.engine.integration_parameters = setup::parameters(self.tuning, world.dt(), radius);
+        self.engine.integration_parameters = setup::parameters(self.tuning, world, radius);
         self.engine.gravity = world.scene().gravity;
         self.scenery.steer(&mut self.engine, world);
         self.balls.iter_mut().for_each(|ball| ball.equip(&mut self.engine, self.tuning, world));

@@ -128,7 +128,8 @@ impl Script {
         let (signature, body) = entry.split_once(')')?;
         let mut scope = Scope::new();
         scope.push(signature.split_once('(')?.1.trim(), describe(contact));
-        let error = meter::metered(scope, |scope| self.engine.run_with_scope(scope, &format!("{before}{body}"))).err()?;
+        let error =
+            meter::metered(scope, |scope| self.engine.run_with_scope(scope, &format!("{before}{body}"))).err()?;
         Some(error.position()).filter(|position| !position.is_none())
     }
 
@@ -154,12 +155,10 @@ impl Rule for Script {
         let call = |scope: &mut Scope<'_>| {
             self.engine.call_fn_with_options::<Dynamic>(options, scope, &self.ast, ENTRY, (describe(contact),))
         };
-        meter::metered(Scope::new(), call)
-            .and_then(|returned| Ok(read_response(returned, contact)?))
-            .map_err(|error| {
-                let overrun = error.is_system_exception().then(|| self.overrun_position(contact)).flatten();
-                self.failure(*error, overrun.unwrap_or_else(|| self.entry_position()), contact)
-            })
+        meter::metered(Scope::new(), call).and_then(|returned| Ok(read_response(returned, contact)?)).map_err(|error| {
+            let overrun = error.is_system_exception().then(|| self.overrun_position(contact)).flatten();
+            self.failure(*error, overrun.unwrap_or_else(|| self.entry_position()), contact)
+        })
     }
 }
 

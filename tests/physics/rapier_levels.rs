@@ -2,7 +2,7 @@
 
 use carom::{DVec2, Event, EventKind, Missile};
 
-use crate::support::{assert_close, assert_near, count, degrees_between, run, scene, start};
+use crate::support::{assert_close, assert_near, count, run, scene, start};
 
 const MODELS: [&str; 2] = ["rapier", "rapier+substeps=4"];
 const FLOOR: &str = "[[reflector]]\nshape = 'wall'\nfrom = [-15, 0]\nto = [15, 0]\n";
@@ -30,7 +30,8 @@ fn assert_like_swept(toml: &str, ticks: u32, tolerance: f64) {
         let (events, tried) = outcome(toml, model, ticks);
         assert_eq!(story(&events), story(&exact_events), "{model}\n{toml}");
         for (tried, exact) in tried.iter().zip(&exact) {
-            let error = tried.velocity.distance(exact.velocity) + (tried.spin - exact.spin).to_radians().abs() * exact.radius;
+            let error =
+                tried.velocity.distance(exact.velocity) + (tried.spin - exact.spin).to_radians().abs() * exact.radius;
             assert!(error <= tolerance, "{model}: {tried:?} for {exact:?}\n{toml}");
         }
     }
@@ -40,7 +41,8 @@ fn assert_like_swept(toml: &str, ticks: u32, tolerance: f64) {
 fn a_sliding_disc_ends_up_rolling_at_two_thirds_of_its_speed() {
     // At 12 it turns by more in a tick than Rapier allows as shipped.
     for speed in [3.0, 12.0] {
-        let toml = format!("gravity = [0, -9.81]\n{FLOOR}restitution = 0\nfriction = 0.5{}", shot([-14.0, 0.1], [speed, 0.0]));
+        let toml =
+            format!("gravity = [0, -9.81]\n{FLOOR}restitution = 0\nfriction = 0.5{}", shot([-14.0, 0.1], [speed, 0.0]));
         let (events, missiles) = outcome(&toml, "rapier", 90);
         assert_eq!(events, []);
         assert_near(missiles[0].velocity.x / speed, 2.0 / 3.0, 0.005);
@@ -51,7 +53,8 @@ fn a_sliding_disc_ends_up_rolling_at_two_thirds_of_its_speed() {
 #[test]
 fn a_disc_rolls_down_a_slope_at_two_thirds_of_the_pull() {
     // The slope is 3 in 5, and the floor is the arena's edge.
-    let toml = format!("gravity = [6, -8]\narena = {{ restitution = 0, friction = 1 }}{}", shot([-14.0, -8.9], [0.0, 0.0]));
+    let toml =
+        format!("gravity = [6, -8]\narena = {{ restitution = 0, friction = 1 }}{}", shot([-14.0, -8.9], [0.0, 0.0]));
     assert_near(outcome(&toml, "rapier", 120).1[0].velocity.x / 2.0, 4.0, 0.04);
 }
 
@@ -65,7 +68,11 @@ fn a_rough_bounce_trades_slip_for_spin() {
 
 #[test]
 fn soft_and_rough_missiles_keep_their_momentum() {
-    let pair = format!("{}radius = 1\nmass = 3\nspin = 50{}radius = 1", shot([-2.0, 0.0], [2.0, 0.0]), shot([2.0, 0.0], [-1.0, 0.0]));
+    let pair = format!(
+        "{}radius = 1\nmass = 3\nspin = 50{}radius = 1",
+        shot([-2.0, 0.0], [2.0, 0.0]),
+        shot([2.0, 0.0], [-1.0, 0.0])
+    );
     for material in ["missile_restitution = 0.5", "missile_restitution = 0", "missile_friction = 0.5"] {
         let toml = format!("missiles_collide = true\n{material}{pair}");
         assert_like_swept(&toml, 60, 0.02);
@@ -79,7 +86,8 @@ fn edges_and_bumpers_scale_the_speed_up_to_the_limit() {
     assert_like_swept(&format!("arena.restitution = 0.25{}", shot([14.0, 0.0], [8.0, 1.0])), 30, 1e-6);
     assert_like_swept(&format!("{FLOOR}restitution = 3{}", shot([0.0, 1.0], [1.0, -5.0])), 20, 1e-6);
     for model in MODELS {
-        let (events, missiles) = outcome(&format!("arena.restitution = 10{}", shot([0.0, 0.0], [900.0, 0.0])), model, 60);
+        let (events, missiles) =
+            outcome(&format!("arena.restitution = 10{}", shot([0.0, 0.0], [900.0, 0.0])), model, 60);
         assert!(events.iter().all(|event| event.velocity.length() <= 1.000_001e7), "{model}");
         assert_near(missiles[0].velocity.length(), 1e7, 1.0);
         assert!(missiles[0].position.x.abs() < 16.0, "{model}");
@@ -93,7 +101,8 @@ fn a_one_way_wall_stops_only_what_comes_from_its_left() {
         assert_like_swept(&format!("{FLOOR}one_way = true\nthickness = 0.2{shots}"), (60.0 / speed) as u32 + 4, 1e-6);
     }
     // It is thrown up through the wall, and comes to rest on it.
-    let toml = format!("gravity = [0, -9.81]\n{FLOOR}one_way = true\nrestitution = 0.3{}", shot([0.0, -1.0], [0.0, 6.0]));
+    let toml =
+        format!("gravity = [0, -9.81]\n{FLOOR}one_way = true\nrestitution = 0.3{}", shot([0.0, -1.0], [0.0, 6.0]));
     assert_close(outcome(&toml, "rapier", 240).1[0].position, DVec2::new(0.0, 0.1), 0.01);
 }
 
@@ -101,7 +110,8 @@ fn a_one_way_wall_stops_only_what_comes_from_its_left() {
 fn concave_polygons_and_chains_turn_a_missile_as_swept_does() {
     let points = "points = [[-3, 3], [-3, -3], [3, -3], [3, 3], [0, -1]]";
     // Into the notch, onto a tip, onto a side, and from inside.
-    let shots = [([0.9, 3.0], [0.0, -8.0]), ([3.05, 5.0], [0.0, -8.0]), ([-5.0, 0.0], [8.0, 1.0]), ([0.0, -2.0], [0.0, -4.0])];
+    let shots =
+        [([0.9, 3.0], [0.0, -8.0]), ([3.05, 5.0], [0.0, -8.0]), ([-5.0, 0.0], [8.0, 1.0]), ([0.0, -2.0], [0.0, -4.0])];
     let shots = shots.map(|(position, velocity)| shot(position, velocity)).concat();
     for shape in ["shape = 'polygon'", "shape = 'chain'\nthickness = 0.1"] {
         assert_like_swept(&format!("[[reflector]]\n{shape}\n{points}{shots}"), 30, 1e-4);
@@ -114,11 +124,8 @@ fn a_flipper_strikes_with_the_speed_of_the_point_that_is_hit() {
     // On its way up, and on its way back.
     for height in [2.0, 9.0] {
         let toml = format!("arena.size = [99, 99]\n{flipper}{}", shot([3.0, height], [0.0, -10.0]));
-        let [exact, tried] = ["swept", "rapier"].map(|model| outcome(&toml, model, 60));
-        assert_eq!((exact.0.len(), tried.0.len()), (1, 1));
-        let [exact, tried] = [exact.1[0].velocity, tried.1[0].velocity];
-        // It turns a degree in a tick, and the bounce is up to a tick late.
-        assert!(degrees_between(exact, tried) < 3.0 && (tried.length() / exact.length() - 1.0).abs() < 0.03, "{tried} for {exact}");
+        // It turns a degree in a tick, and the bounce may be a tick out.
+        assert_like_swept(&toml, 57, 0.5);
     }
 }
 
@@ -138,6 +145,20 @@ fn a_brick_takes_its_hits_and_no_more_however_many_arrive_at_once() {
 #[test]
 fn what_rests_on_a_brick_falls_when_it_breaks() {
     let shots = [shot([0.0, 0.1], [0.0, 0.0]), shot([3.0, 4.0], [0.0, 0.0])].concat();
-    let (_, missiles) = outcome(&format!("gravity = [0, -9.81]\n{FLOOR}hits = 1\nrestitution = 0{shots}"), "rapier", 100);
+    let (_, missiles) =
+        outcome(&format!("gravity = [0, -9.81]\n{FLOOR}hits = 1\nrestitution = 0{shots}"), "rapier", 100);
     assert!(missiles.iter().all(|missile| missile.position.y < -1.0), "{missiles:?}");
+}
+
+#[test]
+fn a_heap_comes_to_rest_without_sinking_into_itself() {
+    let toml = "gravity = [0, -9.81]\nmissiles_collide = true\nmissile_restitution = 0.3\n\
+                [[reflector]]\nshape = 'box'\ncenter = [0, 0]\nsize = [1, 8]\nthickness = 0.2\nrestitution = 0.5\n\
+                [[emitter]]\nposition = [0, 0]\nangle = -90\nspeed = 3\ncount = 3\nwidth = 0.63\nspread = 5\n\
+                volleys = 10\ninterval = 0.1";
+    let (_, heap) = outcome(toml, "rapier", 600);
+    for (index, ball) in heap.iter().enumerate() {
+        assert!(ball.velocity.length() < 1e-3);
+        assert!(heap[..index].iter().all(|other| other.position.distance(ball.position) > 0.19));
+    }
 }

@@ -72,7 +72,13 @@ impl Ball {
     /// Reads a step's results back and reports them. Returns whether it is still alive.
     ///
     /// `world` is kept up with the hits that reflectors take, so that none takes more than it has.
-    pub fn collect(&mut self, engine: &mut PhysicsWorld, reports: &[Report], world: &mut Cow<'_, World>, events: &mut Events) -> bool {
+    pub fn collect(
+        &mut self,
+        engine: &mut PhysicsWorld,
+        reports: &[Report],
+        world: &mut Cow<'_, World>,
+        events: &mut Events,
+    ) -> bool {
         let (before, body) = (self.missile, &engine.bodies[self.body]);
         if !(body.translation().is_finite() && body.linvel().is_finite() && body.angvel().is_finite()) {
             events.report(world.time(), EventKind::Jammed, &before, Object::Arena);
@@ -98,7 +104,13 @@ impl Ball {
 
     /// Reports what it met since it was as `before`, and holds it to the two rules that Rapier does not have: the limit
     /// on speed, and `hits`. Returns whether it is still alive.
-    fn report(&mut self, mut before: Missile, reports: &[Report], world: &mut Cow<'_, World>, events: &mut Events) -> bool {
+    fn report(
+        &mut self,
+        mut before: Missile,
+        reports: &[Report],
+        world: &mut Cow<'_, World>,
+        events: &mut Events,
+    ) -> bool {
         let mut found: SmallVec<[Event; 4]> = bounces(before, reports, world).collect();
         found.extend(reports.iter().filter_map(|report| self.crossing(report, world)).flatten());
         found.sort_by(|a, b| a.time.total_cmp(&b.time));

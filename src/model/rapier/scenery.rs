@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 use rapier2d_f64::prelude::{
-    ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Rotation,
+    ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    Rotation,
 };
 
 use super::contacts::{Tag, has_a_back};
@@ -64,9 +65,12 @@ impl Scenery {
             if body.body_type() == RigidBodyType::KinematicPositionBased {
                 body.set_next_kinematic_position(isometry(motion.pose(end)));
             } else {
-                body.set_position(isometry(motion.pose(start)), true);
-                body.set_linvel((motion.pose(end).origin - motion.pose(start).origin) / world.dt(), true);
-                body.set_angvel((motion.angle(end) - motion.angle(start)).to_radians() / world.dt(), true);
+                // It is steered and never put in place, since the least jump would part it from what it has stopped.
+                let axis = DVec2::new(body.rotation().cos(), body.rotation().sin());
+                let error = motion.pose(start).unturn(axis);
+                let ahead = if collider.rim.is_some() { 0.0 } else { libm::atan2(error.y, error.x).to_degrees() };
+                body.set_linvel((motion.pose(end).origin - body.translation()) / world.dt(), true);
+                body.set_angvel((motion.angle(end) - motion.angle(start) - ahead).to_radians() / world.dt(), true);
             }
         }
     }
@@ -80,10 +84,9 @@ impl Scenery {
 
 fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world: &World) -> RigidBodyHandle {
     let collider = world.collider(index);
-    // Told only where to go, a body gets there in the first substep, takes the shorter way round, and cuts the corner
-    // if its mass is off its pivot.
+    // Told only where to go, a body gets there in the first substep, and takes the shorter way round.
+    let by_velocity = tuning.has_substeps() || collider.rim.is_some();
     let is_off_centre = collider.center != DVec2::ZERO || matches!(collider.outline, Outline::Polyline(_));
-    let by_velocity = tuning.has_substeps() || collider.rim.is_some() || is_off_centre;
     let body = match (motion_of(collider), by_velocity) {
         (None, _) => RigidBodyBuilder::fixed(),
         (_, true) => unhindered(RigidBodyBuilder::kinematic_velocity_based()),
@@ -99,7 +102,10 @@ fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world
             .user_data(Tag::Reflector(index).pack());
         // A body spins about its centre of mass.
         let about_pivot = MassProperties::new(-collider.center, 1.0, 1.0);
-        engine.insert_collider(if by_velocity { solid.mass_properties(about_pivot) } else { solid }, Some(body));
+        engine.insert_collider(
+            if by_velocity || is_off_centre { solid.mass_properties(about_pivot) } else { solid },
+            Some(body),
+        );
     }
     body
 }

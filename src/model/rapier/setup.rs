@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 use rapier2d_f64::prelude::{
-    ActiveEvents, ActiveHooks, CoefficientCombineRule, Collider, RigidBody, ColliderBuilder, Group, IntegrationParameters, InteractionGroups,
-    InteractionTestMode, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SharedShape,
+    ActiveEvents, ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, Group, IntegrationParameters,
+    InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
 use super::contacts::Tag;
@@ -43,9 +43,11 @@ impl Tuning {
     }
 }
 
-pub(super) fn parameters(tuning: Tuning, dt: f64, least_radius: f64) -> IntegrationParameters {
+pub(super) fn parameters(tuning: Tuning, world: &World, least_radius: f64) -> IntegrationParameters {
+    let scene = world.scene();
+    let may_heap = scene.missiles_collide && scene.missile_restitution < 1.0 && scene.gravity != DVec2::ZERO;
     let stock = IntegrationParameters {
-        dt,
+        dt: world.dt(),
         length_unit: UNITS_A_RADIUS * least_radius,
         normalized_max_linear_velocity: TOP_SPEED,
         max_ccd_substeps: if tuning.no_ccd { 0 } else { tuning.substeps as usize },
@@ -58,7 +60,7 @@ pub(super) fn parameters(tuning: Tuning, dt: f64, least_radius: f64) -> Integrat
         normalized_prediction_distance: PREDICTION_DISTANCE,
         normalized_allowed_linear_error: ALLOWED_ERROR,
         contact_recycling: false,
-        num_solver_iterations: 1,
+        num_solver_iterations: if may_heap { stock.num_solver_iterations } else { 1 },
         ..stock
     }
 }

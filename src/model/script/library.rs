@@ -99,7 +99,8 @@ fn register_collections(engine: &mut Engine) {
         });
     }
     for name in ["order", "order_by"] {
-        engine.register_fn(name, |context: NativeCallContext, array: &mut Array, by: FnPtr| sorted(&context, array, &by));
+        engine
+            .register_fn(name, |context: NativeCallContext, array: &mut Array, by: FnPtr| sorted(&context, array, &by));
     }
     let no_blobs = || Checked::<()>::Err("a rule has no blobs: use an array".into());
     engine
@@ -114,7 +115,8 @@ fn register_collections(engine: &mut Engine) {
         .register_get("len", |corners: &mut Corners| corners.0.len() as i64)
         .register_indexer_get(|corners: &mut Corners, index: i64| -> Checked<DVec2> {
             let count = corners.0.len() as i64;
-            let point = usize::try_from(if index < 0 { index + count } else { index }).ok().and_then(|at| corners.0.get(at));
+            let point =
+                usize::try_from(if index < 0 { index + count } else { index }).ok().and_then(|at| corners.0.get(at));
             point.copied().ok_or_else(|| format!("there is no point {index} among {count}").into())
         });
 }

@@ -31,11 +31,13 @@ thread_local! {
 pub(super) fn install(engine: &mut Engine) {
     engine.on_progress(|_| {
         OPERATIONS.set(OPERATIONS.get() + 1);
-        let problem = || format!("the script used up its budget of {MAX_OPERATIONS} operations: is this an endless loop?");
+        let problem =
+            || format!("the script used up its budget of {MAX_OPERATIONS} operations: is this an endless loop?");
         (OPERATIONS.get() > MAX_OPERATIONS).then(|| problem().into())
     });
     engine.on_var(|_, _, context| charge_context(&context).map(|()| None));
-    engine.on_def_var(|is_running, _, context| if is_running { charge_context(&context) } else { Ok(()) }.map(|()| true));
+    engine
+        .on_def_var(|is_running, _, context| if is_running { charge_context(&context) } else { Ok(()) }.map(|()| true));
 }
 
 /// Makes a call in `scope` with a fresh budget.

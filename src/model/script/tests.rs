@@ -134,8 +134,10 @@ fn tables_closures_methods_and_sorting_work() {
 
 #[test]
 fn a_rule_can_read_an_outlines_points() {
-    let scene = HEAD_ON.replace("center = [0, 0], radius = 1", "shape = 'polygon', points = [[-1.05, -1], [2, 0], [-1.05, 1]]");
-    let body = "let p = c.reflector.points; let sum = 0.0; for it in p { sum += it.y * it.y } vec(p.len + sum, p[-2].x)";
+    let scene =
+        HEAD_ON.replace("center = [0, 0], radius = 1", "shape = 'polygon', points = [[-1.05, -1], [2, 0], [-1.05, 1]]");
+    let body =
+        "let p = c.reflector.points; let sum = 0.0; for it in p { sum += it.y * it.y } vec(p.len + sum, p[-2].x)";
     let model = ModelSpec::script("rule.rhai", &format!("fn bounce(c) {{ {body} }}")).unwrap();
     assert!(run(&scene, &model, 1).unwrap().1[0].velocity.abs_diff_eq(DVec2::new(5.0, 2.0), 1e-12));
 }

@@ -93,7 +93,9 @@ impl<'a> Cutter<'a> {
                         just_cut = self.cut(name, entry_start..end);
                     }
                 }
-                TokenKind::Comma if in_top_list && std::mem::take(&mut just_cut) => syntax::blank(&mut self.frame, start..end),
+                TokenKind::Comma if in_top_list && std::mem::take(&mut just_cut) => {
+                    syntax::blank(&mut self.frame, start..end)
+                }
                 _ => {}
             }
         }

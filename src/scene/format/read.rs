@@ -20,7 +20,9 @@ pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, Spanne
     let (frame, apart) = parts::split(text)?;
     let reader = Reader { apart: &apart, ..Reader::new(frame.as_table(), None) };
     let scene = reader.read(Scene { name: default_name.into(), ..Scene::default() }, 0..0, "a scene")?;
-    scene.check_relations().map_err(|invalid| locate((frame.as_table(), 0..0), &apart, &invalid.path, invalid.complaint))?;
+    scene
+        .check_relations()
+        .map_err(|invalid| locate((frame.as_table(), 0..0), &apart, &invalid.path, invalid.complaint))?;
     Ok(scene)
 }
 
@@ -45,7 +47,12 @@ pub(super) fn read_list<T: Keys>(table: &dyn TableLike, name: &'static str) -> O
     reader.fault.is_none().then_some(list)
 }
 
-fn read_into<T: Keys>(into: T, (table, header): SpannedTable<'_>, title: &str, index: Option<usize>) -> Result<T, SpannedError> {
+fn read_into<T: Keys>(
+    into: T,
+    (table, header): SpannedTable<'_>,
+    title: &str,
+    index: Option<usize>,
+) -> Result<T, SpannedError> {
     Reader::new(table, index).read(into, header, title)
 }
 
@@ -66,22 +73,24 @@ impl<'a> Reader<'a> {
     }
 
     fn read<T: Keys>(mut self, mut into: T, header: Range<usize>, title: &str) -> Result<T, SpannedError> {
-    into.keys(&mut self);
-    if let Some(fault) = self.fault {
-        return Err(fault);
-    }
-    // A misspelt key is also a missing one, and the spelling is the better clue.
-    if let Some((typed, _)) = self.table.iter().find(|(typed, _)| !self.known.iter().any(|key| spells(typed, key))) {
-        return Err((unknown::<T>(typed, title, &self.known), key_span(self.table, typed)));
-    }
-    match self.missing {
-        Some((key, about)) => {
-            let remedy = format!("add `{key} = ...` below this line ({})", about.trim_end_matches('.').to_lowercase());
-            Err((Complaint::new(format!("{title} needs `{key}`"), remedy), header))
+        into.keys(&mut self);
+        if let Some(fault) = self.fault {
+            return Err(fault);
         }
-        None => Ok(into),
+        // A misspelt key is also a missing one, and the spelling is the better clue.
+        if let Some((typed, _)) = self.table.iter().find(|(typed, _)| !self.known.iter().any(|key| spells(typed, key)))
+        {
+            return Err((unknown::<T>(typed, title, &self.known), key_span(self.table, typed)));
+        }
+        match self.missing {
+            Some((key, about)) => {
+                let remedy =
+                    format!("add `{key} = ...` below this line ({})", about.trim_end_matches('.').to_lowercase());
+                Err((Complaint::new(format!("{title} needs `{key}`"), remedy), header))
+            }
+            None => Ok(into),
+        }
     }
-}
 
     /// Hands each spelling of `name` in the table to `read`, until there is a fault. Returns whether there was any.
     fn each(&mut self, name: &'static str, mut read: impl FnMut(&'a Item, bool) -> Result<(), SpannedError>) -> bool {
@@ -158,7 +167,10 @@ enum ListEntry<'a> {
 }
 
 impl ListEntry<'_> {
-    fn read<T>(self, read: impl FnOnce(&dyn TableLike, Range<usize>) -> Result<T, SpannedError>) -> Result<T, SpannedError> {
+    fn read<T>(
+        self,
+        read: impl FnOnce(&dyn TableLike, Range<usize>) -> Result<T, SpannedError>,
+    ) -> Result<T, SpannedError> {
         match self {
             Self::InTree((table, header)) => read(table, header),
             Self::Apart(entry) => entry.read(read),
@@ -260,7 +272,12 @@ fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
 }
 
 /// Points a complaint at the bytes that `path` leads to, or as far along it as the file goes.
-fn locate((table, header): SpannedTable<'_>, apart: &[Entry<'_>], path: &[PathSegment], complaint: Complaint) -> SpannedError {
+fn locate(
+    (table, header): SpannedTable<'_>,
+    apart: &[Entry<'_>],
+    path: &[PathSegment],
+    complaint: Complaint,
+) -> SpannedError {
     let [PathSegment::Key(name), rest @ ..] = path else { return (complaint, header) };
     let Some(item) = spelling_of(name, table).and_then(|typed| table.get(typed)) else { return (complaint, header) };
     let spellings = table.iter().filter(|(typed, _)| spells(typed, name));
@@ -269,7 +286,9 @@ fn locate((table, header): SpannedTable<'_>, apart: &[Entry<'_>], path: &[PathSe
         [PathSegment::Index(index), rest @ ..] => (*index, rest),
         _ => (0, rest),
     };
-    let Some(entry) = in_file_order(name, in_tree, apart).into_iter().nth(index) else { return (complaint, span_of(item)) };
+    let Some(entry) = in_file_order(name, in_tree, apart).into_iter().nth(index) else {
+        return (complaint, span_of(item));
+    };
     let Err(located) = entry.read::<Infallible>(|table, header| Err(locate((table, header), &[], rest, complaint)));
     located
 }

@@ -8,7 +8,9 @@ use toml_parser::lexer::TokenKind;
 
 use super::SpannedError;
 use crate::diagnostic::Complaint;
-use crate::scene::limits::{MAX_BYTES, MAX_COMMAS, MAX_CONTAINERS, MAX_ITEMS, MAX_KEYS, MAX_NESTING, MAX_TOKENS, MAX_TOKENS_IN_A_PART};
+use crate::scene::limits::{
+    MAX_BYTES, MAX_COMMAS, MAX_CONTAINERS, MAX_ITEMS, MAX_KEYS, MAX_NESTING, MAX_TOKENS, MAX_TOKENS_IN_A_PART,
+};
 
 /// Words that TOML wants in lower case, and that Python and spreadsheets capitalise.
 const KEYWORDS: [&str; 4] = ["true", "false", "nan", "inf"];
@@ -104,7 +106,9 @@ impl TreeSize {
                 self.depth = self.depth.saturating_sub(1);
                 self.containers += if self.in_value { 0 } else { std::mem::take(&mut self.dots) };
             }
-            TokenKind::Equals => (self.in_value, self.containers) = (true, self.containers + 1 + std::mem::take(&mut self.dots)),
+            TokenKind::Equals => {
+                (self.in_value, self.containers) = (true, self.containers + 1 + std::mem::take(&mut self.dots))
+            }
             TokenKind::Comma => (self.commas, self.dots) = (self.commas + 1, 0),
             TokenKind::Newline => (self.in_value, self.dots) = (self.in_value && self.depth > 0, 0),
             _ => {}
