@@ -16,6 +16,7 @@
 
 #[allow(dead_code)]
 mod advice;
+mod allowance;
 mod answer;
 mod body_state;
 mod bounce;
@@ -26,6 +27,7 @@ mod compare;
 mod engine;
 mod fault;
 pub(crate) mod figure;
+mod follows;
 mod judge;
 #[allow(dead_code)]
 mod observer;
@@ -34,6 +36,7 @@ mod sweep;
 mod tally;
 #[allow(dead_code)]
 mod trace;
+mod travel;
 mod verdict;
 
 pub(crate) use advice::{SafeSpeed, SweepResult};

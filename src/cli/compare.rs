@@ -120,6 +120,9 @@ pub(super) fn run(args: Args) -> CliResult {
         page.write(report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
     }
     let failing = args.fail_on.concat();
+    if !failing.is_empty() && comparison.is_untested() {
+        output::note(format_args!("note: {}", comparison.nothing_judged()));
+    }
     let mut status = ExitCode::SUCCESS;
     // An engine's plain rule is always shown, but fails the run only if it was asked for.
     let asked: Vec<_> = asked.into_iter().map(|model| input::timed(args.engine, model)).collect();

@@ -35,7 +35,7 @@ const TRIGGERS: [&str; 10] = [
     "trigger+late+rewind",
     "trigger+late+rewind+substeps=4",
 ];
-const RAPIERS: [&str; 3] = ["rapier", "rapier+stock", "rapier+no-ccd"];
+const RAPIERS: [&str; 4] = ["rapier", "rapier+substeps=4", "rapier+stock", "rapier+no-ccd"];
 const DEFAULT_TICK_RATES: [f64; 4] = [30.0, 50.0, 60.0, 120.0];
 /// For radii that sum to about 1. Others get these times a power of ten.
 const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];

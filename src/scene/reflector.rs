@@ -193,11 +193,6 @@ impl Reflector {
         copy
     }
 
-    /// Its shape at [`pose(time)`](Self::pose).
-    pub(crate) fn shape_at(&self, time: f64) -> Shape {
-        self.posed(self.pose(time), self.motion().angle(time) % 360.0).shape()
-    }
-
     /// What is drawn of it, as it stands in the scene.
     pub(crate) fn contour(&self) -> Contour {
         self.primitive().contour()

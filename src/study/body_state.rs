@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::geometry::Path;
 use crate::model::exact_flight;
-use crate::world::{Event, EventKind, Events, Missile, World};
+use crate::world::{Event, EventKind, Events, Missile, Object, World};
 
 /// Where a missile is at some time, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub(crate) struct BodyState {
     pub time: f64,
     pub position: DVec2,
     pub velocity: DVec2,
+    /// Degrees a second.
+    pub spin: f64,
 }
 
 /// What the exact model makes of a [`BodyState`].
@@ -23,17 +25,17 @@ pub(super) struct Prediction {
 
 impl BodyState {
     pub fn of(missile: &Missile, time: f64) -> Self {
-        Self { time, position: missile.position, velocity: missile.velocity }
+        Self { time, position: missile.position, velocity: missile.velocity, spin: missile.spin }
     }
 
     pub fn after(event: &Event) -> Self {
-        Self { time: event.time, position: event.position, velocity: event.velocity }
+        Self { time: event.time, position: event.position, velocity: event.velocity, spin: event.spin }
     }
 
     /// The state at `time`, earlier or later, if nothing is in the way.
     pub fn at(self, time: f64, gravity: DVec2) -> Self {
         let Path { origin, velocity, .. } = self.path(gravity).after(time - self.time);
-        Self { time, position: origin, velocity }
+        Self { time, position: origin, velocity, ..self }
     }
 
     pub(super) fn path(self, gravity: DVec2) -> Path {
@@ -48,7 +50,7 @@ impl BodyState {
 
     /// `body`, put in this state.
     pub(super) fn applied_to(self, body: &Missile) -> Missile {
-        Missile { position: self.position, velocity: self.velocity, ..*body }
+        Missile { position: self.position, velocity: self.velocity, spin: self.spin, ..*body }
     }
 
     /// Flies `body` exactly from here to `until`, or to its `max_bounces`th bounce.
@@ -57,5 +59,27 @@ impl BodyState {
         let end = exact_flight(world, self.applied_to(body), self.time, until, max_bounces as u64, &mut events);
         events.list.retain(|event| event.kind == EventKind::Bounce);
         Prediction { bounces: events.list, end }
+    }
+
+    /// The same, where some of `world`'s reflectors are gone after the times in `breaks`.
+    pub(super) fn predict_among(
+        self,
+        world: &World,
+        breaks: &[(u32, f64)],
+        body: &Missile,
+        until: f64,
+        max_bounces: usize,
+    ) -> Prediction {
+        let prediction = self.predict(world, body, until, max_bounces);
+        // A log's times are only as good as its rounding.
+        let is_gone = |event: &&Event| {
+            breaks
+                .iter()
+                .any(|&(index, time)| event.object == Object::Reflector(index) && event.time > time + 1e-3 * world.dt())
+        };
+        let Some(stale) = prediction.bounces.iter().find(is_gone) else { return prediction };
+        let mut world = world.clone();
+        while !world.record(stale) {}
+        self.predict_among(&world, breaks, body, until, max_bounces)
     }
 }

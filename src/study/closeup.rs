@@ -26,10 +26,14 @@ impl Closeup {
     pub fn new(world: &World, bounce: Bounce) -> Self {
         let Bounce { approach, radius, gravity, dt, .. } = bounce;
         let as_then = |&index: &u32| {
-            let original = world.reflector(index);
-            let shape = original.shape_at(approach.time);
-            let velocity = world.surface_velocity(index, shape.pivot(), approach.time);
-            Reflector { shape, velocity, period: None, layers: None, ..original.into_owned() }
+            let (original, time) = (world.reflector(index), approach.time);
+            let (pivot, degrees) = (original.pose(time).origin, original.motion().angle(time) % 360.0);
+            let velocity = world.surface_velocity(index, pivot, time);
+            let is_returning =
+                (world.surface_velocity(index, pivot + DVec2::X, time) - velocity).y * original.spin < 0.0;
+            let spin = if is_returning { -original.spin } else { original.spin };
+            let placed = original.displaced(pivot - original.pivot(), degrees);
+            Reflector { velocity, spin, period: None, swing: None, layers: None, hits: None, ..placed }
         };
         let reflectors = match &bounce.obstacle {
             Obstacle::Reflectors(indices) => indices.iter().map(as_then).collect(),
@@ -43,7 +47,7 @@ impl Closeup {
             gravity,
             arena: Arena { size: world.scene().arena.size.max(2.0 * reach), edges: Edges::Open },
             reflectors,
-            missiles: vec![Shot { radius, ..Shot::new(approach.position, approach.velocity) }],
+            missiles: vec![Shot { radius, spin: approach.spin, ..Shot::new(approach.position, approach.velocity) }],
             ..Scene::default()
         };
         Self { object: world.object_name(bounce.object).into(), bounce, scene }

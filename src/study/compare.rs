@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::{DEFAULT_TOLERANCE, Divergence, Engine, Observer, Verdict};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
-use crate::world::{Missile, World};
+use crate::world::{Event, EventKind, Missile, World};
 use crate::{Simulation, SimulationError};
 
 /// Two runs have diverged once a missile is this share of its radius from its twin.
@@ -109,7 +109,9 @@ impl JudgedRun {
         observer.observe(simulation, &events);
         if let Some(reference) = &mut self.reference {
             reference.step_quietly()?;
-            if let Some(missile) = first_diverged(&simulation.missiles(), &reference.missiles()) {
+            if let Some(missile) =
+                first_diverged(simulation.world(), &events, &simulation.missiles(), &reference.missiles())
+            {
                 (self.divergence, self.reference) =
                     (Some(Divergence { tick: simulation.world().tick(), missile }), None);
             }
@@ -124,10 +126,17 @@ impl JudgedRun {
     }
 }
 
-/// The lowest id that is in one list and not the other, or is not in the same place in both.
-fn first_diverged(ours: &[Missile], theirs: &[Missile]) -> Option<u32> {
+/// The lowest id that is in one run and not the other, or is not in the same place in both. One that had no `events` in
+/// the last tick may be as far off as an integrator's error has grown.
+fn first_diverged(world: &World, events: &[Event], ours: &[Missile], theirs: &[Missile]) -> Option<u32> {
+    let drift = 0.55 * world.scene().gravity.length() * world.dt() * world.time();
     let apart = |(one, twin): &(&Missile, &Missile)| {
-        one.id != twin.id || one.position.distance(twin.position) > DIVERGED * one.radius + 1e-9 * one.position.length()
+        let miss = one.position.distance(twin.position) - DIVERGED * one.radius - 1e-9 * one.position.length();
+        let has_turned = || {
+            one.velocity.distance(twin.velocity) > DIVERGED * (one.velocity.length() + drift / world.time())
+                || events.iter().any(|event| event.missile == one.id && event.kind == EventKind::Bounce)
+        };
+        one.id != twin.id || miss > drift || miss > 0.0 && has_turned()
     };
     let common = ours.len().min(theirs.len());
     let extra = ours.get(common).or(theirs.get(common)).map(|missile| missile.id);

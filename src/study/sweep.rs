@@ -134,6 +134,7 @@ impl Sweep {
                 time: (RUN_UP + phase) / tick_rate,
                 position: normal * self.reach(),
                 velocity: heading.reflect(normal) * speed,
+                spin: 0.0,
             },
             through: RUN_UP + phase + 2.0 * half_chord / self.travel(speed, tick_rate),
         }

@@ -82,6 +82,8 @@ impl Deviations {
             angle: worst.angle.max(deviation.angle),
             contact: worst.contact.max(deviation.contact),
             lag: worst.lag.max(deviation.lag),
+            speed: worst.speed.max(deviation.speed),
+            sure_angle: worst.sure_angle.max(deviation.sure_angle),
         });
     }
 
@@ -141,7 +143,7 @@ mod tests {
     #[test]
     fn a_long_stream_keeps_its_median_and_its_exact_maximum() {
         let mut stream = Deviations::default();
-        (0..3_000_002).for_each(|index| stream.push(Deviation { angle: f64::from(index), contact: 0.0, lag: 0.0 }));
+        (0..3_000_002).for_each(|index| stream.push(Deviation { angle: f64::from(index), ..Deviation::default() }));
         let spread = stream.spread(|deviation| deviation.angle).unwrap();
         assert!(stream.sample().len() < MAX_VALUES);
         assert!((spread.median - 1_500_000.0).abs() < 4.0);

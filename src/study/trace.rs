@@ -1,28 +1,34 @@
 //! A log of missiles from another engine, judged as a model is.
 //!
-//! [`read`] takes it from a [`table`], [`json_lines`] or a [`template`]. [`run`] then feeds it to the judge, with the
-//! bounces that [`inference`] finds.
+//! [`read`] takes it from a [`table`], [`json_lines`] or a [`template`]. [`motion`] works out its [`clock`], its
+//! respawns and the [`flights`] between its bounces. [`run`] then feeds it to the judge, with the bounces that
+//! [`inference`] finds.
 
+mod clock;
+mod events;
 mod field;
+mod fit;
+mod flights;
 mod inference;
 mod json_lines;
+mod motion;
 mod numbers;
 mod read;
 mod run;
 mod table;
 mod template;
-mod velocity;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
+pub(crate) use self::motion::LogFacts;
 use self::read::{Log, LoggedRow};
 pub(crate) use self::run::TraceRun;
 pub use self::template::RowTemplate;
 use crate::diagnostic::{Complaint, Diagnostic};
 pub(crate) use crate::model::Sample;
-use crate::scene::{Scene, limits};
+use crate::scene::{Scene, TraceMapping, limits};
 
 /// How a log's numbers become the scene's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +55,8 @@ impl TraceOptions {
     pub fn of(scene: &Scene) -> Self {
         let mut radii = scene.missiles.iter().map(|it| it.radius).chain(scene.emitters.iter().map(|it| it.radius));
         let shared = radii.next().filter(|&first| radii.all(|radius| radius == first));
-        Self { missile_radius: shared.unwrap_or(Self::default().missile_radius), ..Self::default() }
+        let TraceMapping { origin, scale, flip_y, .. } = scene.trace.unwrap_or_default();
+        Self { missile_radius: shared.unwrap_or(Self::default().missile_radius), scale, flip_y, origin }
     }
 
     fn convert(self, row: &LoggedRow) -> Result<Sample, Complaint> {

@@ -3,7 +3,10 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
+use super::follows::Follows;
 use super::tally::EvenSample;
+use super::trace::LogFacts;
+use super::travel::TravelGauge;
 use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
 use crate::world::{Event, EventKind, Missile, World};
@@ -11,6 +14,10 @@ use crate::world::{Event, EventKind, Missile, World};
 /// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the reference.
 const RETRIED: usize = 512;
 const RETRIED_FOR_REFERENCE: usize = 16_384;
+/// The share by which 95% of a good model's bounces may be too fast or too slow.
+const SPEED_TOLERANCE: f64 = 0.03;
+/// The bounces of a log that are tried under each built-in model, at most.
+const TRIED_FOR_FOLLOWS: usize = 128;
 const CLOSEUPS: usize = 3;
 /// An error of so few degrees would not show in a close-up.
 const UNSEEN_ANGLE: f64 = 0.05;
@@ -38,8 +45,11 @@ pub struct Verdict {
     /// Nanoseconds a missile-tick.
     pub(crate) cost: Option<f64>,
     pub(crate) first_divergence: Option<Divergence>,
-    /// The most travel per tick over the sum of the radii, against the thinnest reflector.
+    /// The most travel per tick over the sum of the radii.
     pub(crate) travel: Option<f64>,
+    /// For a log: the model whose bounces it has, and what else was found out about it.
+    pub(crate) follows: Option<Follows>,
+    pub(crate) log: LogFacts,
     /// The worst bounces, each with Rapier's for the same shot.
     pub(crate) worst: Vec<(Closeup, Option<BodyState>)>,
     /// How a few missiles began.
@@ -59,7 +69,7 @@ pub(crate) enum Standing {
     /// Nothing happened that could be judged.
     Untested,
     Good,
-    /// No fault, but angles beyond the tolerance.
+    /// No fault, but angles or speeds beyond the tolerance.
     Rough,
     Faulty,
 }
@@ -101,6 +111,15 @@ impl Verdict {
         &self.faults.listed
     }
 
+    /// The shares by which its bounces are too fast or too slow.
+    pub(crate) fn speed_error(&self) -> Option<Spread> {
+        self.deviations.spread(|deviation| deviation.speed)
+    }
+
+    fn rough_speed(&self) -> Option<f64> {
+        self.speed_error().map(|error| error.p95).filter(|&error| error > SPEED_TOLERANCE)
+    }
+
     pub(crate) fn angle_from_rapier(&self) -> Option<Spread> {
         self.from_rapier.spread(|deviation| deviation.angle)
     }
@@ -119,9 +138,9 @@ impl Verdict {
     }
 
     pub(crate) fn standing(&self, tolerance: f64) -> Standing {
-        match self.angle_error() {
+        match self.deviations.spread(|deviation| deviation.sure_angle) {
             _ if self.faults.total() > 0 => Standing::Faulty,
-            Some(error) if error.p95 > tolerance => Standing::Rough,
+            Some(error) if error.p95 > tolerance || self.rough_speed().is_some() => Standing::Rough,
             Some(_) => Standing::Good,
             None => Standing::Untested,
         }
@@ -132,9 +151,11 @@ impl Verdict {
         let kinds: Vec<_> = self.faults.kinds().map(|(kind, count)| format!("{count} {kind}")).collect();
         let faults = if kinds.is_empty() { "No faults".into() } else { kinds.join(", ") };
         let judged = self.deviations.count();
-        match self.angle_error().map(|error| figure::degrees(error.p95)) {
+        let speed = self.rough_speed().map(|error| format!(" and {} in speed", figure::percent(error)));
+        match self.angle_error().map(|error| figure::degrees(error.p95) + speed.as_deref().unwrap_or_default()) {
             Some(error) if judged == 1 => format!("{faults}; its one bounce is {error} from {reference}."),
             Some(error) => format!("{faults}; 95% of {judged} bounces are within {error} of {reference}."),
+            None if kinds.is_empty() => "Nothing was judged: there was no bounce to measure, and no fault.".into(),
             None => format!("{faults}; no bounce to measure."),
         }
     }
@@ -147,8 +168,7 @@ pub(super) struct VerdictBuilder {
     reference: ModelSpec,
     retried: EvenSample<Bounce>,
     worst: Vec<Bounce>,
-    /// Half the width of the thinnest reflector.
-    thinnest: Option<f64>,
+    travel: TravelGauge,
     drawn_paths: Vec<DrawnPath>,
 }
 
@@ -175,6 +195,8 @@ impl VerdictBuilder {
             cost: None,
             first_divergence: None,
             travel: None,
+            follows: None,
+            log: LogFacts::default(),
             worst: Vec::new(),
             paths: Vec::new(),
         };
@@ -186,14 +208,18 @@ impl VerdictBuilder {
             reference: reference.clone(),
             retried: EvenSample::new(if *reference == ModelSpec::SWEPT { RETRIED } else { RETRIED_FOR_REFERENCE }),
             worst: Vec::new(),
-            thinnest: thinnest(world),
+            travel: TravelGauge::new(world.scene()),
             drawn_paths: (0..drawn).map(path).collect(),
         }
     }
 
+    pub fn note_log(&mut self, facts: LogFacts) {
+        self.verdict.log = facts;
+    }
+
     /// Takes in an edit.
     pub fn measure_scene(&mut self, world: &World) {
-        self.thinnest = thinnest(world);
+        self.travel = TravelGauge::new(world.scene());
     }
 
     /// Notes a divergence, if it is the first.
@@ -212,10 +238,8 @@ impl VerdictBuilder {
     /// Notes `events`, and where they left the `living` missiles, which are in order of id.
     pub fn observe(&mut self, world: &World, events: &[Event], living: &[Missile]) {
         self.verdict.bounces += events.iter().filter(|event| event.kind == EventKind::Bounce).count() as u64;
-        if let Some(thinnest) = self.thinnest {
-            let travel = |missile: &Missile| missile.velocity.length() * world.dt() / (missile.radius + thinnest);
-            self.verdict.travel = living.iter().map(travel).chain(self.verdict.travel).reduce(f64::max);
-        }
+        self.verdict.travel =
+            self.travel.highest(living, world.dt()).into_iter().chain(self.verdict.travel).reduce(f64::max);
         let open = |path: &DrawnPath| path.turns < DRAWN_TURNS && path.points.len() < DRAWN_POINTS;
         for path in self.drawn_paths.iter_mut().filter(|path| open(path)) {
             for event in events.iter().filter(|event| event.missile == path.missile).take(DRAWN_TURNS) {
@@ -258,6 +282,11 @@ impl VerdictBuilder {
         let gap = |(closeup, theirs): &(Closeup, Option<BodyState>)| theirs.map(|it| closeup.bounce.deviation_from(it));
         let mut retried: Vec<_> = self.retried.kept.into_par_iter().map(retry).collect();
         retried.iter().filter_map(gap).for_each(|deviation| verdict.from_rapier.push(deviation));
+        if verdict.model.is_none() {
+            let sample = retried.iter().map(|(closeup, _)| closeup).step_by(retried.len() / TRIED_FOR_FOLLOWS + 1);
+            let judged = verdict.deviations.count() as f64;
+            verdict.follows = Follows::of(&Vec::from_iter(sample), judged / (judged + verdict.unfounded as f64));
+        }
         if against_exact {
             verdict.worst = self.worst.into_iter().map(retry).collect();
         } else {
@@ -270,8 +299,4 @@ impl VerdictBuilder {
         verdict.paths = self.drawn_paths.into_iter().map(|path| path.points).collect();
         verdict
     }
-}
-
-fn thinnest(world: &World) -> Option<f64> {
-    world.scene().reflectors.iter().map(|reflector| reflector.thinnest_width() / 2.0).reduce(f64::min)
 }

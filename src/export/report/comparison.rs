@@ -32,7 +32,7 @@ pub(crate) fn of_comparison(comparison: &Comparison, around: Option<&SweepResult
             "Travel per tick over the sum of the radii reaches {travel}. A trigger's errors grow with it."
         ));
     }
-    comparison.caveats().for_each(|caveat| page.aside(caveat));
+    comparison.caveats().for_each(|caveat| page.aside(&caveat));
 
     evidence(&mut page, comparison, "The first bounces of a few missiles under each model, and where faults happened.");
     if let Some(result) = around {

@@ -42,6 +42,7 @@ impl Comparison {
             "angle_error_deg": verdict.angle_error(),
             "angle_from_rapier_deg": verdict.angle_from_rapier(),
             "contact_error": verdict.contact_error(),
+            "speed_error": verdict.speed_error(),
             "speed_drift": verdict.speed_drift,
             "lag_ticks": verdict.lag(),
             "zones": {
@@ -49,6 +50,8 @@ impl Comparison {
                 "phantom": verdict.fault_count(FaultKind::ZonePhantom),
             },
             "first_divergence": verdict.first_divergence,
+            "follows": verdict.follows,
+            "drag": verdict.log.drag,
             "ns_per_missile_tick": verdict.cost,
             "fault_list": Value::from_iter(verdict.faults().iter().map(fault)),
         })

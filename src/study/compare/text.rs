@@ -4,7 +4,10 @@ use std::fmt;
 
 use super::Comparison;
 use crate::shape::Contour;
+use crate::study::allowance::MILD_DRAG;
 use crate::study::figure::{self, ABSENT};
+use crate::study::trace::LogFacts;
+use crate::study::verdict::Standing;
 use crate::study::{Fault, FaultKind, Spread, Verdict};
 
 /// Faults of each model that the terminal lists.
@@ -15,6 +18,20 @@ impl Comparison {
     pub(crate) fn terms(&self) -> String {
         let (scene, ticks) = (&self.setup.scene, figure::count(self.setup.ticks, "tick"));
         format!("{ticks} at {} a second, judged against {}", scene.tick_rate, self.setup.reference)
+    }
+
+    /// Whether no model had a bounce to measure, or a fault.
+    pub(crate) fn is_untested(&self) -> bool {
+        self.verdicts.iter().all(|verdict| verdict.standing(self.setup.tolerance) == Standing::Untested)
+    }
+
+    /// What to say first if it [is untested](Self::is_untested).
+    pub(crate) fn nothing_judged(&self) -> &'static str {
+        if self.verdicts.iter().any(|verdict| verdict.model.is_none()) {
+            "Nothing was judged: no missile bounced off a reflector. Check that the log lines up with the scene."
+        } else {
+            "Nothing was judged: no missile bounced off a reflector. Aim one at it, or run more --ticks."
+        }
     }
 
     /// The table of figures: a heading row, then a row for each figure with a column for each model.
@@ -35,6 +52,7 @@ impl Comparison {
             angle("angle error, max", |spread| spread.max),
             row("contact error, median / max", &|it| it.contact_error().map(ends)),
             row("lag in ticks, median / max", &|it| it.lag().map(ends)),
+            row("speed error, p95", &|it| it.speed_error().map(|error| figure::percent(error.p95))),
             row("speed drift", &|it| Some(figure::percent(it.speed_drift))),
         ];
         rows.extend(FaultKind::ALL.map(|kind| {
@@ -62,7 +80,7 @@ impl Comparison {
     }
 
     /// What a reader must know to weigh the figures.
-    pub(crate) fn caveats(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn caveats(&self) -> impl Iterator<Item = String> {
         let scene = &self.setup.scene;
         let tessellated = scene.reflectors.iter().any(|reflector| match reflector.contour() {
             Contour::Circle { .. } => reflector.thickness > 0.0,
@@ -82,6 +100,8 @@ impl Comparison {
         ]
         .into_iter()
         .filter_map(|(applies, caveat)| applies.then_some(caveat))
+        .map(String::from)
+        .chain(self.verdicts.iter().flat_map(Verdict::log_notes))
     }
 
     /// A heading row, then the first `limit` of a model's faults.
@@ -96,8 +116,55 @@ impl Comparison {
     }
 }
 
+/// What was found out about a log.
+impl Verdict {
+    pub(crate) fn rule_followed(&self) -> Option<String> {
+        let sentence = match &self.follows {
+            Some(it) => {
+                format!("The log follows {}, which reproduces {} of its bounces.", it.model, figure::percent(it.share))
+            }
+            None => "The log follows no built-in model: none reproduces half of its bounces.".into(),
+        };
+        (self.model.is_none() && self.deviations.count() > 0).then_some(sentence)
+    }
+
+    fn misfit(&self) -> Option<String> {
+        self.log.better_fit.map(|(options, better)| format!("Check the log's units: {}.", options.advise(better)))
+    }
+
+    fn log_notes(&self) -> impl Iterator<Item = String> + use<> {
+        let LogFacts { drag, respawns, has_inferred_steps, .. } = self.log;
+        let dragged = |rate: f64| {
+            let weight = if rate <= MILD_DRAG { "which is no fault" } else { "which the scene does not account for" };
+            format!("The log's missiles have a drag of {} a second, {weight}.", figure::significant(rate, 2))
+        };
+        let jumps = figure::count(respawns, "jump");
+        let made_up = |(seen, sure): (Spread, Spread)| seen.p95 - sure.p95;
+        let rounding = self.angle_error().zip(self.deviations.spread(|it| it.sure_angle)).map(made_up);
+        let rounded = |degrees| {
+            format!(
+                "The log's rounding and its engine's integrator can explain {} of its angle error.",
+                figure::degrees(degrees)
+            )
+        };
+        [
+            self.misfit(),
+            drag.map(dragged),
+            (respawns > 0).then(|| format!("The log has {jumps} of a missile, read as its id being fired again.")),
+            has_inferred_steps
+                .then(|| "The log's steps are uneven, and were timed by its velocities; log a `time` column.".into()),
+            rounding.filter(|&degrees| degrees > 1.0).map(rounded),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_untested() {
+            writeln!(out, "{}\n", self.nothing_judged())?;
+        }
         writeln!(out, "{}: {}", self.setup.scene.name.replace(char::is_control, " "), self.terms())?;
         if let Some(travel) = self.travel() {
             writeln!(out, "Travel per tick over the sum of the radii: up to {}", figure::error(travel))?;
@@ -108,12 +175,16 @@ impl fmt::Display for Comparison {
             let standing = verdict.standing(self.setup.tolerance).word();
             writeln!(out, "{:width$}  {standing:8}  {}", verdict.name, verdict.summary(&self.setup.reference))?;
         }
+        self.verdicts.iter().filter_map(Verdict::rule_followed).try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        self.verdicts.iter().filter_map(Verdict::misfit).try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         self.distances_from_rapier().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         write!(out, "\n{}", figure::aligned(&self.figures()))?;
 
         for verdict in self.verdicts.iter().filter(|verdict| verdict.faults.total() > 0) {
             write!(out, "\n{}\n{}", verdict.fault_heading(LISTED), figure::aligned(&self.fault_rows(verdict, LISTED)))?;
         }
-        self.caveats().try_for_each(|caveat| writeln!(out, "\n{caveat}"))
+        let mut rest =
+            self.caveats().filter(|caveat| self.verdicts.iter().all(|it| it.misfit().as_ref() != Some(caveat)));
+        rest.try_for_each(|caveat| writeln!(out, "\n{caveat}"))
     }
 }

@@ -2,6 +2,9 @@
 
 use glam::DVec2;
 
+use super::crowd::Crowd;
+use crate::study::allowance::Precision;
+use crate::study::body_state::Prediction;
 use crate::study::{BodyState, Bounce, Fault, FaultKind};
 use crate::world::{Event, Missile, Object, World};
 
@@ -56,17 +59,42 @@ pub(super) struct Site {
     pub position: DVec2,
 }
 
+/// When a tick was. A log's may differ in length.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::study) struct TickSpan {
+    pub number: u64,
+    pub end: f64,
+    pub dt: f64,
+}
+
+impl TickSpan {
+    /// The world's last tick.
+    pub fn of(world: &World) -> Self {
+        Self { number: world.tick(), end: world.time(), dt: world.dt() }
+    }
+}
+
 /// The tick being judged, and where its findings go.
 pub(super) struct TickContext<'a> {
+    /// As the tick began.
     pub world: &'a World,
-    /// How far a position may be off through rounding in a log.
-    pub noise: f64,
+    pub tick: TickSpan,
+    /// The reflectors that broke in it, and when.
+    pub breaks: &'a [(u32, f64)],
+    pub crowd: &'a Crowd<'a>,
+    /// Of the missile that is being followed.
+    pub precision: Precision,
     pub findings: Findings,
 }
 
-impl<'a> TickContext<'a> {
-    pub fn new(world: &'a World, noise: f64) -> Self {
-        Self { world, noise, findings: Findings::default() }
+impl TickContext<'_> {
+    /// Flies `body` exactly `from` a state to `until`, or to its `max_bounces`th bounce.
+    pub fn predict(&self, from: BodyState, body: &Missile, until: f64, max_bounces: usize) -> Prediction {
+        from.predict_among(self.world, self.breaks, body, until, max_bounces)
+    }
+
+    pub fn breaks_now(&self, reflector: u32) -> bool {
+        self.breaks.iter().any(|&(index, _)| index == reflector)
     }
 
     pub fn gravity(&self) -> DVec2 {
@@ -75,17 +103,22 @@ impl<'a> TickContext<'a> {
 
     /// The distance within which two positions are the same. Rounding grows with place, speed and time.
     pub fn position_tolerance(&self, state: BodyState) -> f64 {
-        let travel = state.velocity.length() * (state.time + self.world.dt());
-        1e-9 * state.position.length() + 1e-12 * travel + 4.0 * self.noise
+        let travel = state.velocity.length() * (state.time + self.tick.dt);
+        1e-9 * state.position.length() + 1e-12 * travel + 4.0 * self.precision.position
     }
 
-    /// The same, for velocities.
+    /// How wrong the depth of one position in a solid may be.
+    pub fn depth_tolerance(&self, state: BodyState) -> f64 {
+        self.position_tolerance(state) - 2.0 * self.precision.position
+    }
+
+    /// The difference within which two velocities are the same.
     pub fn velocity_tolerance(&self, velocity: DVec2) -> f64 {
-        1e-7 * (velocity.length() + self.gravity().length() * self.world.dt()) + 4.0 * self.noise / self.world.dt()
+        1e-7 * (velocity.length() + self.gravity().length() * self.tick.dt) + 4.0 * self.precision.velocity
     }
 
     pub fn site(&self, position: DVec2) -> Site {
-        Site { tick: self.world.tick(), position }
+        Site { tick: self.tick.number, position }
     }
 
     pub fn fault(&mut self, kind: FaultKind, missile: u32, object: Object, Site { tick, position }: Site) {

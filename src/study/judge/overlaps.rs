@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::context::{Site, TickContext};
+use crate::shape::Contour;
 use crate::study::{BodyState, FaultKind};
 use crate::world::{Missile, Object, World};
 
@@ -11,6 +12,10 @@ use crate::world::{Missile, Object, World};
 const GRAZE: f64 = 1e-6;
 /// A missile no deeper than this rests on the surface, as a contact solver leaves it.
 pub(super) const CONTACT_SLOP: f64 = 0.02;
+/// A solver may hold a missile this far from a surface before it bounces.
+pub(super) const CONTACT_MARGIN: f64 = 0.25;
+/// A solver may let one that it supports lie this deep for good: Chipmunk's slop is a tenth of a unit.
+const DEEPEST_REST: f64 = 1.5;
 /// Still heading in at this depth, it is going through.
 const SUNK: f64 = 0.5;
 
@@ -21,6 +26,12 @@ const MAX_ENTRIES: usize = 64;
 #[derive(Clone, Debug)]
 pub(super) struct Overlaps {
     open: Vec<Overlap>,
+    /// Those that ended with no bounce, and in which tick. A late sensor may still act on one in the next.
+    missed: Vec<(Overlap, u64)>,
+    /// That has happened to this missile.
+    acts_late: bool,
+    /// The reflector that its last bounce, a faulty one, was off. Going through that next is the same mistake.
+    sent_into: Option<u32>,
 }
 
 /// Lasts from entering a reflector to being clear of it.
@@ -30,12 +41,17 @@ struct Overlap {
     entry: Site,
     /// A state on the way in, past any solid crossed before.
     approach: BodyState,
+    /// The last state in which it was known to be on the side that it came from.
+    outside: BodyState,
+    /// A faulty bounce sent it here.
+    follows_fault: bool,
     bounce: BounceState,
     /// If it is still inside after this time, it is stuck.
     deadline: f64,
 }
 
-/// Whether an overlap has had its bounce. One that ends while `Due` is a tunnelling.
+/// Whether an overlap has had its bounce. One that ends while `Due` is a tunnelling, unless the bounce comes within a
+/// tick. So is one that is `Made` and yet ends on the far side.
 ///
 /// | from | when | to |
 /// |---|---|---|
@@ -52,6 +68,16 @@ enum BounceState {
     Excused,
 }
 
+/// What a solid did to a missile in a tick with no bounce.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Restraint {
+    None,
+    /// It stopped it short, or moved it.
+    Held,
+    /// It changed its velocity.
+    Supported,
+}
+
 /// How good a bounce was.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum BounceQuality {
@@ -64,9 +90,21 @@ impl Overlaps {
     pub fn new(world: &World, body: &Missile, time: f64) -> Self {
         let entry = Site { tick: world.tick(), position: body.position };
         let approach = BodyState::of(body, time);
-        let excused =
-            |reflector| Overlap { reflector, entry, approach, bounce: BounceState::Excused, deadline: f64::INFINITY };
-        Self { open: world.overlapping(body, time).map(excused).collect() }
+        let excused = |reflector| Overlap {
+            reflector,
+            entry,
+            approach,
+            outside: approach,
+            follows_fault: false,
+            bounce: BounceState::Excused,
+            deadline: f64::INFINITY,
+        };
+        Self {
+            open: world.overlapping(body, time).map(excused).collect(),
+            missed: Vec::new(),
+            acts_late: false,
+            sent_into: None,
+        }
     }
 
     /// Notes each reflector that the free flight from `path` enters before `until`. True if it went right through one.
@@ -80,14 +118,14 @@ impl Overlaps {
         until: f64,
         interpolated: bool,
     ) -> bool {
-        let (world, gravity) = (context.world, context.gravity());
+        let gravity = context.gravity();
         let shrunk = resized(
             body,
-            -(if interpolated { CONTACT_SLOP } else { GRAZE } * body.radius + context.position_tolerance(path)),
+            -(if interpolated { CONTACT_SLOP } else { GRAZE } * body.radius + context.depth_tolerance(path)),
         );
         let (mut from, mut nudge, mut tunnelled) = (path, 0.0_f64, false);
         for _ in 0..MAX_ENTRIES {
-            let Some(&hit) = from.predict(world, &shrunk, until, 1).bounces.first() else { break };
+            let Some(&hit) = context.predict(from, &shrunk, until, 1).bounces.first() else { break };
             let Object::Reflector(reflector) = hit.object else { break };
             let between = path.at(from.time.midpoint(hit.time), gravity);
             tunnelled |= self.leave(context, body, between, interpolated.then_some(hit.object).as_slice());
@@ -110,16 +148,55 @@ impl Overlaps {
 
     /// Ends the overlaps of reflectors that it is clear of, but for those `kept`. True if one ended with no bounce.
     pub fn leave(&mut self, context: &mut TickContext, body: &Missile, now: BodyState, kept: &[Object]) -> bool {
-        let faults = context.findings.faults.len();
+        let missed = self.missed.len();
         self.open.retain(|overlap| {
-            let object = Object::Reflector(overlap.reflector);
-            let goes_on = kept.contains(&object) || depth(context.world, body, overlap.reflector, now) > 0.0;
-            if !goes_on && overlap.bounce == BounceState::Due {
-                context.fault(FaultKind::Tunnelled, body.id, object, overlap.entry);
+            if kept.contains(&Object::Reflector(overlap.reflector))
+                || depth(context.world, body, overlap.reflector, now) > 0.0
+            {
+                return true;
             }
-            goes_on
+            let went_through = match overlap.bounce {
+                BounceState::Due => true,
+                BounceState::Made => changed_sides(context.world, overlap.reflector, overlap.outside, now),
+                BounceState::Excused => false,
+            };
+            if went_through && !context.breaks_now(overlap.reflector) {
+                self.missed.push((overlap.clone(), context.tick.number));
+            }
+            false
         });
-        context.findings.faults.len() > faults
+        self.missed.len() > missed
+    }
+
+    /// If a bounce off one of `objects` is the late answer to an overlap that has ended, the approach to that.
+    pub fn take_late(&mut self, objects: &[Object]) -> Option<BodyState> {
+        let is_answered = |(missed, _): &(Overlap, u64)| {
+            objects.contains(&Object::Reflector(missed.reflector))
+                && missed.bounce == BounceState::Due
+                && self.open.iter().all(|open| open.reflector != missed.reflector)
+        };
+        let (overlap, _) = self.missed.remove(self.missed.iter().position(is_answered)?);
+        self.acts_late = true;
+        self.open.push(overlap);
+        self.open.last().map(|overlap| overlap.approach)
+    }
+
+    /// There is no next tick, so what was missed has tunnelled, unless this missile's bounces are known to come late.
+    pub fn close(&mut self, context: &mut TickContext, missile: u32) {
+        self.report_missed(context, missile, if self.acts_late { 0 } else { u64::MAX });
+    }
+
+    fn report_missed(&mut self, context: &mut TickContext, missile: u32, before_tick: u64) {
+        for (overlap, _) in self.missed.extract_if(.., |(_, tick)| *tick < before_tick) {
+            if !overlap.follows_fault {
+                context.fault(FaultKind::Tunnelled, missile, Object::Reflector(overlap.reflector), overlap.entry);
+            }
+        }
+    }
+
+    /// Whether it is in a solid that it may leave in any way.
+    pub fn is_excused(&self) -> bool {
+        self.open.iter().any(|overlap| overlap.bounce == BounceState::Excused)
     }
 
     /// Notes a bounce that it met in the state `before`.
@@ -134,11 +211,12 @@ impl Overlaps {
         let overlap = self.enter(context, body, reflector, before, before);
         if quality != BounceQuality::Exact && overlap.bounce == BounceState::Excused {
             // It was on its way out. If it now stays, the bounce is to blame.
-            overlap.deadline = overlap.deadline.min(deadline(context.world, body, reflector, before));
+            overlap.deadline = overlap.deadline.min(deadline(context, body, reflector, before));
         }
         if overlap.bounce == BounceState::Due {
             overlap.bounce = BounceState::Made;
         }
+        self.sent_into = (quality == BounceQuality::Faulty).then_some(reflector);
         if quality == BounceQuality::Faulty {
             self.open.iter_mut().for_each(|overlap| overlap.bounce = BounceState::Excused);
         }
@@ -153,25 +231,44 @@ impl Overlaps {
         }
     }
 
-    /// Looks at where a tick has left it. If a solver `held` it back, that counts as the bounce.
-    pub fn review(&mut self, context: &mut TickContext, body: &Missile, now: BodyState, held: bool) {
+    /// Looks at where a tick has left it. Being held at the surface counts as the bounce.
+    pub fn review(&mut self, context: &mut TickContext, body: &Missile, now: BodyState, restraint: Restraint) {
         let world = context.world;
-        let skin = CONTACT_SLOP * body.radius + context.position_tolerance(now);
-        for reflector in world.overlapping(&resized(&now.applied_to(body), -skin), now.time) {
-            // It got here from inside a neighbour, where no cast could see it. Its heading decides below.
+        self.report_missed(context, body.id, context.tick.number);
+        self.sent_into = self.sent_into.filter(|&index| closing_speed(world, index, now) > 0.0);
+        for reflector in world.overlapping(&resized(&now.applied_to(body), -GRAZE * body.radius), now.time) {
+            // No cast saw it come in: it only grazes, came from inside a neighbour, or is behind a one-way wall.
             if self.open.iter().all(|overlap| overlap.reflector != reflector) {
-                self.enter(context, body, reflector, now, now).bounce = BounceState::Made;
+                let is_one_way = world.scene().reflectors[reflector as usize].one_way;
+                let overlap = self.enter(context, body, reflector, now, now);
+                (overlap.bounce, overlap.deadline) = if is_one_way {
+                    (BounceState::Excused, f64::INFINITY)
+                } else {
+                    (BounceState::Made, overlap.deadline)
+                };
             }
         }
+        self.open.retain(|overlap| !context.breaks_now(overlap.reflector));
+        // Other engines leave a resting body deeper than Rapier does.
+        let slop = if context.precision.inferred { SUNK } else { CONTACT_SLOP } * body.radius;
+        let tolerance = context.depth_tolerance(now);
         for overlap in &mut self.open {
-            let depth = depth(world, body, overlap.reflector, now);
-            let sunk = depth > SUNK * body.radius + skin;
+            let depth = depth(world, body, overlap.reflector, now) - tolerance;
+            let is_borne = restraint == Restraint::Supported && depth < DEEPEST_REST * body.radius;
+            let sunk = depth > (SUNK + CONTACT_SLOP) * body.radius && !is_borne;
+            let closing = closing_speed(world, overlap.reflector, now) > 4.0 * context.precision.velocity;
             overlap.bounce = match overlap.bounce {
-                BounceState::Due if held && !sunk => BounceState::Made,
-                BounceState::Made if sunk && closing_speed(world, overlap.reflector, now) > 0.0 => BounceState::Due,
+                BounceState::Due if restraint != Restraint::None && !sunk => BounceState::Made,
+                BounceState::Made if sunk && closing => BounceState::Due,
                 bounce => bounce,
             };
-            if depth > skin && now.time > overlap.deadline {
+            if restraint == Restraint::Supported && depth < SUNK * body.radius {
+                overlap.outside = now;
+            }
+            if is_borne {
+                // A resting body hops, so its support comes only every few ticks.
+                overlap.deadline = overlap.deadline.max(now.time + 8.0 * context.tick.dt);
+            } else if depth > slop && now.time > overlap.deadline {
                 overlap.deadline = f64::INFINITY;
                 context.fault(
                     FaultKind::Stuck,
@@ -197,11 +294,13 @@ impl Overlaps {
         approach: BodyState,
     ) -> &mut Overlap {
         let index = self.open.iter().position(|overlap| overlap.reflector == reflector).unwrap_or_else(|| {
-            let deadline = deadline(context.world, body, reflector, at);
+            let deadline = deadline(context, body, reflector, at);
             self.open.push(Overlap {
                 reflector,
                 entry: context.site(at.position),
                 approach,
+                outside: at,
+                follows_fault: self.sent_into.take() == Some(reflector),
                 bounce: BounceState::Due,
                 deadline,
             });
@@ -211,9 +310,50 @@ impl Overlaps {
     }
 }
 
-/// `body`, with `margin` added to its radius, of which it keeps at least half.
-pub(super) fn resized(body: &Missile, margin: f64) -> Missile {
-    Missile { radius: (body.radius + margin).max(body.radius / 2.0), ..*body }
+/// The reflectors that `body` is within `margin` of in `state`, giving it the benefit of rounding. A negative margin
+/// is a depth.
+pub(super) fn touching(
+    context: &TickContext,
+    body: &Missile,
+    state: BodyState,
+    margin: f64,
+) -> impl Iterator<Item = u32> + use<> {
+    let margin = margin + context.depth_tolerance(state).copysign(margin);
+    context.world.overlapping(&resized(&state.applied_to(body), margin), state.time)
+}
+
+/// `body`, with `margin` added to its radius, of which it keeps a little.
+fn resized(body: &Missile, margin: f64) -> Missile {
+    Missile { radius: (body.radius + margin).max(body.radius / 8.0), ..*body }
+}
+
+/// Whether a missile has got to the other side of a reflector between two states: out of a closed shape or into one,
+/// or from one face to the opposite.
+fn changed_sides(world: &World, reflector: u32, from: BodyState, to: BodyState) -> bool {
+    let normal =
+        |at: BodyState| world.pose(reflector, at.time).unturn(world.nearest(reflector, at.position, at.time).normal);
+    let (facing, solid) = (normal(from).dot(normal(to)), world.reflector(reflector));
+    if facing > 0.999 || solid.one_way {
+        return false;
+    }
+    let is_hollow = solid.thickness > 0.0 || solid.primitive().filled_width().is_none();
+    let encloses = |at: BodyState| match solid.contour_at(solid.pose(at.time)) {
+        Contour::Circle { center, radius } | Contour::Arc { center, radius, span: 360.0.., .. } => {
+            Some(center.distance(at.position) < radius)
+        }
+        Contour::Arc { .. } | Contour::Polyline(_) => None,
+        contour => {
+            let is_crossed = |[one, other]: &&[DVec2; 2]| {
+                (one.y > at.position.y) != (other.y > at.position.y)
+                    && ((other - one).perp_dot(at.position - one) > 0.0) == (other.y > one.y)
+            };
+            Some(contour.edges().iter().filter(is_crossed).count() % 2 == 1)
+        }
+    };
+    match is_hollow.then(|| encloses(from).zip(encloses(to))).flatten() {
+        Some((was_inside, is_inside)) => was_inside != is_inside,
+        None => facing < -0.999,
+    }
 }
 
 fn depth(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {
@@ -229,7 +369,8 @@ fn closing_speed(world: &World, reflector: u32, state: BodyState) -> f64 {
 }
 
 /// When a missile that enters in `state` will have had twice the time to come out on the other side.
-fn deadline(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {
+fn deadline(context: &TickContext, body: &Missile, reflector: u32, state: BodyState) -> f64 {
+    let world = context.world;
     let solid = &world.scene().reflectors[reflector as usize];
     let normal = world.nearest(reflector, state.position, state.time).normal;
     let width = solid.width_along(world.pose(reflector, state.time).unturn(normal));
@@ -237,5 +378,5 @@ fn deadline(world: &World, body: &Missile, reflector: u32, state: BodyState) -> 
     let through = (width + 2.0 * body.radius) / closing_speed(world, reflector, state).abs();
     let along = (length + solid.thickness + 2.0 * body.radius) / relative_velocity(world, reflector, state).length();
     // A model sees an overlap only when a tick ends, so the clock starts then, and no crossing takes less than a tick.
-    world.time() + 2.0 * through.min(along).max(world.dt())
+    context.tick.end + 2.0 * through.min(along).max(context.tick.dt)
 }

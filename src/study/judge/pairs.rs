@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
+use super::contact::WRONG_SPEED;
 use super::context::{CollisionSide, TickContext};
+use crate::study::allowance::{contact_reach, settling_speed};
 use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
 use crate::world::{Missile, Nearest, Object};
 
@@ -25,12 +27,13 @@ pub(super) fn judge_collisions(context: &mut TickContext) {
 }
 
 fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &CollisionSide) {
-    let (time, gravity, dt) = (one.event.time, context.gravity(), context.world.dt());
+    let (time, gravity, dt) = (one.event.time, context.gravity(), context.tick.dt);
     let centre = other.event.position;
     let seen_by_other = |own: BodyState, other: BodyState| BodyState {
         time,
         position: centre + (own.position - other.position),
         velocity: own.velocity - other.velocity,
+        spin: 0.0,
     };
     let before = seen_by_other(one.before.at(time, gravity), other.before.at(time, gravity));
     let actual = seen_by_other(BodyState::after(&one.event), BodyState::after(&other.event));
@@ -49,10 +52,15 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
         return;
     }
     let contact = before.position + velocity * wait;
-    let exact =
-        BodyState { time: time + wait, position: contact, velocity: velocity.reflect((contact - centre) / reach) };
-    let bounce = Bounce {
-        tick: context.world.tick(),
+    let (scene, exact_normal) = (context.world.scene(), (contact - centre) / reach);
+    let push = -(1.0 + scene.missile_restitution) * velocity.dot(exact_normal);
+    let rims = one.before.spin.to_radians() * one.body.radius + other.before.spin.to_radians() * other.body.radius;
+    let grip = scene.missile_friction * push.abs();
+    let rub = -((velocity.dot(exact_normal.perp()) - rims) / 3.0).max(-grip).min(grip);
+    let rebound = velocity + exact_normal * push + exact_normal.perp() * rub;
+    let exact = BodyState { time: time + wait, position: contact, velocity: rebound, spin: 0.0 };
+    let mut bounce = Bounce {
+        tick: context.tick.number,
         missile: one.body.id,
         radius: one.body.radius,
         object: one.event.object,
@@ -66,15 +74,35 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
         shortfall: one.shortfall - other.shortfall,
         nearest: Nearest { distance: actual.position.distance(centre) - other.body.radius, normal, aim: centre },
         exact,
+        speed_error: 0.0,
+        angle_noise: (4.0 * (context.precision.position / reach + context.precision.velocity / velocity.length()))
+            .to_degrees(),
     };
     let fastest = velocity.length().max(one.before.velocity.length());
     context.findings.speed_drift = context.findings.speed_drift.max(bounce.speed_gained().abs() / fastest);
+    // As for a reflector, a wrong normal is an error in the angle, and a slow landing may settle.
+    let own_push = -(1.0 + scene.missile_restitution) * velocity.dot(normal);
+    let own_error = ((velocity + normal * own_push).length() - actual.velocity.length()).abs();
+    let allowed = grip + settling_speed(gravity) + context.velocity_tolerance(velocity);
+    let is_alone = |side: &CollisionSide| {
+        let margin = contact_reach(side.body.radius) + side.event.velocity.length() * dt;
+        !context.world.is_near_solid(&BodyState::after(&side.event).applied_to(&side.body), margin, time)
+    };
+    // In a log, or under a solver, a third body may have had a part in it.
+    let momentum =
+        |side: &CollisionSide| (side.event.velocity - side.before.at(time, gravity).velocity) * side.body.mass;
+    let is_balanced = (momentum(one) + momentum(other)).length() <= 0.01 * momentum(one).length();
+    let error = (own_error.min(bounce.speed_gained().abs()) - allowed).max(0.0) / fastest;
+    bounce.speed_error = if error > 0.0 && is_balanced && is_alone(one) && is_alone(other) { error } else { 0.0 };
+    if bounce.speed_error > WRONG_SPEED {
+        context.fault(FaultKind::WrongSpeed, one.body.id, one.event.object, context.site(one.event.position));
+    }
     context.findings.bounces.push(bounce);
 }
 
 /// Finds the pairs that passed through each other within the tick, among `missiles` that flew freely all through it.
 pub(super) fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missile>) {
-    let dt = context.world.dt();
+    let dt = context.tick.dt;
     // Sort and prune along x: only missiles whose stretches of it overlap can have met.
     let stretch = |missile: &Missile| {
         let (end, start) = (missile.position.x, missile.position.x - missile.velocity.x * dt);
@@ -89,7 +117,7 @@ pub(super) fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missi
             let reach = one.radius + other.radius;
             let gap = |ago: f64| (offset - velocity * ago).length() - reach;
             if (0.0..dt).contains(&ago)
-                && gap(ago) < -GRAZE * reach - 4.0 * context.noise
+                && gap(ago) < -GRAZE * reach - 4.0 * context.precision.position
                 && gap(0.0) > 0.0
                 && gap(dt) > 0.0
             {

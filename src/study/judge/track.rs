@@ -3,41 +3,51 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::context::{CollisionSide, TickContext};
-use super::overlaps::{BounceQuality, CONTACT_SLOP, Overlaps, resized};
+use super::contact::{Contact, INSTANT, reflectors};
+use super::context::{CollisionSide, Site, TickContext};
+use super::course::Course;
+use super::overlaps::{BounceQuality, CONTACT_MARGIN, CONTACT_SLOP, Overlaps, Restraint, touching};
 use super::zones::ZoneVisits;
 use crate::scene::Edges;
-use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
+use crate::study::allowance::{contact_reach, drift, hop_speed, unexplained_impulse};
+use crate::study::{BodyState, FaultKind};
 use crate::world::{Event, EventKind, Missile, Object, World};
 
-/// Events within this share of a tick are at one instant, and their order is only rounding.
-const INSTANT: f64 = 1e-9;
-/// A solver may hold a missile this far from a surface, in radii, before it bounces.
-const CONTACT_MARGIN: f64 = 0.25;
-/// Ticks for which it may hold it there.
+/// Ticks for which a solver may hold a missile at a surface before it bounces.
 const MAX_HELD_TICKS: u32 = 3;
+/// Support changes a velocity in a tick by no more than this share, beyond what gravity accounts for.
+const MAX_SUPPORT: f64 = 0.25;
+/// A missile that goes off course within this many radii of a reflector has that named as the place.
+const BESIDE: f64 = 5.0;
 
 /// How a missile stands to the exact path from its track's `origin`.
 ///
 /// | from | when | to |
 /// |---|---|---|
 /// | `Flying` | it falls off that path beside a solid, with its velocity unchanged | `Held` |
-/// | `Flying`, `Held` | it bounces | `Rebounding` |
-/// | `Held` | it is in the open, is pushed, or has waited [`MAX_HELD_TICKS`] | `Flying`, from a new origin |
-/// | `Rebounding` | it is clear of every reflector | `Flying`, from a new origin |
-/// | any | it collides, tunnels or misses a zone | `Flying`, from a new origin |
+/// | any | it bounces | `Rebounding` |
+/// | any | a solid changes its velocity with no bounce | `Supported` |
+/// | `Held` | it is in the open, or has waited [`MAX_HELD_TICKS`]; it is off course if it was shoved | `Flying` |
+/// | `Rebounding` | it is clear of every reflector | `Flying` |
+/// | `Supported` | a tick passes with no push | `Flying` |
+/// | any | it collides, tunnels or misses a zone | `Flying` |
 /// | any | it has left a closed arena | `Escaped` |
+///
+/// Each move to `Flying` or `Supported` takes a new origin.
 #[derive(Clone, Debug)]
 enum Phase {
     Flying,
     /// A solver has stopped it at a surface, and has yet to turn it.
     Held {
         ticks: u32,
+        since: Site,
     },
     /// Further bounces belong to the same contact, and are set beside the exact path's from the same origin.
     Rebounding {
         struck: SmallVec<[Object; 4]>,
     },
+    /// It rests or slides. Its origin is put on the surface, so that the exact path slides too.
+    Supported,
     /// It is followed no further.
     Escaped,
 }
@@ -51,6 +61,7 @@ pub(super) struct Track {
     /// The start of its present free flight. Predicting from here gives the exact model its own bits.
     origin: BodyState,
     phase: Phase,
+    course: Course,
     overlaps: Overlaps,
     zones: ZoneVisits,
     speed: SpeedDrift,
@@ -64,9 +75,11 @@ pub(super) struct Track {
 #[derive(Clone, Copy, PartialEq)]
 enum Segment {
     Free,
+    /// Free, but for an integrator's error and mild drag.
+    Drifting,
     /// Resting or sliding, as the exact model has it, with nothing to report.
     Sliding,
-    /// Any other way: held at a surface, pushed out of one, or on an integrator's error.
+    /// Any other way: held at a surface, pushed out of one, or off course.
     Other,
 }
 
@@ -95,6 +108,7 @@ impl Track {
             now,
             origin: now,
             phase: Phase::Flying,
+            course: Course::new(now),
             overlaps: Overlaps::new(world, missile, time),
             zones: ZoneVisits::new(world, now),
             speed: SpeedDrift { highest: missile.velocity.length(), gained: 0.0 },
@@ -123,132 +137,237 @@ impl Track {
             .filter(|event| matches!(event.kind, EventKind::Bounce | EventKind::Collide))
             .copied()
             .collect();
-        let instant = INSTANT * context.world.dt();
+        let instant = INSTANT * context.tick.dt;
         for together in turns.chunk_by(|one, next| next.time - one.time <= instant) {
-            self.turn(context, together);
+            self.turn(context, together, end);
         }
-        self.undisturbed = turns.is_empty();
         if let Some(end) = end {
-            self.end_tick(context, BodyState::of(end, context.world.time()));
+            self.end_tick(context, BodyState::of(end, context.tick.end), !turns.is_empty());
         } else {
             if let Some(removal) = events.iter().find(|event| event.kind.removes()).map(BodyState::after) {
                 self.travel(context, removal);
                 self.overlaps.leave(context, &self.body, removal, &[]);
             }
+            self.overlaps.close(context, self.body.id);
             self.zones.review(context, self.body.id, None);
         }
     }
 
     pub fn close(&mut self, context: &mut TickContext) {
+        self.overlaps.close(context, self.body.id);
         self.zones.close(context, self.body.id);
+        let beyond = self.now.position.abs() - context.world.scene().arena.size / 2.0;
+        let travel = self.now.velocity.length() * context.tick.dt;
+        if self.outside_for > 0 && !matches!(self.phase, Phase::Escaped) && beyond.max_element() > travel {
+            self.escape(context);
+        }
     }
 
     /// Takes it along its own path to the time and place of `end`, noting what that path meets.
     fn travel(&mut self, context: &mut TickContext, end: BodyState) -> Segment {
         let (gravity, tolerance) = (context.gravity(), context.position_tolerance(end));
-        let arrives = |position: DVec2| position.distance(end.position) <= tolerance;
+        let free = self.now.at(end.time, gravity);
         let slides = || {
-            let exact = self.now.predict(context.world, &self.body, end.time, 1);
-            exact.bounces.is_empty() && exact.end.is_some_and(|missile| arrives(missile.position))
+            let exact = context.predict(self.now, &self.body, end.time, 1);
+            exact.bounces.is_empty() && exact.end.is_some_and(|it| it.position.distance(end.position) <= tolerance)
         };
-        let segment = if arrives(self.now.at(end.time, gravity).position) {
-            Segment::Free
-        } else if slides() {
-            Segment::Sliding
-        } else {
-            Segment::Other
+        let segment = match free.position.distance(end.position) {
+            miss if miss <= tolerance => Segment::Free,
+            _ if slides() => Segment::Sliding,
+            miss if miss <= tolerance + drift(self.now, end, gravity, context.tick.dt) => Segment::Drifting,
+            _ => Segment::Other,
         };
-        if end.time - self.now.time > INSTANT * context.world.dt() {
-            let path =
-                if segment == Segment::Free { self.now } else { self.now.aimed_at(end.position, end.time, gravity) };
+        if end.time - self.now.time > INSTANT * context.tick.dt {
+            let is_free = segment == Segment::Free;
+            let path = if is_free { self.now } else { self.now.aimed_at(end.position, end.time, gravity) };
             self.zones.follow(context, path, end.time);
-            if segment != Segment::Sliding
-                && self.overlaps.follow(context, &self.body, path, end.time, segment == Segment::Other)
-            {
+            let is_known = segment != Segment::Sliding && !context.precision.guessed;
+            if is_known && self.overlaps.follow(context, &self.body, path, end.time, !is_free) {
                 self.restart_from(self.overlaps.pending_approach().unwrap_or(path));
             }
         }
         segment
     }
 
-    /// Judges the bounces and collisions of one instant.
-    fn turn(&mut self, context: &mut TickContext, events: &[Event]) {
+    /// Judges the bounces and collisions of one instant. `end` is where the tick leaves it.
+    fn turn(&mut self, context: &mut TickContext, events: &[Event], end: Option<&Missile>) {
         let (first, after) = (events[0], BodyState::after(&events[events.len() - 1]));
-        let segment = self.travel(context, BodyState::after(&first));
-        let before = BodyState { position: first.position, ..self.now.at(first.time, context.gravity()) };
+        let free = self.now.at(first.time, context.gravity());
+        let segment = self.travel(context, BodyState { position: first.position, ..free });
+        let before = BodyState { position: first.position, ..free };
         let objects: SmallVec<[Object; 4]> = events.iter().map(|event| event.object).collect();
         if self.overlaps.leave(context, &self.body, before, &objects) {
             self.restart_from(self.overlaps.pending_approach().unwrap_or(before));
         }
+        if let Some(approach) = self.overlaps.take_late(&objects) {
+            self.restart_from(approach);
+        }
 
         let collides = events.iter().any(|event| event.kind == EventKind::Collide);
         // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
-        let in_heap =
-            segment != Segment::Free && context.world.scene().missiles_collide && context.gravity() != DVec2::ZERO;
-        if collides || in_heap {
+        let may_be_pushed = context.precision.inferred || segment != Segment::Free && context.gravity() != DVec2::ZERO;
+        let in_heap = || may_be_pushed && end.is_some_and(|end| context.crowd.presses_on(end));
+        if collides || context.precision.guessed || in_heap() {
             if let ([event], true) = (events, collides && segment == Segment::Free) {
-                context.findings.collisions.push(CollisionSide {
-                    body: self.body,
-                    before: self.now,
-                    event: *event,
-                    shortfall: DVec2::ZERO,
-                });
+                let side = CollisionSide { body: self.body, before: self.now, event: *event, shortfall: DVec2::ZERO };
+                context.findings.collisions.push(side);
             }
-            reflectors(&objects)
-                .for_each(|index| self.overlaps.bounced(context, &self.body, index, before, BounceQuality::Exact));
+            for index in reflectors(&objects) {
+                self.overlaps.bounced(context, &self.body, index, before, BounceQuality::Exact);
+            }
             self.restart_from(after);
         } else {
-            match &mut self.phase {
-                Phase::Rebounding { struck } => struck.extend(objects),
-                phase => *phase = Phase::Rebounding { struck: objects },
-            }
-            self.judge_bounces(context, before, events);
-            if self.touching(context, after, -CONTACT_SLOP).next().is_none() {
+            self.bounce(context, before, events, objects);
+            if touching(context, &self.body, after, -CONTACT_SLOP * self.body.radius).next().is_none() {
                 self.restart_from(after);
             }
         }
         self.overlaps.turned_back(context.world, after);
+        self.course = Course::new(after);
         self.now = after;
     }
 
-    fn end_tick(&mut self, context: &mut TickContext, end: BodyState) {
-        let segment = self.travel(context, end);
-        let free = self.now.at(end.time, context.gravity());
-        if segment == Segment::Other {
-            context.findings.note_shortfall(self.body.id, self.now, free.position - end.position);
+    fn bounce(&mut self, context: &mut TickContext, before: BodyState, events: &[Event], new: SmallVec<[Object; 4]>) {
+        let struck = match std::mem::replace(&mut self.phase, Phase::Flying) {
+            Phase::Rebounding { struck } => struck.into_iter().chain(new).collect(),
+            _ => new,
+        };
+        let contact = Contact { body: &self.body, origin: self.origin, struck: &struck, before, events };
+        let (qualities, bounce) = contact.judge(context);
+        for (event, quality) in events.iter().zip(qualities) {
+            if let Object::Reflector(index) = event.object {
+                self.overlaps.bounced(context, &self.body, index, before, quality);
+            }
         }
-        let tunnelled = self.overlaps.leave(context, &self.body, end, &[]);
-        self.overlaps.review(context, &self.body, end, segment != Segment::Free);
-        let missed_zone = self.zones.review(context, self.body.id, Some(end));
-        self.undisturbed &= segment == Segment::Free;
-        let start = std::mem::replace(&mut self.now, end);
+        if let Some(bounce) = bounce {
+            let fastest = before.velocity.length().max(bounce.exact.velocity.length());
+            self.speed.gain(context, fastest, bounce.speed_gained());
+            context.findings.bounces.push(bounce);
+        }
+        self.phase = Phase::Rebounding { struck };
+    }
 
-        let on_course = self.origin.at(end.time, context.gravity()).position.distance(end.position)
-            <= context.position_tolerance(end);
-        if tunnelled || missed_zone {
-            self.restart_from(self.overlaps.pending_approach().unwrap_or(end));
-        } else if matches!(self.phase, Phase::Rebounding { .. }) {
-            if self.touching(context, end, -CONTACT_SLOP).next().is_none() {
-                self.restart_from(end);
+    fn end_tick(&mut self, context: &mut TickContext, end: BodyState, has_turned: bool) {
+        let (segment, gravity) = (self.travel(context, end), context.gravity());
+        let start = std::mem::replace(&mut self.now, end);
+        let free = start.at(end.time, gravity);
+        if matches!(segment, Segment::Other | Segment::Drifting) {
+            context.findings.note_shortfall(self.body.id, start, free.position - end.position);
+        }
+        let impulse = unexplained_impulse(start, end, gravity).length();
+        let is_pushed = impulse > context.velocity_tolerance(end.velocity);
+        let was_fired_inside = self.overlaps.is_excused();
+        let restraint = match segment {
+            _ if is_pushed => Restraint::Supported,
+            Segment::Free | Segment::Drifting => Restraint::None,
+            Segment::Sliding | Segment::Other => Restraint::Held,
+        };
+        let tunnelled = self.overlaps.leave(context, &self.body, end, &[]);
+        self.overlaps.review(context, &self.body, end, restraint);
+        let missed_zone = self.zones.review(context, self.body.id, Some(end));
+        self.undisturbed = !has_turned && restraint == Restraint::None;
+
+        // The commonest tick by far: exactly as predicted.
+        let is_plain = segment == Segment::Free
+            && !context.precision.inferred
+            && free.velocity.distance(end.velocity) <= context.velocity_tolerance(end.velocity);
+        if !is_plain && segment != Segment::Sliding {
+            self.check_course(context, start, end, has_turned);
+        } else {
+            self.course.resume(context, end);
+        }
+
+        let is_on_path =
+            self.origin.at(end.time, gravity).position.distance(end.position) <= context.position_tolerance(end);
+        let is_near = |margin: f64| touching(context, &self.body, end, margin).next().is_some();
+        match self.phase {
+            _ if tunnelled || missed_zone => self.restart_from(self.overlaps.pending_approach().unwrap_or(end)),
+            _ if is_pushed && segment != Segment::Sliding && self.overlaps.pending_approach().is_none() => {
+                (self.origin, self.phase) = (self.settled(context, end), Phase::Supported);
             }
-        } else if !(on_course || segment == Segment::Sliding || self.overlaps.pending_approach().is_some()) {
-            let ticks = if let Phase::Held { ticks } = self.phase { ticks + 1 } else { 1 };
-            self.phase = Phase::Held { ticks };
-            let in_the_open = self.touching(context, end, CONTACT_MARGIN).next().is_none();
-            let pushed = free.velocity.distance(end.velocity) > context.velocity_tolerance(end.velocity);
-            if in_the_open || pushed || ticks > MAX_HELD_TICKS {
-                self.restart_from(end);
+            Phase::Rebounding { .. } if is_near(-CONTACT_SLOP * self.body.radius) => {}
+            Phase::Rebounding { .. } => self.restart_from(end),
+            _ if segment == Segment::Sliding || self.overlaps.pending_approach().is_some() => {}
+            Phase::Supported => self.restart_from(end),
+            Phase::Flying if is_on_path && !context.precision.inferred => {}
+            Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || was_fired_inside => self.restart_from(end),
+            Phase::Flying if is_on_path => {}
+            Phase::Flying => self.phase = Phase::Held { ticks: 1, since: context.site(end.position) },
+            Phase::Held { ticks, since } if ticks < MAX_HELD_TICKS && is_near(CONTACT_MARGIN * self.body.radius) => {
+                self.phase = Phase::Held { ticks: ticks + 1, since };
             }
-            // Drag, or a cap on speed.
-            if in_the_open
-                && pushed
-                && self.touching(context, start, CONTACT_MARGIN).next().is_none()
-                && !context.world.scene().missiles_collide
-            {
-                self.speed.gain(context, free.velocity.length(), end.velocity.length() - free.velocity.length());
-            }
+            Phase::Held { ticks, since } => self.release(context, since, ticks >= MAX_HELD_TICKS),
+            Phase::Escaped => {}
         }
         self.check_arena(context);
+    }
+
+    /// Holds a tick with no event, or its last part, to the flight that the scene gives it.
+    fn check_course(&mut self, context: &mut TickContext, start: BodyState, end: BodyState, has_turned: bool) {
+        let (body, gravity) = (end.applied_to(&self.body), context.gravity());
+        let reach = contact_reach(body.radius) + 2.0 * context.precision.position;
+        let is_near = |state: BodyState| context.world.is_near_solid(&state.applied_to(&body), reach, state.time);
+        let is_off = if has_turned || context.precision.guessed || is_near(start) || is_near(end) {
+            self.course.resume(context, end);
+            // A turn that a log's reader could put down to no solid, though one is near.
+            let support = 3.0 * hop_speed(gravity, context.tick.dt) + MAX_SUPPORT * start.velocity.length();
+            let sharp =
+                unexplained_impulse(start, end, gravity).length() > support + context.velocity_tolerance(end.velocity);
+            sharp && context.precision.inferred && !context.precision.guessed
+        } else {
+            let free = start.at(end.time, gravity).velocity;
+            let is_changed = free.distance(end.velocity) > context.velocity_tolerance(end.velocity);
+            if is_changed && !context.world.scene().missiles_collide {
+                self.speed.gain(context, free.length(), end.velocity.length() - free.length());
+            }
+            !self.course.holds(context, body.radius, start, end)
+        };
+        if is_off {
+            self.course.resume(context, end);
+            self.off_course(context, context.site(end.position));
+        }
+    }
+
+    /// Ends a hold that no bounce has ended. Unless it `timed_out`, a missile that was only delayed is still on course.
+    fn release(&mut self, context: &mut TickContext, since: Site, timed_out: bool) {
+        let (end, gravity) = (self.now, context.gravity());
+        let shift = end.position - self.origin.at(end.time, gravity).position;
+        let heading = end.velocity.try_normalize().filter(|_| !timed_out);
+        let shove = heading.map_or(shift.length(), |heading| shift.perp_dot(heading).abs());
+        let noise = context.position_tolerance(end) + 2.0 * context.precision.velocity * (end.time - self.origin.time);
+        if shove > CONTACT_MARGIN * self.body.radius + drift(self.origin, end, gravity, context.tick.dt) + noise {
+            self.off_course(context, since);
+        }
+        self.restart_from(end);
+    }
+
+    fn off_course(&mut self, context: &mut TickContext, site: Site) {
+        let (world, now) = (context.world, self.now);
+        if context.crowd.presses_on(&now.applied_to(&self.body))
+            || std::mem::replace(&mut self.course.is_reported, true)
+        {
+            return;
+        }
+        let distance = |&index: &u32| world.nearest(index, site.position, now.time).distance;
+        let beside =
+            touching(context, &self.body, BodyState { position: site.position, ..now }, BESIDE * self.body.radius);
+        let nearest = beside.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        context.fault(FaultKind::OffCourse, self.body.id, nearest.map_or(Object::Arena, Object::Reflector), site);
+    }
+
+    /// `state`, put exactly on the reflectors that it rests on.
+    fn settled(&self, context: &TickContext, mut state: BodyState) -> BodyState {
+        let (world, hop) = (context.world, hop_speed(context.gravity(), context.tick.dt));
+        for index in touching(context, &self.body, state, CONTACT_MARGIN * self.body.radius) {
+            let nearest = world.nearest(index, state.position, state.time);
+            let leaving =
+                (state.velocity - world.surface_velocity(index, state.position, state.time)).dot(nearest.normal);
+            if leaving.abs() <= hop + context.velocity_tolerance(state.velocity) {
+                state.position += nearest.normal * (self.body.radius - nearest.distance);
+                state.velocity -= nearest.normal * leaving;
+            }
+        }
+        state
     }
 
     /// A missile that has left a closed arena for good has tunnelled, and is followed no further.
@@ -259,130 +378,20 @@ impl Track {
         let escaping = arena.edges == Edges::Bounce && (beyond & leaving).any();
         self.outside_for = if escaping { self.outside_for + 1 } else { 0 };
         if self.outside_for > MAX_HELD_TICKS {
-            let mut site = context.site(self.now.position.clamp(-arena.size / 2.0, arena.size / 2.0));
-            site.tick -= u64::from(MAX_HELD_TICKS);
-            context.fault(FaultKind::Tunnelled, self.body.id, Object::Arena, site);
-            self.phase = Phase::Escaped;
+            self.escape(context);
         }
+    }
+
+    fn escape(&mut self, context: &mut TickContext) {
+        let half = context.world.scene().arena.size / 2.0;
+        let mut site = context.site(self.now.position.clamp(-half, half));
+        site.tick -= u64::from(self.outside_for - 1);
+        context.fault(FaultKind::Tunnelled, self.body.id, Object::Arena, site);
+        self.phase = Phase::Escaped;
     }
 
     fn restart_from(&mut self, origin: BodyState) {
         self.origin = origin;
         self.phase = Phase::Flying;
     }
-
-    /// What it has bounced off in the present contact.
-    fn struck(&self) -> &[Object] {
-        if let Phase::Rebounding { struck } = &self.phase { struck } else { &[] }
-    }
-
-    /// The reflectors that it is within `margin` radii of in `state`. A negative margin is a depth.
-    fn touching(&self, context: &TickContext, state: BodyState, margin: f64) -> impl Iterator<Item = u32> + use<> {
-        let margin = margin * self.body.radius + context.position_tolerance(state).copysign(margin);
-        context.world.overlapping(&resized(&state.applied_to(&self.body), margin), state.time)
-    }
-}
-
-/// Sets the bounces of one instant beside the exact path from the same approach.
-impl Track {
-    /// Judges `events`, which the missile met in the state `before`, and which `struck` already lists.
-    fn judge_bounces(&mut self, context: &mut TickContext, before: BodyState, events: &[Event]) {
-        let Some(index) = events.iter().find_map(|event| reflectors(&[event.object]).next()) else { return };
-        let (world, actual) = (context.world, BodyState::after(&events[events.len() - 1]));
-        let mut involved: SmallVec<[u32; 4]> =
-            reflectors(self.struck()).chain(self.touching(context, before, CONTACT_MARGIN)).collect();
-        involved.sort_unstable();
-        involved.dedup();
-        let contacts = self.exact_contacts(world, &involved, actual.time);
-        let due = contacts.iter().filter(|event| event.object != Object::Arena).count();
-        let exact = contacts.last().map(BodyState::after);
-
-        let alike = |exact: BodyState| {
-            exact.velocity.distance(actual.velocity) <= context.velocity_tolerance(before.velocity)
-                && exact.position.distance(actual.position)
-                    <= CONTACT_SLOP * self.body.radius + context.position_tolerance(actual)
-        };
-        let agrees = contacts.len() == self.struck().len() && exact.is_some_and(alike);
-        self.find_faults(
-            context,
-            before,
-            events,
-            due,
-            if agrees { BounceQuality::Exact } else { BounceQuality::Inexact },
-        );
-
-        let Some(exact) = exact.filter(|_| due > 0) else {
-            context.findings.unfounded += 1;
-            return;
-        };
-        let bounce = Bounce {
-            tick: world.tick(),
-            missile: self.body.id,
-            radius: self.body.radius,
-            object: Object::Reflector(index),
-            obstacle: Obstacle::Reflectors(involved),
-            contacts: due,
-            gravity: context.gravity(),
-            dt: world.dt(),
-            approach: self.approach(world, contacts[0].time),
-            incoming: before.velocity,
-            actual,
-            shortfall: DVec2::ZERO,
-            nearest: world.nearest(index, actual.position, actual.time),
-            exact,
-        };
-        self.speed.gain(context, before.velocity.length().max(exact.velocity.length()), bounce.speed_gained());
-        context.findings.bounces.push(bounce);
-    }
-
-    /// Finds double and wrong-way bounces, where the exact path makes `due` bounces in the present contact.
-    fn find_faults(
-        &mut self,
-        context: &mut TickContext,
-        before: BodyState,
-        events: &[Event],
-        due: usize,
-        outcome: BounceQuality,
-    ) {
-        let mut made = reflectors(&self.struck()[..self.struck().len() - events.len()]).count();
-        let mut velocity = before.velocity;
-        for event in events {
-            let push = event.velocity - std::mem::replace(&mut velocity, event.velocity);
-            let Object::Reflector(index) = event.object else { continue };
-            made += 1;
-            // In a wall's very middle it is on neither side, so the side that it came from decides.
-            let just_before = event.position - before.velocity.normalize_or_zero() * context.position_tolerance(before);
-            let inwards = -push.dot(context.world.nearest(index, just_before, event.time).normal);
-            // In a corner the nearest face may not be the one struck, so an exact outcome is never the wrong way.
-            let wrong_way = outcome != BounceQuality::Exact && inwards > context.velocity_tolerance(velocity);
-            let fault = (made > due.max(1)).then_some(FaultKind::Double).or(wrong_way.then_some(FaultKind::WrongWay));
-            if let Some(kind) = fault {
-                context.fault(kind, self.body.id, event.object, context.site(event.position));
-            }
-            self.overlaps.bounced(context, &self.body, index, before, fault.map_or(outcome, |_| BounceQuality::Faulty));
-        }
-    }
-
-    /// The exact path's bounces in the present contact, up to a tick after `time` and no more than the model has made.
-    fn exact_contacts(&self, world: &World, involved: &[u32], time: f64) -> Vec<Event> {
-        // The exact path may meet both edges of the arena's corner first.
-        let most = self.struck().len() + 2;
-        let mut bounces = self.origin.predict(world, &self.body, time + world.dt(), most).bounces;
-        bounces.retain(|event| event.object != Object::Arena || self.struck().contains(&Object::Arena));
-        let elsewhere = |event: &Event| matches!(event.object, Object::Reflector(index) if !involved.contains(&index));
-        bounces.truncate(bounces.iter().position(elsewhere).unwrap_or(most).min(self.struck().len()));
-        bounces
-    }
-
-    /// The exact missile at the start of the tick in which it makes contact, or at `origin` if that is later.
-    fn approach(&self, world: &World, contact: f64) -> BodyState {
-        let ticks_ago = ((world.time() - contact) / world.dt() + INSTANT).floor() + 1.0;
-        let time = (world.time() - ticks_ago * world.dt()).max(self.origin.time);
-        let missile = self.origin.predict(world, &self.body, time, 1).end;
-        missile.map_or(self.origin, |missile| BodyState::of(&missile, time))
-    }
-}
-
-fn reflectors(objects: &[Object]) -> impl Iterator<Item = u32> {
-    objects.iter().filter_map(|object| if let Object::Reflector(index) = object { Some(*index) } else { None })
 }

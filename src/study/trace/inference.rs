@@ -1,126 +1,268 @@
 //! A log shows no bounces, only where missiles were. This works out what turned each, and where.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
+use super::motion::Point;
+use crate::geometry::Outline;
 use crate::scene::Edges;
 use crate::study::BodyState;
+use crate::study::allowance::{Precision, contact_reach, drift, hop_speed, unexplained_impulse};
+use crate::study::judge::Crowd;
 use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// The most bounces that one tick of a log is tested for.
 const MAX_BOUNCES: usize = 64;
 /// Within this share of its radius, a missile is at a surface, where a solver has stopped it.
-const AT_SURFACE: f64 = 0.05;
-/// A turn farther than this many radii from everything is steering or drag, and no bounce.
-const REACH: f64 = 0.5;
+const AT_SURFACE: f64 = 0.1;
 /// A missile whose velocity changes by under this share of its speed has not turned.
 const MIN_TURN: f64 = 1e-4;
+/// One that is at a surface, and meets it with under this share of its speed, slides along it.
+const SKIM: f64 = 0.03;
+/// A bounce changes the velocity by at least this share of its part along the normal.
+const MIN_PUSH: f64 = 0.25;
+/// No engine pads a circle. One that acts from over this share of the two radii away is too large.
+const CIRCLE_REACH: f64 = 0.08;
+/// The cosine within which a push lies along a solid's normal, so that no neighbour can have made it.
+const ALONG_NORMAL: f64 = 0.98;
 
-/// Infers the events of the world's last tick.
+/// One missile's tick.
+pub(super) struct Step {
+    /// A tick before `start`, if it flew from there.
+    pub earlier: Option<BodyState>,
+    pub start: Point,
+    pub end: Point,
+}
+
+impl Step {
+    pub fn precision(&self) -> Precision {
+        self.start.precision.until(self.end.precision)
+    }
+}
+
+/// What a tick of a log comes to.
+#[derive(Default)]
+pub(super) struct Inferred {
+    /// In time order for any one missile.
+    pub events: Vec<Event>,
+    /// The first missile whose step was not the exact one, an integrator's error apart.
+    pub diverged: Option<u32>,
+    /// Each step's spin at the end. A log shows none, but friction changes it along with the velocity.
+    pub spins: Vec<f64>,
+}
+
+/// Infers the events of one tick.
 pub(super) struct BounceInference<'a> {
+    /// As the tick began.
     pub world: &'a World,
-    pub noise: f64,
+    /// The reflectors that broke in it, and when.
+    pub breaks: &'a [(u32, f64)],
+    pub crowd: &'a Crowd<'a>,
+}
+
+/// A solid that may have turned a missile.
+#[derive(Clone, Copy)]
+struct Candidate {
+    object: Object,
+    /// The cosine between the impulse and its normal.
+    alignment: f64,
+    /// Relative speeds along its normal, towards it before and away from it after.
+    approach: f64,
+    exit: f64,
+    normal: DVec2,
+    /// The missile began the tick on it.
+    is_underfoot: bool,
 }
 
 impl BounceInference<'_> {
-    /// The events that took the missiles from `before` to `after`, and the first whose step was not the exact one.
-    pub fn infer(&self, before: &[Missile], after: &[Missile]) -> (Vec<Event>, Option<u32>) {
-        let (mut events, mut unexplained, mut diverged) = (Vec::new(), Vec::new(), Vec::new());
-        for body in after {
-            let Ok(index) = before.binary_search_by_key(&body.id, |missile| missile.id) else { continue };
-            let mut start = BodyState::of(&before[index], self.world.time_at(self.world.tick() - 1));
-            let end = BodyState::of(body, self.world.time());
-            let exact = start.predict(self.world, body, end.time, MAX_BOUNCES);
-            // A bounce off a curve magnifies the rounding in where it began.
-            let slack = if exact.bounces.is_empty() { 1.0 } else { 8.0 };
-            if exact.end.is_some_and(|missile| self.same_place(missile.position, end.position, slack)) {
-                let turn = exact.end.map_or(0.0, |missile| missile.velocity.distance(end.velocity));
-                if turn <= slack * self.min_turn(start) + self.noise * slack * start.velocity.length() / body.radius {
-                    events.extend(exact.bounces);
-                    continue;
-                }
-            }
-            diverged.push(body.id);
-            // Many games mirror at the screen's edge exactly, and then test their reflectors in the same tick.
-            let edges = exact.bounces.iter().take_while(|event| event.object == Object::Arena);
-            if let Some(last) = edges.clone().last().filter(|last| self.flies_to(BodyState::after(last), end)) {
-                events.extend(edges);
-                start = BodyState::after(last);
-            }
-            let Some(turn) = self.turning_point(body, start, end) else { continue };
-            match self.nearest_solid(body, turn).filter(|(_, gap)| *gap < REACH * body.radius) {
-                Some((object, _)) => events.push(event(EventKind::Bounce, body.id, object, turn)),
-                None => unexplained.push((*body, turn)),
-            }
+    pub fn infer(&self, steps: &[Step]) -> Inferred {
+        let (mut inferred, mut unexplained) = (Inferred::default(), Vec::new());
+        for step in steps {
+            let spin = self.infer_step(step, &mut inferred, &mut unexplained);
+            inferred.spins.push(spin);
         }
-        if self.world.scene().missiles_collide {
-            events.extend(self.collisions(&unexplained));
+        inferred.events.extend(self.collisions(unexplained));
+        inferred
+    }
+
+    /// Returns the missile's spin.
+    fn infer_step(&self, step: &Step, inferred: &mut Inferred, unexplained: &mut Vec<(Missile, BodyState)>) -> f64 {
+        let (body, mut start) = (step.start.missile, step.start.state());
+        let end = BodyState { spin: start.spin, ..step.end.state() };
+        let exact = start.predict_among(self.world, self.breaks, &body, end.time, MAX_BOUNCES);
+        if let Some(missile) = exact.end.filter(|it| self.is_exact(step, it, exact.bounces.len())) {
+            inferred.events.extend(exact.bounces);
+            return missile.spin;
         }
-        (events, diverged.first().copied())
+        let has_turned = unexplained_impulse(start, end, self.gravity()).length() > self.min_turn(step);
+        if has_turned || !exact.bounces.is_empty() || !self.flies_to(step, start, end) {
+            inferred.diverged.get_or_insert(body.id);
+        }
+        // Many games mirror at the screen's edge exactly, and then test their reflectors in the same tick.
+        let edges = exact.bounces.iter().take_while(|event| event.object == Object::Arena);
+        if let Some(last) = edges.clone().last().filter(|last| self.flies_to(step, BodyState::after(last), end)) {
+            inferred.events.extend(edges);
+            start = BodyState::after(last);
+        }
+        let impulse = unexplained_impulse(start, end, self.gravity());
+        if impulse.length() <= self.min_turn(step) {
+            return start.spin;
+        }
+
+        let turn = self.turning_point(step, start, end);
+        let hop = hop_speed(self.gravity(), end.time - step.start.time) + 4.0 * step.precision().velocity;
+        let slow = |it: &Candidate| hop + if it.is_underfoot { SKIM * start.velocity.length() } else { 0.0 };
+        let candidates = self.candidates(step, start, turn, end);
+        let best = |wanted: &dyn Fn(&Candidate) -> bool| {
+            candidates
+                .iter()
+                .copied()
+                .filter(wanted)
+                .max_by(|one, other| one.alignment.abs().total_cmp(&other.alignment.abs()))
+        };
+        let solid = best(&|it| it.approach > slow(it)).or_else(|| best(&|_| true));
+        let is_pushed = || self.crowd.presses_on(&step.end.missile);
+        let Some(solid) = solid.filter(|it| it.alignment.abs() > ALONG_NORMAL || !is_pushed()) else {
+            unexplained.extend((impulse.length() > hop).then_some((body, turn)));
+            return start.spin;
+        };
+        let friction = match solid.object {
+            Object::Reflector(index) => self.world.scene().reflectors[index as usize].friction,
+            _ => self.world.scene().edge_friction,
+        };
+        let rub = if friction > 0.0 { impulse.dot(solid.normal.perp()) } else { 0.0 };
+        let spin = start.spin - (2.0 * rub / body.radius).to_degrees();
+        let is_support = solid.approach.abs() <= slow(&solid) && solid.exit.abs() <= slow(&solid);
+        if !(is_support || step.start.precision.guessed && solid.approach <= slow(&solid)) {
+            inferred.events.push(event(EventKind::Bounce, body.id, solid.object, BodyState { spin, ..turn }));
+        }
+        spin
     }
 
-    fn same_place(&self, one: DVec2, other: DVec2, slack: f64) -> bool {
-        one.distance(other) <= 4.0 * slack * self.noise
+    fn gravity(&self) -> DVec2 {
+        self.world.scene().gravity
     }
 
-    fn flies_to(&self, start: BodyState, end: BodyState) -> bool {
-        self.same_place(start.at(end.time, self.world.scene().gravity).position, end.position, 1.0)
+    /// Whether the exact model, after so many `bounces`, has left the missile as the log has.
+    fn is_exact(&self, step: &Step, exact: &Missile, bounces: usize) -> bool {
+        let (noise, end, dt) = (step.precision(), step.end.missile, step.end.time - step.start.time);
+        let (place, turn) = (4.0 * (noise.position + noise.velocity * dt), self.min_turn(step));
+        // A bounce off a curve magnifies the rounding in where it began.
+        let magnified = if bounces == 0 { 0.0 } else { (32.0 * noise.position / end.radius).min(0.02) };
+        exact.position.distance(end.position) <= place + magnified * end.radius
+            && exact.velocity.distance(end.velocity) <= turn + magnified * end.velocity.length()
     }
 
-    fn min_turn(&self, state: BodyState) -> f64 {
-        MIN_TURN * state.velocity.length() + 4.0 * self.noise / self.world.dt()
+    fn flies_to(&self, step: &Step, start: BodyState, end: BodyState) -> bool {
+        let (noise, dt) = (step.precision(), step.end.time - step.start.time);
+        let allowed = 4.0 * (noise.position + noise.velocity * dt) + drift(start, end, self.gravity(), dt);
+        start.at(end.time, self.gravity()).position.distance(end.position) <= allowed
     }
 
-    /// The missile just after it turned, if it did.
-    fn turning_point(&self, body: &Missile, start: BodyState, end: BodyState) -> Option<BodyState> {
-        let gravity = self.world.scene().gravity;
-        let unturned = start.at(end.time, gravity);
+    fn min_turn(&self, step: &Step) -> f64 {
+        MIN_TURN * step.start.missile.velocity.length() + 4.0 * step.precision().velocity
+    }
+
+    /// The missile just after it turned.
+    fn turning_point(&self, step: &Step, start: BodyState, end: BodyState) -> BodyState {
+        let (body, unturned) = (&step.start.missile, start.at(end.time, self.gravity()));
         let impulse = end.velocity - unturned.velocity;
-        // Drag slows a missile along its own line, a little in each tick.
-        let dragged = impulse.length() < 0.1 * start.velocity.length()
-            && impulse.perp_dot(unturned.velocity.normalize_or_zero()).abs() <= self.min_turn(start);
-        if impulse.length() <= self.min_turn(start) || dragged {
-            return None;
-        }
-        let at_surface =
-            |state| self.nearest_solid(body, state).is_some_and(|(_, gap)| gap.abs() < AT_SURFACE * body.radius);
+        let at_surface = |state: BodyState| {
+            let near =
+                |margin: f64| self.world.is_near_solid(&state.applied_to(body), margin * body.radius, state.time);
+            near(AT_SURFACE) && !near(-AT_SURFACE)
+        };
         // How long ago it turned, if it flew freely on both sides of the turn.
         let ago = (end.position - unturned.position).dot(impulse) / impulse.length_squared();
-        let timed = end.at(end.time - ago.clamp(0.0, end.time - start.time), gravity);
-        Some(if self.flies_to(start, end) || at_surface(end) && !at_surface(timed) { end } else { timed })
+        let timed = end.at(end.time - ago.clamp(0.0, end.time - start.time), self.gravity());
+        let is_rough = step.precision().position > AT_SURFACE * body.radius;
+        let is_sensed = self.flies_to(step, start, end) && !(is_rough && at_surface(timed));
+        if is_sensed || at_surface(end) && !at_surface(timed) { end } else { timed }
     }
 
-    /// What a missile is nearest to touching, if it is near any, and the gap: negative for an overlap.
-    fn nearest_solid(&self, body: &Missile, state: BodyState) -> Option<(Object, f64)> {
-        let (world, arena) = (self.world, self.world.scene().arena);
-        let probe = Missile { radius: body.radius * (1.0 + REACH), ..state.applied_to(body) };
-        let reflectors = world
-            .overlapping(&probe, state.time)
-            .map(|index| (Object::Reflector(index), world.nearest(index, state.position, state.time).distance));
-        let edge = (Object::Arena, (arena.size / 2.0 - state.position.abs()).min_element());
-        let solids = reflectors.chain((arena.edges == Edges::Bounce).then_some(edge));
-        solids.map(|(object, distance)| (object, distance - body.radius)).min_by(|one, other| one.1.total_cmp(&other.1))
-    }
-
-    /// Pairs up missiles that turned in the open, next to each other.
-    fn collisions(&self, turned: &[(Missile, BodyState)]) -> Vec<Event> {
-        let gravity = self.world.scene().gravity;
-        let collide = |&(body, turn): &(Missile, BodyState)| {
-            let gap = |(other, theirs): &&(Missile, BodyState)| {
-                theirs.at(turn.time, gravity).position.distance(turn.position) / (body.radius + other.radius) - 1.0
-            };
-            let others = turned.iter().filter(|other| other.0.id != body.id && gap(other) < REACH);
-            let (partner, theirs) = others.min_by(|one, other| gap(one).total_cmp(&gap(other)))?;
-            Some(event(
-                EventKind::Collide,
-                body.id,
-                Object::Missile(partner.id),
-                turn.at(turn.time.max(theirs.time), gravity),
-            ))
+    /// The solids within reach of it in the tick, and those that a sensor may only now be acting on.
+    fn candidates(&self, step: &Step, start: BodyState, turn: BodyState, end: BodyState) -> SmallVec<[Candidate; 4]> {
+        let (world, body, noise) = (self.world, &step.start.missile, 2.0 * step.precision().position);
+        let reach = contact_reach(body.radius) + noise;
+        let is_within_reach = |index: u32, state: BodyState| match world.collider(index).outline {
+            Outline::Ring { inner, outer } if inner <= 0.0 => {
+                let gap = world.nearest(index, state.position, state.time).distance - body.radius;
+                gap < CIRCLE_REACH * (outer + body.radius) + noise
+            }
+            _ => true,
         };
-        turned.iter().filter_map(collide).collect()
+        let mut objects: SmallVec<[Object; 4]> = SmallVec::new();
+        for state in [turn, start, end] {
+            let probe = Missile { radius: body.radius + reach, ..state.applied_to(body) };
+            let near = world.overlapping(&probe, state.time).filter(|&index| is_within_reach(index, state));
+            objects.extend(near.map(Object::Reflector));
+            objects.extend((self.against(Object::Arena, state).0 < probe.radius).then_some(Object::Arena));
+        }
+        if self.flies_to(step, start, end) {
+            let crossed =
+                |from: BodyState, until| from.predict(world, body, until, 1).bounces.pop().map(|it| it.object);
+            let crossed = step
+                .earlier
+                .and_then(|earlier| crossed(earlier, start.time))
+                .into_iter()
+                .chain(crossed(start, end.time));
+            objects.extend(crossed.filter(|&object| object != Object::Arena));
+        }
+        objects.sort_unstable();
+        objects.dedup();
+        let unturned = start.at(end.time, self.gravity()).velocity;
+        let candidate = |object| {
+            let ((distance, first_normal, first_surface), (_, normal, surface)) =
+                (self.against(object, start), self.against(object, turn));
+            let is_underfoot = distance < body.radius * (1.0 + 2.0 * AT_SURFACE) + noise;
+            // Along a curve, a slide is an approach to the surface ahead.
+            let approach = if is_underfoot {
+                (first_surface - unturned).dot(first_normal)
+            } else {
+                (surface - unturned).dot(normal)
+            };
+            let alignment = (end.velocity - unturned).normalize_or_zero().dot(normal);
+            Candidate { object, alignment, approach, exit: (end.velocity - surface).dot(normal), normal, is_underfoot }
+        };
+        let push = end.velocity.distance(unturned);
+        let is_enough = |it: &Candidate| push >= MIN_PUSH * it.approach.abs().min(it.exit.abs());
+        objects.into_iter().map(candidate).filter(is_enough).collect()
+    }
+
+    /// The distance from a missile's centre to a solid, the solid's normal, and its velocity.
+    fn against(&self, object: Object, BodyState { position, time, .. }: BodyState) -> (f64, DVec2, DVec2) {
+        let (world, arena) = (self.world, self.world.scene().arena);
+        if let Object::Reflector(index) = object {
+            let nearest = world.nearest(index, position, time);
+            return (nearest.distance, nearest.normal, world.surface_velocity(index, position, time));
+        }
+        let room = arena.size / 2.0 - position.abs();
+        let normal = -position.signum() * if room.x <= room.y { DVec2::X } else { DVec2::Y };
+        (if arena.edges == Edges::Bounce { room.min_element() } else { f64::INFINITY }, normal, DVec2::ZERO)
+    }
+
+    /// Pairs up missiles that turned next to each other.
+    fn collisions(&self, mut turned: Vec<(Missile, BodyState)>) -> Vec<Event> {
+        /// How many neighbours along x, to either side, are tried.
+        const NEIGHBOURS: usize = 64;
+        turned.retain(|_| self.world.scene().missiles_collide);
+        turned.sort_by(|one, other| one.1.position.x.total_cmp(&other.1.position.x));
+        let collide = |(index, &(body, turn)): (usize, &(Missile, BodyState))| {
+            let gap = |(other, theirs): &&(Missile, BodyState)| {
+                theirs.at(turn.time, self.gravity()).position.distance(turn.position) - body.radius - other.radius
+            };
+            let around = &turned[index.saturating_sub(NEIGHBOURS)..turned.len().min(index + NEIGHBOURS)];
+            let others =
+                around.iter().filter(|other| other.0.id != body.id && gap(other) < 2.0 * contact_reach(body.radius));
+            let (partner, theirs) = others.min_by(|one, other| gap(one).total_cmp(&gap(other)))?;
+            let both_turned = turn.at(turn.time.max(theirs.time), self.gravity());
+            Some(event(EventKind::Collide, body.id, Object::Missile(partner.id), both_turned))
+        };
+        turned.iter().enumerate().filter_map(collide).collect()
     }
 }
 
-fn event(kind: EventKind, missile: u32, object: Object, BodyState { time, position, velocity }: BodyState) -> Event {
-    Event { time, kind, missile, object, position, velocity, spin: 0.0 }
+pub(super) fn event(kind: EventKind, missile: u32, object: Object, state: BodyState) -> Event {
+    let BodyState { time, position, velocity, spin } = state;
+    Event { time, kind, missile, object, position, velocity, spin }
 }

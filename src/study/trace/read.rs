@@ -75,6 +75,11 @@ impl Form<'_> {
 }
 
 impl Log {
+    /// The same log with only some of its rows.
+    pub fn with_rows(&self, rows: Vec<LoggedRow>) -> Self {
+        Self { origin: self.origin.clone(), rows, names: Vec::new(), ..*self }
+    }
+
     /// `options` are only checked against, so that a row that they would take out of range is refused with its line.
     pub fn read(
         text: &str,

@@ -5,26 +5,29 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::inference::BounceInference;
-use super::{Sample, Trace, velocity};
+use super::inference::{BounceInference, Inferred, Step};
+use super::motion::{LogFacts, Motion, Point};
+use super::{Sample, Trace};
 use crate::Simulation;
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
 use crate::scene::{Scene, Shot};
+use crate::study::judge::{Crowd, TickRecord, TickSpan, breaks};
 use crate::study::verdict::VerdictBuilder;
-use crate::study::{ComparisonSetup, Divergence, Findings, Judge, Spread, Verdict};
-use crate::world::{Event, Missile, World};
+use crate::study::{ComparisonSetup, Divergence, Findings, Judge, Verdict};
+use crate::world::{Event, EventKind, Missile, World};
 
-/// Logged velocities may differ from the movement between rows by this ratio before the log is refused.
-const PACE_MISMATCH: f64 = 1.15;
+/// What one missile breaks changes what another meets, so such a tick is inferred again, up to this many times.
+const MAX_PASSES: usize = 3;
 
 /// A log, judged as far as some tick.
 #[derive(Clone)]
 pub(crate) struct TraceRun {
-    completed: Trace,
-    bodies: Arc<BTreeMap<u32, Missile>>,
-    noise: f64,
+    motion: Arc<Motion>,
     world: World,
+    /// The missiles now, with the spins that have been worked out for them.
+    present: Vec<Point>,
+    /// The last tick's.
     events: Vec<Event>,
     judge: Judge,
     verdict: VerdictBuilder,
@@ -33,17 +36,71 @@ pub(crate) struct TraceRun {
 impl TraceRun {
     /// Judges the next tick.
     pub fn step(&mut self) -> Findings {
-        let before = self.missiles();
-        self.judge.meet(&self.world, &before);
+        let (number, motion) = (self.world.tick() + 1, self.motion.clone());
+        let missiles = |points: &[Point]| Vec::from_iter(points.iter().map(|point| point.missile));
+        let start = self.present.first().map_or(self.world.time(), |point| point.time);
+        self.judge.meet_at(&self.world, start, &missiles(&self.present));
         self.world.advance();
-        let (world, after) = (&self.world, self.missiles());
-        let (events, diverged) = BounceInference { world, noise: self.noise }.infer(&before, &after);
-        diverged.into_iter().for_each(|missile| self.verdict.diverged(Divergence { tick: world.tick(), missile }));
-        self.verdict.observe(world, &events, &after);
-        let findings = self.judge.judge_tick(world, &events, &after);
+
+        let find =
+            |points: &[Point], id: u32| points.binary_search_by_key(&id, |it| it.missile.id).ok().map(|at| points[at]);
+        let earlier = number.checked_sub(2).map_or(&[][..], |tick| motion.at(tick));
+        let step = |&end: &Point| {
+            let start = find(&self.present, end.missile.id).filter(|_| !end.is_first)?;
+            let earlier = find(earlier, end.missile.id).filter(|_| !start.is_first).map(|point| point.state());
+            Some(Step { earlier, start, end })
+        };
+        let mut steps: Vec<Step> = motion.at(number).iter().filter_map(step).collect();
+        let end = steps.first().map_or(start + self.world.dt(), |step| step.end.time);
+        let tick = TickSpan { number, end, dt: end - start };
+        let (inferred, after) = self.infer(&steps, &missiles(motion.at(number)), tick.dt);
+
+        steps.iter_mut().zip(inferred.spins).for_each(|(step, spin)| step.end.missile.spin = spin);
+        let flown = Vec::from_iter(steps.iter().map(|step| step.end));
+        self.present = motion.at(number).iter().map(|&point| find(&flown, point.missile.id).unwrap_or(point)).collect();
+        self.events = inferred.events;
+        let (living, precisions) = (missiles(&flown), Vec::from_iter(steps.iter().map(Step::precision)));
+        let record =
+            TickRecord { world: &self.world, tick, events: &self.events, living: &living, precisions: &precisions };
+        let findings = self.judge.judge_tick(&record);
+        inferred.diverged.into_iter().for_each(|missile| self.verdict.diverged(Divergence { tick: number, missile }));
+        self.verdict.observe(&self.world, &self.events, &missiles(&self.present));
         self.verdict.record(&findings);
-        self.events = events;
+        self.world = after;
         findings
+    }
+
+    /// A tick's events, with a break after each bounce that causes one, and the world that they leave.
+    fn infer(&self, steps: &[Step], present: &[Missile], dt: f64) -> (Inferred, World) {
+        let crowd = Crowd::new(present, self.world.scene().missiles_collide, dt);
+        let (mut known, mut passes) = (Vec::new(), 1);
+        loop {
+            let mut inferred = BounceInference { world: &self.world, breaks: &known, crowd: &crowd }.infer(steps);
+            let mut after = self.world.clone();
+            inferred.events.sort_by(|one, other| one.time.total_cmp(&other.time));
+            let with_break =
+                |event: Event| [Some(event), after.record(&event).then_some(Event { kind: EventKind::Break, ..event })];
+            inferred.events = inferred.events.into_iter().flat_map(with_break).flatten().collect();
+            let found = breaks(&inferred.events);
+            if found == known || passes == MAX_PASSES {
+                return (inferred, after);
+            }
+            (known, passes) = (found, passes + 1);
+        }
+    }
+
+    /// Goes on to a tick before which the log has no rows.
+    pub(super) fn skip_to(&mut self, tick: u64) {
+        (self.world.tick()..tick).for_each(|_| self.world.advance());
+        self.present = self.motion.at(self.world.tick()).to_vec();
+    }
+
+    pub(super) fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    pub(super) fn events(&self) -> &[Event] {
+        &self.events
     }
 
     pub fn world(&self) -> &World {
@@ -53,16 +110,6 @@ impl TraceRun {
     /// The figures and faults so far. It has no close-ups, and nothing that takes a model's run.
     pub fn verdict(&self) -> Verdict {
         self.verdict.so_far(&self.judge.close(&self.world))
-    }
-
-    fn missiles(&self) -> Vec<Missile> {
-        let missile = |&Sample { missile, position, velocity, radius, .. }: &Sample| Missile {
-            position,
-            velocity: velocity.unwrap_or_default(),
-            radius,
-            ..self.bodies[&missile]
-        };
-        self.completed.at(self.world.tick()).iter().map(missile).collect()
     }
 }
 
@@ -80,44 +127,46 @@ impl Trace {
             ticked();
         }
         run.verdict.record(&run.judge.close(&run.world));
+        let better_fit = self.better_fit(&setup.scene).map(|better| (self.options, better));
+        run.verdict.note_log(LogFacts { better_fit, ..run.motion.facts });
         Ok(run.verdict.finish(&run.world))
     }
 
-    /// What happened in its first `ticks` ticks, each with its tick: the bounces that it shows, and the zones that its
-    /// paths cross.
-    pub(crate) fn events(&self, scene: &Scene, ticks: u64) -> Result<Vec<(u64, Event)>, Diagnostic> {
-        let (mut run, mut events) = (self.start(scene)?, Vec::new());
-        for tick in 1..=ticks.min(self.last_tick()) {
-            run.step();
-            events.extend(run.events.iter().map(|&event| (tick, event)));
-        }
-        Ok(events)
-    }
-
     fn start_against(&self, reference: &ModelSpec, scene: &Scene) -> Result<TraceRun, Diagnostic> {
-        self.check_against(scene).map_err(|complaint| complaint.about(&self.log.origin))?;
-        let mut world = World::new(Scene { zones: Vec::new(), ..scene.clone() });
-        let smallest = self.samples.iter().map(|sample| sample.radius).fold(f64::INFINITY, f64::min);
-        let noise = (self.log.position_noise * self.options.scale).min(smallest / 32.0);
-        let samples = velocity::completed(&self.samples, scene.gravity, world.dt(), noise).into();
-        let bodies = self.bodies(scene, &mut world);
-        let ids: Vec<u32> = bodies.keys().copied().collect();
-        let verdict = VerdictBuilder::new("trace".into(), None, reference, &world, &ids);
-        let (completed, judge) = (Self { samples, ..self.clone() }, Judge::with_noise(noise));
-        let mut run = TraceRun { completed, bodies: bodies.into(), noise, world, events: Vec::new(), judge, verdict };
-        run.verdict.observe(&run.world, &[], &run.missiles());
-        Ok(run)
+        let run = self.check_place(scene).and_then(|()| self.start_unchecked(reference, scene));
+        run.map_err(|complaint| complaint.about(&self.log.origin))
     }
 
-    /// A log names no layers or masses, so each missile takes those of the scene's missile with the same id, if any.
+    pub(super) fn start_unchecked(&self, reference: &ModelSpec, scene: &Scene) -> Result<TraceRun, Complaint> {
+        let mut world = World::new(Scene { zones: Vec::new(), ..scene.clone() });
+        let bodies = self.bodies(scene, &mut world);
+        let motion = Motion::new(self, &world, &bodies)?;
+        let mut verdict =
+            VerdictBuilder::new("trace".into(), None, reference, &world, &Vec::from_iter(bodies.into_keys()));
+        let present = motion.at(0).to_vec();
+        verdict.observe(&world, &[], &Vec::from_iter(present.iter().map(|point| point.missile)));
+        verdict.note_log(motion.facts);
+        Ok(TraceRun {
+            motion: motion.into(),
+            world,
+            present,
+            events: Vec::new(),
+            judge: Judge::following(usize::MAX),
+            verdict,
+        })
+    }
+
+    /// A log names no layers, masses or spins, so each missile takes those of the scene's missile with the same id, if any.
     fn bodies(&self, scene: &Scene, world: &mut World) -> BTreeMap<u32, Missile> {
         let Shot { position, velocity, radius, mass, layer, spin } = Shot::new(DVec2::ZERO, DVec2::ZERO);
         let layer = world.layer_named(&layer);
         let plain = |id| (id, Missile { id, position, velocity, radius, mass, layer, spin });
         let mut bodies: BTreeMap<_, _> = self.samples.iter().map(|sample| plain(sample.missile)).collect();
-        let layered = scene.reflectors.iter().any(|reflector| reflector.layers.is_some());
+        let matters = scene.missiles_collide
+            || scene.edge_friction > 0.0
+            || scene.reflectors.iter().any(|it| it.layers.is_some() || it.friction > 0.0);
         let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..scene.clone() };
-        let Some(Ok(mut own)) = layered.then(|| Simulation::new(bare(), &ModelSpec::SWEPT)) else { return bodies };
+        let Some(Ok(mut own)) = matters.then(|| Simulation::new(bare(), &ModelSpec::SWEPT)) else { return bodies };
         let mut fired = own.missiles();
         while own.world().tick() < self.last_tick() && own.step_quietly().is_ok() {
             fired.extend(own.just_emitted());
@@ -129,37 +178,16 @@ impl Trace {
         bodies
     }
 
-    /// Refuses a log that is plainly in other units than `scene`: every figure would be nonsense.
-    fn check_against(&self, scene: &Scene) -> Result<(), Complaint> {
-        let half = scene.arena.size / 2.0;
-        let outside = |sample: &&Sample| sample.position.abs().cmpgt(half + sample.radius).any();
-        let first_rows = self.at(self.samples[0].tick);
-        if first_rows.iter().all(|sample| outside(&sample))
-            && 2 * self.samples.iter().filter(outside).count() > self.samples.len()
-        {
-            return Err(Complaint::new(
-                format!("its missiles are outside the scene's {} x {} arena", scene.arena.size.x, scene.arena.size.y),
-                "say where the arena's centre is with --origin X,Y, and convert pixels with --scale and --flip-y",
-            ));
+    /// Refuses a log that lies outside the arena: every figure would be nonsense.
+    fn check_place(&self, scene: &Scene) -> Result<(), Complaint> {
+        let size = scene.arena.size;
+        let outside = |sample: &&Sample| sample.position.abs().cmpgt(size / 2.0 + sample.radius).any();
+        let starts_inside = self.at(self.samples[0].tick).iter().any(|sample| !outside(&sample));
+        if starts_inside || 2 * self.samples.iter().filter(outside).count() <= self.samples.len() {
+            return Ok(());
         }
-        let pace = |sample: &Sample| {
-            let later = self.at(sample.tick + 1);
-            let next = later[later.binary_search_by_key(&sample.missile, |next| next.missile).ok()?];
-            let (velocity, pull) = (sample.velocity?, scene.gravity / scene.tick_rate);
-            let steady = next.velocity?.distance(velocity + pull) < 0.01 * velocity.length();
-            steady.then(|| next.position.distance(sample.position) * scene.tick_rate / (velocity + pull / 2.0).length())
-        };
-        match Spread::of(self.samples.iter().filter_map(pace)).filter(|_| self.samples.len() > 10) {
-            Some(Spread { median, p95, .. }) if median > PACE_MISMATCH || p95 < PACE_MISMATCH.recip() => {
-                Err(Complaint::new(
-                    format!(
-                        "at {} ticks a second its missiles move {median:.3} times as fast as vx and vy say",
-                        scene.tick_rate
-                    ),
-                    "set the scene's tick_rate to the engine's, and log velocities in units a second or leave them out",
-                ))
-            }
-            _ => Ok(()),
-        }
+        let usual = "say where the arena's centre is with --origin X,Y, and convert pixels with --scale and --flip-y";
+        let remedy = self.better_fit(scene).map_or(usual.into(), |better| self.options.advise(better));
+        Err(Complaint::new(format!("its missiles are outside the scene's {} x {} arena", size.x, size.y), remedy))
     }
 }
