@@ -13,6 +13,8 @@ mod notes;
 mod properties;
 mod source;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod tiled;
 mod xml;
 

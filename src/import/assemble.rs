@@ -96,9 +96,11 @@ fn choose<'a>(
     let mut chosen = Vec::new();
     for part in &level.parts {
         let is_zone = zones.iter().any(|glob| glob.matches(part));
-        let is_wanted = is_zone || only.is_empty() || only.iter().any(|glob| glob.matches(part));
+        let is_matched = is_zone || only.iter().any(|glob| glob.matches(part));
+        let doubt = part.doubt.filter(|_| !is_matched && part.scope.kind().is_none());
         match &part.figure {
-            _ if !is_wanted => notes.left_out(&part.name, "not matched by --only"),
+            _ if !is_matched && !only.is_empty() => notes.left_out(&part.name, "not matched by --only"),
+            _ if let Some(doubt) = doubt => notes.left_out(&part.name, doubt),
             Err(reason) => notes.left_out(&part.name, reason),
             Ok(figure) if !figure.is_within(COORDINATE.most) => {
                 notes.left_out(&part.name, "its coordinates are not finite, or are past the limit of 1e9");

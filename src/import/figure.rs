@@ -159,6 +159,11 @@ impl Pen {
         DVec2::new(self.transform.matrix2.x_axis.length(), self.transform.matrix2.y_axis.length())
     }
 
+    pub fn keeps_circles(&self) -> bool {
+        let stretch = self.stretch();
+        self.keeps_right_angles() && (stretch.x - stretch.y).abs() <= DISTORTION * stretch.x
+    }
+
     fn keeps_right_angles(&self) -> bool {
         let DMat2 { x_axis, y_axis } = self.transform.matrix2;
         x_axis.dot(y_axis).abs() <= DISTORTION * self.stretch().element_product()

@@ -145,7 +145,10 @@ fn is_shape(node: &Object) -> bool {
 impl Body {
     fn of(node: &Object) -> Result<Option<Self>, Diagnostic> {
         // Godot 3's modes 1 and 3 are static and kinematic.
-        let is_frozen = || Ok::<_, Diagnostic>(node.flag("freeze", false)? || node.number("mode", 0.0)? % 2.0 == 1.0);
+        let is_frozen = || match node.is_godot_3() {
+            true => node.number("mode", 0.0).map(|mode| mode % 2.0 == 1.0),
+            false => node.flag("freeze", false),
+        };
         Ok(Some(match node.class.as_str() {
             "StaticBody2D" | "AnimatableBody2D" => Self::Static,
             "Area2D" => Self::Area,
@@ -299,7 +302,10 @@ impl Reader<'_> {
                 Ok(None)
             }
             // Godot 3.0 kept these on the body itself.
-            None => body.find("bounce").or(body.find("friction")).map(|_| Material::of(body)).transpose(),
+            None if body.is_godot_3() && body.find("bounce").or(body.find("friction")).is_some() => {
+                Material::of(body).map(Some)
+            }
+            None => Ok(None),
         }
     }
 

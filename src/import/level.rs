@@ -42,6 +42,8 @@ pub(super) struct Part {
     pub item: Option<Rc<Item>>,
     /// How it differs from its source.
     pub caveats: Vec<String>,
+    /// Why it is left out unless a class or a glob asks for it.
+    pub doubt: Option<&'static str>,
 }
 
 /// An element, object, node, layer or group, with what it hands down to all that it holds.
@@ -92,11 +94,12 @@ pub(super) fn too_deep() -> Complaint {
 
 impl Part {
     pub fn new(name: &str, scope: &Rc<Scope>, figure: Figure) -> Self {
-        Self { name: name.into(), scope: scope.clone(), figure: Ok(figure), item: None, caveats: Vec::new() }
+        Self { figure: Ok(figure), ..Self::left_out(name, scope, "") }
     }
 
     pub fn left_out(name: &str, scope: &Rc<Scope>, reason: impl Into<String>) -> Self {
-        Self { name: name.into(), scope: scope.clone(), figure: Err(reason.into()), item: None, caveats: Vec::new() }
+        let (item, caveats, doubt) = Default::default();
+        Self { name: name.into(), scope: scope.clone(), figure: Err(reason.into()), item, caveats, doubt }
     }
 }
 

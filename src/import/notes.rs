@@ -42,7 +42,8 @@ impl Notes {
 
 impl Names {
     fn add(&mut self, name: &str) {
-        if self.first.len() < MAX_NAMED { self.first.push(quoted(name)) } else { self.more += 1 }
+        let name = quoted(name);
+        if self.first.len() < MAX_NAMED && !self.first.contains(&name) { self.first.push(name) } else { self.more += 1 }
     }
 }
 

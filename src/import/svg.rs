@@ -30,6 +30,8 @@ const SMALL_PAGE: f64 = 250.0;
 /// What browsers give a drawing that states no size.
 const DEFAULT_VIEWPORT: DVec2 = DVec2::new(300.0, 150.0);
 
+const NO_CLIPS: &str = "clips and masks are ignored";
+
 struct Reader<'a> {
     source: &'a Source,
     sheet: Sheet<'a>,
@@ -51,6 +53,8 @@ struct Context<'a> {
     /// The name of the `<use>` that this is a copy for.
     copy: Option<Rc<str>>,
     caveats: Vec<&'static str>,
+    /// The bounds of the nearest inner viewport, in pixels.
+    window: Option<Aabb>,
 }
 
 pub(super) fn read(source: &Source) -> Result<Level, Diagnostic> {
@@ -73,7 +77,10 @@ pub(super) fn read(source: &Source) -> Result<Level, Diagnostic> {
     }
     reader.level.properties = properties(root);
     let paint = Paint::default().with(&reader.sheet.declared(root));
-    reader.children(root, &Context { frame, paint, scope: Rc::default(), copy: None, caveats: Vec::new() })?;
+    reader.children(
+        root,
+        &Context { frame, paint, scope: Rc::default(), copy: None, caveats: Vec::new(), window: None },
+    )?;
     leave_out_background(&mut reader.level);
     Ok(reader.level)
 }
@@ -160,7 +167,7 @@ impl<'a> Reader<'a> {
             }
         }
         if own.has("clip-path") || own.has("mask") {
-            context.caveats.push("clips and masks are ignored");
+            context.caveats.push(NO_CLIPS);
         }
         if ["marker", "marker-start", "marker-mid", "marker-end"].iter().any(|marker| own.has(marker)) {
             context.caveats.push("markers are left off");
@@ -168,8 +175,6 @@ impl<'a> Reader<'a> {
         if node.children().any(|child| child.tag_name().name().starts_with("animate")) {
             context.caveats.push("animation is ignored");
         }
-        context.caveats.sort_unstable();
-        context.caveats.dedup();
         Ok(context)
     }
 
@@ -199,7 +204,10 @@ impl<'a> Reader<'a> {
         };
         let size = DVec2::new(side("width", context.frame.viewport.x)?, side("height", context.frame.viewport.y)?);
         let corner = DAffine2::from_translation(self.point(node, ["x", "y"], &context)?);
-        context.frame = self.viewport(node, context.frame.then(corner), size)?;
+        context.frame = context.frame.then(corner);
+        context.window =
+            Some(Pen::filling(context.frame.transform).rectangle(Aabb::of_size(size)).bounds().grown(TOLERANCE));
+        context.frame = self.viewport(node, context.frame, size)?;
         self.children(node, &context)
     }
 
@@ -227,9 +235,21 @@ impl<'a> Reader<'a> {
             let stroke = match width > 0.0 {
                 true if !is_hollow => Some("a filled shape ends at its outline, without its stroke"),
                 true if paint.is_dashed() => Some("a dashed stroke is made unbroken"),
+                true if scales && !outliner.keeps_circles() => Some("a stretched stroke gets its mean width"),
                 _ => None,
             };
-            let caveats = context.caveats.iter().copied().chain(caveat).chain(stroke).map(String::from).collect();
+            let sticks_out = context.window.filter(|&window| window.union(figure.bounds()) != window).map(|_| NO_CLIPS);
+            let mut caveats: Vec<_> = context
+                .caveats
+                .iter()
+                .copied()
+                .chain(caveat)
+                .chain(stroke)
+                .chain(sticks_out)
+                .map(String::from)
+                .collect();
+            caveats.sort_unstable();
+            caveats.dedup();
             self.add(node, Part { caveats, ..Part::new(&name, &context.scope, figure) })?;
         }
         Ok(())

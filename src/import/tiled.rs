@@ -204,14 +204,17 @@ impl Reader<'_> {
         added.map_err(|complaint| map.error(complaint))
     }
 
-    /// A tile that is placed as an object. With no collision shapes, it is the box of its image.
+    /// A tile that is placed as an object. With no collision shapes it may be scenery, or may stand for its box.
     fn tile_object(&mut self, tileset: &Tileset, tile: &Tile, placement: &Placement<'_>) -> Result<(), Complaint> {
         if !tile.shapes.is_empty() {
             return self.tile(tileset, tile, placement);
         }
         let figure = Pen::filling(self.image_frame(tileset, tile, placement)).rectangle(Aabb::of_size(tile.size));
         let caveats = vec!["a tile object with no collision shape becomes the box of its image".into()];
-        self.level.add(Part { caveats, ..Part::new(placement.name, placement.scope, figure) })
+        let doubt = Some(
+            "its tile has no collision shape; for the box of its image, match it with --only or give it the class `reflector`",
+        );
+        self.level.add(Part { caveats, doubt, ..Part::new(placement.name, placement.scope, figure) })
     }
 
     fn tile(&mut self, tileset: &Tileset, tile: &Tile, placement: &Placement<'_>) -> Result<(), Complaint> {

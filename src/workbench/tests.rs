@@ -3,6 +3,7 @@
 mod comparison;
 mod editing;
 mod files;
+mod import;
 mod nothing_is_lost;
 mod replays_and_links;
 mod time;

@@ -9,6 +9,7 @@ mod engines;
 mod folder;
 mod frame;
 mod guard;
+mod import;
 mod manual;
 mod overwriting;
 mod pins;
