@@ -66,6 +66,9 @@ impl Format {
 /// Makes a scene of the level at `path`, whose text is `text`. `read` is asked for the files that it refers to.
 pub(crate) fn import(path: &Path, text: &str, options: &Options, read: ReadFile<'_>) -> Result<Imported, Diagnostic> {
     let (source, origin) = (Source { path: path.into(), text: text.into() }, path.to_string_lossy());
+    if text.trim().is_empty() {
+        return Err(source.error(Complaint::new("it is empty", "check that it is the right file")));
+    }
     let level = match Format::of(path, text).ok_or_else(|| unknown_format(path).about(&origin))? {
         Format::Svg => svg::read(&source)?,
         Format::Tiled => tiled::read(&source, read)?,

@@ -11,7 +11,7 @@ use crate::scene::{Choice, Item, Kind, Scene};
 
 /// Elements, objects, nodes and tiles' shapes, counting every copy. It stops a few lines that each repeat the one
 /// before from taking for ever.
-pub(super) const MAX_VISITS: usize = 2_000_000;
+pub(super) const MAX_VISITS: usize = 1_000_000;
 /// The corners of all shapes together.
 pub(super) const MAX_POINTS: usize = 4_000_000;
 /// Groups, nodes, instances or brackets inside one another.

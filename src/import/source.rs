@@ -7,6 +7,9 @@ use crate::diagnostic::{Complaint, Diagnostic};
 /// Gives the text of a file that a level refers to, or a message that names it and says why it has none.
 pub(crate) type ReadFile<'a> = &'a mut dyn FnMut(&Path) -> Result<String, String>;
 
+/// Something from a file that a level refers to, or why that could not be read.
+pub(super) type Referred<T> = Result<T, String>;
+
 /// A file that has been read.
 pub(super) struct Source {
     pub path: PathBuf,
@@ -14,7 +17,7 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub fn read(path: PathBuf, read: ReadFile<'_>) -> Result<Self, String> {
+    pub fn read(path: PathBuf, read: ReadFile<'_>) -> Referred<Self> {
         Ok(Self { text: read(&path)?, path })
     }
 

@@ -14,15 +14,12 @@ use serde::de::DeserializeOwned;
 
 use super::figure::{Figure, Form, Pen, rotation};
 use super::level::{Level, Part, Property, Scope, too_many};
-use super::source::{ReadFile, Source};
+use super::source::{ReadFile, Referred, Source};
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
 use crate::geometry::Aabb;
 use cell::{Cell, MAX_CELLS};
 use document::{Chunk, Layer, Object, Point};
 use grid::Grid;
-
-/// Something from a file that the map refers to, or why that could not be read.
-type Referred<T> = Result<T, String>;
 
 /// An object's template, if it has one.
 type TemplateOf = Referred<Option<Rc<Template>>>;

@@ -9,13 +9,10 @@ use glam::DVec2;
 use super::object::{File, Object};
 use super::syntax::Value;
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
-use crate::import::source::{ReadFile, Source, join};
+use crate::import::source::{ReadFile, Referred, Source, join};
 
 /// How many folders above a scene are searched for `project.godot`.
 const MAX_CLIMB: usize = 16;
-
-/// Something from another file, or why that could not be read.
-pub(super) type Referred<T> = Result<T, String>;
 
 pub(super) struct Project<'a> {
     read: ReadFile<'a>,
@@ -24,6 +21,8 @@ pub(super) struct Project<'a> {
     settings: Option<Rc<File>>,
     is_godot_3: bool,
     files: HashMap<PathBuf, Referred<Rc<File>>>,
+    /// By what follows `res://`, since each of many instances would otherwise search the roots.
+    found: HashMap<String, Referred<Rc<File>>>,
 }
 
 impl<'a> Project<'a> {
@@ -37,7 +36,7 @@ impl<'a> Project<'a> {
         }
         let settings = settings.map(File::parse).transpose()?.map(Rc::new);
         let files = HashMap::from([(join(Path::new(""), &scene.source.path.to_string_lossy()), Ok(scene.clone()))]);
-        Ok(Self { read, roots, settings, is_godot_3: scene.is_godot_3(), files })
+        Ok(Self { read, roots, settings, is_godot_3: scene.is_godot_3(), files, found: HashMap::new() })
     }
 
     pub fn has_settings(&self) -> bool {
@@ -103,10 +102,17 @@ impl<'a> Project<'a> {
         if !(path.ends_with(".tscn") || path.ends_with(".tres") || path.ends_with(".escn")) {
             return Ok(Err(format!("{} is not a text file of Godot's; save it as .tscn or .tres", quoted(&path))));
         }
-        let candidates = match path.strip_prefix("res://") {
-            Some(within) => self.roots.iter().map(|root| join(root, within)).collect(),
-            None => vec![file.source.neighbour(&path)],
+        let Some(within) = path.strip_prefix("res://") else {
+            return self.first_of(vec![file.source.neighbour(&path)]);
         };
+        if !self.found.contains_key(within) {
+            let found = self.first_of(self.roots.iter().map(|root| join(root, within)).collect())?;
+            self.found.insert(within.into(), found);
+        }
+        Ok(self.found[within].clone())
+    }
+
+    fn first_of(&mut self, candidates: Vec<PathBuf>) -> Result<Referred<Rc<File>>, Diagnostic> {
         let mut first_failure = None;
         for candidate in candidates {
             match self.file(candidate)? {

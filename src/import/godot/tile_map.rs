@@ -8,10 +8,11 @@ use glam::{DAffine2, DVec2, IVec2};
 
 use super::collision::{self, Material, Outline};
 use super::object::{Object, matrix};
-use super::project::{Project, Referred};
+use super::project::Project;
 use super::syntax::Value;
 use crate::diagnostic::Diagnostic;
 use crate::import::figure::Pen;
+use crate::import::source::Referred;
 
 /// One collision shape of one cell.
 pub(super) struct CellShape {

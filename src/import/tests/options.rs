@@ -56,6 +56,6 @@ fn globs_choose_by_name_class_or_group() {
     assert_eq!((scene.reflectors.len(), scene.missiles.len(), scene.zones.len()), (2, 1, 1));
     // A square of 3-4-5 sides, which needs no approximating.
     assert_eq!((level.pixels(zone.center), zone.size), (DVec2::new(45.0, 45.0), DVec2::splat(50.0)));
-    assert!((zone.angle.rem_euclid(90.0) - 0.75_f64.atan().to_degrees()).abs() < 1e-6);
+    assert!((zone.angle.rem_euclid(90.0) - libm::atan(0.75).to_degrees()).abs() < 1e-6);
     level.assert_notes(&["`arena`, `pit`: not matched by --only", "--only `x` matches no", "`friction`", "`colour`"]);
 }

@@ -189,5 +189,6 @@ fn faults_are_refused_with_their_place() {
             refusal(&[("a.tmx", &map(attributes, body)), ("t.tx", "<template><object template='t.tx'/></template>")]);
         assert!(refusal.contains(message), "{refusal}");
     }
+    assert!(refusal(&[("a.tmx", "\n")]).starts_with("a.tmx: it is empty"));
     assert!(refusal(&[("a.tmj", "{\n\"width\": \"wide\"}")]).starts_with("a.tmj:2: this is not Tiled's JSON"));
 }
