@@ -224,7 +224,7 @@ impl Screen for LabScreen {
         hud::bar(TopBottomPanel::top("lab"), egui, |ui| back |= self.heading(ui, frame, is_narrow));
         self.fan.advance(frame.dt, frame.profile.progress().settings.reduced_motion);
         self.lay_out(egui, is_narrow);
-        let corner = egui.screen_rect().right_bottom() - vec2(440.0, 520.0);
+        let corner = egui.screen_rect().right_top() + vec2(-410.0, 140.0);
         self.diagram.take_if(|diagram| !diagram.show(egui, corner));
         for event in &frame.input.events {
             if let InputEvent::SaveTo(path) = event {

@@ -42,7 +42,7 @@ use self::tool::Tool;
 use self::view::View;
 use super::comparison::ComparisonView;
 use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
-use crate::draw::{Canvas, Look};
+use crate::draw::{Aabb, Canvas, Look};
 use crate::editor::{PaletteItem, Sketch};
 use crate::scene::Shot;
 use crate::workbench::{Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
@@ -130,7 +130,10 @@ impl Sandbox {
             match message {
                 Message::News(news) => self.notices.tell(news),
                 Message::DraftFound(id) => self.notices.offer("Your unsaved changes to this file were kept.", id),
-                Message::LogOpened => (self.panel, self.picture.log_paths) = (Some(Panel::Comparison), None),
+                Message::LogOpened => {
+                    (self.panel, self.picture.log_paths) = (Some(Panel::Comparison), None);
+                    self.bring_log_into_view();
+                }
                 Message::Opened(view) => self.reset_view(view),
             }
         }
@@ -150,6 +153,14 @@ impl Sandbox {
         (self.picture.stage.look, self.comparison) =
             (Look { exposure, heat, ..Look::default() }, ComparisonView::default());
         (self.press, self.tool, self.sketch) = (None, Tool::Shoot, Sketch::default());
+    }
+
+    /// Shows the arena and, if the log starts outside it, that too.
+    fn bring_log_into_view(&mut self) {
+        let (arena, Some(log)) = (self.bench.scene().arena.bounds(), self.bench.log()) else { return };
+        let starts = log.trace.at(log.trace.samples()[0].tick).iter().map(|sample| sample.position);
+        let both = starts.fold(arena, |all, start| Aabb { min: all.min.min(start), max: all.max.max(start) });
+        self.view.show((both != arena).then(|| both.grown(0.15 * both.size().max_element())));
     }
 
     fn take_input(&mut self, frame: &mut Frame<'_>) {

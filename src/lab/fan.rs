@@ -12,7 +12,7 @@ use crate::world::{Event, EventKind};
 const SHOTS: u32 = 12;
 /// Shot `i` arrives `i * PHASE_STEP % SHOTS` twelfths into a tick, so that neighbours are far apart in time.
 const PHASE_STEP: u32 = 5;
-/// On each side of the bounce. A slower fan starts nearer to the shield.
+/// Before the bounce. A slower fan starts nearer to the shield.
 const MAX_TICKS: f64 = 400.0;
 
 pub(crate) struct Fan {
@@ -51,7 +51,7 @@ impl Fan {
             let start = contact - DVec2::X * (run_up + phase) * step;
             Shot { radius: setup.bullet_radius, ..Shot::new(start, DVec2::X * setup.speed) }
         };
-        let ticks = (run_up + (2.5 * run_up).min(MAX_TICKS)) as usize + 2;
+        let ticks = (2.5 * run_up) as usize + 2;
         let scene = Scene {
             tick_rate: setup.tick_rate,
             arena: Arena { size: DVec2::splat(4.0 * (reach + ticks as f64 * step)), edges: Edges::Open },

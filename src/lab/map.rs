@@ -28,7 +28,7 @@ impl SafetyMap {
     /// Its edges are round numbers, so that it holds still while the user's place moves across it.
     pub(super) fn new(setup: &LabSetup) -> Self {
         let (model, reach) = (setup.model(), setup.bullet_radius + setup.shield_radius);
-        let slowest = libm::log10(setup.speed.min(5.0 * reach)).floor();
+        let slowest = libm::log10(setup.speed.min(2.0 * reach)).floor();
         let fastest = libm::log10(setup.speed.max(50.0 * reach)).ceil();
         let rates = if (15.0..=240.0).contains(&setup.tick_rate) { 15.0..=240.0 } else { LabSetup::TICK_RATES };
         let [min, max] =

@@ -17,12 +17,12 @@ impl SweepRow {
             _ => format!("95% of bounces are within {p95}° of exact"),
         };
         if self.is_safe(tolerance) {
-            format!("Yes: {angles}, and {faults}.")
+            format!("Yes: {angles}, and {}{faults}.", if lost > 0.0 { "only " } else { "" })
         } else if error.p95 <= tolerance {
             format!("No: {faults}, though {angles}.")
         } else {
             let also = if lost > 0.0 { format!(", and {faults}") } else { String::new() };
-            format!("No: one bounce in twenty is {p95}° or more off, where {tolerance}° would do{also}.")
+            format!("No: one bounce in twenty is {p95}° or more off (the limit is {tolerance}°){also}.")
         }
     }
 }
@@ -50,6 +50,6 @@ mod tests {
         row.missed = 0.25;
         assert_eq!(row.answer(5.0), "No: 25% of shots miss or go the wrong way, though the bounces are exact.");
         (row.missed, row.angle_error) = (0.0, Some(Spread { median: 1.0, p95: 5.02, max: 9.0 }));
-        assert_eq!(row.answer(5.0), "No: one bounce in twenty is 5.02° or more off, where 5° would do.");
+        assert_eq!(row.answer(5.0), "No: one bounce in twenty is 5.02° or more off (the limit is 5°).");
     }
 }

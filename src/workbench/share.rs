@@ -41,6 +41,8 @@ impl Source {
 }
 
 fn presentation(link: &Link) -> Result<Presentation, Diagnostic> {
+    /// Beyond any scene, and well short of overflowing.
+    const FAR: f64 = 1e15;
     let model = match link.packed("rule").transpose()? {
         Some(rule) => {
             let (name, source) = rule.split_once('\n').unwrap_or_default();
@@ -50,7 +52,7 @@ fn presentation(link: &Link) -> Result<Presentation, Diagnostic> {
     };
     let frame = match link.numbers("view")?[..] {
         [] => None,
-        [x, y, width, height] if width.min(height) > 0.0 => {
+        [x, y, width, height] if width.min(height) > 0.0 && [x, y, width, height].iter().all(|it| it.abs() < FAR) => {
             Some(Aabb::centered(DVec2::new(x, y), DVec2::new(width, height)))
         }
         _ => return Err(link::bad_field("view", "give x,y,width,height")),

@@ -24,7 +24,13 @@ fn json_csv_and_the_report_hold_the_same_rows() {
 
     let page = folder.read("a.html");
     assert!(page.contains(&format!("<td>{:.1}°</td>", rows[0]["angle_error_deg"]["p95"].as_f64().unwrap())));
-    let sections = ["Verdict", "Speed and tick rate", "Paths", "The worst bounces", "Angle errors"];
+    let sections = [
+        "No: trigger is not good enough at these speeds.",
+        "Speed and tick rate",
+        "Paths",
+        "The worst bounces",
+        "Angle errors",
+    ];
     assert!(sections.map(|title| page.find(&format!("<h2>{title}<")).unwrap()).is_sorted());
 }
 

@@ -95,6 +95,48 @@ test("each of two tabs on one draft comes back to its own work after a reload", 
   }
 });
 
+test("the lab answers for the numbers in its link, and a remedy changes the answer and the link", async (t) => {
+  const game = await visit(t, `${address}#lab&speed=700`);
+  assert.match(await game.download("Control+s"), /No: trigger is not good enough/);
+
+  const NORMAL_SWITCH = [21, 465];
+  await game.click(NORMAL_SWITCH);
+  await game.page.waitForURL(/speed=700.*remedies=normal/);
+  await game.keys("Control+l");
+  const link = await game.page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(link, game.page.url());
+  await game.keys("Escape");
+  await game.page.waitForURL(address);
+
+  const colleague = await visit(t, link);
+  assert.match(await colleague.download("Control+s"), /Yes: trigger\+normal is good enough up to a speed of 700/);
+});
+
+test("the lab's JavaScript rewinds a bullet to the surface and reflects it there", () => {
+  const code = fs.readFileSync(new URL("../../assets/remedies/bounce.js", import.meta.url), "utf8");
+  const bounce = new Function("SUBSTEP_RATE", `${code}\nreturn bounce;`)(60);
+  // It met the circle at a corner of a 3-4-5 triangle.
+  const [position, velocity] = [{ x: -1, y: 3 }, { x: 25, y: 0 }];
+  bounce(position, velocity, { x: 0, y: 0 }, 5);
+  assert.deepEqual([position, velocity], [{ x: -4, y: 3 }, { x: -7, y: 24 }]);
+});
+
+test("a link opens the comparison, and a click on a fault explains it", async (t) => {
+  const bulletAndWall = `arena = { edges = "open" }
+reflector = [{ shape = "wall", from = [0, -4], to = [0, 4] }]
+missile = [{ position = [-2.5, 0], velocity = [60, 0] }]`;
+  const ARENA_MIDDLE = [345, 293];
+  const game = await visit(t, `${linkTo(bulletAndWall)}&model=trigger&show=compare`);
+  const corner = () => game.page.screenshot({ clip: { x: 60, y: 56, width: 200, height: 40 } });
+  await game.frames(30);
+  await game.keys("Space");
+  const before = await corner();
+  await game.click(ARENA_MIDDLE);
+  assert(!before.equals(await corner()), "no explanation opened");
+  await game.keys("Delete");
+  assert.match(await game.download("Control+s"), /wall/, "the click selected the wall");
+});
+
 test("a level that is won stays won after a reload", async (t) => {
   const game = await visit(t, linkTo(RANGE));
   const progress = () => game.page.evaluate(() => JSON.parse(localStorage.getItem("carom/progress.json")));

@@ -103,6 +103,10 @@ class Game {
     }
   }
 
+  click(at) {
+    return this.drag(at, at);
+  }
+
   async drag(from, to) {
     const { mouse } = this.page;
     for (const step of [() => mouse.move(...from), () => mouse.down(), () => mouse.move(...to), () => mouse.up()]) {

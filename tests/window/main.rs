@@ -7,6 +7,7 @@ mod comparison;
 mod desktop;
 mod frame;
 mod game;
+mod lab;
 mod sandbox;
 
 use desktop::Desktop;

@@ -42,12 +42,13 @@ impl ComparisonView {
         let (verdict, catching_up) = (&column.verdict, bench.progress());
         let outlook = self.outlook.as_ref().map(|(_, outlook)| outlook).filter(|_| verdict.model.is_some());
         let unsafe_outlook = outlook.filter(|outlook| !outlook.is_safe());
+        let name = verdict.model.as_ref().map_or("The log", |_| verdict.name());
         let (heading, color) = match (catching_up, column.standing) {
             (Some(Progress::CatchingUp(share)), _) => (format!("Catching up… {:.0}%", 100.0 * share), palette::MUTED),
             (_, Standing::Good) if unsafe_outlook.is_some() => {
-                (format!("{} is good so far, by luck", verdict.name()), palette::YELLOW)
+                (format!("{name} is good, but only so far"), palette::YELLOW)
             }
-            (_, standing) => (format!("{} is {}", verdict.name(), standing.word()), table::color(standing)),
+            (_, standing) => (format!("{name} is {}", standing.word()), table::color(standing)),
         };
         let card = Frame::new().fill(color32(palette::PANEL.mixed(color, 0.1))).corner_radius(8.0);
         let contents = |ui: &mut Ui| {

@@ -10,7 +10,7 @@ use crate::study::{Closeup, figure};
 use crate::workbench::{Scorecard, Workbench};
 
 const HEIGHT: f32 = 130.0;
-/// Grid lines above the plot's zero.
+/// Grid lines beyond an axis's zero.
 const MAX_STEPS: u32 = 3;
 /// A shorter play fills only part of the plot.
 const MIN_SECONDS: f64 = 5.0;
@@ -27,12 +27,8 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &'a Workbench) -> Option<(&'a Closeup
         .include_y(0.0)
         .include_y(1.0)
         .set_margin_fraction(egui::vec2(0.04, 0.1))
-        .y_grid_spacer(|input| {
-            let (top, step_size) = (input.bounds.1, axis_step(input.bounds.1));
-            // A mark beyond the top would have its label printed over whatever is above the plot.
-            let values = (0..=MAX_STEPS).map(|step| f64::from(step) * step_size).filter(|&value| value <= top);
-            values.map(|value| GridMark { value, step_size }).collect()
-        })
+        .x_grid_spacer(|input| grid_marks(input.bounds.1))
+        .y_grid_spacer(|input| grid_marks(input.bounds.1))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -64,8 +60,11 @@ fn dot(closeup: &Closeup) -> PlotPoint {
     PlotPoint::new(closeup.bounce.actual.time, closeup.bounce.error().angle)
 }
 
-/// The gap between lines on an axis of degrees up to `top`. egui's own are powers of ten, which often leaves just one.
-fn axis_step(top: f64) -> f64 {
-    const STEPS: [f64; 7] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 45.0];
-    STEPS.into_iter().find(|step| step * f64::from(MAX_STEPS) >= top).unwrap_or(90.0)
+/// A few round values from 0 up to `top`. egui's own are powers of ten, which often leaves just one; and a mark beyond
+/// the top would have its label printed over whatever is next to the plot.
+fn grid_marks(top: f64) -> Vec<GridMark> {
+    let mut steps = (-1..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * libm::exp10(power.into())));
+    let step_size = steps.find(|step| step * f64::from(MAX_STEPS + 1) > top).unwrap_or(top);
+    let values = (0..=MAX_STEPS).map(|step| f64::from(step) * step_size).filter(|&value| value <= top);
+    values.map(|value| GridMark { value, step_size }).collect()
 }

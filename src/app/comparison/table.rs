@@ -11,6 +11,7 @@ use crate::model::ModelSpec;
 use crate::study::{DEFAULT_TOLERANCE, FaultKind, Standing, Verdict, figure};
 
 const LABEL_WIDTH: f32 = 104.0;
+const SCROLL_BAR: f32 = 8.0;
 const ROW_HEIGHT: f32 = 18.0;
 const MAX_COLUMN_WIDTH: f32 = 110.0;
 const TEXT_SIZE: f32 = 13.0;
@@ -35,8 +36,8 @@ pub(super) struct Column {
 
 impl Column {
     pub fn new(verdict: Verdict, pen: Pen) -> Self {
-        // A column has no room for an exponent.
-        let short = |value: f64| figure::error(if value.abs() < 0.001 { 0.0 } else { value });
+        // A column has room for three decimals.
+        let short = |value: f64| figure::error((value * 1000.0).round() / 1000.0);
         let angles = verdict.angle_error();
         let cells = [
             Some(verdict.deviations.count().to_string()),
@@ -67,7 +68,8 @@ pub(super) fn color(standing: Standing) -> Color {
 
 /// The columns share the width, so that none is ever cut off. A kind of fault has a row once it has happened.
 pub(super) fn show(ui: &mut Ui, columns: &[Column]) {
-    let width = ((ui.available_width() - LABEL_WIDTH) / columns.len().max(1) as f32).min(MAX_COLUMN_WIDTH).floor();
+    let width =
+        ((ui.available_width() - LABEL_WIDTH - SCROLL_BAR) / columns.len().max(1) as f32).min(MAX_COLUMN_WIDTH).floor();
     let mut rows = 0;
     let mut row = |ui: &mut Ui, label: &dyn Fn(&mut Ui), cell: &dyn Fn(&Column) -> (String, Color)| {
         rows += 1;

@@ -62,7 +62,13 @@ impl Sandbox {
         match request {
             Request::TickRate(rate) => self.send(|bench| bench.set_tick_rate(rate)),
             Request::Model(model) => self.send(|bench| bench.adjust_model(&model)),
-            Request::LogOptions(options) => self.bench.set_log_options(options),
+            Request::LogOptions(options) => {
+                let was_astray = self.bench.log().is_some_and(|log| log.problem.is_some());
+                self.bench.set_log_options(options);
+                if was_astray {
+                    self.bring_log_into_view();
+                }
+            }
             Request::CloseLog => self.bench.close_log(),
             Request::Lab => {
                 let setup = LabSetup::around(self.bench.timeline().play(), self.bench.built_scene());

@@ -83,7 +83,7 @@ fn a_link_carries_a_rule_the_ghosts_and_the_view() {
 fn a_link_can_name_a_bundled_scene_and_a_bad_field_is_refused() {
     let bench = following("#demo&model=rapier").unwrap();
     assert_eq!((bench.model(), bench.has_ghosts()), (&ModelSpec::RAPIER, true));
-    for field in ["model=triger", "view=1,2", "view=0,0,0,0", "speed=NaN"] {
+    for field in ["model=triger", "view=1,2", "view=0,0,0,0", "view=1e308,0,1e308,1", "speed=NaN"] {
         let error = following(&format!("#demo&{field}")).err().unwrap().to_string();
         assert!(error.contains(field.split('=').next().unwrap()), "{error}");
     }
