@@ -20,44 +20,55 @@ use crate::study::{Closeup, ComparisonSetup, SafeSpeed, Sweep, SweepResult, Swee
 
 /// How one model does at one speed and tick rate, and what to use instead.
 pub(crate) struct Assessment {
-    /// Its first model is the one in question.
-    sweep: Sweep,
-    run: SweepRun,
-    result: Option<SweepResult>,
+    /// A row for each model so far. The first is the one in question.
+    rows: SweepResult,
+    /// The sweep of that model alone, which finds its safe speed.
+    search: SweepRun,
+    safe_speed: Option<SafeSpeed>,
 }
 
 impl Assessment {
-    /// Measures `model`. Its safe speed and its remedy take further [steps](Self::advance).
+    /// Measures `model`. Its remedy and its safe speed take further [steps](Self::advance).
     pub fn new(setup: &LabSetup, model: ModelSpec) -> Result<Self, SimulationError> {
-        let sweep = setup.sweep(model);
-        let mut run = sweep.clone().start();
-        run.step()?;
-        Ok(Self { sweep, run, result: None })
+        let sweep = setup.sweep(model.clone());
+        let mut search = Sweep { models: vec![model], ..sweep.clone() }.start();
+        search.step()?;
+        let rows = SweepResult { sweep, rows: search.rows().into(), safe_speeds: Vec::new() };
+        Ok(Self { rows, search, safe_speed: None })
     }
 
     pub fn advance(&mut self, has_time: &mut dyn FnMut() -> bool) -> Result<(), SimulationError> {
-        while self.result.is_none() && has_time() {
-            self.result = self.run.step()?.cloned();
+        while self.safe_speed.is_none() && has_time() {
+            let SweepResult { sweep, rows, .. } = &mut self.rows;
+            match sweep.models.get(rows.len()) {
+                Some(model) => rows.push(sweep.measure(model, sweep.speeds[0], sweep.tick_rates[0], sweep.shots)?),
+                None => self.safe_speed = self.search.step()?.map(|result| result.safe_speeds[0]),
+            }
         }
         Ok(())
     }
 
+    pub fn sweep(&self) -> &Sweep {
+        &self.rows.sweep
+    }
+
     pub fn row(&self) -> &SweepRow {
-        &self.run.rows()[0]
+        &self.rows.rows[0]
     }
 
     pub fn is_safe(&self) -> bool {
-        self.row().is_safe(self.sweep.tolerance)
+        self.row().is_safe(self.sweep().tolerance)
     }
 
     /// `None` until it is known.
     pub fn safe_speed(&self) -> Option<SafeSpeed> {
-        self.result.as_ref().map(|result| result.safe_speeds[0])
+        self.safe_speed
     }
 
     /// If the model is not safe, the safe one that takes least to adopt, once that is known.
     pub fn remedy(&self) -> Option<&ModelSpec> {
-        self.result.as_ref().filter(|_| !self.is_safe())?.cheapest_safe_model(0, 0, 0)
+        let has_every_row = self.rows.rows.len() == self.sweep().models.len();
+        (has_every_row && !self.is_safe()).then(|| self.rows.cheapest_safe_model(0, 0, 0))?
     }
 
     /// The bounce that is furthest from exact; `None` if all are exact.
@@ -66,9 +77,9 @@ impl Assessment {
         const SPARE_TICKS: u64 = 6;
         const MAX_TICKS: f64 = 1000.0;
         let SweepRow { model, speed, tick_rate, worst_shot, .. } = self.row();
-        let scene = self.sweep.scene_of_shots(*speed, *tick_rate, [(*worst_shot)?]);
-        let ticks = (2.0 / self.sweep.travel(*speed, *tick_rate)).min(MAX_TICKS) as u64 + SPARE_TICKS;
-        let setup = ComparisonSetup { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.sweep.tolerance };
+        let scene = self.sweep().scene_of_shots(*speed, *tick_rate, [(*worst_shot)?]);
+        let ticks = (2.0 / self.sweep().travel(*speed, *tick_rate)).min(MAX_TICKS) as u64 + SPARE_TICKS;
+        let setup = ComparisonSetup { scene, ticks, reference: ModelSpec::SWEPT, tolerance: self.sweep().tolerance };
         setup.judge(model, || ()).ok()?.worst.into_iter().next().map(|(closeup, _)| closeup)
     }
 }

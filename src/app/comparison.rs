@@ -29,6 +29,8 @@ pub(super) struct ComparisonView {
     /// One for each scorecard.
     columns: Vec<Column>,
     refresh_at: f64,
+    /// The most that the headline has needed. It never shrinks, so that the controls under it hold still.
+    headline_height: f32,
     /// How the model does against shots from every angle, which a few of the play's may not show.
     outlook: Option<(LabSetup, Assessment)>,
     diagram: Option<Diagram>,

@@ -146,7 +146,7 @@ impl LabScreen {
     }
 
     fn figures(&self, ui: &mut Ui) {
-        let (row, sweep) = (self.lab.assessment.row(), self.lab.setup.sweep(self.lab.setup.model()));
+        let (row, sweep) = (self.lab.assessment.row(), self.lab.assessment.sweep());
         let angles = row.angle_error.map(|error| [error.median, error.p95, error.max].map(figure::degrees));
         let angles = angles.map(|[median, p95, max]| format!("Angle error: median {median}, p95 {p95}, worst {max}. "));
         let [missed, wrong_way] = [row.missed, row.wrong_way].map(figure::percent);

@@ -77,7 +77,7 @@ impl SafetyMap {
     /// The speeds to label.
     pub fn speed_marks(&self) -> impl Iterator<Item = f64> {
         let decades = self.bounds.size().x;
-        let digits = if decades <= 3.0 { &[1.0, 3.0][..] } else { &[1.0] };
+        let digits = if decades <= 2.0 { &[1.0, 3.0][..] } else { &[1.0] };
         let powers = (0..=decades as u32).map(|decade| libm::exp10(self.bounds.min.x + f64::from(decade)));
         powers.flat_map(move |power| digits.iter().map(move |digit| digit * power))
     }

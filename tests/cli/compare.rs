@@ -56,7 +56,8 @@ fn the_report_is_one_page_that_keeps_names_as_text() {
     let page = folder.read("a.html");
     assert!(page.contains("&lt;script&gt;") && page.contains("&lt;b&gt;wall"));
     assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("NaN"));
-    let sections = ["Verdict", "Paths", "Angle errors", "Speed and tick rate", "Figures"];
+    let sections =
+        ["No: trigger is not good enough in this scene.", "Paths", "Angle errors", "Speed and tick rate", "Figures"];
     assert!(sections.map(|title| page.find(&format!("<h2>{title}<")).unwrap()).is_sorted());
 }
 

@@ -15,9 +15,8 @@ const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
 impl ComparisonView {
     pub fn panel(&mut self, ui: &mut Ui, bench: &Workbench) -> Option<Request> {
         self.refresh(bench);
-        // Controls come before whatever changes height with the figures, so that none moves from under the pointer.
-        let requests = [log::fields(ui, bench), tick_rate(ui, bench.scene().tick_rate), switches(ui, bench.model())];
         let advised = self.headline(ui, bench);
+        let requests = [log::fields(ui, bench), tick_rate(ui, bench.scene().tick_rate), switches(ui, bench.model())];
         table::show(ui, &self.columns);
         if bench.simulation().summary().alive > MAX_JUDGED as u64 {
             ui.label(text(format!("Only {MAX_JUDGED} of the missiles are judged."), 13.0, palette::MUTED));
@@ -37,7 +36,7 @@ impl ComparisonView {
     }
 
     /// The standing of the log or the lead, the travel, and the remedy.
-    fn headline(&self, ui: &mut Ui, bench: &Workbench) -> Option<Request> {
+    fn headline(&mut self, ui: &mut Ui, bench: &Workbench) -> Option<Request> {
         let column = self.columns.first()?;
         let (verdict, catching_up) = (&column.verdict, bench.progress());
         let outlook = self.outlook.as_ref().map(|(_, outlook)| outlook).filter(|_| verdict.model.is_some());
@@ -53,6 +52,7 @@ impl ComparisonView {
         let card = Frame::new().fill(color32(palette::PANEL.mixed(color, 0.1))).corner_radius(8.0);
         let contents = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
+            ui.set_min_height(self.headline_height);
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.label(text(heading, 17.0, color));
             let line = |ui: &mut Ui, words: String| ui.label(text(words, 13.0, palette::TEXT));
@@ -82,9 +82,11 @@ impl ComparisonView {
                     ui.button("Open the lab").on_hover_text("Sweep this play's fastest shot at its smallest circle.");
                 tried.cloned().map(Request::Model).or(lab.clicked().then_some(Request::Lab))
             });
-            buttons.inner
+            (buttons.inner, ui.min_rect().height())
         };
-        card.inner_margin(vec2(10.0, 8.0)).show(ui, contents).inner
+        let (request, height) = card.inner_margin(vec2(10.0, 8.0)).show(ui, contents).inner;
+        self.headline_height = height;
+        request
     }
 }
 
