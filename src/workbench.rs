@@ -6,6 +6,7 @@
 //! *as built* changes only by edits, undo and redo. The scene *on show* is the simulation's, which may be at an earlier
 //! tick. No command runs a simulation: it changes the play or the tick to show, and `advance` catches up.
 
+mod checks;
 mod comparison;
 mod document;
 mod drafts;
@@ -28,6 +29,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+pub(crate) use self::checks::LiveChecks;
 pub(crate) use self::comparison::{FaultReport, MAX_JUDGED, Scorecard};
 use self::document::{Document, Watch};
 pub(crate) use self::drafts::Draft;

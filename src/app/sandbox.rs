@@ -45,7 +45,7 @@ use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Aabb, Canvas, Look};
 use crate::editor::{PaletteItem, Sketch};
 use crate::scene::Shot;
-use crate::workbench::{Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
+use crate::workbench::{LiveChecks, Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
 
 /// Room under the arena for the hint, in points.
 const HINT_HEIGHT: f64 = 14.0;
@@ -74,6 +74,7 @@ pub(super) struct Sandbox {
     press: Option<Press>,
     /// What the pen has drawn so far.
     sketch: Sketch,
+    checks: LiveChecks,
 
     panel: Option<Panel>,
     sheet: Option<Sheet>,
@@ -104,6 +105,7 @@ impl Sandbox {
             hovering: false,
             press: None,
             sketch: Sketch::default(),
+            checks: LiveChecks::default(),
             panel: None,
             sheet: None,
             comparison: ComparisonView::default(),
@@ -204,6 +206,7 @@ impl Sandbox {
         self.side_panel(egui);
         self.asked.extend(replay_bar::show(egui, &self.bench).map(|tick| Command::Run(RunCommand::Seek(tick))));
         self.hint(egui);
+        self.expectations_badge(egui);
         self.selection_card(egui);
         self.comparison.diagram(egui);
         self.notices.show_progress(egui, self.bench.progress());
@@ -265,6 +268,7 @@ impl Screen for Sandbox {
 
         self.picture.update_look(&self.bench, self.tool, (self.panel == Some(Panel::Meshes)).then_some(&self.meshes));
         self.advance(frame);
+        self.advance_checks();
 
         let mut viewport = frame.viewport();
         viewport.max.y -= HINT_HEIGHT;

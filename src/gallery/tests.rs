@@ -101,10 +101,16 @@ fn each_ball_ends_up_rolling_at_the_speed_that_its_angular_momentum_gives() {
 }
 
 #[test]
-fn bricks_break_and_balls_get_to_the_end() {
+fn bricks_break_and_marbles_get_to_the_end() {
     assert!(run("breakout", &ModelSpec::SWEPT, 600).0.summary().broken > 15);
-    for name in ["pinball", "marble-run"] {
-        let (_, events) = run(name, &ModelSpec::SWEPT, 1500);
-        assert!(count(&events, EventKind::Absorb) >= 2 && count(&events, EventKind::Jammed) == 0, "{name}");
+    let (_, events) = run("marble-run", &ModelSpec::SWEPT, 1500);
+    assert!(count(&events, EventKind::Absorb) >= 3 && count(&events, EventKind::Exit) == 0);
+}
+
+#[test]
+fn a_pinball_gets_through_the_gate_to_every_bumper_and_both_flippers() {
+    let (sim, events) = run("pinball", &ModelSpec::SWEPT, 1500);
+    for name in ["bumper-0", "bumper-1", "bumper-2", "left-flipper", "right-flipper"] {
+        assert!(events.iter().any(|event| sim.world().object_name(event.object) == name), "{name}");
     }
 }

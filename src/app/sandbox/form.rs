@@ -111,17 +111,30 @@ impl Form<'_> {
     }
 
     pub fn choice<T: Choice>(&mut self, label: &str, tip: &str, value: &mut T) {
-        let chosen = value.label();
+        let options = T::CHOICES.iter().map(|&(_, choice)| (choice.label(), choice));
+        *value = self.pick(label, tip, value.label(), options).unwrap_or(*value);
+    }
+
+    /// A list of named options. Returns the one picked, if it is not the `chosen` one.
+    pub fn pick<T>(
+        &mut self,
+        label: &str,
+        tip: &str,
+        chosen: &str,
+        options: impl IntoIterator<Item = (&'static str, T)>,
+    ) -> Option<T> {
+        let mut picked = None;
         self.row(label, tip, |ui| {
             let list = |ui: &mut Ui| {
-                for (word, choice) in T::CHOICES.iter().map(|&(_, choice)| (choice.label(), choice)) {
+                for (word, option) in options {
                     if ui.selectable_label(word == chosen, word).clicked() && word != chosen {
-                        *value = choice;
+                        picked = Some(option);
                     }
                 }
             };
             ComboBox::from_id_salt(label).width(FIELD_WIDTH).selected_text(chosen).show_ui(ui, list).response
         });
+        picked
     }
 
     /// A line of text. It takes effect once the typing is done, since half a name may be no valid name.

@@ -1,18 +1,22 @@
 //! The card that edits the selection, and the panel that is docked beside the arena.
 
+mod expectations;
 mod item;
 mod settings;
 
-use egui::{Align2, Area, Context, Frame, Id, ScrollArea, SidePanel, Ui};
+use egui::{Align2, Area, Context, Frame, Id, RichText, ScrollArea, SidePanel, Ui};
 
 use super::Sandbox;
 use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
 use super::sheet::title;
+use crate::app::platform;
 use crate::scene::{Choice, Item};
 use crate::workbench::ItemId;
 
 const MARGIN: f32 = 12.0;
+/// The seconds of each frame that go to testing expectations.
+const CHECK_BUDGET: f64 = 0.003;
 const COMPARISON_WIDTH: f32 = 350.0;
 /// What a card's frame, title and buttons take of the height.
 const CARD_TRIM: f32 = 130.0;
@@ -40,7 +44,16 @@ impl Sandbox {
 
     fn settings_fields(&mut self, form: &mut Form<'_>) {
         let mut settings = self.bench.scene().settings();
+        // Where there are any, they come first: they are what the badge opens the panel for.
+        let expects = !settings.expectations.is_empty();
+        if expects {
+            expectations::fields(form, &mut settings.expectations, &self.checks);
+            form.heading("Scene");
+        }
         settings::fields(form, &mut settings);
+        if !expects {
+            expectations::fields(form, &mut settings.expectations, &self.checks);
+        }
         self.send(|bench| bench.set_settings(settings));
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();
@@ -51,6 +64,26 @@ impl Sandbox {
             Ok(()) => self.ammunition = shot,
             Err(refusal) => self.notices.refuse(refusal),
         }
+    }
+
+    pub(super) fn advance_checks(&mut self) {
+        let deadline = platform::now() + CHECK_BUDGET;
+        self.checks.advance(self.bench.built_scene(), self.bench.model(), &mut || platform::now() < deadline);
+    }
+
+    /// Says whether the scene's expectations are met, and opens them.
+    pub(super) fn expectations_badge(&mut self, egui: &Context) {
+        if self.bench.built_scene().expectations.is_empty() || self.panel == Some(Panel::Settings) {
+            return;
+        }
+        let (text, color) = expectations::summary(&self.checks);
+        let corner = egui.available_rect().left_bottom() + egui::vec2(MARGIN, -3.0 * MARGIN);
+        Area::new(Id::new("expectations")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(egui, |ui| {
+            let badge = egui::Button::new(RichText::new(text).color(color)).wrap_mode(egui::TextWrapMode::Extend);
+            if ui.add(badge).on_hover_text("As carom check finds under this model. Click to see each.").clicked() {
+                self.asked.push(command::panel(Panel::Settings));
+            }
+        });
     }
 
     /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.
