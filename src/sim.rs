@@ -221,7 +221,9 @@ impl Simulation {
             let due = self.world.volleys_due(&self.world.scene().emitters[index]) as u32;
             if due > 0 {
                 let emitter = self.world.scene().emitters[index].clone();
-                let first_id = self.take_ids(emitter.count.saturating_mul(due))?;
+                let count = emitter.count.saturating_mul(due);
+                self.check_memory(count)?;
+                let first_id = self.take_ids(count)?;
                 let volleys =
                     Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
                 volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
@@ -236,6 +238,25 @@ impl Simulation {
         let (id, layer) = (self.take_ids(1)?, self.world.layer_named(&shot.layer));
         self.model.0.fire(&self.world, Missile { id, position, velocity, radius, mass, spin, layer });
         Ok(())
+    }
+
+    /// Asks the system for the memory that `count` more missiles would take, since running out of it is an abort.
+    fn check_memory(&self, count: u32) -> Result<(), ModelError> {
+        const FEW: u64 = 1 << 16;
+        let alive = self.summary().alive;
+        let total = alive + u64::from(count);
+        // A model's lists grow by doubling.
+        if total <= alive.next_power_of_two().max(FEW) {
+            return Ok(());
+        }
+        let bytes = alive.max(count.into()) * self.spec.describe().bytes_per_body;
+        let mut room = Vec::<u8>::new();
+        let granted = room.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
+        std::hint::black_box(&room);
+        granted.map_err(|_| {
+            let problem = format!("there is no memory for {total} missiles, which need about {} MB more", bytes >> 20);
+            ModelError(format!("{problem}: lower an emitter's `count` or `volleys`"))
+        })
     }
 
     /// The first of `count` new ids.

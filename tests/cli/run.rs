@@ -111,3 +111,15 @@ fn a_layer_that_nothing_is_fired_on_gets_a_note() {
     assert_eq!(note("Default"), "");
     assert_eq!(note("defualt"), "note: a.toml: `reflector-0` reflects the layer `defualt`, which no missile is on\n");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn missiles_that_would_not_fit_in_memory_are_refused() {
+    for many in ["count = 10000000", "volleys = 10000000\ninterval = 0"] {
+        let folder = Folder::with("a.toml", format!("[[emitter]]\nposition = [0, 0]\nspeed = 5\n{many}"));
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", "ulimit -v 300000; exec \"$0\" run \"$1\" --ticks 2 --print summary"]);
+        let output = capped.arg(env!("CARGO_BIN_EXE_carom")).arg(folder.path("a.toml")).output().unwrap();
+        assert!(crate::folder::Ran::from(output).failed(2).contains("no memory for 10000000 missiles"));
+    }
+}
