@@ -1,6 +1,7 @@
 //! Times the models side by side, on the same work, and holds the figures against the project's goals.
 
 mod goal;
+mod runs;
 mod trial;
 mod workload;
 
@@ -8,7 +9,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub(crate) use goal::{Bound, Verdict};
+pub(crate) use goal::{Bound, GoalResult};
 pub(crate) use trial::{Failure, Trial};
 use trial::{Runner, Task};
 use workload::Workload;
@@ -42,7 +43,7 @@ pub(crate) struct Timing {
 pub(crate) struct Report {
     pub cores: usize,
     pub timings: Vec<Timing>,
-    pub goals: Vec<Verdict>,
+    pub goals: Vec<GoalResult>,
 }
 
 impl Plan {
@@ -60,6 +61,7 @@ impl Plan {
             Trial { all_threads: true, ..Task::Swept.on(Workload::field(1_000_000)) },
             Task::Swept.on(Workload::field(10_000).widened()),
             Task::Swept.on(Workload::gas(10_000)),
+            Task::Swept.on(Workload::gas(10_000).with_giant()),
             Task::Rapier.on(Workload::gas(10_000)),
             Task::Swept.on(Workload::gas(100_000).widened()),
             Task::Swept.on(Workload::gas(100_000)),
@@ -96,10 +98,11 @@ impl Plan {
             }
         };
         let timings: Vec<_> = runners.iter().map(timing).collect();
-        let mut goals = goal::verdicts(&timings);
+        let mut goals = goal::results(&timings);
         if self.most_missiles >= trial::SEEK_FROM {
-            goals.push(goal::seek_verdict(trial::slowest_seek()?));
-            goals.push(goal::group_drag_verdict(trial::group_drag_growth(ROUNDS)?));
+            goals.push(goal::seek_result(trial::slowest_seek()?));
+            goals.push(goal::group_drag_result(trial::group_drag_growth(ROUNDS)?));
+            goals.extend(runs::results()?);
         }
         Ok(Report { cores: rayon::current_num_threads(), timings, goals })
     }

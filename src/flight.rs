@@ -1,7 +1,9 @@
 //! The event-driven engine that `swept` and `trigger` share. A [`Flight`] is a missile between two contacts.
 
 mod cell_list;
+mod heap;
 mod jam;
+mod meeting;
 mod pairs;
 mod predict;
 mod queue;
@@ -11,8 +13,9 @@ mod store;
 use glam::DVec2;
 
 pub(crate) use cell_list::CellList;
-use jam::{ContactRecord, JamCounter};
-pub(crate) use pairs::PairScheduler;
+pub(crate) use heap::Heap;
+use jam::{ContactRecord, JamCounter, Pressure};
+pub(crate) use pairs::{MAX_IN_ONE_PLACE, PairScheduler};
 pub(crate) use predict::NextEvent;
 use predict::{EDGE_NORMALS, EventTarget};
 use respond::{Impact, mirrored};
@@ -40,7 +43,12 @@ pub(crate) struct Flight {
     /// The zones that hold it, in scene order.
     pub zones: Indices,
     jam_counter: JamCounter,
+    /// Rises with each collision across hardly any gap, and falls with each other contact. Or it is [`HELD`].
+    crowding: u8,
 }
+
+/// The flight is held up, in a [`Heap`] or a wedge: it keeps to a line.
+const HELD: u8 = u8::MAX;
 
 const _: () = assert!(size_of::<Flight>() <= 128, "a flight is two cache lines");
 
@@ -55,12 +63,44 @@ pub(crate) enum Scope {
 impl Flight {
     /// A flight that has yet to [`predict`](Self::predict).
     pub fn new(start: Missile, departure: f64) -> Self {
-        Self { start, departure, next: NextEvent::NOTHING, zones: Indices::new(), jam_counter: JamCounter::default() }
+        Self {
+            start,
+            departure,
+            next: NextEvent::NOTHING,
+            zones: Indices::new(),
+            jam_counter: JamCounter::default(),
+            crowding: 0,
+        }
     }
 
     #[inline]
     pub fn path(&self, world: &World) -> Path {
-        Path { origin: self.start.position, velocity: self.start.velocity, acceleration: world.scene().gravity }
+        let acceleration = if self.is_held() { DVec2::ZERO } else { world.scene().gravity };
+        Path { origin: self.start.position, velocity: self.start.velocity, acceleration }
+    }
+
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.crowding == HELD
+    }
+
+    /// Sets out as `start`, held up.
+    pub fn hold(&mut self, start: Missile, time: f64, world: &World) {
+        self.crowding = HELD;
+        self.depart(start, time, world, Scope::Everything);
+    }
+
+    /// Sets out as `start`, in free flight.
+    pub fn release(&mut self, start: Missile, time: f64, world: &World) {
+        self.crowding = 0;
+        self.depart(start, time, world, Scope::Everything);
+    }
+
+    /// Returns how long its run of close collisions is. One counts double, so that a wall between two does not end it.
+    #[inline]
+    fn count_collision(&mut self, is_close: bool) -> u8 {
+        self.crowding = if is_close { self.crowding.saturating_add(2).min(HELD - 1) } else { 0 };
+        self.crowding / 2
     }
 
     /// The flight as far as its next event.
@@ -77,8 +117,9 @@ impl Flight {
         self.after(world, time - self.departure)
     }
 
-    /// The missile at `time`, had `gravity` held since its departure.
-    pub fn at_under(&self, gravity: DVec2, time: f64) -> Missile {
+    /// The missile at `time`, if it has fallen under `gravity` since its departure.
+    #[inline]
+    pub fn falling_at(&self, gravity: DVec2, time: f64) -> Missile {
         let path = Path { origin: self.start.position, velocity: self.start.velocity, acceleration: gravity };
         let Path { origin, velocity, .. } = path.after(time - self.departure);
         Missile { position: origin, velocity, ..self.start }
@@ -94,6 +135,7 @@ impl Flight {
             _ => false,
         };
         is_involved
+            || self.is_held()
             || self.next.after == f64::INFINITY
             || now.first_near(&self.cast(world), self.departure).is_some_and(|after| after <= self.next.after)
     }
@@ -148,7 +190,7 @@ impl Flight {
             _ => return self.take_other(until, world, scope, events),
         };
         let (mut missile, time) = (self.after(world, self.next.after), self.due());
-        if self.jams(self.next.after, false, world) {
+        if self.jams(self.next.after, self.start.velocity, Pressure::None, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
         missile.velocity = mirrored(missile.velocity, missile.position - world.space().pivots[index as usize]);
@@ -181,9 +223,14 @@ impl Flight {
             EventTarget::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
             EventTarget::Nothing | EventTarget::Gone => return,
         };
+        self.crowding = if self.is_held() { 0 } else { self.crowding.saturating_sub(1) };
         let rebound = impact.rebound(&missile, after);
-        if self.jams(after, !rebound.is_soft && impact.is_push(&missile), world) {
+        if self.jams(after, self.start.velocity, impact.pressure(&missile, rebound.is_soft), world) {
             return self.end_with(EventKind::Jammed, &missile, object, reported, events);
+        }
+        if self.jam_counter.is_pinched() && scope == Scope::Everything && world.holds_up(&missile, time) {
+            self.jam_counter = JamCounter::default();
+            return self.hold(Missile { velocity: DVec2::ZERO, spin: 0.0, ..missile }, time, world);
         }
         (missile.velocity, missile.spin) = (rebound.velocity, rebound.spin);
         if !rebound.is_soft {
@@ -199,18 +246,12 @@ impl Flight {
         self.end();
     }
 
-    /// Counts a contact that it makes after `flown` seconds, and says whether it is one too many.
+    /// Counts a contact that it makes after `flown` seconds at `velocity`, and says whether it is one too many.
     #[inline]
-    pub fn jams(&mut self, flown: f64, is_pushed: bool, world: &World) -> bool {
-        let distance_squared = self.start.velocity.length_squared() * (flown * flown);
+    fn jams(&mut self, flown: f64, velocity: DVec2, pressure: Pressure, world: &World) -> bool {
+        let distance_squared = velocity.length_squared() * (flown * flown);
         let rounding = world.space().rounding;
-        self.jam_counter.jams(&ContactRecord {
-            flown,
-            distance_squared,
-            radius: self.start.radius,
-            rounding,
-            is_pushed,
-        })
+        self.jam_counter.jams(&ContactRecord { flown, distance_squared, radius: self.start.radius, rounding, pressure })
     }
 
     #[inline]
@@ -234,7 +275,14 @@ impl Flight {
         if scope == Scope::Edges {
             return if arena.edges == Edges::Open { NextEvent::NOTHING } else { edge };
         }
-        let next = edge.or_reflector(cast, self.departure, self.start.layer, world);
+        let next = match edge.target {
+            // A heap deals with reflectors itself. A missile alone in a wedge waits for one that moves.
+            _ if !(self.is_held() && world.scene().missiles_collide) => {
+                edge.or_reflector(cast, self.departure, self.start.layer, world)
+            }
+            EventTarget::Exit => edge,
+            _ => NextEvent::NOTHING,
+        };
         if space.sensors.is_empty() {
             return next;
         }

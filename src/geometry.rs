@@ -1,7 +1,5 @@
 //! Plane geometry that knows nothing of scenes. Every function gives the same bits on every platform.
 
-#![allow(dead_code)]
-
 mod aabb;
 mod angle;
 mod grid_spec;

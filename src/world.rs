@@ -11,6 +11,7 @@ mod grid;
 mod layer;
 mod missile;
 mod space;
+mod touch;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -128,8 +129,12 @@ impl World {
     ///
     /// # Panics
     /// If the scene has no such reflector.
+    #[inline]
     pub fn surface_velocity(&self, reflector: u32, point: DVec2, time: f64) -> DVec2 {
         let motion = &self.collider(reflector).motion;
+        if motion.is_still() {
+            return DVec2::ZERO;
+        }
         motion.velocity_of(point - motion.pose(time).origin, motion.leg_at(time).reversals)
     }
 
@@ -173,6 +178,14 @@ impl World {
         }
     }
 
+    /// Whether any contact can take energy from a missile.
+    pub(crate) fn loses_energy(&self) -> bool {
+        let Scene { edge_restitution, edge_friction, missile_restitution, missile_friction, .. } = *self.scene;
+        edge_restitution.min(missile_restitution) < 1.0
+            || edge_friction.max(missile_friction) > 0.0
+            || self.space.has_lossy()
+    }
+
     /// Whether a reflector reflects a layer, and is not broken.
     #[inline]
     pub(crate) fn reflects(&self, reflector: u32, layer: Layer) -> bool {
@@ -189,7 +202,7 @@ impl World {
         &self.space.colliders[reflector as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps(&self, missile: &Missile, time: f64) -> Indices {
         let mut found = Indices::new();
         self.space.collider_grid.around(
@@ -197,8 +210,12 @@ impl World {
             missile.radius,
             #[inline(always)]
             |proxy| {
-                let collider = self.collider(proxy.index);
-                if self.reflects(proxy.index, missile.layer) && collider.overlaps(missile, time) {
+                let overlaps = if proxy.is_plain_disc {
+                    (missile.position - proxy.center).length() - proxy.radius < missile.radius
+                } else {
+                    self.reflects(proxy.index, missile.layer) && self.collider(proxy.index).overlaps(missile, time)
+                };
+                if overlaps {
                     found.push(proxy.index);
                 }
             },

@@ -8,7 +8,7 @@ use super::{Task, Timing, Trial, Workload};
 
 /// A goal, and how the run did.
 #[derive(Serialize)]
-pub(crate) struct Verdict {
+pub(crate) struct GoalResult {
     pub goal: &'static str,
     pub measured: f64,
     #[serde(flatten)]
@@ -24,8 +24,8 @@ pub(crate) enum Bound {
     AtMost(f64),
 }
 
-impl Verdict {
-    fn new(goal: &'static str, measured: f64, bound: Option<Bound>) -> Self {
+impl GoalResult {
+    pub(super) fn new(goal: &'static str, measured: f64, bound: Option<Bound>) -> Self {
         let met = bound.map(|bound| match bound {
             Bound::AtLeast(least) => measured >= least,
             Bound::AtMost(most) => measured <= most,
@@ -35,7 +35,7 @@ impl Verdict {
 }
 
 /// Every goal whose trials were run.
-pub(super) fn verdicts(timings: &[Timing]) -> Vec<Verdict> {
+pub(super) fn results(timings: &[Timing]) -> Vec<GoalResult> {
     use Bound::{AtLeast, AtMost};
     use Task::{Bare, Drag, Frame, Rapier, Swept, Trigger};
     let find = |trial: Trial| timings.iter().find(|timing| timing.trial == trial);
@@ -48,7 +48,7 @@ pub(super) fn verdicts(timings: &[Timing]) -> Vec<Verdict> {
     let goals = [
         ("10,000 missiles: rapier / swept", ratio(Rapier.on(field), Swept.on(field)), Some(AtLeast(500.0))),
         ("10,000 missiles: swept / bare", ratio(Swept.on(field), Bare.on(field)), Some(AtMost(10.0))),
-        ("10,000 missiles: rapier / trigger", ratio(Rapier.on(field), Trigger.on(field)), Some(AtLeast(200.0))),
+        ("10,000 missiles: rapier / trigger", ratio(Rapier.on(field), Trigger.on(field)), Some(AtLeast(300.0))),
         ("1,000,000 missiles: swept / bare", ratio(Swept.on(million), Bare.on(million)), Some(AtMost(30.0))),
         (
             "1,000,000 missiles: bytes each",
@@ -57,19 +57,20 @@ pub(super) fn verdicts(timings: &[Timing]) -> Vec<Verdict> {
         ),
         ("10 x the missiles: time, worst step", tenfold.into_iter().flatten().reduce(f64::max), Some(AtMost(12.0))),
         ("10 x the reflectors: time", ratio(Swept.on(field.widened()), Swept.on(field)), Some(AtMost(1.5))),
-        ("gas of 10,000: rapier / swept", ratio(Rapier.on(gas), Swept.on(gas)), Some(AtLeast(10.0))),
+        ("gas of 10,000: rapier / swept", ratio(Rapier.on(gas), Swept.on(gas)), Some(AtLeast(35.0))),
+        ("the gas with one large ball / without", ratio(Swept.on(gas.with_giant()), Swept.on(gas)), Some(AtMost(2.0))),
         ("10 x the gas, as dense: time", ratio(Swept.on(more_gas.widened()), Swept.on(gas)), Some(AtMost(15.0))),
         ("10 x the gas, 10 x as dense: time", ratio(Swept.on(more_gas), Swept.on(gas)), None),
         ("100,000 missiles: drag / plain tick", ratio(Drag.on(swarm), Swept.on(swarm)), Some(AtMost(5.0))),
         ("100,000 missiles: frame / bare", ratio(Frame.on(swarm), Bare.on(swarm)), Some(AtMost(100.0))),
     ];
-    goals.into_iter().filter_map(|(goal, measured, bound)| Some(Verdict::new(goal, measured?, bound))).collect()
+    goals.into_iter().filter_map(|(goal, measured, bound)| Some(GoalResult::new(goal, measured?, bound))).collect()
 }
 
-pub(super) fn seek_verdict(slowest: Duration) -> Verdict {
-    Verdict::new("slowest seek in ten minutes: ms", slowest.as_secs_f64() * 1e3, Some(Bound::AtMost(100.0)))
+pub(super) fn seek_result(slowest: Duration) -> GoalResult {
+    GoalResult::new("slowest seek in ten minutes: ms", slowest.as_secs_f64() * 1e3, Some(Bound::AtMost(100.0)))
 }
 
-pub(super) fn group_drag_verdict(growth: f64) -> Verdict {
-    Verdict::new("dragging 1,000 reflectors / 100", growth, Some(Bound::AtMost(15.0)))
+pub(super) fn group_drag_result(growth: f64) -> GoalResult {
+    GoalResult::new("dragging 1,000 reflectors / 100", growth, Some(Bound::AtMost(15.0)))
 }

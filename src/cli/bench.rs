@@ -64,20 +64,31 @@ fn write_text(out: &mut impl Write, report: &Report) -> std::io::Result<()> {
     writeln!(out, "task         missiles  circles  threads  ns a missile-tick  ms a tick   x bare")?;
     for &Timing { trial, ns_per_missile_tick: each, times_bare, .. } in &report.timings {
         let (work, threads) = (trial.workload, if trial.all_threads { report.cores } else { 1 });
-        let task = format!("{:?}{}", trial.task, if work.collide { " gas" } else { "" }).to_lowercase();
+        let task = format!(
+            "{:?}{}",
+            trial.task,
+            if work.giant {
+                " giant"
+            } else if work.collide {
+                " gas"
+            } else {
+                ""
+            }
+        )
+        .to_lowercase();
         let (missiles, circles, tick) = (work.missiles, work.rows * work.rows, each * work.missiles as f64 / 1e6);
         let times_bare = times_bare.map_or_else(String::new, |ratio| format!("{ratio:.1}"));
         writeln!(out, "{task:<11} {missiles:>9} {circles:>8} {threads:>8} {each:>18.2} {tick:>10.3} {times_bare:>8}")?;
     }
     writeln!(out, "\n{:<37} measured  goal", "")?;
-    for verdict in &report.goals {
-        let bound = match verdict.bound {
+    for result in &report.goals {
+        let bound = match result.bound {
             Some(Bound::AtLeast(least)) => format!("at least {least}"),
             Some(Bound::AtMost(most)) => format!("at most {most}"),
             None => String::new(),
         };
-        let met = verdict.met.map_or("", |met| if met { "met" } else { "MISSED" });
-        writeln!(out, "{}", format!("{:<37} {:>8.1}  {bound:<13} {met}", verdict.goal, verdict.measured).trim_end())?;
+        let met = result.met.map_or("", |met| if met { "met" } else { "MISSED" });
+        writeln!(out, "{}", format!("{:<37} {:>8.1}  {bound:<13} {met}", result.goal, result.measured).trim_end())?;
     }
     Ok(())
 }

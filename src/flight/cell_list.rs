@@ -5,31 +5,59 @@ use glam::{DVec2, UVec2};
 use crate::geometry::tolerance::CELL_LEEWAY;
 use crate::geometry::{Aabb, GridSpec};
 
-/// CellList are this much wider than the widest missile, so that two that touch are in neighbouring cells with room
+/// Cells are this much wider than the missiles in them, so that two that touch are in neighbouring cells with room
 /// for [`CELL_LEEWAY`].
 const WIDTH_OVER_DIAMETER: f64 = 1.1;
 /// Up to this many missiles share one cell.
 const FEW: usize = 8;
+/// Up to this many may be too large for the cells. Every search tries each of them.
+const MAX_GIANTS: usize = 8;
 const END: u32 = u32::MAX;
 
-/// A list of missiles, by index, for each cell of a grid.
+/// A list of missiles, by index, for each cell of a grid. A few giants are kept apart, or they would set the cells' size.
 #[derive(Clone)]
 pub(crate) struct CellList {
     pub spec: GridSpec,
+    /// The largest radius that is listed in the cells.
+    radius: f64,
     firsts: Vec<u32>,
     nexts: Vec<u32>,
+    giants: Vec<u32>,
 }
 
 impl CellList {
-    /// Empty cells for about `count` missiles, of `radius` at most, that are mostly within `bounds`.
-    pub fn new(bounds: Aabb, count: usize, radius: f64) -> Self {
+    /// Empty cells for missiles of these `radii` that are mostly within `bounds`, with up to `cells_each` for each.
+    pub fn new(bounds: Aabb, radii: impl Iterator<Item = f64>, cells_each: usize) -> Self {
+        let (mut largest, mut count) = ([0.0; MAX_GIANTS + 1], 0);
+        for radius in radii {
+            count += 1;
+            if radius > largest[0] {
+                largest[0] = radius;
+                largest.sort_by(f64::total_cmp);
+            }
+        }
+        let is_usual = |radius: &f64| count <= FEW || *radius <= 2.0 * largest[0];
+        let radius = largest.into_iter().rfind(is_usual).unwrap_or(0.0);
         let least_side = (2.0 * radius * WIDTH_OVER_DIAMETER).max(f64::EPSILON);
-        let spec = GridSpec::new(bounds, if count <= FEW { 1 } else { count }, least_side);
-        Self { spec, firsts: vec![END; spec.len()], nexts: Vec::with_capacity(count) }
+        let spec = GridSpec::new(bounds, if count <= FEW { 1 } else { count * cells_each }, least_side);
+        Self { spec, radius, firsts: vec![END; spec.len()], nexts: Vec::with_capacity(count), giants: Vec::new() }
+    }
+
+    /// Whether it has room for missiles of these `radii` too.
+    pub fn suits(&self, radii: impl Iterator<Item = f64>) -> bool {
+        self.giants.len() + radii.filter(|&radius| self.is_giant(radius)).count() <= MAX_GIANTS
     }
 
     #[inline]
-    pub fn insert(&mut self, index: u32, place: UVec2) {
+    pub fn is_giant(&self, radius: f64) -> bool {
+        radius > self.radius
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: u32, place: UVec2, radius: f64) {
+        if self.is_giant(radius) {
+            return self.giants.push(index);
+        }
         if self.nexts.len() <= index as usize {
             self.nexts.resize(index as usize + 1, END);
         }
@@ -38,7 +66,10 @@ impl CellList {
 
     /// Takes out a missile that is at `place`.
     #[inline]
-    pub fn remove(&mut self, index: u32, place: UVec2) {
+    pub fn remove(&mut self, index: u32, place: UVec2, radius: f64) {
+        if self.is_giant(radius) {
+            return self.giants.retain(|&giant| giant != index);
+        }
         let (cell, after) = (self.spec.number(place), self.nexts[index as usize]);
         match self.listed(cell).take_while(|&other| other != index).last() {
             Some(before) => self.nexts[before as usize] = after,
@@ -46,14 +77,24 @@ impl CellList {
         }
     }
 
-    /// The corners of the block of cells around `place`.
+    /// How many cells away, on each axis, a missile of this radius may touch another.
     #[inline]
-    pub fn block_around(&self, place: UVec2) -> [UVec2; 2] {
-        [place.saturating_sub(UVec2::ONE), (place + 1).min(self.spec.counts - 1)]
+    pub fn reach(&self, radius: f64) -> UVec2 {
+        if !self.is_giant(radius) {
+            return UVec2::ONE;
+        }
+        ((radius + self.radius) / self.spec.cell + 2.0 * CELL_LEEWAY).ceil().min(self.spec.counts.as_dvec2()).as_uvec2()
     }
 
-    /// Shows `visit` every missile in a block of cells.
+    /// The corners of the block of cells that a missile at `place` may touch another in.
     #[inline]
+    pub fn block_around(&self, place: UVec2, radius: f64) -> [UVec2; 2] {
+        let reach = self.reach(radius);
+        [place.saturating_sub(reach), (place + reach).min(self.spec.counts - 1)]
+    }
+
+    /// Shows `visit` every missile in a block of cells, which may be empty, and every giant.
+    #[inline(always)]
     pub fn each_in(&self, [low, high]: [UVec2; 2], mut visit: impl FnMut(u32)) {
         for y in low.y..high.y + 1 {
             for cell in self.spec.number(low.with_y(y))..self.spec.number(high.with_y(y)) + 1 {
@@ -61,6 +102,9 @@ impl CellList {
                     visit(index);
                 }
             }
+        }
+        for &giant in &self.giants {
+            visit(giant);
         }
     }
 

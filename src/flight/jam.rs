@@ -1,6 +1,9 @@
 //! Tells when a missile has no room left, so that every run ends.
 
-use crate::geometry::tolerance::{CRUSHED_ROOM, MAX_CONTACTS, MAX_CRAMPED, PUSH_LASTS, TOLERATED_CONTACT_RATE};
+use crate::geometry::tolerance::{
+    CRUSHED_ROOM, MAX_CONTACTS, MAX_CRAMPED, PUSH_LASTS, SQUEEZE_WEIGHT, SQUEEZED_ROOM, SQUEEZED_TIME,
+    TOLERATED_CONTACT_RATE,
+};
 
 /// One missile's recent contacts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,19 +22,46 @@ pub(crate) struct ContactRecord {
     pub distance_squared: f64,
     pub radius: f64,
     pub rounding: f64,
-    /// A moving reflector met it squarely.
-    pub is_pushed: bool,
+    pub pressure: Pressure,
+}
+
+/// How what a missile has met bears on it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pressure {
+    None,
+    /// A moving reflector skims it, or holds it up.
+    Skim {
+        in_bowl: bool,
+    },
+    /// A moving reflector meets it squarely.
+    Push,
 }
 
 impl JamCounter {
+    /// Whether its flights have gone nowhere for so long that it may be at rest in a wedge.
+    pub fn is_pinched(&self) -> bool {
+        self.cramped >= MAX_CRAMPED / 2 && self.push_lasts == 0
+    }
+
     /// Counts a contact, and says whether it is one too many.
     #[inline]
     pub fn jams(&mut self, contact: &ContactRecord) -> bool {
         self.contacts =
             (self.contacts + 1).saturating_sub((contact.flown * TOLERATED_CONTACT_RATE).min(1e9) as i32 as u32);
-        self.push_lasts = if contact.is_pushed { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
-        let room = if self.push_lasts > 0 { CRUSHED_ROOM * contact.radius } else { contact.rounding };
-        self.cramped = if contact.distance_squared <= room * room { self.cramped + 1 } else { 0 };
+        self.push_lasts =
+            if contact.pressure == Pressure::Push { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
+        let is_within = |distance: f64| contact.distance_squared <= distance * distance;
+        let room = SQUEEZED_ROOM[usize::from(contact.pressure == Pressure::Skim { in_bowl: true })];
+        let is_squeezed = contact.flown < SQUEEZED_TIME && is_within(room * contact.radius);
+        self.cramped = if is_squeezed && contact.pressure != Pressure::None {
+            self.cramped + SQUEEZE_WEIGHT
+        } else if is_within(if self.push_lasts > 0 { CRUSHED_ROOM * contact.radius } else { contact.rounding }) {
+            self.cramped + 1
+        } else if is_squeezed {
+            self.cramped
+        } else {
+            0
+        };
         self.contacts > MAX_CONTACTS || self.cramped > MAX_CRAMPED
     }
 }

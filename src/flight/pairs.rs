@@ -1,18 +1,16 @@
-//! Exact collisions between missiles: one queue, in time order, over a cell list, as in event-driven
-//! molecular dynamics.
+//! Exact collisions between missiles: one queue, in time order, over a cell list, as in event-driven molecular dynamics.
 
 use std::borrow::Cow;
 use std::hint::black_box;
 
 use glam::{DVec2, UVec2};
 
+use super::meeting::{meet, meeting_time, meeting_time_with_held};
 use super::predict::EventTarget;
 use super::queue::EventQueue;
-use super::respond::{collide, is_soft};
-use super::{CellList, Flight, MissileStore, Scope, deadline};
-use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Aabb, Path, ShapeCast, first_descent};
-use crate::world::{EventKind, Events, Object, World};
+use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
+use crate::geometry::{Aabb, first_descent};
+use crate::world::{Events, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
@@ -20,6 +18,10 @@ const TICKS_A_GRID: u64 = 120;
 const READ_AHEAD: usize = 16;
 /// Up to this many missiles, reading ahead costs more than it saves.
 const FITS_IN_CACHE: usize = 5000;
+/// Under gravity missiles gather in a small part of where they may go, so they get this many cells each and not one.
+const CELLS_UNDER_GRAVITY: usize = 8;
+/// Missiles that start in one cell cost the square of their count: this many take seconds.
+pub(crate) const MAX_IN_ONE_PLACE: u32 = 10_000;
 
 /// Each missile's next meeting and next change of cell, by the same index as its flight.
 #[derive(Clone)]
@@ -29,7 +31,6 @@ pub(crate) struct PairScheduler {
     queue: EventQueue,
     expires: u64,
     max_missiles: usize,
-    max_radius: f64,
 }
 
 /// What one missile has coming.
@@ -71,6 +72,15 @@ impl Crossing {
     }
 }
 
+/// What the scheduler works on during a tick.
+struct Tick<'a> {
+    store: &'a mut MissileStore<Flight>,
+    heap: &'a mut Heap,
+    /// Its own copy once something has broken.
+    world: Cow<'a, World>,
+    events: &'a mut Events,
+}
+
 impl PairScheduler {
     /// A grid over where `flights` are heading. It takes them in at its first step.
     pub fn new(flights: &[Flight], world: &World) -> Self {
@@ -80,14 +90,13 @@ impl PairScheduler {
         let reached =
             living.clone().map(|flight| flight.path(world).bounds(start - flight.departure, end - flight.departure));
         let bounds = reached.fold(Aabb::EMPTY, Aabb::union).intersection(world.scene().arena.bounds());
-        let max_radius = living.map(|flight| flight.cast(world).radius).fold(0.0, f64::max);
+        let cells_each = if world.scene().gravity == DVec2::ZERO { 1 } else { CELLS_UNDER_GRAVITY };
         Self {
-            cells: CellList::new(bounds, flights.len(), max_radius),
+            cells: CellList::new(bounds, living.map(|flight| flight.cast(world).radius), cells_each),
             states: Vec::with_capacity(flights.len()),
             queue: EventQueue::default(),
             expires,
             max_missiles: 2 * flights.len(),
-            max_radius,
         }
     }
 
@@ -95,29 +104,48 @@ impl PairScheduler {
     pub fn suits(&self, flights: &[Flight], world: &World) -> bool {
         world.tick() < self.expires
             && flights.len() <= self.max_missiles
-            && flights[self.states.len()..].iter().all(|flight| flight.start.radius <= self.max_radius)
+            && self.cells.suits(flights[self.states.len()..].iter().map(|flight| flight.start.radius))
     }
 
-    pub fn step(&mut self, store: &mut MissileStore<Flight>, world: &World, events: &mut Events) {
-        let start = world.time_at(world.tick() - 1);
-        for index in self.states.len()..store.members.len() {
-            self.take_in(index as u32, start, store, world);
+    /// Whether the flights that it has yet to take in put more than [`MAX_IN_ONE_PLACE`] in a cell as they start.
+    pub fn is_overcrowded(&self, flights: &[Flight], world: &World) -> bool {
+        let (new, start) = (&flights[self.states.len()..], world.time_at(world.tick() - 1));
+        new.len() > MAX_IN_ONE_PLACE as usize && {
+            let mut counts = vec![0; self.cells.spec.len()];
+            new.iter().filter(|flight| flight.departure == start && !flight.is_gone()).any(|flight| {
+                let count = &mut counts[self.cells.spec.number(self.cells.spec.place_of(flight.start.position))];
+                *count += 1;
+                *count > MAX_IN_ONE_PLACE
+            })
+        }
+    }
+
+    pub fn step(&mut self, store: &mut MissileStore<Flight>, heap: &mut Heap, world: &World, events: &mut Events) {
+        let (start, end) = (world.time_at(world.tick() - 1), world.time());
+        let tick = &mut Tick { store, heap, world: Cow::Borrowed(world), events };
+        for index in self.states.len()..tick.store.members.len() {
+            self.take_in(index as u32, start, tick);
         }
         let (mut queue, mut woken) = (std::mem::take(&mut self.queue), Vec::new());
-        store.each_due(world.time(), |index| woken.push(index as u32));
-        let dated = woken.into_iter().map(|index| (self.due(index, store), index));
-        queue.open(dated.filter(|&(time, _)| time <= deadline(world.time())));
+        tick.store.each_due(end, |index| woken.push(index as u32));
+        let dated = woken.into_iter().map(|index| (self.due(index, tick.store), index));
+        queue.open(dated.filter(|&(time, _)| time <= deadline(end)));
         self.queue = queue;
-        let mut world = Cow::Borrowed(world);
-        for taken in 0.. {
+        for taken in 0_usize.. {
             if taken % READ_AHEAD == 0 && self.states.len() > FITS_IN_CACHE {
-                self.read_ahead(&store.members);
+                self.read_ahead(&tick.store.members);
+            }
+            if tick.heap.due() <= deadline(end) && tick.heap.due() < self.queue.soonest() {
+                self.step_heap(tick);
+                continue;
             }
             let Some((time, index)) = self.queue.pop() else { break };
-            if self.due(index, store) == time {
-                let seen = events.list.len();
-                self.take_next(index, time, store, &world, events);
-                World::follow_breaks(&mut world, &events.list[seen..]);
+            if self.due(index, tick.store) == time {
+                let seen = tick.events.list.len();
+                self.take_next(index, time, tick);
+                if World::follow_breaks(&mut tick.world, &tick.events.list[seen..]) {
+                    tick.heap.wake(time);
+                }
             }
         }
     }
@@ -128,132 +156,198 @@ impl PairScheduler {
         let mut read: f64 =
             coming.clone().map(|index| flights[index].prefetch() + self.states[index].crossing.time).sum();
         for index in coming {
-            let state = &self.states[index];
+            let (state, radius) = (&self.states[index], flights[index].start.radius);
             let block = if state.crossing.time < state.meeting.time.min(flights[index].due()) {
-                self.newly_near(state.crossing.destination(state.place), state.crossing)
+                self.newly_near(state.crossing.destination(state.place), state.crossing, radius)
             } else {
-                Some(self.cells.block_around(state.place))
+                self.cells.block_around(state.place, radius)
             };
-            block
-                .into_iter()
-                .for_each(|block| self.cells.each_in(block, |other| read += flights[other as usize].departure));
+            self.cells.each_in(block, |other| read += flights[other as usize].departure);
         }
         black_box(read);
     }
 
-    fn take_in(&mut self, index: u32, now: f64, store: &mut MissileStore<Flight>, world: &World) {
-        let flight = &store.members[index as usize];
-        let place = self.cells.spec.place_of(flight.at(world, now).position);
+    fn take_in(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
+        let flight = &tick.store.members[index as usize];
+        let place = self.cells.spec.place_of(flight.at(&tick.world, now).position);
         self.states.push(PairState { version: 0, place, meeting: Meeting::NEVER, crossing: Crossing::NEVER });
-        self.cells.insert(index, place);
-        self.flight_changed(index, now, &store.members, world);
-        store.set_wake_time(index as usize, self.due(index, store));
+        self.cells.insert(index, place, flight.start.radius);
+        self.flight_changed(index, now, tick);
+        tick.store.set_wake_time(index as usize, self.due(index, tick.store));
     }
 
+    #[inline]
     fn due(&self, index: u32, store: &MissileStore<Flight>) -> f64 {
         let state = &self.states[index as usize];
         store.members[index as usize].due().min(state.meeting.time).min(state.crossing.time)
     }
 
-    fn take_next(
-        &mut self,
-        index: u32,
-        now: f64,
-        store: &mut MissileStore<Flight>,
-        world: &World,
-        events: &mut Events,
-    ) {
-        let (PairState { meeting, place, .. }, flights) = (self.states[index as usize], &mut store.members);
-        let flight = &mut flights[index as usize];
+    fn take_next(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
+        let PairState { meeting, place, .. } = self.states[index as usize];
+        let flight = &mut tick.store.members[index as usize];
         if flight.due() == now {
             let only_watched = matches!(flight.next.target, EventTarget::Zone(_));
-            flight.take_next(world.time(), world, Scope::Everything, events);
+            flight.take_next(tick.world.time(), &tick.world, Scope::Everything, tick.events);
             if !only_watched || flight.is_gone() {
-                self.flight_changed(index, now, flights, world);
+                if flight.is_held() && !flight.is_gone() {
+                    tick.heap.hold(&flight.start, index, now);
+                }
+                self.flight_changed(index, now, tick);
             }
         } else if meeting.time != now {
-            self.cross(index, now, flights, world);
+            self.cross(index, now, tick);
         } else if self.states[meeting.partner as usize].version != meeting.partner_version {
+            let block = self.cells.block_around(place, flight.start.radius);
             self.states[index as usize].meeting = Meeting::NEVER;
-            self.look_in(self.cells.block_around(place), index, now, flights, world);
+            self.look_in(block, index, now, tick);
         } else {
             let pair = [index.min(meeting.partner), index.max(meeting.partner)];
-            if let Ok(pair) = flights.get_disjoint_mut(pair.map(|index| index as usize)) {
-                meet(pair, now, world, events);
-            }
+            meet(pair, &mut tick.store.members, tick.heap, now, &tick.world, tick.events);
             // The partner first: this one then looks at its new version.
-            self.flight_changed(meeting.partner, now, flights, world);
-            self.flight_changed(index, now, flights, world);
-            self.schedule(meeting.partner, store, world);
+            self.flight_changed(meeting.partner, now, tick);
+            self.flight_changed(index, now, tick);
+            self.schedule(meeting.partner, tick);
         }
-        self.schedule(index, store, world);
+        self.schedule(index, tick);
     }
 
-    fn schedule(&mut self, index: u32, store: &mut MissileStore<Flight>, world: &World) {
-        let due = self.due(index, store);
-        store.set_wake_time(index as usize, due);
-        if due <= deadline(world.time()) {
+    /// Steps the heap. Its missiles look for no meeting, since the few free ones near it look for them instead.
+    #[inline(never)]
+    fn step_heap(&mut self, tick: &mut Tick<'_>) {
+        let (now, mut low, mut high) = (tick.heap.due(), UVec2::MAX, UVec2::ZERO);
+        for index in tick.heap.step(&mut tick.store.members, &tick.world, tick.events) {
+            if self.start_flight(index, now, tick) {
+                let radius = tick.store.members[index as usize].start.radius;
+                let [near_low, near_high] = self.cells.block_around(self.states[index as usize].place, radius);
+                (low, high) = (low.min(near_low), high.max(near_high));
+            }
+            self.schedule(index, tick);
+        }
+        for index in 0..self.states.len() as u32 {
+            let (PairState { place, meeting, .. }, flight) =
+                (self.states[index as usize], &tick.store.members[index as usize]);
+            let is_near = place.cmpge(low).all() && place.cmple(high).all() || self.cells.is_giant(flight.start.radius);
+            if is_near && !flight.is_held() && !flight.is_gone() {
+                self.look_in(self.cells.block_around(place, flight.start.radius), index, now, tick);
+                if self.states[index as usize].meeting.time != meeting.time {
+                    self.schedule(index, tick);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn schedule(&mut self, index: u32, tick: &mut Tick<'_>) {
+        let due = self.due(index, tick.store);
+        tick.store.set_wake_time(index as usize, due);
+        if due <= deadline(tick.world.time()) {
             self.queue.add(due, index);
         }
     }
 
-    fn flight_changed(&mut self, index: u32, now: f64, flights: &[Flight], world: &World) {
-        let (state, flight) = (&mut self.states[index as usize], &flights[index as usize]);
+    fn flight_changed(&mut self, index: u32, now: f64, tick: &Tick<'_>) {
+        if self.start_flight(index, now, tick) {
+            let radius = tick.store.members[index as usize].start.radius;
+            self.look_in(self.cells.block_around(self.states[index as usize].place, radius), index, now, tick);
+        }
+    }
+
+    /// Forgets what was predicted of a flight that has changed, and says whether it is alive.
+    #[inline]
+    fn start_flight(&mut self, index: u32, now: f64, tick: &Tick<'_>) -> bool {
+        let (state, flight) = (&mut self.states[index as usize], &tick.store.members[index as usize]);
         (state.version, state.meeting, state.crossing) =
             (state.version.wrapping_add(1), Meeting::NEVER, Crossing::NEVER);
-        let place = state.place;
         if flight.is_gone() {
-            return self.cells.remove(index, place);
+            self.cells.remove(index, state.place, flight.start.radius);
+        } else {
+            state.crossing = next_crossing(flight, self.cells.cell_extent(state.place), now, &tick.world);
         }
-        state.crossing = next_crossing(flight, self.cells.cell_extent(place), now, world);
-        self.look_in(self.cells.block_around(place), index, now, flights, world);
+        !flight.is_gone()
     }
 
-    fn cross(&mut self, index: u32, now: f64, flights: &[Flight], world: &World) {
-        let state = &mut self.states[index as usize];
-        let (crossing, place) = (state.crossing, state.crossing.destination(state.place));
-        self.cells.remove(index, state.place);
-        self.cells.insert(index, place);
-        (state.place, state.crossing) =
-            (place, next_crossing(&flights[index as usize], self.cells.cell_extent(place), now, world));
-        if let Some(row) = self.newly_near(place, crossing) {
-            self.look_in(row, index, now, flights, world);
-        }
+    fn cross(&mut self, index: u32, now: f64, tick: &Tick<'_>) {
+        let (state, flight) = (&mut self.states[index as usize], &tick.store.members[index as usize]);
+        let (crossing, place, radius) = (state.crossing, state.crossing.destination(state.place), flight.start.radius);
+        self.cells.remove(index, state.place, radius);
+        self.cells.insert(index, place, radius);
+        (state.place, state.crossing) = (place, next_crossing(flight, self.cells.cell_extent(place), now, &tick.world));
+        self.look_in(self.newly_near(place, crossing, radius), index, now, tick);
     }
 
-    /// The far row of the block around `place`, which a crossing into it brings into view.
+    /// The far row of the block around `place`, which a crossing into it brings into view. Past the grid it is empty.
     #[inline]
-    fn newly_near(&self, place: UVec2, crossing: Crossing) -> Option<[UVec2; 2]> {
-        let ([mut low, mut high], axis) = (self.cells.block_around(place), usize::from(crossing.axis));
+    fn newly_near(&self, place: UVec2, crossing: Crossing, radius: f64) -> [UVec2; 2] {
+        let ([mut low, mut high], axis) = (self.cells.block_around(place, radius), usize::from(crossing.axis));
         let row = if crossing.forward { high[axis] } else { low[axis] };
         (low[axis], high[axis]) = (row, row);
-        (row != place[axis]).then_some([low, high])
+        if row.abs_diff(place[axis]) == self.cells.reach(radius)[axis] {
+            [low, high]
+        } else {
+            [UVec2::ONE, UVec2::ZERO]
+        }
     }
 
     /// Notes any meeting with a missile in `block` that is sooner than the one predicted.
     #[inline]
-    fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, flights: &[Flight], world: &World) {
-        let (flight, mut soonest) = (&flights[index as usize], self.states[index as usize].meeting);
-        self.cells.each_in(block, |partner| {
-            if let Some(time) = meeting_time(flight, &flights[partner as usize], world)
-                && (time.max(now), partner) < (soonest.time, soonest.partner)
-            {
-                soonest =
-                    Meeting { time: time.max(now), partner, partner_version: self.states[partner as usize].version };
-            }
+    fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) {
+        let (world, until) = (&*tick.world, tick.heap.due());
+        if tick.heap.is_empty() {
+            return self.look_with(block, index, now, tick, |one, other| meeting_time(one, other, world));
+        }
+        self.look_with(block, index, now, tick, |one, other| match (one.is_held(), other.is_held()) {
+            (false, false) => meeting_time(one, other, world),
+            (false, true) => meeting_time_with_held(one, other, now..until, world),
+            (true, false) => meeting_time_with_held(other, one, now..until, world),
+            (true, true) => None,
         });
+    }
+
+    #[inline(always)]
+    fn look_with(
+        &mut self,
+        block: [UVec2; 2],
+        index: u32,
+        now: f64,
+        tick: &Tick<'_>,
+        time_of: impl Fn(&Flight, &Flight) -> Option<f64>,
+    ) {
+        let (flights, mut soonest) = (&tick.store.members[..], self.states[index as usize].meeting);
+        let flight = &flights[index as usize];
+        self.cells.each_in(
+            block,
+            #[inline(always)]
+            |partner| {
+                if let Some(time) = time_of(flight, &flights[partner as usize])
+                    && (time.max(now), partner) < (soonest.time, soonest.partner)
+                {
+                    soonest = Meeting {
+                        time: time.max(now),
+                        partner,
+                        partner_version: self.states[partner as usize].version,
+                    };
+                }
+            },
+        );
         self.states[index as usize].meeting = soonest;
     }
 }
 
 #[inline]
-fn next_crossing(flight: &Flight, cell_extent: Aabb, now: f64, world: &World) -> Crossing {
+fn next_crossing(flight: &Flight, extent: Aabb, now: f64, world: &World) -> Crossing {
     let path = flight.path(world).after(now - flight.departure);
+    if path.is_straight() {
+        let forward = path.velocity.cmpgt(DVec2::ZERO);
+        let gaps = DVec2::select(forward, extent.max - path.origin, path.origin - extent.min).max(DVec2::ZERO);
+        // Along an axis on which it does not move, a gap of 0 gives NaN, and `min` makes that never.
+        let times = (gaps / path.velocity.abs()).map(|time| time.min(f64::INFINITY));
+        let axis = usize::from(times.y < times.x);
+        return Crossing { time: now + times[axis], axis: axis as u8, forward: forward.test(axis) };
+    }
     let mut soonest = Crossing::NEVER;
     for axis in 0..2 {
         let (at, rate, pull) = (path.origin[axis], path.velocity[axis], path.acceleration[axis]);
-        for (forward, gap, sign) in [(false, at - cell_extent.min[axis], 1.0), (true, cell_extent.max[axis] - at, -1.0)]
-        {
+        for (forward, gap, sign) in [(false, at - extent.min[axis], 1.0), (true, extent.max[axis] - at, -1.0)] {
             if let Some(after) = first_descent(gap, sign * rate, sign * pull, f64::INFINITY)
                 && gap.is_finite()
                 && now + after < soonest.time
@@ -263,35 +357,4 @@ fn next_crossing(flight: &Flight, cell_extent: Aabb, now: f64, world: &World) ->
         }
     }
     soonest
-}
-
-/// When two flights touch. They fall alike, so each sees the other fly straight. A flight never meets itself.
-#[inline(always)]
-fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Option<f64> {
-    let start = one.departure.max(other.departure);
-    let (one, other) = (one.at(world, start), other.at(world, start));
-    let path = Path { origin: one.position, velocity: one.velocity, acceleration: DVec2::ZERO };
-    // The clock's own rounding moves them too.
-    let rounding = world.space().rounding + ROUNDING * start * (one.velocity - other.velocity).abs().element_sum();
-    let cast = ShapeCast::new(path, one.radius + other.radius, rounding).relative_to(other.position, other.velocity);
-    cast.line_meets_disc(DVec2::ZERO, 0.0).map(|after| start + after)
-}
-
-fn meet(flights: [&mut Flight; 2], time: f64, world: &World, events: &mut Events) {
-    let [mut one, mut other] = [flights[0].at(world, time), flights[1].at(world, time)];
-    let flown = time - flights[0].departure.max(flights[1].departure);
-    let approach = collide(&mut one, &mut other, world.scene());
-    let gravity = world.scene().gravity;
-    let is_resting = gravity != DVec2::ZERO && is_soft(approach, flown, gravity, 0.0);
-    let reported = time.min(world.time());
-    for (flight, (missile, partner)) in flights.into_iter().zip([(one, other.id), (other, one.id)]) {
-        if !is_resting {
-            events.report(reported, EventKind::Collide, &missile, Object::Missile(partner));
-        }
-        if flight.jams(time - flight.departure, false, world) {
-            flight.end_with(EventKind::Jammed, &missile, Object::Missile(partner), reported, events);
-        } else {
-            flight.depart(missile, time, world, Scope::Everything);
-        }
-    }
 }

@@ -25,6 +25,12 @@ impl EventQueue {
         self.added.push(Reverse((time.to_bits(), index)));
     }
 
+    /// The time of the next event, if there is one.
+    pub fn soonest(&self) -> f64 {
+        let added = self.added.peek().map(|Reverse(added)| added);
+        self.known.last().into_iter().chain(added).min().map_or(f64::INFINITY, |&(time, _)| f64::from_bits(time))
+    }
+
     pub fn pop(&mut self) -> Option<(f64, u32)> {
         let soonest = match (self.known.last(), self.added.peek()) {
             (Some(known), Some(Reverse(added))) if known <= added => self.known.pop(),

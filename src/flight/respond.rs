@@ -4,6 +4,7 @@
 
 use glam::DVec2;
 
+use super::jam::Pressure;
 use crate::geometry::Reversals;
 use crate::geometry::tolerance::{
     CREEP, HOP_TIME, MIN_BOWL_ANGLE, MIN_EXIT, SETTLED_EXIT, SOFT_LANDING, SOFT_RADII_A_SECOND, SQUARE_ON,
@@ -72,10 +73,15 @@ impl Impact {
         }
     }
 
-    /// Whether a moving surface meets `missile` squarely.
-    pub fn is_push(&self, missile: &Missile) -> bool {
+    pub fn pressure(&self, missile: &Missile, is_soft: bool) -> Pressure {
         let closing = self.surface_velocity - missile.velocity;
-        self.surface_velocity != DVec2::ZERO && closing.dot(self.normal) > SQUARE_ON * closing.length()
+        if self.surface_velocity == DVec2::ZERO {
+            Pressure::None
+        } else if !is_soft && closing.dot(self.normal) > SQUARE_ON * closing.length() {
+            Pressure::Push
+        } else {
+            Pressure::Skim { in_bowl: self.is_bowl }
+        }
     }
 
     /// How `missile` leaves, after a flight of `flown` seconds.

@@ -24,6 +24,12 @@ const GATHER_FLAGS: u64 = 0x0102_0408_1020_4080;
 pub(crate) trait Member: Send {
     fn flight(&self) -> &Flight;
     fn flight_mut(&mut self) -> &mut Flight;
+
+    /// Reads each of its cache lines.
+    #[inline]
+    fn prefetch(&self) -> f64 {
+        self.flight().prefetch()
+    }
 }
 
 impl Member for Flight {
@@ -132,10 +138,9 @@ impl<T: Member> MissileStore<T> {
         }
     }
 
-    pub fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
-        for flight in self.members.iter().map(T::flight).filter(|flight| !flight.is_gone()) {
-            visit(&flight.at(world, world.time()));
-        }
+    /// The flights of the living, by id.
+    pub fn flights(&self) -> impl Iterator<Item = &Flight> {
+        self.members.iter().map(T::flight).filter(|flight| !flight.is_gone())
     }
 
     pub fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
@@ -172,10 +177,21 @@ impl MissileStore<Flight> {
         let mut world = Cow::Borrowed(world);
         while let Some((due, index)) = queue.pop() {
             let (flight, seen) = (&mut self.members[index as usize], events.list.len());
+            if due != flight.due() {
+                continue;
+            }
             if due <= deadline(now) {
                 flight.take_next(now, &world, Scope::Everything, events);
-                World::follow_breaks(&mut world, &events.list[seen..]);
                 queue.add(flight.due(), index);
+                if World::follow_breaks(&mut world, &events.list[seen..]) && world.scene().gravity != DVec2::ZERO {
+                    // What broke may have held one up.
+                    for (flight, index) in
+                        self.members.iter_mut().zip(0..).filter(|(it, _)| it.is_held() && !it.is_gone())
+                    {
+                        flight.release(flight.start, due, &world);
+                        queue.add(flight.due(), index);
+                    }
+                }
             } else {
                 self.wake_times[index as usize] = due as f32;
             }
@@ -197,7 +213,7 @@ fn wake_share<T: Member, E>(
         woken.clear();
         each_woken(wake_times, now, |index| woken.push(index));
         // Reading them all first lets the cache misses overlap.
-        std::hint::black_box(woken.iter().map(|&index| members[index].flight().prefetch()).sum::<f64>());
+        std::hint::black_box(woken.iter().map(|&index| members[index].prefetch()).sum::<f64>());
         for &index in &woken {
             wake_times[index] = wake(&mut members[index], events)? as f32;
         }

@@ -135,6 +135,16 @@ impl Outline {
         }
     }
 
+    /// Shows `visit` the indices of those of its `count` surfaces that may be within `distance` of `point`.
+    #[inline]
+    pub fn surfaces_near(&self, point: DVec2, distance: f64, count: usize, visit: &mut impl FnMut(Range<u32>)) {
+        if let Self::Polyline(line) = self {
+            line.surfaces_near(point, distance, visit)
+        } else {
+            visit(0..count as u32)
+        }
+    }
+
     /// The first of its `surfaces` that `cast` meets, and when. At the same instant, the first in the list wins.
     /// `surfaces` are its own, moved by `center`.
     #[inline]

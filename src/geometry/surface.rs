@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::Pose;
 use super::tolerance::{ROUNDING, SEAM_OVERLAP};
 
 /// A piece of a solid's skin. It stops only what comes from its front.
@@ -58,6 +59,10 @@ impl Sector {
 }
 
 impl Surface {
+    /// The origin, met from any side.
+    pub const POINT: Self =
+        Self::Round { center: DVec2::ZERO, radius: 0.0, side: Side::Outside, sector: Sector::WHOLE };
+
     /// The face from `from` to `to` whose front is on the right, moved `lift` that way.
     pub(super) fn face(from: DVec2, to: DVec2, lift: f64) -> Self {
         let normal = -(to - from).normalize_or(DVec2::X).perp();
@@ -72,6 +77,19 @@ impl Surface {
     /// The half disc that ends a wall or an arc.
     pub(super) fn cap(center: DVec2, outward: DVec2, radius: f64) -> Self {
         Self::corner(center, radius, Sector::new(outward, DVec2::Y))
+    }
+
+    /// The same in the world's frame.
+    pub fn posed(self, pose: Pose) -> Self {
+        match self {
+            Self::Face { middle, normal, half_length } => {
+                Self::Face { middle: pose.to_world(middle), normal: pose.axis.rotate(normal), half_length }
+            }
+            Self::Round { center, radius, side, sector } => {
+                let sector = Sector { middle: pose.axis.rotate(sector.middle), ..sector };
+                Self::Round { center: pose.to_world(center), radius, side, sector }
+            }
+        }
     }
 
     pub fn moved(mut self, offset: DVec2) -> Self {
@@ -106,7 +124,8 @@ impl Surface {
     }
 
     /// How far `point` is in front of its whole line or circle.
-    pub(super) fn height_of(&self, point: DVec2) -> f64 {
+    #[inline]
+    pub fn height_of(&self, point: DVec2) -> f64 {
         match *self {
             Self::Face { middle, normal, .. } => normal.dot(point - middle),
             Self::Round { center, radius, side, .. } => (point.distance(center) - radius) * side.sign(),
@@ -115,7 +134,7 @@ impl Surface {
 
     /// Whether `point` is over it and not past its ends.
     #[inline]
-    pub(super) fn spans(&self, point: DVec2, rounding: f64) -> bool {
+    pub fn spans(&self, point: DVec2, rounding: f64) -> bool {
         match *self {
             Self::Face { middle, normal, half_length } => {
                 normal.perp_dot(point - middle).abs() <= half_length + rounding

@@ -95,3 +95,54 @@ pub(crate) const CRUSHED_ROOM: f64 = 0.01;
 
 /// How many contacts are soon after: in a corner, a missile meets other things between two pushes.
 pub(crate) const PUSH_LASTS: u8 = 16;
+
+/// A flight off a moving reflector that is under this many seconds and this share of the radius counts as this many
+/// cramped ones, square or not: scissors crush by skims. The second share is for a bowl, where any more would
+/// count a missile that only runs round it.
+pub(crate) const SQUEEZED_TIME: f64 = 1e-6;
+pub(crate) const SQUEEZED_ROOM: [f64; 2] = [1e-3, 1e-4];
+pub(crate) const SQUEEZE_WEIGHT: u16 = 8;
+
+/// Heaps. Lengths are in radii, and times in *falls*: the square root of radius over gravity, 0.1 s for the usual missile.
+pub(crate) mod heap {
+    /// A missile is held after a run of collisions that each closed a gap under this. The first of each pair is for
+    /// scenes with gravity and losses, and the second for the rest, where a dense gas must stay exact. Any stricter, and
+    /// a pile rattles through more events than its steps would cost.
+    pub(crate) const CROWDED_GAP: [f64; 2] = [0.3, 0.01];
+    pub(crate) const CROWDED_RUN: [u8; 2] = [6, 32];
+
+    /// A free missile this deep in a held one was fired so, and passes out. Any less, and one could sink through.
+    pub(crate) const PASSING_DEPTH: f64 = 0.5;
+
+    /// The longest step is one over this many seconds. It divides a tick at 30, 60 and 120 Hz.
+    pub(crate) const STEPS_A_SECOND: u64 = 240;
+    /// The step is halved until a fall takes this many, or small missiles would sink between two.
+    pub(crate) const STEPS_A_FALL: f64 = 20.0;
+    /// It is halved again, up to this many times, until the fastest goes no farther than `MAX_TRAVEL`. One that is
+    /// faster still is slowed.
+    pub(crate) const MAX_HALVINGS: u32 = 4;
+    /// At 1, a centre could cross a bare wall within a step.
+    pub(crate) const MAX_TRAVEL: f64 = 0.5;
+    /// Contacts are sought at least this far, so that a still missile can be pushed aside.
+    pub(crate) const MIN_TRAVEL: f64 = 0.05;
+
+    /// The solver stops once no velocity changes by this share of what gravity adds in a step.
+    pub(crate) const VELOCITY_ERROR: f64 = 0.01;
+    /// Or after `WORK` updates of a contact, but within this range of iterations.
+    pub(crate) const ITERATIONS: (usize, usize) = (8, 200);
+    pub(crate) const WORK: usize = 4000;
+    /// The overlap that is left alone. With none, a heap would tremble.
+    pub(crate) const SLOP: f64 = 0.01;
+    /// A missile that a moving reflector leaves this deep in something is crushed.
+    pub(crate) const CRUSH_DEPTH: f64 = 0.5;
+
+    /// The share of its speed that a missile loses in a fall, while two others press on it or it creeps.
+    pub(crate) const DAMPING: f64 = 0.2;
+    /// A missile that has pressed on no other for this many seconds flies again if it goes this many radii in a fall.
+    /// A slower one is damped to rest, where it costs less than its hops would.
+    pub(crate) const LONELY_SECONDS: f64 = 0.25;
+    pub(crate) const LONELY_SPEED: f64 = 0.5;
+    /// A heap sleeps once none of it has gone this many radii in a fall for this many seconds.
+    pub(crate) const SLEEP_SPEED: f64 = 0.02;
+    pub(crate) const SLEEP_SECONDS: f64 = 0.5;
+}

@@ -58,12 +58,11 @@ pub(super) fn overlapping_pairs(
     wanted: impl Fn(usize, usize) -> bool,
 ) -> Result<Vec<[usize; 2]>, ModelError> {
     let bounds = missiles.iter().fold(Aabb::EMPTY, |all, missile| all.including(missile.position));
-    let mut cells =
-        CellList::new(bounds, missiles.len(), missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max));
+    let mut cells = CellList::new(bounds, missiles.iter().map(|missile| missile.radius), 1);
     let mut pairs = Vec::new();
     for (index, missile) in missiles.iter().enumerate() {
         let place = cells.spec.place_of(missile.position);
-        cells.each_in(cells.block_around(place), |earlier| {
+        cells.each_in(cells.block_around(place, missile.radius), |earlier| {
             if missile.overlaps(&missiles[earlier as usize]) && wanted(earlier as usize, index) {
                 pairs.push([earlier as usize, index]);
             }
@@ -72,7 +71,7 @@ pub(super) fn overlapping_pairs(
             let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
             return Err(ModelError(format!("more than {MAX_PAIRS} pairs of colliding missiles overlap: {remedy}")));
         }
-        cells.insert(index as u32, place);
+        cells.insert(index as u32, place, missile.radius);
     }
     pairs.sort_unstable();
     Ok(pairs)

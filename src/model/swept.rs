@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::recipe::{Description, Family, Recipe};
 use super::{Model, ModelError};
-use crate::flight::{Flight, MissileStore, PairScheduler, Scope, deadline};
+use crate::flight::{Flight, Heap, MAX_IN_ONE_PLACE, MissileStore, PairScheduler, Scope, deadline};
 use crate::world::{Change, Events, Missile, World};
 
 /// The settings of `swept`, which has none.
@@ -30,6 +30,7 @@ struct Swept {
     flights: MissileStore<Flight>,
     /// Used if missiles collide. It is a cache, made again whenever it is missing.
     pairs: Option<PairScheduler>,
+    heap: Heap,
 }
 
 impl Model for Swept {
@@ -56,35 +57,55 @@ impl Model for Swept {
         let removals = events.removals;
         let known = self.pairs.take().filter(|pairs| pairs.suits(&self.flights.members, world));
         let mut pairs = known.unwrap_or_else(|| PairScheduler::new(&self.flights.members, world));
-        pairs.step(&mut self.flights, world, events);
+        if pairs.is_overcrowded(&self.flights.members, world) {
+            let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
+            return Err(ModelError(format!(
+                "more than {MAX_IN_ONE_PLACE} colliding missiles start in one place: {remedy}"
+            )));
+        }
+        pairs.step(&mut self.flights, &mut self.heap, world, events);
         let renumbered = self.flights.note_gone((events.removals - removals) as usize);
         self.pairs = (!renumbered).then_some(pairs);
         Ok(())
     }
 
     fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
-        self.flights.missiles(world, visit);
+        self.flights.flights().for_each(|flight| visit(&self.heap.shown(flight, world)));
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
-        self.flights.remove(world, id).inspect(|_| self.pairs = None)
+        let missile = self.flights.remove(world, id)?;
+        self.pairs = None;
+        self.heap.wake(world.time());
+        Some(missile)
     }
 
     fn follow(&mut self, world: &World, change: &Change) {
         let (now, circles) = (world.time(), change.circles(world));
-        self.pairs.take_if(|_| !change.only_watches);
+        if !change.only_watches {
+            self.pairs = None;
+            self.heap.wake(now);
+        }
+        let (heap, heap_lasts) = (&self.heap, world.scene().missiles_collide);
         self.flights.revise(change.boxes(world), world, |flight| {
             flight.is_affected_by(change, circles, world).then(|| {
                 change.update_zones(&mut flight.zones, world);
                 if change.only_watches {
                     flight.predict_from(now - flight.departure, world, Scope::Everything);
-                } else {
-                    let missile = world.within_arena(flight.at_under(change.old_gravity, now));
+                } else if !flight.is_held() {
+                    let missile = world.within_arena(flight.falling_at(change.old_gravity, now));
                     flight.depart(missile, now, world, Scope::Everything);
+                } else if heap_lasts && heap.holds(flight) {
+                    flight.hold(world.within_arena(flight.at(world, now)), now, world);
+                } else {
+                    flight.release(world.within_arena(heap.missile(flight, now, world)), now, world);
                 }
                 flight.due()
             })
         });
+        if !heap_lasts {
+            self.heap = Heap::default();
+        }
     }
 
     fn fork(&self) -> Box<dyn Model> {

@@ -113,7 +113,7 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     }
 
     fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
-        self.sleepers.missiles(world, visit);
+        self.sleepers.flights().for_each(|flight| visit(&flight.at(world, world.time())));
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {

@@ -23,9 +23,25 @@ pub(crate) struct Space {
     pub rounding: f64,
     /// The rounding that the arena alone gives.
     arena_rounding: f64,
-    /// How many colliders drift or spin.
-    moving: usize,
-    breakable: usize,
+    census: Census,
+}
+
+/// How many colliders there are of each sort that makes a model take another course.
+#[derive(Clone, Copy, Debug, Default)]
+struct Census {
+    moving: isize,
+    breakable: isize,
+    lossy: isize,
+}
+
+impl Census {
+    fn with(self, collider: &Collider, count: isize) -> Self {
+        Self {
+            moving: self.moving + count * isize::from(!collider.motion.is_still() || collider.rim.is_some()),
+            breakable: self.breakable + count * isize::from(collider.hits.is_some()),
+            lossy: self.lossy + count * isize::from(collider.restitution < 1.0 || collider.friction > 0.0),
+        }
+    }
 }
 
 impl Space {
@@ -43,8 +59,7 @@ impl Space {
             pivots: colliders.iter().map(|collider| collider.motion.pivot).collect(),
             collider_grid: BroadPhase::new(&colliders, clip, usual_radius(scene), rounding),
             sensor_grid: BroadPhase::new(&sensors, clip, 0.0, rounding),
-            moving: colliders.iter().filter(|collider| !collider.motion.is_still()).count(),
-            breakable: colliders.iter().filter(|collider| collider.hits.is_some()).count(),
+            census: colliders.iter().fold(Census::default(), |census, collider| census.with(collider, 1)),
             colliders,
             sensors,
             rounding,
@@ -54,13 +69,18 @@ impl Space {
 
     /// Whether any collider drifts or spins.
     pub fn has_motion(&self) -> bool {
-        self.moving > 0
+        self.census.moving > 0
     }
 
     /// Whether any collider has `hits`.
     #[inline]
     pub fn has_breakables(&self) -> bool {
-        self.breakable > 0
+        self.census.breakable > 0
+    }
+
+    /// Whether any collider is soft or rough.
+    pub fn has_lossy(&self) -> bool {
+        self.census.lossy > 0
     }
 
     pub(super) fn insert_collider(&mut self, index: usize, collider: Collider) {
@@ -91,14 +111,12 @@ impl Space {
     }
 
     fn count_in(&mut self, collider: &Collider) {
-        self.breakable += usize::from(collider.hits.is_some());
-        self.moving += usize::from(!collider.motion.is_still());
+        self.census = self.census.with(collider, 1);
         self.rounding = self.rounding.max(rounding_of(collider));
     }
 
     fn count_out(&mut self, collider: &Collider) {
-        self.breakable -= usize::from(collider.hits.is_some());
-        self.moving -= usize::from(!collider.motion.is_still());
+        self.census = self.census.with(collider, -1);
         if self.rounding > self.arena_rounding && rounding_of(collider) == self.rounding {
             self.rounding = self.colliders.iter().map(rounding_of).fold(self.arena_rounding, f64::max);
         }

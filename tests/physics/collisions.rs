@@ -13,14 +13,14 @@ fn colliding(shots: impl IntoIterator<Item = ([f64; 2], [f64; 2])>, radius: f64)
     scene
 }
 
-fn assert_apart(simulation: &Simulation) {
+fn assert_apart(simulation: &Simulation, slack: f64) {
     let mut missiles = simulation.missiles();
     missiles.sort_by(|one, other| one.position.x.total_cmp(&other.position.x));
     let widest = 2.0 * missiles.iter().map(|missile| missile.radius).fold(0.0, f64::max);
     for (index, one) in missiles.iter().enumerate() {
         for other in missiles[index + 1..].iter().take_while(|other| other.position.x < one.position.x + widest) {
             assert!(
-                one.position.distance(other.position) > one.radius + other.radius - 1e-9,
+                one.position.distance(other.position) > one.radius + other.radius - slack,
                 "{one:?} overlaps {other:?}"
             );
         }
@@ -65,7 +65,7 @@ fn a_gas_keeps_its_energy_and_momentum_and_never_overlaps() {
                 _ => collisions += 1,
             }
         }
-        assert_apart(&simulation);
+        assert_apart(&simulation, 1e-9);
     }
     assert!(simulation.missiles().len() == 1000 && collisions > 20_000);
     assert_near(energy(&simulation) / before, 1.0, 1e-9);
@@ -82,7 +82,8 @@ fn a_pile_on_a_dead_floor_neither_overlaps_nor_jams() {
     let mut simulation = start(scene, "swept");
     for _ in 0..900 {
         simulation.step_quietly().unwrap();
-        assert_apart(&simulation);
+        // A heap may overlap by 2% of a diameter, and the smallest here is 0.2.
+        assert_apart(&simulation, 0.004);
     }
     assert_eq!(simulation.summary().alive, 20);
 }
@@ -116,4 +117,21 @@ fn missiles_fired_overlapping_ignore_each_other_until_they_part() {
         assert_eq!(run(&mut simulation, 60), [], "{model}");
         assert_eq!(count(&run(&mut simulation, 150), EventKind::Collide), 2, "{model}");
     }
+}
+
+#[test]
+fn one_large_ball_among_many_small_ones_misses_none() {
+    let (mut dice, mut scene) = (Dice::new(9), Scene::default());
+    scene.missiles_collide = true;
+    let mut giant = Shot::new(DVec2::ZERO, DVec2::new(9.0, 4.0));
+    (giant.radius, giant.mass) = (3.0, 50.0);
+    scene.missiles.push(giant);
+    dice.add_missiles(&mut scene, 400, 0.1, 8.0);
+    let mut simulation = start(scene, "swept");
+    for _ in 0..240 {
+        run(&mut simulation, 1);
+        let [giant, small @ ..] = &simulation.missiles()[..] else { panic!("none is left") };
+        assert!(small.iter().all(|ball| ball.position.distance(giant.position) > 3.0 + ball.radius - 1e-9));
+    }
+    assert!(simulation.summary().collisions > 500);
 }

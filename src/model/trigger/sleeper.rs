@@ -27,6 +27,11 @@ impl Member for Sleeper {
     fn flight_mut(&mut self) -> &mut Flight {
         &mut self.flight
     }
+
+    #[inline]
+    fn prefetch(&self) -> f64 {
+        self.flight.prefetch() + self.last_awake
+    }
 }
 
 impl Sleeper {
@@ -46,16 +51,20 @@ impl Sleeper {
         world: &World,
         events: &mut Events,
     ) -> Result<f64, ModelError> {
-        self.catch_up(step.start, world);
+        // If it slept through the last step, where it then was says which of its overlaps had ended.
+        let asleep = (self.last_awake != step.start).then(|| (self.flight.at(world, step.start), step.start));
         self.flight.fly(step.end, world, Scope::Edges, events);
         if self.flight.is_gone() {
             return Ok(f64::INFINITY);
         }
         let arrived = self.flight.at(world, step.end);
         let (mut missile, mut bounced) = (arrived, false);
-        let due =
-            if step.late { std::mem::take(&mut self.pending) } else { self.new_overlaps(&missile, step.end, world) };
-        for reflector in due {
+        let due = if step.late {
+            std::mem::take(&mut self.pending)
+        } else {
+            self.new_overlaps(&missile, step.end, asleep, world)
+        };
+        for &reflector in due.as_slice() {
             let contact = Contact::new(&missile, reflector, step.end, step.dt, world);
             // An earlier response may have moved it clear, which a late one does not ask.
             if (if step.late { !world.is_broken(reflector) } else { contact.nearest.distance < missile.radius })
@@ -72,7 +81,7 @@ impl Sleeper {
         let was_moved = missile.position != arrived.position;
         if step.late {
             let tested = if was_moved { missile.less_touching_depth() } else { missile };
-            self.pending = self.new_overlaps(&tested, step.end, world);
+            self.pending = self.new_overlaps(&tested, step.end, asleep, world);
         } else if was_moved {
             self.overlapping = world.overlaps(&missile.less_touching_depth(), step.end);
         }
@@ -89,11 +98,13 @@ impl Sleeper {
 
     /// Notes what it overlaps at `time`, and returns what it did not before.
     #[inline(always)]
-    fn new_overlaps(&mut self, missile: &Missile, time: f64, world: &World) -> Indices {
-        let before = std::mem::replace(&mut self.overlapping, world.overlaps(missile, time));
-        let mut new = Indices::new();
-        for &reflector in self.overlapping.iter().filter(|reflector| !before.contains(reflector)) {
-            if world.collider(reflector).faces(missile.position, time) {
+    fn new_overlaps(&mut self, missile: &Missile, time: f64, asleep: Option<(Missile, f64)>, world: &World) -> Indices {
+        let (before, mut new) =
+            (std::mem::replace(&mut self.overlapping, world.overlaps(missile, time)), Indices::new());
+        for &reflector in &self.overlapping {
+            let collider = world.collider(reflector);
+            let lasts = before.contains(&reflector) && asleep.is_none_or(|(was, then)| collider.overlaps(&was, then));
+            if !lasts && collider.faces(missile.position, time) {
                 new.push(reflector);
             }
         }
@@ -107,7 +118,7 @@ impl Sleeper {
             return false;
         }
         let now = world.time();
-        let missile = self.flight.at_under(change.old_gravity, now);
+        let missile = self.flight.falling_at(change.old_gravity, now);
         change.renumber(Kind::Reflector, &mut self.overlapping);
         change.renumber(Kind::Reflector, &mut self.pending);
         change.update_zones(&mut self.flight.zones, world);
@@ -122,16 +133,6 @@ impl Sleeper {
             self.flight.depart(world.within_arena(missile), now, world, Scope::Edges);
         }
         true
-    }
-
-    /// Forgets the overlaps that ended while it slept, up to `time`.
-    #[inline]
-    fn catch_up(&mut self, time: f64, world: &World) {
-        if self.last_awake != time && !self.overlapping.is_empty() {
-            let missile = self.flight.at(world, time);
-            self.overlapping.retain(|reflector| world.collider(*reflector).overlaps(&missile, time));
-        }
-        self.last_awake = time;
     }
 
     /// How long from `now` it is sure to start no overlap, cross no zone's edge and stay in the arena.
