@@ -1,5 +1,5 @@
 //! Scenes with exact answers. Beside each `tests/cases/GROUP/SCENE.toml`, `SCENE.MODEL.json` holds what `run` must
-//! print. The answers were worked to 60 digits by brute force, and each run ends before chaos can reach 1e-9.
+//! print. `tests/cases/solve.py` works the answers to 60 digits, and each run ends before chaos can reach 1e-9.
 
 use std::fs;
 use std::path::Path;
@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::Folder;
+use crate::tools::has;
 
 const TOLERANCE: f64 = 1e-7;
 
@@ -28,6 +29,25 @@ fn the_late_trigger_matches_its_exact_answers() {
 #[test]
 fn levels_match_their_exact_answers() {
     check_group("levels");
+}
+
+/// Working every answer out again takes a minute, so this takes a few of different kinds.
+#[test]
+fn the_solver_writes_the_kept_answers() {
+    if !has("Python 3.11 with mpmath", "python3 -c 'import mpmath, tomllib'") {
+        return;
+    }
+    let folder = Folder::copy_of("tests/cases");
+    let read = |name: &str| serde_json::from_str::<Value>(&folder.read(name)).unwrap();
+    for (scene, model) in [("core/drift", "trigger"), ("physics/bowl", "swept"), ("levels/soft-missiles", "swept")] {
+        let answer = format!("{scene}.{model}.json");
+        let kept = read(&answer);
+        fs::remove_file(folder.path(&answer)).unwrap();
+        folder.shell(&format!("python3 solve.py {scene}.toml {model} {}", kept["ticks"])).ok();
+        let mut runs = [kept, read(&answer)];
+        runs.iter_mut().for_each(|run| run["events"].as_array_mut().unwrap().sort_by_key(|event| event["missile"].as_u64()));
+        assert_matches(&runs[0], &runs[1], &answer);
+    }
 }
 
 fn check_group(group: &str) {

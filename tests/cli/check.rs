@@ -35,6 +35,7 @@ fn events_are_counted_alike_under_a_model_and_in_its_log() {
         [true, 1.0, null, null]
     ]);
     assert_eq!(results(&folder, "--model swept --ticks 180", 1), wanted);
+    assert_eq!(results(&folder, "--trace a.csv", 1), wanted);
 }
 
 #[test]

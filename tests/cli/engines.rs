@@ -5,6 +5,34 @@ use std::fs;
 use crate::Folder;
 use crate::tools::has;
 
+fn has_pymunk() -> bool {
+    has("Python with pymunk", "python3 -c 'import pymunk'")
+}
+
+/// Runs the page's shell blocks as one script. The first installs, which is left to `.ci/run`.
+#[test]
+fn the_worked_example_goes_green_and_red_as_its_page_says() {
+    if !has_pymunk() {
+        return;
+    }
+    let page = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/guarding.md")).unwrap();
+    let blocks = |language: &str| -> Vec<&str> {
+        page.split(&format!("```{language}\n")).skip(1).map(|block| block.split("```").next().unwrap()).collect()
+    };
+    let line = |line: &str| match line.split_once("# exits ") {
+        Some((command, status)) => format!("status=0; {command} || status=$?; test $status = {status}\n"),
+        None => format!("{line}\n"),
+    };
+    let script: String = blocks("sh")[1..].iter().flat_map(|block| block.lines()).map(line).collect();
+    let folder = Folder::copy_of("examples");
+    let printed = folder.shell(&format!("set -e; ln -s . examples\n{script}")).ok();
+    // Their figures are the engine's, and may change with its version.
+    for words in ["4 ok", "the first: tunnelled at `glass`", "first differs at tick", "1 blessed"] {
+        assert!(printed.contains(words), "{printed}");
+    }
+    assert!(folder.read("my-game/diff.svg").contains("<polyline"));
+}
+
 /// The wall that both small games have, and the bounce that they must show.
 const WALL: &str = "
     reflector = [{ name = 'wall', shape = 'box', center = [3.6, 0], size = [1, 10] }]

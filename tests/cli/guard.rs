@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use carom::{Scene, Simulation};
 
-use crate::Folder;
+use crate::{Folder, HEAD_ON};
 
 /// A replay ends once it has this many events, which keeps the files small.
 const ENOUGH_EVENTS: usize = 30;
@@ -57,10 +57,19 @@ fn length(scene: &Scene, model: &str) -> u64 {
 #[test]
 fn a_replay_of_every_format_version_still_verifies() {
     let folder = Folder::new();
-    let newest = folder.carom_reading("", "record - --ticks 0 -o -").ok();
-    let newest: u32 = newest.split_whitespace().nth(2).unwrap().parse().unwrap();
-    for version in 1..=newest {
+    for version in 1..=2 {
         folder.write("old.replay", fs::read(replays("formats").join(format!("version-{version}.replay"))).unwrap());
         folder.carom("verify old.replay --tolerance 1e-9").ok();
     }
+}
+
+#[test]
+fn a_replay_has_the_oldest_version_that_can_hold_it() {
+    let version = |scene: &str, flags: &str| {
+        let replay = Folder::new().carom_reading(scene, &format!("record - --ticks 0 -o - {flags}")).ok();
+        replay.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(version(HEAD_ON, "--model trigger+substeps=2"), "carom replay 1");
+    assert_eq!(version(HEAD_ON, "--model trigger+late"), "carom replay 2");
+    assert_eq!(version("[[expect]]", ""), "carom replay 2");
 }

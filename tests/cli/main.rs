@@ -10,6 +10,7 @@ mod folder;
 mod frame;
 mod guard;
 mod import;
+mod library;
 mod manual;
 mod overwriting;
 mod pins;

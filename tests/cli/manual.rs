@@ -28,7 +28,8 @@ fn commands(page: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn every_command_runs() {
     let mut ran = 0;
-    for (_, page) in pages() {
+    // The worked example needs an engine, and has a test of its own.
+    for (_, page) in pages().filter(|(path, _)| !path.ends_with("guarding.md")) {
         let folder = Folder::new();
         for example in files_in("examples") {
             folder.write(&format!("examples/{}", example.file_name().unwrap().display()), fs::read(&example).unwrap());

@@ -105,3 +105,11 @@ fn a_model_and_a_log_can_be_held_against_each_other() {
             .contains("tick 47, missile 0")
     );
 }
+
+/// The file is never recorded again: it must open for as long as carom exists.
+#[test]
+fn a_pin_of_format_2_still_verifies() {
+    let folder = Folder::with("a.replay", include_str!("pin-2.replay"));
+    assert_eq!(first_difference(&folder, log(3, same), ""), json!([true, null, null]));
+    assert_eq!(first_difference(&folder, log(2, same), ""), json!([false, 3, 0]));
+}
