@@ -26,7 +26,7 @@ use crate::model::ModelSpec;
 use crate::scene::limits::MAX_TICKS;
 use crate::scene::{Expectation, Scene};
 use crate::sim::{Simulation, SimulationError};
-use crate::study::{Comparison, ComparisonSetup, DEFAULT_TOLERANCE, JudgedRun, Trace, Verdict};
+use crate::study::{Comparison, ComparisonSetup, JudgedRun, Trace, Verdict};
 use crate::world::{Event, World};
 
 const DEFAULT_TICKS: u64 = 600;
@@ -99,6 +99,7 @@ pub fn check(scene: &Scene, model: &ModelSpec, ticks: u64) -> Result<Vec<Check>,
 
 /// Tests each of the scene's expectations, in order, against the first `ticks` ticks of a log.
 pub fn check_trace(scene: &Scene, trace: &Trace, ticks: u64) -> Result<Vec<Check>, Diagnostic> {
+    scene.validate().map_err(|invalid| invalid.complaint.about(&scene.name))?;
     let mut checks = Checks::new(scene, ticks.min(trace.last_tick()));
     let verdict = checks.needs_verdict().then(|| trace.judge(&checks.setup, || ())).transpose()?;
     for (tick, event) in trace.events(scene, ticks)? {
@@ -154,12 +155,7 @@ impl Checks {
         Self {
             counts: counted.map(|expectation| EventCount::new(expectation, scene)).collect(),
             world: World::new(scene.clone()),
-            setup: ComparisonSetup {
-                scene: scene.clone(),
-                ticks,
-                reference: ModelSpec::SWEPT,
-                tolerance: DEFAULT_TOLERANCE,
-            },
+            setup: ComparisonSetup::usual(scene, ticks),
         }
     }
 

@@ -25,8 +25,8 @@
 //! |---|---|
 //! | find what one shot hits first | [`Simulation::cast`] |
 //! | try a bounce rule written in Rust, or a whole model | [`ModelSpec::rule`](model::ModelSpec::rule), [`Model`](model::Model) |
-//! | judge models on a scene | [`study::compare`] |
-//! | judge a log from another engine | [`study::Trace`] |
+//! | judge models on a scene, or over a range of speeds | [`study::compare`], [`study::sweep()`] |
+//! | judge a log from another engine | [`study::compare_trace`] |
 //! | test a scene's `[[expect]]` entries | [`expect`] |
 //! | record and verify | [`replay`] |
 //!

@@ -12,8 +12,7 @@ use super::progress::ProgressMeter;
 use super::{CliResult, input};
 use crate::export::report;
 use crate::export::table::{Column, Table, TableCell, TableFormat};
-use crate::model::ModelSpec;
-use crate::scene::limits::{self, Interval};
+use crate::scene::limits;
 use crate::study::{Engine, SafeSpeed, Sweep, SweepResult, SweepRow};
 
 const EXAMPLES: &str = "\
@@ -22,36 +21,13 @@ Examples:
   carom sweep --engine godot --reflector-radius 36 --missile-radius 4 --speed 800
   carom sweep --models trigger,my_rule.rhai --tolerance-deg 2 --report sweep.html";
 
-/// What is shown if no engine is named. `+normal` works in every one.
-const TRIGGERS: [&str; 10] = [
-    "trigger",
-    "trigger+late",
-    "trigger+approach",
-    "trigger+normal",
-    "trigger+rewind",
-    "trigger+substeps=4",
-    "trigger+rewind+substeps=4",
-    "trigger+late+normal",
-    "trigger+late+rewind",
-    "trigger+late+rewind+substeps=4",
-];
-const RAPIERS: [&str; 4] = ["rapier", "rapier+substeps=4", "rapier+stock", "rapier+no-ccd"];
-const DEFAULT_TICK_RATES: [f64; 4] = [30.0, 50.0, 60.0, 120.0];
-/// For radii that sum to about 1. Others get these times a power of ten.
-const DEFAULT_SPEEDS: [f64; 4] = [5.0, 20.0, 60.0, 200.0];
-/// Any more would take the fastest past a scene's limit.
-const MAX_DECADES: f64 = 4.0;
-const MAX_SHOTS: i64 = 10_000_000;
-/// Travel per tick over the sum of the radii. Outside this range, rounding would decide the figures.
-const TRAVEL: Interval = Interval::new(1e-7, 1e6);
-
 /// Map each model's error over speed and tick rate, and advise
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
     /// In your units a second [default: 5,20,60,200, scaled to the radii]
     #[arg(long, alias = "speeds", value_delimiter = ',', value_name = "A,B")]
-    #[arg(value_parser = input::within(Interval::new(limits::SIZE.least, limits::SPEED.most / 2.0)))]
+    #[arg(value_parser = input::within(Sweep::SPEED))]
     speed: Vec<f64>,
 
     /// Ticks a second [default: the engine's, or 30,50,60,120]
@@ -75,7 +51,7 @@ pub(super) struct Args {
     models: Vec<String>,
 
     /// Shots for each row
-    #[arg(long, default_value_t = 5000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_SHOTS))]
+    #[arg(long, default_value_t = Sweep::DEFAULT_SHOTS, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Sweep::MAX_SHOTS)))]
     shots: u32,
 
     #[command(flatten)]
@@ -94,7 +70,6 @@ pub(super) fn run(args: Args) -> CliResult {
     let inputs = args.models.iter().map(Path::new);
     let page = args.report.as_ref().map(|path| Destination::new(path, FileKind::Html, inputs)).transpose()?;
     let sweep = args.sweep()?;
-    check_travel(&sweep)?;
     let progress = ProgressMeter::new(sweep.steps());
     let result = sweep.run(&|| progress.advance())?;
     drop(progress);
@@ -111,53 +86,20 @@ pub(super) fn run(args: Args) -> CliResult {
 
 impl Args {
     fn sweep(&self) -> CliResult<Sweep> {
-        let Self { missile_radius, reflector_radius, shots, engine, .. } = *self;
-        let rising = |values: &[f64]| {
-            let mut values = values.to_vec();
-            values.sort_by(f64::total_cmp);
-            values.dedup();
-            values
-        };
-        let decade = (libm::log10(missile_radius + reflector_radius) + 0.25).floor().min(MAX_DECADES);
-        let scaled = |speed: f64| if decade < 0.0 { speed / libm::exp10(-decade) } else { speed * libm::exp10(decade) };
-        let usual_rates = engine.map_or(DEFAULT_TICK_RATES.into(), |engine| vec![engine.tick_rate]);
-        Ok(Sweep {
-            speeds: if self.speed.is_empty() { DEFAULT_SPEEDS.map(scaled).to_vec() } else { rising(&self.speed) },
-            tick_rates: if self.tick_rate.is_empty() { usual_rates } else { rising(&self.tick_rate) },
-            models: input::models_in(engine, &self.models()?),
-            missile_radius,
-            reflector_radius,
-            shots,
-            tolerance: self.tolerance.degrees,
-            engine,
-        })
-    }
-
-    fn models(&self) -> CliResult<Vec<ModelSpec>> {
+        let mut sweep = Sweep::usual(self.missile_radius, self.reflector_radius, self.engine);
+        (sweep.shots, sweep.tolerance) = (self.shots, self.tolerance.degrees);
+        if !self.speed.is_empty() {
+            sweep.speeds.clone_from(&self.speed);
+        }
+        if !self.tick_rate.is_empty() {
+            sweep.tick_rates.clone_from(&self.tick_rate);
+        }
         if !self.models.is_empty() {
-            return input::models(&self.models);
+            sweep.models = input::models(&self.models)?;
         }
-        let mut models = self.engine.map_or_else(|| input::models(&TRIGGERS), |engine| Ok(engine.remedies()))?;
-        models.push(ModelSpec::SWEPT);
-        models.extend(input::models(&RAPIERS)?);
-        models.retain(|model| self.engine.is_none_or(|engine| engine.allows(model)));
-        Ok(models)
+        sweep.models = input::models_in(self.engine, &sweep.models);
+        Ok(sweep.validated()?)
     }
-}
-
-fn check_travel(sweep: &Sweep) -> Result<(), String> {
-    let Interval { least, most } = TRAVEL;
-    for &speed in &sweep.speeds {
-        if let Some(&rate) = sweep.tick_rates.iter().find(|&&rate| !(least..=most).contains(&sweep.travel(speed, rate)))
-        {
-            return Err(format!(
-                "at speed {speed} and tick rate {rate}, a tick's travel is {:.1e} times the sum of the radii; \
-                 keep that from {least:e} to {most:e}, with all lengths in one unit",
-                sweep.travel(speed, rate)
-            ));
-        }
-    }
-    Ok(())
 }
 
 fn as_json(result: &SweepResult) -> Value {

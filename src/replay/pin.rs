@@ -28,6 +28,7 @@ impl LogFormat {
 impl Replay {
     /// Pins the first `ticks` ticks of a log of `scene`, or all of it if it is shorter.
     pub fn pin(scene: Scene, trace: &Trace, ticks: u64) -> Result<Self, RecordError> {
+        scene.validate().map_err(SimulationError::from)?;
         if let Some(excess) = trace.samples().get(MAX_RECORDS) {
             return Err(RecordError::TooLong(excess.tick));
         }

@@ -4,7 +4,7 @@ mod text;
 
 use rayon::prelude::*;
 
-use super::{Sweep, SweepRow, Timing};
+use super::{Sweep, SweepError, SweepRow, Timing};
 use crate::SimulationError;
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
@@ -29,23 +29,43 @@ pub(crate) enum SafeSpeed {
     AtLeast(f64),
 }
 
-/// A sweep, run.
+/// Runs a sweep.
+///
+/// ```
+/// use carom::model::ModelSpec;
+/// use carom::study::{Sweep, sweep};
+///
+/// let mut shield = Sweep::new(4.0, 36.0);
+/// (shield.speeds, shield.tick_rates, shield.shots) = (vec![800.0], vec![60.0], 200);
+/// shield.models = vec![ModelSpec::TRIGGER, "trigger+rewind".parse()?];
+///
+/// let result = sweep(shield)?;
+/// let p95 = |row: usize| result.rows()[row].angle_error.expect("most shots bounce").p95;
+/// assert!(p95(0) > 20.0 && p95(1) < 0.001);
+/// println!("{result}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn sweep(sweep: Sweep) -> Result<SweepResult, SweepError> {
+    Ok(sweep.validated()?.run(&|| ())?)
+}
+
+/// A sweep, run. It prints as `carom sweep` does, advice and all.
 #[derive(Clone, Debug)]
-pub(crate) struct SweepResult {
-    pub sweep: Sweep,
+pub struct SweepResult {
+    pub(crate) sweep: Sweep,
     /// By model, then tick rate, then speed.
-    pub rows: Vec<SweepRow>,
+    pub(crate) rows: Vec<SweepRow>,
     /// By model, then tick rate.
-    pub safe_speeds: Vec<SafeSpeed>,
+    pub(crate) safe_speeds: Vec<SafeSpeed>,
 }
 
 impl Sweep {
     /// How many times [`run`](Self::run) reports progress.
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         (self.models.len() * self.tick_rates.len() * (self.speeds.len() + 1)) as u64
     }
 
-    pub fn run(self, progress: &(dyn Fn() + Sync)) -> Result<SweepResult, SimulationError> {
+    pub(crate) fn run(self, progress: &(dyn Fn() + Sync)) -> Result<SweepResult, SimulationError> {
         let mut rows = Vec::new();
         for model in &self.models {
             for &tick_rate in &self.tick_rates {
@@ -64,7 +84,7 @@ impl Sweep {
     }
 
     /// The same work as [`run`](Self::run), to be done a little at a time.
-    pub fn start(self) -> SweepRun {
+    pub(crate) fn start(self) -> SweepRun {
         SweepRun { result: SweepResult { sweep: self, rows: Vec::new(), safe_speeds: Vec::new() }, tries: Vec::new() }
     }
 
@@ -118,14 +138,19 @@ impl SweepRun {
 }
 
 impl SweepResult {
+    /// By model, then by rising tick rate, then by rising speed.
+    pub fn rows(&self) -> &[SweepRow] {
+        &self.rows
+    }
+
     /// One model's rows at one tick rate, by speed; both are indices.
-    pub fn line(&self, model: usize, tick_rate: usize) -> &[SweepRow] {
+    pub(crate) fn line(&self, model: usize, tick_rate: usize) -> &[SweepRow] {
         let speeds = self.sweep.speeds.len();
         &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
     }
 
     /// The first model of each timing, by index: the rules that a game starts from. With no trigger, the first model.
-    pub fn plain_rules(&self) -> Vec<usize> {
+    pub(crate) fn plain_rules(&self) -> Vec<usize> {
         let Sweep { models, engine, .. } = &self.sweep;
         let first = |timing| models.iter().position(|model| Timing::of(model) == Some(timing));
         let timings = engine.map_or(vec![Timing::Prompt, Timing::Late], |engine| vec![engine.timing]);
@@ -136,7 +161,7 @@ impl SweepResult {
 
     /// What a game with the model `rule` should adopt at a speed and a tick rate: of the models that are safe there and
     /// open to it, the one that takes least. All three are indices.
-    pub fn cheapest_safe_model(&self, rule: usize, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
+    pub(crate) fn cheapest_safe_model(&self, rule: usize, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
         let Sweep { models, engine, tolerance, .. } = &self.sweep;
         let is_open = |model: &&ModelSpec| match engine {
             Some(engine) => engine.allows(model),
@@ -149,7 +174,7 @@ impl SweepResult {
 }
 
 impl SweepRow {
-    pub fn is_safe(&self, tolerance: f64) -> bool {
+    pub(crate) fn is_safe(&self, tolerance: f64) -> bool {
         self.missed + self.wrong_way <= MAX_FAULTS && self.angle_error.is_some_and(|error| error.p95 <= tolerance)
     }
 }

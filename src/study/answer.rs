@@ -3,7 +3,7 @@
 use super::{SweepRow, figure};
 
 impl SweepRow {
-    pub fn answer(&self, tolerance: f64) -> String {
+    pub(crate) fn answer(&self, tolerance: f64) -> String {
         let lost = self.missed + self.wrong_way;
         let faults = match lost {
             0.0 => "no shot misses or goes the wrong way".into(),

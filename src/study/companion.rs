@@ -45,7 +45,7 @@ impl Comparison {
 
 impl Sweep {
     /// A comparison of the models on one broad volley at the circle, at the speed and tick rate that show most.
-    pub fn volley(&self) -> Result<Comparison, SimulationError> {
+    pub(crate) fn volley(&self) -> Result<Comparison, SimulationError> {
         let cells = self.speeds.iter().flat_map(|&speed| self.tick_rates.iter().map(move |&rate| (speed, rate)));
         let unsuitability = |&(speed, rate): &(f64, f64)| libm::log(self.travel(speed, rate) / CLEAREST_TRAVEL).abs();
         let (speed, tick_rate) =

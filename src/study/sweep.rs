@@ -1,8 +1,11 @@
 //! Single shots at one circle, over a grid of speeds and tick rates.
 
+mod setup;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
+pub use self::setup::SweepError;
 use super::{BodyState, Engine, Spread};
 use crate::geometry::{direction, turn_between};
 use crate::model::ModelSpec;
@@ -21,39 +24,48 @@ const MAX_TICKS: f64 = 1000.0;
 /// The golden ratio, less 1. Its multiples modulo 1 are a low-discrepancy sequence.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
 
-/// What to sweep.
+/// Single shots at one still circle, for each model, speed and tick rate. [`sweep`](fn@super::sweep) fires them.
 #[derive(Clone, Debug)]
-pub(crate) struct Sweep {
-    /// Rising.
+#[non_exhaustive]
+pub struct Sweep {
+    /// In units a second.
     pub speeds: Vec<f64>,
-    /// Rising.
+    /// Ticks a second.
     pub tick_rates: Vec<f64>,
+    /// The models on trial.
     pub models: Vec<ModelSpec>,
+    /// The bullet's radius.
     pub missile_radius: f64,
+    /// The shield's.
     pub reflector_radius: f64,
     /// For each model, speed and tick rate.
     pub shots: u32,
     /// The 95th percentile of the angle error that still passes, in degrees.
     pub tolerance: f64,
     /// The advice keeps to what works in it.
-    pub engine: Option<Engine>,
+    pub(crate) engine: Option<Engine>,
 }
 
 /// One model at one speed and tick rate.
 #[derive(Clone, Debug)]
-pub(crate) struct SweepRow {
+#[non_exhaustive]
+pub struct SweepRow {
+    /// What bounced the shots.
     pub model: ModelSpec,
+    /// The shots' speed.
     pub speed: f64,
+    /// Ticks a second.
     pub tick_rate: f64,
-    /// Shares of the shots.
+    /// The share of the shots that it never bounced.
     pub missed: f64,
+    /// The share that it bounced when they were already leaving.
     pub wrong_way: f64,
     /// Over the shots that bounced.
     pub angle_error: Option<Spread>,
     /// The median of the ticks of travel by which a bounce leaves a shot behind the exact one.
     pub lag: Option<f64>,
     /// The index of the shot with the largest angle error.
-    pub worst_shot: Option<u32>,
+    pub(crate) worst_shot: Option<u32>,
 }
 
 /// A shot, with its exact future.
@@ -77,17 +89,17 @@ struct Hit {
 
 impl Sweep {
     /// The sum of the radii.
-    pub fn reach(&self) -> f64 {
+    pub(crate) fn reach(&self) -> f64 {
         self.missile_radius + self.reflector_radius
     }
 
     /// Travel per tick over the sum of the radii: the one number on which the trigger rule's errors depend.
-    pub fn travel(&self, speed: f64, tick_rate: f64) -> f64 {
+    pub(crate) fn travel(&self, speed: f64, tick_rate: f64) -> f64 {
         speed / tick_rate / self.reach()
     }
 
     /// Fires `shots` shots under one model.
-    pub fn measure(
+    pub(crate) fn measure(
         &self,
         model: &ModelSpec,
         speed: f64,
@@ -141,7 +153,7 @@ impl Sweep {
     }
 
     /// Some of the shots of a row, and their circle.
-    pub fn scene_of_shots(&self, speed: f64, tick_rate: f64, indices: impl IntoIterator<Item = u32>) -> Scene {
+    pub(crate) fn scene_of_shots(&self, speed: f64, tick_rate: f64, indices: impl IntoIterator<Item = u32>) -> Scene {
         let aimed = indices.into_iter().map(|index| self.aim(index, self.shots, speed, tick_rate));
         self.scene(tick_rate, &aimed.collect::<Vec<_>>())
     }

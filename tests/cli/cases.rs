@@ -45,7 +45,8 @@ fn the_solver_writes_the_kept_answers() {
         fs::remove_file(folder.path(&answer)).unwrap();
         folder.shell(&format!("python3 solve.py {scene}.toml {model} {}", kept["ticks"])).ok();
         let mut runs = [kept, read(&answer)];
-        runs.iter_mut().for_each(|run| run["events"].as_array_mut().unwrap().sort_by_key(|event| event["missile"].as_u64()));
+        runs.iter_mut()
+            .for_each(|run| run["events"].as_array_mut().unwrap().sort_by_key(|event| event["missile"].as_u64()));
         assert_matches(&runs[0], &runs[1], &answer);
     }
 }

@@ -14,7 +14,10 @@ fn scene(text: &str) -> Scene {
 
 fn mirror() -> ModelSpec {
     ModelSpec::rule("mirror", |contact| {
-        Some(Response { position: contact.missile.position, velocity: contact.missile.velocity.reflect(contact.nearest.normal) })
+        Some(Response {
+            position: contact.missile.position,
+            velocity: contact.missile.velocity.reflect(contact.nearest.normal),
+        })
     })
 }
 
@@ -41,7 +44,7 @@ fn a_rule_in_rust_is_swept_recorded_and_read_back() {
     // The closed form of the trigger's missed share.
     let k = 1.0 / 1.1 / 2.0_f64;
     let missed = 1.0 - ((1.0 - k * k).sqrt() + libm::asin(k) / k) / 2.0;
-    assert!((sweep.run().unwrap().rows()[0].missed - missed).abs() < 0.01);
+    assert!((study::sweep(sweep).unwrap().rows()[0].missed - missed).abs() < 0.01);
 
     let models = [mirror().with("late").unwrap()];
     let shot = Action::Fire(Shot::new(DVec2::new(5.0, 0.3), DVec2::new(-9.0, 0.0)));
@@ -65,7 +68,7 @@ fn a_rule_that_gives_nan_and_a_senseless_sweep_are_errors() {
     for change in changes {
         let mut sweep = Sweep::new(0.1, 1.0);
         change(&mut sweep);
-        assert!(sweep.run().is_err());
+        assert!(study::sweep(sweep).is_err());
     }
 }
 
@@ -77,7 +80,10 @@ fn a_log_is_judged_checked_and_pinned_as_the_commands_do_it() {
     folder.write("a.csv", &log);
     let trace = Trace::parse(&log, "a.csv", TraceOptions::of(&scene)).unwrap();
 
-    assert_eq!(study::compare_trace(&scene, &trace).unwrap().to_string(), folder.carom("compare a.toml --trace a.csv").ok());
+    assert_eq!(
+        study::compare_trace(&scene, &trace).unwrap().to_string(),
+        folder.carom("compare a.toml --trace a.csv").ok()
+    );
     assert!(expect::check_trace(&scene, &trace, trace.last_tick()).unwrap()[0].passed());
     let pinned = Replay::pin(scene, &trace, trace.last_tick()).unwrap();
     assert_eq!(pinned.to_string(), folder.carom("record a.toml --trace a.csv -o -").ok());

@@ -19,13 +19,13 @@ pub(crate) struct Answer {
 
 impl SweepResult {
     /// What was run.
-    pub fn terms(&self) -> String {
+    pub(crate) fn terms(&self) -> String {
         let (sweep, shots) = (&self.sweep, figure::count(self.sweep.shots.into(), "shot"));
         format!("{shots} of radius {} at a circle of radius {}", sweep.missile_radius, sweep.reflector_radius)
     }
 
     /// What "safe" means.
-    pub fn standard(&self) -> String {
+    pub(crate) fn standard(&self) -> String {
         let (tolerance, faults) = (self.sweep.tolerance, figure::percent(MAX_FAULTS));
         format!(
             "Safe: 95% of bounces are within {tolerance}° of exact, and at most {faults} of shots miss or go the wrong way."
@@ -33,7 +33,7 @@ impl SweepResult {
     }
 
     /// A heading row, then every row's figures.
-    pub fn figures(&self) -> Vec<Vec<String>> {
+    pub(crate) fn figures(&self) -> Vec<Vec<String>> {
         let headings =
             ["model", "tick rate", "speed", "travel", "missed", "wrong way", "median", "p95", "max", "lag", "safe"];
         let cells = |row: &SweepRow| {
@@ -56,7 +56,7 @@ impl SweepResult {
     }
 
     /// A heading row of tick rates, then each model's highest safe speeds.
-    pub fn speed_limits(&self) -> Vec<Vec<String>> {
+    pub(crate) fn speed_limits(&self) -> Vec<Vec<String>> {
         let cell = |safe: &SafeSpeed| match safe {
             SafeSpeed::Never => "none".into(),
             SafeSpeed::UpTo(speed) => speed.to_string(),
@@ -67,7 +67,7 @@ impl SweepResult {
     }
 
     /// A heading row of tick rates, then the cheapest safe model at each speed, for each timing.
-    pub fn cheapest_models(&self) -> Vec<Vec<String>> {
+    pub(crate) fn cheapest_models(&self) -> Vec<Vec<String>> {
         let rules = self.plain_rules();
         let line = |rule: usize, (speed, value): (usize, &f64)| {
             let cell = |rate| self.cheapest_safe_model(rule, speed, rate).map_or("none".into(), ToString::to_string);
@@ -79,12 +79,12 @@ impl SweepResult {
     }
 
     /// For each timing and tick rate, a sentence on the plain rule's limit and on what to use at the top speed.
-    pub fn recommendations(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn recommendations(&self) -> impl Iterator<Item = String> {
         self.answers().map(|answer| answer.sentence)
     }
 
     /// The same, with what each sentence says as values.
-    pub fn answers(&self) -> impl Iterator<Item = Answer> {
+    pub(crate) fn answers(&self) -> impl Iterator<Item = Answer> {
         let rates = 0..self.sweep.tick_rates.len();
         self.plain_rules().into_iter().flat_map(move |rule| rates.clone().map(move |rate| self.answer(rule, rate)))
     }
@@ -112,7 +112,7 @@ impl SweepResult {
     }
 
     /// Which timing the figures are for, and what it takes to adopt each remedy that is advised.
-    pub fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if let Some(engine) = self.sweep.engine {
             notes.push(format!("{}: a rule in {} is {}.", engine.title, engine.callback, engine.plain_rule()));
