@@ -91,13 +91,13 @@ fn result(file: &str, model: &str, index: usize, check: &Check) -> (TestCase, Va
         "file": file, "expect": index, "model": model, "ok": check.passed(), "wanted": wanted, "happened": happened,
         "value": value, "tick": tick, "missile": missile,
     });
-    let name = format!("{file}: {wanted}");
+    let name = format!("{file}, expect {index}");
     let (status, message, details) = match check.status {
-        CheckStatus::Passed => (Status::Passed, happened.clone(), String::new()),
-        CheckStatus::Failed => (Status::Failed, happened.clone(), format!("wanted {wanted}")),
+        CheckStatus::Passed => (Status::Passed, check.to_string(), String::new()),
+        CheckStatus::Failed => (Status::Failed, check.to_string(), String::new()),
         CheckStatus::Untestable => {
             object["error"] = json!(happened);
-            (Status::Error, happened.clone(), format!("{file}: [[expect]] number {}: {happened}", index + 1))
+            (Status::Error, happened.clone(), format!("{name}: {happened}"))
         }
     };
     (TestCase { name, status, message, details }, object)

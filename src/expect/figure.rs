@@ -82,8 +82,6 @@ fn evidence(path: &str, comparison: &Comparison, verdict: &Verdict) -> Option<(S
                 worst.bounce.missile,
             ))
         }
-        _ => verdict
-            .first_divergence
-            .map(|first| ("the first departure from the exact path:".into(), first.tick, first.missile)),
+        _ => None,
     }
 }
