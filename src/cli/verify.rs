@@ -149,6 +149,9 @@ impl Job<'_> {
             if file == Path::new("-") {
                 return Err("standard input cannot be blessed; name the file".into());
             }
+            if replay.is_pinned_log() && trace.is_none() {
+                return Err(format!("{origin}: blessing with --model would lose its log; use `carom record`").into());
+            }
             let blessed = match &trace {
                 Some(trace) => Replay::pin(play.scene, trace, replay.last_compared_tick())?,
                 None => play.record().map_err(cannot_run)?,

@@ -1,6 +1,8 @@
 //! The rules that have been corrected since a release, so that an old replay that relied on one can be told why it
 //! differs.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 
 use super::{Difference, Play, Replay};
@@ -18,7 +20,7 @@ struct Correction {
     relied_on: fn(&Replay) -> Option<u64>,
 }
 
-const CORRECTIONS: [Correction; 5] = [
+const CORRECTIONS: [Correction; 7] = [
     Correction {
         rules: 2,
         summary: "placing, changing or removing a watching zone in mid-run no longer restarts flights",
@@ -43,6 +45,16 @@ const CORRECTIONS: [Correction; 5] = [
         rules: 2,
         summary: "`rapier` sweeps a missile that has become slow since it was fired",
         relied_on: slows_a_missile_under_rapier,
+    },
+    Correction {
+        rules: 2,
+        summary: "missiles that lie on one another under gravity are held as a heap, and no longer collide without end",
+        relied_on: collides_under_gravity,
+    },
+    Correction {
+        rules: 2,
+        summary: "a missile rests where it used to be removed as `jammed`, and one that is crushed goes sooner",
+        relied_on: jams_a_missile,
     },
 ];
 
@@ -160,4 +172,20 @@ fn slows_a_missile_under_rapier(Replay { play, events, .. }: &Replay) -> Option<
     );
     let first = slowed.map(|event| event.tick).into_iter().chain(edited).min();
     first.filter(|_| is_rapier_without(play, &["stock", "no-ccd"]))
+}
+
+fn collides_under_gravity(Replay { play, events, .. }: &Replay) -> Option<u64> {
+    let turned_on = play.actions.iter().find_map(|(tick, action)| {
+        matches!(action, Action::Edit(Edit::Settings(settings)) if settings.gravity != DVec2::ZERO).then_some(*tick)
+    });
+    let since = if play.scene.gravity == DVec2::ZERO { turned_on? } else { 0 };
+    let first = events.iter().find(|event| event.kind == EventKind::Collide && event.tick > since)?;
+    (play.model == ModelSpec::SWEPT).then_some(first.tick)
+}
+
+/// The squeeze comes before the jam, so it counts from that missile's first event.
+fn jams_a_missile(Replay { events, .. }: &Replay) -> Option<u64> {
+    let jams = events.iter().filter(|event| event.kind == EventKind::Jammed);
+    let jammed: BTreeSet<_> = jams.map(|event| event.missile).collect();
+    events.iter().find(|event| jammed.contains(&event.missile)).map(|event| event.tick)
 }

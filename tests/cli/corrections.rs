@@ -17,6 +17,8 @@ fn a_replay_that_relied_on_a_corrected_rule_is_told_which_and_can_be_blessed() {
         ("spin", "carries on"),
         ("rapier-zone", "sensors"),
         ("rapier-slowed", "become slow"),
+        ("heap", "as a heap"),
+        ("jam", "used to be removed"),
     ] {
         let folder = Folder::with("old.replay", old(name));
         let report = folder.carom("verify old.replay").exits(1).stdout;

@@ -55,6 +55,7 @@ fn a_pin_holds_the_bounce_and_never_passes_without_a_log() {
     let folder = pinned("");
     assert!(folder.read("a.replay").contains("\n47 0 bounce reflector-0 "));
     assert!(folder.carom("verify a.replay").failed(2).contains("--trace"));
+    assert!(folder.carom("verify a.replay --model swept --bless").failed(2).contains("lose its log"));
     folder.carom("render a.replay -o a.svg").ok();
     assert!(folder.carom("record a.toml --trace a.log -o a.log").failed(2).contains("reads it"));
 }
