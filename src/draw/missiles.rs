@@ -223,6 +223,8 @@ fn draw_heads(canvas: &mut Canvas, heads: &[Head], halo: f64) {
     canvas.dots(heads.iter().map(dot).collect());
     for &Head { at, radius, color, angle } in heads.iter().filter(|head| head.radius >= MARKED_FROM) {
         let (size, steps) = (camera.units(radius), (radius.sqrt() as u32).min(12));
+        // In a heap, the marks on small missiles would be mere noise.
+        let angle = angle.filter(|_| radius >= MARKED_FROM * (3.0 - 2.0 * halo));
         for start in angle.into_iter().flat_map(|angle| [angle, angle + 180.0]) {
             let rim =
                 (0..=steps).map(|step| at + direction(start + 90.0 * f64::from(step) / f64::from(steps)) * 0.88 * size);

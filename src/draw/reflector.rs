@@ -116,7 +116,7 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
         contour.edges().into_iter().for_each(|edge| arrows(canvas, edge, width, face.with_width(1.4)));
     }
     if reflector.spin != 0.0 {
-        spoke(canvas, contour, pose, face);
+        spoke(canvas, contour, reflector.thickness, pose, face);
     }
     let names = reflector.layers.as_ref().map(|names| names.join(", "));
     let words: Vec<_> = names.into_iter().chain(reflector.counter.then(|| count.to_string())).collect();
@@ -177,9 +177,12 @@ fn label_place(contour: &Contour, pose: Pose, width: f64, camera: Camera) -> DVe
 }
 
 /// The axle of a spinning reflector and, on a circle, a spoke: otherwise its spin would not show.
-fn spoke(canvas: &mut Canvas, contour: &Contour, pose: Pose, pen: Pen) {
+fn spoke(canvas: &mut Canvas, contour: &Contour, thickness: f64, pose: Pose, pen: Pen) {
     canvas.disc(pose.origin, canvas.camera().units(2.5), pen.color);
     if let Contour::Circle { center, radius } = *contour {
-        canvas.line(center, center + pose.axis * radius, pen.with_width(1.0).faded(0.5));
+        // The middle of a ring belongs to whatever is in it.
+        let half = (thickness / 2.0).max(canvas.camera().units(4.0));
+        let [from, to] = if thickness > 0.0 { [radius - half, radius + half] } else { [0.0, radius] };
+        canvas.line(center + pose.axis * from, center + pose.axis * to, pen.with_width(1.0).faded(0.5));
     }
 }

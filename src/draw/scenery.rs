@@ -84,14 +84,16 @@ fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
     }
 }
 
-/// An emitter: its muzzle, the fan of its spread, and a pointer along its heading.
-pub(crate) fn emitter(canvas: &mut Canvas, emitter: &Emitter, layers: &LayerColors<'_>) {
-    let color = layers.color(&emitter.layer).unwrap_or(palette::MUTED);
+/// An emitter: its muzzle, the fan of its spread, and a pointer along its heading. It dims after its last volley.
+pub(crate) fn emitter(canvas: &mut Canvas, emitter: &Emitter, time: f64, layers: &LayerColors<'_>) {
+    let idle = time - f64::from(emitter.volleys - 1) * emitter.interval;
+    let strength = (1.5 - idle / 2.0).clamp(0.3, 1.0);
+    let color = layers.color(&emitter.layer).unwrap_or(palette::MUTED).faded(strength);
     let (at, size) = (emitter.position, canvas.camera().units(9.0));
     let (ahead, pen) = (direction(emitter.angle), Pen::new(color, 1.4));
     let half_muzzle = ahead.perp() * (emitter.width / 2.0);
     canvas.line(at - half_muzzle, at + half_muzzle, pen.faded(0.7));
-    canvas.disc(at, size, palette::BODY);
+    canvas.disc(at, size, palette::BODY.faded(strength));
     canvas.circle(at, size, pen);
     canvas.ngon(at, 0.55 * size, Some(3), emitter.angle, pen.with_width(0.0));
     if emitter.spread.abs() >= 5.0 {

@@ -159,7 +159,7 @@ impl Stage {
             }
         }
         for emitter in &scene.emitters {
-            scenery::emitter(canvas, emitter, &layers);
+            scenery::emitter(canvas, emitter, time, &layers);
         }
         if scene.counter {
             counter::total(canvas, scene.arena.bounds(), sim.summary().bounces + sim.summary().collisions);

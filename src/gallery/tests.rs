@@ -69,11 +69,20 @@ fn no_path_enters_the_caustic() {
 
 #[test]
 fn the_middle_of_the_galton_board_gets_the_most() {
-    let (_, events) = run("galton", &ModelSpec::SWEPT, 530);
-    let landed: Vec<f64> =
-        events.iter().filter(|event| event.kind == EventKind::Absorb).map(|event| event.position.x).collect();
-    let bands = [0.0, 1.0, 2.0, 3.0].map(|band| landed.iter().filter(|x| (x.abs() / 1.5).floor() == band).count());
-    assert!(landed.len() > 400 && bands.is_sorted_by(|inner, outer| inner > outer), "{bands:?}");
+    let (sim, _) = run("galton", &ModelSpec::SWEPT, 700);
+    let count = |bin: u32| sim.world().count(Object::Zone(bin));
+    let bands =
+        [0, 1, 2].map(|band| (1..=2).map(|step| count(7 - 2 * band - step) + count(7 + 2 * band + step)).sum::<u32>());
+    assert!(bands[0] > 25 && bands.is_sorted_by(|inner, outer| inner > outer), "{bands:?}");
+}
+
+#[test]
+fn nothing_leaks_from_the_hourglass_or_the_drum() {
+    for name in ["hourglass", "drum"] {
+        let (sim, _) = run(name, &ModelSpec::SWEPT, 150);
+        assert!(sim.summary().fired > 150 && sim.summary().alive == sim.summary().fired, "{name}");
+        sim.each_missile(|missile| assert!(missile.position.length() < 8.7, "{name}"));
+    }
 }
 
 #[test]

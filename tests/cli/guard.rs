@@ -73,3 +73,13 @@ fn a_replay_has_the_oldest_version_that_can_hold_it() {
     assert_eq!(version(HEAD_ON, "--model trigger+late"), "carom replay 2");
     assert_eq!(version("[[expect]]", ""), "carom replay 2");
 }
+
+/// These are of scenes that the gallery has since changed. A replay holds its own scene, so they must still verify.
+#[test]
+fn replays_of_former_scenes_still_verify() {
+    let folder = Folder::new();
+    for file in fs::read_dir(replays("former")).unwrap() {
+        folder.write("old.replay", fs::read(file.unwrap().path()).unwrap());
+        folder.carom("verify old.replay").ok();
+    }
+}
