@@ -6,9 +6,8 @@ use glam::DVec2;
 
 use super::{LogFormat, Play, Record, Replay, SIGNATURE, Survivor};
 use crate::model::Sample;
-use crate::scene::Keys;
-use crate::scene::format::{Choice, write_inline};
-use crate::scene::{Edit, Item};
+use crate::scene::format::write_inline;
+use crate::scene::{Choice, Edit, Item, Keys};
 use crate::sim::{Action, Summary};
 use crate::study::{RowTemplate, TraceOptions};
 

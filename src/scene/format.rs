@@ -18,8 +18,7 @@ pub(crate) use schema::schema;
 pub(crate) use write::write_inline;
 
 use super::Scene;
-pub(crate) use super::keys::{Choice, Keys};
-use super::keys::{Version, spelling_of};
+use super::keys::{Keys, Version, spelling_of};
 use crate::diagnostic::{Complaint, Diagnostic};
 use write::Defaults;
 

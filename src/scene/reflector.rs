@@ -173,7 +173,6 @@ impl Reflector {
     }
 
     /// The distance through it along the unit vector `normal`, as it stands in the scene.
-    #[allow(dead_code)]
     pub(crate) fn width_along(&self, normal: DVec2) -> f64 {
         self.primitive().filled_width_along(normal).filter(|_| self.thickness == 0.0).unwrap_or(self.thickness)
     }

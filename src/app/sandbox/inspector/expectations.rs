@@ -40,13 +40,13 @@ pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, c
     let mut index = 0;
     expectations.retain_mut(|expectation| {
         let check = results.get(index);
-        index += 1;
         let header = CollapsingHeader::new(headline(index, check)).id_salt(("expectation", index));
         let header = header.default_open(*expectation == fresh());
         let is_kept = header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation)).body_returned;
         if let Some(check) = check {
-            form.ui.label(muted(format!("Wanted {}; {}.", check.wanted, check.happened).replace('`', "")).small());
+            form.ui.label(muted(format!("Wanted {}; {}", check.wanted, check.happened).replace('`', "")).small());
         }
+        index += 1;
         is_kept.unwrap_or(true)
     });
     let tip = "Say what a run must show. It is tested here under the chosen model, and in CI by carom check.";
@@ -59,6 +59,7 @@ fn fresh() -> Expectation {
     Expectation { event: Some(EventKind::Bounce), ..Expectation::default() }
 }
 
+/// Entries are numbered from 0, as `carom check` has them.
 fn headline(number: usize, check: Option<&Check>) -> RichText {
     let (word, color) = match check.map(|check| check.status) {
         None => ("testing…", palette::MUTED),
