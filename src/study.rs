@@ -61,3 +61,6 @@ pub(crate) use {advice::SweepRun, engine::how_to_adopt, trace::TraceRun};
 
 /// The angle error, in degrees, that passes unless the user sets another.
 pub(crate) const DEFAULT_TOLERANCE: f64 = 5.0;
+
+#[cfg(test)]
+mod properties;

@@ -111,3 +111,24 @@ fn a_script_that_fails_is_bad_input_with_its_line() {
     folder.write("rule.rhai", "fn bounce(contact) {\n    loop {}\n}");
     assert!(folder.carom("compare a.toml --model rule.rhai").failed(2).contains("rule.rhai:2:"));
 }
+
+#[test]
+fn an_engine_sets_the_timing_and_a_tick_rate_that_the_scene_leaves_open() {
+    let folder = Folder::with("a.toml", BULLET_AND_WALL);
+    folder.write("b.toml", format!("tick_rate = 30{BULLET_AND_WALL}"));
+    let rate = |scene| {
+        folder.carom(&format!("compare {scene} --engine unity --ticks 1 --format json")).json()["tick_rate"].take()
+    };
+    assert_eq!((rate("a.toml"), rate("b.toml")), (json!(50.0), json!(30.0)));
+    let found =
+        folder.carom("compare a.toml --engine godot --models swept --fail-on any --format json").exits(0).json();
+    assert_eq!(
+        (&found["models"][0]["model"], &found["models"][0]["standing"]),
+        (&json!("trigger+late"), &json!("faulty"))
+    );
+}
+
+#[test]
+fn a_run_with_no_bounce_says_so_first() {
+    assert!(Folder::with("a.toml", HEAD_ON).carom("compare a.toml --ticks 5").ok().starts_with("Nothing was judged"));
+}

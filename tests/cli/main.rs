@@ -11,6 +11,7 @@ mod frame;
 mod guard;
 mod import;
 mod library;
+mod logs;
 mod manual;
 mod overwriting;
 mod pins;

@@ -42,3 +42,27 @@ fn senseless_numbers_are_refused() {
         assert!(Folder::new().carom(&format!("sweep {flags}")).failed(2).starts_with("error"), "{flags}");
     }
 }
+
+#[test]
+fn each_engine_has_the_errors_that_were_measured_in_it() {
+    // The share sent the wrong way, and the median and p95 error, of pymunk and of Godot at speed 20.
+    for (engine, rule, measured) in
+        [("chipmunk", "trigger", [0.012, 7.5, 27.5]), ("godot", "trigger+late", [0.114, 37.8, 68.0])]
+    {
+        let found =
+            Folder::new().carom(&format!("sweep --engine {engine} --speed 20 --models swept --format json")).json();
+        let (row, error) = (&found["rows"][0], &found["rows"][0]["angle_error_deg"]);
+        assert_eq!((row["model"].as_str(), row["tick_rate"].as_f64()), (Some(rule), Some(60.0)));
+        for (figure, measured) in [&row["wrong_way"], &error["median"], &error["p95"]].into_iter().zip(measured) {
+            assert!((figure.as_f64().unwrap() / measured - 1.0).abs() < 0.06, "{engine}: {row}");
+        }
+    }
+}
+
+#[test]
+fn the_advice_keeps_to_what_the_engine_allows() {
+    let advice = |flags: &str| Folder::new().carom(&format!("sweep --speed 20 --shots 200 {flags}")).ok();
+    assert!(advice("--engine box2d --models trigger+rewind,swept").contains("examples/swept/"));
+    assert!(advice("--engine unity --models trigger+rewind,swept").trim_end().ends_with("use trigger+rewind."));
+    assert!(advice("--models trigger,trigger+late").contains("To tell which timing is yours"));
+}

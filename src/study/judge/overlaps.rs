@@ -43,6 +43,8 @@ struct Overlap {
     approach: BodyState,
     /// The last state in which it was known to be on the side that it came from.
     outside: BodyState,
+    /// It bounced while in another reflector too, so it may get out between the two.
+    in_joint: bool,
     /// A faulty bounce sent it here.
     follows_fault: bool,
     bounce: BounceState,
@@ -96,6 +98,7 @@ impl Overlaps {
             approach,
             outside: approach,
             follows_fault: false,
+            in_joint: false,
             bounce: BounceState::Excused,
             deadline: f64::INFINITY,
         };
@@ -157,7 +160,10 @@ impl Overlaps {
             }
             let went_through = match overlap.bounce {
                 BounceState::Due => true,
-                BounceState::Made => changed_sides(context.world, overlap.reflector, overlap.outside, now),
+                BounceState::Made => {
+                    changed_sides(context.world, overlap.reflector, overlap.outside, now)
+                        || overlap.in_joint && is_behind(context.world, body, overlap.reflector, overlap.outside, now)
+                }
                 BounceState::Excused => false,
             };
             if went_through && !context.breaks_now(overlap.reflector) {
@@ -215,6 +221,12 @@ impl Overlaps {
         }
         if overlap.bounce == BounceState::Due {
             overlap.bounce = BounceState::Made;
+        }
+        if quality == BounceQuality::Exact && depth(context.world, body, reflector, before) < SUNK * body.radius {
+            overlap.outside = before;
+        }
+        if quality == BounceQuality::Inexact && self.open.len() > 1 {
+            self.open.iter_mut().for_each(|overlap| overlap.in_joint = true);
         }
         self.sent_into = (quality == BounceQuality::Faulty).then_some(reflector);
         if quality == BounceQuality::Faulty {
@@ -300,6 +312,7 @@ impl Overlaps {
                 entry: context.site(at.position),
                 approach,
                 outside: at,
+                in_joint: false,
                 follows_fault: self.sent_into.take() == Some(reflector),
                 bounce: BounceState::Due,
                 deadline,
@@ -341,7 +354,8 @@ fn changed_sides(world: &World, reflector: u32, from: BodyState, to: BodyState) 
         Contour::Circle { center, radius } | Contour::Arc { center, radius, span: 360.0.., .. } => {
             Some(center.distance(at.position) < radius)
         }
-        Contour::Arc { .. } | Contour::Polyline(_) => None,
+        Contour::Arc { .. } => None,
+        Contour::Polyline(points) if points.first() != points.last() => None,
         contour => {
             let is_crossed = |[one, other]: &&[DVec2; 2]| {
                 (one.y > at.position.y) != (other.y > at.position.y)
@@ -354,6 +368,19 @@ fn changed_sides(world: &World, reflector: u32, from: BodyState, to: BodyState) 
         Some((was_inside, is_inside)) => was_inside != is_inside,
         None => facing < -0.999,
     }
+}
+
+/// Whether a missile has ended up behind the face of a still reflector that it met, with a solid in the way back.
+fn is_behind(world: &World, body: &Missile, reflector: u32, from: BodyState, to: BodyState) -> bool {
+    let (way, normal) = (to.position - from.position, world.nearest(reflector, from.position, from.time).normal);
+    let probes = (way.length() / body.radius).ceil().min(MAX_ENTRIES as f64);
+    let is_blocked = |probe: u32| {
+        let position = from.position + way * (f64::from(probe) / probes);
+        world.overlapping(&Missile { position, radius: body.radius / 2.0, ..*body }, to.time).next().is_some()
+    };
+    world.collider(reflector).motion.is_still()
+        && way.dot(normal) < -2.0 * body.radius
+        && (1..probes as u32).any(is_blocked)
 }
 
 fn depth(world: &World, body: &Missile, reflector: u32, state: BodyState) -> f64 {

@@ -1,8 +1,5 @@
-use glam::DVec2;
-use proptest::prelude::*;
-
 use crate::model::ModelSpec;
-use crate::scene::{Emitter, Reflector, Scene, Shape, Zone};
+use crate::scene::Scene;
 use crate::study::FaultKind::{self, *};
 use crate::study::{ComparisonSetup, DEFAULT_TOLERANCE, Divergence, Verdict};
 
@@ -160,49 +157,49 @@ fn a_missile_fired_inside_a_solid_may_leave_or_stay() {
     }
 }
 
-fn any_reflector() -> impl Strategy<Value = Reflector> {
-    let size = (-6.0..6.0, -4.0..4.0, 0.3..2.5, 0.0..360.0);
-    let manner = (prop::sample::select(&[0.0, 0.0, 0.3]), prop::sample::select(&[1.0, 1.0, 0.6, 0.0]), 0..6);
-    (0..5, size, manner).prop_map(|(kind, (x, y, radius, angle), (thickness, restitution, motion))| {
-        let center = DVec2::new(x, y);
-        let shape = match kind {
-            0 => Shape::Circle { center, radius },
-            1 => Shape::Polygon { center, radius, sides: 3, angle },
-            2 => Shape::Box { center, size: DVec2::new(2.0 * radius, 1.0), angle },
-            3 => Shape::Wall { from: center, to: center + crate::geometry::direction(angle) * 3.0 * radius },
-            _ => Shape::Arc { center, radius, angle, span: 200.0 },
-        };
-        let still = Reflector { thickness, restitution, ..Reflector::new(format!("at {x}"), shape) };
-        match motion {
-            0 => Reflector { spin: angle - 180.0, ..still },
-            1 => Reflector { velocity: center.perp() / 3.0, period: Some(0.7), ..still },
-            _ => still,
-        }
-    })
+#[test]
+fn a_missile_that_leaves_a_box_by_its_corner_has_tunnelled() {
+    let cage = "reflector = [{ shape = 'box', center = [0, 0], size = [4, 4], thickness = 0.2 }]";
+    assert!(matches!(faults(&shot(cage, [0.0, 0.0], [-8.0, -8.0]), "trigger")[..], [(Tunnelled, _)]));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 24,
-        rng_seed: prop::test_runner::RngSeed::Fixed(3),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    })]
+#[test]
+fn a_bat_that_does_not_speed_its_missile_up_gives_it_the_wrong_speed() {
+    let scene = shot("reflector = [{ center = [-3, 0], radius = 1, velocity = [3, 0] }]", [1.03, 0.0], [-7.0, 0.0]);
+    assert_faults(&scene, &[(WrongSpeed, 18)], &["trigger+relative", "rapier"]);
+}
 
-    #[test]
-    fn the_exact_model_never_has_a_fault(
-        reflectors in prop::collection::vec(any_reflector(), 2..8),
-        speed in prop::sample::select(&[0.5, 8.0, 40.0, 900.0]),
-        falls: bool,
-        missiles_collide: bool,
-    ) {
-        let emitter = Emitter { count: 12, spread: 360.0, width: 6.0, ..Emitter::new(DVec2::ZERO, speed) };
-        let zones = vec![Zone { angle: 30.0, ..Zone::new("gate", DVec2::new(2.0, 1.0), DVec2::new(0.2, 5.0)) }];
-        let gravity = if falls { DVec2::new(0.0, -9.81) } else { DVec2::ZERO };
-        let scene = Scene { reflectors, zones, emitters: vec![emitter], gravity, missiles_collide, ..Scene::default() };
-        let found = judged(scene.clone(), "swept", ModelSpec::SWEPT, 120);
-        prop_assert_eq!(found.faults(), [], "{}", scene.to_toml());
-        prop_assert!(found.angle_error().is_none_or(|error| error.max < 1e-4), "{}", scene.to_toml());
+#[test]
+fn a_late_bounce_is_no_tunnelling() {
+    let graze = shot(DISC, [-3.0, 1.05], [20.0, 0.0]);
+    let found = faults(&graze, "trigger+late");
+    assert!(found[0] == (WrongWay, 10) && found.iter().all(|(kind, _)| *kind == WrongWay), "{found:?}");
+}
+
+#[test]
+fn an_integrator_is_no_divergence() {
+    let fall = shot(&format!("gravity = [0, -9.81]\n{DISC}"), [0.3, 3.0], [0.0, 0.0]);
+    // It touches after falling 3 - sqrt(1.1² - 0.3²), which takes 37.7 ticks.
+    assert_eq!(verdict(&fall, "rapier").first_divergence, Some(Divergence { tick: 38, missile: 0 }));
+}
+
+#[test]
+fn travel_is_relative_to_a_moving_reflector_and_over_its_true_width() {
+    let travel = |toml: &str| judged(open(toml), "swept", ModelSpec::SWEPT, 1).travel.unwrap();
+    let wall = "reflector = [{ shape = 'wall', from = [-5, -2], to = [-5, 2], thickness = 0.2, velocity = [60, 0] }]";
+    assert!((travel(&shot(wall, [0.5, 0.0], [-1.0, 0.0])) - 61.0 / 60.0 / 0.2).abs() < 1e-9);
+    // A triangle's faces are half as thick as its corners.
+    let triangle = "reflector = [{ shape = 'polygon', center = [0, 0], radius = 4, sides = 3, thickness = 1 }]";
+    assert!((travel(&shot(triangle, [-6.0, 0.0], [5.0, 0.0])) - 5.0 / 60.0 / 0.35).abs() < 1e-9);
+}
+
+#[test]
+fn a_missile_may_follow_another_through_what_that_broke_and_cross_a_one_way_wall() {
+    let brick = "reflector = [{ shape = 'box', center = [0, 0], size = [0.5, 2], hits = 1 }]
+        missile = [{ position = [-2, 0.5], velocity = [6, 0] }, { position = [-2.03, -0.5], velocity = [6, 0] }]";
+    assert_faults(brick, &[], &["rapier"]);
+    let gate = "reflector = [{ shape = 'wall', from = [0, 1], to = [0, -1], one_way = true }]";
+    for side in [-1.0, 1.0] {
+        assert_faults(&shot(gate, [2.03 * side, 0.0], [-3.0 * side, 0.0]), &[], &["rapier"]);
     }
 }

@@ -256,7 +256,8 @@ impl Track {
         }
         let impulse = unexplained_impulse(start, end, gravity).length();
         let is_pushed = impulse > context.velocity_tolerance(end.velocity);
-        let was_fired_inside = self.overlaps.is_excused();
+        // A solver may move a missile as it turns it, and may push out one that was fired inside a solid.
+        let may_be_moved = has_turned || self.overlaps.is_excused();
         let restraint = match segment {
             _ if is_pushed => Restraint::Supported,
             Segment::Free | Segment::Drifting => Restraint::None,
@@ -290,7 +291,7 @@ impl Track {
             _ if segment == Segment::Sliding || self.overlaps.pending_approach().is_some() => {}
             Phase::Supported => self.restart_from(end),
             Phase::Flying if is_on_path && !context.precision.inferred => {}
-            Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || was_fired_inside => self.restart_from(end),
+            Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || may_be_moved => self.restart_from(end),
             Phase::Flying if is_on_path => {}
             Phase::Flying => self.phase = Phase::Held { ticks: 1, since: context.site(end.position) },
             Phase::Held { ticks, since } if ticks < MAX_HELD_TICKS && is_near(CONTACT_MARGIN * self.body.radius) => {

@@ -78,10 +78,92 @@ fn a_log_as_people_write_it_reads_as_the_clean_one() {
         "sep=;\ntick;missile;x;y;vx;vy\n0;7;-1,5;2;30;0\n1;7;-1;2;30;0\n1;9;1.234,5;0,25;0;-0,5\n",
         "Bullet log, x and y in metres\n\nFrame\tID\tPos X (m)\tpos.y\tvel_x\tvel_y\tnote\n\n1\t9\t1,234.5\t.25\t0\t\u{2212}0.5\n\t\t\n0\t7\t-1.5f\t2\t3e1\t0\tfired\n1.0\t7\t-1\t2\t30\t0\n",
         "tick  missile  x  y  vx  vy\n  0  7  -1.5  2  30  0\n# reloaded\ntick missile x y vx vy\n1 7 -1 2 30 0\n1 7 -1 2 30 0\n1 9 1234.5 0.25 0 -0.5\n",
+        "tick pos vel id\n0 (-1.5, 2) (30, 0) 7\n1 Vector3(-1, 2, 0) (30,0) 7\n1 (1234.5, 0.25) (0, -0.5) 9\n",
+        "tick,id,x,y,vx,vy\n0,7,(-1.5, 2),(30, 0)\n1,7,\"(-1, 2)\",(30, 0)\n1,9,(1234.5, 0.25),(0, -0.5)\n",
+        "time,id,x,y,vx,vy\n0,7,-1.5,2,30,0\n0.017,7,-1,2,30,0\n0.017,9,1234.5,0.25,0,-0.5\n",
+        "ready\n{\"tick\":0,\"id\":7,\"pos\":[-1.5,2],\"vel\":{\"x\":30,\"y\":0}}\n{\"score\":1}\n{\"tick\":1,\"id\":7,\"x\":-1,\"y\":2,\"vx\":30,\"vy\":0}\n{\"frame\":1,\"id\":9,\"x\":1234.5,\"y\":0.25,\"vx\":0,\"vy\":-0.5}",
         "\"tick\",\"missile\",\"x\",\"y\",\"vx\",\"vy\",\n0, 7, \"-1.5\", 2, 30, 0,\n1, 7, -1, 2, 30, 0,\n1, 9, 1234.5, 0.25, 0, -0.5,\n",
     ] {
         assert_eq!(read(text).map(|trace| trace.samples), read(CLEAN).map(|trace| trace.samples), "{text}");
     }
+}
+
+#[test]
+fn console_output_is_refused_with_a_template_that_reads_it() {
+    for (text, template) in [
+        (
+            "Ball position: (-1.50, 2.00, 0.00)\nDebug:Log (at Ball.cs:17)\nBall position: (-1.00, 2.00, 0.00)",
+            "Ball position: ({x}, {y}, {_})",
+        ),
+        ("[12:00:01] frame=0 x=-1.5 y=2\n[12:00:01] frame=1 x=-1 y=2", "[{_}:{_}:{_}] frame={tick} x={x} y={y}"),
+        ("(-1.5, 2)\n(-1, 2)", "({x}, {y})"),
+    ] {
+        let refusal = Trace::parse(text, "log", TraceOptions::default()).unwrap_err();
+        assert!(refusal.remedy().ends_with(&format!("--row '{template}'")), "{refusal:#}");
+        let trace = Trace::parse_rows(text, "log", &template.parse().unwrap(), TraceOptions::default()).unwrap();
+        let rows = Vec::from_iter(trace.samples.iter().map(|sample| (sample.tick, sample.position.to_array())));
+        assert_eq!(rows, [(0, [-1.5, 2.0]), (1, [-1.0, 2.0])]);
+    }
+}
+
+/// The verdict on one missile whose position at a time is `path`, past a disc at the origin.
+fn flight(times: impl Iterator<Item = f64>, path: impl Fn(f64) -> [f64; 4]) -> Verdict {
+    let row = |(tick, time): (usize, f64)| format!("{tick},{}\n", path(time).map(|it| format!("{it:.5}")).join(","));
+    let text: String = std::iter::once("tick,x,y,vx,vy\n".into()).chain(times.enumerate().map(row)).collect();
+    read(&text).unwrap().judge(&setup("reflector = [{ center = [0, 0], radius = 1 }]"), || ()).unwrap()
+}
+
+#[test]
+fn a_shove_is_off_course_but_mild_drag_a_respawn_and_uneven_steps_are_not() {
+    let even = || (0..60).map(|tick| f64::from(tick) / 60.0);
+    let off_course = |verdict: &Verdict| (verdict.fault_count(FaultKind::OffCourse), verdict.faults.total());
+    let shoved = flight(even(), |time| [6.0 * time - 3.0, if time < 0.5 { 3.0 } else { 3.4 }, 6.0, 0.0]);
+    assert_eq!(off_course(&shoved), (1, 1));
+    for (rate, faults) in [(0.6, 0), (3.0, 1)] {
+        let kept = |time: f64| libm::exp(-rate * time);
+        let dragged = flight(even(), |time| [6.0 * (1.0 - kept(time)) / rate - 3.0, 3.0, 6.0 * kept(time), 0.0]);
+        assert_eq!(off_course(&dragged), (faults, faults));
+        assert!((dragged.log.drag.unwrap() - rate).abs() < 0.01);
+    }
+    let pooled = flight(even(), |time| [6.0 * (time % 0.125) - 3.0, 3.0, 6.0, 0.0]);
+    assert_eq!((off_course(&pooled), pooled.log.respawns), ((0, 0), 7));
+    let uneven = (0..60).map(|tick| (f64::from(tick) + 0.3 * libm::sin(2.0 * f64::from(tick))) / 60.0);
+    let jittery = flight(uneven, |time| [6.0 * time - 3.0, 3.0, 6.0, 0.0]);
+    assert_eq!((off_course(&jittery), jittery.log.has_inferred_steps), ((0, 0), true));
+}
+
+#[test]
+fn a_log_that_is_upside_down_or_in_pixels_is_told_so() {
+    let setup = setup(SCENE);
+    for (scale, flip_y) in [(1.0, true), (0.01, false), (1.0, false)] {
+        let axes = DVec2::new(1.0, if flip_y { -1.0 } else { 1.0 }) / scale;
+        let text = log(&setup, &ModelSpec::SWEPT, "x,y", |it| {
+            format!("{},{}", it.position.x * axes.x, it.position.y * axes.y)
+        });
+        let better = read(&text).unwrap().better_fit(&setup.scene).map(|options| (options.scale, options.flip_y));
+        assert_eq!(better, Some((scale, flip_y)).filter(|&way| way != (1.0, false)));
+    }
+}
+
+#[test]
+fn a_log_has_the_events_of_the_run_that_made_it() {
+    let setup = setup(
+        "reflector = [{ center = [4, 1], radius = 1.5, hits = 2 }]
+        zone = [{ center = [-3, 0], size = [0.1, 6] }, { center = [0, 4], size = [5, 1], effect = 'absorb' }]
+        emitter = [{ position = [0, 0], speed = 21, count = 24, spread = 360, angle = 3 }]",
+    );
+    let mut simulation = Simulation::new(setup.scene.clone(), &ModelSpec::SWEPT).unwrap();
+    let mut own = Vec::new();
+    for tick in 1..=setup.ticks {
+        own.extend(simulation.step().unwrap().iter().map(|it| (tick, it.missile, it.kind.name(), it.object)));
+    }
+    let cells = |it: Missile| format!("{},{},{},{}", it.position.x, it.position.y, it.velocity.x, it.velocity.y);
+    let events =
+        read(&log(&setup, &ModelSpec::SWEPT, "x,y,vx,vy", cells)).unwrap().events(&setup.scene, setup.ticks).unwrap();
+    let mut logged = Vec::from_iter(events.iter().map(|&(tick, it)| (tick, it.missile, it.kind.name(), it.object)));
+    own.sort();
+    logged.sort();
+    assert_eq!(logged, own);
 }
 
 #[test]

@@ -1,0 +1,200 @@
+//! What must hold in any scene, tried on seeded random ones.
+
+use glam::DVec2;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::{ComparisonSetup, DEFAULT_TOLERANCE, Observer, Trace, TraceOptions, Verdict};
+use crate::Simulation;
+use crate::geometry::direction;
+use crate::model::ModelSpec;
+use crate::scene::{Edges, Emitter, Reflector, Scene, Shape, Zone};
+
+/// Runs `test` on a generator for each of `count` seeds, or of `CAROM_SEEDS` for a longer search.
+fn for_seeds(count: u64, test: impl Fn(&mut Pcg32) -> Result<(), String>) {
+    let count = std::env::var("CAROM_SEEDS").map_or(count, |seeds| seeds.parse().unwrap());
+    let failure = |seed| test(&mut Pcg32::seed_from_u64(seed)).err().map(|error| format!("seed {seed}: {error}"));
+    let failures: Vec<String> = (0..count).filter_map(failure).collect();
+    assert!(failures.is_empty(), "{} of {count} failed\n{}", failures.len(), failures.join("\n"));
+}
+
+fn pick<T: Copy>(random: &mut Pcg32, choices: &[T]) -> T {
+    choices[random.random_range(0..choices.len())]
+}
+
+/// The corners of a star-shaped polygon, which is seldom convex.
+fn star(random: &mut Pcg32, center: DVec2, radius: f64) -> Vec<DVec2> {
+    (0..6).map(|index| center + direction(60.0 * f64::from(index)) * radius * random.random_range(0.4..1.0)).collect()
+}
+
+fn any_reflector(random: &mut Pcg32, index: usize) -> Reflector {
+    let center = DVec2::new(random.random_range(-6.0..6.0), random.random_range(-4.0..4.0));
+    let (radius, angle, name) = (random.random_range(0.3..2.5), random.random_range(0.0..360.0), format!("r{index}"));
+    let plain = |shape| Reflector::new(name.clone(), shape);
+    let wall = Shape::Wall { from: center, to: center + direction(angle) * 3.0 * radius };
+    let thickness = pick(random, &[0.0, 0.0, 0.3]);
+    let shaped = match random.random_range(0..8) {
+        0 => Reflector { thickness, ..plain(Shape::Circle { center, radius }) },
+        1 => Reflector { thickness, ..plain(Shape::Polygon { center, radius, sides: 3, angle }) },
+        2 => Reflector { thickness, ..plain(Shape::Box { center, size: DVec2::new(2.0 * radius, 1.0), angle }) },
+        3 => Reflector { thickness, ..plain(wall) },
+        4 => Reflector { one_way: true, ..plain(wall) },
+        5 => Reflector::polygon(name.clone(), star(random, center, radius)),
+        6 => Reflector::chain(name.clone(), star(random, center, radius), random.random()),
+        _ => Reflector { thickness, ..plain(Shape::Arc { center, radius, angle, span: 200.0 }) },
+    };
+    let still = Reflector {
+        restitution: pick(random, &[1.0, 1.0, 1.0, 0.6, 0.0, 1.2]),
+        friction: pick(random, &[0.0, 0.0, 0.0, 0.4]),
+        hits: pick(random, &[None, None, None, Some(2)]),
+        ..shaped
+    };
+    match random.random_range(0..6) {
+        0 => Reflector { spin: angle - 180.0, ..still },
+        1 => Reflector { velocity: center.perp() / 3.0, period: Some(0.7), ..still },
+        _ => still,
+    }
+}
+
+fn any_scene(random: &mut Pcg32) -> Scene {
+    let speed = pick(random, &[0.5, 8.0, 8.0, 40.0, 300.0]);
+    Scene {
+        reflectors: (0..random.random_range(2..8)).map(|index| any_reflector(random, index)).collect(),
+        zones: vec![Zone { angle: 30.0, ..Zone::new("gate", DVec2::new(2.0, 1.0), DVec2::new(0.2, 5.0)) }],
+        emitters: vec![Emitter { count: 6, spread: 360.0, width: 6.0, ..Emitter::new(DVec2::ZERO, speed) }],
+        gravity: pick(random, &[DVec2::ZERO, DVec2::new(0.0, -9.81)]),
+        missiles_collide: random.random_bool(0.25),
+        missile_restitution: pick(random, &[1.0, 0.5]),
+        missile_friction: pick(random, &[0.0, 0.3]),
+        edge_restitution: pick(random, &[1.0, 1.0, 0.5]),
+        ..Scene::default()
+    }
+}
+
+/// Judges a run, and shows `watch` the simulation after each tick.
+fn observed(scene: &Scene, model: &str, ticks: u64, mut watch: impl FnMut(&Simulation)) -> Verdict {
+    let mut simulation = Simulation::new(scene.clone(), &model.parse().unwrap()).unwrap();
+    let mut observer = Observer::new(&simulation, usize::MAX);
+    for _ in 0..ticks {
+        let events = simulation.step().unwrap().to_vec();
+        observer.observe(&simulation, &events);
+        watch(&simulation);
+    }
+    observer.verdict(simulation.world())
+}
+
+fn faultless(verdict: &Verdict, scene: &Scene) -> Result<(), String> {
+    verdict
+        .faults()
+        .first()
+        .map_or(Ok(()), |fault| Err(format!("{} has {fault:?} in\n{}", verdict.name, scene.to_toml())))
+}
+
+#[test]
+fn the_exact_model_has_no_fault_and_nor_has_a_log_of_it() {
+    for_seeds(60, |random| {
+        let (scene, mut log) = (any_scene(random), String::from("tick,missile,x,y,vx,vy\n"));
+        let direct = observed(&scene, "swept", 90, |simulation| {
+            let now = simulation.world().tick();
+            let fired = simulation.just_emitted().map(|missile| (now - 1, missile));
+            for (tick, it) in fired.chain(simulation.missiles().into_iter().map(|missile| (now, missile))) {
+                let ([x, y], [vx, vy]) = (it.position.to_array(), it.velocity.to_array());
+                log += &format!("{tick},{},{x},{y},{vx},{vy}\n", it.id);
+            }
+        });
+        faultless(&direct, &scene)?;
+        if direct.angle_error().is_some_and(|error| error.max > 1e-3) {
+            return Err(format!("swept is {:?} from itself in\n{}", direct.angle_error(), scene.to_toml()));
+        }
+        let trace = Trace::parse(&log, "log", TraceOptions::of(&scene)).unwrap();
+        let mut run = trace.start(&scene).map_err(|error| error.to_string())?;
+        (0..90).for_each(|_| drop(run.step()));
+        faultless(&run.verdict(), &scene)
+    });
+}
+
+/// Reflectors that close round the origin, and the radius of a circle that holds them.
+fn any_cage(random: &mut Pcg32) -> (Vec<Reflector>, f64) {
+    let (center, thickness, angle) = (DVec2::ZERO, pick(random, &[0.05, 0.2, 0.6]), pick(random, &[0.0, 17.0, 45.0]));
+    let one = |shape| vec![Reflector { thickness, ..Reflector::new("cage", shape) }];
+    let side = |index: u32| direction(angle + 90.0 * f64::from(index)) * 2.0;
+    let sides = |shape: &dyn Fn(DVec2, u32) -> Shape| {
+        (0..4).map(|it| Reflector::new(format!("side {it}"), shape(side(it), it))).collect()
+    };
+    let mut reflectors: Vec<Reflector> = match random.random_range(0..6) {
+        0 => one(Shape::Circle { center, radius: 2.0 }),
+        1 => one(Shape::Box { center, size: DVec2::splat(4.0), angle }),
+        2 => one(Shape::Polygon { center, radius: 2.5, sides: pick(random, &[3, 5, 8]), angle }),
+        3 => vec![Reflector { thickness, ..Reflector::chain("cage", star(random, center, 3.0), true) }],
+        4 => sides(&|at, _| Shape::Wall { from: at - at.perp(), to: at + at.perp() }),
+        _ => sides(&|center, it| Shape::Box {
+            center,
+            size: DVec2::new(thickness, 4.0),
+            angle: angle + 90.0 * f64::from(it),
+        }),
+    };
+    let (restitution, spin) =
+        (pick(random, &[1.0, 1.0, 0.5]), if reflectors.len() == 1 { pick(random, &[0.0, 0.0, 200.0]) } else { 0.0 });
+    reflectors.iter_mut().for_each(|reflector| (reflector.restitution, reflector.spin) = (restitution, spin));
+    (reflectors, 3.6)
+}
+
+#[test]
+fn every_missile_that_gets_out_of_a_closed_shape_has_a_fault() {
+    let escapes = std::cell::Cell::new(0);
+    for_seeds(100, |random| {
+        let (reflectors, radius) = any_cage(random);
+        let rules = [
+            "",
+            "+late",
+            "+approach",
+            "+rewind",
+            "+normal",
+            "+relative",
+            "+late+normal",
+            "+late+rewind",
+            "+substeps=2",
+        ];
+        let model = if random.random_bool(0.15) {
+            pick(random, &["rapier", "rapier+no-ccd"]).into()
+        } else {
+            format!("trigger{}", pick(random, &rules))
+        };
+        let emitter = Emitter::new(DVec2::ZERO, pick(random, &[4.0, 11.3, 25.0, 70.0]));
+        let mut scene = Scene {
+            reflectors,
+            emitters: vec![Emitter { count: 16, spread: 360.0, angle: pick(random, &[11.25, 3.0]), ..emitter }],
+            gravity: pick(random, &[DVec2::ZERO, DVec2::ZERO, DVec2::new(0.0, -9.81)]),
+            ..Scene::default()
+        };
+        (scene.arena.edges, scene.arena.size) = (Edges::Open, DVec2::splat(1000.0));
+        let mut out = Vec::new();
+        let verdict = observed(&scene, &model, 90, |simulation| {
+            // A late rule may still answer in the next tick, so the last few do not count.
+            let is_out =
+                |missile: &crate::Missile| simulation.world().tick() < 87 && missile.position.length() > radius;
+            out.extend(simulation.missiles().into_iter().filter(is_out).map(|missile| missile.id));
+        });
+        escapes.set(escapes.get() + out.len());
+        let unnoticed = out.into_iter().find(|&id| verdict.faults().iter().all(|fault| fault.missile != id));
+        unnoticed.map_or(Ok(()), |id| Err(format!("under {model}, missile {id} gets out of\n{}", scene.to_toml())))
+    });
+    assert!(escapes.get() > 0);
+}
+
+#[test]
+fn a_log_of_a_rule_is_found_to_follow_it() {
+    for name in ["trigger", "trigger+late", "trigger+rewind", "trigger+late+normal", "swept"] {
+        let text = "arena = { edges = 'open' }\nreflector = [{ center = [0, 0], radius = 1 }]
+            emitter = [{ position = [-3.1, 0], speed = 14, count = 8, width = 1.9 }]";
+        let (scene, mut log) = (Scene::from_toml(text, "beam").unwrap(), String::from("tick,missile,x,y\n"));
+        observed(&scene, name, 25, |simulation| {
+            let tick = simulation.world().tick();
+            simulation
+                .each_missile(|it| log += &format!("{tick},{},{:.4},{:.4}\n", it.id, it.position.x, it.position.y));
+        });
+        let setup = ComparisonSetup { scene, ticks: 25, reference: ModelSpec::SWEPT, tolerance: DEFAULT_TOLERANCE };
+        let verdict = Trace::parse(&log, "log", TraceOptions::default()).unwrap().judge(&setup, || ()).unwrap();
+        assert_eq!(verdict.follows.map(|it| (it.model, it.share)), Some((name.into(), 1.0)));
+    }
+}
