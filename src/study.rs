@@ -14,7 +14,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[allow(dead_code)]
 mod advice;
 mod allowance;
 mod answer;
@@ -23,41 +22,36 @@ mod bounce;
 mod closeup;
 mod companion;
 mod compare;
-#[allow(dead_code)]
 mod engine;
 mod fault;
 pub(crate) mod figure;
 mod follows;
 mod judge;
-#[allow(dead_code)]
 mod observer;
-#[allow(dead_code)]
 mod sweep;
 mod tally;
-#[allow(dead_code)]
 mod trace;
 mod travel;
 mod verdict;
 
-pub(crate) use advice::SafeSpeed;
 pub use advice::{SweepResult, sweep};
+pub(crate) use advice::{SafeSpeed, SweepRun};
 pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
 pub use compare::{Comparison, compare, compare_trace};
 pub(crate) use compare::{ComparisonSetup, JudgedRun};
-pub(crate) use engine::{Engine, Timing};
+pub(crate) use engine::{Engine, Timing, how_to_adopt};
 pub use fault::{Fault, FaultKind};
 pub(crate) use judge::{Findings, Judge};
 pub(crate) use observer::Observer;
 pub use sweep::{Sweep, SweepError, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
+pub(crate) use trace::TraceRun;
 pub use trace::{RowTemplate, Trace, TraceOptions};
 pub use verdict::Verdict;
 pub(crate) use verdict::{Divergence, Standing};
-#[allow(unused_imports)]
-pub(crate) use {advice::SweepRun, engine::how_to_adopt, trace::TraceRun};
 
 /// The angle error, in degrees, that passes unless the user sets another.
 pub(crate) const DEFAULT_TOLERANCE: f64 = 5.0;

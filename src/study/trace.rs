@@ -13,6 +13,7 @@ mod inference;
 mod json_lines;
 mod motion;
 mod numbers;
+mod point;
 mod read;
 mod run;
 mod table;
@@ -22,7 +23,6 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-pub(crate) use self::motion::LogFacts;
 use self::read::{Log, LoggedRow};
 pub(crate) use self::run::TraceRun;
 pub use self::template::RowTemplate;
@@ -125,11 +125,6 @@ impl Trace {
     /// Every row, by tick and then by id.
     pub(crate) fn samples(&self) -> &[Sample] {
         &self.samples
-    }
-
-    /// What the log calls a missile, if that is not its id.
-    pub(crate) fn name_of(&self, missile: u32) -> Option<&str> {
-        self.log.names.get(missile as usize).map(String::as_str)
     }
 
     /// The missiles at the end of `tick`, by id.

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::follows::Follows;
 use super::tally::EvenSample;
-use super::trace::LogFacts;
 use super::travel::TravelGauge;
 use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
@@ -54,6 +53,19 @@ pub struct Verdict {
     pub(crate) worst: Vec<(Closeup, Option<BodyState>)>,
     /// How a few missiles began.
     pub(crate) paths: Vec<Vec<DVec2>>,
+}
+
+/// What was found out about a log as a whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LogFacts {
+    /// The share of its speed that a missile loses in a second, as a rate.
+    pub drag: Option<f64>,
+    /// Jumps that were read as an id's being used again.
+    pub respawns: u64,
+    /// Its steps are uneven, and their lengths were worked out from its velocities.
+    pub has_inferred_steps: bool,
+    /// How to line it up with the scene, if another way fits far better.
+    pub misfit: Option<String>,
 }
 
 /// The first place at which a run leaves the reference's.

@@ -10,9 +10,7 @@ use crate::study::{Spread, SweepRow, Timing};
 
 /// Whether a plain rule will do at one tick rate.
 pub(crate) struct Answer {
-    /// At every speed that was asked about.
-    pub is_safe: bool,
-    /// If it is not, the cheapest model that is safe at the top speed.
+    /// If it is not safe at every speed that was asked about, the cheapest model that is safe at the top speed.
     pub remedy: Option<ModelSpec>,
     pub sentence: String,
 }
@@ -105,7 +103,6 @@ impl SweepResult {
         let travel = figure::error(sweep.travel(top_speed, rate));
         let is_safe = self.line(rule, tick_rate).iter().all(|row| row.is_safe(sweep.tolerance));
         Answer {
-            is_safe,
             remedy: cheapest.filter(|&cheapest| !is_safe && cheapest != model).cloned(),
             sentence: format!("At {rate} Hz, {model} {limit}. At {top_speed} (travel {travel}), {choice}."),
         }

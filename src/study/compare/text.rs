@@ -6,8 +6,7 @@ use super::Comparison;
 use crate::shape::Contour;
 use crate::study::allowance::MILD_DRAG;
 use crate::study::figure::{self, ABSENT};
-use crate::study::trace::LogFacts;
-use crate::study::verdict::Standing;
+use crate::study::verdict::{LogFacts, Standing};
 use crate::study::{Fault, FaultKind, Spread, Verdict};
 
 /// Faults of each model that the terminal lists.
@@ -129,7 +128,7 @@ impl Verdict {
     }
 
     fn misfit(&self) -> Option<String> {
-        self.log.better_fit.map(|(options, better)| format!("Check the log's units: {}.", options.advise(better)))
+        self.log.misfit.as_ref().map(|advice| format!("Check the log's units: {advice}."))
     }
 
     fn log_notes(&self) -> impl Iterator<Item = String> + use<> {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::motion::{Point, median};
+use super::point::{Point, median};
 use super::read::Log;
 use crate::diagnostic::Complaint;
 use crate::study::Spread;

@@ -70,7 +70,7 @@ impl Trace {
 
 impl TraceOptions {
     /// A sentence that advises `better` in place of these.
-    pub(in crate::study) fn advise(self, better: Self) -> String {
+    pub(super) fn advise(self, better: Self) -> String {
         let scale = (better.scale != self.scale).then(|| format!("--scale {}", figure::significant(better.scale, 6)));
         let flip = (better.flip_y != self.flip_y)
             .then(|| if better.flip_y { "--flip-y".into() } else { "--flip-y=false".into() });

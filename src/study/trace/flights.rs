@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::motion::{Point, median};
+use super::point::{Point, median};
 use crate::study::BodyState;
 use crate::world::{Missile, World};
 

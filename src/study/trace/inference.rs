@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::motion::Point;
+use super::point::Point;
 use crate::geometry::Outline;
 use crate::scene::Edges;
 use crate::study::BodyState;

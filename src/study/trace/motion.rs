@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::flights::{self, Air};
-use super::{Sample, Trace, TraceOptions, clock};
+use super::point::Point;
+use super::{Sample, Trace, clock};
 use crate::diagnostic::Complaint;
-use crate::study::allowance::{Precision, contact_reach, hop_speed};
-use crate::study::{BodyState, Spread};
+use crate::study::allowance::{Precision, hop_speed};
+use crate::study::verdict::LogFacts;
 use crate::world::{Missile, World};
 
 /// A jump of two ticks' travel and this many radii is a respawn wherever it lands.
@@ -17,51 +18,6 @@ const FAR: f64 = 10.0;
 const MAX_MUZZLES: usize = 1024;
 /// If a log's paths show no rounding, its short numbers are taken to be good to this share of the radius.
 const UNSEEN_NOISE: f64 = 1.0 / 32.0;
-
-/// A missile at the end of a tick.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Point {
-    pub tick: u64,
-    pub time: f64,
-    pub missile: Missile,
-    pub has_velocity: bool,
-    /// It did not fly here from its last row: it is new, respawned or parked.
-    pub is_first: bool,
-    pub precision: Precision,
-}
-
-impl Point {
-    pub fn state(&self) -> BodyState {
-        BodyState::of(&self.missile, self.time)
-    }
-
-    /// The speed of its straight step to `next`.
-    pub fn pace(&self, next: &Self) -> f64 {
-        self.missile.position.distance(next.missile.position) / (next.time - self.time)
-    }
-
-    pub fn is_followed_by(&self, next: &Self) -> bool {
-        self.missile.id == next.missile.id && self.tick + 1 == next.tick && !next.is_first
-    }
-
-    pub fn is_near_solid(&self, world: &World) -> bool {
-        let margin = contact_reach(self.missile.radius) + 2.0 * self.precision.position;
-        world.is_near_solid(&self.missile, margin, self.time)
-    }
-}
-
-/// What was found out about a log as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct LogFacts {
-    /// The share of its speed that a missile loses in a second, as a rate.
-    pub drag: Option<f64>,
-    /// Jumps that were read as an id's being used again.
-    pub respawns: u64,
-    /// Its steps are uneven, and their lengths were worked out from its velocities.
-    pub has_inferred_steps: bool,
-    /// The options that it was read with, and others that fit the scene far better.
-    pub better_fit: Option<(TraceOptions, TraceOptions)>,
-}
 
 /// A log, made ready for the judge.
 pub(super) struct Motion {
@@ -106,7 +62,7 @@ impl Motion {
             join_split_bounces(life, world);
         }
         points.sort_by_key(|point| (point.tick, point.missile.id));
-        Ok(Self { points, facts: LogFacts { drag, respawns, has_inferred_steps, better_fit: None } })
+        Ok(Self { points, facts: LogFacts { drag, respawns, has_inferred_steps, misfit: None } })
     }
 
     /// The missiles at the end of `tick`, by id.
@@ -201,9 +157,4 @@ fn join_split_bounces(life: &mut [Point], world: &World) {
             life[index - 1].missile.velocity = unturned;
         }
     }
-}
-
-/// The middle of some values.
-pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    Spread::of(values).map(|spread| spread.median)
 }

@@ -35,8 +35,6 @@ pub(super) struct Log {
     pub origin: String,
     /// By tick, then missile; never empty.
     pub rows: Vec<LoggedRow>,
-    /// By id, if missiles have names in place of numbers.
-    pub names: Vec<String>,
     /// Its ticks were counted from its times.
     pub has_only_times: bool,
     /// How far rounding may have moved each kind of number.
@@ -77,7 +75,7 @@ impl Form<'_> {
 impl Log {
     /// The same log with only some of its rows.
     pub fn with_rows(&self, rows: Vec<LoggedRow>) -> Self {
-        Self { origin: self.origin.clone(), rows, names: Vec::new(), ..*self }
+        Self { origin: self.origin.clone(), rows, ..*self }
     }
 
     /// `options` are only checked against, so that a row that they would take out of range is refused with its line.
@@ -112,7 +110,7 @@ impl Log {
         if reader.has_only_times {
             count_ticks(&mut rows).map_err(|complaint| complaint.about(origin))?;
         }
-        let names = reader.renumber(&mut rows);
+        reader.renumber(&mut rows);
 
         rows.sort_by_key(|(row, _)| (row.tick, row.missile));
         rows.dedup_by_key(|(row, _)| LoggedRow { time: None, ..*row });
@@ -131,7 +129,6 @@ impl Log {
         Ok(Self {
             origin: origin.into(),
             rows: rows.into_iter().map(|(row, _)| row).collect(),
-            names,
             has_only_times: reader.has_only_times,
             position_noise: reader.positions.noise(),
             velocity_noise: reader.velocities.noise(),
@@ -224,15 +221,12 @@ impl RowReader {
         }))
     }
 
-    /// Missiles keep the log's own numbers if all have one. Otherwise they keep their ranks, and this gives their names.
-    fn renumber(&self, rows: &mut [(LoggedRow, usize)]) -> Vec<String> {
+    /// Missiles keep the log's own numbers if all have one. Otherwise they keep their ranks.
+    fn renumber(&self, rows: &mut [(LoggedRow, usize)]) {
         let by_rank: BTreeMap<u32, &String> = self.ranks.iter().map(|(name, &rank)| (rank, name)).collect();
         let id = |name: &&String| self.decimal.parse(name).filter(|&id| f64::from(id as u32) == id).map(|id| id as u32);
-        let Some(ids) = by_rank.values().map(id).collect::<Option<Vec<u32>>>() else {
-            return by_rank.into_values().cloned().collect();
-        };
+        let Some(ids) = by_rank.values().map(id).collect::<Option<Vec<u32>>>() else { return };
         rows.iter_mut().for_each(|(row, _)| row.missile = ids[row.missile as usize]);
-        Vec::new()
     }
 }
 

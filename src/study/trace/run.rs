@@ -6,14 +6,15 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::inference::{BounceInference, Inferred, Step};
-use super::motion::{LogFacts, Motion, Point};
+use super::motion::Motion;
+use super::point::Point;
 use super::{Sample, Trace};
 use crate::Simulation;
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
 use crate::scene::{Scene, Shot};
 use crate::study::judge::{Crowd, TickRecord, TickSpan, breaks};
-use crate::study::verdict::VerdictBuilder;
+use crate::study::verdict::{LogFacts, VerdictBuilder};
 use crate::study::{ComparisonSetup, Divergence, Findings, Judge, Verdict};
 use crate::world::{Event, EventKind, Missile, World};
 
@@ -127,8 +128,8 @@ impl Trace {
             ticked();
         }
         run.verdict.record(&run.judge.close(&run.world));
-        let better_fit = self.better_fit(&setup.scene).map(|better| (self.options, better));
-        run.verdict.note_log(LogFacts { better_fit, ..run.motion.facts });
+        let misfit = self.better_fit(&setup.scene).map(|better| self.options.advise(better));
+        run.verdict.note_log(LogFacts { misfit, ..run.motion.facts });
         Ok(run.verdict.finish(&run.world))
     }
 
@@ -145,7 +146,7 @@ impl Trace {
             VerdictBuilder::new("trace".into(), None, reference, &world, &Vec::from_iter(bodies.into_keys()));
         let present = motion.at(0).to_vec();
         verdict.observe(&world, &[], &Vec::from_iter(present.iter().map(|point| point.missile)));
-        verdict.note_log(motion.facts);
+        verdict.note_log(motion.facts.clone());
         Ok(TraceRun {
             motion: motion.into(),
             world,
