@@ -34,8 +34,8 @@ mod trace;
 mod travel;
 mod verdict;
 
-pub use advice::{SweepResult, sweep};
 pub(crate) use advice::{SafeSpeed, SweepRun};
+pub use advice::{SweepResult, sweep};
 pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;

@@ -257,7 +257,7 @@ impl Track {
         let impulse = unexplained_impulse(start, end, gravity).length();
         let is_pushed = impulse > context.velocity_tolerance(end.velocity);
         // A solver may move a missile as it turns it, and may push out one that was fired inside a solid.
-        let may_be_moved = has_turned || self.overlaps.is_excused();
+        let may_be_moved = has_turned || context.precision.guessed || self.overlaps.is_excused();
         let restraint = match segment {
             _ if is_pushed => Restraint::Supported,
             Segment::Free | Segment::Drifting => Restraint::None,

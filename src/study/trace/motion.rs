@@ -150,7 +150,11 @@ fn join_split_bounces(life: &mut [Point], world: &World) {
         let (braking, turning) = (middle.velocity - unturned, last.velocity - middle.at(last.time, gravity).velocity);
         let least = hop_speed(gravity, world.dt()) + 4.0 * life[index].precision.velocity + 0.05 * unturned.length();
         let along = braking.normalize_or_zero();
-        let is_split = braking.length() > least
+        let span = middle.time - first.time;
+        let moved_as_slowed =
+            (first.position + middle.velocity * span).distance(middle.position) < 0.1 * braking.length() * span;
+        let is_split = moved_as_slowed
+            && braking.length() > least
             && turning.dot(along) > least.max(0.99 * turning.length())
             && middle.velocity.dot(along) < least;
         if is_split && life[index - 1].is_near_solid(world) {
