@@ -8,6 +8,8 @@ pub(crate) struct OpenLog {
     pub trace: Trace,
     /// Why it cannot be judged, or cannot take the options that were last asked for.
     pub problem: Option<String>,
+    /// Options that suit the scene far better than those that it was opened with.
+    pub better_fit: Option<TraceOptions>,
     /// Whether it has been lined up anew, or the scene edited, since its scorecard was started.
     is_stale: bool,
 }
@@ -32,7 +34,8 @@ impl Workbench {
     }
 
     pub(super) fn open_log(&mut self, trace: Trace) {
-        self.log = Some(OpenLog { trace, problem: None, is_stale: true });
+        let better_fit = trace.better_fit(self.built_scene());
+        self.log = Some(OpenLog { trace, better_fit, problem: None, is_stale: true });
         self.messages.push(Message::LogOpened);
     }
 

@@ -35,6 +35,12 @@ pub(super) fn fields(ui: &mut Ui, bench: &Workbench) -> Option<Request> {
         ui.label("Radius").on_hover_text("A missile's, in the scene's units, where the log gives none.");
         ui.add(field(&mut new.missile_radius, old.missile_radius / 200.0).range(1e-6..=1e6));
     });
+    if let Some(fit) = log.better_fit.filter(|&fit| fit != old) {
+        let (scale, flip) = (figure::significant(fit.scale, 3), if fit.flip_y { "y flipped" } else { "y as it is" });
+        if ui.button(format!("A better fit: scale {scale}, {flip}")).clicked() {
+            new = fit;
+        }
+    }
     if let Some(problem) = &log.problem {
         ui.label(text(format!("It cannot be judged: {problem}. Line it up with these fields."), 13.0, palette::AMBER));
     }
