@@ -73,11 +73,11 @@ impl LabScreen {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let save = hud::button(ui, "Save a report", "").on_hover_text("One web page, with all the figures.");
-                if save.clicked() || ui.input(|input| input.modifiers.command && input.key_pressed(egui::Key::S)) {
+                if save.clicked() || chord(frame, Key::S) {
                     frame.ask_to_save("bounce-report.html".as_ref());
                 }
                 let share = hud::button(ui, "Copy a link", "").on_hover_text("It opens the lab on these numbers.");
-                if share.clicked() || ui.input(|input| input.modifiers.command && input.key_pressed(egui::Key::L)) {
+                if share.clicked() || chord(frame, Key::L) {
                     ui.ctx().copy_text(self.setup.link().address(&platform::page_address()));
                     self.status = Some(("Copied a link to these numbers.".into(), true));
                 }
@@ -215,6 +215,13 @@ impl LabScreen {
         self.report = Some((run, path));
         Ok(())
     }
+}
+
+/// Whether `wanted` was pressed with Ctrl or Cmd, which in a slow frame may be up again by now.
+fn chord(frame: &Frame<'_>, wanted: Key) -> bool {
+    frame.input.events.iter().any(
+        |event| matches!(*event, InputEvent::KeyDown { key, modifiers, repeat: false } if key == wanted && modifiers.command),
+    )
 }
 
 impl Screen for LabScreen {
