@@ -39,7 +39,7 @@ pub use advice::{SweepResult, sweep};
 pub(crate) use body_state::BodyState;
 pub(crate) use bounce::{Bounce, Deviation, Obstacle};
 pub(crate) use closeup::Closeup;
-pub use compare::{Comparison, compare, compare_trace};
+pub use compare::{Comparison, compare};
 pub(crate) use compare::{ComparisonSetup, JudgedRun};
 pub(crate) use engine::{Engine, Timing, how_to_adopt};
 pub use fault::{Fault, FaultKind};
@@ -49,7 +49,7 @@ pub use sweep::{Sweep, SweepError, SweepRow};
 pub use tally::Spread;
 pub(crate) use tally::{Deviations, Faults};
 pub(crate) use trace::TraceRun;
-pub use trace::{RowTemplate, Trace, TraceOptions};
+pub use trace::{RowTemplate, Trace, TraceOptions, compare_trace};
 pub use verdict::Verdict;
 pub(crate) use verdict::{Divergence, Standing};
 

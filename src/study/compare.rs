@@ -5,9 +5,7 @@ mod text;
 
 use std::time::{Duration, Instant};
 
-use super::Trace;
 use super::{DEFAULT_TOLERANCE, Divergence, Engine, Observer, Verdict};
-use crate::diagnostic::Diagnostic;
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::world::{Event, EventKind, Missile, World};
@@ -21,25 +19,6 @@ pub fn compare(scene: &Scene, models: &[ModelSpec], ticks: u64) -> Result<Compar
     let setup = ComparisonSetup::usual(scene, ticks);
     let verdicts = models.iter().map(|model| setup.judge(model, || ())).collect::<Result<_, _>>()?;
     Ok(Comparison::new(setup, verdicts))
-}
-
-/// Judges a log of `scene` from another engine against the exact model.
-///
-/// ```
-/// use carom::Scene;
-/// use carom::study::{FaultKind, Trace, TraceOptions, compare_trace};
-///
-/// let scene = Scene::from_toml("reflector = [{shape = 'wall', from = [0, -1], to = [0, 1]}]", "wall.toml")?;
-/// let log = "tick,x,y\n0,-2.500,0\n1,-1.500,0\n2,-0.500,0\n3,0.500,0\n4,1.500,0\n5,2.500,0";
-/// let trace = Trace::parse(log, "game.csv", TraceOptions::of(&scene))?;
-/// assert_eq!(compare_trace(&scene, &trace)?.verdicts()[0].fault_count(FaultKind::Tunnelled), 1);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn compare_trace(scene: &Scene, trace: &Trace) -> Result<Comparison, Diagnostic> {
-    scene.validate().map_err(|invalid| invalid.complaint.about(&scene.name))?;
-    let setup = ComparisonSetup::usual(scene, trace.last_tick());
-    let verdict = trace.judge(&setup, || ())?;
-    Ok(Comparison::new(setup, vec![verdict]))
 }
 
 /// The terms on which models are judged.

@@ -26,6 +26,7 @@ use glam::DVec2;
 use self::read::{Log, LoggedRow};
 pub(crate) use self::run::TraceRun;
 pub use self::template::RowTemplate;
+use super::{Comparison, ComparisonSetup};
 use crate::diagnostic::{Complaint, Diagnostic};
 pub(crate) use crate::model::Sample;
 use crate::scene::{Scene, TraceMapping, limits};
@@ -137,6 +138,25 @@ impl Trace {
     pub fn last_tick(&self) -> u64 {
         self.samples.last().map_or(0, |sample| sample.tick)
     }
+}
+
+/// Judges a log of `scene` from another engine against the exact model.
+///
+/// ```
+/// use carom::Scene;
+/// use carom::study::{FaultKind, Trace, TraceOptions, compare_trace};
+///
+/// let scene = Scene::from_toml("reflector = [{shape = 'wall', from = [0, -1], to = [0, 1]}]", "wall.toml")?;
+/// let log = "tick,x,y\n0,-2.500,0\n1,-1.500,0\n2,-0.500,0\n3,0.500,0\n4,1.500,0\n5,2.500,0";
+/// let trace = Trace::parse(log, "game.csv", TraceOptions::of(&scene))?;
+/// assert_eq!(compare_trace(&scene, &trace)?.verdicts()[0].fault_count(FaultKind::Tunnelled), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn compare_trace(scene: &Scene, trace: &Trace) -> Result<Comparison, Diagnostic> {
+    scene.validate().map_err(|invalid| invalid.complaint.about(&scene.name))?;
+    let setup = ComparisonSetup::usual(scene, trace.last_tick());
+    let verdict = trace.judge(&setup, || ())?;
+    Ok(Comparison::new(setup, vec![verdict]))
 }
 
 #[cfg(test)]
