@@ -15,6 +15,8 @@ const OF_TRAVEL: f64 = 2e-4;
 const MAX_ROWS: usize = 128;
 /// Up to this many odd steps between two flights are a solver's work on one bounce.
 const MAX_SOLVER_STEPS: usize = 4;
+/// A row this share of the radius from the exact path has been moved by a solver.
+const SOLVER_SHIFT: f64 = 0.1;
 /// Less drag than this, a second, is not reported.
 const MIN_DRAG: f64 = 0.01;
 
@@ -197,6 +199,12 @@ fn bridge(
         match (exact.filter(arrives).filter(|_| !is_sharp && !last.precision.guessed), after) {
             (Some(exact), _) => {
                 point.missile.velocity = exact.velocity;
+                // A solver may stop a missile just where the exact one turns, and turn it only in the next tick.
+                point.precision.guessed = logged.get(index + 1).is_some_and(|next| {
+                    let onward = point.state().predict(world, &point.missile, next.time, 8).end;
+                    let allowed = 8.0 * last.precision.position + SOLVER_SHIFT * point.missile.radius;
+                    onward.is_none_or(|it| it.position.distance(next.missile.position) > allowed)
+                });
                 point.precision.velocity =
                     last.precision.velocity + 8.0 * last.precision.position * incoming / last.missile.radius;
             }
