@@ -25,7 +25,6 @@ use glam::DVec2;
 
 use self::read::{Log, LoggedRow};
 pub(crate) use self::run::TraceRun;
-pub use self::run::compare_trace;
 pub use self::template::RowTemplate;
 use super::{Comparison, ComparisonSetup};
 use crate::diagnostic::{Complaint, Diagnostic};

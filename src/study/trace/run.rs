@@ -15,7 +15,7 @@ use crate::model::ModelSpec;
 use crate::scene::{Scene, Shot};
 use crate::study::judge::{Crowd, TickRecord, TickSpan, breaks};
 use crate::study::verdict::{LogFacts, VerdictBuilder};
-use crate::study::{Comparison, ComparisonSetup, Divergence, Findings, Judge, Verdict};
+use crate::study::{ComparisonSetup, Divergence, Findings, Judge, Verdict};
 use crate::world::{Event, EventKind, Missile, World};
 
 /// What one missile breaks changes what another meets, so such a tick is inferred again, up to this many times.
@@ -112,25 +112,6 @@ impl TraceRun {
     pub fn verdict(&self) -> Verdict {
         self.verdict.so_far(&self.judge.close(&self.world))
     }
-}
-
-/// Judges a log of `scene` from another engine against the exact model.
-///
-/// ```
-/// use carom::Scene;
-/// use carom::study::{FaultKind, Trace, TraceOptions, compare_trace};
-///
-/// let scene = Scene::from_toml("reflector = [{shape = 'wall', from = [0, -1], to = [0, 1]}]", "wall.toml")?;
-/// let log = "tick,x,y\n0,-2.500,0\n1,-1.500,0\n2,-0.500,0\n3,0.500,0\n4,1.500,0\n5,2.500,0";
-/// let trace = Trace::parse(log, "game.csv", TraceOptions::of(&scene))?;
-/// assert_eq!(compare_trace(&scene, &trace)?.verdicts()[0].fault_count(FaultKind::Tunnelled), 1);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn compare_trace(scene: &Scene, trace: &Trace) -> Result<Comparison, Diagnostic> {
-    scene.validate().map_err(|invalid| invalid.complaint.about(&scene.name))?;
-    let setup = ComparisonSetup::usual(scene, trace.last_tick());
-    let verdict = trace.judge(&setup, || ())?;
-    Ok(Comparison::new(setup, vec![verdict]))
 }
 
 impl Trace {
