@@ -12,15 +12,18 @@ mod document;
 mod drafts;
 mod drag;
 mod editing;
-mod files;
 mod history;
 mod host;
 mod ids;
 mod log;
+mod open;
 mod place;
 mod recording;
 mod replay_check;
+mod restore;
+mod save;
 mod share;
+mod source;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -35,15 +38,16 @@ use self::document::{Document, Watch};
 pub(crate) use self::drafts::Draft;
 use self::drafts::DraftStore;
 pub(crate) use self::drag::Drag;
-use self::files::ReplayExport;
-pub(crate) use self::files::{EXTENSIONS, OpenedFile, Source, Start};
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
 use self::log::OpenLog;
+pub(crate) use self::open::EXTENSIONS;
 use self::recording::Recording;
 pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
-pub(crate) use self::share::{Presentation, ViewSettings};
+use self::save::ReplayExport;
+pub(crate) use self::share::ViewSettings;
+pub(crate) use self::source::{OpenedFile, Source, Start};
 use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
 use crate::model::ModelSpec;
@@ -51,6 +55,8 @@ use crate::replay::{Play, Timeline};
 use crate::scene::{Invalid, Scene, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::World;
+
+type FileResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub(crate) struct Workbench {
     work: Work,
@@ -414,6 +420,18 @@ impl Workbench {
     /// The last tick that has been played or asked for.
     fn end(&self) -> u64 {
         self.timeline().end().max(self.tick())
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> FileResult) {
+        self.attempt_for(Cause::Command, work);
+    }
+
+    /// The outcome of `work` takes the place of any earlier error with this cause.
+    fn attempt_for(&mut self, cause: Cause, work: impl FnOnce(&mut Self) -> FileResult) {
+        self.errors.remove(&cause);
+        if let Err(error) = work(self) {
+            self.report(cause, error);
+        }
     }
 
     fn tell(&mut self, news: impl Display) {

@@ -8,6 +8,8 @@ use super::{Host, Stamp};
 use crate::gallery::Bundled;
 use crate::scene::Scene;
 
+pub(super) const SCENE_EXTENSION: &str = "toml";
+
 #[derive(Default)]
 pub(super) struct Document {
     /// The scene as it was last read or saved. A restored draft that has no file has none.

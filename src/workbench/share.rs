@@ -2,9 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Source, Workbench};
+use super::Workbench;
 use crate::diagnostic::Diagnostic;
-use crate::gallery;
 use crate::geometry::Aabb;
 use crate::link::{self, Link};
 use crate::model::ModelSpec;
@@ -29,18 +28,7 @@ pub(crate) struct ViewSettings {
     pub frame: Option<Aabb>,
 }
 
-impl Source {
-    /// The scene that a link carries or names; `None` if it does neither.
-    pub fn from_link(link: &Link) -> Option<Result<Self, Diagnostic>> {
-        let source = match link.packed("scene") {
-            Some(toml) => toml.and_then(|toml| Self::parse(&toml, link::ORIGIN, None)),
-            None => Ok(Self::Bundled(gallery::find(link.subject())?)),
-        };
-        Some(source.and_then(|source| Ok(Self::Presented(Box::new(source), Box::new(presentation(link)?)))))
-    }
-}
-
-fn presentation(link: &Link) -> Result<Presentation, Diagnostic> {
+pub(super) fn presentation(link: &Link) -> Result<Presentation, Diagnostic> {
     /// Beyond any scene, and well short of overflowing.
     const FAR: f64 = 1e15;
     let model = match link.packed("rule").transpose()? {
