@@ -219,6 +219,8 @@ fn bridge(
                     (point.precision.velocity, point.precision.guessed) =
                         (point.precision.velocity + incoming / 8.0, true);
                 }
+                // No flight follows, to show what a turn in the last rows came to.
+                life[index - 1].precision.guessed |= !is_sharp && index + 2 >= logged.len();
             }
         }
     }
