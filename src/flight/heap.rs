@@ -44,7 +44,7 @@ struct Member {
     id: u32,
     /// Where its flight was last seen in the store.
     flight: u32,
-    /// Its flight's own velocity also carries what parts it from its neighbours, or waits for the next step.
+    /// The true one. Its flight's also carries the parting of overlaps, and a newcomer's waits for the next step.
     velocity: DVec2,
     /// What it had as the last step started.
     old_velocity: DVec2,
@@ -187,9 +187,8 @@ impl Heap {
         let calm = halvings_for(fall_time(radius, world) / STEPS_A_FALL);
         let mut speed = bodies.iter().map(|body| body.velocity.length_squared()).fold(0.0, f64::max).sqrt();
         loop {
-            let whole = 1
-                << (UNIT_HALVINGS
-                    - halvings_for(MAX_TRAVEL * radius / speed).clamp(calm, calm + MAX_HALVINGS).min(UNIT_HALVINGS));
+            let halvings = halvings_for(MAX_TRAVEL * radius / speed).clamp(calm, calm + MAX_HALVINGS);
+            let whole = 1 << UNIT_HALVINGS.saturating_sub(halvings);
             let units = whole - start % whole;
             let dt = seconds(units);
             let travel = (2.0 * speed * dt).clamp(MIN_TRAVEL * radius, MAX_TRAVEL * radius);
