@@ -103,8 +103,12 @@ class Game {
     }
   }
 
-  click(at) {
-    return this.drag(at, at);
+  /** The button is not held across frames, which are slow enough here to make that a long press. */
+  async click(at) {
+    await this.page.mouse.move(...at);
+    await this.frames(2);
+    await this.page.mouse.click(...at);
+    await this.frames();
   }
 
   async drag(from, to) {
