@@ -8,7 +8,7 @@ use crate::{Folder, HEAD_ON};
 fn json_holds_just_the_parts_asked_for() {
     let folder = Folder::with("a.toml", HEAD_ON);
     let run = folder.carom("run a.toml --ticks 120 --format json --print summary").json();
-    let summary = json!({"fired": 1, "alive": 1, "bounces": 1});
+    let summary = json!({"fired": 1, "alive": 1, "bounces": 1, "collisions": 0, "broken": 0});
     assert_eq!(run, json!({"model": "trigger", "tick_rate": 60, "ticks": 120, "summary": summary}));
 
     let run = folder.carom("run a.toml --ticks 120 --format json --print summary,paths,events").json();
@@ -38,7 +38,7 @@ fn text_shows_the_bounce_and_the_counts() {
     let text = Folder::with("a.toml", HEAD_ON).carom("run a.toml --model swept --ticks 120").ok();
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(words.contains("0.780000 47 bounce 0 reflector-0 -1.100000 0.000000 -5.000000"), "{text}");
-    assert!(words.ends_with("fired alive bounces 1 1 1"), "{text}");
+    assert!(words.ends_with("fired alive bounces collisions broken 1 1 1 0 0"), "{text}");
 }
 
 #[test]
