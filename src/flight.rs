@@ -58,6 +58,8 @@ pub(crate) enum Scope {
     Everything,
     /// Only a closed arena's edges.
     Edges,
+    /// Only zones and an open arena's edges.
+    Zones,
 }
 
 impl Flight {
@@ -189,14 +191,20 @@ impl Flight {
             EventTarget::Reflector(hit) if hit.result() == CastResult::PlainDisc => hit.reflector(),
             _ => return self.take_other(until, world, scope, events),
         };
-        let (mut missile, time) = (self.after(world, self.next.after), self.due());
+        // Only a free flight in a straight line meets a plain disc.
+        let path = Path { origin: self.start.position, velocity: self.start.velocity, acceleration: DVec2::ZERO };
+        let (mut missile, time) = (
+            Missile { position: path.at(self.next.after), velocity: path.velocity_at(self.next.after), ..self.start },
+            self.due(),
+        );
         if self.jams(self.next.after, self.start.velocity, Pressure::None, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
         missile.velocity = mirrored(missile.velocity, missile.position - world.space().pivots[index as usize]);
         events.report(time.min(until), EventKind::Bounce, &missile, Object::Reflector(index));
         (self.start.position, self.start.velocity, self.departure) = (missile.position, missile.velocity, time);
-        self.next = self.first_event(Path { acceleration: DVec2::ZERO, ..self.path(world) }, 0.0, world, scope);
+        self.next =
+            self.first_event(Path { origin: missile.position, velocity: missile.velocity, ..path }, 0.0, world, scope);
     }
 
     #[inline(never)]
@@ -263,6 +271,8 @@ impl Flight {
     /// Works out its first event from `since` seconds after its departure, which changes no bit of its path.
     #[inline(never)]
     pub fn predict_from(&mut self, since: f64, world: &World, scope: Scope) {
+        // A heap deals with reflectors itself. A missile alone in a wedge waits for one that moves.
+        let scope = if self.is_held() && world.scene().missiles_collide { Scope::Zones } else { scope };
         self.next = self.first_event(self.path(world), since, world, scope);
     }
 
@@ -272,16 +282,12 @@ impl Flight {
         let (space, arena) = (world.space(), world.scene().arena);
         let cast = ShapeCast::new(path, self.start.radius, space.rounding);
         let edge = NextEvent::edge(&cast, arena);
-        if scope == Scope::Edges {
-            return if arena.edges == Edges::Open { NextEvent::NOTHING } else { edge };
-        }
-        let next = match edge.target {
-            // A heap deals with reflectors itself. A missile alone in a wedge waits for one that moves.
-            _ if !(self.is_held() && world.scene().missiles_collide) => {
-                edge.or_reflector(cast, self.departure, self.start.layer, world)
-            }
-            EventTarget::Exit => edge,
-            _ => NextEvent::NOTHING,
+        let next = match (scope, arena.edges) {
+            (Scope::Everything, _) => edge.or_reflector(cast, self.departure, self.start.layer, world),
+            (Scope::Edges, Edges::Bounce) => return edge,
+            (Scope::Edges, Edges::Open) => return NextEvent::NOTHING,
+            (Scope::Zones, Edges::Bounce) => NextEvent::NOTHING,
+            (Scope::Zones, Edges::Open) => edge,
         };
         if space.sensors.is_empty() {
             return next;

@@ -25,7 +25,7 @@ pub(crate) struct Workload {
     /// Circles in a row, and rows.
     pub rows: u32,
     pub collide: bool,
-    /// One more missile, of [`GIANT_RADIUS`], which passes through the circles.
+    /// One more missile, of [`GIANT_RADIUS`].
     pub giant: bool,
 }
 

@@ -46,11 +46,20 @@ impl JamCounter {
     /// Counts a contact, and says whether it is one too many.
     #[inline]
     pub fn jams(&mut self, contact: &ContactRecord) -> bool {
+        let is_within = |distance: f64| contact.distance_squared <= distance * distance;
+        // Nearly every contact ends here.
+        if self.contacts | u32::from(self.push_lasts) == 0
+            && contact.pressure == Pressure::None
+            && contact.flown >= SQUEEZED_TIME
+            && !is_within(contact.rounding)
+        {
+            self.cramped = 0;
+            return false;
+        }
         self.contacts =
             (self.contacts + 1).saturating_sub((contact.flown * TOLERATED_CONTACT_RATE).min(1e9) as i32 as u32);
         self.push_lasts =
             if contact.pressure == Pressure::Push { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
-        let is_within = |distance: f64| contact.distance_squared <= distance * distance;
         let room = SQUEEZED_ROOM[usize::from(contact.pressure == Pressure::Skim { in_bowl: true })];
         let is_squeezed = contact.flown < SQUEEZED_TIME && is_within(room * contact.radius);
         self.cramped = if is_squeezed && contact.pressure != Pressure::None {

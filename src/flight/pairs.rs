@@ -276,7 +276,7 @@ impl PairScheduler {
     }
 
     /// The far row of the block around `place`, which a crossing into it brings into view. Past the grid it is empty.
-    #[inline]
+    #[inline(always)]
     fn newly_near(&self, place: UVec2, crossing: Crossing, radius: f64) -> [UVec2; 2] {
         let ([mut low, mut high], axis) = (self.cells.block_around(place, radius), usize::from(crossing.axis));
         let row = if crossing.forward { high[axis] } else { low[axis] };
@@ -289,12 +289,25 @@ impl PairScheduler {
     }
 
     /// Notes any meeting with a missile in `block` that is sooner than the one predicted.
-    #[inline]
+    #[inline(always)]
     fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) {
-        let (world, until) = (&*tick.world, tick.heap.due());
-        if tick.heap.is_empty() {
-            return self.look_with(block, index, now, tick, |one, other| meeting_time(one, other, world));
+        if !tick.heap.is_empty() {
+            return self.look_among_held(block, index, now, tick);
         }
+        let world = &*tick.world;
+        self.look_with(
+            block,
+            index,
+            now,
+            tick,
+            #[inline(always)]
+            |one, other| meeting_time(one, other, world),
+        );
+    }
+
+    #[inline(never)]
+    fn look_among_held(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) {
+        let (world, until) = (&*tick.world, tick.heap.due());
         self.look_with(block, index, now, tick, |one, other| match (one.is_held(), other.is_held()) {
             (false, false) => meeting_time(one, other, world),
             (false, true) => meeting_time_with_held(one, other, now..until, world),
@@ -333,7 +346,7 @@ impl PairScheduler {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn next_crossing(flight: &Flight, extent: Aabb, now: f64, world: &World) -> Crossing {
     let path = flight.path(world).after(now - flight.departure);
     if path.is_straight() {

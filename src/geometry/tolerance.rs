@@ -143,6 +143,6 @@ pub(crate) mod heap {
     pub(crate) const LONELY_SECONDS: f64 = 0.25;
     pub(crate) const LONELY_SPEED: f64 = 0.5;
     /// A heap sleeps once none of it has gone this many radii in a fall for this many seconds.
-    pub(crate) const SLEEP_SPEED: f64 = 0.02;
+    pub(crate) const SLEEP_SPEED: f64 = 0.05;
     pub(crate) const SLEEP_SECONDS: f64 = 0.5;
 }
