@@ -139,10 +139,11 @@ impl Trails {
         let mut heads = Vec::new();
         sim.each_missile(|missile| {
             let radius = (missile.radius * camera.zoom).max(MIN_RADIUS);
-            let (at, color) = (self.position(sim, missile, time), tints.of(missile.layer).unwrap_or(pen.color));
-            let angle =
-                self.trail(sim, missile).map_or((missile.spin != 0.0).then_some(0.0), |trail| trail.angle(time));
-            heads.push(Head { at, radius, color, angle });
+            let (at, angle) = match self.trail(sim, missile) {
+                Some(trail) => (trail.position(time), trail.angle(time).map(|angle| (angle % 360.0) as f32)),
+                None => (missile.position, (missile.spin != 0.0).then_some(0.0)),
+            };
+            heads.push(Head { at, radius, color: tints.of(missile.layer).unwrap_or(pen.color), angle });
         });
         draw_heads(canvas, &heads, detail);
     }
@@ -206,7 +207,7 @@ struct Head {
     radius: f64,
     color: Color,
     /// How far it has turned, if it has ever spun.
-    angle: Option<f64>,
+    angle: Option<f32>,
 }
 
 /// A small missile is white-hot, and a large one is shaded like a ball. One that spins has two dark quarters.
@@ -225,7 +226,7 @@ fn draw_heads(canvas: &mut Canvas, heads: &[Head], halo: f64) {
         let (size, steps) = (camera.units(radius), (radius.sqrt() as u32).min(12));
         // In a heap, the marks on small missiles would be mere noise.
         let angle = angle.filter(|_| radius >= MARKED_FROM * (3.0 - 2.0 * halo));
-        for start in angle.into_iter().flat_map(|angle| [angle, angle + 180.0]) {
+        for start in angle.map(f64::from).into_iter().flat_map(|angle| [angle, angle + 180.0]) {
             let rim =
                 (0..=steps).map(|step| at + direction(start + 90.0 * f64::from(step) / f64::from(steps)) * 0.88 * size);
             canvas.fill(rim.chain([at]), color.mixed(palette::FLOOR, 0.7));

@@ -274,7 +274,7 @@ impl<C: Fn(f64, f64) -> Chord, V: FnMut(Range<u32>) -> f64> Search<'_, C, V> {
     /// `chord` stands for the path `during` a time, in which the circle cannot reach `node` before `arrival`.
     fn node(&mut self, node: Node, chord: &Chord, during: Range<f64>, arrival: f64) {
         /// A chord is close enough within this share of a node's size, or the second share of the circle's.
-        const FINE: [f64; 2] = [1.0, 1e-2];
+        const FINE: [f64; 2] = [0.05, 1e-4];
         let end = during.end.min(self.until);
         if arrival > end || arrival == f64::INFINITY {
             return;

@@ -70,6 +70,10 @@ impl Model for Swept {
     }
 
     fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
+        // Drawing calls this for every frame, and most scenes have no heap.
+        if self.heap.is_empty() {
+            return self.flights.flights().for_each(|flight| visit(&flight.at(world, world.time())));
+        }
         self.flights.flights().for_each(|flight| visit(&self.heap.shown(flight, world)));
     }
 
