@@ -20,7 +20,7 @@ pub fn main() -> ExitCode {
 /// Where a link leads, if anywhere. A tab that is reloaded at a scene's link goes back to where it was instead.
 fn route(link: &Link) -> Option<Result<Route, crate::Diagnostic>> {
     let sandbox = |source| Route::Sandbox(Box::new(Source::Resume(Box::new(source)).into()));
-    Route::to_lab(link).or_else(|| Some(Source::from_link(link)?.map(sandbox)))
+    Route::from_link(link).or_else(|| Some(Source::from_link(link)?.map(sandbox)))
 }
 
 /// The page's `carom.verify`: takes a replay's text, runs it again, and answers in JSON as `carom verify` does.

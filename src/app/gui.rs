@@ -7,6 +7,7 @@ use glam::DVec2;
 use macroquad::input::{self, utils};
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase, window};
 
+use super::device::Device;
 use super::painter::graphics;
 use super::{Button, InputEvent, Key, Modifiers, platform, style};
 
@@ -162,6 +163,8 @@ impl EventHandler for Gui {
             TouchPhase::Started | TouchPhase::Moved => self.fingers.insert(id, self.points(x, y)),
             TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.remove(&id),
         };
+        Device::set_touch(&self.context(), true);
+        self.events.push(InputEvent::Finger { id, at: self.fingers.get(&id).copied() });
         if !self.pinching && (self.fingers.len() > 1 || phase == TouchPhase::Cancelled) {
             self.pinching = true;
             self.egui.mouse_button_up_event(Button::Left, -1.0, -1.0);
@@ -200,6 +203,7 @@ impl EventHandler for Gui {
 
     /// miniquad's name for losing the focus.
     fn window_minimized_event(&mut self) {
+        self.events.push(InputEvent::FocusLost);
         for key in self.keys.clone() {
             self.key_up_event(key, KeyMods::default());
         }

@@ -1,7 +1,8 @@
 //! The widgets that the game's screens share.
 
-use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
 
+use super::device::Device;
 use super::screen::position;
 use super::style::color32;
 use super::{Frame, Key, Screen, Transition};
@@ -9,13 +10,20 @@ use crate::draw::{Aabb, Camera, Canvas, Color, palette};
 use crate::game::progress::HighScore;
 use crate::geometry::direction;
 
-/// Tall enough for a finger.
 const BUTTON_HEIGHT: f32 = 32.0;
+
+fn button_height(ui: &Ui) -> f32 {
+    BUTTON_HEIGHT.max(ui.spacing().interact_size.y)
+}
 
 /// A button that names its key. It never takes the focus, so Tab, Space and the arrows stay with the game.
 pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
-    let button = Button::new(label).sense(Sense::CLICK).min_size(vec2(BUTTON_HEIGHT, BUTTON_HEIGHT));
-    ui.add(if key.is_empty() { button } else { button.shortcut_text(text(key, 12.0, palette::MUTED)) })
+    let button = Button::new(label).sense(Sense::CLICK).min_size(egui::Vec2::splat(button_height(ui)));
+    ui.add(if key.is_empty() || Device::of(ui.ctx()).has_large_targets() {
+        button
+    } else {
+        button.shortcut_text(text(key, 12.0, palette::MUTED))
+    })
 }
 
 pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {
@@ -26,7 +34,7 @@ pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {
 pub fn bar(panel: egui::TopBottomPanel, context: &Context, contents: impl FnOnce(&mut Ui)) {
     let frame = egui::Frame::new().fill(color32(palette::PANEL)).inner_margin(Margin::symmetric(12, 7));
     panel.frame(frame).show(context, |ui| {
-        ui.spacing_mut().interact_size.y = BUTTON_HEIGHT;
+        ui.spacing_mut().interact_size.y = button_height(ui);
         contents(ui);
     });
 }

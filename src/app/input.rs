@@ -37,6 +37,13 @@ pub(crate) enum InputEvent {
     },
     /// The gesture that `Pressed` began will have no `Released`: a second finger has made it a pinch.
     Cancelled,
+    /// One of any number of fingers has come down or moved, or has lifted if it is nowhere.
+    Finger {
+        id: u64,
+        at: Option<DVec2>,
+    },
+    /// The window has lost the focus, or the page is hidden.
+    FocusLost,
     /// The wheel, or two fingers, ask to slide the view and to magnify it about a point.
     Navigated {
         at: DVec2,
@@ -65,6 +72,7 @@ pub(crate) struct Input {
     pub pointer: Option<DVec2>,
     pub modifiers: Modifiers,
     buttons: HashSet<Button>,
+    fingers: HashSet<u64>,
     keys: HashSet<Key>,
 }
 
@@ -134,7 +142,11 @@ impl Input {
                 free
             }
             InputEvent::KeyUp { key } => self.keys.remove(&key),
-            InputEvent::Opened(_) | InputEvent::SaveTo(_) => true,
+            InputEvent::Finger { id, at: Some(at) } => {
+                self.fingers.contains(&id) || (!capture.place(at) && self.fingers.insert(id))
+            }
+            InputEvent::Finger { id, at: None } => self.fingers.remove(&id),
+            InputEvent::FocusLost | InputEvent::Opened(_) | InputEvent::SaveTo(_) => true,
         });
     }
 }

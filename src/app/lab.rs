@@ -14,10 +14,11 @@ use self::fan::FanView;
 use super::diagram::Diagram;
 use super::hud::{self, text};
 use super::style::color32;
-use super::{Frame, InputEvent, Key, Route, Screen, Transition, platform};
+use super::{Frame, InputEvent, Key, Screen, Transition, platform};
 use crate::draw::{Canvas, palette};
 use crate::export::report;
 use crate::lab::{Lab, LabSetup, Language, Remedies};
+use crate::link::Link;
 use crate::study::{SafeSpeed, SweepRun, figure};
 
 const CONTROLS_WIDTH: f32 = 300.0;
@@ -39,13 +40,9 @@ pub(super) struct LabScreen {
     report: Option<(SweepRun, PathBuf)>,
     /// What came of the last thing that was asked for, and whether it went well.
     status: Option<(String, bool)>,
-    /// The link that the browser's address bar shows.
-    address: String,
-    /// Whether a link opened it, so that there is no sandbox beneath it yet.
-    is_alone: bool,
 }
 
-pub(super) fn open(setup: LabSetup, is_alone: bool) -> Box<dyn Screen> {
+pub(super) fn open(setup: LabSetup) -> Box<dyn Screen> {
     match Lab::new(setup) {
         Ok(lab) => Box::new(LabScreen {
             lab,
@@ -55,8 +52,6 @@ pub(super) fn open(setup: LabSetup, is_alone: bool) -> Box<dyn Screen> {
             diagram: None,
             report: None,
             status: None,
-            address: String::new(),
-            is_alone,
         }),
         Err(error) => Box::new(hud::Notice(format!("The lab cannot use these numbers: {error}"))),
     }
@@ -241,23 +236,14 @@ impl Screen for LabScreen {
         if let Err(error) = self.advance() {
             (self.status, self.setup) = (Some((error.to_string(), false)), self.lab.setup);
         }
-        let address = self.setup.link().address("");
-        if address != self.address && !egui.is_using_pointer() {
-            platform::show_in_address_bar(&address);
-            self.address = address;
-        }
-        match (back, self.is_alone) {
-            (false, _) => Transition::Stay,
-            (true, false) => Transition::Pop,
-            (true, true) => Transition::Replace(Route::home()),
-        }
+        if back { Transition::Pop } else { Transition::Stay }
     }
 
     fn draw(&mut self) -> Canvas {
         hud::blank()
     }
 
-    fn close(&mut self) {
-        platform::show_in_address_bar("");
+    fn link(&self) -> Option<Link> {
+        Some(self.setup.link())
     }
 }

@@ -1,20 +1,21 @@
 //! The way in to both games: every level with its stars, the high scores, and the settings.
 
+mod shield;
+
 use std::sync::Arc;
 
 use egui::{Align, Align2, FontId, Layout, Rect, Response, ScrollArea, Sense, StrokeKind, TopBottomPanel, Ui, vec2};
 
 use super::hud::{self, text};
-use super::profile::{BEST_RUN, Profile};
+use super::profile::Profile;
 use super::screen::bounds;
 use super::style::color32;
-use super::{Frame, Key, Route, Screen, Transition, painter, platform};
+use super::{Frame, Key, PuzzleRoute, Route, Screen, ShieldRoute, Transition, painter};
 use crate::draw::{Camera, Canvas, level, palette};
 use crate::gallery::{self, BundledLevel, CHAPTERS};
 use crate::game::puzzle::{Level, Stars};
 use crate::game::{Cue, CueKind};
-use crate::replay::Replay;
-use crate::workbench::Source;
+use crate::link::Link;
 
 const SIDE_WIDTH: f32 = 250.0;
 /// A window any narrower has the side panel under the levels.
@@ -56,7 +57,7 @@ impl Menu {
                     }
                     if response.clicked() {
                         // By the time that the player is back, the next level to play may be another.
-                        (route, self.focus) = (Some(Route::Level(index)), None);
+                        (route, self.focus) = (Some(Route::Puzzle(PuzzleRoute::Bundled(index))), None);
                         response.surrender_focus();
                     }
                 }
@@ -88,13 +89,17 @@ impl Screen for Menu {
             });
         });
         if frame.input.pressed(Key::S) {
-            route = Some(Route::Shield);
+            route = Some(Route::Shield(ShieldRoute::Play));
         }
         if back { Transition::Pop } else { route.map_or(Transition::Stay, Transition::Push) }
     }
 
     fn draw(&mut self) -> Canvas {
         hud::blank()
+    }
+
+    fn link(&self) -> Option<Link> {
+        Some(Route::menu_link())
     }
 }
 
@@ -140,29 +145,11 @@ fn tile(ui: &mut Ui, width: f32, level: &Level, (title, stars): (String, u8)) ->
 }
 
 fn side_panel(ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
-    let mut route = None;
-    let wide = |ui: &mut Ui, button| ui.add_sized([ui.available_width(), 34.0], button).clicked();
-    ui.label(text("Shield", 21.0, palette::TEXT));
-    ui.label("Parry the turrets' shots back at them, wave after wave.");
-    let play =
-        egui::Button::new(text("Play Shield", 16.0, palette::TEXT)).shortcut_text(text("S", 12.0, palette::TEXT));
-    if wide(ui, play.fill(ui.visuals().selection.bg_fill)) {
-        route = Some(Route::Shield);
-    }
-    ui.add_space(6.0);
-    hud::high_scores(ui, profile.progress().high_scores(), None);
-    if !profile.progress().high_scores().is_empty() && wide(ui, egui::Button::new("Watch the best run")) {
-        route = Some(best_run().unwrap_or_else(|why| Route::Notice(format!("The best run cannot be shown: {why}"))));
-    }
+    let route = shield::shelf(ui, profile);
     ui.add_space(10.0);
     ui.separator();
     settings(ui, profile);
     route
-}
-
-fn best_run() -> Result<Route, Box<dyn std::error::Error>> {
-    let replay = Replay::from_text(&platform::load(BEST_RUN)?.ok_or("its file has gone")?, BEST_RUN)?;
-    Ok(Route::Sandbox(Box::new(Source::Replay(Box::new(replay)).into())))
 }
 
 fn settings(ui: &mut Ui, profile: &mut Profile) {

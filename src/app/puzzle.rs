@@ -17,7 +17,7 @@ use self::requests::Requests;
 use super::feel::Feel;
 use super::hud::{self, Notice};
 use super::pacer::Pacer;
-use super::{Button, Frame, InputEvent, Route, Screen, Transition};
+use super::{Button, Frame, InputEvent, PuzzleRoute, Route, Screen, Transition};
 use crate::draw::{Camera, Canvas, Look, Stage, palette};
 use crate::gallery::{self, BundledLevel};
 use crate::game::puzzle::{Attempt, Ending, Level, Moves, Trajectory};
@@ -71,10 +71,16 @@ enum Hint {
     Solution(Moves),
 }
 
-/// The screen for a bundled level, counted from 0.
-pub fn bundled(index: usize) -> Box<dyn Screen> {
+pub fn open(route: PuzzleRoute) -> Box<dyn Screen> {
+    match route {
+        PuzzleRoute::Bundled(index) => bundled(index),
+        PuzzleRoute::TestPlay(scene) => custom(*scene),
+    }
+}
+
+fn bundled(index: usize) -> Box<dyn Screen> {
     match gallery::levels().nth(index) {
-        Some(bundled) => open(bundled.level(), Some((index, bundled))),
+        Some(bundled) => start(bundled.level(), Some((index, bundled))),
         None => Box::new(Notice("There is no such level.".into())),
     }
 }
@@ -82,12 +88,12 @@ pub fn bundled(index: usize) -> Box<dyn Screen> {
 /// The screen for any scene, or one that says why it cannot be played.
 pub fn custom(scene: Scene) -> Box<dyn Screen> {
     match Level::new(scene) {
-        Ok(level) => open(Arc::new(level), None),
+        Ok(level) => start(Arc::new(level), None),
         Err(why) => Box::new(Notice(format!("This scene is not yet a level, for {why}."))),
     }
 }
 
-fn open(level: Arc<Level>, bundled: Option<(usize, &'static BundledLevel)>) -> Box<dyn Screen> {
+fn start(level: Arc<Level>, bundled: Option<(usize, &'static BundledLevel)>) -> Box<dyn Screen> {
     let controller = if level.is_aimed() {
         Controller::Aiming(Aiming::new(&level))
     } else {
@@ -140,7 +146,9 @@ impl Screen for Puzzle {
             return Transition::Pop;
         }
         if requests.next {
-            return self.next_level().map_or(Transition::Pop, |next| Transition::Replace(Route::Level(next)));
+            return self
+                .next_level()
+                .map_or(Transition::Pop, |next| Transition::Replace(Route::Puzzle(PuzzleRoute::Bundled(next))));
         }
         self.feel.calm = frame.profile.progress().settings.reduced_motion;
         self.camera = Camera::fitting_arena(&self.level.scene().arena, frame.viewport());

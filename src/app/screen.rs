@@ -2,10 +2,12 @@
 
 use glam::DVec2;
 
+use super::device::Device;
 use super::dialog::Dialog;
 use super::profile::Profile;
 use super::{Input, Route};
 use crate::draw::{Aabb, Canvas};
+use crate::link::Link;
 
 /// Something that fills the window. Only the top of the stack is updated and drawn.
 pub(crate) trait Screen {
@@ -14,6 +16,11 @@ pub(crate) trait Screen {
 
     /// What lies under the panels. It always follows an [`update`](Self::update).
     fn draw(&mut self) -> Canvas;
+
+    /// The link that opens it again, for a browser's address bar.
+    fn link(&self) -> Option<Link> {
+        None
+    }
 
     /// The last chance to store anything: the screen is leaving the stack, or the program is ending.
     fn close(&mut self) {}
@@ -25,7 +32,7 @@ pub(crate) enum Transition {
     /// Covers this screen, which waits as it is.
     Push(Route),
     Replace(Route),
-    /// Returns to the screen beneath; from the last one, quits.
+    /// Returns to the screen beneath, or else to this one's [parent](Route::parent).
     Pop,
 }
 
@@ -43,6 +50,10 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    pub fn device(&self) -> Device {
+        Device::of(self.egui)
+    }
+
     /// What the panels laid out so far have left for the arena.
     pub fn viewport(&self) -> Aabb {
         bounds(self.egui.available_rect())

@@ -10,7 +10,7 @@ use super::feel::Feel;
 use super::hud::{self, Notice};
 use super::pacer::Pacer;
 use super::profile::{BEST_RUN, Profile};
-use super::{Frame, Route, Screen, Transition};
+use super::{Frame, Route, Screen, ShieldRoute, Transition};
 use crate::draw::{Camera, Canvas, Look, Stage};
 use crate::game::CueKind;
 use crate::game::progress::HighScore;
@@ -46,7 +46,7 @@ enum Phase {
 }
 
 /// The screen, with a seed taken from the clock.
-pub fn open() -> Box<dyn Screen> {
+pub fn open(ShieldRoute::Play: ShieldRoute) -> Box<dyn Screen> {
     match Shield::new(fresh_seed(), Phase::Briefing) {
         Ok(shield) => Box::new(shield),
         Err(why) => Box::new(Notice(why.to_string())),

@@ -2,6 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, vec2};
 
+use super::device::{Device, FINGER};
 use crate::draw::{Color, palette};
 
 pub(super) fn color32(color: Color) -> Color32 {
@@ -31,14 +32,25 @@ pub(super) fn install(context: &egui::Context) {
         ]
         .into();
         style.spacing.item_spacing = vec2(6.0, 6.0);
-        style.spacing.button_padding = vec2(8.0, 3.0);
-        style.spacing.interact_size.y = 22.0;
         style.spacing.window_margin = Margin::same(12);
         style.spacing.menu_margin = Margin::same(8);
         style.spacing.slider_rail_height = 4.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.35;
         style.visuals = visuals();
+    });
+}
+
+/// Sizes the controls for a mouse, or for a finger.
+pub(super) fn fit(context: &egui::Context) {
+    let is_large = Device::of(context).has_large_targets();
+    context.style_mut(|style| {
+        let spacing = &mut style.spacing;
+        (spacing.interact_size, spacing.button_padding, spacing.icon_width) = if is_large {
+            (vec2(FINGER, FINGER), vec2(12.0, 3.0), 22.0)
+        } else {
+            (vec2(40.0, 22.0), vec2(8.0, 3.0), 14.0)
+        };
     });
 }
 

@@ -12,8 +12,8 @@ use super::gui::Gui;
 use super::input::EguiCapture;
 use super::painter::{self, Painter};
 use super::profile::Profile;
-use super::style::color32;
-use super::{Frame, Input, Route, Screen, Transition};
+use super::style::{self, color32};
+use super::{Frame, Input, Route, Screen, Transition, platform};
 use crate::draw::palette;
 
 const SIZE: (i32, i32) = (1280, 720);
@@ -75,6 +75,10 @@ fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
 
 struct App {
     screens: Vec<Box<dyn Screen>>,
+    /// Where Back leads from the lowest screen.
+    parent: Option<Route>,
+    /// The link that the browser's address bar shows.
+    address: String,
     gui: Gui,
     painter: Painter,
     input: Input,
@@ -88,8 +92,10 @@ struct App {
 
 impl App {
     fn new(route: Route) -> Self {
-        Self {
-            screens: vec![route.screen()],
+        let mut app = Self {
+            screens: Vec::new(),
+            parent: None,
+            address: String::new(),
             gui: Gui::new(),
             painter: Painter::new(),
             input: Input::default(),
@@ -97,7 +103,9 @@ impl App {
             profile: Profile::default(),
             free: egui::Rect::EVERYTHING,
             shown_at: quad::get_time(),
-        }
+        };
+        app.follow(Transition::Push(route));
+        app
     }
 
     async fn run(mut self) {
@@ -118,6 +126,7 @@ impl App {
 
         let (now, dt) = (quad::get_time(), f64::from(quad::get_frame_time()).clamp(0.0, MAX_FRAME_SECONDS));
         let mut outcome = None;
+        style::fit(&self.gui.context());
         self.gui.run(|egui| {
             let transition = screen.update(&mut Frame {
                 egui,
@@ -138,6 +147,11 @@ impl App {
         quad::clear_background(palette::BACKDROP.0.into());
         self.painter.paint(&canvas);
         self.gui.paint();
+        let address = screen.link().map(|link| link.address("")).unwrap_or_default();
+        if address != self.address && !self.gui.context().is_using_pointer() {
+            platform::show_in_address_bar(&address);
+            self.address = address;
+        }
         self.follow(transition);
     }
 
@@ -151,7 +165,11 @@ impl App {
         if let Some(mut screen) = self.screens.pop_if(|_| leaves) {
             screen.close();
         }
-        self.screens.extend(next.map(Route::screen));
+        let next = next.or_else(|| self.parent.take_if(|_| self.screens.is_empty()));
+        if self.screens.is_empty() {
+            self.parent = next.as_ref().and_then(Route::parent);
+        }
+        self.screens.extend(next.map(Route::open));
         self.shown_at = quad::get_time();
     }
 }

@@ -58,15 +58,15 @@ pub(super) struct ReplayArgs {
 
 pub(super) fn run(args: Args) -> CliResult {
     let link = args.scene.as_ref().filter(|path| !path.is_file()).and_then(|path| Link::parse(path.to_str()?));
-    if let Some(lab) = link.as_ref().and_then(Route::to_lab) {
-        return open(lab?);
+    if let Some(route) = link.as_ref().and_then(Route::from_link) {
+        return open(route?);
     }
     let source =
         args.scene.as_deref().map_or_else(|| Ok(Source::Resume(Box::new(Source::Bundled(gallery::DEMO)))), source)?;
     if let (Source::Bundled(file), None) = (&source, &args.model)
-        && let Some(index) = gallery::levels().position(|level| level.file.name == file.name)
+        && let Some(route) = Route::from_link(&Link::to(file.name))
     {
-        return open(Route::Level(index));
+        return open(route?);
     }
     let model = args.model.as_deref().map(input::model).transpose()?;
     let script = args.model.map(PathBuf::from).filter(|path| input::is_script(path));

@@ -3,11 +3,15 @@
 //! Where the tools are missing each test passes and says that it was left out, unless `CI` is set.
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+mod cascade;
 mod comparison;
 mod desktop;
 mod frame;
 mod game;
+mod keys;
 mod lab;
+mod phone;
 mod sandbox;
+mod shield;
 
 use desktop::Desktop;

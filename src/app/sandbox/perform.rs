@@ -8,7 +8,7 @@ use super::drafts::DraftSheet;
 use super::pointer::Gesture;
 use super::tool::Tool;
 use crate::app::comparison::Request;
-use crate::app::{Frame, Route, platform};
+use crate::app::{Frame, PuzzleRoute, Route, platform};
 use crate::editor::{Ending, ItemIndex, Sketch, Snap};
 use crate::lab::LabSetup;
 use crate::link::Link;
@@ -48,7 +48,7 @@ impl Sandbox {
             Command::Lab => self.open_lab(LabSetup::default()),
             Command::Games => self.leaving = Some(Route::Menu),
             Command::TestPlay if self.bench.built_scene().goal.is_some() => {
-                self.leaving = Some(Route::TestPlay(Box::new(self.bench.built_scene().clone())));
+                self.leaving = Some(Route::Puzzle(PuzzleRoute::TestPlay(Box::new(self.bench.built_scene().clone()))));
             }
             Command::TestPlay => {
                 self.panel = Some(Panel::Settings);
@@ -78,7 +78,7 @@ impl Sandbox {
     }
 
     fn open_lab(&mut self, setup: LabSetup) {
-        self.leaving = Some(Route::Lab { setup: Box::new(setup), is_alone: false });
+        self.leaving = Some(Route::Lab(Box::new(setup)));
     }
 
     /// What a drag has hold of must not be deleted, undone, wound back or swapped from under it.

@@ -1,0 +1,55 @@
+//! The screens, by what they open on, and the links that lead to them.
+
+mod puzzle;
+mod shield;
+
+pub(crate) use self::puzzle::PuzzleRoute;
+pub(crate) use self::shield::ShieldRoute;
+use crate::diagnostic::Diagnostic;
+use crate::gallery;
+use crate::lab::LabSetup;
+use crate::link::Link;
+use crate::workbench::{Source, Start};
+
+const GAMES: &str = "games";
+
+/// Screens ask for one another through this, and so never import one another.
+pub(crate) enum Route {
+    Sandbox(Box<Start>),
+    Lab(Box<LabSetup>),
+    /// The way in to the games.
+    Menu,
+    Puzzle(PuzzleRoute),
+    Shield(ShieldRoute),
+    /// Why a game cannot go on.
+    Notice(String),
+}
+
+impl Route {
+    /// The sandbox, where the user last was.
+    pub fn home() -> Self {
+        Self::Sandbox(Box::new(Source::Resume(Box::new(Source::Bundled(gallery::DEMO))).into()))
+    }
+
+    pub fn menu_link() -> Link {
+        Link::to(GAMES)
+    }
+
+    /// `None` if the link leads to no screen but the sandbox.
+    pub fn from_link(link: &Link) -> Option<Result<Self, Diagnostic>> {
+        (link.subject() == GAMES)
+            .then_some(Ok(Self::Menu))
+            .or_else(|| Some(LabSetup::from_link(link)?.map(|setup| Self::Lab(Box::new(setup)))))
+            .or_else(|| Some(PuzzleRoute::from_link(link)?.map(Self::Puzzle)))
+            .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))
+    }
+
+    /// Where Back leads from here, if this is the first screen that the user sees.
+    pub(super) fn parent(&self) -> Option<Self> {
+        match self {
+            Self::Sandbox(_) => None,
+            Self::Lab(_) | Self::Menu | Self::Notice(_) => Some(Self::home()),
+            Self::Puzzle(_) | Self::Shield(_) => Some(Self::Menu),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Cascade, played through the window.

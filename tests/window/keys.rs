@@ -1,0 +1,1 @@
+//! Keyboards, fields and the clipboard.

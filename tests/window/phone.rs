@@ -1,0 +1,1 @@
+//! The sandbox in a window of a phone's size.

@@ -1,0 +1,1 @@
+//! The shield game, played through the window.
