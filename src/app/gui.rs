@@ -1,5 +1,7 @@
 //! Feeds the window's raw events to egui, and keeps them as [`InputEvent`]s for the screens.
 
+pub(super) mod field;
+
 use std::collections::BTreeMap;
 
 use egui_miniquad::EguiMq;

@@ -7,9 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-/// The display's size, which is also the window's.
+/// The size that the window opens at.
 pub const SIZE: [i32; 2] = [1280, 720];
 const TOOLS: [&str; 3] = ["Xvfb", "xdotool", "import"];
+/// While this file is there, the program does not greet a newcomer.
+const WELCOMED: &str = "data/welcomed";
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
 /// Hundredths of a second of processor time in which the program draws a few frames, in software.
@@ -31,6 +33,8 @@ pub struct Desktop {
     program: Option<Process>,
     _server: Process,
     display: String,
+    /// The display's size, which the window fills.
+    size: [i32; 2],
     folder: tempfile::TempDir,
     _turn: MutexGuard<'static, ()>,
 }
@@ -38,6 +42,11 @@ pub struct Desktop {
 impl Desktop {
     /// `None`, with a note, where a tool is missing.
     pub fn start() -> Option<Self> {
+        Self::sized(SIZE)
+    }
+
+    /// The same at another size, such as a phone's.
+    pub fn sized(size: [i32; 2]) -> Option<Self> {
         let path = env::var_os("PATH").unwrap_or_default();
         if let Some(tool) = TOOLS.iter().find(|tool| !env::split_paths(&path).any(|folder| folder.join(tool).is_file()))
         {
@@ -47,19 +56,22 @@ impl Desktop {
             return None;
         }
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
+        let screen = format!("{}x{}x24", size[0], size[1]);
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", &screen, "-nolisten", "tcp", "-noreset", "-r"]);
         let mut server = Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
-        Some(Self {
-            program: None,
-            _server: server,
-            display: format!(":{number}"),
-            folder: tempfile::tempdir().unwrap(),
-            _turn: turn,
-        })
+        let (display, folder) = (format!(":{number}"), tempfile::tempdir().unwrap());
+        let desktop = Self { program: None, _server: server, display, size, folder, _turn: turn };
+        fs::create_dir(desktop.path("data")).unwrap();
+        desktop.write(WELCOMED, "");
+        Some(desktop)
+    }
+
+    /// Has the next launch be a first run.
+    pub fn forget_welcome(&self) {
+        fs::remove_file(self.path(WELCOMED)).unwrap();
     }
 
     /// A file in the program's working folder. Its data folder is `data`.
@@ -85,8 +97,9 @@ impl Desktop {
     pub fn launch(&mut self, arguments: &str) {
         self.program = None;
         self.program = Some(Process(self.command(env!("CARGO_BIN_EXE_carom"), arguments).spawn().unwrap()));
-        self.wait_for("the first frame", || (self.screenshot().at([SIZE[0] / 2, SIZE[1] / 2]) != [0; 3]).then_some(()));
-        self.xdotool("search --name ^carom$ windowfocus");
+        let [width, height] = self.size;
+        self.wait_for("the first frame", || (self.screenshot().at([width / 2, height / 2]) != [0; 3]).then_some(()));
+        self.xdotool(&format!("search --name ^carom$ windowmove 0 0 windowsize {width} {height} windowfocus"));
     }
 
     pub fn point(&self, [x, y]: [i32; 2]) {
@@ -130,7 +143,8 @@ impl Desktop {
     }
 
     pub fn screenshot(&self) -> Screenshot {
-        Screenshot(succeed(&mut self.command("import", "-silent -window root -depth 8 rgb:-")))
+        let pixels = succeed(&mut self.command("import", "-silent -window root -depth 8 rgb:-"));
+        Screenshot { pixels, size: self.size }
     }
 
     /// Asks until there is an answer. If none comes, it leaves a picture of the screen in Cargo's folder for tests.
@@ -182,16 +196,19 @@ fn succeed(command: &mut Command) -> Vec<u8> {
 }
 
 /// The whole display.
-pub struct Screenshot(Vec<u8>);
+pub struct Screenshot {
+    pixels: Vec<u8>,
+    size: [i32; 2],
+}
 
 impl Screenshot {
     pub fn at(&self, [x, y]: [i32; 2]) -> [u8; 3] {
-        self.0.as_chunks().0[(y * SIZE[0] + x) as usize]
+        self.pixels.as_chunks().0[(y * self.size[0] + x) as usize]
     }
 
     /// Where the pixels whose colour passes a test are.
     pub fn find(&self, color: impl Fn([u8; 3]) -> bool) -> Vec<[i32; 2]> {
-        let places = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| [x, y]));
+        let places = (0..self.size[1]).flat_map(|y| (0..self.size[0]).map(move |x| [x, y]));
         places.filter(|&place| color(self.at(place))).collect()
     }
 }

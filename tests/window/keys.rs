@@ -1,1 +1,1 @@
-//! Keyboards, fields and the clipboard.
+//! Keyboards, fields and the system's dialogs.

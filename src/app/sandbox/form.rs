@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{ComboBox, DragValue, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
 use glam::DVec2;
 
+use crate::app::gui::field::{Line, Number};
 use crate::app::style::color32;
 use crate::draw::palette;
-use crate::editor::figure;
 use crate::scene::Choice;
 
 const LABEL_WIDTH: f32 = 80.0;
@@ -52,18 +52,18 @@ impl Form<'_> {
     }
 
     pub fn number<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, figure_field(value, range)));
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Number::new(value).range(range)));
     }
 
     pub fn degrees(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, figure_field(value, range).speed(0.5).suffix("°")));
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Number::new(value).range(range).speed(0.5).suffix("°")));
     }
 
     pub fn pair(&mut self, label: &str, tip: &str, value: &mut DVec2, range: RangeInclusive<f64>) {
         self.row(label, tip, |ui| {
             let half = (FIELD_WIDTH - ui.spacing().item_spacing.x) / 2.0;
-            sized(ui, half, figure_field(&mut value.x, range.clone()))
-                | sized(ui, half, figure_field(&mut value.y, range))
+            sized(ui, half, Number::new(&mut value.x).range(range.clone()))
+                | sized(ui, half, Number::new(&mut value.y).range(range))
         });
     }
 
@@ -75,27 +75,35 @@ impl Form<'_> {
             *value = given.then(|| value.unwrap_or(usual));
             let width = FIELD_WIDTH - switch.rect.width() - ui.spacing().item_spacing.x;
             match value {
-                Some(value) => switch | sized(ui, width, figure_field(value, N::from_f64(0.0)..=N::MAX)),
+                Some(value) => switch | sized(ui, width, Number::new(value).range(N::from_f64(0.0)..=N::MAX)),
                 None => switch,
             }
         });
     }
 
     pub fn slider<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
-        let wide = range.start().to_f64() > 0.0 && range.end().to_f64() > 30.0 * range.start().to_f64();
-        self.slider_row(label, tip, Slider::new(value, range).logarithmic(wide).clamping(SliderClamping::Edits));
+        self.slider_row(label, tip, value, range.clone(), range);
     }
 
     /// A slider that also takes a typed figure past its ends.
     pub fn open_slider(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
-        self.slider_row(label, tip, Slider::new(value, range).clamping(SliderClamping::Never));
+        self.slider_row(label, tip, value, range, ANY);
     }
 
-    fn slider_row(&mut self, label: &str, tip: &str, slider: Slider<'_>) {
+    fn slider_row<N: Numeric>(
+        &mut self,
+        label: &str,
+        tip: &str,
+        value: &mut N,
+        rail: RangeInclusive<N>,
+        range: RangeInclusive<N>,
+    ) {
+        let (start, end) = (rail.start().to_f64(), rail.end().to_f64());
         self.row(label, tip, |ui| {
-            ui.spacing_mut().interact_size.x = SLIDER_FIGURE_WIDTH;
             ui.spacing_mut().slider_width = FIELD_WIDTH - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
-            ui.add(slider.custom_formatter(|value, _| figure(value)))
+            let slider = Slider::new(value, rail).logarithmic(start > 0.0 && end > 30.0 * start);
+            ui.add(slider.clamping(SliderClamping::Edits).show_value(false))
+                | sized(ui, SLIDER_FIGURE_WIDTH, Number::new(value).range(range))
         });
     }
 
@@ -137,22 +145,8 @@ impl Form<'_> {
         picked
     }
 
-    /// A line of text. It takes effect once the typing is done, since half a name may be no valid name.
     pub fn text(&mut self, label: &str, tip: &str, value: &mut String, when_empty: &str) {
-        self.row(label, tip, |ui| {
-            let id = ui.id().with("draft");
-            let mut draft = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| value.clone());
-            let response = sized(ui, FIELD_WIDTH, TextEdit::singleline(&mut draft).hint_text(when_empty));
-            if response.has_focus() {
-                ui.data_mut(|data| data.insert_temp(id, draft));
-            } else {
-                ui.data_mut(|data| data.remove::<String>(id));
-                if response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                    draft.trim().clone_into(value);
-                }
-            }
-            response
-        });
+        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Line::new(value, when_empty)));
     }
 
     pub fn paragraph(&mut self, label: &str, tip: &str, value: &mut String) {
@@ -191,17 +185,4 @@ pub(super) fn check_box(ui: &mut Ui, value: &mut bool, text: &str) -> Response {
 
 fn sized(ui: &mut Ui, width: f32, widget: impl egui::Widget) -> Response {
     ui.add_sized(vec2(width, ui.spacing().interact_size.y), widget)
-}
-
-/// A number to drag or type. Dragging moves it by a share of its size, so that it suits any unit.
-fn figure_field<N: Numeric>(value: &mut N, range: RangeInclusive<N>) -> DragValue<'_> {
-    let (old, slowest) = (value.to_f64(), if N::INTEGRAL { 0.1 } else { 0.01 });
-    // The field shows a rounded figure. Clicking in and out again must not round the value too.
-    let read = move |typed: &str| match typed.trim() {
-        typed if typed == figure(old) => Some(old),
-        typed => typed.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()),
-    };
-    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
-    let field = field.speed((old.abs() / 200.0).max(slowest)).custom_formatter(|value, _| figure(value));
-    field.custom_parser(read)
 }
