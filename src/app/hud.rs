@@ -26,6 +26,23 @@ pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
     })
 }
 
+/// The one [`button`] that the player most likely wants.
+pub fn main_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response {
+    let ink = palette::BACKDROP;
+    let shows_key = !key.is_empty() && !Device::of(ui.ctx()).has_large_targets();
+    let mut words = egui::text::LayoutJob::default();
+    let format = |size, color| egui::TextFormat {
+        valign: egui::Align::Center,
+        ..egui::TextFormat::simple(egui::FontId::proportional(size), color32(color))
+    };
+    words.append(label, 0.0, format(17.0, ink));
+    if shows_key {
+        words.append(key, 10.0, format(12.0, ink.faded(0.7)));
+    }
+    let button = Button::new(words).sense(Sense::CLICK).fill(color32(palette::ACCENT));
+    ui.add_sized([width, button_height(ui)], button.wrap_mode(egui::TextWrapMode::Extend))
+}
+
 pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {
     RichText::new(words).size(size).color(color32(color))
 }
@@ -39,13 +56,17 @@ pub fn bar(panel: egui::TopBottomPanel, context: &Context, contents: impl FnOnce
     });
 }
 
-/// A card in the middle of the window. `shown` runs from 0 to 1 as it comes in.
+/// A card in the middle of the window, which scrolls if it is too tall. `shown` runs from 0 to 1 as it comes in.
 pub fn card(context: &Context, id: &str, width: f32, shown: f64, contents: impl FnOnce(&mut Ui)) {
+    const CLEARANCE: f32 = 8.0;
+    let margin: i8 = if Device::of(context).is_compact { 12 } else { 20 };
+    let room = context.screen_rect().size() - egui::Vec2::splat(2.0 * (CLEARANCE + f32::from(margin)));
     egui::Area::new(Id::new(id)).anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
         ui.set_opacity(super::feel::ease_out(shown) as f32);
-        egui::Frame::window(ui.style()).inner_margin(20).show(ui, |ui| {
-            ui.set_width(width.min(context.screen_rect().width() - 50.0));
-            ui.vertical_centered(contents);
+        egui::Frame::window(ui.style()).inner_margin(margin).show(ui, |ui| {
+            ui.set_width(width.min(room.x));
+            ui.set_max_height(room.y);
+            egui::ScrollArea::vertical().show(ui, |ui| ui.vertical_centered(contents));
         });
     });
 }

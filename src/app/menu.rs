@@ -1,97 +1,98 @@
-//! The way in to both games: every level with its stars, the high scores, and the settings.
+//! The way in to the games: a shelf for each, the settings, and the way to make a level.
 
+mod puzzles;
+mod settings;
 mod shield;
+mod tabs;
+mod tile;
 
-use std::sync::Arc;
+use egui::{Align, Layout, Margin, ScrollArea, TopBottomPanel, Ui};
 
-use egui::{Align, Align2, FontId, Layout, Rect, Response, ScrollArea, Sense, StrokeKind, TopBottomPanel, Ui, vec2};
-
+use super::device::Device;
 use super::hud::{self, text};
-use super::profile::Profile;
-use super::screen::bounds;
+use super::profile::{Game, Profile};
 use super::style::color32;
-use super::{Frame, Key, PuzzleRoute, Route, Screen, ShieldRoute, Transition, painter};
-use crate::draw::{Camera, Canvas, level, palette};
-use crate::gallery::{self, BundledLevel, CHAPTERS};
-use crate::game::puzzle::{Level, Stars};
-use crate::game::{Cue, CueKind};
+use super::{Frame, Key, Route, Screen, ShieldRoute, Transition};
+use crate::draw::{Canvas, palette};
 use crate::link::Link;
+use crate::workbench::Source;
 
-const SIDE_WIDTH: f32 = 250.0;
-/// A window any narrower has the side panel under the levels.
-const NARROW: f32 = 800.0;
-const MIN_TILE_WIDTH: f32 = 96.0;
-const CAPTION_HEIGHT: f32 = 36.0;
-const GAP: f32 = 8.0;
+/// What "Make a level" starts from.
+const TEMPLATE: &str = include_str!("../../assets/new-level.toml");
+/// A shelf in a wider window keeps to the middle.
+const MAX_SHELF_WIDTH: f32 = 1240.0;
+/// A window any narrower has the tabs on a row of their own.
+const ONE_ROW_WIDTH: f32 = 760.0;
 
 pub struct Menu {
-    levels: Vec<Arc<Level>>,
-    /// The level that has the focus when nothing else does: at first, the first that is unsolved.
-    focus: Option<usize>,
+    puzzles: puzzles::Shelf,
+    shows_settings: bool,
+}
+
+/// What the player asked for in one frame, by key or by button.
+struct Requests {
+    back: bool,
+    make: bool,
+    settings: bool,
+    game: Option<Game>,
 }
 
 impl Menu {
     pub fn new() -> Self {
-        Self { levels: gallery::levels().map(BundledLevel::level).collect(), focus: None }
+        Self { puzzles: puzzles::Shelf::new(), shows_settings: false }
     }
 
-    fn chapters(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
-        let progress = profile.progress();
-        let unsolved = || gallery::levels().position(|level| progress.stars(level.file.name) == 0).unwrap_or(0);
-        let focus = *self.focus.get_or_insert_with(unsolved);
-        let (mut route, mut levels) = (None, self.levels.iter().enumerate());
-        ui.spacing_mut().item_spacing.x = GAP;
-        for chapter in &CHAPTERS {
-            ui.label(text(chapter.title, 17.0, palette::TEXT));
-            let room = ui.available_width() + GAP;
-            let columns = (room / (MIN_TILE_WIDTH + GAP)).floor().clamp(1.0, chapter.levels.len() as f32);
-            ui.horizontal_wrapped(|ui| {
-                for (bundled, (index, level)) in chapter.levels.iter().zip(&mut levels) {
-                    let caption = (bundled.title(), progress.stars(bundled.file.name));
-                    let response = tile(ui, (room / columns - GAP).floor(), level, caption);
-                    if index == focus && ui.memory(|memory| memory.focused().is_none()) {
-                        response.request_focus();
-                    }
-                    if response.gained_focus() {
-                        response.scroll_to_me(None);
-                    }
-                    if response.clicked() {
-                        // By the time that the player is back, the next level to play may be another.
-                        (route, self.focus) = (Some(Route::Puzzle(PuzzleRoute::Bundled(index))), None);
-                        response.surrender_focus();
-                    }
-                }
-            });
-            ui.add_space(4.0);
+    fn shelf(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
+        if let Some(error) = &profile.storage_error {
+            ui.label(text(error, 14.0, palette::BAD));
         }
-        route
+        match profile.game() {
+            Game::Cascade => None,
+            Game::Puzzles => self.puzzles.show(ui, profile),
+            Game::Shield => shield::shelf(ui, profile),
+        }
     }
 }
 
 impl Screen for Menu {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        let (mut back, mut route) = (frame.input.pressed(Key::Escape), None);
-        hud::bar(TopBottomPanel::top("menu"), frame.egui, |ui| back |= heading(ui, frame.profile));
-        let panel = |fill| egui::Frame::new().fill(color32(fill)).inner_margin(14);
-        let wide = frame.egui.screen_rect().width() >= NARROW;
-        if wide {
-            let side = egui::SidePanel::right("arcade").exact_width(SIDE_WIDTH).resizable(false);
-            side.frame(panel(palette::PANEL)).show(frame.egui, |ui| {
-                ScrollArea::vertical().show(ui, |ui| route = side_panel(ui, frame.profile));
-            });
+        let pressed = |key| frame.input.pressed(key);
+        let game = [Key::Key1, Key::Key2, Key::Key3].into_iter().zip(Game::ALL).find(|&(key, _)| pressed(key));
+        let mut requests = Requests {
+            back: pressed(Key::Escape),
+            make: pressed(Key::M),
+            settings: false,
+            game: game.map(|(_, game)| game),
+        };
+        let mut route = pressed(Key::S).then_some(Route::Shield(ShieldRoute::Play));
+        hud::bar(TopBottomPanel::top("menu"), frame.egui, |ui| heading(ui, frame.profile.game(), &mut requests));
+        if let Some(game) = requests.game {
+            frame.profile.choose_game(game);
         }
-        egui::CentralPanel::default().frame(panel(palette::BACKDROP)).show(frame.egui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| {
-                route = self.chapters(ui, frame.profile).or(route.take());
-                if !wide {
-                    route = side_panel(ui, frame.profile).or(route.take());
-                }
-            });
-        });
-        if frame.input.pressed(Key::S) {
-            route = Some(Route::Shield(ShieldRoute::Play));
+        let gutter = ((frame.egui.screen_rect().width() - MAX_SHELF_WIDTH) / 2.0).max(0.0);
+        egui::CentralPanel::default().frame(egui::Frame::new().fill(color32(palette::BACKDROP))).show(
+            frame.egui,
+            |ui| {
+                ScrollArea::vertical().id_salt(frame.profile.game()).auto_shrink(false).show(ui, |ui| {
+                    let shelf = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(egui::vec2(gutter, 0.0)));
+                    ui.scope_builder(shelf, |ui| {
+                        egui::Frame::new().inner_margin(Margin::same(14)).show(ui, |ui| {
+                            route = self.shelf(ui, frame.profile).or(route.take());
+                        });
+                    });
+                });
+            },
+        );
+        if self.shows_settings {
+            self.shows_settings = settings::show(frame.egui, frame.profile) && !requests.back;
+            return Transition::Stay;
         }
-        if back { Transition::Pop } else { route.map_or(Transition::Stay, Transition::Push) }
+        self.shows_settings = requests.settings;
+        match route.or_else(|| requests.make.then(new_level)) {
+            _ if requests.back => Transition::Pop,
+            Some(route) => Transition::Push(route),
+            None => Transition::Stay,
+        }
     }
 
     fn draw(&mut self) -> Canvas {
@@ -103,64 +104,51 @@ impl Screen for Menu {
     }
 }
 
-/// Returns whether the player asked to go back.
-fn heading(ui: &mut Ui, profile: &mut Profile) -> bool {
-    let earned: usize = gallery::levels().map(|level| usize::from(profile.progress().stars(level.file.name))).sum();
-    let row = ui.horizontal(|ui| {
-        let back = hud::button(ui, "Sandbox", "Esc").clicked();
-        ui.add_space(6.0);
-        ui.label(text("Puzzles", 21.0, palette::TEXT));
+fn heading(ui: &mut Ui, shown: Game, requests: &mut Requests) {
+    let (bar, has_one_row) = (ui.max_rect(), ui.available_width() >= ONE_ROW_WIDTH - 24.0);
+    let height = if Device::of(ui.ctx()).is_compact { 44.0 } else { 48.0 };
+    let row = egui::Rect::from_min_size(bar.min, egui::vec2(bar.width(), height));
+    let mut room = row;
+    ui.scope_builder(egui::UiBuilder::new().max_rect(row).layout(Layout::left_to_right(Align::Center)), |ui| {
+        let back = hud::button(ui, "Back", "Esc");
+        (requests.back, room.min.x) = (requests.back || back.clicked(), back.rect.right());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let most = gallery::levels().count() * usize::from(Stars::MAX);
-            ui.label(text(format!("{earned} / {most}"), 17.0, palette::TEXT));
-            let (rect, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
-            hud::star(ui.painter(), rect.center(), 10.0, true);
+            requests.settings |= hud::button(ui, "Settings", "").clicked();
+            let make = hud::button(ui, "Make a level", "M");
+            (requests.make, room.max.x) = (requests.make || make.clicked(), make.rect.left());
         });
-        back
     });
-    if let Some(error) = &profile.storage_error {
-        ui.label(text(error, 14.0, palette::BAD));
-    }
-    row.inner
+    let place = if has_one_row {
+        // In the middle of the window, or as near to it as the buttons allow.
+        let (room, width) = (room.shrink2(egui::vec2(10.0, 0.0)), (room.width() - 20.0).min(510.0));
+        let left = (row.center().x - width / 2.0).min(room.right() - width).max(room.left());
+        egui::Rect::from_min_size(egui::pos2(left, row.top()), egui::vec2(width, height))
+    } else {
+        ui.allocate_space(row.size()).1
+    };
+    requests.game = tabs::show(ui, place, shown).or(requests.game);
 }
 
-/// A level's picture, over its title and stars.
-fn tile(ui: &mut Ui, width: f32, level: &Level, (title, stars): (String, u8)) -> Response {
-    let picture = vec2(width, (width * 9.0 / 16.0).round());
-    let (rect, response) = ui.allocate_exact_size(picture + vec2(0.0, CAPTION_HEIGHT), Sense::click());
-    if ui.is_rect_visible(rect) {
-        let (look, painter) = (ui.style().interact(&response), ui.painter());
-        painter.rect(rect, 7.0, color32(palette::FLOOR), look.bg_stroke, StrokeKind::Outside);
-        let viewport = bounds(Rect::from_min_size(rect.min, picture).shrink(3.0));
-        let mut canvas = Canvas::new(Camera::fitting_arena(&level.scene().arena, viewport));
-        level::miniature(&mut canvas, level.scene());
-        painter::embed(ui, &canvas);
-        let middle = rect.center_bottom() - vec2(0.0, CAPTION_HEIGHT);
-        painter.text(middle, Align2::CENTER_TOP, title, FontId::proportional(13.5), look.text_color());
-        for star in 0..Stars::MAX {
-            hud::star(painter, middle + vec2(15.0 * (f32::from(star) - 1.0), 25.0), 6.0, star < stars);
-        }
-    }
-    response.on_hover_text(&level.scene().description)
+fn new_level() -> Route {
+    let source = Source::parse(TEMPLATE, "my-level", None).expect("the tests play the template");
+    Route::Sandbox(Box::new(source.into()))
 }
 
-fn side_panel(ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
-    let route = shield::shelf(ui, profile);
-    ui.add_space(10.0);
-    ui.separator();
-    settings(ui, profile);
-    route
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
 
-fn settings(ui: &mut Ui, profile: &mut Profile) {
-    let before = profile.progress().settings;
-    let mut settings = before;
-    ui.label(text("Settings", 17.0, palette::TEXT));
-    ui.add(egui::Slider::new(&mut settings.volume, 0..=100).step_by(10.0).show_value(false).text("Volume"));
-    ui.checkbox(&mut settings.reduced_motion, "Reduced motion")
-        .on_hover_text("No shake, hit-stop, zoom, ripples or sparks");
-    if settings != before {
-        profile.update(|progress| progress.settings = settings);
-        profile.play(&[Cue::at(glam::DVec2::ZERO, CueKind::Bounced { chain: 1 })]);
+    use super::*;
+    use crate::game::puzzle::{Aim, Attempt, Ending, Level, Moves, Stars};
+    use crate::scene::Scene;
+
+    #[test]
+    fn the_template_is_a_level_with_three_shots_that_a_bank_wins() {
+        let level = Arc::new(Level::new(Scene::from_toml(TEMPLATE, "template").unwrap()).unwrap());
+        assert_eq!(level.cannons().iter().map(|gun| gun.volleys).collect::<Vec<_>>(), [3]);
+        // The gun and the target are 20 apart, and 8.8 under the line on which the shot's centre turns.
+        let aim = Aim { cannon: 0, angle: libm::atan2(8.8, 10.0).to_degrees() };
+        let attempt = <Attempt>::played(&level, &Moves { placements: Vec::new(), shots: vec![(0, aim)] }).unwrap();
+        assert_eq!(attempt.ending(), Some(Ending::Won(Stars { par: true, gems: true })));
     }
 }

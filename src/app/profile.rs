@@ -11,9 +11,33 @@ const PROGRESS: &str = "progress.json";
 /// The shield game's best run.
 pub const BEST_RUN: &str = "best-shield-run.replay";
 
+const LAST_GAME: &str = "last-game";
+
+/// One of the menu's tabs.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub enum Game {
+    Cascade,
+    Puzzles,
+    Shield,
+}
+
+impl Game {
+    pub const ALL: [Self; 3] = [Self::Cascade, Self::Puzzles, Self::Shield];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Cascade => "Cascade",
+            Self::Puzzles => "Puzzles",
+            Self::Shield => "Shield",
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Profile {
     /// Read when a screen first asks for it.
+    game: Option<Game>,
+    /// Likewise.
     progress: Option<Progress>,
     /// Whether storage holds all that `progress` does.
     unsaved: bool,
@@ -37,6 +61,21 @@ impl Profile {
         self.unsaved = !(readable && self.store(PROGRESS, &progress.to_json()));
         self.progress = Some(progress);
         result
+    }
+
+    /// The game that the menu opens on.
+    pub fn game(&mut self) -> Game {
+        *self.game.get_or_insert_with(|| {
+            let stored = platform::load(LAST_GAME).ok().flatten();
+            Game::ALL.into_iter().find(|game| stored.as_deref() == Some(game.title())).unwrap_or(Game::Cascade)
+        })
+    }
+
+    pub fn choose_game(&mut self, game: Game) {
+        if self.game.replace(game) != Some(game) {
+            // To forget a tab is no loss worth a message.
+            let _ = platform::store(LAST_GAME, game.title());
+        }
     }
 
     /// Saves a text under a name, and says whether it could.

@@ -19,13 +19,15 @@ impl BundledLevel {
 /// Levels that teach one idea.
 pub(crate) struct Chapter {
     pub title: &'static str,
+    pub about: &'static str,
     pub levels: &'static [BundledLevel],
 }
 
 macro_rules! chapter {
-    ($title:literal: $($name:literal),+) => {
+    ($title:literal, $about:literal: $($name:literal),+) => {
         Chapter {
             title: $title,
+            about: $about,
             levels: &[$(BundledLevel {
                 file: Bundled {
                     name: $name,
@@ -39,10 +41,14 @@ macro_rules! chapter {
 }
 
 pub(crate) static CHAPTERS: [Chapter; 4] = [
-    chapter!("Bank shots": "first-bank", "zigzag", "round-trip", "mirror", "three-cushion", "whisper", "dog-leg"),
-    chapter!("Layers": "colour-bar", "two-guns", "sorter", "pocket", "stained-glass", "prism", "ghost-step"),
-    chapter!("Moving parts": "sliding-door", "windmill", "ferry", "keyhole", "batter", "clockwork", "three-judges"),
-    chapter!("Gravity": "lob", "skipping-stone", "trampoline", "hoops", "half-pipe", "staircase", "grand-carom"),
+    chapter!("Bank shots", "Walls, discs, curves and mirrors.":
+        "first-bank", "zigzag", "round-trip", "mirror", "three-cushion", "whisper", "dog-leg"),
+    chapter!("Colours", "A coloured wall stops only its own colour.":
+        "colour-bar", "two-guns", "sorter", "pocket", "stained-glass", "prism", "ghost-step"),
+    chapter!("Moving parts", "Aim, and pick your moment.":
+        "sliding-door", "windmill", "ferry", "keyhole", "batter", "clockwork", "three-judges"),
+    chapter!("Gravity", "Arcs, bounces and bowls.":
+        "lob", "skipping-stone", "trampoline", "hoops", "half-pipe", "staircase", "grand-carom"),
 ];
 
 pub(crate) fn levels() -> impl Iterator<Item = &'static BundledLevel> {

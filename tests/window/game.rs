@@ -12,7 +12,7 @@ fn progress(desktop: &Desktop, done: impl Fn(&Value) -> bool) -> Value {
 fn open_the_menu(desktop: &mut Desktop) {
     desktop.write("empty.toml", "");
     desktop.launch("play empty.toml");
-    desktop.keys("y");
+    desktop.keys("y 2");
 }
 
 #[test]

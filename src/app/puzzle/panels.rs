@@ -72,7 +72,7 @@ fn controls(ui: &mut Ui, puzzle: &Puzzle, requests: &mut Requests) {
             (if puzzle.round.started { "Stop" } else { "Launch" }, ["Q", "E"], angle)
         }
     };
-    requests.fire |= button(ui, go, "Space").clicked();
+    requests.fire |= hud::main_button(ui, go, "Space", 110.0).clicked();
     turner(ui, ("⟲", turn_keys[0]), 1.0, &mut requests.turn);
     ui.add_sized([52.0, 20.0], egui::Label::new(angle.map_or(String::new(), |angle| format!("{angle:.1}°"))));
     turner(ui, ("⟳", turn_keys[1]), -1.0, &mut requests.turn);

@@ -1,0 +1,47 @@
+//! The puzzles' part of the menu: every level, by chapter.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use super::tile::{self, Tile};
+use crate::app::profile::Profile;
+use crate::app::{PuzzleRoute, Route};
+use crate::draw::level;
+use crate::gallery::{self, BundledLevel, CHAPTERS};
+use crate::game::puzzle::{Level, Stars};
+
+const MIN_TILE_WIDTH: f32 = 104.0;
+
+pub struct Shelf {
+    levels: Vec<Arc<Level>>,
+}
+
+impl Shelf {
+    pub fn new() -> Self {
+        Self { levels: gallery::levels().map(BundledLevel::level).collect() }
+    }
+
+    pub fn show(&self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
+        let progress = profile.progress();
+        let stars = |bundled: &BundledLevel| progress.stars(bundled.file.name);
+        let next = gallery::levels().position(|bundled| stars(bundled) == 0).unwrap_or(0);
+        let (mut chosen, mut levels) = (None, self.levels.iter().enumerate());
+        for chapter in &CHAPTERS {
+            let count = chapter.levels.len();
+            let earned = chapter.levels.iter().map(|bundled| usize::from(stars(bundled))).sum();
+            tile::heading(ui, chapter.title, chapter.about, (earned, count * usize::from(Stars::MAX)));
+            // Where there is room, a chapter fills one row.
+            let min_width = MIN_TILE_WIDTH.max(ui.available_width() / (count as f32 + 0.9));
+            let tiles = chapter.levels.iter().zip(&mut levels);
+            chosen = chosen.or(tile::grid(ui, min_width, tiles, |ui, width, (bundled, (index, level))| {
+                let (scene, title, stars) = (level.scene(), &bundled.title(), Some(stars(bundled)));
+                let (about, arena) = (&scene.description, &scene.arena);
+                let tile = Tile { title, about, arena, stars, note: "", is_next: index == next };
+                tile.show(ui, width, |canvas| level::miniature(canvas, scene)).then_some(index)
+            }));
+            ui.add_space(10.0);
+        }
+        chosen.map(|index| Route::Puzzle(PuzzleRoute::Bundled(index)))
+    }
+}
