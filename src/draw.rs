@@ -24,7 +24,7 @@ pub(crate) mod wireframe;
 
 pub(crate) use camera::Camera;
 pub(crate) use canvas::{Canvas, sides_for};
-pub(crate) use floor::FloorGrid;
+pub(crate) use floor::{FloorGrid, heat_color};
 pub(crate) use image::Image;
 pub(crate) use mark::{Align, Dot, Knot, Label, Mark};
 pub(crate) use missiles::{Trails, moment};

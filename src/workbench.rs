@@ -19,6 +19,7 @@ mod log;
 mod open;
 mod place;
 mod recording;
+mod refusal;
 mod replay_check;
 mod restore;
 mod save;
@@ -38,12 +39,14 @@ use self::document::{Document, Watch};
 pub(crate) use self::drafts::Draft;
 use self::drafts::DraftStore;
 pub(crate) use self::drag::Drag;
+use self::editing::Turning;
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
 use self::log::OpenLog;
 pub(crate) use self::open::EXTENSIONS;
 use self::recording::Recording;
+pub(crate) use self::refusal::{Refusal, in_plain_words};
 pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
 use self::save::ReplayExport;
 pub(crate) use self::share::ViewSettings;
@@ -52,8 +55,8 @@ use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
 use crate::model::ModelSpec;
 use crate::replay::{Play, Timeline};
-use crate::scene::{Invalid, Scene, Shot};
-use crate::sim::{Action, Simulation, SimulationError};
+use crate::scene::{Scene, Shot};
+use crate::sim::{Action, Simulation};
 use crate::world::World;
 
 type FileResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -83,6 +86,7 @@ struct Work {
     recording: Recording,
     history: History,
     selection: Selection,
+    turning: Option<Turning>,
     document: Document,
 }
 
@@ -90,8 +94,12 @@ struct Work {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Message {
     News(String),
+    /// What an import of this file left out or changed.
+    ImportNotes(String, Vec<String>),
     /// The open file has unsaved changes in this draft.
     DraftFound(u32),
+    /// A template has taken the place of the user's own work, which had this name.
+    SetAside(String),
     /// Another scene is open, and is to be seen so.
     Opened(ViewSettings),
     LogOpened,
@@ -110,23 +118,6 @@ enum Cause {
     Storage,
 }
 
-/// Why a command was not carried out. It has then changed nothing.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error(transparent)]
-    Invalid(#[from] Invalid),
-    #[error(transparent)]
-    Simulation(#[from] SimulationError),
-    #[error("That piece is deleted later in the play.")]
-    Deleted,
-    #[error("A shot must start inside the arena.")]
-    OutsideArena,
-    #[error("{0} cannot fly this many missiles in a window: try `carom run`.")]
-    TooManyMissiles(ModelSpec),
-    #[error("There is no unsaved work to restore.")]
-    NothingToRestore,
-}
-
 /// Work that takes more than a frame, and the share of it that is done.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Progress {
@@ -136,7 +127,7 @@ pub(crate) enum Progress {
 
 impl Work {
     fn new(recording: Recording, document: Document) -> Self {
-        Self { recording, history: History::default(), selection: Selection::new(), document }
+        Self { recording, history: History::default(), selection: Selection::new(), turning: None, document }
     }
 }
 

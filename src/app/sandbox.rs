@@ -6,13 +6,17 @@
 mod annotation;
 mod bars;
 mod command;
+mod controls;
+mod door;
 mod drafts;
 mod form;
 mod gallery;
 mod help;
+mod hint;
 mod icon;
 mod inspector;
 mod instruments;
+mod menus;
 mod meshes;
 mod models;
 mod notices;
@@ -20,35 +24,38 @@ mod overlay;
 mod pace;
 mod pen;
 mod perform;
+mod phone;
 mod picture;
 mod pointer;
 mod replay_bar;
 mod sheet;
+mod strip;
 mod tool;
 mod view;
+mod wordmark;
 
 use glam::DVec2;
 
 use self::command::{Command, Panel, RunCommand, Sheet};
+use self::door::Way;
 use self::drafts::{DraftChoice, DraftSheet};
 use self::gallery::{Gallery, GalleryChoice};
 use self::instruments::Instruments;
 use self::meshes::Meshes;
-use self::notices::Notices;
+use self::notices::{Notices, Offer};
 use self::pace::PaceMeter;
 use self::picture::Picture;
 use self::pointer::Press;
 use self::tool::Tool;
 use self::view::View;
 use super::comparison::ComparisonView;
+use super::device::Device;
 use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Aabb, Canvas, Look};
 use crate::editor::{PaletteItem, Sketch};
 use crate::scene::Shot;
 use crate::workbench::{LiveChecks, Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
 
-/// Room under the arena for the hint, in points.
-const HINT_HEIGHT: f64 = 14.0;
 /// Seconds of a frame that the workbench may take.
 const FRAME_BUDGET: f64 = 0.03;
 /// How often files are polled for changes and unsaved work is stored, in seconds.
@@ -59,10 +66,13 @@ pub(super) struct Sandbox {
     housekept_at: f64,
     pace: PaceMeter,
 
+    device: Device,
     view: View,
     picture: Picture,
     tool: Tool,
     snapping: bool,
+    /// Whether the scene's description shows.
+    describing: bool,
     /// The radius, mass and layer of the player's shots.
     ammunition: Shot,
     instruments: Instruments,
@@ -72,6 +82,8 @@ pub(super) struct Sandbox {
     pointer: DVec2,
     hovering: bool,
     press: Option<Press>,
+    /// The point of the selected outline that was last clicked.
+    chosen_point: Option<usize>,
     /// What the pen has drawn so far.
     sketch: Sketch,
     checks: LiveChecks,
@@ -89,21 +101,25 @@ pub(super) struct Sandbox {
 
 impl Sandbox {
     pub fn new(start: Start) -> Self {
+        let welcomes = start.is_plain() && door::is_first_run();
         let bench = Workbench::new(start, Box::new(platform::Machine));
         let scene = bench.scene();
         let mut sandbox = Self {
             housekept_at: 0.0,
             pace: PaceMeter::default(),
+            device: Device::of(&egui::Context::default()),
             view: View::new(&scene.arena),
             picture: Picture::default(),
             tool: Tool::Shoot,
             snapping: false,
+            describing: true,
             ammunition: Shot::new(DVec2::ZERO, DVec2::ZERO),
             instruments: Instruments::new(scene),
             meshes: Meshes::new(scene.arena.size),
             pointer: DVec2::ZERO,
             hovering: false,
             press: None,
+            chosen_point: None,
             sketch: Sketch::default(),
             checks: LiveChecks::default(),
             panel: None,
@@ -117,6 +133,7 @@ impl Sandbox {
             bench,
         };
         sandbox.take_messages();
+        sandbox.sheet = welcomes.then_some(Sheet::Door);
         sandbox
     }
 
@@ -131,7 +148,13 @@ impl Sandbox {
         for message in self.bench.take_messages() {
             match message {
                 Message::News(news) => self.notices.tell(news),
-                Message::DraftFound(id) => self.notices.offer("Your unsaved changes to this file were kept.", id),
+                Message::ImportNotes(file, notes) => self.notices.note_import(file, notes),
+                Message::DraftFound(id) => {
+                    self.notices.offer("Your unsaved changes to this file were kept.", Offer::Draft(id));
+                }
+                Message::SetAside(name) => {
+                    self.notices.offer(&format!("Your work on “{name}” is kept."), Offer::Previous)
+                }
                 Message::LogOpened => {
                     (self.panel, self.picture.log_paths) = (Some(Panel::Comparison), None);
                     self.bring_log_into_view();
@@ -151,7 +174,8 @@ impl Sandbox {
         if compare {
             self.panel = Some(Panel::Comparison);
         }
-        self.notices.introduce(&scene.description);
+        self.notices.dismiss_notes();
+        (self.describing, self.sheet) = (true, None);
         (self.picture.stage.look, self.comparison) =
             (Look { exposure, heat, ..Look::default() }, ComparisonView::default());
         (self.press, self.tool, self.sketch) = (None, Tool::Shoot, Sketch::default());
@@ -186,7 +210,7 @@ impl Sandbox {
             }
             self.take_messages();
         }
-        self.hovering = input.pointer.is_some();
+        self.hovering = input.pointer.is_some() && !self.device.is_touch;
     }
 
     /// Gives the workbench its share of the frame.
@@ -200,27 +224,42 @@ impl Sandbox {
     }
 
     fn lay_out(&mut self, egui: &egui::Context) {
-        self.top_bar(egui);
-        self.bottom_bar(egui);
-        self.palette(egui);
-        self.side_panel(egui);
-        self.asked.extend(replay_bar::show(egui, &self.bench).map(|tick| Command::Run(RunCommand::Seek(tick))));
-        self.hint(egui);
-        self.expectations_badge(egui);
-        self.selection_card(egui);
-        self.comparison.diagram(egui);
-        self.notices.show_progress(egui, self.bench.progress());
-        self.pace.slowed_to().into_iter().for_each(|share| notices::show_slowdown(egui, share));
-        if self.bench.error().is_some_and(|error| notices::show_error(egui, error)) {
-            self.bench.dismiss_error();
-        }
-        if let Some(draft) = self.notices.show(egui) {
-            self.bench.restore(draft);
+        if self.sheet != Some(Sheet::Door) {
+            self.surround_the_arena(egui);
         }
         self.show_sheet(egui);
         // A slider's drag or a field's typing is one step, like any other gesture.
         if self.press.is_none() && !egui.is_using_pointer() && !egui.wants_keyboard_input() {
             self.bench.finish_step();
+        }
+    }
+
+    fn surround_the_arena(&mut self, egui: &egui::Context) {
+        let by_finger = self.device.has_large_targets();
+        // Not in mid-gesture, when the arena must not shift.
+        let has_nothing_to_show = !by_finger || (!self.bench.has_selection() && self.press.is_none());
+        self.panel.take_if(|panel| *panel == Panel::Selection && has_nothing_to_show);
+        if by_finger {
+            self.phone_bars(egui);
+        } else {
+            self.top_bar(egui);
+            self.bottom_bar(egui);
+            self.palette(egui);
+        }
+        self.docked_panel(egui);
+        self.asked.extend(replay_bar::show(egui, &self.bench).map(|tick| Command::Run(RunCommand::Seek(tick))));
+        self.strip(egui);
+        self.hint(egui);
+        if by_finger {
+            self.actions(egui)
+        } else {
+            self.selection_card(egui)
+        }
+        self.comparison.diagram(egui);
+        match self.notices.show(egui, &mut self.bench, self.pace.slowed_to()) {
+            Some(Offer::Draft(id)) => self.bench.restore(id),
+            Some(Offer::Previous) => self.send(Workbench::restore_previous),
+            None => {}
         }
     }
 
@@ -244,14 +283,27 @@ impl Sandbox {
                 Some(DraftChoice::Discard(id)) => self.bench.discard(id),
                 Some(DraftChoice::UndoDiscard) => self.bench.undo_discard(),
             },
-            Some(Sheet::Help) if help::sheet(egui) => self.sheet = None,
-            _ => {}
+            Some(Sheet::Door) => {
+                let Some(way) = door::show(egui) else { return };
+                door::remember();
+                self.sheet = None;
+                match way {
+                    Way::Games => self.asked.push(Command::Games),
+                    Way::Build => {}
+                    Way::Lab => self.asked.push(Command::Lab),
+                }
+            }
+            Some(Sheet::Help) => self.sheet = self.sheet.filter(|_| !help::sheet(egui)),
+            Some(Sheet::Menu) => self.sheet = self.sheet.filter(|_| !self.menu_sheet(egui)),
+            Some(Sheet::Pieces) => self.sheet = self.sheet.filter(|_| !self.pieces_sheet(egui)),
+            None => {}
         }
     }
 }
 
 impl Screen for Sandbox {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
+        self.device = frame.device();
         // Panels come first, so that a field is done with its item before a click selects another.
         self.lay_out(frame.egui);
         for command in std::mem::take(&mut self.asked) {
@@ -271,7 +323,7 @@ impl Screen for Sandbox {
         self.advance_checks();
 
         let mut viewport = frame.viewport();
-        viewport.max.y -= HINT_HEIGHT;
+        viewport.max.y = (viewport.max.y - f64::from(self.hint_height())).max(viewport.min.y + 1.0);
         self.view.frame(&self.bench.scene().arena, viewport);
         if self.hovering {
             frame.egui.set_cursor_icon(self.cursor());
@@ -284,7 +336,9 @@ impl Screen for Sandbox {
     }
 
     fn draw(&mut self) -> Canvas {
-        let mut canvas = Canvas::new(self.view.camera);
+        let is_backdrop = self.sheet == Some(Sheet::Door);
+        let camera = if is_backdrop { self.view.covering(&self.bench.scene().arena) } else { self.view.camera };
+        let mut canvas = Canvas::new(camera);
         self.picture.draw_floor(&mut canvas, &self.bench);
         if self.snapping {
             overlay::grid(&mut canvas, self.bench.scene().arena.size, self.snap().step);
@@ -292,9 +346,11 @@ impl Screen for Sandbox {
         self.picture.draw(&mut canvas, &self.bench);
         self.comparison.mark(&mut canvas, &self.bench);
         if self.panel == Some(Panel::Meshes) {
-            self.meshes.draw(&mut canvas);
+            self.meshes.draw(&mut canvas, &self.bench);
         }
-        self.draw_overlay(&mut canvas);
+        if !is_backdrop {
+            self.draw_overlay(&mut canvas);
+        }
         canvas
     }
 

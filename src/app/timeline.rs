@@ -1,7 +1,8 @@
 //! The strip that shows a play from start to end, and scrubs through it.
 
-use egui::{Align, Button, Color32, Layout, Painter, Rect, RichText, Sense, Stroke, Ui, Visuals, pos2, vec2};
+use egui::{Align, Button, Color32, Layout, Painter, Rect, RichText, Sense, Stroke, Ui, Vec2, Visuals, pos2, vec2};
 
+use super::device::Device;
 use crate::replay::{Marks, Timeline};
 use crate::world::EventKind;
 
@@ -10,6 +11,8 @@ const HEIGHT: f32 = 24.0;
 const INSET: f32 = 6.0;
 /// The width of track that one mark stands for.
 const MARK_PITCH: f32 = 2.0;
+/// With less width than this, the clock leaves out the tick.
+const WITH_TICKS: f32 = 400.0;
 /// A shorter play fills only part of the track, so that its first marks do not race across it.
 const MIN_SECONDS: f64 = 10.0;
 
@@ -17,8 +20,8 @@ const MIN_SECONDS: f64 = 10.0;
 /// `flagged` is a tick to point out: where a replay first differs.
 pub(crate) fn bar(ui: &mut Ui, timeline: &Timeline, flagged: Option<u64>) -> Option<u64> {
     let row = ui.horizontal(|ui| {
-        ui.set_height(HEIGHT);
-        let stepped = buttons(ui, timeline);
+        ui.set_height(height(ui));
+        let stepped = if Device::of(ui.ctx()).is_compact { None } else { buttons(ui, timeline) };
         let scrubbed = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             clock(ui, timeline);
             track(ui, timeline, flagged)
@@ -26,6 +29,10 @@ pub(crate) fn bar(ui: &mut Ui, timeline: &Timeline, flagged: Option<u64>) -> Opt
         stepped.or(scrubbed.inner)
     });
     row.inner
+}
+
+fn height(ui: &Ui) -> f32 {
+    HEIGHT.max(ui.spacing().interact_size.y)
 }
 
 fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<u64> {
@@ -37,7 +44,7 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<u64> {
         ("⏭", "On to the next event", (!timeline.at_end()).then(|| timeline.next_mark().unwrap_or(timeline.end()))),
     ];
     let pressed = |(icon, tip, target): (&str, &str, Option<u64>)| {
-        let button = ui.add_enabled(target.is_some(), Button::new(icon).min_size(vec2(HEIGHT, HEIGHT)));
+        let button = ui.add_enabled(target.is_some(), Button::new(icon).min_size(Vec2::splat(height(ui))));
         let clicked = button.on_hover_text(tip).on_disabled_hover_text(tip).clicked();
         target.filter(|_| clicked)
     };
@@ -46,7 +53,10 @@ fn buttons(ui: &mut Ui, timeline: &Timeline) -> Option<u64> {
 
 fn clock(ui: &mut Ui, timeline: &Timeline) {
     let seconds = timeline.simulation().world().time();
-    let text = format!("{:2}:{:05.2}  tick {:5}", (seconds / 60.0) as u64, seconds % 60.0, timeline.tick());
+    let text = match ((seconds / 60.0) as u64, seconds % 60.0) {
+        (minutes, seconds) if ui.available_width() < WITH_TICKS => format!("{minutes}:{seconds:05.2}"),
+        (minutes, seconds) => format!("{minutes:2}:{seconds:05.2}  tick {:5}", timeline.tick()),
+    };
     ui.label(RichText::new(text).monospace());
 }
 
@@ -68,15 +78,18 @@ impl Scale {
 }
 
 fn track(ui: &mut Ui, timeline: &Timeline, flagged: Option<u64>) -> Option<u64> {
-    let size = vec2(ui.available_width().max(4.0 * INSET), HEIGHT);
+    let size = vec2(ui.available_width().max(4.0 * INSET), height(ui));
     let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     let least_ticks = (MIN_SECONDS * timeline.simulation().world().scene().tick_rate).ceil() as u64;
-    let scale = Scale { track: area.shrink2(vec2(INSET, 2.0)), ticks: timeline.end().max(least_ticks) };
+    let scale = Scale {
+        track: area.shrink2(vec2(INSET, 2.0 + (size.y - HEIGHT) / 2.0)),
+        ticks: timeline.end().max(least_ticks),
+    };
     paint(ui.painter(), ui.visuals(), timeline, scale, flagged);
 
     let tick_under = |pointer: egui::Pos2| scale.tick_at(pointer.x).min(timeline.end());
     let asked = response.interact_pointer_pos().map(tick_under);
-    if let Some(tick) = response.hover_pos().map(tick_under) {
+    if let Some(tick) = response.hover_pos().filter(|_| !Device::of(ui.ctx()).is_touch).map(tick_under) {
         response.on_hover_text_at_pointer(format!(
             "Tick {tick}. Drag to scrub; act to go on differently from there.\n\
              Marks, from the top: your actions, bounces, zones and removals."
@@ -146,7 +159,7 @@ mod tests {
         };
         let mut asked = None;
         for event in [Event::PointerMoved(pos), button(true), button(false)] {
-            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 100.0)));
+            let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 600.0)));
             let _ = context.run(RawInput { screen_rect, events: vec![event], ..RawInput::default() }, |context| {
                 CentralPanel::default()
                     .frame(Frame::NONE)

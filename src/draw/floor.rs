@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::exposure::nearest_four;
-use super::{Aabb, Canvas, Pen, palette};
+use super::{Aabb, Canvas, Color, Pen, palette};
 use crate::mesh::{Mesh, plane};
 
 const MAX_RIPPLES: usize = 32;
@@ -118,17 +118,32 @@ impl Floor {
     /// The mesh as it is at `time`.
     pub fn mesh(&self, time: f64) -> Mesh {
         let mut mesh = self.at_rest.clone();
+        let heat = self.blurred_heat();
         let (total, warm) =
-            self.heat.iter().filter(|&&heat| heat > 0.0).fold((0.0, 0.0), |sum, heat| (sum.0 + heat, sum.1 + 1.0));
-        for (vertex, &heat) in mesh.vertices.iter_mut().zip(&self.heat).filter(|(_, heat)| **heat > 0.0) {
-            // The mean is a third of the way up the scale, and nothing is off it.
-            vertex.color = palette::heat(f64::from(heat / (heat + 2.0 * total / warm)));
+            heat.iter().filter(|&&heat| heat > 0.0).fold((0.0, 0.0), |sum, heat| (sum.0 + heat, sum.1 + 1.0));
+        for (vertex, &heat) in mesh.vertices.iter_mut().zip(&heat).filter(|(_, heat)| **heat > 0.0) {
+            vertex.color = heat_color(f64::from(heat * warm / total));
         }
         let calm = 1.0 / (self.ripples.len() as f64 / 6.0).max(1.0).sqrt();
         for ripple in &self.ripples {
             self.disturb(&mut mesh, ripple.center, (time - ripple.born) / RIPPLE_SECONDS, calm);
         }
         mesh
+    }
+
+    /// Unblurred, a slanting path would show the mesh's triangles as steps.
+    fn blurred_heat(&self) -> Vec<f32> {
+        let stride = self.grid.stride();
+        let pass = |heat: &[f32], step: usize, span: usize| -> Vec<f32> {
+            let blurred = |index: usize| {
+                let place = index / step % span;
+                let before = if place > 0 { index - step } else { index };
+                let after = if place + 1 < span { index + step } else { index };
+                (heat[before] + 2.0 * heat[index] + heat[after]) / 4.0
+            };
+            (0..heat.len()).map(blurred).collect()
+        };
+        pass(&pass(&self.heat, 1, stride), stride, usize::from(self.grid.rows) + 1)
     }
 
     /// Moves and lights the vertices under the crest of a ripple that has lived `age` of its life.
@@ -169,6 +184,12 @@ impl Floor {
             canvas.polyline(corners_of(mesh, (0..rows).map(|row| row * stride + column)), pen);
         }
     }
+}
+
+/// The colour of a place where missiles have spent `times` the mean of all the places that they have been. No figure is
+/// off the scale.
+pub(crate) fn heat_color(times: f64) -> Color {
+    palette::heat(times / (times + 1.1))
 }
 
 /// The line through some vertices of a row or column, less those at which it goes straight on.

@@ -153,7 +153,7 @@ impl Stage {
             let condition = Condition { index, pose, flash: afterglow(hit, time), count, since_hit };
             reflector::draw(canvas, reflector, condition, &layers);
             if self.look.wireframe
-                && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom)
+                && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom, [palette::BODY; 2])
             {
                 wireframe::draw(canvas, &mesh, Pen::new(palette::SKY.faded(0.6), 1.0));
             }

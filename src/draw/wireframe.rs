@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Canvas, Pen, palette, sides_for};
+use super::{Canvas, Color, Pen, palette, sides_for};
 use crate::geometry::{Pose, direction};
 use crate::mesh::{Mesh, ngon};
 use crate::scene::Reflector;
@@ -14,14 +14,14 @@ const MAX_TRIANGLES: usize = 24_000;
 const NUMBER_GAP: f64 = 24.0;
 const NORMAL_LENGTH: f64 = 16.0;
 
-/// The N-gon that draws a circle, ring or polygon at `pose` and at this zoom.
-pub(crate) fn mesh_of(reflector: &Reflector, pose: Pose, zoom: f64) -> Option<Mesh> {
+/// The N-gon that draws a circle, ring or polygon at `pose` and at this zoom, with its inner and outer colours.
+pub(crate) fn mesh_of(reflector: &Reflector, pose: Pose, zoom: f64, [inner, outer]: [Color; 2]) -> Option<Mesh> {
     let (center, radius, sides, angle) = match reflector.contour_at(pose) {
         Contour::Circle { center, radius } => (center, radius, sides_for(radius * zoom), 0.0),
         Contour::Ngon { center, radius, sides, angle } => (center, radius, sides, angle),
         _ => return None,
     };
-    let (mut mesh, turn) = (ngon(sides, radius, reflector.thickness, palette::BODY, palette::BODY), direction(angle));
+    let (mut mesh, turn) = (ngon(sides, radius, reflector.thickness, inner, outer), direction(angle));
     for vertex in &mut mesh.vertices {
         (vertex.position, vertex.normal) = (center + turn.rotate(vertex.position), turn.rotate(vertex.normal));
     }

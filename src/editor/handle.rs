@@ -8,7 +8,7 @@ use crate::scene::{Item, Reflector};
 use crate::shape::Primitive;
 pub(crate) use crate::shape::handle::{Grip, Handle};
 use crate::shape::handle::{STAND_OFF, fan};
-use crate::shape::snap::{Snap, figure, tidy};
+use crate::shape::snap::{Snap, figure, reached, tidy, turned_about};
 
 /// The length of an aiming handle's stalk, in pixels. Pulling it to twice that doubles the speed.
 const STALK: f64 = 70.0;
@@ -67,7 +67,7 @@ impl Grip {
             }
             (Self::Aim, Item::Missile(shot)) => {
                 let (angle, speed) = aimed(shot.velocity.length());
-                shot.velocity = (direction(angle) * speed).map(tidy);
+                shot.velocity = reached(DVec2::ZERO, direction(angle) * speed);
                 Some(aim_figures(angle, speed))
             }
             _ => None,
@@ -86,7 +86,7 @@ impl Grip {
             }
             Self::Turn { .. } => {
                 let degrees = snap.angle(turn_between(arm, pointer - pivot));
-                let carry = |point| (pivot + direction(degrees).rotate(point - pivot)).map(tidy);
+                let carry = |point| turned_about(point, pivot, degrees);
                 reflector.transform(&carry, &|angle| tidy((angle + degrees).rem_euclid(360.0)));
                 Some(format!("by {}°", figure(degrees)))
             }

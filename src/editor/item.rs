@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use crate::geometry::{Pose, direction};
-use crate::scene::{Item, Scene};
-use crate::shape::snap::tidy;
+use crate::geometry::Pose;
+use crate::scene::{Item, Reflector, Scene, Shape};
+use crate::shape::Field;
+use crate::shape::snap::{Snap, tidy, turned_about};
 
 /// The point that an item is moved by and turned about, at time 0.
 pub(crate) fn anchor(item: &Item) -> DVec2 {
@@ -43,11 +44,32 @@ pub(crate) fn moved(item: Item, offset: DVec2) -> Item {
 
 /// `item` turned counter-clockwise about `pivot`.
 pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
-    let axis = direction(degrees);
-    if let Item::Missile(shot) = &mut item {
-        shot.velocity = axis.rotate(shot.velocity).map(tidy);
+    let degrees = degrees.rem_euclid(360.0);
+    if degrees == 0.0 {
+        return item;
     }
-    transformed(item, |point| pivot + axis.rotate(point - pivot), |angle| tidy((angle + degrees).rem_euclid(360.0)))
+    if let Item::Missile(shot) = &mut item {
+        shot.velocity = turned_about(shot.velocity, DVec2::ZERO, degrees);
+    }
+    transformed(item, |point| turned_about(point, pivot, degrees), |angle| tidy((angle + degrees).rem_euclid(360.0)))
+}
+
+/// Gives a reflector another kind of shape, with tidy points.
+pub(crate) fn convert(reflector: &mut Reflector, kind: Shape) {
+    reflector.convert(kind);
+    let rounding = Snap::unseen((reflector.primitive().reach() / 1e4).max(1e-12));
+    reflector.reshape(|shape| {
+        for key in shape.keys() {
+            match key.field {
+                Field::Point(point) => *point = rounding.point(*point),
+                Field::Points(points) => *points = points.0.iter().map(|&point| rounding.point(point)).collect(),
+                Field::Length(length) => *length = rounding.size(*length),
+                Field::Size(size) => *size = size.map(|side| rounding.size(side)),
+                Field::Angle(angle) => *angle = rounding.angle(*angle),
+                _ => {}
+            }
+        }
+    });
 }
 
 /// `item` with each of its points and angles mapped. A point that does not move keeps its bits.

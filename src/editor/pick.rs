@@ -7,8 +7,10 @@ use crate::scene::Kind;
 use crate::world::World;
 
 /// The item at `point` or within `reach` of it. Small things win: sources, then reflectors, then the smallest zone.
-pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemIndex> {
+/// The places where missiles start count only `with_starts`, since they are not always drawn.
+pub(crate) fn pick(world: &World, point: DVec2, reach: f64, with_starts: bool) -> Option<ItemIndex> {
     let scene = world.scene();
+    let starts = scene.missiles.iter().filter(|_| with_starts);
     // A source is only a point, so it gets a larger target.
     let source = |position: DVec2| Some(position.distance(point)).filter(|&distance| distance <= 2.0 * reach);
     let reflector = |index: usize| {
@@ -22,7 +24,7 @@ pub(crate) fn pick(world: &World, point: DVec2, reach: f64) -> Option<ItemIndex>
         target.holds(point, reach * reach).then_some(target.area())
     });
     least(Kind::Emitter, scene.emitters.iter().map(|emitter| source(emitter.position)))
-        .or_else(|| least(Kind::Missile, scene.missiles.iter().map(|shot| source(shot.position))))
+        .or_else(|| least(Kind::Missile, starts.map(|shot| source(shot.position))))
         .or_else(|| least(Kind::Reflector, (0..scene.reflectors.len()).map(reflector)))
         .or_else(|| least(Kind::Zone, zones))
 }

@@ -4,9 +4,9 @@ use glam::DVec2;
 
 use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
-use crate::scene::{Effect, Emitter, Item, Reflector, Shape, Shot, Zone};
+use crate::scene::{Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
 use crate::shape::handle::{line_figures, size_figures};
-use crate::shape::snap::{Snap, figure, tidy};
+use crate::shape::snap::{Snap, figure, reached, tidy};
 
 /// The speed that a drag of one unit gives.
 const SPEED_PER_UNIT: f64 = 3.0;
@@ -31,42 +31,44 @@ pub(crate) enum PaletteItem {
     Absorber,
     Emitter,
     Missile,
+    Target,
+    Gem,
 }
 
 impl PaletteItem {
-    pub const ALL: [Self; 14] = [
-        Self::Circle,
-        Self::Ring,
-        Self::Polygon,
-        Self::Box,
-        Self::Wall,
-        Self::Arc,
-        Self::Zone,
-        Self::Absorber,
-        Self::Emitter,
-        Self::Missile,
-        Self::Bumper,
-        Self::Brick,
-        Self::Gate,
-        Self::Flipper,
-    ];
+    /// Those that suit `scene`, under the palette's headings.
+    pub fn groups(_scene: &Scene) -> Vec<(&'static str, &'static [Self])> {
+        vec![
+            ("Shapes", &[Self::Circle, Self::Ring, Self::Polygon, Self::Box, Self::Wall, Self::Arc]),
+            ("Machines", &[Self::Bumper, Self::Brick, Self::Gate, Self::Flipper]),
+            ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber]),
+            ("For a puzzle", &[Self::Target, Self::Gem]),
+        ]
+    }
+
+    #[cfg(test)]
+    pub fn all() -> Vec<Self> {
+        Self::groups(&Scene::default()).into_iter().flat_map(|(_, pieces)| pieces).copied().collect()
+    }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Circle => "circle",
-            Self::Ring => "ring",
-            Self::Polygon => "polygon",
-            Self::Box => "box",
-            Self::Wall => "wall",
-            Self::Arc => "arc",
-            Self::Bumper => "bumper",
-            Self::Brick => "brick",
-            Self::Gate => "gate",
-            Self::Flipper => "flipper",
-            Self::Zone => "zone",
-            Self::Absorber => "absorber",
-            Self::Emitter => "emitter",
-            Self::Missile => "missile",
+            Self::Circle => "Circle",
+            Self::Ring => "Ring",
+            Self::Polygon => "Polygon",
+            Self::Box => "Box",
+            Self::Wall => "Wall",
+            Self::Arc => "Arc",
+            Self::Bumper => "Bumper",
+            Self::Brick => "Brick",
+            Self::Gate => "Gate",
+            Self::Flipper => "Flipper",
+            Self::Zone => "Zone",
+            Self::Absorber => "Absorber",
+            Self::Emitter => "Emitter",
+            Self::Missile => "Missile",
+            Self::Target => "Target",
+            Self::Gem => "Gem",
         }
     }
 
@@ -86,12 +88,14 @@ impl PaletteItem {
             Self::Absorber => "A zone that removes missiles.",
             Self::Emitter => "Fires a stream of missiles, or volleys of them.",
             Self::Missile => "One missile, fired each time the run starts.",
+            Self::Target => "What the player must hit. It makes the scene a puzzle level.",
+            Self::Gem => "A level's prize: a shot that passes through it earns a star.",
         }
     }
 
     /// What a click at `point` places in an arena of this size.
     pub fn at(self, point: DVec2, arena: DVec2, snap: Snap) -> Item {
-        let unit = unit(arena);
+        let (unit, point) = (unit(arena), snap.point(point));
         let (back, forth) = match self {
             Self::Circle | Self::Polygon => (DVec2::ZERO, DVec2::X * 1.5),
             Self::Bumper => (DVec2::ZERO, DVec2::X),
@@ -100,6 +104,8 @@ impl PaletteItem {
             Self::Ring => (DVec2::ZERO, DVec2::X * 2.5),
             Self::Arc => (DVec2::ZERO, DVec2::NEG_Y * 2.5),
             Self::Box | Self::Zone | Self::Absorber => (DVec2::new(1.5, 1.0), DVec2::new(1.5, 1.0)),
+            Self::Target => (DVec2::splat(1.5), DVec2::splat(1.5)),
+            Self::Gem => (DVec2::ZERO, DVec2::X * 1.5),
             Self::Wall | Self::Gate => (DVec2::X * 2.5, DVec2::X * 2.5),
             Self::Emitter | Self::Missile => (DVec2::ZERO, DVec2::X * 4.0),
         };
@@ -114,7 +120,12 @@ impl PaletteItem {
         let middle = (center + drag.signum() * size / 2.0).map(tidy);
         let line = line_thickness(arena);
         let reflector = |shape, thickness| Item::Reflector(self.reflector(shape, thickness, center, drag));
-        let zone = |effect| (Item::Zone(Zone { effect, ..Zone::new(self.name(), middle, size) }), size_figures(size));
+        let zone = |effect, role| {
+            (
+                Item::Zone(Zone { effect, role, ..Zone::new(self.name().to_lowercase(), middle, size) }),
+                size_figures(size),
+            )
+        };
         let round = |shape, thickness| (reflector(shape, thickness), format!("radius {}", figure(radius)));
         let (shot, aim) = Self::shot(from, to, arena, snap);
         match self {
@@ -129,8 +140,13 @@ impl PaletteItem {
                 let (to, thickness) = (snap.point(to), if self == Self::Flipper { tidy(2.5 * line) } else { line });
                 (reflector(Shape::Wall { from: center, to }, thickness), line_figures(to - center))
             }
-            Self::Zone => zone(Effect::Watch),
-            Self::Absorber => zone(Effect::Absorb),
+            Self::Zone => zone(Effect::Watch, None),
+            Self::Absorber => zone(Effect::Absorb, None),
+            Self::Target => zone(Effect::Absorb, Some(Role::Target)),
+            Self::Gem => {
+                let square = Zone::new(self.name().to_lowercase(), center, DVec2::splat(radius));
+                (Item::Zone(Zone { angle: 45.0, role: Some(Role::Gem), ..square }), size_figures(DVec2::splat(radius)))
+            }
             Self::Missile => (Item::Missile(shot), aim),
             Self::Emitter => {
                 let still = Emitter::new(center, speed(drag, snap));
@@ -143,7 +159,7 @@ impl PaletteItem {
 
     /// A reflector of this shape, with what makes it this piece. It was drawn by a `drag` from `start`.
     fn reflector(self, shape: Shape, thickness: f64, start: DVec2, drag: DVec2) -> Reflector {
-        let plain = Reflector { thickness, ..Reflector::new(self.name(), shape) };
+        let plain = Reflector { thickness, ..Reflector::new(self.name().to_lowercase(), shape) };
         match self {
             Self::Bumper => Reflector { restitution: 1.5, ..plain },
             Self::Brick => Reflector { hits: Some(3), ..plain },
@@ -160,7 +176,7 @@ impl PaletteItem {
     pub fn shot(from: DVec2, to: DVec2, arena: DVec2, snap: Snap) -> (Shot, String) {
         let start = snap.point(from);
         let (angle, speed) = (snap.angle(heading(to - start)), speed(to - start, snap));
-        let shot = Shot::new(start, (direction(angle) * speed).map(tidy));
+        let shot = Shot::new(start, reached(DVec2::ZERO, direction(angle) * speed));
         (Shot { radius: Self::missile_radius(arena), ..shot }, aim_figures(angle, speed))
     }
 
@@ -186,16 +202,16 @@ fn unit(arena: DVec2) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{Edit, Scene};
+    use crate::scene::Edit;
 
     #[test]
     fn every_piece_can_be_converted_to_every_shape_and_saved() {
         let arena = Scene::default().arena.size;
-        for piece in PaletteItem::ALL {
+        for piece in PaletteItem::all() {
             let Item::Reflector(placed) = piece.at(DVec2::ONE, arena, Snap::to_grid(arena)) else { continue };
             for &(word, kind) in Shape::KINDS {
                 let (mut reflector, mut scene) = (placed.clone(), Scene::default());
-                reflector.convert(kind);
+                crate::editor::item::convert(&mut reflector, kind);
                 scene.apply(Edit::Insert(0, Item::Reflector(reflector))).unwrap();
                 assert_eq!(Scene::from_toml(&scene.to_toml(), "saved").unwrap(), scene, "{piece:?} as {word}");
             }

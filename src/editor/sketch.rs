@@ -32,6 +32,10 @@ impl Sketch {
         self.corners.iter().chain(&self.stroke).copied()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.corners.is_empty()
+    }
+
     /// How a click at `point` would end the line: on its first corner, closed, and on its last, open.
     pub fn ending_at(&self, point: DVec2, pixel: f64) -> Option<Ending> {
         let gap = |corner: &DVec2| corner.distance(point) / pixel;
@@ -83,7 +87,8 @@ impl Sketch {
     /// Empties it into a chain or, if closed, a polygon, for an arena of this size. A closed line that crosses itself
     /// becomes a closed chain, and comes with the place.
     pub fn finish(&mut self, ending: Ending, arena: DVec2) -> Option<(Reflector, Option<Crossing>)> {
-        let (Self { corners, .. }, closed) = (std::mem::take(self), ending == Ending::Closed);
+        let Self { corners, .. } = std::mem::take(self);
+        let closed = ending == Ending::Closed && corners.len() > 2;
         let crossing = closed.then(|| self_crossing(&corners)).flatten();
         let reflector = match corners.len() {
             0 | 1 => return None,

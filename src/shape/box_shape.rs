@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use super::handle::{Grip, Handle, size_figures};
 use super::primitive::{ShapeKeys, convex_outline};
-use super::snap::{Snap, tidy};
+use super::snap::{Snap, reached};
 use super::{Contour, Field, Primitive, Shape};
 use crate::geometry::{Outline, Rectangle, direction};
 
@@ -67,7 +67,7 @@ impl Primitive for BoxShape {
         let axis = direction(self.angle);
         let opposite = self.center - axis.rotate(signs * self.size / 2.0);
         self.size = (direction(-self.angle).rotate(pointer - opposite) * signs).map(|side| snap.size(side));
-        self.center = (opposite + axis.rotate(signs * self.size / 2.0)).map(tidy);
+        self.center = reached(opposite, axis.rotate(signs * self.size / 2.0));
         Some(size_figures(self.size))
     }
 }

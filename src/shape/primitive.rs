@@ -4,10 +4,10 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::handle::{Grip, Handle};
-use super::snap::{Snap, tidy};
+use super::snap::{Snap, tidy, turned_about};
 use super::{Contour, Points, Shape};
 use crate::diagnostic::Complaint;
-use crate::geometry::{Outline, Pose, direction};
+use crate::geometry::{Outline, Pose};
 
 /// One kind of shape. Thickness belongs to the reflector, so it is passed in where it matters.
 pub(crate) trait Primitive {
@@ -100,9 +100,8 @@ pub(crate) trait Primitive {
 
     /// Turns about its middle to this angle, as its [`Grip::Turn`] asks.
     fn turn_to(&mut self, degrees: f64) {
-        let (middle, axis) = (self.shape().pivot(), direction(degrees - self.radius_and_angle().1));
-        let carry = |point| if point == middle { point } else { (middle + axis.rotate(point - middle)).map(tidy) };
-        self.transform(&carry, &|_| tidy(degrees));
+        let (middle, turn) = (self.shape().pivot(), degrees - self.radius_and_angle().1);
+        self.transform(&|point| turned_about(point, middle, turn), &|_| tidy(degrees));
     }
 
     /// Its handles, about its middle, when a pixel is `pixel` units wide.

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::geometry::direction;
+
 /// The steps that lengths and angles are rounded to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Snap {
@@ -48,12 +50,22 @@ fn round_step(value: f64) -> f64 {
     [5.0, 2.0].into_iter().map(|digit| tidy(digit * power)).find(|&step| step <= value).unwrap_or(power)
 }
 
-/// Rounds to 12 decimal places: 0.30000000000000004 becomes 0.3, and -0 becomes 0.
+/// Rounds to 12 decimal places, or to 14 digits if that is coarser: 0.30000000000000004 becomes 0.3, and -0 becomes 0.
 pub(crate) fn tidy(value: f64) -> f64 {
-    const PLACES: f64 = 1e12;
-    const EXACT_INTEGERS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    let scaled = value * PLACES;
-    if scaled.abs() < EXACT_INTEGERS { scaled.round() / PLACES + 0.0 } else { value }
+    const SCALES: [f64; 13] = [1e12, 1e11, 1e10, 1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1.0];
+    let scale = SCALES.into_iter().find(|scale| (value * scale).abs() < 1e14);
+    scale.map_or(value, |scale| (value * scale).round() / scale + 0.0)
+}
+
+/// Rounds a point that was worked out as `arm` from `origin`, by at most a ten-thousandth of the arm.
+pub(crate) fn reached(origin: DVec2, arm: DVec2) -> DVec2 {
+    let step = power_of_ten_below(arm.length() / 1e4);
+    if step > 0.0 { Snap { step, degrees: 0.0 }.point(origin + arm) } else { origin + arm }
+}
+
+/// `point` turned counter-clockwise about `pivot`, and rounded as [`reached`] does.
+pub(crate) fn turned_about(point: DVec2, pivot: DVec2, degrees: f64) -> DVec2 {
+    if degrees == 0.0 { point } else { reached(pivot, direction(degrees).rotate(point - pivot)) }
 }
 
 /// A value to show beside the pointer: about four digits, with no trailing zeros.
@@ -81,6 +93,9 @@ mod tests {
         assert_eq!(Snap::unseen(0.25).length(0.2987).to_string(), "0.3");
         assert_eq!(Snap::unseen(0.025).length(-0.004).to_string(), "0");
         assert_eq!(Snap::unseen(0.025).angle(33.333).to_string(), "33.3");
+        assert_eq!(tidy(20_000.1 + 0.1).to_string(), "20000.2");
+        // 3 cos 30° is 2.598076…
+        assert_eq!(turned_about(DVec2::new(4.0, 1.0), DVec2::ONE, 30.0).to_string(), "[3.5981, 2.5]");
     }
 
     #[test]

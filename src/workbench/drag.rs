@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, snap_point};
 use crate::editor::{Grip, PaletteItem, Snap, figure};
-use crate::scene::Item;
+use crate::scene::{Goal, Item, Settings};
 
 /// A drag in progress. Each move works from the items as they were at the press, so rounding never builds up.
 #[derive(Clone, Debug)]
@@ -107,6 +107,9 @@ impl Drag {
         let fired = match (self.purpose, bench.sole()) {
             // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
             (Purpose::Place(_), Some((_, Item::Missile(shot)))) => bench.fire_in_step(shot),
+            (Purpose::Place(PaletteItem::Target), _) if bench.scene().goal.is_none() => {
+                bench.set_settings(Settings { goal: Some(Goal::default()), ..bench.scene().settings() })
+            }
             _ => Ok(()),
         };
         bench.finish_step();

@@ -11,6 +11,19 @@ use crate::editor::{ItemIndex, Snap, item, pick};
 use crate::geometry::Pose;
 use crate::scene::{Edit, Item, Kind, Scene, Settings};
 
+/// A run of turns. Each works from the items as they were before the first, so that rounding never builds up.
+pub(super) struct Turning {
+    originals: Vec<(ItemId, Item)>,
+    degrees: f64,
+}
+
+impl Turning {
+    fn items(&self) -> Vec<(ItemId, Item)> {
+        let middle = item::middle(self.originals.iter().map(|(_, item)| item.clone()));
+        self.originals.iter().map(|(id, item)| (*id, item::turned(item.clone(), middle, self.degrees))).collect()
+    }
+}
+
 /// The selection. It may hold items that the tick on show does not have; those count for nothing until it does.
 impl Workbench {
     /// An item of the scene on show.
@@ -36,9 +49,9 @@ impl Workbench {
         self.work.recording.shown_ids().iter()
     }
 
-    /// The item at `point`, or within `reach` of it.
-    pub fn pick(&self, point: DVec2, reach: f64) -> Option<ItemId> {
-        self.work.recording.shown_ids().id_at(pick(self.world(), point, reach)?)
+    /// The item at `point`, or within `reach` of it. A missile's start is one only `with_starts`.
+    pub fn pick(&self, point: DVec2, reach: f64, with_starts: bool) -> Option<ItemId> {
+        self.work.recording.shown_ids().id_at(pick(self.world(), point, reach, with_starts)?)
     }
 
     pub fn selection(&self) -> impl Iterator<Item = ItemId> {
@@ -142,13 +155,19 @@ impl Workbench {
     }
 
     pub fn nudge(&mut self, offset: DVec2) -> Result<(), Refusal> {
-        self.reshape(|item| item::moved(item, offset))
+        let moved: Vec<_> = self.selected().map(|(id, item)| (id, item::moved(item, offset))).collect();
+        self.replace(moved)
     }
 
     /// Turns the selection as one piece, counter-clockwise about its middle.
     pub fn turn(&mut self, degrees: f64) -> Result<(), Refusal> {
-        let middle = item::middle(self.selected().map(|(_, item)| item));
-        self.reshape(|item| item::turned(item, middle, degrees))
+        let selected: Vec<_> = self.selected().collect();
+        let unbroken = self.work.turning.take().filter(|turning| turning.items() == selected);
+        let mut turning = unbroken.unwrap_or(Turning { originals: selected, degrees: 0.0 });
+        turning.degrees += degrees;
+        self.replace(turning.items())?;
+        self.work.turning = Some(turning);
+        Ok(())
     }
 
     /// The selection as the text of a scene, so that it can be pasted into another window or a text editor.
@@ -172,11 +191,6 @@ impl Workbench {
         self.add(items().map(|item| item::moved(item, offset)).collect())
     }
 
-    fn reshape(&mut self, change: impl Fn(Item) -> Item) -> Result<(), Refusal> {
-        let reshaped: Vec<_> = self.selected().map(|(id, item)| (id, change(item))).collect();
-        self.replace(reshaped)
-    }
-
     /// Edits the scene as built, at the end of the play. No edits means that their items are no longer there.
     pub(super) fn apply(&mut self, edits: Vec<Edit>) -> Result<(), Refusal> {
         if edits.is_empty() {
@@ -189,7 +203,8 @@ impl Workbench {
     }
 
     fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>, Refusal> {
-        let inverses = self.work.recording.edit(self.end(), changes)?;
+        let inverses = self.work.recording.edit(self.end(), changes);
+        let inverses = inverses.map_err(|error| Refusal::of_edit(error, self.built_scene()))?;
         self.work.document.mark_edited();
         self.errors.remove(&Cause::Run);
         self.mark_log_stale();

@@ -47,6 +47,9 @@ impl Workbench {
             }
             _ => None,
         };
+        if matches!(source, Source::Over(_)) {
+            bench.resume();
+        }
         bench.open(source);
         if let Some(check) = log_check {
             bench.attempt(|bench| {
@@ -80,6 +83,7 @@ impl Workbench {
                 bench.open(*source);
                 bench.present(*presentation)
             }
+            Source::Over(source) => bench.open_over(*source),
             Source::Resume(otherwise) => {
                 if bench.resume().is_none() {
                     bench.open(*otherwise);
@@ -140,8 +144,7 @@ impl Workbench {
         if notes.is_empty() {
             self.tell(format!("Imported {name}."));
         } else {
-            // They stay until they are dismissed, since news would fade before they were read.
-            self.report(Cause::Command, format!("Imported {name}, with these notes:\n- {}", notes.join("\n- ")));
+            self.messages.push(Message::ImportNotes(name.to_string(), notes));
         }
         Ok(())
     }
@@ -169,6 +172,16 @@ impl Workbench {
         self.begin(Work::new(recording_of(scene, model)?, document), 0);
         self.note_recent();
         Ok(self.set_ghosts(best == Some(Physics::All))?)
+    }
+
+    fn open_over(&mut self, source: Source) -> FileResult {
+        self.update_draft();
+        let left = self.has_changes().then(|| self.built_scene().name.clone());
+        self.open(source);
+        self.choose_model(&ModelSpec::SWEPT)?;
+        self.seek(0);
+        self.messages.extend(left.map(Message::SetAside));
+        Ok(())
     }
 
     fn open_replay(&mut self, replay: Replay) -> FileResult {

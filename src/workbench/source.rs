@@ -34,6 +34,8 @@ pub(crate) enum Source {
     Presented(Box<Source>, Box<Presentation>),
     /// Wherever the user last was, or failing that another source.
     Resume(Box<Source>),
+    /// A level or board to work on. It opens paused, and what the user was doing is kept to go back to.
+    Over(Box<Source>),
 }
 
 /// A file that the user picked or dropped on the window.
@@ -48,6 +50,14 @@ pub(crate) struct OpenedFile {
 impl From<Source> for Start {
     fn from(source: Source) -> Self {
         Self { source, model: None, script: None, trace: None }
+    }
+}
+
+impl Start {
+    /// Whether it asks for nothing in particular, as the plain program or page does.
+    pub fn is_plain(&self) -> bool {
+        let resumes = matches!(&self.source, Source::Resume(otherwise) if matches!(**otherwise, Source::Bundled(_)));
+        resumes && self.model.is_none() && self.trace.is_none()
     }
 }
 

@@ -5,7 +5,9 @@ mod editing;
 mod files;
 mod import;
 mod nothing_is_lost;
+mod refusals;
 mod replays_and_links;
+mod tidiness;
 mod time;
 
 use glam::DVec2;
@@ -81,7 +83,7 @@ impl Workbench {
     }
 
     fn click(&mut self, point: DVec2) -> ItemId {
-        let id = self.pick(point, 0.1).unwrap();
+        let id = self.pick(point, 0.1, true).unwrap();
         self.select([id]);
         id
     }

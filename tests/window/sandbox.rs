@@ -25,8 +25,8 @@ size = [3, 2]
 effect = 'absorb'
 ";
 
-const WALL_TOOL: [i32; 2] = [20, 243];
-const EMITTER_TOOL: [i32; 2] = [20, 363];
+const WALL_TOOL: [i32; 2] = [20, 157];
+const EMITTER_TOOL: [i32; 2] = [20, 258];
 
 /// Opens a scene as `bank.toml`, and returns what takes a place in the world to its pixel.
 fn open(desktop: &mut Desktop, scene: &str) -> impl Fn(f64, f64) -> [i32; 2] + use<> {

@@ -1,8 +1,9 @@
 //! The fields that line a log up with the scene.
 
-use egui::{DragValue, Grid, Ui};
+use egui::{Grid, Ui};
 
 use super::Request;
+use crate::app::gui::field::Number;
 use crate::app::hud::text;
 use crate::draw::palette;
 use crate::study::{TraceOptions, figure};
@@ -48,7 +49,6 @@ pub(super) fn fields(ui: &mut Ui, bench: &Workbench) -> Option<Request> {
     heading.inner.then_some(Request::CloseLog).or((new != old).then_some(Request::LogOptions(new)))
 }
 
-fn field(value: &mut f64, speed: f64) -> DragValue<'_> {
-    let field = DragValue::new(value).speed(speed).update_while_editing(false).clamp_existing_to_range(false);
-    field.custom_formatter(|value, _| figure::significant(value, 5))
+fn field(value: &mut f64, speed: f64) -> Number<'_, f64> {
+    Number::new(value).speed(speed).format(|value| figure::significant(value, 5))
 }

@@ -1,8 +1,9 @@
 //! The comparison's panel: the standing and the remedy, what can be changed, and then the evidence.
 
-use egui::{DragValue, Frame, Slider, SliderClamping, Ui, vec2};
+use egui::{Frame, Slider, SliderClamping, Ui, vec2};
 
 use super::{ComparisonView, Request, least_by, log, magnified, plot, table, with_pens};
+use crate::app::gui::field::Number;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
@@ -92,12 +93,14 @@ impl ComparisonView {
 
 fn tick_rate(ui: &mut Ui, old: f64) -> Option<Request> {
     let mut rate = old;
-    let slider = Slider::new(&mut rate, TICK_RATES).logarithmic(true).max_decimals(0).suffix(" Hz");
     let row = ui.horizontal(|ui| {
         ui.label("Tick rate");
-        ui.spacing_mut().slider_width = ui.available_width() - 76.0;
+        ui.spacing_mut().slider_width = ui.available_width() - 90.0;
+        let slider = Slider::new(&mut rate, TICK_RATES).logarithmic(true).max_decimals(0).show_value(false);
+        let slid = ui.add(slider.clamping(SliderClamping::Edits));
+        let typed = ui.add(Number::new(&mut rate).range(TICK_RATES).suffix(" Hz"));
         let tip = "Plays it all again at this rate. Fewer ticks mean longer steps and deeper overlaps.";
-        ui.add(slider.clamping(SliderClamping::Edits)).on_hover_text(tip).changed()
+        (slid | typed).on_hover_text(tip).changed()
     });
     (row.inner && rate != old).then_some(Request::TickRate(rate))
 }
@@ -116,8 +119,8 @@ fn switches(ui: &mut Ui, old: &ModelSpec) -> Option<Request> {
                     chip
                 }
                 SwitchValue::Count { count, max } => {
-                    let field = DragValue::new(count).range(1..=max).speed(0.05).update_while_editing(false);
-                    ui.add(field.prefix(format!("{} ", switch.name)))
+                    let field = Number::new(count).range(1..=max).speed(0.05);
+                    ui.add(field.prefix(&format!("{} ", switch.name)))
                 }
             };
             response.on_hover_text(switch.about);

@@ -17,13 +17,20 @@ pub(super) fn knob(canvas: &mut Canvas, at: DVec2, color: Color) {
 
 /// Lines of text on a plate above and right of `at`, kept in view. The first has `color`; the rest are muted.
 pub(super) fn caption(canvas: &mut Canvas, at: DVec2, lines: &[String], color: Color) {
+    caption_toward(canvas, at, DVec2::splat(11.0), lines, color);
+}
+
+/// The same, with the plate's nearest part `offset` points right of and above `at`.
+pub(super) fn caption_toward(canvas: &mut Canvas, at: DVec2, offset: DVec2, lines: &[String], color: Color) {
     const PADDING: f64 = 7.0;
     const LINE: f64 = TEXT_SIZE + 4.0;
     const MEAN_LETTER: f64 = 0.48 * TEXT_SIZE;
     let camera = canvas.camera();
     let letters = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
     let size = DVec2::new(letters as f64 * MEAN_LETTER + 2.0 * PADDING, lines.len() as f64 * LINE + PADDING);
-    let wanted = camera.to_screen(at) + DVec2::new(12.0, -10.0 - size.y);
+    let offset = offset * DVec2::new(1.0, -1.0);
+    let outward = offset / offset.abs().max_element().max(1.0);
+    let wanted = camera.to_screen(at) + offset + (outward - 1.0) * size / 2.0;
     let corner = wanted.min(camera.viewport.max - size).max(camera.viewport.min);
     let plate = Aabb { min: corner, max: corner + size }.corners().map(|corner| camera.to_world(corner));
     canvas.fill(plate, palette::BACKDROP.faded(0.85));

@@ -2,7 +2,9 @@
 
 use super::form::muted;
 use super::tool::Tool;
+use crate::app::device::Device;
 use crate::app::{Key, Modifiers};
+use crate::editor::Ending;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -13,7 +15,7 @@ pub(super) enum Command {
     Use(Tool),
     Fit,
     Escape,
-    FinishLine,
+    FinishLine(Ending),
     Games,
     Lab,
     TestPlay,
@@ -69,6 +71,7 @@ pub(super) enum Toggle {
     Ghosts,
     Exposure,
     Heat,
+    Description,
     Panel(Panel),
     Sheet(Sheet),
 }
@@ -79,6 +82,8 @@ pub(super) enum Panel {
     Settings,
     Comparison,
     Meshes,
+    /// The selection's fields, where there is no room for them to float.
+    Selection,
 }
 
 /// What covers the arena.
@@ -87,6 +92,11 @@ pub(super) enum Sheet {
     Gallery,
     Drafts,
     Help,
+    Door,
+    /// A phone's menus.
+    Menu,
+    /// A phone's palette.
+    Pieces,
 }
 
 /// A command's key and words.
@@ -158,7 +168,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::A, Use(Tool::Shoot), "Shoot", "Drag on the floor to fire, or on a shape to move it."),
                 plain(Key::V, Use(Tool::Select), "Select", "Drag a box to select several things."),
                 plain(Key::N, Use(Tool::Pen), "Pen", "Draw a polygon or a chain, corner by corner or freehand."),
-                plain(Key::Enter, FinishLine, "End the line", "Keep what the pen has drawn, as a chain."),
+                plain(Key::Enter, FinishLine(Ending::Open), "End the line", "Keep what the pen has drawn, as a chain."),
                 plain(Key::Z, Use(Tool::Probe), "Zone probe", "See the area-sum test decide what is inside."),
                 plain(Key::M, Use(Tool::Ruler), "Ruler", "Measure from a point to a line, a wall or a path."),
                 plain(Key::P, Use(Tool::Protractor), "Protractor", "Measure an angle."),
@@ -193,6 +203,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::F, Fit, "Fit the arena", "Undo panning and zooming."),
                 plain(Key::L, Toggle(Show::Exposure), "Long exposure", "Trails stay, and draw the scene's pattern."),
                 plain(Key::J, Toggle(Show::Heat), "Heat map", "Colour the floor by where missiles have been."),
+                plain(Key::D, Toggle(Show::Description), "Description", "Show what the scene is about."),
                 plain(Key::W, panel(Panel::Meshes), "Mesh view", "See and reshape the meshes behind the picture."),
                 plain(Key::I, panel(Panel::Settings), "Scene settings", "Arena, tick rate, gravity and the goal."),
                 plain(Key::F1, sheet(Sheet::Help), "Help", "Every key and gesture."),
@@ -210,12 +221,17 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::U, File(Restore), "Restore work", "Go back to the work that you last left."),
                 shifted(plain(Key::U, sheet(Sheet::Drafts), "Unsaved work…", "Every scene that you left unsaved.")),
                 chord(Key::L, File(Share), "Copy a link", "Copy a web address that carries this scene."),
-                plain(Key::T, TestPlay, "Test-play", "Play this scene as a puzzle level."),
-                plain(Key::Y, Games, "Play", "Bank-shot puzzles and the reflect shield."),
+                plain(Key::T, TestPlay, "Test-play", "Play this scene as the level or board that it is."),
+                plain(Key::Y, Games, "Games", "Bank-shot puzzles, Cascade and the shield."),
+                plain(Key::O, sheet(Sheet::Door), "Start screen", "Games, building and the lab."),
             ],
         ),
     ]
 };
+
+pub(super) fn command_key() -> &'static str {
+    if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }
+}
 
 fn entries() -> impl Iterator<Item = &'static Entry> {
     GROUPS.iter().flat_map(|(_, entries)| *entries)
@@ -253,6 +269,10 @@ impl Command {
 
     /// Gives a control this command's name, key and explanation as its tooltip.
     pub fn explain(self, control: egui::Response) -> egui::Response {
+        let device = Device::of(&control.ctx);
+        if device.is_touch || self.name().is_empty() {
+            return control;
+        }
         let tip = match self {
             Self::Use(Tool::Place(piece)) => piece.summary(),
             _ => self.entry().map_or("", |entry| entry.tip),
@@ -280,9 +300,9 @@ impl Entry {
             Key::Equal => "=",
             _ => spelt.trim_start_matches("Key"),
         };
-        let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+        let command = format!("{}+", command_key());
         let held = |on: bool, name| if on { name } else { "" };
-        [held(self.modifiers.command, command), held(self.modifiers.shift, "Shift+"), key].concat()
+        [held(self.modifiers.command, &*command), held(self.modifiers.shift, "Shift+"), key].concat()
     }
 }
 
@@ -293,7 +313,7 @@ mod tests {
     #[test]
     fn no_key_is_shadowed_by_another() {
         for entry in entries() {
-            assert_eq!(Command::for_key(entry.key, entry.modifiers), Some(entry.command), "{}", entry.keys());
+            assert_eq!(Command::for_key(entry.key, entry.modifiers), Some(entry.command), "{}", entry.name);
         }
     }
 }

@@ -34,7 +34,7 @@ pub(super) enum DraftChoice {
 impl DraftSheet {
     pub fn show(&mut self, egui: &Context, bench: &Workbench) -> Option<DraftChoice> {
         let (drafts, mut choice): (Vec<_>, _) = (bench.other_drafts().collect(), None);
-        let closed = modal(egui, "Unsaved work", Key::U, MAX_COLUMNS * (PICTURE.x + GAP), |ui| {
+        let closed = modal(egui, "Unsaved work", Some(Key::U), MAX_COLUMNS * (PICTURE.x + GAP), |ui| {
             if let Some(draft) = bench.last_discarded() {
                 ui.horizontal(|ui| {
                     ui.label(format!("Discarded “{}”.", draft.name));
@@ -77,7 +77,7 @@ impl DraftSheet {
         let tip = draft.path.as_ref().map(|path| format!("Changes to {}. ", path.display())).unwrap_or_default();
         let picture = picture.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(tip + "Click to go on with it.");
         let caption = |ui: &mut Ui| {
-            let discarded = ui.small_button("Discard").clicked();
+            let discarded = ui.button("Discard").clicked();
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.add(Label::new(RichText::new(&draft.name).strong()).truncate());
@@ -85,8 +85,11 @@ impl DraftSheet {
             });
             discarded
         };
-        let discarded =
-            ui.allocate_ui_with_layout(vec2(rect.width(), 38.0), Layout::right_to_left(Align::Center), caption);
+        let discarded = ui.allocate_ui_with_layout(
+            vec2(rect.width(), ui.spacing().interact_size.y.max(38.0)),
+            Layout::right_to_left(Align::Center),
+            caption,
+        );
         let restore = picture.clicked().then_some(DraftChoice::Restore(draft.id));
         restore.or(discarded.inner.then_some(DraftChoice::Discard(draft.id)))
     }

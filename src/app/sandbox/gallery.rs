@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use egui::{Context, Image, Key, Response, RichText, Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2};
 
 use super::sheet::modal;
+use crate::app::device::Device;
 use crate::app::painter::texture;
 use crate::draw;
 use crate::export::picture::thumbnail;
@@ -43,14 +44,16 @@ impl Gallery {
             self.cards = gallery::scenes().iter().map(Card::new).collect();
         }
         let (mut picked, pitch) = (None, PICTURE.x + 2.0 * PADDING);
+        // A phone shows more pictures and no descriptions; each is read when its scene opens.
+        let is_brief = Device::of(egui).is_compact;
         self.draw_pictures(egui);
-        let closed = modal(egui, "Gallery", Key::B, MAX_COLUMNS * pitch, |ui| {
-            let across = (ui.available_width() / pitch).round().max(1.0) as usize;
+        let closed = modal(egui, "Gallery", Some(Key::B), MAX_COLUMNS * pitch, |ui| {
+            let across = (ui.available_width() / if is_brief { 0.7 * pitch } else { pitch }).round().max(1.0) as usize;
             ui.spacing_mut().item_spacing.x = 0.0;
             for row in self.cards.chunks_mut(across) {
                 ui.columns(across, |columns| {
                     for (ui, card) in columns.iter_mut().zip(row) {
-                        if card.show(ui).clicked() {
+                        if card.show(ui, is_brief).clicked() {
                             picked = Some(card.bundled);
                         }
                     }
@@ -85,7 +88,7 @@ impl Card {
         Self { bundled, title: name, description, in_view: false, picture: None }
     }
 
-    fn show(&mut self, ui: &mut Ui) -> Response {
+    fn show(&mut self, ui: &mut Ui, is_brief: bool) -> Response {
         let card = ui.scope_builder(UiBuilder::new().id_salt(self.bundled.name).sense(Sense::click()), |ui| {
             let (response, look) = (ui.response(), ui.visuals().widgets.inactive);
             let lit = response.hovered() || response.has_focus();
@@ -95,10 +98,15 @@ impl Card {
                     ui.spacing_mut().item_spacing.y = 3.0;
                     self.show_picture(ui);
                     ui.strong(&self.title);
-                    ui.label(RichText::new(&self.description).size(12.5));
+                    if !is_brief {
+                        ui.label(RichText::new(&self.description).size(12.5));
+                    }
                 });
             });
         });
+        if Device::of(ui.ctx()).is_touch {
+            return card.response;
+        }
         let tip = format!("From the command line: carom play {}", self.bundled.name);
         card.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(tip)
     }

@@ -5,6 +5,7 @@ use egui::{Align2, Context, Key, Sense, TextStyle, Ui, vec2};
 use super::command::{Entry, GROUPS};
 use super::form::muted;
 use super::sheet::modal;
+use crate::app::device::Device;
 
 const COLUMN_WIDTH: f32 = 232.0;
 const KEY_WIDTH: f32 = 108.0;
@@ -20,13 +21,37 @@ const GESTURES: [(&str, &str); 7] = [
     ("Drop a file", "Open it"),
 ];
 
+const TOUCHES: [(&str, &str); 5] = [
+    ("Drag the floor", "Aim and shoot"),
+    ("Drag a shape", "Move it"),
+    ("Tap a shape", "Select it, to turn or delete it"),
+    ("Drag a handle", "Resize, turn or aim"),
+    ("Two fingers", "Zoom and pan, or cancel a drag"),
+];
+
+const BUTTONS: [(&str, &str); 6] = [
+    ("Add", "Pieces and measuring tools"),
+    ("Select", "Pick several pieces at once"),
+    ("Pen", "Draw a shape of your own"),
+    ("Snap", "Keep to the grid"),
+    ("Pause", "Then step through each bounce"),
+    ("Compare", "Judge the bounces so far"),
+];
+
 /// Returns whether it was closed.
 pub(super) fn sheet(egui: &Context) -> bool {
+    let device = Device::of(egui);
+    let listed = |rows: &[(&str, &'static str)]| rows.iter().map(|&(gesture, does)| (gesture.into(), does)).collect();
     let [run, tools, edit, view, scenes] = GROUPS.map(|(heading, entries)| (heading, rows(entries)));
-    let pointer = ("Pointer", GESTURES.map(|(gesture, does)| (gesture.to_owned(), does)).to_vec());
-    let columns = [vec![pointer, tools], vec![run], vec![edit], vec![view, scenes]];
-    modal(egui, "Help", Key::F1, 4.0 * COLUMN_WIDTH, |ui| {
-        let across = ((ui.available_width() / COLUMN_WIDTH).round() as usize).clamp(1, columns.len());
+    let (columns, column_width) = match device.is_touch {
+        true => (vec![vec![("Fingers", listed(&TOUCHES))], vec![("Buttons", listed(&BUTTONS))]], 1.5 * COLUMN_WIDTH),
+        false => {
+            let pointer = ("Pointer", listed(&GESTURES));
+            (vec![vec![pointer, tools], vec![run], vec![edit], vec![view, scenes]], COLUMN_WIDTH)
+        }
+    };
+    modal(egui, "Help", Some(Key::F1), columns.len() as f32 * column_width, |ui| {
+        let across = ((ui.available_width() / column_width + 0.05) as usize).clamp(1, columns.len());
         ui.columns(across, |uis| {
             for (index, column) in columns.iter().enumerate() {
                 column.iter().for_each(|(heading, rows)| group(&mut uis[index % across], heading, rows));
@@ -43,11 +68,11 @@ fn rows(entries: &[Entry]) -> Vec<(String, &'static str)> {
 }
 
 fn group(ui: &mut Ui, heading: &str, rows: &[(String, &str)]) {
-    ui.spacing_mut().item_spacing.y = 0.0;
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 22.0);
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         ui.add_space(KEY_WIDTH + KEY_GAP);
-        ui.label(muted(heading.to_uppercase()).small());
+        ui.label(muted(heading.to_uppercase()).size(12.0));
     });
     for (keys, does) in rows {
         ui.horizontal(|ui| {

@@ -1,12 +1,17 @@
 //! Icons, drawn as strokes so that they are sharp at any scale and need no font.
 
-use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 
 use super::tool::Tool;
+use crate::app::device::{Device, FINGER};
 use crate::editor::PaletteItem;
 
-/// The side of an icon's button, in points.
+/// The side of an icon's button for a mouse, in points.
 pub(super) const BUTTON: f32 = 28.0;
+/// How much larger an icon is drawn for a finger.
+const LARGE: f32 = 1.2;
 /// Icons are drawn on a square from -8 to 8, with y down.
 type Point = (f32, f32);
 
@@ -20,23 +25,59 @@ pub(super) enum Icon {
     Play,
     Pause,
     Restart,
+    Menu,
+    Add,
+    Fit,
+    Done,
+    Loop,
+    Sliders,
+    Duplicate,
+    Bin,
+    /// These three point one way for 1, and the other for -1.
+    Turn(i8),
+    Step(i8),
+    Skip(i8),
+}
+
+/// The side of an icon's button on this device.
+pub(super) fn side(ui: &Ui) -> f32 {
+    if Device::of(ui.ctx()).has_large_targets() { FINGER } else { BUTTON }
 }
 
 /// A square button that shows `icon`, lit while `on`.
 pub(super) fn button(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(BUTTON), Sense::click());
+    let (response, color) = blank(ui, Vec2::splat(side(ui)), name, on);
+    let scale = if side(ui) > BUTTON { LARGE } else { 1.0 };
+    IconPainter { painter: ui.painter(), center: response.rect.center(), scale, color }.icon(icon);
+    response
+}
+
+/// A button that shows `icon` over `word`.
+pub(super) fn tile(ui: &mut Ui, size: Vec2, icon: Icon, word: &str, on: bool) -> Response {
+    let (response, color) = blank(ui, size, word, on);
+    let middle = response.rect.center();
+    IconPainter { painter: ui.painter(), center: middle - vec2(0.0, 8.0), scale: LARGE, color }.icon(icon);
+    ui.painter().text(middle + vec2(0.0, 14.0), Align2::CENTER_CENTER, word, FontId::proportional(12.0), color);
+    response
+}
+
+/// A button with nothing on it yet, and the colour to draw on it in.
+fn blank(ui: &mut Ui, size: Vec2, name: &str, on: bool) -> (Response, Color32) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, name));
     let look = ui.style().interact_selectable(&response, on);
-    if on || response.hovered() || response.has_focus() {
+    // A finger that has lifted leaves the pointer behind it.
+    let is_pointed_at = response.hovered() && !Device::of(ui.ctx()).is_touch;
+    if on || is_pointed_at || response.is_pointer_button_down_on() || response.has_focus() {
         ui.painter().rect_filled(rect, look.corner_radius, look.weak_bg_fill);
     }
-    IconPainter { painter: ui.painter(), rect, color: look.text_color() }.icon(icon);
-    response
+    (response, look.text_color())
 }
 
 struct IconPainter<'a> {
     painter: &'a Painter,
-    rect: Rect,
+    center: Pos2,
+    scale: f32,
     color: Color32,
 }
 
@@ -64,6 +105,49 @@ impl IconPainter<'_> {
             Icon::Restart => {
                 self.arc((0.0, 0.0), 6.0, -150.0, 160.0);
                 self.line(&[(-6.0, -7.5), (-6.0, -2.5), (-1.0, -2.5)]);
+            }
+            Icon::Menu => [-5.0, 0.0, 5.0].into_iter().for_each(|y| self.line(&[(-7.0, y), (7.0, y)])),
+            Icon::Add => {
+                self.stroke(self.points(&[(-7.0, 0.0), (7.0, 0.0)]), 2.0);
+                self.stroke(self.points(&[(0.0, -7.0), (0.0, 7.0)]), 2.0);
+            }
+            Icon::Fit => {
+                for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+                    self.line(&[(3.0 * x, 6.0 * y), (7.5 * x, 6.0 * y), (7.5 * x, 2.0 * y)]);
+                }
+            }
+            Icon::Done => self.stroke(self.points(&[(-6.5, 0.5), (-2.0, 5.0), (7.0, -5.0)]), 2.0),
+            Icon::Loop => {
+                let corners = [(-7.0, 5.5), (-3.0, -6.0), (7.0, -2.0), (4.0, 5.5)];
+                self.outline(&corners);
+                corners.into_iter().for_each(|corner| self.dot(corner, 1.7));
+            }
+            Icon::Sliders => {
+                for (x, y) in [(-3.0, -5.0), (3.0, 0.0), (-1.0, 5.0)] {
+                    self.line(&[(-7.5, y), (7.5, y)]);
+                    self.dot((x, y), 2.1);
+                }
+            }
+            Icon::Duplicate => {
+                self.outline(&[(-3.0, -3.0), (7.0, -3.0), (7.0, 7.0), (-3.0, 7.0)]);
+                self.line(&[(-7.0, 3.0), (-7.0, -7.0), (3.0, -7.0)]);
+            }
+            Icon::Bin => {
+                self.line(&[(-7.0, -4.0), (7.0, -4.0)]);
+                self.line(&[(-2.5, -4.0), (-2.5, -7.0), (2.5, -7.0), (2.5, -4.0)]);
+                self.line(&[(-5.0, -4.0), (-4.0, 7.0), (4.0, 7.0), (5.0, -4.0)]);
+            }
+            Icon::Turn(way) => {
+                let way = f32::from(way);
+                self.arc((0.0, 2.0), 7.0, -90.0 - way * 60.0, -90.0 + way * 110.0);
+                self.line(&[(way * -6.0, -6.5), (way * -6.0, -1.5), (-way, -1.5)]);
+            }
+            Icon::Step(way) | Icon::Skip(way) => {
+                let way = f32::from(way);
+                self.line(&[(way * -3.5, -6.0), (way * 2.5, 0.0), (way * -3.5, 6.0)]);
+                if matches!(icon, Icon::Skip(_)) {
+                    self.line(&[(way * 5.0, -6.0), (way * 5.0, 6.0)]);
+                }
             }
         }
     }
@@ -140,11 +224,19 @@ impl IconPainter<'_> {
                 self.line(&[(-7.0, 7.0), (1.0, -1.0)]);
                 self.dot((3.5, -3.5), 3.2);
             }
+            PaletteItem::Target => {
+                [7.5, 4.3].into_iter().for_each(|radius| self.arc((0.0, 0.0), radius, 0.0, 360.0));
+                self.dot((0.0, 0.0), 1.6);
+            }
+            PaletteItem::Gem => {
+                self.outline(&[(-4.0, -6.0), (4.0, -6.0), (7.5, -1.5), (0.0, 7.0), (-7.5, -1.5)]);
+                self.line(&[(-7.5, -1.5), (7.5, -1.5)]);
+            }
         }
     }
 
     fn place(&self, (x, y): Point) -> Pos2 {
-        self.rect.center() + vec2(x, y)
+        self.center + vec2(x, y) * self.scale
     }
 
     fn points(&self, points: &[Point]) -> Vec<Pos2> {
@@ -154,7 +246,7 @@ impl IconPainter<'_> {
     /// Points on a circle, from one angle to another in degrees.
     fn around(&self, center: Point, radius: f32, from: f32, to: f32, steps: u8) -> Vec<Pos2> {
         let angle = |step| egui::lerp(from..=to, f32::from(step) / f32::from(steps)).to_radians();
-        (0..=steps).map(|step| self.place(center) + Vec2::angled(angle(step)) * radius).collect()
+        (0..=steps).map(|step| self.place(center) + Vec2::angled(angle(step)) * radius * self.scale).collect()
     }
 
     fn stroke(&self, points: Vec<Pos2>, width: f32) {
@@ -183,6 +275,6 @@ impl IconPainter<'_> {
     }
 
     fn dot(&self, center: Point, radius: f32) {
-        self.painter.circle_filled(self.place(center), radius, self.color);
+        self.painter.circle_filled(self.place(center), radius * self.scale, self.color);
     }
 }

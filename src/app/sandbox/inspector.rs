@@ -4,41 +4,69 @@ mod expectations;
 mod item;
 mod settings;
 
-use egui::{Align2, Area, Context, Frame, Id, RichText, ScrollArea, SidePanel, Ui};
+use egui::{Align2, Area, Context, Frame, Id, ScrollArea, SidePanel, TopBottomPanel, Ui, vec2};
 
+pub(super) use self::expectations::summary as checks_summary;
 use super::Sandbox;
 use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
 use super::sheet::title;
 use crate::app::platform;
-use crate::scene::{Choice, Item};
-use crate::workbench::ItemId;
+use crate::scene::{Choice, Item, Role};
+use crate::workbench::{ItemId, Refusal};
 
 const MARGIN: f32 = 12.0;
 /// The seconds of each frame that go to testing expectations.
 const CHECK_BUDGET: f64 = 0.003;
 const COMPARISON_WIDTH: f32 = 350.0;
+/// What a form takes beyond its usual width, for a finger.
+const FINGER_ROOM: f32 = 50.0;
+/// The share of an upright screen's height that a panel takes.
+const SHEET_SHARE: f32 = 0.48;
 /// What a card's frame, title and buttons take of the height.
 const CARD_TRIM: f32 = 130.0;
 
 impl Sandbox {
-    pub(super) fn side_panel(&mut self, egui: &Context) {
+    /// Beside the arena or, on an upright screen, under it.
+    pub(super) fn docked_panel(&mut self, egui: &Context) {
         let Some(panel) = self.panel else { return };
-        let width = if panel == Panel::Comparison { COMPARISON_WIDTH } else { form::WIDTH };
-        let frame = Frame::side_top_panel(&egui.style()).inner_margin(MARGIN);
-        SidePanel::right("panel").resizable(false).exact_width(width + 2.0 * MARGIN).frame(frame).show(egui, |ui| {
-            if title(ui, command::panel(panel).name()) {
-                self.panel = None;
-            }
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match panel {
-                Panel::Settings => self.settings_fields(&mut Form { ui }),
-                Panel::Meshes => self.meshes.fields(&mut Form { ui }),
-                Panel::Comparison => {
-                    if let Some(request) = self.comparison.panel(ui, &self.bench) {
-                        self.grant(request);
-                    }
+        let (by_finger, screen) = (self.device.has_large_targets(), egui.screen_rect().size());
+        let frame =
+            Frame::side_top_panel(&egui.style()).inner_margin(vec2(MARGIN, if by_finger { 2.0 } else { MARGIN }));
+        let width = match panel {
+            Panel::Comparison => COMPARISON_WIDTH,
+            _ => form::WIDTH + if by_finger { FINGER_ROOM } else { 0.0 },
+        };
+        if self.device.is_upright {
+            let sheet = TopBottomPanel::bottom("panel below").resizable(false).exact_height(SHEET_SHARE * screen.y);
+            sheet.frame(frame).show(egui, |ui| self.panel_contents(ui, panel));
+        } else {
+            let side = SidePanel::right("panel").resizable(false).exact_width(width + 2.0 * MARGIN);
+            side.frame(frame).show(egui, |ui| self.panel_contents(ui, panel));
+        }
+    }
+
+    fn panel_contents(&mut self, ui: &mut Ui, panel: Panel) {
+        let name = if panel == Panel::Selection { self.selection_name() } else { command::panel(panel).name().into() };
+        if title(ui, &name) {
+            self.panel = None;
+        }
+        ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| match panel {
+            Panel::Settings => self.settings_fields(&mut Form { ui }),
+            Panel::Meshes => {
+                if let Err(refusal) = self.meshes.fields(&mut Form { ui }, &mut self.bench) {
+                    self.notices.refuse(refusal);
                 }
-            });
+            }
+            Panel::Comparison => {
+                if let Some(request) = self.comparison.panel(ui, &self.bench) {
+                    self.grant(request);
+                }
+            }
+            Panel::Selection => {
+                self.bench.sole().into_iter().for_each(|(id, item)| self.item_fields(ui, id, item));
+                self.selection_buttons(ui);
+            }
         });
     }
 
@@ -62,7 +90,7 @@ impl Sandbox {
         });
         match self.bench.scene().validate_shot(&shot) {
             Ok(()) => self.ammunition = shot,
-            Err(refusal) => self.notices.refuse(refusal),
+            Err(invalid) => self.notices.refuse(Refusal::of(&invalid, "your shots")),
         }
     }
 
@@ -71,24 +99,10 @@ impl Sandbox {
         self.checks.advance(self.bench.built_scene(), self.bench.model(), &mut || platform::now() < deadline);
     }
 
-    /// Says whether the scene's expectations are met, and opens them.
-    pub(super) fn expectations_badge(&mut self, egui: &Context) {
-        if self.bench.built_scene().expectations.is_empty() || self.panel == Some(Panel::Settings) {
-            return;
-        }
-        let (text, color) = expectations::summary(&self.checks);
-        let corner = egui.available_rect().left_bottom() + egui::vec2(MARGIN, -3.0 * MARGIN);
-        Area::new(Id::new("expectations")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(egui, |ui| {
-            let badge = egui::Button::new(RichText::new(text).color(color)).wrap_mode(egui::TextWrapMode::Extend);
-            if ui.add(badge).on_hover_text("As carom check finds under this model. Click to see each.").clicked() {
-                self.asked.push(command::panel(Panel::Settings));
-            }
-        });
-    }
-
     /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.
     pub(super) fn selection_card(&mut self, egui: &Context) {
-        if !self.bench.has_selection() || self.press.as_ref().is_some_and(|press| press.dragged) {
+        let is_dragging = self.press.as_ref().is_some_and(|press| press.dragged);
+        if !self.bench.has_selection() || is_dragging || self.panel == Some(Panel::Meshes) {
             return;
         }
         let free = egui.available_rect().shrink(MARGIN);
@@ -111,33 +125,42 @@ impl Sandbox {
     }
 
     fn card(&mut self, ui: &mut Ui, height: f32) {
-        let sole = self.bench.sole();
-        let name = match &sole {
-            Some((_, item)) => item.kind().word()[..1].to_uppercase() + &item.kind().word()[1..],
-            None => format!("{} selected", self.bench.selection().count()),
-        };
-        let closed = title(ui, &name);
-        let is_source = matches!(sole, Some((_, Item::Missile(_) | Item::Emitter(_))));
-        if let Some((id, item)) = sole {
+        let closed = title(ui, &self.selection_name());
+        if let Some((id, item)) = self.bench.sole() {
             let fields = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height);
-            fields.show(ui, |ui| ui.push_id(id, |ui| self.item_fields(ui, id, item)));
-            ui.add_space(4.0);
+            fields.show(ui, |ui| self.item_fields(ui, id, item));
         }
-        ui.horizontal(|ui| {
-            self.text_button(ui, Command::Edit(EditCommand::Duplicate));
-            self.text_button(ui, Command::Edit(EditCommand::Delete));
-            if is_source {
-                self.text_button(ui, Command::Run(RunCommand::Restart));
-            }
-        });
+        self.selection_buttons(ui);
         if closed {
             self.bench.deselect();
         }
     }
 
+    fn selection_name(&self) -> String {
+        let kind = match self.bench.sole() {
+            None => return format!("{} selected", self.bench.selection().count()),
+            Some((_, Item::Zone(zone))) => zone.role.map_or("zone", Role::word),
+            Some((_, item)) => item.kind().word(),
+        };
+        kind[..1].to_uppercase() + &kind[1..]
+    }
+
+    fn selection_buttons(&mut self, ui: &mut Ui) {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            self.text_button(ui, Command::Edit(EditCommand::Duplicate));
+            self.text_button(ui, Command::Edit(EditCommand::Delete));
+            if matches!(self.bench.sole(), Some((_, Item::Missile(_) | Item::Emitter(_)))) {
+                self.text_button(ui, Command::Run(RunCommand::Restart));
+            }
+        });
+    }
+
     fn item_fields(&mut self, ui: &mut Ui, id: ItemId, mut item: Item) {
-        ui.spacing_mut().item_spacing.y = 4.0;
-        item::fields(&mut Form { ui }, &mut item, self.bench.scene().goal.is_some());
+        ui.push_id(id, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            item::fields(&mut Form { ui }, &mut item, self.bench.scene().goal.is_some());
+        });
         self.send(|bench| bench.replace([(id, item)]));
     }
 }

@@ -1,16 +1,18 @@
 //! Choosing the model. The picker doubles as the legend of the ghosts' colours and line styles.
 
-use egui::{Button, Response, RichText, Shape, Ui, pos2};
+use egui::{Button, Direction, Layout, Response, RichText, Shape, Ui, pos2, vec2};
 
 use super::Sandbox;
-use super::command::{Command, FileCommand, Panel, RunCommand};
+use super::command::{Command, FileCommand, Panel, RunCommand, Toggle, panel};
 use super::form::{check_box, muted};
+use crate::app::gui::field::Number;
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
 use crate::model::{ModelSpec, SwitchValue};
 
 /// The commands that choose each of [`ModelSpec::BUILT_IN`].
 const COMMANDS: [RunCommand; 3] = [RunCommand::Trigger, RunCommand::Swept, RunCommand::Rapier];
+const BESIDE: [Command; 2] = [Command::Toggle(Toggle::Ghosts), panel(Panel::Comparison)];
 
 impl Sandbox {
     /// Lays itself out from right to left. Unless it is `roomy`, it is only a menu.
@@ -29,8 +31,40 @@ impl Sandbox {
         }
     }
 
+    /// The models, ghosts and comparison as a row of buttons, which share `width` if that is given.
+    pub(super) fn model_row(&mut self, ui: &mut Ui, width: Option<f32>) {
+        let each = width.map_or(0.0, |width| (width / 5.0 - ui.spacing().item_spacing.x).floor());
+        let order = if ui.layout().prefer_right_to_left() { [4, 3, 2, 1, 0] } else { [0, 1, 2, 3, 4] };
+        ui.spacing_mut().button_padding.x = if width.is_some() { 2.0 } else { 9.0 };
+        for index in order {
+            let button = |ui: &mut Ui| match index {
+                0..3 => self.model_button(ui, &ModelSpec::BUILT_IN[index], COMMANDS[index]),
+                _ => _ = self.text_button(ui, BESIDE[index - 3]),
+            };
+            if width.is_some() {
+                let centred = Layout::centered_and_justified(Direction::LeftToRight);
+                ui.allocate_ui_with_layout(vec2(each, ui.spacing().interact_size.y), centred, button);
+            } else {
+                ui.scope(button);
+            }
+        }
+    }
+
+    /// The same, as a menu.
+    pub(super) fn model_list(&mut self, ui: &mut Ui) {
+        let model = self.bench.model();
+        let label = RichText::new(format!("{} ▾", model.base_name())).color(color32(palette::model(model).color));
+        ui.menu_button(label, |ui| {
+            self.menu_items(ui, &COMMANDS.map(Command::Run));
+            ui.separator();
+            self.menu_items(ui, &BESIDE);
+        });
+    }
+
     fn model_button(&mut self, ui: &mut Ui, model: &ModelSpec, command: RunCommand) {
         let (pen, leads) = (palette::model(model), model == self.bench.model());
+        // A finger has no menu beside the buttons to name a variant.
+        let leads = leads || (self.device.has_large_targets() && model.base_name() == self.bench.model().base_name());
         let flies = leads || self.bench.ghosts().any(|ghost| ghost.model() == model);
         let text = RichText::new(model.to_string()).color(color32(if flies { pen.color } else { palette::MUTED }));
         let button = Button::new(text);
@@ -78,9 +112,9 @@ fn switches(ui: &mut Ui, old: &ModelSpec) -> Option<ModelSpec> {
         let response = match switch.value {
             SwitchValue::Flag(flag) => check_box(ui, flag, switch.name),
             SwitchValue::Count { count, max } => {
-                let field = egui::DragValue::new(count).range(1..=max).speed(0.05);
+                let field = Number::new(count).range(1..=max).speed(0.05);
                 ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().widgets.inactive.bg_fill;
-                ui.add(field.prefix(format!("{} ", switch.name)).update_while_editing(false))
+                ui.add(field.prefix(&format!("{} ", switch.name)))
             }
         };
         response.on_hover_text(switch.about);
@@ -91,7 +125,10 @@ fn switches(ui: &mut Ui, old: &ModelSpec) -> Option<ModelSpec> {
 
 /// A sample of a model's line along the foot of its button.
 fn underline(ui: &Ui, button: &Response, pen: Pen) {
-    let rect = button.rect.shrink2(egui::vec2(8.0, 3.0));
+    let rect = egui::Rect::from_center_size(
+        button.rect.center(),
+        (button.rect.size() - vec2(16.0, 0.0)).min(vec2(48.0, 22.0)),
+    );
     let (line, stroke) = ([pos2(rect.left(), rect.bottom()), rect.right_bottom()], (1.5, color32(pen.color)));
     let lengths = |first| pen.dash.pattern().iter().skip(first).step_by(2).map(|&length| length as f32 / 1.5);
     let (dashes, gaps): (Vec<_>, Vec<_>) = (lengths(0).collect(), lengths(1).collect());

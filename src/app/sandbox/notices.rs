@@ -1,22 +1,30 @@
-//! Messages over the arena: news that fades, progress, and an error that stays until it is fixed or dismissed.
+//! Messages over the arena, in one column: an error and an import's notes, which stay until they are dismissed, and
+//! progress and news, which pass.
 
 use std::fmt::Display;
 
-use egui::{Align2, Area, Context, Frame, Id, ProgressBar, RichText, Ui, vec2};
+use egui::{Align2, Area, Context, Frame, Id, Label, Pos2, ProgressBar, RichText, ScrollArea, Ui, vec2};
 
+use super::form::muted;
 use super::icon::{self, Icon};
+use super::sheet::title;
 use crate::study::figure;
-use crate::workbench::Progress;
+use crate::workbench::{Progress, Workbench};
 
 const NEWS_SECONDS: f64 = 4.0;
 const LONG_SECONDS: f64 = 10.0;
 const FADE_SECONDS: f64 = 0.3;
 /// Work that is over sooner than this shows no progress, which would only flicker.
 const PROGRESS_DELAY: f64 = 0.15;
+const GAP: f32 = 8.0;
+const MAX_WIDTH: f32 = 720.0;
+const NOTES_WIDTH: f32 = 480.0;
 
 #[derive(Default)]
 pub(super) struct Notices {
     news: Option<News>,
+    /// A file that was imported, and what did not come across as it was.
+    notes: Option<(String, Vec<String>)>,
     /// When the workbench last had nothing in progress.
     idle_at: f64,
 }
@@ -24,9 +32,41 @@ pub(super) struct Notices {
 struct News {
     text: String,
     is_refusal: bool,
-    /// The draft that it offers to restore.
-    offer: Option<u32>,
+    offer: Option<Offer>,
     seconds_left: f64,
+}
+
+/// Work that the user may want back.
+#[derive(Clone, Copy)]
+pub(super) enum Offer {
+    Draft(u32),
+    Previous,
+}
+
+/// Where the next card goes.
+struct Column<'a> {
+    egui: &'a Context,
+    top: Pos2,
+    width: f32,
+    /// The most that one card may take.
+    height: f32,
+}
+
+impl Column<'_> {
+    /// A card that is not `solid` lets the pointer through to the arena.
+    fn card<R>(&mut self, id: impl std::hash::Hash, solid: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        let area = Area::new(Id::new(id)).pivot(Align2::CENTER_TOP).fixed_pos(self.top).interactable(solid);
+        let shown = area.show(self.egui, |ui| {
+            ui.set_max_width(self.width);
+            contents(ui)
+        });
+        self.top.y += shown.response.rect.height() + GAP;
+        shown.inner
+    }
+}
+
+fn frame(ui: &Ui) -> Frame {
+    Frame::popup(ui.style()).inner_margin(vec2(12.0, 7.0))
 }
 
 impl Notices {
@@ -34,19 +74,22 @@ impl Notices {
         self.news = Some(News { text: text.to_string(), is_refusal: false, offer: None, seconds_left: NEWS_SECONDS });
     }
 
-    /// Tells what to watch in a scene that has just opened, for long enough to read it.
-    pub fn introduce(&mut self, description: &str) {
-        let news = News { text: description.into(), is_refusal: false, offer: None, seconds_left: LONG_SECONDS };
-        self.news = (!description.is_empty()).then_some(news);
-    }
-
     /// Says why something that the player tried was not done.
     pub fn refuse(&mut self, reason: impl Display) {
-        self.news = Some(News { text: reason.to_string(), is_refusal: true, offer: None, seconds_left: NEWS_SECONDS });
+        self.news = Some(News { text: reason.to_string(), is_refusal: true, offer: None, seconds_left: LONG_SECONDS });
     }
 
-    pub fn offer(&mut self, text: &str, draft: u32) {
-        self.news = Some(News { text: text.into(), is_refusal: false, offer: Some(draft), seconds_left: LONG_SECONDS });
+    pub fn offer(&mut self, text: &str, offer: Offer) {
+        self.news = Some(News { text: text.into(), is_refusal: false, offer: Some(offer), seconds_left: LONG_SECONDS });
+    }
+
+    pub fn note_import(&mut self, file: String, notes: Vec<String>) {
+        self.notes = Some((file, notes));
+    }
+
+    /// Says whether there were any.
+    pub fn dismiss_notes(&mut self) -> bool {
+        self.notes.take().is_some()
     }
 
     /// Lets news fade at once, since the player has moved on. An offer stays.
@@ -56,8 +99,32 @@ impl Notices {
         }
     }
 
-    pub fn show_progress(&mut self, egui: &Context, progress: Option<Progress>) {
-        let now = egui.input(|input| input.time);
+    /// `slowed_to` is the share of the speed asked for at which time runs, if it cannot keep up. Returns the offer that
+    /// the player takes up.
+    pub fn show(&mut self, egui: &Context, bench: &mut Workbench, slowed_to: Option<f64>) -> Option<Offer> {
+        let free = egui.available_rect().shrink(GAP);
+        let (width, height) = (free.width().min(MAX_WIDTH), 0.6 * free.height());
+        let mut column = Column { egui, top: free.center_top(), width, height };
+        if bench.error().is_some_and(|error| error_card(&mut column, error)) {
+            bench.dismiss_error();
+        }
+        self.notes.take_if(|(file, notes)| notes_card(&mut column, file, notes));
+        self.progress_card(&mut column, bench.progress());
+        if let Some(share) = slowed_to {
+            let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));
+            column.card("slowdown", false, |ui| {
+                let label = Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap();
+                frame(ui).show(ui, |ui| ui.add(label));
+            });
+        }
+        let news = self.news.as_mut()?;
+        let taken = column.card(("news", news.text.clone()), news.offer.is_some(), |ui| news.card(ui));
+        self.news.take_if(|news| news.seconds_left <= 0.0 || taken.is_some());
+        taken
+    }
+
+    fn progress_card(&mut self, column: &mut Column<'_>, progress: Option<Progress>) {
+        let now = column.egui.input(|input| input.time);
         let (text, share) = match progress {
             None => return self.idle_at = now,
             Some(_) if now - self.idle_at < PROGRESS_DELAY => return,
@@ -66,71 +133,67 @@ impl Notices {
                 (format!("Saving {}", path.file_name().unwrap_or_default().display()), share)
             }
         };
-        let top = egui.available_rect().center_top() + vec2(0.0, 12.0);
-        Area::new(Id::new("progress")).pivot(Align2::CENTER_TOP).fixed_pos(top).interactable(false).show(egui, |ui| {
-            Frame::popup(ui.style()).inner_margin(vec2(14.0, 8.0)).show(ui, |ui| {
+        column.card("progress", false, |ui| {
+            frame(ui).show(ui, |ui| {
                 ui.set_width(220.0);
                 ui.strong(format!("{text}… {:.0}%", 100.0 * share));
                 ui.add(ProgressBar::new(share as f32).desired_height(6.0));
             });
         });
     }
-
-    /// Returns the draft that the player has asked to restore, if any.
-    pub fn show(&mut self, egui: &Context) -> Option<u32> {
-        let free = egui.available_rect();
-        let news = self.news.as_mut()?;
-        let foot = free.center_bottom() - vec2(0.0, 40.0);
-        let area = Area::new(Id::new(("news", &news.text))).pivot(Align2::CENTER_BOTTOM).fixed_pos(foot);
-        let shown = area.interactable(news.offer.is_some()).show(egui, |ui| news.card(ui, free.width() - 90.0));
-        if !shown.response.contains_pointer() || news.offer.is_none() {
-            news.seconds_left -= f64::from(egui.input(|input| input.unstable_dt.min(0.5)));
-        }
-        let accepted = news.offer.filter(|_| shown.inner);
-        self.news.take_if(|news| news.seconds_left <= 0.0 || accepted.is_some());
-        accepted
-    }
 }
 
 impl News {
-    /// Returns whether its offer was taken up.
-    fn card(&self, ui: &mut Ui, width: f32) -> bool {
-        ui.set_max_width(width);
+    /// Returns its offer, if that was taken up.
+    fn card(&mut self, ui: &mut Ui) -> Option<Offer> {
         ui.multiply_opacity((self.seconds_left / FADE_SECONDS).min(1.0) as f32);
         let color = if self.is_refusal { ui.visuals().warn_fg_color } else { ui.visuals().strong_text_color() };
-        let row = |ui: &mut Ui| {
-            ui.add(egui::Label::new(RichText::new(&self.text).color(color)).wrap());
-            self.offer.is_some() && ui.button("Restore").on_hover_text("It also stays in the File menu.").clicked()
-        };
-        Frame::popup(ui.style()).inner_margin(vec2(14.0, 6.0)).show(ui, |ui| ui.horizontal(row).inner).inner
+        let words = Label::new(RichText::new(&self.text).color(color)).wrap();
+        let card = frame(ui).show(ui, |ui| {
+            let Some(offer) = self.offer else { return (ui.add(words), None).1 };
+            let row = ui.horizontal(|ui| {
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() - 84.0);
+                    ui.add(words);
+                });
+                ui.button("Restore").clicked()
+            });
+            row.inner.then_some(offer)
+        });
+        if !card.response.contains_pointer() || self.offer.is_none() {
+            self.seconds_left -= f64::from(ui.input(|input| input.unstable_dt.min(0.5)));
+        }
+        card.inner
     }
 }
 
 /// Returns whether it was dismissed.
-pub(super) fn show_error(egui: &Context, error: &str) -> bool {
-    let free = egui.available_rect();
-    let area = Area::new(Id::new("error")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 12.0));
-    area.show(egui, |ui| error_card(ui, error, free.width() - 90.0)).inner
-}
-
-/// Says that time runs at only this `share` of the speed asked for.
-pub(super) fn show_slowdown(egui: &Context, share: f64) {
-    let corner = egui.available_rect().left_top() + vec2(12.0, 12.0);
-    Area::new(Id::new("slowdown")).fixed_pos(corner).interactable(false).show(egui, |ui| {
-        let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));
-        let label = egui::Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).extend();
-        Frame::popup(ui.style()).inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.add(label));
-    });
-}
-
-fn error_card(ui: &mut Ui, error: &str, width: f32) -> bool {
+fn error_card(column: &mut Column<'_>, error: &str) -> bool {
+    let height = column.height;
     let row = |ui: &mut Ui| {
-        ui.scope(|ui| {
-            ui.set_max_width(width);
-            ui.add(egui::Label::new(RichText::new(error).monospace()).wrap().selectable(true));
+        ui.vertical(|ui| {
+            ui.set_max_width(ui.available_width() - icon::side(ui) - GAP);
+            let words = Label::new(RichText::new(error).monospace()).wrap().selectable(true);
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| ui.add(words));
         });
-        icon::button(ui, Icon::Close, "Dismiss", false).on_hover_text("Dismiss").clicked()
+        icon::button(ui, Icon::Close, "Dismiss", false).clicked()
     };
-    let frame = Frame::popup(ui.style()).stroke((1.0, ui.visuals().error_fg_color));
-    frame.show(ui, |ui| ui.horizontal_top(row).inner).inner
+    column.card(("error", error), true, |ui| {
+        frame(ui).stroke((1.0, ui.visuals().error_fg_color)).show(ui, |ui| ui.horizontal_top(row).inner).inner
+    })
+}
+
+/// Returns whether it was dismissed.
+fn notes_card(column: &mut Column<'_>, file: &str, notes: &[String]) -> bool {
+    let height = column.height;
+    let contents = |ui: &mut Ui| {
+        ui.set_width(ui.available_width().min(NOTES_WIDTH));
+        let closed = title(ui, &format!("Imported {file}"));
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.label(muted("Some of it could not come across as it was:"));
+            notes.iter().for_each(|note| _ = ui.label(format!("•  {}", crate::workbench::in_plain_words(note))));
+        });
+        closed
+    };
+    column.card(("notes", file), true, |ui| frame(ui).show(ui, contents).inner)
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Sandbox;
-use super::annotation::{KNOB_RADIUS, caption, knob};
+use super::annotation::{KNOB_RADIUS, caption_toward};
 use super::pointer::{Gesture, Press};
 use super::tool::Tool;
 use crate::draw::{Aabb, Canvas, Dash, Pen, moment, palette, scenery};
@@ -21,8 +21,9 @@ const MIN_GRID_GAP: f64 = 12.0;
 impl Sandbox {
     pub(super) fn draw_overlay(&self, canvas: &mut Canvas) {
         let (scene, time) = (self.bench.scene(), moment(self.bench.world(), self.bench.between()));
-        for shot in &scene.missiles {
-            start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.5), 1.0));
+        let shows_starts = self.shows_starts();
+        for shot in scene.missiles.iter().filter(|_| shows_starts) {
+            start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.8), 1.0));
         }
         if self.hovering && self.press.is_none() {
             self.draw_hover(canvas, time);
@@ -91,14 +92,16 @@ impl Sandbox {
     }
 
     fn draw_handles(&self, canvas: &mut Canvas) {
-        let (size, hovered) = (canvas.camera().units(KNOB_RADIUS), self.grip_under_pointer());
+        let (size, hovered) = (KNOB_RADIUS * self.handle_pixel(), self.grip_under_pointer());
+        let hovered = self.chosen_point.map(Grip::Point).or(hovered.filter(|_| self.hovering || self.press.is_some()));
         for handle in self.handles() {
             let color = if hovered == Some(handle.grip) { palette::ACCENT } else { palette::TEXT };
             if let Some(start) = handle.stalk {
                 canvas.line(start, handle.position, Pen::new(color, 1.0));
             }
             if matches!(handle.grip, Grip::Turn { .. } | Grip::Aim | Grip::Pivot) {
-                knob(canvas, handle.position, color);
+                canvas.disc(handle.position, 1.3 * size, palette::BACKDROP);
+                canvas.disc(handle.position, size, color);
             } else if matches!(handle.grip, Grip::Edge(_)) {
                 canvas.disc(handle.position, 0.6 * size, color);
             } else {
@@ -110,12 +113,16 @@ impl Sandbox {
 
     fn draw_gesture(&self, canvas: &mut Canvas, press: &Press) {
         let target = self.target();
+        // A finger hides more than an arrow does.
+        let (mut at, mut offset) = (target, if self.device.is_touch { DVec2::Y * 52.0 } else { DVec2::splat(11.0) });
         match &press.gesture {
             Gesture::Aim(start) => {
                 let (shot, _) = self.aimed_shot(*start);
                 let reach = shot.velocity.normalize_or_zero() * shot.position.distance(target);
                 canvas.arrow(shot.position, shot.position + reach, Pen::new(palette::TEXT, 2.0));
                 canvas.disc(shot.position, shot.radius.max(canvas.camera().units(4.0)), palette::TEXT);
+                // Behind the shot, where it hides nothing that is aimed at.
+                (at, offset) = (shot.position, -16.0 * shot.velocity.normalize_or_zero());
             }
             Gesture::Edit(drag) => {
                 if let Some(corner) = drag.box_corner() {
@@ -126,7 +133,7 @@ impl Sandbox {
             }
             Gesture::Measure(_) | Gesture::Draw => return,
         }
-        caption(canvas, target, std::slice::from_ref(&press.figures), palette::TEXT);
+        caption_toward(canvas, at, offset, std::slice::from_ref(&press.figures), palette::TEXT);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::workbench::Refusal;
 impl Sandbox {
     /// With `shift`, the pen stays in hand for another line.
     pub(super) fn pen_released(&mut self, dragged: bool, shift: bool) {
-        let (point, pixel, snap) = (self.target(), self.view.pixel(), self.snap());
+        let (point, pixel, snap) = (self.target(), self.handle_pixel(), self.snap());
         let ending = if dragged { self.sketch.end_stroke(pixel) } else { self.sketch.click(point, pixel, snap) };
         let Some(ending) = ending else { return };
         self.finish_sketch(ending);
@@ -30,9 +30,10 @@ impl Sandbox {
         }
     }
 
-    /// Deletes the point of a polygon or chain that is under the pointer, or else the selection.
+    /// Deletes the point of a polygon or chain that was clicked or is under the pointer, or else the selection.
     pub(super) fn delete_point_or_selection(&mut self) -> Result<(), Refusal> {
-        match (self.grip_under_pointer().filter(|_| self.hovering), self.bench.sole()) {
+        let hovered = self.grip_under_pointer().filter(|_| self.hovering);
+        match (self.chosen_point.map(Grip::Point).or(hovered), self.bench.sole()) {
             (Some(Grip::Point(index)), Some((id, Item::Reflector(reflector)))) if index < reflector.points().len() => {
                 let mut points = reflector.points().to_vec();
                 points.remove(index);
@@ -45,8 +46,9 @@ impl Sandbox {
     /// The line so far, and where the next click would take it.
     pub(super) fn draw_sketch(&self, canvas: &mut Canvas) {
         let (points, pen) = (self.sketch.points().collect::<Vec<_>>(), Pen::new(palette::ACCENT, 2.0));
-        let pixel = self.view.pixel();
+        let pixel = self.handle_pixel();
         canvas.polyline(points.iter().copied(), pen);
+        points.last().into_iter().for_each(|&last| canvas.disc(last, 3.0 * pixel, pen.color));
         if let Some(&first) = points.first() {
             canvas.circle(first, 7.0 * pixel, pen);
         }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::Sandbox;
 use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet, Toggle};
 use super::drafts::DraftSheet;
+use super::meshes::Meshes;
 use super::pointer::Gesture;
 use super::tool::Tool;
 use crate::app::comparison::Request;
@@ -21,6 +22,9 @@ impl Sandbox {
         if self.would_upset_the_drag(command) {
             return;
         }
+        if command != Command::Edit(EditCommand::Delete) {
+            self.chosen_point = None;
+        }
         match command {
             Command::File(command) => self.perform_file(command, frame),
             Command::Edit(EditCommand::Undo | EditCommand::Delete) if self.sketch.take_back() => {}
@@ -30,11 +34,15 @@ impl Sandbox {
                     self.notices.refuse(refusal);
                 }
                 self.bench.finish_step();
+                self.chosen_point = None;
             }
             Command::Run(command) => self.send(|bench| perform_run(bench, command)),
             Command::Toggle(toggle) => self.toggle(toggle),
-            Command::FinishLine if self.tool == Tool::Pen => self.perform(Command::Use(Tool::Shoot), frame),
-            Command::FinishLine => {}
+            Command::FinishLine(ending) if self.tool == Tool::Pen => {
+                self.finish_sketch(ending);
+                self.tool = Tool::Shoot;
+            }
+            Command::FinishLine(_) => {}
             Command::Use(tool) => {
                 self.finish_sketch(Ending::Open);
                 self.notices.fade();
@@ -51,8 +59,7 @@ impl Sandbox {
                 self.leaving = Some(Route::Puzzle(PuzzleRoute::TestPlay(Box::new(self.bench.built_scene().clone()))));
             }
             Command::TestPlay => {
-                self.panel = Some(Panel::Settings);
-                self.notices.refuse("This scene has no goal yet: switch on “Puzzle level”.");
+                self.notices.refuse("There is nothing to win yet: add a target from the palette.");
             }
         }
     }
@@ -77,6 +84,11 @@ impl Sandbox {
         }
     }
 
+    /// Whether the scene is a level or a board.
+    pub(super) fn is_game(&self) -> bool {
+        self.bench.built_scene().goal.is_some()
+    }
+
     fn open_lab(&mut self, setup: LabSetup) {
         self.leaving = Some(Route::Lab(Box::new(setup)));
     }
@@ -95,7 +107,7 @@ impl Sandbox {
     /// Whether a command has anything to work on.
     pub(super) fn can(&self, command: Command) -> bool {
         match command {
-            Command::Edit(EditCommand::Undo) => self.bench.can_undo(),
+            Command::Edit(EditCommand::Undo) => self.bench.can_undo() || !self.sketch.is_empty(),
             Command::Edit(EditCommand::Redo) => self.bench.can_redo(),
             Command::Edit(EditCommand::Paste | EditCommand::SelectAll) => true,
             Command::Edit(_) => self.bench.has_selection(),
@@ -111,6 +123,8 @@ impl Sandbox {
             Command::Toggle(Toggle::Ghosts) => self.bench.has_ghosts(),
             Command::Toggle(Toggle::Exposure) => self.picture.stage.look.exposure,
             Command::Toggle(Toggle::Heat) => self.picture.stage.look.heat,
+            Command::Toggle(Toggle::Description) => self.describing,
+            Command::Toggle(Toggle::Sheet(Sheet::Pieces)) => self.tool.is_from_the_sheet(),
             Command::Toggle(Toggle::Panel(panel)) => self.panel == Some(panel),
             Command::Toggle(Toggle::Sheet(sheet)) => self.sheet == Some(sheet),
             _ => false,
@@ -132,6 +146,7 @@ impl Sandbox {
                 frame.egui.copy_text(self.bench.link(view).address(&page));
                 self.notices.tell(match page.is_empty() {
                     true => "Copied a link. Paste it into any carom window, or after the address of a hosted one.",
+                    false if self.is_game() => "Copied a link. Whoever opens it plays what you have made.",
                     false => "Copied a link to this scene, with its model and view.",
                 });
             }
@@ -195,10 +210,18 @@ impl Sandbox {
             Toggle::Ghosts => self.send(|bench| bench.set_ghosts(!bench.has_ghosts())),
             Toggle::Exposure => self.picture.stage.look.exposure ^= true,
             Toggle::Heat => self.picture.stage.look.heat ^= true,
+            Toggle::Description if self.bench.built_scene().description.is_empty() => {
+                self.notices.tell("This scene has no description. Write one under Scene settings.");
+            }
+            Toggle::Description => self.describing ^= true,
             Toggle::Panel(panel) => {
                 self.panel = (self.panel != Some(panel)).then_some(panel);
-                // With its card open too, little of the arena would show.
-                self.bench.deselect();
+                match self.panel {
+                    Some(Panel::Meshes) => Meshes::select_a_polygon(&mut self.bench),
+                    Some(Panel::Selection) => {}
+                    // With its card open too, little of the arena would show.
+                    _ => self.bench.deselect(),
+                }
             }
             Toggle::Sheet(sheet) => {
                 self.sheet = (self.sheet != Some(sheet)).then_some(sheet);
@@ -218,7 +241,7 @@ impl Sandbox {
             (self.tool, self.sketch) = (Tool::Shoot, Sketch::default());
         } else if self.bench.has_selection() {
             self.bench.deselect();
-        } else if !self.comparison.close_diagram() && !self.bench.dismiss_error() {
+        } else if !self.comparison.close_diagram() && !self.bench.dismiss_error() && !self.notices.dismiss_notes() {
             self.panel = None;
         }
     }

@@ -7,17 +7,30 @@ use super::Sandbox;
 use super::instruments::{Guides, Hold};
 use super::tool::Tool;
 use crate::editor::{Grip, Handle, PaletteItem, Snap, handles};
-use crate::scene::Shot;
+use crate::scene::{Item, Kind, Shot};
 use crate::workbench::{Drag, ItemId, Refusal, Workbench};
 
-/// A press that strays less than this many points is a click.
-const CLICK_SLACK: f64 = 4.0;
+/// Distances in points that depend on what is pointing.
+struct Precision {
+    /// A press that strays less than this is a click.
+    slack: f64,
+    /// How near it must come to an item, and to a handle, to take hold of it.
+    reach: f64,
+    handle_reach: f64,
+    /// How many times their usual size handles are.
+    handle_scale: f64,
+}
+
+const MOUSE: Precision = Precision { slack: 4.0, reach: 9.0, handle_reach: 9.0, handle_scale: 1.0 };
+const FINGER: Precision = Precision { slack: 9.0, reach: 12.0, handle_reach: 22.0, handle_scale: 1.5 };
 
 /// The left button, or a finger, held down in the arena.
 pub(super) struct Press {
     /// On the screen.
     start: DVec2,
     shift: bool,
+    /// From the pointer to the handle that it has hold of, which must not jump to it.
+    grip_offset: DVec2,
     pub dragged: bool,
     pub gesture: Gesture,
     /// What to show beside the pointer.
@@ -42,20 +55,57 @@ impl Sandbox {
         if self.snapping { Snap::to_grid(self.bench.scene().arena.size) } else { Snap::unseen(self.view.pixel()) }
     }
 
+    fn precision(&self) -> Precision {
+        if self.device.has_large_targets() { FINGER } else { MOUSE }
+    }
+
+    fn reach(&self) -> f64 {
+        self.precision().reach * self.view.pixel()
+    }
+
+    fn handle_reach(&self) -> f64 {
+        self.precision().handle_reach * self.view.pixel()
+    }
+
+    /// The pixel that handles are sized by.
+    pub(super) fn handle_pixel(&self) -> f64 {
+        self.precision().handle_scale * self.view.pixel()
+    }
+
+    /// Whether the places where the scene's missiles start are drawn, and can be picked.
+    pub(super) fn shows_starts(&self) -> bool {
+        let is_missile = |id| self.bench.index_of(id).is_some_and(|at| at.kind == Kind::Missile);
+        matches!(self.tool, Tool::Select | Tool::Place(PaletteItem::Missile))
+            || (self.bench.is_paused() && self.bench.tick() == 0)
+            || self.bench.selection().any(is_missile)
+    }
+
+    /// Whether a press adds to the selection. A finger has no Shift, so its Select tool always does.
+    fn adds(&self, shift: bool) -> bool {
+        shift || (self.tool == Tool::Select && self.device.has_large_targets())
+    }
+
     pub(super) fn handles(&self) -> Vec<Handle> {
         let sole = self.bench.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
-        let (time, pixel) = (self.bench.world().time(), self.view.pixel());
+        let (time, pixel) = (self.bench.world().time(), self.handle_pixel());
         sole.and_then(|(id, item)| Some(handles(&item, self.bench.pose(id, time)?, pixel))).unwrap_or_default()
     }
 
-    pub(super) fn grip_under_pointer(&self) -> Option<Grip> {
+    fn handle_under_pointer(&self) -> Option<Handle> {
         let gap = |handle: &Handle| handle.position.distance(self.target());
-        let nearest = self.handles().into_iter().min_by(|one, other| gap(one).total_cmp(&gap(other)));
-        nearest.filter(|handle| gap(handle) <= self.view.reach()).map(|handle| handle.grip)
+        let nearest = self.handles().into_iter().min_by(|one, other| gap(one).total_cmp(&gap(other)))?;
+        // Something small is all within reach of its handles, and must still be movable by its middle.
+        let middle = self.bench.pose(self.bench.selection().next()?, self.bench.world().time())?.origin;
+        let reach = self.handle_reach().min(middle.distance(self.target()) + self.view.pixel());
+        (gap(&nearest) <= reach).then_some(nearest)
+    }
+
+    pub(super) fn grip_under_pointer(&self) -> Option<Grip> {
+        self.handle_under_pointer().map(|handle| handle.grip)
     }
 
     pub(super) fn item_under_pointer(&self) -> Option<ItemId> {
-        self.bench.pick(self.target(), self.view.reach())
+        self.bench.pick(self.target(), self.reach(), self.shows_starts())
     }
 
     /// The shot that would be fired from `start` on letting go, and its figures.
@@ -66,7 +116,7 @@ impl Sandbox {
     }
 
     fn guides(&self) -> Guides {
-        Guides::new(self.bench.world(), self.picture.stage.legs(), self.snap(), self.view.reach())
+        Guides::new(self.bench.world(), self.picture.stage.legs(), self.snap(), self.handle_reach())
     }
 
     pub(super) fn cursor(&self) -> CursorIcon {
@@ -82,10 +132,13 @@ impl Sandbox {
     pub(super) fn pointer_pressed(&mut self, shift: bool) {
         self.bench.finish_step();
         self.notices.fade();
+        self.chosen_point = None;
+        let grip_offset = self.handle_under_pointer().map_or(DVec2::ZERO, |handle| handle.position - self.target());
         match self.gesture_here(shift) {
             Ok(gesture) => {
                 let (start, figures) = (self.pointer, String::new());
-                self.press = gesture.map(|gesture| Press { start, shift, dragged: false, gesture, figures });
+                self.press =
+                    gesture.map(|gesture| Press { start, shift, grip_offset, dragged: false, gesture, figures });
             }
             Err(refusal) => self.notices.refuse(refusal),
         }
@@ -103,8 +156,11 @@ impl Sandbox {
                 return Ok(Some(Gesture::Draw));
             }
             (Tool::Place(piece), ..) => Some(Drag::placing(&mut self.bench, piece, point, snap)?),
-            (_, Some(grip), _) => Drag::pulling(&self.bench, grip, point, self.view.pixel()),
-            _ if shift => Some(Drag::enclosing(&self.bench, point)),
+            (_, Some(grip), _) => Drag::pulling(&self.bench, grip, point, self.handle_pixel()),
+            (_, _, Some(item)) if !shift && self.bench.selection().any(|id| id == item) => {
+                Drag::moving(&mut self.bench, item, point)
+            }
+            _ if self.adds(shift) => Some(Drag::enclosing(&self.bench, point)),
             (_, _, Some(item)) => Drag::moving(&mut self.bench, item, point),
             (Tool::Select, ..) => {
                 self.bench.deselect();
@@ -121,13 +177,13 @@ impl Sandbox {
     pub(super) fn pointer_moved(&mut self, to: DVec2) {
         (self.pointer, self.hovering) = (to, true);
         let Some(mut press) = self.press.take() else { return };
-        press.dragged |= to.distance(press.start) >= CLICK_SLACK;
+        press.dragged |= to.distance(press.start) >= self.precision().slack;
         match &press.gesture {
             _ if !press.dragged => {}
             Gesture::Draw => self.sketch.extend_stroke(self.view.camera.to_world(to)),
             Gesture::Aim(start) => press.figures = self.aimed_shot(*start).1,
             Gesture::Edit(drag) => {
-                let (point, snap) = (self.target(), self.snap());
+                let (point, snap) = (self.target() + press.grip_offset, self.snap());
                 press.figures = drag.follow(&mut self.bench, point, snap).unwrap_or_else(|why| why.to_string());
             }
             Gesture::Measure(hold) => {
@@ -164,11 +220,18 @@ impl Sandbox {
     }
 
     fn click(&mut self, shift: bool) {
-        if self.comparison.select_near(&self.bench, self.target(), self.view.reach()) {
+        if self.comparison.select_near(&self.bench, self.target(), self.reach()) {
             return self.bench.deselect();
         }
-        let Some(item) = self.item_under_pointer().filter(|_| self.grip_under_pointer().is_none()) else { return };
-        if shift { self.bench.toggle_selected(item) } else { self.bench.select([item]) }
+        let has_points = matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty());
+        match (self.grip_under_pointer(), self.item_under_pointer()) {
+            (Some(Grip::Point(index)), _) if has_points => self.chosen_point = Some(index),
+            (Some(_), _) => {}
+            (None, Some(item)) if self.adds(shift) => self.bench.toggle_selected(item),
+            (None, Some(item)) => self.bench.select([item]),
+            (None, None) if !shift => self.bench.deselect(),
+            (None, None) => {}
+        }
     }
 
     /// Drops the gesture in progress, and whatever it has changed.

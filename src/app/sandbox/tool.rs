@@ -1,6 +1,7 @@
 //! What a drag in the arena does.
 
 use crate::editor::PaletteItem;
+use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
@@ -14,21 +15,28 @@ pub(super) enum Tool {
 }
 
 impl Tool {
-    /// One line on how to use it.
-    pub fn hint(self) -> &'static str {
+    /// What the palette offers for `scene`, under its headings.
+    pub fn groups(scene: &Scene) -> Vec<(&'static str, Vec<Self>)> {
+        let places = |(name, pieces): (_, &[_])| (name, pieces.iter().copied().map(Self::Place).collect());
+        let others = ("Draw and measure", vec![Self::Pen, Self::Ruler, Self::Protractor, Self::Probe]);
+        PaletteItem::groups(scene).into_iter().map(places).chain([others]).collect()
+    }
+
+    /// Whether a phone's toolbar has no button of its own for it.
+    pub fn is_from_the_sheet(self) -> bool {
+        !matches!(self, Self::Shoot | Self::Select | Self::Pen)
+    }
+
+    /// A name short enough to stand under its icon.
+    pub fn word(self) -> &'static str {
         match self {
-            Self::Shoot => "Drag on the floor to shoot  ·  drag a shape to move it  ·  scroll to zoom  ·  F1 for help",
-            Self::Select => "Drag a box to select  ·  Shift adds to the selection",
-            Self::Place(PaletteItem::Emitter | PaletteItem::Missile) => {
-                "Drag to place and aim  ·  hold Shift to place several"
-            }
-            Self::Place(_) => "Click to place, or drag to size  ·  hold Shift to place several",
-            Self::Pen => {
-                "Click for corners, or drag to draw  ·  end on the first point for a polygon, or press Enter for a chain"
-            }
-            Self::Probe => "Drag the point around a zone: inside, the four triangles add up to its area",
-            Self::Ruler => "Drag a line, or click a wall or a missile's path  ·  then drag the point",
-            Self::Protractor => "Drag from the vertex along one arm  ·  then drag any of the three points",
+            Self::Shoot => "Shoot",
+            Self::Select => "Select",
+            Self::Place(piece) => piece.name(),
+            Self::Pen => "Pen",
+            Self::Probe => "Probe",
+            Self::Ruler => "Ruler",
+            Self::Protractor => "Angle",
         }
     }
 }

@@ -6,8 +6,6 @@ use crate::app::Input;
 use crate::draw::{Aabb, Camera};
 use crate::scene::Arena;
 
-/// How near the pointer must come to a thing to take hold of it, in points.
-const REACH: f64 = 9.0;
 /// How small the arena may be drawn, as a share of its fitted size.
 const SMALLEST: f64 = 0.02;
 
@@ -35,6 +33,12 @@ impl View {
         self.camera = if self.steered { Camera { viewport, ..self.camera } } else { fitted };
     }
 
+    /// A camera under which the arena fills the whole viewport.
+    pub fn covering(&self, arena: &Arena) -> Camera {
+        let viewport = self.camera.viewport;
+        Camera { center: DVec2::ZERO, zoom: 1.04 * (viewport.size() / arena.size).max_element(), viewport }
+    }
+
     /// Brings a part of the world into view, or with `None` the whole arena.
     pub fn show(&mut self, part: Option<Aabb>) {
         (self.steered, self.wanted) = (false, part);
@@ -58,9 +62,5 @@ impl View {
     /// The width of a point on the screen, in world units.
     pub fn pixel(&self) -> f64 {
         self.camera.units(1.0)
-    }
-
-    pub fn reach(&self) -> f64 {
-        self.camera.units(REACH)
     }
 }

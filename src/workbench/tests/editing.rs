@@ -35,7 +35,7 @@ fn gestures() -> impl Strategy<Value = Vec<(Gesture, bool)>> {
     let point = || (-18.0..18.0, -10.0..10.0).prop_map(DVec2::from);
     let path = || prop::collection::vec(point(), 1..4);
     let gesture = prop_oneof![
-        4 => (prop::sample::select(&PaletteItem::ALL[..]), point(), point()).prop_map(|(p, a, b)| Gesture::Place(p, a, b)),
+        4 => (prop::sample::select(PaletteItem::all()), point(), point()).prop_map(|(p, a, b)| Gesture::Place(p, a, b)),
         2 => (any::<prop::sample::Index>(), path()).prop_map(|(item, path)| Gesture::Move(item, path)),
         3 => (any::<prop::sample::Index>(), path()).prop_map(|(handle, path)| Gesture::Pull(handle, path)),
         1 => (point(), point()).prop_map(|(from, to)| Gesture::Enclose(from, to)),
@@ -129,7 +129,7 @@ proptest! {
 
 #[test]
 fn grabbing_any_handle_where_it_stands_changes_nothing() {
-    for piece in PaletteItem::ALL {
+    for piece in PaletteItem::all() {
         let mut bench = bench_with_piece(piece, at(1.0, 1.0), at(5.0, 1.0));
         let (before, (_, item)) = (bench.scene().clone(), bench.sole().unwrap());
         for handle in handles(&item, item::rest_pose(&item), PIXEL) {
@@ -187,7 +187,7 @@ fn picking_prefers_small_things_and_sees_through_a_ring() {
     let mut bench = bench_with_piece(PaletteItem::Zone, at(-8.0, -8.0), at(8.0, 8.0));
     bench.place(PaletteItem::Ring, DVec2::ZERO, at(5.0, 0.0));
     bench.place(PaletteItem::Emitter, at(0.0, 5.0), at(3.0, 5.0));
-    let kind_at = |x, y| Some(bench.index_of(bench.pick(at(x, y), 0.1)?)?.kind);
+    let kind_at = |x, y| Some(bench.index_of(bench.pick(at(x, y), 0.1, true)?)?.kind);
     assert_eq!(kind_at(0.0, 5.0), Some(Kind::Emitter));
     assert_eq!(kind_at(5.15, 0.0), Some(Kind::Reflector));
     assert_eq!(kind_at(1.0, 1.0), Some(Kind::Zone));

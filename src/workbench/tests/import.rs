@@ -14,7 +14,8 @@ fn a_level_opens_as_a_scene_with_no_file_and_says_what_it_lacks() {
     let mut bench = open_on(&host, Source::unsaved(three_circles()));
     bench.open_path(Path::new("/maps/a.tmx"));
     assert_eq!((names(bench.scene()).concat().as_str(), bench.path()), ("floor", None));
-    assert!(bench.error().unwrap().contains("left out `peg`"));
+    let Some(Message::ImportNotes(_, notes)) = bench.take_messages().pop() else { panic!("no notes") };
+    assert!(notes.concat().contains("left out `peg`") && bench.error().is_none());
 
     host.save(Path::new("/maps/peg.tx"), "<template><object width='2' height='2'/></template>").unwrap();
     bench.open_path(Path::new("/maps/a.tmx"));

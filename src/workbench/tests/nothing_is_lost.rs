@@ -36,7 +36,7 @@ fn commands() -> impl Strategy<Value = Vec<(Command, bool)>> {
     use Command::*;
     let point = || (-17.0..17.0, -8.0..8.0).prop_map(DVec2::from);
     let command = prop_oneof![
-        3 => (select(&PaletteItem::ALL[..]), point()).prop_map(|(piece, point)| Place(piece, point)),
+        3 => (select(PaletteItem::all()), point()).prop_map(|(piece, point)| Place(piece, point)),
         2 => (any::<Index>(), point()).prop_map(|(item, to)| Move(item, to)),
         2 => any::<Index>().prop_map(Delete),
         1 => select(vec![20.0, 60.0, 90.0]).prop_map(TickRate),
@@ -168,4 +168,23 @@ proptest! {
 
 fn bench_on_file(host: &MemoryHost) -> Workbench {
     open_on(host, Source::parse(&host.read(Path::new(FILE)).unwrap(), FILE, Some(FILE.into())).unwrap())
+}
+
+#[test]
+fn a_template_sets_the_users_work_aside_even_in_a_new_window() {
+    let host = MemoryHost::default();
+    let mut first = open_on(&host, Source::unsaved(three_circles()));
+    first.delete_at(at(0.0, 0.0));
+    first.shoot();
+    first.close();
+
+    let mut bench = open_on(&host, Source::Over(Box::new(Source::unsaved(Scene::default()))));
+    assert!(bench.take_messages().contains(&Message::SetAside("untitled".into())));
+    assert!(bench.is_paused() && bench.scene().reflectors.is_empty());
+    bench.place(PaletteItem::Target, at(1.0, 1.0), at(3.0, 3.0));
+    bench.restore_previous().unwrap();
+    assert_eq!((names(bench.built_scene()), bench.shots()), (vec!["a", "c"], 1));
+    bench.restore_previous().unwrap();
+    assert!(bench.built_scene().goal.is_some(), "a target makes a level");
+    assert_eq!(bench.other_drafts().count(), 1);
 }

@@ -191,7 +191,7 @@ fn the_selection_stays_with_its_item_through_seeks_and_undo() {
     assert!(matches!(bench.nudge(DVec2::X), Err(Refusal::Deleted)));
     bench.undo().unwrap();
     bench.catch_up();
-    assert_eq!(bench.pick(at(-6.0, 0.0), 0.1), Some(first));
+    assert_eq!(bench.pick(at(-6.0, 0.0), 0.1, true), Some(first));
 }
 
 #[test]

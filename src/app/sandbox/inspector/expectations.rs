@@ -1,6 +1,6 @@
 //! The scene's `[[expect]]` entries: their fields, and whether each is met.
 
-use egui::{CollapsingHeader, Color32, RichText};
+use egui::{CollapsingHeader, RichText};
 
 use crate::app::sandbox::form::{Form, muted};
 use crate::app::style::color32;
@@ -13,7 +13,7 @@ use crate::workbench::LiveChecks;
 const USUAL_FIGURE: &str = "faults.tunnelled";
 
 /// How the checks stand, in a few words and a colour.
-pub(super) fn summary(checks: &LiveChecks) -> (String, Color32) {
+pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
     let (text, color) = match checks.outcome() {
         None => ("Expectations: testing…".into(), palette::MUTED),
         Some(Err(_)) => ("Expectations: the run failed".into(), palette::BAD),
@@ -25,7 +25,7 @@ pub(super) fn summary(checks: &LiveChecks) -> (String, Color32) {
             )
         }
     };
-    (text, color32(color))
+    RichText::new(text).color(color32(color))
 }
 
 pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, checks: &LiveChecks) {
@@ -44,7 +44,7 @@ pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, c
         let header = header.default_open(*expectation == fresh());
         let is_kept = header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation)).body_returned;
         if let Some(check) = check {
-            form.ui.label(muted(format!("Wanted {}; {}", check.wanted, check.happened).replace('`', "")).small());
+            form.ui.label(muted(format!("Wanted {}; {}", check.wanted, check.happened).replace('`', "")).size(12.0));
         }
         index += 1;
         is_kept.unwrap_or(true)

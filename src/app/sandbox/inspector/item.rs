@@ -1,8 +1,9 @@
 //! The fields of each kind of item.
 
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
+use crate::editor::Snap;
+use crate::editor::item::convert;
 use crate::scene::{Choice, Emitter, Item, Reflector, Role, Shot, Zone};
-use crate::shape::snap::tidy;
 use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
@@ -23,7 +24,7 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     let mut kind = reflector.shape;
     form.choice("Shape", "Its outline.", &mut kind);
     if kind.label() != reflector.shape.label() {
-        reflector.convert(kind);
+        convert(reflector, kind);
     }
     reflector.reshape(|shape| shape_fields(form, shape));
     let thickness = match reflector.primitive().filled_width() {
@@ -37,7 +38,7 @@ fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     form.optional("Period", "Seconds for the drift to go there and back.", &mut reflector.period, 4.0);
     form.degrees("Spin", "Degrees a second, counter-clockwise.", &mut reflector.spin, ANY);
     if reflector.spin != 0.0 || reflector.pivot.is_some() || reflector.swing.is_some() {
-        let middle = reflector.shape.pivot().map(tidy);
+        let middle = Snap::unseen(1e-6).point(reflector.shape.pivot());
         form.optional(
             "Swing",
             "The spin reverses after this many degrees, and again on its return.",

@@ -1,0 +1,101 @@
+//! The line under the arena on what can be done next.
+
+use egui::{Align, Align2, Area, Context, Label, Layout, Order, vec2};
+
+use super::Sandbox;
+use super::controls::MARGIN;
+use super::form::muted;
+use super::tool::Tool;
+use crate::editor::PaletteItem;
+use crate::scene::Item;
+
+const LINE: f32 = 16.0;
+const DOT: &str = "  ·  ";
+
+impl Sandbox {
+    /// What the arena leaves free for it.
+    pub(super) fn hint_height(&self) -> f32 {
+        if self.device.is_compact && self.device.is_upright { 2.0 * LINE + 4.0 } else { LINE - 2.0 }
+    }
+
+    pub(super) fn hint(&self, egui: &Context) {
+        let (free, wraps) = (egui.available_rect(), self.hint_height() > LINE);
+        let place = free.center_bottom() - vec2(0.0, if self.device.is_compact { 3.0 } else { MARGIN });
+        let area = Area::new("hint".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).interactable(false);
+        area.order(Order::Background).show(egui, |ui| {
+            ui.set_width(free.width() - 2.0 * MARGIN);
+            let line = Label::new(muted(self.advice(if wraps { "\n" } else { DOT })).size(13.0));
+            ui.with_layout(Layout::top_down(Align::Center), |ui| {
+                ui.add(if wraps { line.wrap() } else { line.truncate() })
+            });
+        });
+    }
+
+    /// `last_gap` comes before its last clause.
+    fn advice(&self, last_gap: &str) -> String {
+        let has_points = matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty());
+        let duplicates = format!("{}+D duplicates", super::command::command_key());
+        let (with_a_mouse, by_touch): (&[&str], &[&str]) = match self.tool {
+            Tool::Shoot | Tool::Select if self.chosen_point.is_some() => {
+                (&["Delete removes this point"], &["Delete removes this point"])
+            }
+            Tool::Shoot | Tool::Select if has_points => (
+                &[
+                    "Drag a point to move it, or a dot on an edge to add one",
+                    "Delete removes the point under the pointer",
+                ],
+                &["Drag a point to move it, or a dot on an edge to add one", "tap a point to delete it"],
+            ),
+            Tool::Shoot | Tool::Select if self.bench.sole().is_some() => (
+                &["Square handles resize, round ones turn", "Q and E turn", &duplicates, "Delete removes"],
+                &["Square handles resize, round ones turn"],
+            ),
+            Tool::Shoot | Tool::Select if self.bench.has_selection() => (
+                &["Drag one to move them all", "Q and E turn", &duplicates, "Delete removes"],
+                &["Drag one to move them all"],
+            ),
+            Tool::Shoot if self.bench.items().next().is_none() => (
+                &["Pick a piece from the palette on the left", "drag on the floor to shoot", "F1 for help"],
+                &["Tap Add for a piece", "drag on the floor to shoot"],
+            ),
+            Tool::Shoot => (
+                &["Drag on the floor to shoot", "drag a shape to move it", "scroll to zoom", "F1 for help"],
+                &["Drag on the floor to shoot", "drag a shape to move it", "pinch to zoom"],
+            ),
+            Tool::Select if !self.bench.scene().missiles.is_empty() => (
+                &["Drag a box to select", "Shift adds to the selection", "rings show where missiles start"],
+                &["Tap pieces, or drag a box, to select", "rings show where missiles start"],
+            ),
+            Tool::Select => {
+                (&["Drag a box to select", "Shift adds to the selection"], &["Tap pieces, or drag a box, to select"])
+            }
+            Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => (
+                &["Drag to place and aim", "hold Shift to place several"],
+                &[piece.summary().trim_end_matches('.'), "drag to place and aim"],
+            ),
+            Tool::Place(piece) => (
+                &["Click to place, or drag to size", "hold Shift to place several"],
+                &[piece.summary().trim_end_matches('.'), "tap to place, or drag to size"],
+            ),
+            Tool::Pen => (
+                &[
+                    "Click for corners, or drag to draw",
+                    "end on the first point for a polygon, or press Enter for a chain",
+                ],
+                &["Tap for corners, or drag to draw", "end on the first point for a polygon"],
+            ),
+            Tool::Probe => return "Drag the point around a zone: inside, the four triangles add up to its area".into(),
+            Tool::Ruler => (
+                &["Drag a line, or click a wall or a missile's path", "then drag the point"],
+                &["Drag a line, or tap a wall or a missile's path", "then drag the point"],
+            ),
+            Tool::Protractor => {
+                return ["Drag from the vertex along one arm", last_gap, "then drag any of the three points"].concat();
+            }
+        };
+        match if self.device.has_large_targets() { by_touch } else { with_a_mouse } {
+            [first @ .., last] if !first.is_empty() => [&first.join(DOT), last_gap, last].concat(),
+            clauses => clauses.concat(),
+        }
+    }
+}

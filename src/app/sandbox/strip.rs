@@ -1,0 +1,85 @@
+//! The strip above the arena: what the scene is about, and whatever else it needs said. It is docked, so that it covers
+//! nothing.
+
+use egui::text::LayoutJob;
+use egui::{Align, Button, Context, FontId, Frame, Layout, Margin, Rect, Sense, TopBottomPanel, Ui, vec2};
+
+use super::command::{Command, FileCommand, Panel, Toggle, panel};
+use super::controls::main_button;
+use super::form::muted;
+use super::icon::Icon;
+use super::{Sandbox, inspector};
+use crate::app::style::color32;
+use crate::draw::{heat_color, palette};
+
+/// With less room than this beside the buttons, the description has a row of its own.
+const LEAST_TEXT_WIDTH: f32 = 240.0;
+
+impl Sandbox {
+    pub(super) fn strip(&mut self, egui: &Context) {
+        let scene = self.bench.built_scene();
+        // Beside a panel, a phone has no room for it.
+        let is_crowded = self.device.is_compact && self.panel.is_some();
+        let mut description = Some(scene.description.clone()).filter(|text| self.describing && !text.is_empty());
+        let (is_game, has_checks) = (self.is_game(), !scene.expectations.is_empty());
+        let has_heat = self.picture.stage.look.heat;
+        if is_crowded || !(description.is_some() || is_game || has_checks || has_heat) {
+            return;
+        }
+        let margin = Margin { left: 12, right: 6, top: if is_game || has_checks { 5 } else { 1 }, bottom: 0 };
+        let frame = Frame::new().fill(color32(palette::BACKDROP)).inner_margin(margin);
+        TopBottomPanel::top("strip").frame(frame).show_separator_line(false).show(egui, |ui| {
+            let row = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+                let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+                ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
+            };
+            row(ui, &mut |ui| {
+                if is_game {
+                    self.button(ui, Command::TestPlay, main_button(Command::TestPlay.name()));
+                    self.button(ui, Command::File(FileCommand::Share), Button::new("Copy a link to play it"));
+                }
+                if has_checks {
+                    self.button(ui, panel(Panel::Settings), Button::new(inspector::checks_summary(&self.checks)));
+                }
+                if has_heat && !(is_game && ui.available_width() < LEGEND_WIDTH) {
+                    heat_legend(ui);
+                }
+                if let Some(text) = description.take_if(|_| ui.available_width() > LEAST_TEXT_WIDTH) {
+                    self.description(ui, text);
+                }
+            });
+            if let Some(text) = description {
+                row(ui, &mut |ui| self.description(ui, text.clone()));
+            }
+        });
+    }
+
+    fn description(&mut self, ui: &mut Ui, text: String) {
+        let close = super::icon::button(ui, Icon::Close, "Hide the description", false);
+        if close.on_hover_text("Hide the description. The View menu brings it back.").clicked() {
+            self.asked.push(Command::Toggle(Toggle::Description));
+        }
+        let size = if self.device.is_compact { 13.0 } else { 14.0 };
+        let mut job = LayoutJob::simple(text, FontId::proportional(size), color32(palette::TEXT), ui.available_width());
+        job.wrap.max_rows = if self.device.is_upright { 4 } else { 2 };
+        let galley = ui.fonts(|fonts| fonts.layout_job(job));
+        let height = galley.size().y + if self.device.is_upright { 12.0 } else { 0.0 };
+        let (space, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        ui.painter().galley(space.center() - galley.size() / 2.0, galley, color32(palette::TEXT));
+    }
+}
+
+const LEGEND_WIDTH: f32 = 330.0;
+
+/// The heat map's scale, laid out from right to left.
+fn heat_legend(ui: &mut Ui) {
+    const STEPS: u8 = 24;
+    ui.label(muted("8× the mean").size(12.0));
+    let (bar, _) = ui.allocate_exact_size(vec2(4.0 * f32::from(STEPS), 10.0), Sense::hover());
+    for step in 0..STEPS {
+        let times = libm::exp2(6.0 * f64::from(step) / f64::from(STEPS - 1) - 3.0);
+        let cell = Rect::from_min_size(bar.min + vec2(4.0 * f32::from(step), 0.0), vec2(4.5, bar.height()));
+        ui.painter().rect_filled(cell, 0.0, color32(heat_color(times)));
+    }
+    ui.label(muted("Time spent here:  1/8").size(12.0));
+}
