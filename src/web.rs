@@ -5,22 +5,12 @@ use std::process::ExitCode;
 use sapp_jsutils::JsObject;
 use serde_json::json;
 
-use crate::app::{self, Route, platform};
-use crate::link::Link;
+use crate::app::{self, Route};
 use crate::replay::{Replay, Tolerance};
-use crate::workbench::Source;
 
-/// Runs the program.
+/// Runs the program. Its first frame goes to where the page's address leads.
 pub fn main() -> ExitCode {
-    let route = Link::parse(&platform::page_address()).as_ref().and_then(route).transpose();
-    let route = route.inspect_err(|error| platform::alert(&error.to_string())).ok().flatten();
-    app::open(route.unwrap_or_else(Route::home)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-}
-
-/// Where a link leads, if anywhere. A tab that is reloaded at a scene's link goes back to where it was instead.
-fn route(link: &Link) -> Option<Result<Route, crate::Diagnostic>> {
-    let sandbox = |source| Route::Sandbox(Box::new(Source::Resume(Box::new(source)).into()));
-    Route::from_link(link).or_else(|| Some(Source::from_link(link)?.map(sandbox)))
+    app::open(Route::home()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// The page's `carom.verify`: takes a replay's text, runs it again, and answers in JSON as `carom verify` does.

@@ -37,6 +37,11 @@ impl Device {
         self.is_compact || self.is_touch
     }
 
+    /// What the key for commands is called.
+    pub fn command_key() -> &'static str {
+        if super::platform::is_apple() { "Cmd" } else { "Ctrl" }
+    }
+
     /// The wording that suits it.
     pub fn say<'a>(self, with_keys: &'a str, by_touch: &'a str) -> &'a str {
         if self.is_touch { by_touch } else { with_keys }

@@ -1,36 +1,35 @@
 //! Feeds the window's raw events to egui, and keeps them as [`InputEvent`]s for the screens.
 
 pub(super) mod field;
+mod fonts;
+mod keyboard;
+mod queue;
 
 use std::collections::BTreeMap;
 
 use egui_miniquad::EguiMq;
 use glam::DVec2;
-use macroquad::input::{self, utils};
-use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase, window};
+use macroquad::miniquad::{KeyMods, TouchPhase, window};
 
+use self::fonts::FallbackFonts;
+use self::keyboard::{Keyboard, Stroke};
+use self::queue::{Queue, RawEvent};
 use super::device::Device;
+use super::input::field_with_focus;
 use super::painter::graphics;
 use super::{Button, InputEvent, Key, Modifiers, platform, style};
 
-/// What the wheel reports for one notch.
-const NOTCH: f32 = if cfg!(target_arch = "wasm32") {
-    100.0
-} else if cfg!(target_os = "linux") {
-    1.0
-} else {
-    120.0
-};
 const ZOOM_A_NOTCH: f64 = 1.15;
 
 pub(super) struct Gui {
     egui: EguiMq,
-    subscriber: usize,
+    queue: Queue,
     events: Vec<InputEvent>,
+    keyboard: Keyboard,
+    fonts: FallbackFonts,
     pointer: DVec2,
-    modifiers: Modifiers,
-    /// The keys that are down, so that they can be let go when the window loses the focus.
-    keys: Vec<Key>,
+    /// What the wheel reports for one notch.
+    notch: f32,
     fingers: BTreeMap<u64, DVec2>,
     /// Two fingers have touched, and not all have lifted.
     pinching: bool,
@@ -41,16 +40,18 @@ pub(super) struct Gui {
 impl Gui {
     pub fn new() -> Self {
         let egui = EguiMq::new(graphics().quad_context);
-        style::install(egui.egui_ctx());
-        // Fingers are told apart here, so that the second one can pinch.
-        input::simulate_mouse_with_touch(false);
+        let (context, wheel) = (egui.egui_ctx(), platform::wheel());
+        style::install(context);
+        context.options_mut(|options| options.line_scroll_speed = wheel.points);
+        Device::set_touch(context, platform::is_touch_screen());
         Self {
             egui,
-            subscriber: utils::register_input_subscriber(),
+            queue: Queue::new(platform::is_x11()),
             events: Vec::new(),
+            keyboard: Keyboard::default(),
+            fonts: FallbackFonts::default(),
             pointer: DVec2::ZERO,
-            modifiers: Modifiers::default(),
-            keys: Vec::new(),
+            notch: wheel.notch,
             fingers: BTreeMap::new(),
             pinching: false,
             copied: None,
@@ -70,29 +71,40 @@ impl Gui {
         } else {
             context.set_zoom_factor(1.0);
         }
-        let subscriber = self.subscriber;
-        utils::repeat_all_miniquad_input(self, subscriber);
-        self.events.extend(platform::arrivals().into_iter().map(InputEvent::Opened));
-        (std::mem::take(&mut self.events), self.modifiers)
+        self.queue.fill();
+        self.take_events(&context);
+        for arrival in platform::arrivals() {
+            match arrival {
+                InputEvent::Pasted(text) if field_with_focus(&context).is_some() => self.paste_in_field(&text),
+                arrival => self.events.push(arrival),
+            }
+        }
+        (std::mem::take(&mut self.events), self.keyboard.modifiers)
     }
 
     /// Runs one pass of egui.
     pub fn run(&mut self, mut lay_out: impl FnMut(&egui::Context)) {
         self.egui.run(graphics().quad_context, |_, context| {
             lay_out(context);
+            self.fonts.update(context);
+            platform::offer_keyboard(field::typing(context));
             for command in context.output(|output| output.commands.clone()) {
                 if let egui::OutputCommand::CopyText(text) = command {
-                    #[cfg(target_arch = "wasm32")]
                     platform::copy(&text);
                     self.copied = Some(text);
                 }
             }
         });
+        // A finger that has lifted is nowhere, and egui-miniquad has no way to say so.
+        let context = self.context();
+        if Device::of(&context).is_touch && self.fingers.is_empty() {
+            context.input_mut(|input| input.pointer = egui::PointerState::default());
+        }
         // macroquad's own toolkit empties the clipboard on every frame that Ctrl+C or Ctrl+X is held.
         if let Some(text) = &self.copied {
             window::clipboard_set(text);
         }
-        self.copied.take_if(|_| !self.keys.iter().any(|key| matches!(key, Key::C | Key::X)));
+        self.copied.take_if(|_| !self.keyboard.down.iter().any(|stroke| matches!(stroke.reported, Key::C | Key::X)));
     }
 
     pub fn paint(&mut self) {
@@ -101,71 +113,118 @@ impl Gui {
         self.egui.draw(graphics.quad_context);
     }
 
-    fn points(&self, x: f32, y: f32) -> DVec2 {
+    /// egui moves the focus before a field sees the frame's text. So that quick typing lands where it was meant to,
+    /// whatever leaves a field has a frame to itself.
+    fn take_events(&mut self, context: &egui::Context) {
+        let field = field_with_focus(context);
+        let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
+        let mut has_typed = false;
+        while let Some(&event) = self.queue.events.front() {
+            let (leaves_field, is_command) = match event {
+                RawEvent::KeyDown { key, typed, held, .. } if field.is_some() => {
+                    let (place, held) = (platform::place_of(key, typed), keyboard::modifiers(key, held, true));
+                    let is_command = keyboard::is_command(keyboard::meaning(place, typed, held).0, held) && !is_modal;
+                    (is_command || matches!(key, Key::Tab | Key::Enter | Key::KpEnter | Key::Escape), is_command)
+                }
+                RawEvent::KeyDown { key, .. } => (key == Key::Tab, false),
+                RawEvent::ButtonDown(..) | RawEvent::Touch(TouchPhase::Started, ..) => (field.is_some(), false),
+                _ => (false, false),
+            };
+            if leaves_field && has_typed {
+                break;
+            }
+            // The field commits in this frame, and the command follows in the next.
+            if let Some(field) = field.filter(|_| is_command) {
+                context.memory_mut(|memory| memory.surrender_focus(field));
+                break;
+            }
+            self.queue.events.pop_front();
+            self.take(event);
+            has_typed |= matches!(event, RawEvent::KeyDown { .. } | RawEvent::Typed(_));
+            if leaves_field {
+                break;
+            }
+        }
+    }
+
+    fn take(&mut self, event: RawEvent) {
+        match event {
+            RawEvent::Motion(_) | RawEvent::ButtonDown(..) => Device::set_touch(&self.context(), false),
+            RawEvent::Touch(..) => Device::set_touch(&self.context(), true),
+            _ => {}
+        }
+        match event {
+            RawEvent::Motion(pixel) => self.move_to(pixel),
+            RawEvent::ButtonDown(button, pixel) => self.press(button, pixel),
+            RawEvent::ButtonUp(button, pixel) => self.release(button, pixel),
+            RawEvent::Wheel([x, y]) => {
+                self.egui.mouse_wheel_event(x / self.notch, y / self.notch);
+                let factor = libm::pow(ZOOM_A_NOTCH, (y / self.notch).into());
+                self.events.push(InputEvent::Navigated { at: self.pointer, shift: DVec2::ZERO, factor });
+            }
+            RawEvent::Touch(phase, id, pixel) => self.touch(phase, id, pixel),
+            RawEvent::KeyDown { key, typed, held, repeat } => {
+                let key = if key == Key::KpEnter { Key::Enter } else { key };
+                let (Stroke { key, place, .. }, modifiers) = self.keyboard.press(key, typed, held);
+                self.egui.key_down_event(key, key_mods(self.keyboard.modifiers));
+                typed.into_iter().for_each(|character| self.egui.char_event(character));
+                self.events.push(InputEvent::KeyDown { key, modifiers, repeat });
+                self.events.push(InputEvent::PlaceDown { place, key });
+            }
+            RawEvent::KeyUp(key, held) => {
+                let strokes = self.keyboard.release(if key == Key::KpEnter { Key::Enter } else { key }, held);
+                self.let_go(strokes);
+            }
+            RawEvent::Typed(character) => self.egui.char_event(character),
+            RawEvent::FocusLost => {
+                self.events.push(InputEvent::FocusLost);
+                let strokes = std::mem::take(&mut self.keyboard).down;
+                self.let_go(strokes);
+            }
+        }
+    }
+
+    fn let_go(&mut self, strokes: Vec<Stroke>) {
+        for Stroke { key, .. } in strokes {
+            self.egui.key_up_event(key, key_mods(self.keyboard.modifiers));
+            self.events.push(InputEvent::KeyUp { key });
+        }
+    }
+
+    fn paste_in_field(&mut self, text: &str) {
+        // egui-miniquad takes no text while Ctrl is down, and learns of modifiers only with a key.
+        self.egui.key_up_event(Key::Unknown, KeyMods::default());
+        text.chars().for_each(|character| self.egui.char_event(if character == '\n' { ' ' } else { character }));
+        self.egui.key_up_event(Key::Unknown, key_mods(self.keyboard.modifiers));
+    }
+
+    fn points(&self, [x, y]: [f32; 2]) -> DVec2 {
         DVec2::new(x.into(), y.into()) / f64::from(self.egui.egui_ctx().pixels_per_point())
     }
 
-    /// X11 reports the modifiers as they were before the event, which is wrong for a modifier's own key.
-    fn note_modifiers(&mut self, key: Key, mut held: KeyMods, down: bool) -> KeyMods {
-        match key {
-            Key::LeftShift | Key::RightShift => held.shift = down,
-            Key::LeftControl | Key::RightControl => held.ctrl = down,
-            Key::LeftAlt | Key::RightAlt => held.alt = down,
-            Key::LeftSuper | Key::RightSuper => held.logo = down,
-            _ => {}
-        }
-        let command = if cfg!(target_os = "macos") { held.logo } else { held.ctrl };
-        self.modifiers = Modifiers { shift: held.shift, command, alt: held.alt };
-        held
-    }
-
-    /// The point between the first two fingers, and the gap between them.
-    fn pinch(&self) -> Option<(DVec2, f64)> {
-        let mut fingers = self.fingers.values();
-        let (&one, &other) = (fingers.next()?, fingers.next()?);
-        Some((one.midpoint(other), one.distance(other).max(1.0)))
-    }
-}
-
-impl EventHandler for Gui {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.egui.mouse_motion_event(x, y);
-        let at = self.points(x, y);
+    fn move_to(&mut self, pixel: [f32; 2]) {
+        self.egui.mouse_motion_event(pixel[0], pixel[1]);
+        let at = self.points(pixel);
         self.events.push(InputEvent::Moved { at, by: at - std::mem::replace(&mut self.pointer, at) });
     }
 
-    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        self.egui.mouse_wheel_event(x / NOTCH, y / NOTCH);
-        let factor = libm::pow(ZOOM_A_NOTCH, (y / NOTCH).into());
-        self.events.push(InputEvent::Navigated { at: self.pointer, shift: DVec2::ZERO, factor });
+    fn press(&mut self, button: Button, pixel: [f32; 2]) {
+        self.move_to(pixel);
+        self.egui.mouse_button_down_event(button, pixel[0], pixel[1]);
+        self.events.push(InputEvent::Pressed { button, at: self.pointer, modifiers: self.keyboard.modifiers });
     }
 
-    fn mouse_button_down_event(&mut self, button: Button, x: f32, y: f32) {
-        if button != Button::Unknown {
-            self.mouse_motion_event(x, y);
-            self.egui.mouse_button_down_event(button, x, y);
-            self.events.push(InputEvent::Pressed { button, at: self.pointer, modifiers: self.modifiers });
-        }
+    fn release(&mut self, button: Button, pixel: [f32; 2]) {
+        self.egui.mouse_button_up_event(button, pixel[0], pixel[1]);
+        self.events.push(InputEvent::Released { button, at: self.points(pixel), modifiers: self.keyboard.modifiers });
     }
 
-    fn mouse_button_up_event(&mut self, button: Button, x: f32, y: f32) {
-        if button != Button::Unknown {
-            self.egui.mouse_button_up_event(button, x, y);
-            self.events.push(InputEvent::Released { button, at: self.points(x, y), modifiers: self.modifiers });
-        }
-    }
-
-    fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
+    fn touch(&mut self, phase: TouchPhase, id: u64, pixel: [f32; 2]) {
         let before = self.pinch();
         match phase {
-            TouchPhase::Started | TouchPhase::Moved => self.fingers.insert(id, self.points(x, y)),
+            TouchPhase::Started | TouchPhase::Moved => self.fingers.insert(id, self.points(pixel)),
             TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.remove(&id),
         };
-        Device::set_touch(&self.context(), true);
         self.events.push(InputEvent::Finger { id, at: self.fingers.get(&id).copied() });
         if !self.pinching && (self.fingers.len() > 1 || phase == TouchPhase::Cancelled) {
             self.pinching = true;
@@ -177,37 +236,22 @@ impl EventHandler for Gui {
                 self.events.push(InputEvent::Navigated { at, shift: at - from, factor: wide / narrow });
             }
             _ if self.pinching => self.pinching = !self.fingers.is_empty(),
-            (TouchPhase::Started, ..) => self.mouse_button_down_event(Button::Left, x, y),
-            (TouchPhase::Moved, ..) => self.mouse_motion_event(x, y),
-            _ => self.mouse_button_up_event(Button::Left, x, y),
+            (TouchPhase::Started, ..) => self.press(Button::Left, pixel),
+            (TouchPhase::Moved, ..) => self.move_to(pixel),
+            _ => self.release(Button::Left, pixel),
         }
     }
 
-    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
-        self.egui.char_event(character);
+    /// The point between the first two fingers, and the gap between them.
+    fn pinch(&self) -> Option<(DVec2, f64)> {
+        let mut fingers = self.fingers.values();
+        let (&one, &other) = (fingers.next()?, fingers.next()?);
+        Some((one.midpoint(other), one.distance(other).max(1.0)))
     }
+}
 
-    fn key_down_event(&mut self, key: Key, held: KeyMods, repeat: bool) {
-        let held = self.note_modifiers(key, held, true);
-        self.egui.key_down_event(key, held);
-        self.events.push(InputEvent::KeyDown { key, modifiers: self.modifiers, repeat });
-        if !self.keys.contains(&key) {
-            self.keys.push(key);
-        }
-    }
-
-    fn key_up_event(&mut self, key: Key, held: KeyMods) {
-        let held = self.note_modifiers(key, held, false);
-        self.egui.key_up_event(key, held);
-        self.events.push(InputEvent::KeyUp { key });
-        self.keys.retain(|&down| down != key);
-    }
-
-    /// miniquad's name for losing the focus.
-    fn window_minimized_event(&mut self) {
-        self.events.push(InputEvent::FocusLost);
-        for key in self.keys.clone() {
-            self.key_up_event(key, KeyMods::default());
-        }
-    }
+/// The modifiers as egui-miniquad reads them.
+fn key_mods(Modifiers { shift, command, alt }: Modifiers) -> KeyMods {
+    let is_mac = cfg!(target_os = "macos");
+    KeyMods { shift, alt, ctrl: command && !is_mac, logo: command && is_mac }
 }

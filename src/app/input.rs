@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use glam::DVec2;
 pub(crate) use macroquad::input::{KeyCode as Key, MouseButton as Button};
 
-use super::platform::OpenedFile;
+use super::device::Device;
 use crate::draw::Camera;
+use crate::workbench::OpenedFile;
 
 /// The modifier keys that are down. `command` is Ctrl, or Cmd on a Mac.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,14 +51,22 @@ pub(crate) enum InputEvent {
         shift: DVec2,
         factor: f64,
     },
+    /// `key` goes by what it types, so Z is Z on any layout.
     KeyDown {
         key: Key,
         modifiers: Modifiers,
         repeat: bool,
     },
+    /// Follows `KeyDown`, with the key that a US keyboard has at the same place.
+    PlaceDown {
+        place: Key,
+        key: Key,
+    },
     KeyUp {
         key: Key,
     },
+    /// The clipboard's text, after [`platform::ask_to_paste`](super::platform::ask_to_paste) or a browser's own Paste.
+    Pasted(String),
     /// A file was picked, or dropped on the window.
     Opened(OpenedFile),
     /// The user chose where to save: hand it to [`platform::save`](super::platform::save).
@@ -73,12 +82,19 @@ pub(crate) struct Input {
     pub modifiers: Modifiers,
     buttons: HashSet<Button>,
     fingers: HashSet<u64>,
-    keys: HashSet<Key>,
+    /// The keys that are down, each with its place.
+    keys: HashSet<(Key, Key)>,
 }
 
 impl Input {
-    pub fn is_down(&self, key: Key) -> bool {
-        self.keys.contains(&key)
+    /// Whether the key is down that a US keyboard has at `place`. It is for movement, which goes by place.
+    pub fn is_down(&self, place: Key) -> bool {
+        self.keys.iter().any(|&(_, down)| down == place)
+    }
+
+    /// Whether the key that types `key` is down.
+    pub fn holds(&self, key: Key) -> bool {
+        self.keys.iter().any(|&(down, _)| down == key)
     }
 
     pub fn is_held(&self, button: Button) -> bool {
@@ -125,6 +141,9 @@ impl Input {
 
     /// Starts a frame with those of `events` that egui, as last laid out, has no claim on.
     pub(super) fn admit(&mut self, events: Vec<InputEvent>, capture: &EguiCapture<'_>) {
+        if Device::of(capture.egui).is_touch && self.buttons.is_empty() {
+            self.pointer = None;
+        }
         self.events = events;
         self.events.retain(|event| match *event {
             InputEvent::Pressed { button, at, .. } => !capture.place(at) && self.buttons.insert(button),
@@ -136,12 +155,10 @@ impl Input {
                 free
             }
             InputEvent::Navigated { at, .. } => !capture.place(at),
-            InputEvent::KeyDown { key, .. } => {
-                let free = !capture.key(key);
-                self.keys.extend(free.then_some(key));
-                free
-            }
-            InputEvent::KeyUp { key } => self.keys.remove(&key),
+            InputEvent::KeyDown { key, .. } => !capture.key(key),
+            InputEvent::PlaceDown { place, key } => !capture.key(key) && self.keys.insert((key, place)),
+            InputEvent::KeyUp { key } => self.keys.extract_if(|&(down, _)| down == key).count() > 0,
+            InputEvent::Pasted(_) => !capture.key(Key::V),
             InputEvent::Finger { id, at: Some(at) } => {
                 self.fingers.contains(&id) || (!capture.place(at) && self.fingers.insert(id))
             }
@@ -169,9 +186,13 @@ impl EguiCapture<'_> {
     fn key(&self, key: Key) -> bool {
         let (focused, modal) = self.egui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
         let works_widgets = matches!(key, Key::Space | Key::Enter | Key::Left | Key::Right | Key::Up | Key::Down);
-        modal.is_some()
-            || focused.is_some_and(|id| works_widgets || egui::TextEdit::load_state(self.egui, id).is_some())
+        modal.is_some() || (focused.is_some() && works_widgets) || field_with_focus(self.egui).is_some()
     }
+}
+
+/// The text field that is being typed in, if any.
+pub(super) fn field_with_focus(egui: &egui::Context) -> Option<egui::Id> {
+    egui.memory(|memory| memory.focused()).filter(|&id| egui::TextEdit::load_state(egui, id).is_some())
 }
 
 #[cfg(test)]

@@ -1,10 +1,17 @@
-//! What differs between a desktop and a browser: storage, files and the clipboard.
+//! What differs between a desktop and a browser: storage, files, the clipboard, keys, fonts and history.
 //!
 //! Storage holds named texts that outlive the program: files in the user's data folder, or the page's local storage.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod fonts;
 #[cfg_attr(not(target_arch = "wasm32"), path = "platform/desktop.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "platform/browser.rs")]
 mod system;
+pub(super) mod typewriter;
+#[cfg(windows)]
+pub(super) mod windows;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +23,36 @@ use crate::workbench::{Host, Stamp};
 
 /// Larger than any scene, replay or trace may be: each format then applies its own limit.
 const MAX_FILE_BYTES: usize = 512 << 20;
+
+/// What follows the page's address for each screen on the stack, from the bottom up. A screen may have no link.
+pub(in crate::app) type Trail = Vec<Option<String>>;
+
+/// Where a browser has gone.
+#[derive(serde::Deserialize)]
+pub(in crate::app) enum Visit {
+    /// To an address that ends like this.
+    New(String),
+    /// Back, forward or by a reload, to where [`record_trail`] had this.
+    Again(Trail),
+}
+
+/// One notch of a mouse's wheel.
+pub(in crate::app) struct Wheel {
+    /// As miniquad reports it.
+    pub notch: f32,
+    /// How far it scrolls a panel.
+    pub points: f32,
+}
+
+/// The field that is being typed in, for a phone's keyboard and an input method.
+#[derive(serde::Serialize)]
+pub(in crate::app) struct Typing {
+    pub id: String,
+    /// Left, top, width and height, in points.
+    pub bounds: [f32; 4],
+    /// It needs only digits and a decimal mark.
+    pub is_decimal: bool,
+}
 
 /// The real machine, as the workbench sees it.
 pub(crate) struct Machine;

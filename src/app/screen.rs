@@ -8,6 +8,7 @@ use super::profile::Profile;
 use super::{Input, Route};
 use crate::draw::{Aabb, Canvas};
 use crate::link::Link;
+use crate::workbench::Start;
 
 /// Something that fills the window. Only the top of the stack is updated and drawn.
 pub(crate) trait Screen {
@@ -22,7 +23,10 @@ pub(crate) trait Screen {
         None
     }
 
-    /// The last chance to store anything: the screen is leaving the stack, or the program is ending.
+    /// Opens something else in place. Only the sandbox is asked to, since there is only ever one.
+    fn load(&mut self, _start: Start) {}
+
+    /// The last chance to store anything: the screen is leaving the stack, or the program may be ending.
     fn close(&mut self) {}
 }
 
@@ -65,9 +69,14 @@ impl Frame<'_> {
     }
 
     /// Lets the user say where to save, starting from `suggestion`, whose extension is kept. The answer arrives as
-    /// [`InputEvent::SaveTo`](super::InputEvent::SaveTo).
+    /// [`InputEvent::SaveTo`](super::InputEvent::SaveTo). A browser downloads under that name without asking.
     pub fn ask_to_save(&mut self, suggestion: &std::path::Path) {
         self.dialog.ask_to_save(suggestion);
+    }
+
+    /// The same, but a browser too asks for a name.
+    pub fn ask_to_save_as(&mut self, suggestion: &std::path::Path) {
+        self.dialog.ask_to_save_as(suggestion);
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.style_mut(|style| {
         style.text_styles = [
-            (TextStyle::Small, FontId::proportional(11.5)),
+            (TextStyle::Small, FontId::proportional(12.0)),
             (TextStyle::Body, FontId::proportional(14.0)),
             (TextStyle::Button, FontId::proportional(14.0)),
             (TextStyle::Heading, FontId::proportional(19.0)),
@@ -43,7 +43,10 @@ pub(super) fn install(context: &egui::Context) {
 
 /// Sizes the controls for a mouse, or for a finger.
 pub(super) fn fit(context: &egui::Context) {
-    let is_large = Device::of(context).has_large_targets();
+    let device = Device::of(context);
+    let is_large = device.has_large_targets();
+    // A tap slips further than a click.
+    context.options_mut(|options| options.input_options.max_click_dist = if device.is_touch { 12.0 } else { 6.0 });
     context.style_mut(|style| {
         let spacing = &mut style.spacing;
         (spacing.interact_size, spacing.button_padding, spacing.icon_width) = if is_large {

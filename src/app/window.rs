@@ -1,5 +1,7 @@
 //! Opens the window and runs its loop.
 
+mod stack;
+
 use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,13 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use macroquad::miniquad::conf::{self, LinuxBackend};
 use macroquad::prelude as quad;
 
+use self::stack::Stack;
 use super::dialog::Dialog;
 use super::gui::Gui;
 use super::input::EguiCapture;
 use super::painter::{self, Painter};
 use super::profile::Profile;
 use super::style::{self, color32};
-use super::{Frame, Input, Route, Screen, Transition, platform};
+use super::{Frame, Input, Route, Transition, platform};
 use crate::draw::palette;
 
 const SIZE: (i32, i32) = (1280, 720);
@@ -33,7 +36,7 @@ pub(crate) fn open(route: Route) -> Result<(), NoDisplay> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
     }
-    let conf = conf(if is_set("DISPLAY") { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly });
+    let conf = conf(if platform::is_x11() { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly });
 
     // A panic is the only way that miniquad reports a display or a driver that does not answer.
     let report = panic::take_hook();
@@ -44,6 +47,7 @@ pub(crate) fn open(route: Route) -> Result<(), NoDisplay> {
     }));
     let session = async {
         OPENED.store(true, Ordering::Relaxed);
+        platform::attach();
         App::new(route).run().await;
     };
     panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, session))).map_err(|cause| {
@@ -74,11 +78,9 @@ fn conf(linux_backend: LinuxBackend) -> macroquad::conf::Conf {
 }
 
 struct App {
-    screens: Vec<Box<dyn Screen>>,
-    /// Where Back leads from the lowest screen.
-    parent: Option<Route>,
-    /// The link that the browser's address bar shows.
-    address: String,
+    stack: Stack,
+    /// What the browser's history was last told of the stack.
+    trail: platform::Trail,
     gui: Gui,
     painter: Painter,
     input: Input,
@@ -92,10 +94,9 @@ struct App {
 
 impl App {
     fn new(route: Route) -> Self {
-        let mut app = Self {
-            screens: Vec::new(),
-            parent: None,
-            address: String::new(),
+        Self {
+            stack: Stack::new(route),
+            trail: Vec::new(),
             gui: Gui::new(),
             painter: Painter::new(),
             input: Input::default(),
@@ -103,22 +104,25 @@ impl App {
             profile: Profile::default(),
             free: egui::Rect::EVERYTHING,
             shown_at: quad::get_time(),
-        };
-        app.follow(Transition::Push(route));
-        app
+        }
     }
 
     async fn run(mut self) {
         quad::prevent_quit();
-        while !self.screens.is_empty() && !quad::is_quit_requested() {
+        while !quad::is_quit_requested() {
             self.frame();
             quad::next_frame().await;
         }
-        self.screens.iter_mut().rev().for_each(|screen| screen.close());
+        self.stack.close();
     }
 
     fn frame(&mut self) {
-        let Some(screen) = self.screens.last_mut() else { return };
+        if let Some(visit) = platform::take_visit() {
+            self.stack.visit(visit);
+            (self.trail, self.dialog, self.shown_at) = (Vec::new(), Dialog::default(), quad::get_time());
+            self.record_trail();
+        }
+        let screen = self.stack.top();
         let (mut events, modifiers) = self.gui.poll();
         events.extend(self.dialog.take_answer());
         self.input.modifiers = modifiers;
@@ -147,30 +151,23 @@ impl App {
         quad::clear_background(palette::BACKDROP.0.into());
         self.painter.paint(&canvas);
         self.gui.paint();
-        let address = screen.link().map(|link| link.address("")).unwrap_or_default();
-        if address != self.address && !self.gui.context().is_using_pointer() {
-            platform::show_in_address_bar(&address);
-            self.address = address;
+        let stays = matches!(transition, Transition::Stay);
+        // A slider may change the link in every frame, and browsers limit how often the address may change.
+        if !stays || !self.gui.context().is_using_pointer() {
+            self.record_trail();
         }
-        self.follow(transition);
+        if !stays {
+            self.stack.follow(transition);
+            self.shown_at = quad::get_time();
+        }
     }
 
-    fn follow(&mut self, transition: Transition) {
-        let (leaves, next) = match transition {
-            Transition::Stay => return,
-            Transition::Push(route) => (false, Some(route)),
-            Transition::Replace(route) => (true, Some(route)),
-            Transition::Pop => (true, None),
-        };
-        if let Some(mut screen) = self.screens.pop_if(|_| leaves) {
-            screen.close();
+    fn record_trail(&mut self) {
+        let trail = self.stack.trail();
+        if trail != self.trail {
+            platform::record_trail(&trail);
+            self.trail = trail;
         }
-        let next = next.or_else(|| self.parent.take_if(|_| self.screens.is_empty()));
-        if self.screens.is_empty() {
-            self.parent = next.as_ref().and_then(Route::parent);
-        }
-        self.screens.extend(next.map(Route::open));
-        self.shown_at = quad::get_time();
     }
 }
 

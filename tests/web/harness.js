@@ -1,4 +1,4 @@
-// The built folder on a local server, Chromium in front of it, and the native program beside it.
+// The built folder on a local server, a browser in front of it, and the native program beside it.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -7,8 +7,9 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 const root = path.resolve(import.meta.dirname, "../..");
 const dist = path.resolve(root, process.env.CAROM_DIST ?? "dist");
@@ -17,7 +18,12 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 // Only a failing test waits this long.
 const PATIENCE_MS = 90_000;
 
+export const isFirefox = process.env.CAROM_BROWSER === "firefox";
+export const PHONE = { width: 390, height: 844, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-web-"));
+const downloads = path.join(folder, "downloads");
+fs.mkdirSync(downloads);
 
 // Served from a sub-folder, as many hosts do.
 const server = http.createServer((request, response) => {
@@ -28,11 +34,28 @@ const server = http.createServer((request, response) => {
 await once(server.listen(0, "127.0.0.1"), "listening");
 export const address = `http://127.0.0.1:${server.address().port}/games/carom/`;
 
-const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-  ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)));
-const executablePath = process.env.CHROMIUM ?? onPath.find(fs.existsSync);
-assert(executablePath, "install Chromium, or set CHROMIUM to its path");
-const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", "--disable-quic"] });
+function onPath(...names) {
+  const paths = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  return paths.find(fs.existsSync) ?? assert.fail(`install ${names[0]}`);
+}
+
+const browser = await puppeteer.launch(isFirefox ? {
+  browser: "firefox",
+  executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+  timeout: PATIENCE_MS,
+  extraPrefsFirefox: {
+    "browser.download.alwaysOpenPanel": false,
+    "browser.download.dir": downloads,
+    "browser.download.folderList": 2,
+    "dom.events.testing.asyncClipboard": true,
+    "dom.w3c_touch_events.enabled": 1,
+    "webgl.force-enabled": true,
+  },
+} : {
+  executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
+  timeout: PATIENCE_MS,
+  args: ["--enable-unsafe-swiftshader", "--disable-quic", "--no-sandbox"],
+});
 
 after(async () => {
   await browser.close();
@@ -48,46 +71,53 @@ export function native(words, files = {}) {
 
 export const readNative = (name) => fs.readFileSync(path.join(folder, name), "utf8");
 
-/** The game in a fresh browser profile. Test `t` fails if anything goes wrong on the page. */
-export async function visit(t, url, options = {}) {
-  const viewport = { width: 1024, height: 600 };
-  const context = await browser.newContext({ viewport, permissions: ["clipboard-read", "clipboard-write"], ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
-  const page = await context.newPage();
-  // With a listener from the start, no picker is ever shown for real.
-  page.on("filechooser", () => {});
+/** Asks until there is an answer. */
+export async function until(answer) {
+  for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await sleep(50)) {
+    const given = await answer();
+    if (given) return given;
+  }
+  assert.fail(`gave up waiting for ${answer}`);
+}
+
+/** The game in a fresh profile, of one who has been welcomed. Test `t` fails if anything goes wrong on the page. */
+export async function visit(t, url, viewport = { width: 1024, height: 600 }) {
+  const context = await browser.createBrowserContext(isFirefox ? {} : { downloadBehavior: { policy: "allow", downloadPath: downloads } });
+  if (!isFirefox) await context.overridePermissions(address, ["clipboard-read", "clipboard-sanitized-write"]);
   const errors = [];
-  page.on("pageerror", (error) => errors.push(error.stack));
-  // The loader only warns of a function that no script provides.
-  page.on("console", (message) => {
-    if (message.type() === "error" || /function in gl\.js|INVALID_/.test(message.text())) errors.push(message.text());
-  });
   t.after(async () => {
     await context.close();
     assert.deepEqual(errors, []);
   });
-  const game = new Game(page);
-  await page.goto(url);
-  await game.started();
-  return game;
+  return Game.open(context, url, viewport, errors);
 }
 
 class Game {
-  constructor(page) {
-    this.page = page;
+  static async open(context, url, viewport, errors) {
+    const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => errors.push(error.stack));
+    // The loader only warns of a function that no script provides, and a panic is only logged.
+    page.on("console", (message) => {
+      if (message.type() === "error" || /function in gl\.js|INVALID_|Panic/.test(message.text())) errors.push(message.text());
+    });
+    const { width, height, deviceScaleFactor } = viewport;
+    await page.setViewport(isFirefox ? { width, height, deviceScaleFactor } : viewport);
+    await page.evaluateOnNewDocument(() => location.host && localStorage.setItem("carom/welcomed", ""));
+    const game = Object.assign(new Game(), { page, newTab: (url) => Game.open(context, url, viewport, errors) });
+    await page.goto(url);
+    await game.started();
+    return game;
   }
 
   async started() {
-    await this.page.waitForSelector("#status", { state: "detached" });
+    await this.page.waitForSelector("#status", { hidden: true });
     await this.frames();
   }
 
-  /** Another tab of the same browser profile. */
-  async newTab(url) {
-    const game = new Game(await this.page.context().newPage());
-    await game.page.goto(url);
-    await game.started();
-    return game;
+  async reload() {
+    await this.page.reload();
+    await this.started();
   }
 
   frames(count = 3) {
@@ -96,10 +126,26 @@ class Game {
     }, count);
   }
 
-  async keys(...keys) {
-    for (const key of keys) {
-      await this.page.keyboard.press(key);
-      await this.frames();
+  /** Waits for the address to end in a fragment that matches. */
+  async arrives(pattern) {
+    await until(async () => pattern.test(await this.page.evaluate(() => location.hash)));
+    await this.frames();
+  }
+
+  stored(name) {
+    return this.page.evaluate((name) => localStorage.getItem(`carom/${name}`), name);
+  }
+
+  clipboard() {
+    return until(() => this.page.evaluate(() => navigator.clipboard.readText()));
+  }
+
+  /** Presses keys or chords, such as `Control+s`, one after another. */
+  async keys(...chords) {
+    for (const keys of chords.map((chord) => chord.split("+"))) {
+      for (const key of keys) await this.page.keyboard.down(key);
+      for (const key of keys.reverse()) await this.page.keyboard.up(key);
+      await this.frames(2);
     }
   }
 
@@ -119,26 +165,43 @@ class Game {
     }
   }
 
+  async tap(at) {
+    await this.page.touchscreen.tap(...at);
+    await this.frames();
+  }
+
   /** Puts fingers down at the points `from`, slides them to the points `to`, and lifts them. */
   async swipe(from, to) {
-    const session = await this.page.context().newCDPSession(this.page);
-    for (const [type, points] of [["touchStart", from], ["touchMove", to], ["touchEnd", []]]) {
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
-      await this.frames(2);
-    }
+    const fingers = [];
+    for (const at of from) fingers.push(await this.page.touchscreen.touchStart(...at));
+    await this.frames(2);
+    for (const [index, finger] of fingers.entries()) await finger.move(...to[index]);
+    await this.frames(2);
+    for (const finger of fingers) await finger.end();
+    await this.frames(2);
   }
 
   /** Opens a file through the browser's picker. */
-  async open(name, text) {
-    const [picker] = await Promise.all([this.page.waitForEvent("filechooser"), this.keys("Control+o")]);
-    await picker.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-    await this.frames(6);
+  async pick(name, text) {
+    fs.writeFileSync(path.join(folder, name), text);
+    const chosen = this.page.waitForFileChooser();
+    await this.frames();
+    await this.keys("Control+o");
+    await (await chosen).accept([path.join(folder, name)]);
+    await this.frames(8);
   }
 
-  /** The text of the download that a key starts. */
-  async download(key) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.keys(key)]);
-    return fs.readFileSync(await download.path(), "utf8");
+  /** The text of the download that keys start. Its name is left in `downloaded`. */
+  async download(...keys) {
+    await this.keys(...keys);
+    this.downloaded = await until(() => {
+      const [name, ...others] = fs.readdirSync(downloads);
+      const isWhole = name && !others.length && !/^\.|\.(part|crdownload)$/.test(name);
+      return isWhole && fs.statSync(path.join(downloads, name), { throwIfNoEntry: false })?.size && name;
+    });
+    const text = fs.readFileSync(path.join(downloads, this.downloaded), "utf8");
+    fs.rmSync(path.join(downloads, this.downloaded));
+    return text;
   }
 
   verify(replay) {

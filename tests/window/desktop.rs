@@ -1,6 +1,7 @@
 //! A private X display, an empty folder, and the program running in both.
 
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -32,7 +33,7 @@ impl Drop for Process {
 pub struct Desktop {
     program: Option<Process>,
     _server: Process,
-    display: String,
+    pub display: String,
     /// The display's size, which the window fills.
     size: [i32; 2],
     folder: tempfile::TempDir,
@@ -96,10 +97,26 @@ impl Desktop {
     /// Opens the window, killing any earlier one, and waits until it is drawing.
     pub fn launch(&mut self, arguments: &str) {
         self.program = None;
-        self.program = Some(Process(self.command(env!("CARGO_BIN_EXE_carom"), arguments).spawn().unwrap()));
+        let mut command = self.command(env!("CARGO_BIN_EXE_carom"), arguments);
+        // With no portal and no zenity, the program asks for a file's name in its own window.
+        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", self.path("bin"));
+        self.program = Some(Process(command.spawn().unwrap()));
         let [width, height] = self.size;
         self.wait_for("the first frame", || (self.screenshot().at([width / 2, height / 2]) != [0; 3]).then_some(()));
         self.xdotool(&format!("search --name ^carom$ windowmove 0 0 windowsize {width} {height} windowfocus"));
+    }
+
+    /// Gives the system a file dialog, in which the user picks `name`, or cancels if there is none.
+    pub fn answer_dialogs(&self, name: Option<&str>) {
+        let answer = name.map_or("exit 1".into(), |name| format!("echo '{}'", self.path(name).display()));
+        fs::create_dir_all(self.path("bin")).unwrap();
+        self.write("bin/zenity", &format!("#!/bin/sh\n{answer}\n"));
+        fs::set_permissions(self.path("bin/zenity"), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// Switches the keyboard to an XKB layout, such as `de`.
+    pub fn set_layout(&self, layout: &str) {
+        succeed(&mut self.command("setxkbmap", layout));
     }
 
     pub fn point(&self, [x, y]: [i32; 2]) {

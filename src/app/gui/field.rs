@@ -8,6 +8,9 @@ use egui::emath::Numeric;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, DragValue, Id, Key, Response, TextEdit, Ui, Widget};
 
+use crate::app::device::Device;
+use crate::app::input::field_with_focus;
+use crate::app::platform::Typing;
 use crate::editor::figure;
 
 /// How long a remark stays under its field.
@@ -51,6 +54,14 @@ impl<'a, N: Numeric> Number<'a, N> {
         Self { format, ..self }
     }
 
+    /// Takes the draft, if any. The figure shown is rounded, so only one that has been typed over may replace the value.
+    fn commit(&mut self, ui: &Ui, id: Id) {
+        if let Some(typed) = Draft::finish(ui.ctx(), id) {
+            let remark = self.accept(&typed).err().map(|words| Remark { words, since: ui.input(|input| input.time) });
+            ui.data_mut(|data| data.insert_temp(id, remark));
+        }
+    }
+
     /// Takes what was typed, or as much of it as the range allows, and says what kept it from taking all.
     fn accept(&mut self, typed: &str) -> Result<(), String> {
         let bare = typed.trim().trim_start_matches(self.prefix.trim()).trim_end_matches(self.suffix.trim());
@@ -76,12 +87,8 @@ impl<N: Numeric> Widget for Number<'_, N> {
         let has_focus = takes_focus(ui, id);
         let steps = if has_focus { ui.input_mut(arrow_steps) } else { 0.0 };
 
-        // The figure is rounded, so only one that has been typed over may replace the value.
-        if (!has_focus || steps != 0.0)
-            && let Some(typed) = Draft::finish(ui.ctx(), id)
-        {
-            let remark = self.accept(&typed).err().map(|words| Remark { words, since: ui.input(|input| input.time) });
-            ui.data_mut(|data| data.insert_temp(id, remark));
+        if !has_focus || steps != 0.0 {
+            self.commit(ui, id);
         }
         if steps != 0.0 {
             let step = if N::INTEGRAL { 1.0 } else { libm::exp10(libm::log10(speed.max(slowest)).round()) };
@@ -89,17 +96,31 @@ impl<N: Numeric> Widget for Number<'_, N> {
             *self.value = N::from_f64(stepped.max(self.range.start().to_f64()).min(self.range.end().to_f64()));
         }
 
+        // A phone's pad of digits has no minus sign.
+        ui.data_mut(|data| data.insert_temp(id, IsDecimal(self.range.start().to_f64() >= 0.0)));
         let format = self.format;
         let mut response = if has_focus {
             let (padding, size) = (ui.spacing().button_padding, ui.spacing().interact_size);
             let (across, down) = (ui.layout().horizontal_align(), ui.layout().vertical_align());
-            Draft::edit(ui, id, &format(self.value.to_f64()), true, |edit| {
+            let response = Draft::edit(ui, id, &format(self.value.to_f64()), true, |edit| {
                 let edit = edit.clip_text(false).horizontal_align(across).vertical_align(down);
                 edit.margin(padding).min_size(size).desired_width(size.x - 2.0 * padding.x)
-            })
-        } else {
+            });
+            if !response.has_focus() {
+                self.commit(ui, id);
+            }
+            response
+        } else if Device::of(ui.ctx()).is_touch {
             // A finger's drag is for scrolling the panel.
-            let speed = if crate::app::device::Device::of(ui.ctx()).is_touch { 0.0 } else { speed };
+            let figure = format!("{}{}{}", self.prefix, format(self.value.to_f64()), self.suffix);
+            let button = egui::Button::new(figure).wrap_mode(egui::TextWrapMode::Extend);
+            let response = ui.add(button.min_size(ui.spacing().interact_size));
+            if response.clicked() {
+                select_all(ui.ctx(), id, "");
+                response.request_focus();
+            }
+            response
+        } else {
             let drag = DragValue::new(self.value).range(self.range).clamp_existing_to_range(false).speed(speed);
             ui.add(drag.prefix(self.prefix).suffix(self.suffix).custom_formatter(|value, _| format(value)))
         };
@@ -125,18 +146,34 @@ impl<'a> Line<'a> {
 impl Widget for Line<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let id = ui.next_auto_id();
-        let typed = if takes_focus(ui, id) { None } else { Draft::finish(ui.ctx(), id) };
-        if let Some(typed) = &typed {
-            typed.trim().clone_into(self.value);
-        }
+        let finish =
+            |ui: &Ui, value: &mut String| Draft::finish(ui.ctx(), id).map(|typed| *value = typed.trim().into());
+        let mut typed = if takes_focus(ui, id) { None } else { finish(ui, self.value) };
         let by_tab = !ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
         let height = egui::vec2(0.0, ui.spacing().interact_size.y);
         let mut response = Draft::edit(ui, id, self.value, by_tab, |edit| {
             edit.hint_text(self.hint).min_size(height).vertical_align(egui::Align::Center)
         });
+        if !response.has_focus() {
+            typed = typed.or_else(|| finish(ui, self.value));
+        }
         response.flags.set(egui::response::Flags::CHANGED, typed.is_some());
         response
     }
+}
+
+#[derive(Clone)]
+struct IsDecimal(bool);
+
+/// The field that has the focus, once a pass is laid out.
+pub(super) fn typing(context: &Context) -> Option<Typing> {
+    let id = field_with_focus(context)?;
+    let rect = context.read_response(id)?.rect;
+    Some(Typing {
+        id: id.short_debug_format(),
+        bounds: [rect.left(), rect.top(), rect.width(), rect.height()],
+        is_decimal: context.data(|data| data.get_temp(id)).is_some_and(|IsDecimal(is_decimal)| is_decimal),
+    })
 }
 
 /// Whether the field has the focus, once this frame's Tab has moved it.

@@ -2,10 +2,13 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 
+use egui::FontData;
 use sapp_jsutils::JsObject;
 
-use super::{OpenedFile, decode};
+use super::{OpenedFile, Trail, Typing, Visit, Wheel, decode};
+use crate::app::{InputEvent, Key};
 
 /// Whether a path can be read again, watched and saved over.
 pub(crate) const HAS_FILES: bool = false;
@@ -21,11 +24,16 @@ unsafe extern "C" {
     safe fn carom_store_place(text: JsObject) -> JsObject;
     safe fn carom_download(name: JsObject, text: JsObject);
     safe fn carom_pick(accept: JsObject);
-    safe fn carom_next_file() -> JsObject;
+    safe fn carom_next_arrival() -> JsObject;
     safe fn carom_copy(text: JsObject);
-    safe fn carom_alert(text: JsObject);
+    safe fn carom_paste();
     safe fn carom_address() -> JsObject;
-    safe fn carom_show_address(fragment: JsObject);
+    safe fn carom_record_trail(json: JsObject);
+    safe fn carom_take_visit() -> JsObject;
+    safe fn carom_offer_keyboard(json: JsObject);
+    safe fn carom_trace_font(characters: JsObject) -> JsObject;
+    safe fn carom_is_touch_screen() -> bool;
+    safe fn carom_is_apple() -> bool;
 }
 
 fn text_of(object: JsObject) -> Option<String> {
@@ -34,6 +42,16 @@ fn text_of(object: JsObject) -> Option<String> {
         object.to_string(&mut text);
         text
     })
+}
+
+fn bytes_of(object: JsObject) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    object.to_byte_buffer(&mut bytes);
+    bytes
+}
+
+fn json(value: &impl serde::Serialize) -> JsObject {
+    JsObject::string(&serde_json::to_string(value).expect("it is plain data"))
 }
 
 /// What is stored under `name`, if anything.
@@ -84,14 +102,14 @@ pub(crate) fn page_address() -> String {
     text_of(carom_address()).unwrap_or_default()
 }
 
-/// Puts `fragment`, with its `#`, at the end of the page's address. An empty one puts back the sandbox's.
-pub(in crate::app) fn show_in_address_bar(fragment: &str) {
-    carom_show_address(JsObject::string(fragment));
+/// Has the address bar and the history follow the stack of screens.
+pub(in crate::app) fn record_trail(trail: &Trail) {
+    carom_record_trail(json(trail));
 }
 
-/// Tells the user something before there is a window to say it in.
-pub(crate) fn alert(text: &str) {
-    carom_alert(JsObject::string(text));
+/// Where the browser has gone since the last frame, or at first where the page was opened.
+pub(in crate::app) fn take_visit() -> Option<Visit> {
+    serde_json::from_str(&text_of(carom_take_visit())?).ok()
 }
 
 /// Opens the browser's file picker. What is picked is among the next [`arrivals`].
@@ -100,18 +118,74 @@ pub(in crate::app) fn pick(extensions: &[&str]) {
     carom_pick(JsObject::string(&accept.join(",")));
 }
 
-/// The files that have been picked or dropped on the page since the last frame.
-pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
-    let files = std::iter::repeat_with(|| carom_next_file()).take_while(|file| !file.is_undefined());
-    let opened = files.map(|file| {
-        let mut bytes = Vec::new();
-        file.field("bytes").to_byte_buffer(&mut bytes);
-        decode(text_of(file.field("name")).unwrap_or_default().into(), bytes)
+/// The files that have been picked or dropped, and the text that has been pasted, since the last frame.
+pub(in crate::app) fn arrivals() -> Vec<InputEvent> {
+    let arrivals = std::iter::repeat_with(|| carom_next_arrival()).take_while(|arrival| !arrival.is_undefined());
+    let events = arrivals.map(|arrival| {
+        let [name, bytes, text] = ["name", "bytes", "text"].map(|field| arrival.field(field));
+        match text_of(name) {
+            None => InputEvent::Pasted(text_of(text).unwrap_or_default()),
+            Some(name) if bytes.is_undefined() => {
+                let text = Err(format!("{name}: it cannot be read. If it is a folder, open a file in it."));
+                InputEvent::Opened(OpenedFile { path: name.into(), text })
+            }
+            Some(name) => InputEvent::Opened(decode(name.into(), bytes_of(bytes))),
+        }
     });
-    opened.collect()
+    events.collect()
+}
+
+/// Has the clipboard's text arrive as [`InputEvent::Pasted`], if the user allows it.
+pub(crate) fn ask_to_paste() {
+    carom_paste();
 }
 
 /// miniquad's clipboard reaches the browser's only during a Ctrl+C, which a button press is not.
 pub(in crate::app) fn copy(text: &str) {
     carom_copy(JsObject::string(text));
+}
+
+/// Raises a phone's keyboard for a field, or lowers it.
+pub(in crate::app) fn offer_keyboard(typing: Option<Typing>) {
+    carom_offer_keyboard(json(&typing));
+}
+
+/// A font with `missing` in it, traced from how the browser draws them: a page cannot read the system's fonts.
+pub(in crate::app) fn find_fonts(missing: Vec<char>) -> Receiver<FontData> {
+    let (sender, fonts) = mpsc::channel();
+    let bytes = bytes_of(carom_trace_font(JsObject::string(&String::from_iter(missing))));
+    if ab_glyph::FontRef::try_from_slice(&bytes).is_ok() {
+        sender.send(FontData::from_static(bytes.leak())).ok();
+    }
+    fonts
+}
+
+/// Whether the device is worked mainly by fingers.
+pub(in crate::app) fn is_touch_screen() -> bool {
+    carom_is_touch_screen()
+}
+
+pub(in crate::app) fn is_apple() -> bool {
+    carom_is_apple()
+}
+
+/// The page sends the pixels that it would itself have scrolled by.
+pub(in crate::app) fn wheel() -> Wheel {
+    Wheel { notch: 100.0, points: 100.0 }
+}
+
+// The rest is for desktops.
+
+pub(in crate::app) fn attach() {}
+
+pub(in crate::app) fn is_x11() -> bool {
+    false
+}
+
+pub(in crate::app) fn place_of(reported: Key, _typed: Option<char>) -> Key {
+    reported
+}
+
+pub(in crate::app) fn is_down(_place: Key) -> bool {
+    false
 }

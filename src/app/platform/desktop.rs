@@ -1,13 +1,19 @@
 //! The desktop's side of [`platform`](super).
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 
-use super::{MAX_FILE_BYTES, OpenedFile, decode};
+pub(in crate::app) use super::fonts::find_fonts;
+use super::{MAX_FILE_BYTES, OpenedFile, Trail, Typing, Visit, Wheel, decode};
+use crate::app::{InputEvent, Key};
 use crate::files;
 
 /// Whether a path can be read again, watched and saved over.
 pub(crate) const HAS_FILES: bool = true;
+
+/// What is to be among the next [`arrivals`].
+static ARRIVALS: Mutex<Vec<InputEvent>> = Mutex::new(Vec::new());
 
 /// `CAROM_DATA_DIR`, or else carom's folder among the user's application data.
 fn stored(name: &str) -> io::Result<PathBuf> {
@@ -58,11 +64,81 @@ pub(crate) fn page_address() -> String {
     env::var("CAROM_WEB_URL").unwrap_or_default()
 }
 
-/// A desktop has none.
-pub(in crate::app) fn show_in_address_bar(_fragment: &str) {}
+/// Makes up for what miniquad leaves out. Call it once the window is open.
+pub(in crate::app) fn attach() {
+    #[cfg(windows)]
+    super::windows::attach(|path| arrive(InputEvent::Opened(read(&path))));
+    #[cfg(target_os = "linux")]
+    if is_x11() {
+        std::thread::spawn(|| super::x11::receive_drops(|path| arrive(InputEvent::Opened(read(&path)))).is_ok());
+    }
+}
 
-/// The files that have been dropped on the window since the last frame.
-pub(in crate::app) fn arrivals() -> Vec<OpenedFile> {
+fn arrive(event: InputEvent) {
+    ARRIVALS.lock().unwrap_or_else(PoisonError::into_inner).push(event);
+}
+
+/// The files that have been dropped, and the text that has been pasted, since the last frame.
+pub(in crate::app) fn arrivals() -> Vec<InputEvent> {
     let dropped = macroquad::input::get_dropped_files().into_iter();
-    dropped.filter_map(|file| Some(decode(file.path?, file.bytes?))).collect()
+    let dropped = dropped.filter_map(|file| Some(InputEvent::Opened(decode(file.path?, file.bytes?))));
+    dropped.chain(std::mem::take(&mut *ARRIVALS.lock().unwrap_or_else(PoisonError::into_inner))).collect()
+}
+
+/// Has the clipboard's text arrive as [`InputEvent::Pasted`]. To put some there, call egui's `copy_text`.
+pub(crate) fn ask_to_paste() {
+    arrive(InputEvent::Pasted(macroquad::miniquad::window::clipboard_get().unwrap_or_default()));
+}
+
+pub(in crate::app) fn is_x11() -> bool {
+    cfg!(target_os = "linux") && env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+}
+
+pub(in crate::app) fn is_apple() -> bool {
+    cfg!(target_os = "macos")
+}
+
+pub(in crate::app) fn wheel() -> Wheel {
+    match env::consts::OS {
+        "windows" => Wheel { notch: 120.0, points: 60.0 },
+        // A wheel sends 10 for each line, a few to a turn of the finger, and a trackpad sends points.
+        "macos" => Wheel { notch: 20.0, points: 20.0 },
+        _ if is_x11() => Wheel { notch: 1.0, points: 60.0 },
+        // Wayland sends degrees.
+        _ => Wheel { notch: 15.0, points: 60.0 },
+    }
+}
+
+/// The key that a US keyboard has where the one that miniquad reports is. Only on Linux do the two differ.
+pub(in crate::app) fn place_of(reported: Key, _typed: Option<char>) -> Key {
+    #[cfg(target_os = "linux")]
+    if let Some(place) = super::x11::place_of(reported, _typed) {
+        return place;
+    }
+    reported
+}
+
+/// Whether the system knows that the key at a place is down.
+pub(in crate::app) fn is_down(_place: Key) -> bool {
+    #[cfg(target_os = "linux")]
+    if let Some(is_down) = super::x11::is_down(_place) {
+        return is_down;
+    }
+    false
+}
+
+// The rest is for browsers.
+
+pub(in crate::app) fn is_touch_screen() -> bool {
+    false
+}
+
+pub(in crate::app) fn copy(_text: &str) {}
+
+pub(in crate::app) fn offer_keyboard(_typing: Option<Typing>) {}
+
+pub(in crate::app) fn record_trail(_trail: &Trail) {}
+
+pub(in crate::app) fn take_visit() -> Option<Visit> {
+    None
 }

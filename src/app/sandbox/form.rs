@@ -6,6 +6,7 @@ use egui::emath::Numeric;
 use egui::{ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
 use glam::DVec2;
 
+use crate::app::device::Device;
 use crate::app::gui::field::{Line, Number};
 use crate::app::style::color32;
 use crate::draw::palette;
@@ -13,9 +14,10 @@ use crate::scene::Choice;
 
 const LABEL_WIDTH: f32 = 80.0;
 const SLIDER_FIGURE_WIDTH: f32 = 54.0;
-const FIELD_WIDTH: f32 = 150.0;
-/// The width of a whole row, with room for a scroll bar.
-pub(super) const WIDTH: f32 = LABEL_WIDTH + FIELD_WIDTH + 12.0;
+const MIN_FIELD_WIDTH: f32 = 150.0;
+const SCROLL_BAR_WIDTH: f32 = 6.0;
+/// The least width of a whole row.
+pub(super) const WIDTH: f32 = LABEL_WIDTH + 6.0 + MIN_FIELD_WIDTH + SCROLL_BAR_WIDTH;
 
 /// Any finite number: the scene has the last word on limits, and says why.
 pub(super) const ANY: RangeInclusive<f64> = f64::MIN..=f64::MAX;
@@ -40,28 +42,39 @@ impl Form<'_> {
     /// A label, and beside it whatever `field` adds.
     pub fn row(&mut self, label: &str, tip: &str, field: impl FnOnce(&mut Ui) -> Response) -> Response {
         let row = self.ui.push_id(label, |ui| {
-            ui.horizontal(|ui| {
+            let id = ui.id().with("tip");
+            let mut shows_tip = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+            let row = ui.horizontal(|ui| {
                 ui.scope(|ui| {
                     ui.set_width(LABEL_WIDTH);
                     ui.label(label).on_hover_text(tip);
+                    // Nothing hovers on a touch screen, so a tap on the label unfolds the tip.
+                    if Device::of(ui.ctx()).is_touch {
+                        shows_tip ^= ui.interact(ui.max_rect(), id, egui::Sense::click()).clicked();
+                    }
                 });
                 field(ui).on_hover_text(tip)
-            })
+            });
+            ui.data_mut(|data| data.insert_temp(id, shows_tip));
+            if shows_tip {
+                ui.label(muted(tip).small());
+            }
+            row.inner
         });
-        row.inner.inner
+        row.inner
     }
 
     pub fn number<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut N, range: RangeInclusive<N>) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Number::new(value).range(range)));
+        self.row(label, tip, |ui| filling(ui, Number::new(value).range(range)));
     }
 
     pub fn degrees(&mut self, label: &str, tip: &str, value: &mut f64, range: RangeInclusive<f64>) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Number::new(value).range(range).speed(0.5).suffix("°")));
+        self.row(label, tip, |ui| filling(ui, Number::new(value).range(range).speed(0.5).suffix("°")));
     }
 
     pub fn pair(&mut self, label: &str, tip: &str, value: &mut DVec2, range: RangeInclusive<f64>) {
         self.row(label, tip, |ui| {
-            let half = (FIELD_WIDTH - ui.spacing().item_spacing.x) / 2.0;
+            let half = (field_width(ui) - ui.spacing().item_spacing.x) / 2.0;
             sized(ui, half, Number::new(&mut value.x).range(range.clone()))
                 | sized(ui, half, Number::new(&mut value.y).range(range))
         });
@@ -70,10 +83,10 @@ impl Form<'_> {
     /// A number that can be left out; switching it on starts it at `usual`.
     pub fn optional<N: Numeric>(&mut self, label: &str, tip: &str, value: &mut Option<N>, usual: N) {
         self.row(label, tip, |ui| {
-            let mut given = value.is_some();
+            let (mut given, width) = (value.is_some(), field_width(ui));
             let switch = check_box(ui, &mut given, "");
             *value = given.then(|| value.unwrap_or(usual));
-            let width = FIELD_WIDTH - switch.rect.width() - ui.spacing().item_spacing.x;
+            let width = width - switch.rect.width() - ui.spacing().item_spacing.x;
             match value {
                 Some(value) => switch | sized(ui, width, Number::new(value).range(N::from_f64(0.0)..=N::MAX)),
                 None => switch,
@@ -100,7 +113,7 @@ impl Form<'_> {
     ) {
         let (start, end) = (rail.start().to_f64(), rail.end().to_f64());
         self.row(label, tip, |ui| {
-            ui.spacing_mut().slider_width = FIELD_WIDTH - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
+            ui.spacing_mut().slider_width = field_width(ui) - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
             let slider = Slider::new(value, rail).logarithmic(start > 0.0 && end > 30.0 * start);
             ui.add(slider.clamping(SliderClamping::Edits).show_value(false))
                 | sized(ui, SLIDER_FIGURE_WIDTH, Number::new(value).range(range))
@@ -140,17 +153,17 @@ impl Form<'_> {
                     }
                 }
             };
-            ComboBox::from_id_salt(label).width(FIELD_WIDTH).selected_text(chosen).show_ui(ui, list).response
+            ComboBox::from_id_salt(label).width(field_width(ui)).selected_text(chosen).show_ui(ui, list).response
         });
         picked
     }
 
     pub fn text(&mut self, label: &str, tip: &str, value: &mut String, when_empty: &str) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, Line::new(value, when_empty)));
+        self.row(label, tip, |ui| filling(ui, Line::new(value, when_empty)));
     }
 
     pub fn paragraph(&mut self, label: &str, tip: &str, value: &mut String) {
-        self.row(label, tip, |ui| sized(ui, FIELD_WIDTH, TextEdit::multiline(value).desired_rows(2)));
+        self.row(label, tip, |ui| filling(ui, TextEdit::multiline(value).desired_rows(2)));
     }
 
     /// The missile layers that something reflects, where `None` is all.
@@ -181,6 +194,15 @@ pub(super) fn check_box(ui: &mut Ui, value: &mut bool, text: &str) -> Response {
         ui.checkbox(value, text)
     };
     ui.scope(outlined).inner
+}
+
+/// What is left of a row, once its label is in.
+fn field_width(ui: &Ui) -> f32 {
+    (ui.available_width() - SCROLL_BAR_WIDTH).max(MIN_FIELD_WIDTH)
+}
+
+fn filling(ui: &mut Ui, widget: impl egui::Widget) -> Response {
+    sized(ui, field_width(ui), widget)
 }
 
 fn sized(ui: &mut Ui, width: f32, widget: impl egui::Widget) -> Response {

@@ -4,21 +4,28 @@ use quad_snd::{AudioContext, PlaySoundParams};
 
 use super::synth::SAMPLE_RATE;
 
-pub type Clip = quad_snd::Sound;
+pub type Clip = Option<quad_snd::Sound>;
 
-pub struct Speaker(AudioContext);
+/// Empty where there is no device, for want of which quad-snd would panic.
+pub struct Speaker(Option<AudioContext>);
 
 impl Speaker {
     pub fn open() -> Self {
-        Self(AudioContext::new())
+        #[cfg(windows)]
+        if !crate::app::platform::windows::has_speaker() {
+            return Self(None);
+        }
+        Self(Some(AudioContext::new()))
     }
 
     pub fn load(&self, samples: Vec<f32>) -> Clip {
-        Clip::load(&self.0, &wav(&samples))
+        Some(quad_snd::Sound::load(self.0.as_ref()?, &wav(&samples)))
     }
 
     pub fn play(&self, clip: &Clip, gain: f32) {
-        clip.play(&self.0, PlaySoundParams { looped: false, volume: gain });
+        if let (Some(context), Some(clip)) = (&self.0, clip) {
+            clip.play(context, PlaySoundParams { looped: false, volume: gain });
+        }
     }
 }
 
