@@ -1,5 +1,7 @@
 //! The window: a stack of screens over macroquad and egui.
 
+mod board_picture;
+mod cascade;
 mod comparison;
 mod device;
 mod diagram;
@@ -25,7 +27,7 @@ mod timeline;
 mod window;
 
 pub(crate) use input::{Button, Input, InputEvent, Key, Modifiers};
-pub(crate) use route::{PuzzleRoute, Route, ShieldRoute};
+pub(crate) use route::{CascadeRoute, PuzzleRoute, Route, ShieldRoute};
 pub(crate) use screen::{Frame, Screen, Transition};
 pub(crate) use window::open;
 
@@ -35,6 +37,7 @@ impl Route {
             Self::Sandbox(start) => Box::new(sandbox::Sandbox::new(*start)),
             Self::Lab(setup) => lab::open(*setup),
             Self::Menu => Box::new(menu::Menu::new()),
+            Self::Cascade(route) => cascade::open(route),
             Self::Puzzle(route) => puzzle::open(route),
             Self::Shield(route) => shield::open(route),
             Self::Notice(why) => Box::new(hud::Notice(why)),

@@ -1,6 +1,7 @@
 //! The command line. Each command has a file with its `Args` and its `run`.
 
 mod bench;
+mod boards;
 mod check;
 mod compare;
 mod completions;
@@ -71,6 +72,7 @@ enum Subcommand {
     Render(render::Args),
     Import(import::Args),
     Solve(solve::Args),
+    Boards(boards::Args),
     Vectors(vectors::Args),
     Scenes(scenes::Args),
     Bench(bench::Args),
@@ -108,6 +110,7 @@ fn dispatch(cli: Cli) -> CliResult {
         Some(Subcommand::Render(args)) => render::run(args),
         Some(Subcommand::Import(args)) => import::run(args),
         Some(Subcommand::Solve(args)) => solve::run(args),
+        Some(Subcommand::Boards(args)) => boards::run(args),
         Some(Subcommand::Vectors(args)) => vectors::run(args),
         Some(Subcommand::Scenes(args)) => scenes::run(args),
         Some(Subcommand::Bench(args)) => bench::run(args),

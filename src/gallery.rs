@@ -1,7 +1,9 @@
 //! The scenes that are built into the program.
 
+mod boards;
 mod levels;
 
+pub(crate) use boards::{NEW_BOARD, boards};
 pub(crate) use levels::{BundledLevel, CHAPTERS, levels};
 
 use crate::model::ModelSpec;
@@ -53,6 +55,12 @@ impl Staging {
 }
 
 impl Bundled {
+    /// Its name as a heading.
+    pub fn title(&self) -> String {
+        let (first, rest) = self.name.split_at(1);
+        [first.to_uppercase(), rest.replace('-', " ")].concat()
+    }
+
     pub fn scene(&self) -> Scene {
         Scene::from_toml(self.source, self.name).expect("the tests load every bundled scene")
     }
@@ -101,9 +109,13 @@ pub(crate) fn scenes() -> &'static [Bundled] {
     SCENES
 }
 
-/// A scene or a level.
+/// Every scene, level and board.
+pub(crate) fn all() -> impl Iterator<Item = &'static Bundled> {
+    SCENES.iter().chain(levels().map(|level| &level.file)).chain(boards())
+}
+
 pub(crate) fn find(name: &str) -> Option<&'static Bundled> {
-    SCENES.iter().chain(levels().map(|level| &level.file)).find(|bundled| bundled.name.eq_ignore_ascii_case(name))
+    all().find(|bundled| bundled.name.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! The rules of the two games, with no window: bank-shot puzzles and the reflect shield.
+//! The rules of the games, with no window: Cascade, bank-shot puzzles and the reflect shield.
 
 mod campaign;
+pub mod cascade;
 mod cue;
 pub mod puzzle;
 pub mod solver;

@@ -1,5 +1,6 @@
 //! What stands in the arena before anything moves, and its TOML form.
 
+mod board;
 mod check;
 mod edit;
 mod emitter;
@@ -17,6 +18,7 @@ mod zone;
 
 use glam::DVec2;
 
+pub(crate) use board::{BoardTable, Mood};
 pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
 pub use event_kind::EventKind;
@@ -74,6 +76,8 @@ pub struct Scene {
     pub best_model: Option<Physics>,
     /// How a game's log lines up with it.
     pub trace: Option<TraceMapping>,
+    /// What makes it a board of Cascade.
+    pub(crate) board: Option<BoardTable>,
 }
 
 impl Default for Scene {
@@ -98,6 +102,7 @@ impl Default for Scene {
             counter: false,
             best_model: None,
             trace: None,
+            board: None,
         }
     }
 }

@@ -185,7 +185,12 @@ impl Simulation {
 
     /// The same world at the same tick and under the same model, with no missiles and with emitters silent: for trial shots.
     pub(crate) fn probe(&self) -> Self {
-        Self::without_missiles(self.world.clone(), &self.spec, false)
+        self.probe_under(&self.spec)
+    }
+
+    /// The same under another model.
+    pub(crate) fn probe_under(&self, model: &ModelSpec) -> Self {
+        Self::without_missiles(self.world.clone(), model, false)
     }
 
     fn without_missiles(world: World, spec: &ModelSpec, emitters_fire: bool) -> Self {

@@ -54,7 +54,17 @@ impl Intensity {
             CueKind::Scored { destroyed: false, .. } => (palette::AMBER, 16, 1.4, 3.0, 0.02),
             CueKind::Scored { destroyed: true, .. } => (palette::AMBER, 50, 3.6, 7.0, 0.06),
             CueKind::Hurt => (palette::BAD, 40, 4.0, 12.0, 0.14),
-            CueKind::Lost | CueKind::ShieldRaised | CueKind::WaveStarted => return None,
+            CueKind::Blocked => (palette::MUTED, 8, 0.8, 1.0, 0.0),
+            CueKind::Broke => (palette::TEXT, 14, 1.2, 2.5, 0.02),
+            CueKind::Popped { marked: false, .. } => (palette::TEXT, 0, 0.8, 0.0, 0.0),
+            CueKind::Popped { marked: true, .. } => (palette::AMBER, 14, 1.6, 2.0, 0.025),
+            CueKind::Knocked => (palette::TEXT, 3, 0.0, 0.0, 0.0),
+            CueKind::Bumped => (palette::PINK, 8, 1.0, 2.0, 0.0),
+            CueKind::Charged => (Color::WHITE, 24, 2.6, 2.0, 0.05),
+            CueKind::BoltFired => (palette::YELLOW, 30, 2.5, 9.0, 0.0),
+            CueKind::Orbiting => (palette::VIOLET, 16, 2.8, 2.0, 0.0),
+            CueKind::Trick => (palette::YELLOW, 26, 2.4, 3.0, 0.05),
+            CueKind::Lost | CueKind::ShieldRaised | CueKind::WaveStarted | CueKind::Suspense => return None,
         };
         Some(Self { color, sparks, ring, shake, stop })
     }
@@ -103,6 +113,7 @@ impl Feel {
             let Some(impact) = Intensity::of(cue.kind) else { continue };
             let words = match cue.kind {
                 CueKind::Parried { perfect: true } if !praised => Some(PRAISE.into()),
+                CueKind::Blocked => Some("too early".into()),
                 CueKind::Scored { points, .. } => Some(format!("+{points}")),
                 _ => None,
             };

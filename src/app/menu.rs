@@ -1,5 +1,6 @@
 //! The way in to the games: a shelf for each, the settings, and the way to make a level.
 
+mod cascade;
 mod puzzles;
 mod settings;
 mod shield;
@@ -25,6 +26,7 @@ const MAX_SHELF_WIDTH: f32 = 1240.0;
 const ONE_ROW_WIDTH: f32 = 760.0;
 
 pub struct Menu {
+    cascade: cascade::Shelf,
     puzzles: puzzles::Shelf,
     shows_settings: bool,
 }
@@ -39,7 +41,7 @@ struct Requests {
 
 impl Menu {
     pub fn new() -> Self {
-        Self { puzzles: puzzles::Shelf::new(), shows_settings: false }
+        Self { cascade: cascade::Shelf::default(), puzzles: puzzles::Shelf::new(), shows_settings: false }
     }
 
     fn shelf(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
@@ -47,7 +49,7 @@ impl Menu {
             ui.label(text(error, 14.0, palette::BAD));
         }
         match profile.game() {
-            Game::Cascade => None,
+            Game::Cascade => self.cascade.show(ui, profile),
             Game::Puzzles => self.puzzles.show(ui, profile),
             Game::Shield => shield::shelf(ui, profile),
         }

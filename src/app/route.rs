@@ -1,8 +1,10 @@
 //! The screens, by what they open on, and the links that lead to them.
 
+mod cascade;
 mod puzzle;
 mod shield;
 
+pub(crate) use self::cascade::CascadeRoute;
 pub(crate) use self::puzzle::PuzzleRoute;
 pub(crate) use self::shield::ShieldRoute;
 use crate::diagnostic::Diagnostic;
@@ -19,6 +21,7 @@ pub(crate) enum Route {
     Lab(Box<LabSetup>),
     /// The way in to the games.
     Menu,
+    Cascade(CascadeRoute),
     Puzzle(PuzzleRoute),
     Shield(ShieldRoute),
     /// Why a game cannot go on.
@@ -40,6 +43,7 @@ impl Route {
         (link.subject() == GAMES)
             .then_some(Ok(Self::Menu))
             .or_else(|| Some(LabSetup::from_link(link)?.map(|setup| Self::Lab(Box::new(setup)))))
+            .or_else(|| Some(CascadeRoute::from_link(link)?.map(Self::Cascade)))
             .or_else(|| Some(PuzzleRoute::from_link(link)?.map(Self::Puzzle)))
             .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))
     }
@@ -49,7 +53,7 @@ impl Route {
         match self {
             Self::Sandbox(_) => None,
             Self::Lab(_) | Self::Menu | Self::Notice(_) => Some(Self::home()),
-            Self::Puzzle(_) | Self::Shield(_) => Some(Self::Menu),
+            Self::Cascade(_) | Self::Puzzle(_) | Self::Shield(_) => Some(Self::Menu),
         }
     }
 }

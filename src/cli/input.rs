@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{CliResult, output};
 use crate::diagnostic::{did_you_mean, quoted};
 use crate::files::read_text;
+use crate::game::cascade::daily;
 use crate::model::ModelSpec;
 use crate::replay::{Play, Replay};
 use crate::scene::Scene;
@@ -53,11 +54,11 @@ pub(super) fn ticks(text: &str) -> Result<u64, String> {
     ticks.ok_or_else(|| format!("use a whole number from 0 to {MAX_TICKS}"))
 }
 
-/// The text of a file, of standard input for `-`, or of the bundled scene or level of that name.
+/// The text of a file, of standard input for `-`, or of what is [bundled] under that name.
 pub(super) fn text(source: &Path, max_bytes: usize) -> CliResult<String> {
     let could_be_a_name = |name: &&str| *name != "-" && !name.contains(['/', '\\', '.']) && !source.is_file();
     match source.to_str().filter(could_be_a_name).map(bundled) {
-        Some(Ok(text)) => Ok(text.into()),
+        Some(Ok(text)) => Ok(text),
         Some(Err(remedy)) if !source.exists() => {
             Err(format!("{}: there is no such file, bundled scene or level; {remedy}", source.display()).into())
         }
@@ -74,11 +75,13 @@ pub(super) fn file_text(file: &Path, max_bytes: usize) -> CliResult<String> {
         .into())
 }
 
-/// The text of a bundled scene or level, or else what to try.
-pub(super) fn bundled(name: &str) -> Result<&'static str, String> {
-    gallery::find(name).map(|found| found.source).ok_or_else(|| {
-        let all = gallery::scenes().iter().chain(gallery::levels().map(|level| &level.file));
-        let names: Vec<_> = all.map(|bundled| bundled.name).collect();
+/// The text of a bundled scene, level or board, or of a daily board; or else what to try.
+pub(super) fn bundled(name: &str) -> Result<String, String> {
+    if let Some(date) = daily::date_in(name) {
+        return Ok(daily::scene(date?).to_toml());
+    }
+    gallery::find(name).map(|found| found.source.into()).ok_or_else(|| {
+        let names: Vec<_> = gallery::all().map(|bundled| bundled.name).collect();
         did_you_mean(name, &names).unwrap_or_else(|| "`carom scenes` lists the bundled ones".into())
     })
 }
@@ -104,7 +107,8 @@ pub(super) fn scene_in(engine: Option<Engine>, source: &Path) -> CliResult<Scene
     if let Some(engine) = engine.filter(|_| !states_rate()) {
         scene.tick_rate = engine.tick_rate;
     }
-    if let Some((reflector, layer)) = unused_layer(&scene) {
+    // On a board, such a reflector is the backdrop.
+    if let Some((reflector, layer)) = unused_layer(&scene).filter(|_| scene.board.is_none()) {
         let (reflector, layer) = (quoted(reflector), quoted(layer));
         output::note(format_args!("note: {origin}: {reflector} reflects the layer {layer}, which no missile is on"));
     }

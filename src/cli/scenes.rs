@@ -15,7 +15,7 @@ Examples:
   carom scenes --format json
   carom scenes sinai > my.toml";
 
-/// List the bundled scenes and levels, which any command takes by name
+/// List the bundled scenes, levels and boards, which any command takes by name
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -32,6 +32,7 @@ pub(super) struct Args {
 struct Listing {
     scenes: Vec<ListedScene>,
     levels: Vec<ListedScene>,
+    boards: Vec<ListedScene>,
 }
 
 #[derive(Serialize)]
@@ -48,9 +49,9 @@ pub(super) fn run(args: Args) -> CliResult {
         }
         (None, Format::Json) => output::print_json(&listing())?,
         (None, Format::Text) => output::print(|out| {
-            let Listing { scenes, levels } = listing();
-            let width = scenes.iter().chain(&levels).map(|entry| entry.name.len()).max().unwrap_or(0);
-            for (heading, entries) in [("Scenes", scenes), ("\nLevels", levels)] {
+            let Listing { scenes, levels, boards } = listing();
+            let width = scenes.iter().chain(&levels).chain(&boards).map(|entry| entry.name.len()).max().unwrap_or(0);
+            for (heading, entries) in [("Scenes", scenes), ("\nLevels", levels), ("\nBoards", boards)] {
                 writeln!(out, "{heading}")?;
                 entries.iter().try_for_each(|entry| writeln!(out, "  {:width$}  {}", entry.name, entry.description))?;
             }
@@ -65,5 +66,6 @@ fn listing() -> Listing {
     Listing {
         scenes: gallery::scenes().iter().map(entry).collect(),
         levels: gallery::levels().map(|level| entry(&level.file)).collect(),
+        boards: gallery::boards().iter().map(entry).collect(),
     }
 }

@@ -37,6 +37,26 @@ pub enum CueKind {
     },
     Hurt,
     WaveStarted,
+    /// The shield stopped a shot, too early to send it back.
+    Blocked,
+    /// A reflector broke.
+    Broke,
+    /// The `chain`th peg of one shot, from 1.
+    Popped {
+        chain: u32,
+        marked: bool,
+    },
+    /// A ball met a wall or a bar.
+    Knocked,
+    Bumped,
+    /// A power peg broke.
+    Charged,
+    BoltFired,
+    Orbiting,
+    /// A bank shot, a long shot or a catch.
+    Trick,
+    /// A ball is closing on the last marked peg.
+    Suspense,
 }
 
 impl Cue {

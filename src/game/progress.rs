@@ -18,6 +18,9 @@ pub struct Progress {
     /// Best first.
     #[serde(default)]
     high_scores: Vec<HighScore>,
+    /// For each board of Cascade that has been won, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    boards: BTreeMap<String, BoardRecord>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +46,13 @@ pub struct HighScore {
     pub seed: u64,
 }
 
+/// The most stars and the most points that a board has given, perhaps in different wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BoardRecord {
+    pub stars: u8,
+    pub points: u64,
+}
+
 /// Why saved progress cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum ProgressError {
@@ -54,7 +64,7 @@ pub enum ProgressError {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { version: VERSION, settings: Preferences::default(), stars: BTreeMap::new(), high_scores: Vec::new() }
+        Self { version: VERSION, settings: Preferences::default(), stars: BTreeMap::new(), high_scores: Vec::new(), boards: BTreeMap::new() }
     }
 }
 
@@ -81,6 +91,18 @@ impl Progress {
     /// Notes a win. A worse one than before changes nothing.
     pub fn record_win(&mut self, level: &str, stars: u8) {
         self.stars.insert(level.into(), stars.max(self.stars(level)));
+    }
+
+    /// `None` if it has not been won.
+    pub fn board(&self, name: &str) -> Option<BoardRecord> {
+        self.boards.get(name).map(|&best| BoardRecord { stars: best.stars.min(super::cascade::Stars::MAX), ..best })
+    }
+
+    /// Notes a win, and returns the record as it was before.
+    pub fn record_board(&mut self, name: &str, win: BoardRecord) -> Option<BoardRecord> {
+        let best = self.board(name).unwrap_or_default();
+        let best = BoardRecord { stars: best.stars.max(win.stars), points: best.points.max(win.points) };
+        self.boards.insert(name.into(), best)
     }
 
     pub fn high_scores(&self) -> &[HighScore] {
@@ -132,6 +154,15 @@ mod tests {
         progress.record_win("level", 3);
         progress.record_win("level", 1);
         assert_eq!(progress.stars("level"), 3);
+    }
+
+    #[test]
+    fn a_board_keeps_its_most_stars_and_its_most_points() {
+        let mut progress = Progress::default();
+        progress.record_board("heart", BoardRecord { stars: 3, points: 100 });
+        progress.record_board("heart", BoardRecord { stars: 1, points: 900 });
+        let saved = Progress::from_json(&progress.to_json()).unwrap();
+        assert_eq!((saved.board("heart"), saved.board("owl")), (Some(BoardRecord { stars: 3, points: 900 }), None));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor};
 use super::limits::{COORDINATE, FRICTION, NAME, PROSE, RESTITUTION, SHARE, SIZE, TICK_RATE, VELOCITY};
-use super::{Expectation, Goal, Physics, Scene};
+use super::{BoardTable, Expectation, Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -27,6 +27,7 @@ pub struct Settings {
     pub counter: bool,
     pub best_model: Option<Physics>,
     pub trace: Option<TraceMapping>,
+    pub(crate) board: Option<BoardTable>,
 }
 
 impl Scene {
@@ -49,6 +50,7 @@ impl Scene {
             counter: self.counter,
             best_model: self.best_model,
             trace: self.trace,
+            board: self.board,
         }
     }
 
@@ -69,6 +71,7 @@ impl Scene {
             counter: self.counter,
             best_model: self.best_model,
             trace: self.trace,
+            board: self.board,
         } = new;
     }
 }
@@ -126,6 +129,7 @@ impl Keys for Settings {
             arena.unwrap_or_else(ArenaTable::blank);
         visit.table("trace", &mut self.trace, "How a game's log lines up with the scene.");
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
+        visit.table("board", &mut self.board, "Makes the scene a board of Cascade.");
         visit.list("expect", &mut self.expectations, "Something that `carom check` tests of a run.");
     }
 }

@@ -12,6 +12,9 @@ pub const SAMPLE_RATE: u32 = 44_100;
 
 /// A chain of bounces climbs this major pentatonic scale, given in semitones, so that any run of them is in tune.
 const SCALE: [u8; 11] = [0, 2, 4, 7, 9, 12, 14, 16, 19, 21, 24];
+/// A chain of pegs is longer, so it climbs a major scale from an octave lower, for this many notes.
+const MAJOR: [i8; 7] = [0, 2, 4, 5, 7, 9, 11];
+const LONGEST_CLIMB: u32 = 22;
 /// The pitch of semitone 0: the C above middle C.
 const ROOT_HERTZ: f64 = 523.25;
 /// A note takes this many seconds to swell, so that it does not click.
@@ -34,6 +37,15 @@ pub enum Tune {
     Explosion,
     Hurt,
     Alarm,
+    Thud,
+    Crunch,
+    Pop { semitones: i8, marked: bool },
+    Knock,
+    Boing,
+    Charge,
+    Zap,
+    Whirl,
+    Drumroll,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +100,7 @@ impl Tune {
             CueKind::Bounced { chain } => Self::Bounce { semitones: SCALE[(chain as usize).clamp(1, SCALE.len()) - 1] },
             CueKind::Spent => Self::Fizzle,
             CueKind::Burnt | CueKind::Scored { destroyed: false, .. } => Self::Burn,
-            CueKind::Gem => Self::Gem,
+            CueKind::Gem | CueKind::Trick => Self::Gem,
             CueKind::Target => Self::Target,
             CueKind::Won => Self::Fanfare,
             CueKind::Lost => Self::Lament,
@@ -98,6 +110,18 @@ impl Tune {
             CueKind::Scored { destroyed: true, .. } => Self::Explosion,
             CueKind::Hurt => Self::Hurt,
             CueKind::WaveStarted => Self::Alarm,
+            CueKind::Blocked => Self::Thud,
+            CueKind::Broke => Self::Crunch,
+            CueKind::Popped { chain, marked } => {
+                let step = chain.clamp(1, LONGEST_CLIMB) as usize - 1;
+                Self::Pop { semitones: (12 * (step / MAJOR.len()) as i8) + MAJOR[step % MAJOR.len()] - 12, marked }
+            }
+            CueKind::Knocked => Self::Knock,
+            CueKind::Bumped => Self::Boing,
+            CueKind::Charged => Self::Charge,
+            CueKind::BoltFired => Self::Zap,
+            CueKind::Orbiting => Self::Whirl,
+            CueKind::Suspense => Self::Drumroll,
         }
     }
 
@@ -124,6 +148,21 @@ impl Tune {
             Self::Explosion => vec![Note::swoop(-14.0, -40.0, 0.55, 0.6, 0.7), Note::bell(12.0, 0.3)],
             Self::Hurt => vec![Note::swoop(-18.0, -38.0, 0.5, 0.65, 0.3)],
             Self::Alarm => Note::arpeggio(&[-12.0, -5.0, 0.0], 0.12, 0.4),
+            Self::Thud => vec![Note::swoop(-22.0, -32.0, 0.14, 0.35, 0.3)],
+            Self::Crunch => vec![Note::swoop(6.0, -14.0, 0.2, 0.3, 0.9), Note::swoop(-20.0, -30.0, 0.1, 0.2, 0.2)],
+            Self::Pop { semitones, marked: false } => vec![Note { gain: 0.2, ..Note::bell(semitones.into(), 0.28) }],
+            Self::Pop { semitones, marked: true } => {
+                Note::arpeggio(&[0.0, 7.0, 12.0].map(|above| f64::from(semitones) + above), 0.025, 0.45)
+            }
+            Self::Knock => vec![Note::swoop(-14.0, -20.0, 0.06, 0.16, 0.3)],
+            Self::Boing => vec![Note::swoop(-22.0, -3.0, 0.16, 0.3, 0.0)],
+            Self::Charge => Note::arpeggio(&[0.0, 4.0, 7.0, 12.0, 16.0, 19.0], 0.04, 0.25),
+            Self::Zap => vec![Note::swoop(28.0, -20.0, 0.5, 0.3, 0.45), Note::swoop(-20.0, -36.0, 0.7, 0.35, 0.8)],
+            Self::Whirl => Note::arpeggio(&[-5.0, 0.0, -3.0, 2.0, 0.0, 4.0, 2.0, 7.0], 0.11, 0.16),
+            Self::Drumroll => {
+                let beat = |nth: f64| Note { start: 0.05 * nth, ..Note::swoop(-12.0, -18.0, 0.09, 0.1 + 0.01 * nth, 0.75) };
+                (0..18).map(f64::from).map(beat).collect()
+            }
         }
     }
 }
@@ -132,23 +171,31 @@ impl Tune {
 mod tests {
     use super::*;
 
-    /// The pitch of a bounce, from the upward zero crossings in its first fifth of a second.
-    fn hertz(chain: u32) -> f64 {
-        let samples = Tune::of(CueKind::Bounced { chain }).samples();
+    /// From the upward zero crossings in its first fifth of a second.
+    fn pitch(cue: CueKind) -> f64 {
+        let samples = Tune::of(cue).samples();
         let heard = samples[..SAMPLE_RATE as usize / 5].windows(2);
         heard.filter(|pair| pair[0] <= 0.0 && pair[1] > 0.0).count() as f64 * 5.0
     }
 
     #[test]
     fn a_chain_of_bounces_climbs_two_octaves_from_c5_and_stays_there() {
+        let hertz = |chain| pitch(CueKind::Bounced { chain });
         assert!((1..11).all(|chain| hertz(chain + 1) > hertz(chain)));
         assert!((hertz(1) - 523.25).abs() <= 5.0 && (hertz(11) - 2093.0).abs() <= 5.0);
         assert_eq!(hertz(1000), hertz(11));
     }
 
     #[test]
+    fn a_chain_of_pegs_climbs_three_octaves_from_middle_c() {
+        let hertz = |chain| pitch(CueKind::Popped { chain, marked: false });
+        assert!((1..22).all(|chain| hertz(chain + 1) > hertz(chain)));
+        assert!((hertz(1) - 261.63).abs() <= 5.0 && (hertz(1000) - 2093.0).abs() <= 5.0);
+    }
+
+    #[test]
     fn the_loudest_tunes_neither_clip_nor_click() {
-        for tune in [Tune::Explosion, Tune::Hurt, Tune::Fanfare, Tune::PerfectParry] {
+        for tune in [Tune::Explosion, Tune::Hurt, Tune::Fanfare, Tune::PerfectParry, Tune::Zap, Tune::Drumroll] {
             let samples = tune.samples();
             let peak = samples.iter().fold(0f32, |peak, sample| peak.max(sample.abs()));
             assert!((0.1..1.0).contains(&peak), "{tune:?} peaks at {peak}");
