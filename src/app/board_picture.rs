@@ -125,7 +125,13 @@ pub fn peg(canvas: &mut Canvas, reflector: &Reflector, time: f64, (kind, color):
     canvas.disc(center + DVec2::Y * 0.1 * radius, 0.84 * radius, color);
     match kind {
         Peg::Plain => canvas.disc(center + DVec2::new(-0.25, 0.4) * radius, 0.22 * radius, Color::WHITE.faded(0.6)),
-        Peg::Marked => canvas.ngon(center + DVec2::Y * 0.08 * radius, 0.5 * radius, Some(4), 0.0, Pen::new(Color::hex(0xfff3d6), 0.0)),
+        Peg::Marked => canvas.ngon(
+            center + DVec2::Y * 0.08 * radius,
+            0.5 * radius,
+            Some(4),
+            0.0,
+            Pen::new(Color::hex(0xfff3d6), 0.0),
+        ),
         Peg::Power(power) => power_sign(canvas, power, center, 0.7 * radius, palette::BACKDROP),
     }
     if hits > 1 {
@@ -144,7 +150,9 @@ pub fn power_sign(canvas: &mut Canvas, power: Power, center: DVec2, radius: f64,
             canvas.disc(center, 0.32 * radius, color);
         }
         Power::Split => {
-            [90.0, 210.0, 330.0].into_iter().for_each(|angle| canvas.disc(center + direction(angle) * 0.58 * radius, 0.38 * radius, color));
+            [90.0, 210.0, 330.0]
+                .into_iter()
+                .for_each(|angle| canvas.disc(center + direction(angle) * 0.58 * radius, 0.38 * radius, color));
         }
     }
 }
@@ -154,7 +162,9 @@ pub fn fixture(canvas: &mut Canvas, board: &Board, index: u32, time: f64, flash:
     let reflector = &board.scene().reflectors[index as usize];
     let (pose, zoom) = (reflector.pose(time), canvas.camera().zoom);
     let (contour, color) = (reflector.contour_at(pose), fixture_color(board, index).mixed(Color::WHITE, flash));
-    if let (Contour::Circle { center, radius }, true) = (&contour, reflector.restitution > 1.0 && reflector.thickness == 0.0) {
+    if let (Contour::Circle { center, radius }, true) =
+        (&contour, reflector.restitution > 1.0 && reflector.thickness == 0.0)
+    {
         let (center, radius) = (*center, radius * (1.0 + 0.2 * flash));
         canvas.glow(center, 2.0 * radius, color.faded(0.4 + 0.5 * flash));
         canvas.disc(center, radius, color);

@@ -82,7 +82,8 @@ impl Screen for Cascade {
         self.camera = effects.feel.shaken(if effects.feel.calm { layout.camera } else { finish.frame(layout.camera) });
         effects.show_words(frame.egui, self.camera, &layout);
         let request = panels.show(frame, &layout, round, &self.route.title(), finish.depth());
-        let answer = outcome.as_mut().and_then(|outcome| outcome.show(frame, &layout, round, self.route.next().is_some()));
+        let answer =
+            outcome.as_mut().and_then(|outcome| outcome.show(frame, &layout, round, self.route.next().is_some()));
         match answer.or(request) {
             None => {}
             Some(Request::Back) => return Transition::Pop,

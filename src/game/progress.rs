@@ -64,7 +64,13 @@ pub enum ProgressError {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { version: VERSION, settings: Preferences::default(), stars: BTreeMap::new(), high_scores: Vec::new(), boards: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            settings: Preferences::default(),
+            stars: BTreeMap::new(),
+            high_scores: Vec::new(),
+            boards: BTreeMap::new(),
+        }
     }
 }
 

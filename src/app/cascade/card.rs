@@ -118,7 +118,8 @@ impl Outcome {
     fn buttons(&mut self, ui: &mut Ui, (label, main): (&str, Request)) -> Option<Request> {
         ui.add_space(2.0);
         let is_main = hud::main_button(ui, label, "Enter", ui.available_width()).clicked();
-        let other = if main == Request::Retry { ("Back", "Esc", Request::Back) } else { ("Again", "R", Request::Retry) };
+        let other =
+            if main == Request::Retry { ("Back", "Esc", Request::Back) } else { ("Again", "R", Request::Retry) };
         let copy = if self.is_copied { "Copied" } else { "Copy link" };
         let chosen = hud::choices(ui, &[(other.0, other.1), (copy, "")]).map(|nth| [other.2, Request::CopyLink][nth]);
         self.is_copied |= chosen == Some(Request::CopyLink);

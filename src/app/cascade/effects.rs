@@ -122,7 +122,10 @@ impl Effects {
     pub fn extend_trails(&mut self, round: &Round) {
         for ball in round.balls() {
             let points = ball.path.iter().skip(1).map(|&(time, position)| (time, position, ball.style()));
-            self.trails.entry(ball.id).or_insert_with(|| vec![(ball.path[0].0, ball.path[0].1, ball.style())]).extend(points);
+            self.trails
+                .entry(ball.id)
+                .or_insert_with(|| vec![(ball.path[0].0, ball.path[0].1, ball.style())])
+                .extend(points);
         }
     }
 
@@ -245,7 +248,8 @@ impl Effects {
     fn shatter(&mut self, reflector: u32, position: DVec2, color: Color, shards: usize) {
         self.marks[reflector as usize] = Mark { hit_at: self.age, is_gone: true };
         for _ in 0..if self.feel.calm { 0 } else { shards.min(MAX_SHARDS - self.shards.len()) } {
-            let velocity = direction(self.dice.random_range(0.0..360.0)) * self.dice.random_range(2.0..7.0) + 2.0 * DVec2::Y;
+            let velocity =
+                direction(self.dice.random_range(0.0..360.0)) * self.dice.random_range(2.0..7.0) + 2.0 * DVec2::Y;
             self.shards.push(Shard { position, velocity, color, seconds_left: self.dice.random_range(0.45..0.9) });
         }
     }

@@ -27,7 +27,8 @@ impl Layout {
         let (window, arena) = (context.screen_rect(), board.scene().arena.size);
         let zoom_in = |room: Rect| (bounds(room).size() / arena).min_element();
         let between_columns = window.shrink2(egui::vec2(COLUMN.0 + 3.0 * MARGIN, MARGIN));
-        let between_bands = Rect::from_min_max(window.min + egui::vec2(4.0, BANDS.0), window.max - egui::vec2(4.0, BANDS.1));
+        let between_bands =
+            Rect::from_min_max(window.min + egui::vec2(4.0, BANDS.0), window.max - egui::vec2(4.0, BANDS.1));
         let has_columns = zoom_in(between_columns) >= zoom_in(between_bands);
         let room = if has_columns { between_columns } else { between_bands };
         let mut camera = Camera { center: glam::DVec2::ZERO, zoom: zoom_in(room), viewport: bounds(window) };
@@ -36,7 +37,8 @@ impl Layout {
         let panels = if has_columns {
             let gap = (0.1 * board.left()).clamp(2.0 * MARGIN, 36.0);
             let width = (board.left() - gap - MARGIN).min(COLUMN.1);
-            [board.left() - gap - width, board.right() + gap].map(|x| Rect::from_x_y_ranges(x..=x + width, board.y_range()))
+            [board.left() - gap - width, board.right() + gap]
+                .map(|x| Rect::from_x_y_ranges(x..=x + width, board.y_range()))
         } else {
             let across = window.shrink(MARGIN).x_range();
             [

@@ -29,7 +29,14 @@ pub struct Panels {
 
 impl Panels {
     /// `faded` runs from 0 to 1 as a close-up takes over the window.
-    pub fn show(&mut self, frame: &Frame<'_>, layout: &Layout, round: &Round, title: &str, faded: f64) -> Option<Request> {
+    pub fn show(
+        &mut self,
+        frame: &Frame<'_>,
+        layout: &Layout,
+        round: &Round,
+        title: &str,
+        faded: f64,
+    ) -> Option<Request> {
         let points = round.score().points as f64;
         self.points = points + (self.points - points) * decay(9.0, frame.dt);
         let [first, second] = layout.panels.map(|panel| {
@@ -39,8 +46,21 @@ impl Panels {
         });
         let [one, other] = layout.panels;
         if layout.has_columns {
-            let title = heavy(&first, one.min + vec2(0.0, 58.0), Align2::LEFT_TOP, title, title_size(title, one.width()), palette::TEXT);
-            let about = prose(&first, title.left_bottom() + vec2(0.0, 6.0), one.width(), &round.board().scene().description, palette::MUTED);
+            let title = heavy(
+                &first,
+                one.min + vec2(0.0, 58.0),
+                Align2::LEFT_TOP,
+                title,
+                title_size(title, one.width()),
+                palette::TEXT,
+            );
+            let about = prose(
+                &first,
+                title.left_bottom() + vec2(0.0, 6.0),
+                one.width(),
+                &round.board().scene().description,
+                palette::MUTED,
+            );
             let pitch = (one.height() / 6.0).clamp(72.0, 104.0);
             let row = |panel: Rect, y: f32| Rect::from_min_size(pos2(panel.left(), y), vec2(panel.width(), pitch));
             self.score(&first, row(one, about.bottom() + 0.25 * pitch), round);
@@ -49,19 +69,29 @@ impl Panels {
             balls(&second, row(other, other.top() + 8.0 + pitch), round);
             advice(&second, pos2(other.left(), other.top() + 16.0 + 2.0 * pitch), other.width(), round, frame.device());
         } else {
-            heavy(&first, one.center_top() + vec2(0.0, 22.0), Align2::CENTER_CENTER, title, title_size(title, one.width() - 170.0), palette::TEXT);
+            heavy(
+                &first,
+                one.center_top() + vec2(0.0, 22.0),
+                Align2::CENTER_CENTER,
+                title,
+                title_size(title, one.width() - 170.0),
+                palette::TEXT,
+            );
             let halves = |panel: Rect, y: f32| {
                 let size = vec2(panel.width() / 2.0 - 16.0, 60.0);
                 [panel.left() + 6.0, panel.center().x + 10.0].map(|x| Rect::from_min_size(pos2(x, y), size))
             };
-            let ([left, right], [below_left, below_right]) = (halves(one, one.bottom() - 60.0), halves(other, other.top() + 2.0));
+            let ([left, right], [below_left, below_right]) =
+                (halves(one, one.bottom() - 60.0), halves(other, other.top() + 2.0));
             self.score(&first, left, round);
             chain(&first, right, round);
             marked(&second, below_left, round);
             balls(&second, below_right, round);
             let at = below_left.left_bottom() + vec2(0.0, 10.0);
             match round.powers().front() {
-                None if round.score().points > 0 => drop(prose(&second, at, other.width() - 12.0, &round.board().scene().description, palette::MUTED)),
+                None if round.score().points > 0 => {
+                    drop(prose(&second, at, other.width() - 12.0, &round.board().scene().description, palette::MUTED))
+                }
                 _ => advice(&second, at, other.width() - 12.0, round, frame.device()),
             }
         }
@@ -72,7 +102,13 @@ impl Panels {
         let goal = round.board().table().score;
         let share = (self.points / f64::from(goal.max(1))).min(1.0);
         figure(painter, place, "SCORE", &grouped(self.points.round() as u64), palette::TEXT);
-        let goal = painter.text(place.right_top(), Align2::RIGHT_TOP, grouped(goal.into()), egui::FontId::proportional(12.0), color32(palette::MUTED));
+        let goal = painter.text(
+            place.right_top(),
+            Align2::RIGHT_TOP,
+            grouped(goal.into()),
+            egui::FontId::proportional(12.0),
+            color32(palette::MUTED),
+        );
         hud::star(painter, goal.left_center() - vec2(9.0, 0.0), 6.0, share >= 1.0);
         meter(painter, place, share, palette::AMBER);
     }
@@ -108,7 +144,14 @@ fn chain(painter: &Painter, place: Rect, round: &Round) {
     let color = palette::TEXT.mixed(palette::YELLOW, f64::from(score.multiplier() - 1) / 2.0);
     let value = figure(painter, place, "CHAIN", &score.chain.to_string(), color);
     let multiplier = format!("×{}", score.multiplier());
-    heavy(painter, pos2(place.right(), value.center().y), Align2::RIGHT_CENTER, &multiplier, 0.75 * figure_size(place), color);
+    heavy(
+        painter,
+        pos2(place.right(), value.center().y),
+        Align2::RIGHT_CENTER,
+        &multiplier,
+        0.75 * figure_size(place),
+        color,
+    );
     meter(painter, place, score.towards_next(), palette::YELLOW);
 }
 
@@ -119,7 +162,8 @@ fn marked(painter: &Painter, place: Rect, round: &Round) {
 
 fn balls(painter: &Painter, place: Rect, round: &Round) {
     let left = round.balls_left();
-    let (caption, color) = if left == 1 && round.is_ready() { ("LAST BALL", palette::BAD) } else { ("BALLS", palette::TEXT) };
+    let (caption, color) =
+        if left == 1 && round.is_ready() { ("LAST BALL", palette::BAD) } else { ("BALLS", palette::TEXT) };
     figure(painter, place, caption, &left.to_string(), color);
     // The next to go is on the right.
     let color = |nth: u32| round.powers().get((left - 1 - nth) as usize).map_or(palette::TEXT, |&it| power_color(it));
@@ -160,7 +204,10 @@ fn advice(painter: &Painter, at: Pos2, width: f32, round: &Round, device: Device
 
 fn buttons(frame: &Frame<'_>, layout: &Layout) -> Option<Request> {
     let panel = layout.panels[0];
-    let corners = [("Back", "Esc", Key::Escape, Request::Back, Align2::LEFT_TOP), ("Retry", "R", Key::R, Request::Retry, Align2::RIGHT_TOP)];
+    let corners = [
+        ("Back", "Esc", Key::Escape, Request::Back, Align2::LEFT_TOP),
+        ("Retry", "R", Key::R, Request::Retry, Align2::RIGHT_TOP),
+    ];
     corners.into_iter().fold(None, |request, (label, name, key, asks, corner)| {
         let area = Area::new(Id::new(("cascade", label))).pivot(corner).fixed_pos(corner.pos_in_rect(&panel));
         let clicked = area.show(frame.egui, |ui| hud::button(ui, label, name).clicked()).inner;

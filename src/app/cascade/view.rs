@@ -67,7 +67,11 @@ fn pieces(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
             None => board_picture::fixture(canvas, board, index, time, flash),
             Some(_) if effects.is_gone(index) && flash == 0.0 => {}
             Some(peg) if effects.is_gone(index) => {
-                canvas.glow(round.place_of(index, time), 1.5 - 0.5 * flash, theme.color(peg).mixed(Color::WHITE, flash).faded(flash));
+                canvas.glow(
+                    round.place_of(index, time),
+                    1.5 - 0.5 * flash,
+                    theme.color(peg).mixed(Color::WHITE, flash).faded(flash),
+                );
             }
             Some(peg) => {
                 // They come in from the top down.
@@ -95,7 +99,11 @@ fn guide(canvas: &mut Canvas, round: &Round, &Guide { velocity, seconds, hit }: 
     canvas.disc(hit.position, gun.radius, color.faded(0.25));
     canvas.circle(hit.position, gun.radius, Pen::new(color, 1.5));
     let onward = hit.velocity.normalize_or_zero();
-    canvas.fading_line([(hit.position + onward * gun.radius, 1.0), (hit.position + onward * 1.8, 0.0)], 0.0, Pen::new(color, 2.5));
+    canvas.fading_line(
+        [(hit.position + onward * gun.radius, 1.0), (hit.position + onward * 1.8, 0.0)],
+        0.0,
+        Pen::new(color, 2.5),
+    );
 }
 
 fn balls(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
@@ -107,10 +115,16 @@ fn balls(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
         let mut start = 0;
         for run in points.chunk_by(|one, other| one.2 == other.2) {
             let (style, joined) = (run[0].2, &points[start.max(1) - 1..start + run.len()]);
-            let knots = || joined.iter().map(|&(then, at, _)| (at, (1.0 - (time - then) / trail_seconds(style)).clamp(0.0, 1.0)));
+            let knots = || {
+                joined.iter().map(|&(then, at, _)| (at, (1.0 - (time - then) / trail_seconds(style)).clamp(0.0, 1.0)))
+            };
             let strength = if style == Style::Plain { 0.35 } else { 0.9 };
             canvas.fading_line(knots(), 0.0, Pen::glow(ball_color(style).faded(strength), 2.4 * width));
-            canvas.fading_line(knots(), 0.0, Pen::new(ball_color(style).mixed(Color::WHITE, 0.4).faded(strength), 0.45 * width));
+            canvas.fading_line(
+                knots(),
+                0.0,
+                Pen::new(ball_color(style).mixed(Color::WHITE, 0.4).faded(strength), 0.45 * width),
+            );
             start += run.len();
         }
     }

@@ -33,7 +33,9 @@ impl CascadeRoute {
             return Some(text.and_then(|text| Scene::from_toml(&text, ORIGIN)).map(|scene| Self::Shared(scene.into())));
         }
         if let Some(date) = daily::date_in(link.subject()) {
-            return Some(date.map(Self::Daily).map_err(|remedy| Complaint::new("it has no date", remedy).about(ORIGIN)));
+            return Some(
+                date.map(Self::Daily).map_err(|remedy| Complaint::new("it has no date", remedy).about(ORIGIN)),
+            );
         }
         let bundled = gallery::boards().iter().position(|board| board.name == link.subject()).map(Self::Bundled);
         bundled.or_else(|| (link.subject() == "daily").then(Self::today)).map(Ok)

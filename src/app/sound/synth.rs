@@ -160,7 +160,8 @@ impl Tune {
             Self::Zap => vec![Note::swoop(28.0, -20.0, 0.5, 0.3, 0.45), Note::swoop(-20.0, -36.0, 0.7, 0.35, 0.8)],
             Self::Whirl => Note::arpeggio(&[-5.0, 0.0, -3.0, 2.0, 0.0, 4.0, 2.0, 7.0], 0.11, 0.16),
             Self::Drumroll => {
-                let beat = |nth: f64| Note { start: 0.05 * nth, ..Note::swoop(-12.0, -18.0, 0.09, 0.1 + 0.01 * nth, 0.75) };
+                let beat =
+                    |nth: f64| Note { start: 0.05 * nth, ..Note::swoop(-12.0, -18.0, 0.09, 0.1 + 0.01 * nth, 0.75) };
                 (0..18).map(f64::from).map(beat).collect()
             }
         }

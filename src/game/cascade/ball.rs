@@ -59,10 +59,19 @@ enum Flight {
     Exact(u32),
     /// Alone, under another model.
     Apart(Box<Simulation>),
-    Bolt { simulation: Box<Simulation>, ticks_left: u32 },
-    Orbit { center: DVec2, corners: Vec<DVec2>, progress: f64 },
+    Bolt {
+        simulation: Box<Simulation>,
+        ticks_left: u32,
+    },
+    Orbit {
+        center: DVec2,
+        corners: Vec<DVec2>,
+        progress: f64,
+    },
     /// It meets nothing until it is clear of everything and, if it was stuck, below a height.
-    Falling { below: Option<f64> },
+    Falling {
+        below: Option<f64>,
+    },
     Gone,
 }
 
@@ -95,7 +104,13 @@ impl Ball {
     }
 
     /// A twin that flies under `model`.
-    pub(super) fn twin(&self, nth: usize, model: &ModelSpec, board: &Board, table: &Table) -> Result<Self, SimulationError> {
+    pub(super) fn twin(
+        &self,
+        nth: usize,
+        model: &ModelSpec,
+        board: &Board,
+        table: &Table,
+    ) -> Result<Self, SimulationError> {
         let flight = Flight::Apart(alone(table, model, board.shot(self.position, self.velocity))?);
         Ok(Self { id: self.id + nth as u32, style: Style::Split(nth), flight, ..self.clone() })
     }
@@ -143,7 +158,12 @@ impl Ball {
     }
 
     /// Catches up with the table, which has just made a tick with these `events`. Returns what it met, in order.
-    pub(super) fn advance(&mut self, board: &Board, table: &mut Table, events: &[Event]) -> Result<Vec<Touch>, SimulationError> {
+    pub(super) fn advance(
+        &mut self,
+        board: &Board,
+        table: &mut Table,
+        events: &[Event],
+    ) -> Result<Vec<Touch>, SimulationError> {
         let world = table.simulation.world().clone();
         self.path = vec![(world.time() - world.dt(), self.position)];
         let (mut touches, power_is_spent) = match &mut self.flight {
@@ -191,7 +211,9 @@ impl Ball {
             (self.position, self.velocity) = (position, velocity);
             self.path.push((time, position));
             match event.kind {
-                EventKind::Bounce => touches.push(Touch { time, object, position, normal: world.normal(event), bounced: true }),
+                EventKind::Bounce => {
+                    touches.push(Touch { time, object, position, normal: world.normal(event), bounced: true })
+                }
                 EventKind::Jammed => self.flight = Flight::Falling { below: Some(position.y) },
                 kind if kind.removes() => self.flight = Flight::Gone,
                 _ => {}
@@ -215,7 +237,13 @@ impl Ball {
                     let object = Object::Reflector(peg);
                     if !self.passed.contains(&peg) && touches.iter().all(|touch| touch.object != object) {
                         self.passed.push(peg);
-                        touches.push(Touch { time, object, position, normal: (from - to).normalize_or_zero(), bounced: false });
+                        touches.push(Touch {
+                            time,
+                            object,
+                            position,
+                            normal: (from - to).normalize_or_zero(),
+                            bounced: false,
+                        });
                     }
                 }
             }
@@ -223,8 +251,15 @@ impl Ball {
         touches.sort_by(|one, other| one.time.total_cmp(&other.time));
     }
 
-    fn change_flight(&mut self, board: &Board, table: &mut Table, world: &World, touches: &[Touch]) -> Result<(), SimulationError> {
-        let on_peg = touches.iter().find(|touch| matches!(touch.object, Object::Reflector(it) if board.peg(it).is_some()));
+    fn change_flight(
+        &mut self,
+        board: &Board,
+        table: &mut Table,
+        world: &World,
+        touches: &[Touch],
+    ) -> Result<(), SimulationError> {
+        let on_peg =
+            touches.iter().find(|touch| matches!(touch.object, Object::Reflector(it) if board.peg(it).is_some()));
         let (width, now) = (2.0 * board.gun().radius, world.time());
         if on_peg.is_some() || self.is_driven() || self.position.distance(self.still.0) > width {
             self.still = (self.position, now);

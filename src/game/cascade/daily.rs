@@ -47,7 +47,10 @@ pub fn scene(date: NaiveDate) -> Scene {
     colors.shuffle(&mut dice);
     let (petals, mut pegs) = (dice.random_range(4..=8_u32), Vec::new());
     for (radius, color) in RINGS.into_iter().zip(colors) {
-        let (depth, turn) = (radius * dice.random_range(0.07..0.16), 90.0 + 180.0 * f64::from(dice.random_range(0..2)) / f64::from(petals));
+        let (depth, turn) = (
+            radius * dice.random_range(0.07..0.16),
+            90.0 + 180.0 * f64::from(dice.random_range(0..2)) / f64::from(petals),
+        );
         let spin = *[0.0, 0.0, 50.0, -50.0].choose(&mut dice).unwrap_or(&0.0) / radius;
         let edge = |share: f64| {
             let reach = radius + depth * direction(360.0 * share * f64::from(petals)).x;
@@ -62,8 +65,10 @@ pub fn scene(date: NaiveDate) -> Scene {
         pegs.extend(around(petals * in_a_petal).map(at));
     }
     pegs.shuffle(&mut dice);
-    let kinds = [Peg::Marked; MARKED].into_iter().chain(Power::ALL.map(Peg::Power)).chain(std::iter::repeat(Peg::Plain));
-    let named = |(nth, (peg, kind)): (usize, (Reflector, Peg))| Reflector { name: format!("{}-{nth}", kind.word()), ..peg };
+    let kinds =
+        [Peg::Marked; MARKED].into_iter().chain(Power::ALL.map(Peg::Power)).chain(std::iter::repeat(Peg::Plain));
+    let named =
+        |(nth, (peg, kind)): (usize, (Reflector, Peg))| Reflector { name: format!("{}-{nth}", kind.word()), ..peg };
     scene.reflectors.extend(pegs.into_iter().zip(kinds).enumerate().map(named));
     let heart = Reflector::new("heart", Shape::Circle { center: CENTER, radius: 0.8 });
     scene.reflectors.push(Reflector { restitution: 1.25, ..heart });

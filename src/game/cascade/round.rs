@@ -54,8 +54,16 @@ pub enum MomentKind {
     /// A ball met a wall, or a reflector that did not break.
     Bounced(Object),
     /// `score` is as it stands afterwards.
-    Broke { reflector: u32, peg: Peg, points: u64, score: Score },
-    Trick { trick: Trick, points: u64 },
+    Broke {
+        reflector: u32,
+        peg: Peg,
+        points: u64,
+        score: Score,
+    },
+    Trick {
+        trick: Trick,
+        points: u64,
+    },
     Orbiting,
     /// A ball was stuck, and has begun to slip.
     Freed,
@@ -242,7 +250,12 @@ impl Round {
         if self.powers.front() == Some(&Power::Bolt) { bolt_speed(&self.board) } else { self.board.gun().speed }
     }
 
-    fn advance_ball(&mut self, index: usize, events: &[crate::Event], moments: &mut Vec<Moment>) -> Result<(), SimulationError> {
+    fn advance_ball(
+        &mut self,
+        index: usize,
+        events: &[crate::Event],
+        moments: &mut Vec<Moment>,
+    ) -> Result<(), SimulationError> {
         let (ball, time) = (&mut self.balls[index].0, self.table.simulation.world().time());
         let (before, was_driven) = (ball.style(), ball.is_driven());
         let touches = ball.advance(&self.board, &mut self.table, events)?;
