@@ -1,5 +1,7 @@
 //! A drawing, made with no graphics library.
 
+mod turn;
+
 use std::f64::consts::PI;
 use std::sync::Arc;
 

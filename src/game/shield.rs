@@ -1,8 +1,13 @@
 //! The arcade game: a player, a shield, and waves of turrets. It runs under the plain trigger rule, which is the
 //! reflect skill as games write it, and every move is an action on a timeline, so a run is an ordinary replay.
 
+#[cfg(test)]
+mod bots;
 mod field;
 mod player;
+mod rerun;
+mod rules;
+mod seed;
 mod turret;
 mod wave;
 
@@ -12,25 +17,29 @@ use glam::DVec2;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
-pub use field::Team;
-pub use player::{Controls, Player, Score, ShieldState};
+pub use field::{ARENA, Team};
+pub use player::{Controls, Player, Score, ShieldState, Timing};
+pub use rerun::{Rerun, RerunError};
+pub use seed::{SEEDS, parse_seed};
 pub use turret::{Turret, TurretKind};
 
-use self::field::{ARENA, Body, Playfield};
+use self::field::{Body, Playfield};
+use self::player::Move;
+use self::rules::Rules;
 use super::{Cue, CueKind};
-use crate::geometry::reflect_by_doubling;
+use crate::geometry::{direction, reflect_by_doubling, turn_between};
 use crate::replay::Timeline;
 use crate::sim::SimulationError;
 use crate::world::EventKind;
 
-/// Ticks of calm before a wave.
-const WAVE_DELAY: u32 = 100;
 /// A reflected missile flies this much faster than it came, and survives this many bounces.
 const RETURN_BOOST: f64 = 1.6;
 const RETURN_BOUNCES: u32 = 3;
 
 /// One run of the game.
 pub struct Arcade {
+    pub seed: u64,
+    rules: &'static Rules,
     field: Playfield,
     random: Pcg32,
     pub player: Player,
@@ -52,18 +61,42 @@ struct Projectile {
     perfect: bool,
 }
 
+/// How the shield would meet a shot, were the player to stand still.
+pub struct Approach {
+    /// How far the shot has to fly until then.
+    pub distance: f64,
+    /// What would come of raising the shield now.
+    pub timing: Timing,
+    pub contact: DVec2,
+    /// The way that a parry would send it.
+    pub heading: DVec2,
+}
+
+impl Approach {
+    /// Whether it is about time to raise the shield.
+    pub fn is_near(&self) -> bool {
+        self.distance < 2.0 * ShieldState::RADIUS
+    }
+}
+
 impl Arcade {
     /// The same seed and the same controls give the same run.
     pub fn new(seed: u64) -> Result<Self, SimulationError> {
-        let player = Player::new();
+        Self::under(&Rules::CURRENT, seed)
+    }
+
+    fn under(rules: &'static Rules, seed: u64) -> Result<Self, SimulationError> {
+        let player = Player::new(rules);
         Ok(Self {
-            field: Playfield::new(seed, &player)?,
+            seed,
+            rules,
+            field: Playfield::new(rules.scene_name(seed), &player)?,
             random: Pcg32::seed_from_u64(seed),
             player,
             turrets: Vec::new(),
             score: Score::default(),
             wave: 0,
-            wave_timer: WAVE_DELAY,
+            wave_timer: rules.opening_delay,
             projectiles: BTreeMap::new(),
         })
     }
@@ -86,30 +119,43 @@ impl Arcade {
         self.projectiles.get(&missile).map(|projectile| projectile.team)
     }
 
-    /// Where the shield would meet the nearest missile that it can reflect, and the heading that it would give it.
-    pub fn next_parry(&self) -> Option<(DVec2, DVec2)> {
-        let missiles = self.timeline().simulation().missiles().into_iter();
-        let contacts =
-            missiles.filter(|missile| self.team(missile.id) == Some(Team::Reflectable)).filter_map(|missile| {
-                let (heading, offset) = (missile.velocity.try_normalize()?, self.player.position - missile.position);
-                let (ahead, aside, reach) =
-                    (offset.dot(heading), offset.perp_dot(heading), ShieldState::RADIUS + missile.radius);
-                let distance = (ahead - (reach * reach - aside * aside).max(0.0).sqrt()).max(0.0);
-                (ahead > 0.0 && aside.abs() < reach).then_some((
-                    distance,
-                    missile.position + heading * distance,
-                    heading,
-                ))
-            });
-        let (_, contact, heading) = contacts.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((contact, reflect_by_doubling(heading, contact, self.player.position)))
+    /// Whether a pillar stands between the player and every turret.
+    pub fn is_in_cover(&self) -> bool {
+        let is_hidden = |turret: &Turret| field::is_screened(turret.body.shape.pivot(), self.player.position);
+        !self.turrets.is_empty() && self.turrets.iter().all(is_hidden)
+    }
+
+    /// That of the nearest shot that the shield can parry.
+    pub fn approach(&self) -> Option<Approach> {
+        let (simulation, center) = (self.timeline().simulation(), self.player.position);
+        let shots =
+            simulation.missiles().into_iter().filter(|missile| self.team(missile.id) == Some(Team::Reflectable));
+        let approaches = shots.filter_map(|shot| {
+            let (heading, offset) = (shot.velocity.try_normalize()?, center - shot.position);
+            let (ahead, aside, reach) =
+                (offset.dot(heading), offset.perp_dot(heading), ShieldState::RADIUS + shot.radius);
+            let distance = (ahead - (reach * reach - aside * aside).max(0.0).sqrt()).max(0.0);
+            let contact = shot.position + heading * distance;
+            let ticks = distance / shot.velocity.length() / simulation.world().dt();
+            (ahead > 0.0 && aside.abs() < reach && !field::is_screened(shot.position, contact)).then(|| Approach {
+                distance,
+                timing: self.player.timing_after(ticks as u32),
+                contact,
+                heading: reflect_by_doubling(heading, contact, center),
+            })
+        });
+        approaches.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// Makes one tick.
     pub fn step(&mut self, controls: Controls) -> Result<Vec<Cue>, SimulationError> {
+        self.advance(self.player.plan(controls, |position| self.field.nearest_free(position)))
+    }
+
+    fn advance(&mut self, next: Move) -> Result<Vec<Cue>, SimulationError> {
         let mut cues = Vec::new();
         if !self.is_over() {
-            self.move_player(controls, &mut cues)?;
+            self.move_player(next, &mut cues)?;
             self.advance_wave(&mut cues)?;
             self.fire_turrets(&mut cues)?;
         }
@@ -124,9 +170,9 @@ impl Arcade {
         Ok(cues)
     }
 
-    fn move_player(&mut self, controls: Controls, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
-        self.player.steer(controls, |position| self.field.nearest_free(position));
-        if self.player.shield == (ShieldState::Raised { ticks: 0 }) {
+    fn move_player(&mut self, next: Move, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
+        self.player.make(next);
+        if self.player.shield.has_just_risen() {
             cues.push(Cue::at(self.player.position, CueKind::ShieldRaised));
         }
         self.field.follow(&self.player)
@@ -138,8 +184,8 @@ impl Arcade {
         }
         self.wave_timer -= 1;
         if self.wave_timer == 0 {
-            (self.wave, self.wave_timer) = (self.wave + 1, WAVE_DELAY);
-            self.turrets = wave::spawn(self.wave, &mut self.random);
+            (self.wave, self.wave_timer) = (self.wave + 1, self.rules.wave_delay);
+            self.turrets = wave::spawn(self.wave, self.rules, &mut self.random);
             for turret in &self.turrets {
                 self.field.add_turret(turret.post, turret.body.clone(), turret.armour())?;
             }
@@ -150,8 +196,12 @@ impl Arcade {
 
     fn fire_turrets(&mut self, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
         let time = self.timeline().simulation().world().time();
+        let haste = match &self.turrets[..] {
+            [last] if last.kind != TurretKind::Boss => self.rules.lone_haste,
+            _ => 1,
+        };
         for turret in &mut self.turrets {
-            let volley = turret.tick(time, self.player.position);
+            let volley = turret.tick(time, haste, self.player.position);
             cues.extend(
                 volley.first().map(|(_, from, velocity)| Cue::at(*from, CueKind::Fired).along(velocity.normalize())),
             );
@@ -183,6 +233,9 @@ impl Arcade {
         if kind == CueKind::Hurt && self.is_over() {
             cues.push(Cue::at(self.player.position, CueKind::Lost));
         }
+        if matches!(kind, CueKind::Scored { .. }) && self.turrets.is_empty() {
+            cues.push(Cue::at(bounce.position, CueKind::Target));
+        }
         if removed {
             self.projectiles.remove(&bounce.missile);
             self.field.remove(bounce.missile)?;
@@ -192,11 +245,34 @@ impl Arcade {
 
     /// A missile cannot change its layer, so a friendly one takes its place.
     fn parry(&mut self, bounce: &field::Hit) -> Result<CueKind, SimulationError> {
-        let perfect = self.player.parry();
-        let missile = self.field.fire(Team::Friendly, bounce.position, bounce.velocity * RETURN_BOOST)?;
-        self.projectiles
-            .insert(missile, Projectile { team: Team::Friendly, bounces: 0, max_bounces: RETURN_BOUNCES, perfect });
+        let (perfect, velocity) = match self.player.meet_shot() {
+            Timing::Perfect => (true, self.assisted(bounce.position, bounce.velocity * self.rules.perfect_boost)),
+            Timing::Good => (false, bounce.velocity * RETURN_BOOST),
+            Timing::Early => return Ok(CueKind::Blocked),
+        };
+        let missile = self.field.fire(Team::Friendly, bounce.position, velocity)?;
+        let max_bounces = self.return_bounces();
+        self.projectiles.insert(missile, Projectile { team: Team::Friendly, bounces: 0, max_bounces, perfect });
         Ok(CueKind::Parried { perfect })
+    }
+
+    /// No stray shot may do away with the lurker, or the player would not have to move.
+    fn return_bounces(&self) -> u32 {
+        if self.rules.has_lurker && self.wave == 1 { 0 } else { RETURN_BOUNCES }
+    }
+
+    /// `velocity`, bent to meet a turret if it nearly would: straight, or off the top or bottom edge.
+    fn assisted(&self, from: DVec2, velocity: DVec2) -> DVec2 {
+        let (time, speed) = (self.timeline().simulation().world().time(), velocity.length());
+        let aims = self.turrets.iter().flat_map(|turret| {
+            let flight = turret.body.pose(time).origin.distance(from) / speed;
+            let place = turret.body.pose(time + flight).origin;
+            let images = [1.0, -1.0].map(|side| self.rules.image(place, side));
+            images.into_iter().filter(|_| self.return_bounces() > 0).chain([place])
+        });
+        let bends = aims.filter(|&aim| !field::is_screened(from, aim)).map(|aim| turn_between(velocity, aim - from));
+        let bend = bends.filter(|bend| bend.abs() < self.rules.aim_assist).min_by(|a, b| a.abs().total_cmp(&b.abs()));
+        bend.map_or(velocity, |bend| direction(bend).rotate(velocity))
     }
 
     fn hurt(&mut self) -> CueKind {

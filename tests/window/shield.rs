@@ -1,1 +1,73 @@
-//! The shield game, played through the window.
+//! The shield game, from a typed seed to its best run.
+
+use serde_json::{Value, json};
+
+use crate::desktop::Desktop;
+
+/// Where the arena's middle is, with the player on it, and a place on the top of its ring.
+const PLAYER: [i32; 2] = [640, 380];
+const RING: [i32; 2] = [640, 330];
+/// In the menu.
+const SEED_FIELD: [i32; 2] = [150, 224];
+/// The edge of the first button, which is orange only if it says "Resume".
+const FIRST_BUTTON: [i32; 2] = [10, 22];
+const OWN_SCENE: &str = "missile = [{ position = [0, 0], velocity = [0, 0], radius = 2, layer = 'green' }]";
+
+fn is_green([red, green, blue]: [u8; 3]) -> bool {
+    green > 180 && red < 100 && blue < green
+}
+
+fn is_orange([red, green, blue]: [u8; 3]) -> bool {
+    red > 230 && (150..200).contains(&green) && blue < 100
+}
+
+fn is_white(color: [u8; 3]) -> bool {
+    color.iter().all(|&part| part > 200)
+}
+
+fn await_color(desktop: &Desktop, what: &str, place: [i32; 2], is_wanted: impl Fn([u8; 3]) -> bool) {
+    desktop.wait_for(what, || is_wanted(desktop.screenshot().at(place)).then_some(()));
+}
+
+/// Its Play button lies over the seed's field.
+fn await_menu(desktop: &Desktop) {
+    await_color(desktop, "the menu", [SEED_FIELD[0], SEED_FIELD[1] - 50], is_orange);
+}
+
+#[test]
+fn a_typed_seed_is_played_paused_kept_and_watched_and_the_users_scene_is_left_alone() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    desktop.write("own.toml", OWN_SCENE);
+    desktop.launch("play own.toml");
+    desktop.keys("y 3");
+    await_menu(&desktop);
+    desktop.click(SEED_FIELD);
+    desktop.type_text("42");
+    desktop.keys("Return");
+
+    // The game waits for a newcomer's first parry.
+    await_color(&desktop, "the cue to parry", RING, is_green);
+    desktop.xdotool("getwindowfocus windowunmap --sync windowmap --sync windowfocus");
+    await_color(&desktop, "the pause", FIRST_BUTTON, is_orange);
+    assert!(is_white(desktop.screenshot().at(PLAYER)), "the pause hides the field");
+    desktop.keys("p space");
+
+    // One perfect parry destroys a turret, and the other takes the three lives.
+    let run = desktop.wait_for("the high score", || {
+        let progress: Value = serde_json::from_str(&desktop.read("data/progress.json")).ok()?;
+        progress["high_scores"].get(0).cloned()
+    });
+    assert_eq!(run, json!({"points": 200, "wave": 1, "seed": 42}));
+    desktop.read("data/best-shield-run.replay");
+    desktop.carom("verify data/best-shield-run.replay");
+    desktop.wait_for("the card", || (desktop.screenshot().find(is_orange).len() > 8000).then_some(()));
+    desktop.keys("Escape");
+    await_menu(&desktop);
+
+    desktop.keys("w");
+    await_color(&desktop, "the best run", PLAYER, is_white);
+    desktop.keys("f");
+    await_menu(&desktop);
+    desktop.keys("Escape");
+    desktop.wait_for("the user's scene", || (desktop.screenshot().find(is_green).len() > 3000).then_some(()));
+}

@@ -13,6 +13,16 @@ pub const ARENA: DVec2 = DVec2::new(32.0, 18.0);
 const PILLARS: [DVec2; 2] = [DVec2::new(-7.0, 0.0), DVec2::new(7.0, 0.0)];
 const PILLAR_RADIUS: f64 = 1.1;
 const MISSILE_RADIUS: f64 = 0.2;
+/// The names of the player's two reflectors.
+pub const PLAYER: &str = "player";
+pub const SHIELD: &str = "shield";
+
+/// Whether a pillar stops a missile that flies straight between two places.
+pub fn is_screened(from: DVec2, to: DVec2) -> bool {
+    let (heading, length) = (to - from).normalize_and_length();
+    let nearest = |pillar: DVec2| from + heading * (pillar - from).dot(heading).clamp(0.0, length);
+    PILLARS.into_iter().any(|pillar| nearest(pillar).distance(pillar) < PILLAR_RADIUS + MISSILE_RADIUS)
+}
 
 /// Whose a missile is. Each team is a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +74,8 @@ pub struct Playfield {
 }
 
 impl Playfield {
-    pub fn new(seed: u64, player: &Player) -> Result<Self, SimulationError> {
-        let mut scene = Scene { name: format!("shield-{seed}"), ..Scene::default() };
+    pub fn new(name: String, player: &Player) -> Result<Self, SimulationError> {
+        let mut scene = Scene { name, ..Scene::default() };
         scene.arena.size = ARENA;
         let pillar = |(index, center)| {
             Reflector::new(format!("pillar-{index}"), Shape::Circle { center, radius: PILLAR_RADIUS })
@@ -83,10 +93,14 @@ impl Playfield {
             layers: Team::only(teams),
             ..Reflector::new(name, Shape::Circle { center: player.position, radius })
         };
-        self.put(Body::Player, disc("player", Player::RADIUS, &[Team::Reflectable, Team::Piercing]))?;
+        self.put(Body::Player, disc(PLAYER, Player::RADIUS, &[Team::Reflectable, Team::Piercing]))?;
+        // Every raise is an insertion, even that of a shield that is still up, so that a replay shows it.
+        if player.shield.has_just_risen() {
+            self.take(Body::Shield)?;
+        }
         match player.shield {
             ShieldState::Raised { .. } => {
-                self.put(Body::Shield, disc("shield", ShieldState::RADIUS, &[Team::Reflectable]))
+                self.put(Body::Shield, disc(SHIELD, ShieldState::RADIUS, &[Team::Reflectable]))
             }
             _ => self.take(Body::Shield),
         }

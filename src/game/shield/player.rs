@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use super::Rules;
+
 const START_LIVES: u32 = 3;
 const MAX_LIVES: u32 = 5;
 /// How long the player cannot be hurt again.
@@ -20,6 +22,22 @@ pub struct Controls {
     pub raise: bool,
 }
 
+/// What the player does in a tick: all that a replay must hold for the game to follow.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub to: DVec2,
+    pub raise: bool,
+}
+
+/// How well a raise suits the shot that meets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Perfect,
+    Good,
+    /// The shield blocks the shot, and does not send it back.
+    Early,
+}
+
 /// The state of the shield.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShieldState {
@@ -31,15 +49,11 @@ pub enum ShieldState {
 impl ShieldState {
     pub const RADIUS: f64 = 1.4;
     const DURATION: u32 = 24;
-    /// A parry is perfect if the shield went up fewer than this many ticks ago.
-    const PERFECT: u32 = 8;
-    /// The wait after a shield that met nothing, and after one that did.
+    /// The wait after a shield that met nothing.
     const COOLDOWN: u32 = 45;
-    const SHORT_COOLDOWN: u32 = 12;
 
-    /// Whether a parry now would be perfect.
-    pub fn is_fresh(self) -> bool {
-        matches!(self, Self::Raised { ticks } if ticks < Self::PERFECT)
+    pub fn has_just_risen(self) -> bool {
+        self == Self::Raised { ticks: 0 }
     }
 
     /// How much of its time a raised shield has left, or how far a lowered one has recovered, from 0 to 1.
@@ -62,7 +76,10 @@ pub struct Player {
     /// Ticks until it can be hurt again.
     pub invulnerable: u32,
     /// Whether the shield has met a missile since it went up.
-    parried: bool,
+    has_met_shot: bool,
+    /// Ticks until it has rested from meeting nothing. They do not pass while it is up.
+    fatigue: u32,
+    rules: &'static Rules,
 }
 
 impl Player {
@@ -70,7 +87,7 @@ impl Player {
     /// How far it goes in a tick at full speed.
     pub const STRIDE: f64 = 0.18;
 
-    pub(super) fn new() -> Self {
+    pub(super) fn new(rules: &'static Rules) -> Self {
         let position = DVec2::ZERO;
         Self {
             position,
@@ -78,36 +95,72 @@ impl Player {
             shield: ShieldState::Ready,
             lives: START_LIVES,
             invulnerable: 0,
-            parried: false,
+            has_met_shot: false,
+            fatigue: 0,
+            rules,
         }
     }
 
-    /// Makes one tick. `nearest_free` keeps it out of bodies.
-    pub(super) fn steer(&mut self, controls: Controls, nearest_free: impl Fn(DVec2) -> DVec2) {
+    /// What would come of a shot that met the shield now, if it is up.
+    pub fn timing(&self) -> Option<Timing> {
+        let ShieldState::Raised { ticks } = self.shield else { return None };
+        Some(self.timing_after(ticks))
+    }
+
+    /// What would come of a shot that met the shield so many ticks after it went up.
+    pub(super) fn timing_after(&self, ticks: u32) -> Timing {
+        match ticks {
+            _ if self.is_tired() || ticks >= self.rules.parry_window => Timing::Early,
+            _ if ticks >= self.rules.perfect_window => Timing::Good,
+            _ => Timing::Perfect,
+        }
+    }
+
+    pub fn is_tired(&self) -> bool {
+        self.fatigue > 0
+    }
+
+    pub fn can_raise(&self) -> bool {
+        self.shield == ShieldState::Ready || (self.has_met_shot && self.rules.recovery == 0)
+    }
+
+    /// What it does when it is asked for `controls`. `nearest_free` keeps it out of bodies.
+    pub(super) fn plan(&self, controls: Controls, nearest_free: impl Fn(DVec2) -> DVec2) -> Move {
         let wanted = self.position + controls.heading.clamp_length_max(1.0) * Self::STRIDE;
-        self.previous = self.position;
-        self.position = (nearest_free(wanted) * PRECISION).round() / PRECISION;
+        Move { to: (nearest_free(wanted) * PRECISION).round() / PRECISION, raise: controls.raise }
+    }
+
+    /// Makes one tick.
+    pub(super) fn make(&mut self, next: Move) {
+        (self.previous, self.position) = (self.position, next.to);
         self.invulnerable = self.invulnerable.saturating_sub(1);
+        let cooling = |ticks_left| match ticks_left {
+            0 => ShieldState::Ready,
+            _ => ShieldState::Cooling { ticks_left },
+        };
         self.shield = match self.shield {
-            ShieldState::Ready if controls.raise => ShieldState::Raised { ticks: 0 },
+            _ if next.raise && self.can_raise() => ShieldState::Raised { ticks: 0 },
+            ShieldState::Ready => ShieldState::Ready,
             ShieldState::Raised { ticks } if ticks + 1 < ShieldState::DURATION => {
                 ShieldState::Raised { ticks: ticks + 1 }
             }
-            ShieldState::Raised { .. } => {
-                let parried = std::mem::take(&mut self.parried);
-                ShieldState::Cooling {
-                    ticks_left: if parried { ShieldState::SHORT_COOLDOWN } else { ShieldState::COOLDOWN },
-                }
-            }
-            ShieldState::Ready | ShieldState::Cooling { ticks_left: 1 } => ShieldState::Ready,
-            ShieldState::Cooling { ticks_left } => ShieldState::Cooling { ticks_left: ticks_left - 1 },
+            ShieldState::Raised { .. } if self.has_met_shot => cooling(self.rules.recovery),
+            ShieldState::Raised { .. } => cooling(ShieldState::COOLDOWN),
+            ShieldState::Cooling { ticks_left } => cooling(ticks_left - 1),
         };
+        self.fatigue = match self.shield {
+            ShieldState::Ready => self.fatigue.saturating_sub(1),
+            ShieldState::Cooling { .. } => self.rules.rest,
+            ShieldState::Raised { .. } => self.fatigue,
+        };
+        self.has_met_shot &= matches!(self.shield, ShieldState::Raised { ticks: 1.. });
     }
 
-    /// Notes a parry, and returns whether it was perfect.
-    pub(super) fn parry(&mut self) -> bool {
-        self.parried = true;
-        self.shield.is_fresh()
+    /// Notes that a shot has met the shield.
+    pub(super) fn meet_shot(&mut self) -> Timing {
+        let timing = self.timing().unwrap_or(Timing::Early);
+        (self.has_met_shot, self.fatigue) = (true, 0);
+        timing
     }
 
     /// Takes a life, unless one was just taken. Returns whether it did.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{ARENA, Team};
+use super::{Rules, Team};
 use crate::geometry::{direction, heading};
 use crate::scene::{Reflector, Shape};
 
@@ -22,7 +22,7 @@ pub enum TurretKind {
     Fan,
     /// Takes turns between a shot that can be reflected and ones that cannot.
     Lancer,
-    /// Fires at the player's image in the nearer long edge.
+    /// Fires at the player's image in the further long edge.
     Banker,
     /// Moves, so a straight return comes late.
     Rover,
@@ -64,11 +64,12 @@ pub struct Turret {
     interval: u32,
     ticks_left: u32,
     volleys: u32,
+    rules: &'static Rules,
 }
 
 impl Turret {
     /// `pace` scales its missiles' speed and its rate of fire. `wait` is the ticks until its first volley.
-    pub(super) fn new(kind: TurretKind, post: usize, place: DVec2, pace: f64, wait: u32) -> Self {
+    pub(super) fn new(kind: TurretKind, post: usize, place: DVec2, pace: f64, wait: u32, rules: &'static Rules) -> Self {
         const MISSILE_SPEED: f64 = 7.0;
         let (sides, radius, health, interval) = kind.build();
         let roves = kind == TurretKind::Rover;
@@ -83,7 +84,12 @@ impl Turret {
             ..Reflector::new(format!("turret-{post}"), shape)
         };
         let (speed, interval) = (MISSILE_SPEED * pace, (interval / pace) as u32);
-        Self { kind, post, body, radius, health, speed, interval, ticks_left: wait, volleys: 0 }
+        Self { kind, post, body, radius, health, speed, interval, ticks_left: wait, volleys: 0, rules }
+    }
+
+    /// One that is in no game, for a picture.
+    pub fn on_show(kind: TurretKind, place: DVec2) -> Self {
+        Self::new(kind, 0, place, 1.0, WARNING, &Rules::CURRENT)
     }
 
     /// The plates that turn friendly missiles away from it.
@@ -105,6 +111,10 @@ impl Turret {
         }
     }
 
+    pub fn full_health(&self) -> u32 {
+        self.kind.build().2
+    }
+
     /// How near it is to firing, from 0 until the warning starts to 1.
     pub fn charge(&self) -> f64 {
         f64::from(WARNING.saturating_sub(self.ticks_left)) / f64::from(WARNING)
@@ -112,8 +122,7 @@ impl Turret {
 
     /// The heading of its next volley's middle, if it is at `from`.
     pub fn bearing(&self, from: DVec2, player: DVec2) -> f64 {
-        let image = DVec2::new(player.x, ARENA.y.copysign(-from.y) - player.y);
-        heading(if self.kind == TurretKind::Banker { image } else { player } - from)
+        heading(if self.kind == TurretKind::Banker { self.rules.image(player, -from.y) } else { player } - from)
     }
 
     /// Its next volley: each missile's team, and its angle from the bearing.
@@ -130,9 +139,10 @@ impl Turret {
         }
     }
 
-    /// Makes one tick, and returns the team, position and velocity of each missile that it fires.
-    pub(super) fn tick(&mut self, time: f64, player: DVec2) -> Vec<(Team, DVec2, DVec2)> {
-        self.ticks_left -= 1;
+    /// Makes one tick, and returns the team, position and velocity of each missile that it fires. It reloads
+    /// `haste` times as fast as usual.
+    pub(super) fn tick(&mut self, time: f64, haste: u32, player: DVec2) -> Vec<(Team, DVec2, DVec2)> {
+        self.ticks_left = self.ticks_left.saturating_sub(haste);
         if self.ticks_left > 0 {
             return Vec::new();
         }
