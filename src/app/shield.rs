@@ -214,7 +214,8 @@ impl Shield {
             Driver::Rerun { rerun, .. } => (rerun.step(&mut self.arcade)?, rerun.has_ended(&self.arcade)),
         };
         self.stage.observe(self.arcade.timeline().simulation(), self.arcade.timeline().events());
-        let shown = |cue: &Cue| Cue::at(self.layout.turn(cue.position), cue.kind).along(self.layout.turn(cue.direction));
+        let shown =
+            |cue: &Cue| Cue::at(self.layout.turn(cue.position), cue.kind).along(self.layout.turn(cue.direction));
         self.feel.react(&cues.iter().map(shown).collect::<Vec<_>>());
         profile.play(&cues);
         for cue in cues {

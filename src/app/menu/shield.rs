@@ -82,7 +82,8 @@ fn scores(ui: &mut Ui, profile: &mut Profile) -> Option<ShieldRoute> {
         ui.with_layout(from_right, |ui| hud::button(ui, "Watch the best run", "W").clicked()).inner
     });
     hud::high_scores(ui, runs, None);
-    let is_typing = ui.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ui.ctx(), id).is_some());
+    let is_typing =
+        ui.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ui.ctx(), id).is_some());
     let is_pressed = !is_typing && ui.input(|input| input.key_pressed(egui::Key::W) && input.modifiers.is_none());
     (row.inner || is_pressed).then_some(ShieldRoute::BestRun)
 }

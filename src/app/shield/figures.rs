@@ -67,7 +67,8 @@ pub fn player(canvas: &mut Canvas, player: &Player, at: DVec2) {
         Some(Timing::Good) => raised_shield(canvas, at, palette::SKY, charge),
         Some(Timing::Early) => raised_shield(canvas, at, palette::EDGE, charge),
         None if player.can_raise() => {
-            let (color, dash) = if player.is_tired() { (palette::EDGE, Dash::Dotted) } else { (palette::SKY, Dash::Dashed) };
+            let (color, dash) =
+                if player.is_tired() { (palette::EDGE, Dash::Dotted) } else { (palette::SKY, Dash::Dashed) };
             canvas.circle(at, ShieldState::RADIUS, Pen::new(color.faded(0.7), 1.5).dashed(dash));
         }
         None => canvas.arc(at, 2.0 * Player::RADIUS, 90.0, -360.0 * charge, Pen::new(palette::MUTED, 3.0)),

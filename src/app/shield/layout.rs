@@ -57,7 +57,10 @@ impl Layout {
     /// The camera that the field is drawn through, before it is [stood up](Self::stand).
     pub fn camera(self) -> Camera {
         let viewport = bounds(self.field);
-        Camera::fitting(Aabb::centered(DVec2::ZERO, ARENA), Aabb::centered(viewport.center(), self.turn(viewport.size()).abs()))
+        Camera::fitting(
+            Aabb::centered(DVec2::ZERO, ARENA),
+            Aabb::centered(viewport.center(), self.turn(viewport.size()).abs()),
+        )
     }
 
     pub fn stand(self, canvas: Canvas) -> Canvas {

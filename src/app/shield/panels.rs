@@ -66,7 +66,9 @@ fn pressed(frame: &Frame<'_>, offers: &[Offer]) -> Option<Request> {
 fn buttons(context: &Context, arrangement: Arrangement, offers: &[Offer]) -> Option<Request> {
     let (first, rest) = offers.split_at(if arrangement == Arrangement::Upright { 1 } else { offers.len() });
     let mut request = None;
-    for (offers, corner, offset) in [(first, Align2::LEFT_TOP, vec2(MARGIN, MARGIN)), (rest, Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN))] {
+    for (offers, corner, offset) in
+        [(first, Align2::LEFT_TOP, vec2(MARGIN, MARGIN)), (rest, Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN))]
+    {
         let add = |ui: &mut Ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for &(offer, label, key, _) in offers {
@@ -94,7 +96,9 @@ fn status(shield: &Shield, frame: &mut Frame<'_>) {
     let best = frame.profile.progress().high_scores().first().map(|run| ("Best", run.points));
     let goal = match shield.beat.map(|points| ("Beat", points)).or(best) {
         _ if shield.is_watching() => ("Best run".into(), 14.0, palette::AMBER),
-        Some((word, goal)) => (format!("{word} {goal}"), 14.0, if points > goal { palette::GOOD } else { palette::MUTED }),
+        Some((word, goal)) => {
+            (format!("{word} {goal}"), 14.0, if points > goal { palette::GOOD } else { palette::MUTED })
+        }
         None => (format!("Seed {}", arcade.seed), 14.0, palette::MUTED),
     };
     let figures = [

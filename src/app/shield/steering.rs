@@ -137,7 +137,11 @@ mod tests {
     }
 
     /// After each frame's events: the way that the player goes on the screen, and whether the shield is asked for.
-    fn steer<const N: usize>(size: [f32; 2], is_shot_near: bool, frames: [Vec<InputEvent>; N]) -> [([f64; 2], bool); N] {
+    fn steer<const N: usize>(
+        size: [f32; 2],
+        is_shot_near: bool,
+        frames: [Vec<InputEvent>; N],
+    ) -> [([f64; 2], bool); N] {
         let device = Device { is_compact: true, is_upright: size[1] > size[0], is_touch: true };
         let layout = Layout::new(device, egui::Rect::from_min_size(egui::Pos2::ZERO, size.into()));
         let (player, mut steering, mut input) = (Arcade::new(0).unwrap().player, Steering::default(), Input::default());
@@ -166,7 +170,8 @@ mod tests {
                 vec![lifted(2)],
                 vec![lifted(1)],
             ];
-            let expected = [(STILL, false), (RIGHT, false), (RIGHT, true), (LEFT, false), (LEFT, false), (STILL, false)];
+            let expected =
+                [(STILL, false), (RIGHT, false), (RIGHT, true), (LEFT, false), (LEFT, false), (STILL, false)];
             assert_eq!(steer(size, false, frames), expected);
         }
     }

@@ -105,7 +105,10 @@ fn a_shield_that_met_nothing_only_blocks_until_it_has_rested() {
         (0..=ticks).for_each(|tick| player.make(Move { to: DVec2::ZERO, raise: tick == 0 || tick == ticks }));
         player.timing()
     };
-    assert_eq!([60, 75, 95, 100].map(raised_again_after), [None, Some(Timing::Early), Some(Timing::Early), Some(Timing::Perfect)]);
+    assert_eq!(
+        [60, 75, 95, 100].map(raised_again_after),
+        [None, Some(Timing::Early), Some(Timing::Early), Some(Timing::Perfect)]
+    );
 }
 
 #[test]

@@ -69,7 +69,14 @@ pub struct Turret {
 
 impl Turret {
     /// `pace` scales its missiles' speed and its rate of fire. `wait` is the ticks until its first volley.
-    pub(super) fn new(kind: TurretKind, post: usize, place: DVec2, pace: f64, wait: u32, rules: &'static Rules) -> Self {
+    pub(super) fn new(
+        kind: TurretKind,
+        post: usize,
+        place: DVec2,
+        pace: f64,
+        wait: u32,
+        rules: &'static Rules,
+    ) -> Self {
         const MISSILE_SPEED: f64 = 7.0;
         let (sides, radius, health, interval) = kind.build();
         let roves = kind == TurretKind::Rover;
