@@ -1,7 +1,10 @@
 //! The widgets that the game's screens share.
 
+mod guard;
+
 use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
 
+pub use self::guard::DoubleClickGuard;
 use super::device::Device;
 use super::screen::position;
 use super::style::color32;
@@ -26,21 +29,29 @@ pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
     })
 }
 
-/// The one [`button`] that the player most likely wants.
+/// A [`button`] of a given width, with its words in the middle.
+pub fn sized_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response {
+    let button = centered(ui, (label, 14.0, palette::TEXT), (key, palette::MUTED));
+    ui.add_sized([width, button_height(ui)], button)
+}
+
+/// The one [`sized_button`] that the player most likely wants.
 pub fn main_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response {
-    let ink = palette::BACKDROP;
-    let shows_key = !key.is_empty() && !Device::of(ui.ctx()).has_large_targets();
+    let button = centered(ui, (label, 17.0, palette::BACKDROP), (key, palette::BACKDROP.faded(0.7)));
+    ui.add_sized([width, button_height(ui)], button.fill(color32(palette::ACCENT)))
+}
+
+fn centered(ui: &Ui, (label, size, ink): (&str, f32, Color), (key, key_ink): (&str, Color)) -> Button<'static> {
     let mut words = egui::text::LayoutJob::default();
     let format = |size, color| egui::TextFormat {
         valign: egui::Align::Center,
         ..egui::TextFormat::simple(egui::FontId::proportional(size), color32(color))
     };
-    words.append(label, 0.0, format(17.0, ink));
-    if shows_key {
-        words.append(key, 10.0, format(12.0, ink.faded(0.7)));
+    words.append(label, 0.0, format(size, ink));
+    if !key.is_empty() && !Device::of(ui.ctx()).has_large_targets() {
+        words.append(key, 8.0, format(12.0, key_ink));
     }
-    let button = Button::new(words).sense(Sense::CLICK).fill(color32(palette::ACCENT));
-    ui.add_sized([width, button_height(ui)], button.wrap_mode(egui::TextWrapMode::Extend))
+    Button::new(words).sense(Sense::CLICK).wrap_mode(egui::TextWrapMode::Extend)
 }
 
 pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {

@@ -10,7 +10,7 @@ mod tile;
 use egui::{Align, Layout, Margin, ScrollArea, TopBottomPanel, Ui};
 
 use super::device::Device;
-use super::hud::{self, text};
+use super::hud::{self, DoubleClickGuard, text};
 use super::profile::{Game, Profile};
 use super::style::color32;
 use super::{Frame, Key, Route, Screen, ShieldRoute, Transition};
@@ -29,6 +29,7 @@ pub struct Menu {
     cascade: cascade::Shelf,
     puzzles: puzzles::Shelf,
     shows_settings: bool,
+    guard: DoubleClickGuard,
 }
 
 /// What the player asked for in one frame, by key or by button.
@@ -41,7 +42,12 @@ struct Requests {
 
 impl Menu {
     pub fn new() -> Self {
-        Self { cascade: cascade::Shelf::default(), puzzles: puzzles::Shelf::new(), shows_settings: false }
+        Self {
+            cascade: cascade::Shelf::default(),
+            puzzles: puzzles::Shelf::new(),
+            shows_settings: false,
+            guard: DoubleClickGuard::default(),
+        }
     }
 
     fn shelf(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
@@ -89,12 +95,17 @@ impl Screen for Menu {
             self.shows_settings = settings::show(frame.egui, frame.profile) && !requests.back;
             return Transition::Stay;
         }
-        self.shows_settings = requests.settings;
-        match route.or_else(|| requests.make.then(new_level)) {
-            _ if requests.back => Transition::Pop,
-            Some(route) => Transition::Push(route),
-            None => Transition::Stay,
+        if self.guard.is_up(frame) && frame.egui.input(|input| input.pointer.any_released()) {
+            return Transition::Stay;
         }
+        self.shows_settings = requests.settings;
+        if requests.back {
+            return Transition::Pop;
+        }
+        let Some(route) = route.or_else(|| requests.make.then(new_level)) else { return Transition::Stay };
+        // For the click that comes back here.
+        self.guard = DoubleClickGuard::default();
+        Transition::Push(route)
     }
 
     fn draw(&mut self) -> Canvas {
@@ -133,7 +144,7 @@ fn heading(ui: &mut Ui, shown: Game, requests: &mut Requests) {
 
 fn new_level() -> Route {
     let source = Source::parse(TEMPLATE, "my-level", None).expect("the tests play the template");
-    Route::Sandbox(Box::new(source.into()))
+    Route::Sandbox(Box::new(Source::Over(Box::new(source)).into()))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The player's saved progress, and the speaker: what the game's screens share.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use super::platform;
@@ -12,6 +13,9 @@ const PROGRESS: &str = "progress.json";
 pub const BEST_RUN: &str = "best-shield-run.replay";
 
 const LAST_GAME: &str = "last-game";
+/// When each level's solution was last shown, and the seconds for which that counts.
+const SOLUTIONS_SHOWN: &str = "solutions-shown.json";
+const A_DAY: f64 = 86_400.0;
 
 /// One of the menu's tabs.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
@@ -43,6 +47,8 @@ pub struct Profile {
     unsaved: bool,
     /// What went wrong with storage, for the player to read.
     pub storage_error: Option<String>,
+    /// Levels whose solutions this window has shown, whether or not storage could take note.
+    shown: Vec<String>,
     sound: Sound,
 }
 
@@ -58,9 +64,29 @@ impl Profile {
         let readable = stored.is_ok();
         let mut progress = stored.ok().filter(|_| !self.unsaved).or(self.progress.take()).unwrap_or_default();
         let result = change(&mut progress);
-        self.unsaved = !(readable && self.store(PROGRESS, &progress.to_json()));
+        let is_saved = readable && self.store(PROGRESS, &progress.to_json());
+        if std::mem::replace(&mut self.unsaved, !is_saved) && is_saved {
+            self.storage_error = None;
+        }
         self.progress = Some(progress);
         result
+    }
+
+    /// Whether storage holds all the progress.
+    pub fn is_saved(&self) -> bool {
+        !self.unsaved
+    }
+
+    pub fn note_solution_shown(&mut self, level: &str) {
+        let mut shown = solutions_shown();
+        shown.insert(level.into(), platform::now().floor());
+        self.store(SOLUTIONS_SHOWN, &serde_json::json!(shown).to_string());
+        self.shown.push(level.into());
+    }
+
+    /// In the last day, or since the program started.
+    pub fn was_solution_shown(&self, level: &str) -> bool {
+        self.shown.iter().any(|shown| shown == level) || solutions_shown().contains_key(level)
     }
 
     /// The game that the menu opens on.
@@ -107,6 +133,14 @@ impl Profile {
         });
         aside.map(|_| self.progress.clone().unwrap_or_default())
     }
+}
+
+/// The levels whose solutions were shown in the last day, and when.
+fn solutions_shown() -> BTreeMap<String, f64> {
+    let text = platform::load(SOLUTIONS_SHOWN).ok().flatten().unwrap_or_default();
+    let mut shown: BTreeMap<String, f64> = serde_json::from_str(&text).unwrap_or_default();
+    shown.retain(|_, time| (platform::now() - *time).abs() < A_DAY);
+    shown
 }
 
 /// Moves the stored progress to the first free name, and returns that.

@@ -8,14 +8,6 @@ pub(crate) struct BundledLevel {
     pub solution: &'static str,
 }
 
-impl BundledLevel {
-    /// Its name as a heading.
-    pub fn title(&self) -> String {
-        let (first, rest) = self.file.name.split_at(1);
-        [first.to_uppercase(), rest.replace('-', " ")].concat()
-    }
-}
-
 /// Levels that teach one idea.
 pub(crate) struct Chapter {
     pub title: &'static str,
@@ -40,7 +32,7 @@ macro_rules! chapter {
     };
 }
 
-pub(crate) static CHAPTERS: [Chapter; 4] = [
+pub(crate) static CHAPTERS: [Chapter; 5] = [
     chapter!("Bank shots", "Walls, discs, curves and mirrors.":
         "first-bank", "zigzag", "round-trip", "mirror", "three-cushion", "whisper", "dog-leg"),
     chapter!("Colours", "A coloured wall stops only its own colour.":
@@ -49,6 +41,8 @@ pub(crate) static CHAPTERS: [Chapter; 4] = [
         "sliding-door", "windmill", "ferry", "keyhole", "batter", "clockwork", "three-judges"),
     chapter!("Gravity", "Arcs, bounces and bowls.":
         "lob", "skipping-stone", "trampoline", "hoops", "half-pipe", "staircase", "grand-carom"),
+    chapter!("Ice and grit", "Each shot changes the field for the next.":
+        "icebreaker", "grit", "two-birds", "thin-ice", "trapdoor", "grindstone", "thaw"),
 ];
 
 pub(crate) fn levels() -> impl Iterator<Item = &'static BundledLevel> {

@@ -25,10 +25,11 @@ impl BundledLevel {
 
 #[cfg(test)]
 mod tests {
-    use crate::gallery::levels;
-    use crate::game::puzzle::{Attempt, Ending, Moves, Stars};
+    use crate::gallery::{CHAPTERS, levels};
+    use crate::game::puzzle::{Aim, Attempt, Ending, Guide, Moves, Stars};
     use crate::game::solver::measure;
     use crate::replay::{Timeline, Tolerance};
+    use crate::scene::Role;
 
     #[test]
     fn every_level_has_a_replay_that_verifies_and_is_a_legal_three_star_win() {
@@ -49,6 +50,81 @@ mod tests {
             assert!(measure(&level, Moves::default()).unwrap().is_none(), "{} wins by itself", bundled.file.name);
             let solution = measure(&level, bundled.plan(&level)).unwrap().unwrap();
             assert!(solution.ease() >= 1.0, "{} leaves only {:?}", bundled.file.name, solution.slack);
+        }
+    }
+
+    #[test]
+    fn in_the_last_chapter_the_last_shot_needs_those_before_it_and_no_one_shot_wins() {
+        for bundled in CHAPTERS.last().unwrap().levels {
+            let (level, name) = (bundled.level(), bundled.file.name);
+            let plan = bundled.plan(&level);
+            assert!(level.goal().par > 1 && plan.shots.len() == level.goal().par as usize, "{name}");
+            let targets = |shots: &[(u64, Aim)]| {
+                let moves = Moves { placements: Vec::new(), shots: shots.into() };
+                <Attempt>::played(&level, &moves).unwrap().reached() & level.zones_with(Role::Target)
+            };
+            let last = plan.shots.len() - 1;
+            let gain = targets(&plan.shots) & !targets(&plan.shots[..last]);
+            for left_out in 0..last {
+                let shots = [&plan.shots[..left_out], &plan.shots[left_out + 1..]].concat();
+                assert!(gain != 0 && targets(&shots) & gain == 0, "{name} does without shot {left_out}");
+            }
+            let aims = (0..level.cannons().len())
+                .flat_map(|cannon| (0..360).map(move |angle| Aim { cannon, angle: angle.into() }));
+            for aim in aims {
+                assert_ne!(targets(&[(0, aim)]), level.zones_with(Role::Target), "{name} falls to {aim:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_solution_brings_each_target_a_missile_that_it_wants() {
+        for bundled in levels() {
+            let level = bundled.level();
+            let (wanted, plan) = (level.wanted_layers(), bundled.plan(&level));
+            let guide = Guide::new(&level, plan).unwrap();
+            for (zone, wanted) in
+                level.scene().zones.iter().zip(&wanted).filter(|(zone, _)| zone.role == Some(Role::Target))
+            {
+                let mut arrivals =
+                    guide.paths.iter().filter(|path| path.points.iter().any(|&at| zone.rectangle().holds(at, 1e-6)));
+                assert!(arrivals.any(|path| wanted.contains(&&*path.layer)), "{} in {}", zone.name, bundled.file.name);
+                // There, the puzzle is to find which gun has a way in.
+                assert!(wanted.len() == 1 || bundled.file.name == "stained-glass", "{}: {wanted:?}", bundled.file.name);
+            }
+        }
+    }
+
+    #[test]
+    fn a_player_who_fires_at_the_guides_moments_wins_however_late_they_start() {
+        for bundled in levels().filter(|bundled| bundled.level().is_aimed() && bundled.level().timing_matters()) {
+            let level = bundled.level();
+            let guide = Guide::new(&level, bundled.plan(&level)).unwrap();
+            for start in [0, 130] {
+                let mut attempt = Attempt::new(&level, &[]).unwrap();
+                attempt.wait_until(start).unwrap();
+                for _ in &guide.plan.shots {
+                    attempt.wait_until(guide.next_moment(&attempt).unwrap().expect(bundled.file.name)).unwrap();
+                    attempt.fire(guide.next_aim(&attempt).unwrap()).unwrap();
+                }
+                attempt.settle().unwrap();
+                assert_eq!(attempt.stars().map(Stars::count), Some(3), "{} from {start}", bundled.file.name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_level_speaks_of_the_machinery_or_of_keys() {
+        for bundled in levels() {
+            let level = bundled.level();
+            let words = format!("{} {}", level.scene().description, level.goal().hint).to_lowercase();
+            let jargon = ["trigger", "swept", "rapier", "reflector", "tick", "missile", "layer", "tab", "click"];
+            assert!(
+                !words
+                    .split(|letter: char| !letter.is_alphabetic())
+                    .any(|word| jargon.contains(&word.trim_end_matches('s'))),
+                "{words}"
+            );
         }
     }
 

@@ -1,6 +1,7 @@
 //! Searches a level for its best solution, and measures how much room for error that leaves.
 
 mod aiming;
+mod breaking;
 mod placing;
 mod slack;
 
@@ -11,7 +12,7 @@ pub use slack::Slack;
 #[cfg(test)]
 pub use slack::measure;
 
-use super::puzzle::{Attempt, Ending, Level, Moves, Stars};
+use super::puzzle::{Attempt, Level, Moves, Stars};
 use crate::sim::SimulationError;
 
 /// A plan that wins.
@@ -49,7 +50,10 @@ pub fn solve(level: &Arc<Level>) -> Result<SearchResult, SimulationError> {
     if stars_for(level, &Moves::default())?.is_some() {
         return Ok(SearchResult::WinsByItself);
     }
-    let plans = if level.is_aimed() { aiming::search(level)? } else { placing::search(level)? };
+    let mut plans = if level.is_aimed() { aiming::search(level)? } else { placing::search(level)? };
+    if level.is_aimed() && level.scene().reflectors.iter().any(|reflector| reflector.hits.is_some()) {
+        plans.extend(breaking::search(level)?);
+    }
     let solutions = slack::measure_all(level, plans)?;
     // An unfair win never counts as better, and neither does a spare move.
     let top = |stars: fn(&Solution) -> u8| {
@@ -68,11 +72,7 @@ fn stars_for(level: &Arc<Level>, plan: &Moves) -> Result<Option<Stars>, Simulati
     if !plan.placements.iter().all(|placement| placement.is_legal(level)) {
         return Ok(None);
     }
-    let attempt: Attempt = Attempt::played(level, plan)?;
-    Ok(match attempt.ending() {
-        Some(Ending::Won(stars)) => Some(stars),
-        _ => None,
-    })
+    Ok(<Attempt>::played(level, plan)?.stars())
 }
 
 #[cfg(test)]

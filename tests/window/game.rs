@@ -1,12 +1,44 @@
 //! The puzzles, reached from the sandbox as a player reaches them.
 
-use serde_json::Value;
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::{Value, json};
 
 use crate::desktop::{Desktop, left_out};
+
+/// The middle of the top cushion of the first level, and a spot on its left rail.
+const CUSHION: [i32; 2] = [640, 94];
+const RAIL: [i32; 2] = [153, 300];
+const AMBER: [u8; 3] = [0xff, 0xb0, 0x3a];
 
 /// The saved progress, once `done` holds of it.
 fn progress(desktop: &Desktop, done: impl Fn(&Value) -> bool) -> Value {
     desktop.wait_for("the progress", || serde_json::from_str(&desktop.read("data/progress.json")).ok().filter(&done))
+}
+
+fn stars(desktop: &Desktop, level: &str) -> Value {
+    progress(desktop, |progress| progress["stars"][level].is_number())["stars"][level].take()
+}
+
+/// The amber pixels under the arena, from left to right: the stars of a card, and then the main button.
+fn amber(desktop: &Desktop) -> Vec<[i32; 2]> {
+    let mut found = desktop.screenshot().find(|color| color == AMBER);
+    found.retain(|&[_, y]| y > 645);
+    found.sort_unstable();
+    found
+}
+
+/// Waits for a card, whose main button is further right than that of the controls, and returns a place on that.
+fn card_button(desktop: &Desktop) -> [i32; 2] {
+    desktop.wait_for("a card", || amber(desktop).last().filter(|&&[x, _]| x > 1000).map(|&[x, _]| [x - 20, 680]))
+}
+
+fn double_click(desktop: &Desktop, at: [i32; 2]) {
+    desktop.point(at);
+    desktop.xdotool("click --repeat 2 --delay 150 1");
+}
+
+fn packed(text: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 6))
 }
 
 fn open_the_menu(desktop: &mut Desktop) {
@@ -16,16 +48,18 @@ fn open_the_menu(desktop: &mut Desktop) {
 }
 
 #[test]
-fn the_first_level_is_won_with_the_mouse_and_a_damaged_save_is_set_aside() {
+fn clicks_too_many_cost_no_star_and_a_damaged_save_is_set_aside() {
     let Some(mut desktop) = Desktop::start() else { return };
-    std::fs::create_dir(desktop.path("data")).unwrap();
     desktop.write("data/progress.json", "{\"version\": 1, \"stars\": {\"zig");
     open_the_menu(&mut desktop);
-    desktop.click([80, 170]);
-    // The middle of the ceiling.
-    desktop.click([640, 102]);
-    let progress = progress(&desktop, |progress| progress["stars"]["first-bank"].is_number());
-    assert_eq!(progress["stars"], serde_json::json!({"first-bank": 3}));
+    double_click(&desktop, [110, 170]);
+    let rail = desktop
+        .wait_for("the table", || Some(desktop.screenshot().at(RAIL)).filter(|&wood| wood == [0x5a, 0x34, 0x19]));
+    desktop.click(CUSHION);
+    let is_won = || std::fs::read_to_string(desktop.path("data/progress.json")).is_ok();
+    desktop.wait_for("the close-up", || (desktop.screenshot().at(RAIL) != rail || is_won()).then_some(()));
+    desktop.xdotool("click 1");
+    assert_eq!(progress(&desktop, |_| true)["stars"], json!({"first-bank": 3}));
     assert_eq!(desktop.read("data/progress-unreadable-1.json"), "{\"version\": 1, \"stars\": {\"zig");
 }
 
@@ -59,4 +93,61 @@ fn a_mirror_is_placed_and_turned_by_keys_alone() {
     }
     desktop.keys("space");
     assert_eq!(progress(&desktop, |_| true)["stars"]["mirror"], 3);
+}
+
+#[test]
+fn the_aim_survives_the_way_to_the_fire_button_and_unsaved_stars_stay_hollow() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    // Nothing can be stored under a file.
+    std::fs::remove_dir_all(desktop.path("data")).unwrap();
+    desktop.write("data", "");
+    desktop.launch("play #first-bank");
+    let [x, y] = desktop.wait_for("the fire button", || amber(&desktop).first().map(|&[x, y]| [x + 20, y + 5]));
+    (0..3).for_each(|_| desktop.point(CUSHION));
+    desktop.xdotool(&format!("mousemove 620 300 mousemove 600 600 mousemove {x} {y}"));
+    desktop.xdotool("click 1");
+    card_button(&desktop);
+    (0..5).for_each(|_| desktop.point(CUSHION));
+    assert!(amber(&desktop).iter().all(|&[x, _]| x > 900), "a star is lit");
+    let warning = desktop.screenshot().find(|[red, green, _]| red > 200 && green < 110);
+    assert!(warning.iter().any(|&[_, y]| y > 645));
+}
+
+#[test]
+fn a_shown_solution_earns_two_stars_and_takes_none_away() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    desktop.write("data/progress.json", r#"{"version": 1, "stars": {"sorter": 3}}"#);
+    desktop.launch("play two-guns");
+    // The ghost is cut short. Then the right gun is in hand for each shot. Any other key ends a double press.
+    desktop.keys("h h x space x space x space");
+    assert_eq!(stars(&desktop, "two-guns"), 2);
+    double_click(&desktop, card_button(&desktop));
+    desktop.keys("h h x space x space");
+    card_button(&desktop);
+    assert_eq!(stars(&desktop, "sorter"), 3);
+}
+
+#[test]
+fn a_shared_shot_is_watched_for_no_stars_and_then_tried_under_a_key_of_its_own() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    let level = "name = 'first-bank'\ngoal = {}\nemitter = [{ position = [0, 0], speed = 20 }]\n\
+        zone = [{ role = 'target', center = [4, 0], size = [2, 2], effect = 'absorb' }]";
+    desktop.launch(&format!("play #scene={}&win={}", packed(level), packed("0 0 0")));
+    let is_lit = |[red, green, blue]: [u8; 3]| red.min(green).min(blue) > 200;
+    desktop.wait_for("the winning path", || is_lit(desktop.screenshot().at([700, 357])).then_some(()));
+    assert!(!desktop.path("data/progress.json").exists());
+    desktop.keys("x space x space");
+    let saved = progress(&desktop, |_| true)["stars"].take();
+    let (key, stars) = saved.as_object().unwrap().iter().next().unwrap();
+    assert!(key.starts_with("shared:") && stars == 3, "{saved}");
+}
+
+#[test]
+fn on_an_upright_phone_the_table_stands_on_end() {
+    let Some(mut desktop) = Desktop::sized([390, 844]) else { return };
+    desktop.launch("play first-bank");
+    desktop.keys("x");
+    // The middle of the left cushion.
+    desktop.click([35, 400]);
+    assert_eq!(stars(&desktop, "first-bank"), 3);
 }

@@ -7,19 +7,22 @@ use egui::Ui;
 use super::tile::{self, Tile};
 use crate::app::profile::Profile;
 use crate::app::{PuzzleRoute, Route};
-use crate::draw::level;
+use crate::draw::level::{self, Decor};
+use crate::draw::{Canvas, Color};
 use crate::gallery::{self, BundledLevel, CHAPTERS};
 use crate::game::puzzle::{Level, Stars};
 
 const MIN_TILE_WIDTH: f32 = 104.0;
 
 pub struct Shelf {
-    levels: Vec<Arc<Level>>,
+    /// Each with the colours of its targets.
+    levels: Vec<(Arc<Level>, Vec<Vec<Color>>)>,
 }
 
 impl Shelf {
     pub fn new() -> Self {
-        Self { levels: gallery::levels().map(BundledLevel::level).collect() }
+        let levels = gallery::levels().map(BundledLevel::level);
+        Self { levels: levels.map(|level| (level.clone(), level::target_colors(&level))).collect() }
     }
 
     pub fn show(&self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
@@ -34,11 +37,15 @@ impl Shelf {
             // Where there is room, a chapter fills one row.
             let min_width = MIN_TILE_WIDTH.max(ui.available_width() / (count as f32 + 0.9));
             let tiles = chapter.levels.iter().zip(&mut levels);
-            chosen = chosen.or(tile::grid(ui, min_width, tiles, |ui, width, (bundled, (index, level))| {
-                let (scene, title, stars) = (level.scene(), &bundled.title(), Some(stars(bundled)));
+            chosen = chosen.or(tile::grid(ui, min_width, tiles, |ui, width, (bundled, (index, (level, wants)))| {
+                let (scene, title, stars) = (level.scene(), &bundled.file.title(), Some(stars(bundled)));
                 let (about, arena) = (&scene.description, &scene.arena);
                 let tile = Tile { title, about, arena, stars, note: "", is_next: index == next };
-                tile.show(ui, width, |canvas| level::miniature(canvas, scene)).then_some(index)
+                let picture = |canvas: &mut Canvas| {
+                    Decor::of_level(index).ground(canvas, arena.bounds());
+                    level::colored_miniature(canvas, scene, wants);
+                };
+                tile.show(ui, width, picture).then_some(index)
             }));
             ui.add_space(10.0);
         }

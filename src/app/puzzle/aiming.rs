@@ -3,7 +3,9 @@
 use glam::DVec2;
 
 use super::dial::{self, Dial, DialInput};
+use super::framing::Framing;
 use super::requests::Requests;
+use crate::app::feel::decay;
 use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::puzzle::{Aim, Attempt, Level, quantize_angle};
@@ -11,24 +13,45 @@ use crate::geometry::heading;
 
 /// A press within this many points of a cannon picks it, and a release there holds fire.
 const REACH: f64 = 28.0;
+/// A pointer that stays within this many points for this many seconds is aiming, and not passing by.
+const REST: (f64, f64) = (10.0, 0.2);
+/// A pointer within this many degrees of a suggested aim takes that.
+const PULL: f64 = 2.5;
+/// How quickly a cannon swings to a script's aim, as a rate of decay a second.
+const SWING: f64 = 12.0;
 
 pub struct Aiming {
     /// Where each cannon points. A retry leaves them so.
     pub angles: Vec<f64>,
     pub chosen: usize,
+    /// The angles as the player last meant them. A pointer that was only on its way to a button gives them back.
+    meant: Vec<f64>,
+    suggested: Option<Aim>,
     /// A shot waits for the start of the next tick.
     shot: Option<Aim>,
     /// A press has begun that fires when it ends.
     drawn: bool,
     /// Where the pointer last set the aim. Until it moves, a click keeps what the keys have set since.
     pointer: Option<DVec2>,
+    /// Where the pointer last slowed down, and the seconds since.
+    rest: (DVec2, f64),
     dial: Dial,
 }
 
 impl Aiming {
     pub fn new(level: &Level) -> Self {
-        let angles = level.cannons().iter().map(|cannon| quantize_angle(cannon.angle)).collect();
-        Self { angles, chosen: 0, shot: None, drawn: false, pointer: None, dial: Dial::default() }
+        let angles: Vec<_> = level.cannons().iter().map(|cannon| quantize_angle(cannon.angle)).collect();
+        Self {
+            meant: angles.clone(),
+            angles,
+            chosen: 0,
+            suggested: None,
+            shot: None,
+            drawn: false,
+            pointer: None,
+            rest: (DVec2::ZERO, 0.0),
+            dial: Dial::default(),
+        }
     }
 
     pub fn aim(&self) -> Aim {
@@ -39,23 +62,50 @@ impl Aiming {
         self.shot.take()
     }
 
-    pub fn steer(&mut self, frame: &Frame<'_>, requests: &Requests, camera: Camera, attempt: &Attempt) {
+    /// Forgets a shot that has been begun.
+    pub fn hold_fire(&mut self) {
+        (self.shot, self.drawn) = (None, false);
+    }
+
+    /// Takes up an aim, and draws the pointer back to it.
+    pub fn suggest(&mut self, aim: Option<Aim>) {
+        self.suggested = aim;
+        if let Some(Aim { cannon, angle }) = aim {
+            (self.chosen, self.angles[cannon], self.meant[cannon]) = (cannon, angle, angle);
+        }
+    }
+
+    pub fn swing_to(&mut self, Aim { cannon, angle }: Aim, seconds: f64) {
+        self.chosen = cannon;
+        self.angles[cannon] = angle + difference(self.angles[cannon], angle) * decay(SWING, seconds);
+    }
+
+    pub fn steer(
+        &mut self,
+        frame: &Frame<'_>,
+        requests: &Requests,
+        events: &[InputEvent],
+        framing: Framing,
+        attempt: &Attempt,
+    ) {
         if requests.cycle || attempt.shots_left(self.chosen) == 0 {
             let mut others = (1..self.angles.len()).map(|step| (self.chosen + step) % self.angles.len());
             self.chosen = others.find(|&cannon| attempt.shots_left(cannon) > 0).unwrap_or(self.chosen);
         }
-        let keys = DialInput::of_keys(frame.input, Key::Right, Key::Left).and(DialInput::of_keys(
-            frame.input,
-            Key::Down,
-            Key::Up,
-        ));
-        let turn = self.dial.steps(keys.and(requests.turn), frame.dt) * dial::degrees(frame.input);
-        self.angles[self.chosen] = quantize_angle(self.angles[self.chosen] + turn);
-        for event in &frame.input.events {
-            self.follow(event, camera, attempt.level());
+        self.rest.1 += frame.dt;
+        events.iter().for_each(|event| self.follow(event, framing.camera, attempt.level()));
+        if frame.input.pointer.is_none() && !self.drawn {
+            self.angles.clone_from(&self.meant);
         }
-        if requests.fire {
+        let keys = [(Key::Right, Key::Left), (Key::Down, Key::Up)]
+            .map(|(less, more)| DialInput::of_keys(frame.input, less, more));
+        let turn = self.dial.steps(keys[0].and(keys[1]).and(requests.turn), frame.dt) * dial::degrees(frame);
+        self.angles[self.chosen] = quantize_angle(self.angles[self.chosen] + turn);
+        if requests.go {
             self.shot = Some(self.aim());
+        }
+        if turn != 0.0 || self.drawn || self.shot.is_some() || self.rest.1 >= REST.1 {
+            self.meant.clone_from(&self.angles);
         }
     }
 
@@ -71,9 +121,12 @@ impl Aiming {
                 }
             }
             InputEvent::Moved { at, .. } if cannon_at(at).is_none() => self.point(at, camera, level),
+            // It was on its way to that cannon.
+            InputEvent::Moved { .. } => self.angles.clone_from(&self.meant),
             InputEvent::Released { button: Button::Left, at, .. } => {
                 let fires = std::mem::take(&mut self.drawn) && cannon_at(at).is_none();
                 self.shot = fires.then(|| self.aim()).or(self.shot);
+                self.meant.clone_from(&self.angles);
             }
             InputEvent::Cancelled => self.drawn = false,
             _ => {}
@@ -81,9 +134,19 @@ impl Aiming {
     }
 
     fn point(&mut self, at: DVec2, camera: Camera, level: &Level) {
+        if self.rest.0.distance(at) > REST.0 {
+            self.rest = (at, 0.0);
+        }
         if self.pointer.replace(at) != Some(at) {
-            self.angles[self.chosen] =
-                quantize_angle(heading(camera.to_world(at) - level.cannons()[self.chosen].position));
+            let angle = quantize_angle(heading(camera.to_world(at) - level.cannons()[self.chosen].position));
+            let near =
+                self.suggested.filter(|aim| aim.cannon == self.chosen && difference(aim.angle, angle).abs() < PULL);
+            self.angles[self.chosen] = near.map_or(angle, |aim| aim.angle);
         }
     }
+}
+
+/// In degrees, the short way round.
+fn difference(angle: f64, from: f64) -> f64 {
+    (angle - from + 180.0).rem_euclid(360.0) - 180.0
 }

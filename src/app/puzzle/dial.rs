@@ -1,6 +1,6 @@
 //! Key repeat for a pair of keys or buttons: one step for a tap, and ever faster steps for a hold.
 
-use crate::app::{Input, Key};
+use crate::app::{Frame, Input, Key};
 
 /// Seconds of holding before the repeat starts, and its speed then and a second later, in steps a second.
 const DELAY: f64 = 0.22;
@@ -53,7 +53,11 @@ impl Dial {
     }
 }
 
-/// The degrees in a step: a tenth while Shift is held.
-pub fn degrees(input: &Input) -> f64 {
-    if input.modifiers.shift { 0.1 } else { 1.0 }
+/// The degrees in a step: a tenth while Shift is held, and a half for a finger, which has no Shift.
+pub fn degrees(frame: &Frame<'_>) -> f64 {
+    match (frame.input.modifiers.shift, frame.device().is_touch) {
+        (true, _) => 0.1,
+        (_, true) => 0.5,
+        _ => 1.0,
+    }
 }

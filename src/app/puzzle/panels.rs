@@ -1,152 +1,140 @@
-//! The bars above and below a level, and the card that follows a win.
+//! The panels round a level: above and below it, or beside it on a low screen.
 
-use egui::{Align, Layout, Sense, TopBottomPanel, Ui, vec2};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align, FontId, Label, Layout, ScrollArea, Sense, SidePanel, TopBottomPanel, Ui, vec2};
 
-use super::dial::DialInput;
-use super::placing::Placing;
 use super::requests::Requests;
-use super::{CARD_DELAY, Controller, Hint, Puzzle};
+use super::round::Player;
+use super::{Controller, Hint, Puzzle, card, controls};
 use crate::app::Frame;
-use crate::app::feel::ease_out;
 use crate::app::hud::{self, button, text};
-use crate::draw::palette;
+use crate::app::style::color32;
+use crate::draw::{Color, palette};
 use crate::game::puzzle::{Ending, Stars};
-use crate::scene::{PieceShape, Role};
 
+const SIDE_WIDTH: f32 = 240.0;
+/// A window any narrower stacks its controls in rows.
+const WIDE: f32 = 900.0;
+/// The controls and the cards that take their place are this high, so that the arena stands still.
+const ROW_HEIGHT: f32 = 64.0;
+const STACK_HEIGHT: f32 = 128.0;
+
+/// Returns what their buttons ask for.
 pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>) -> Requests {
-    let mut requests = Requests::of_keys(frame.input);
-    let best = puzzle.bundled.map(|(_, level)| frame.profile.progress().stars(level.file.name));
+    let (mut requests, device) = (Requests::default(), frame.device());
+    let best = puzzle.subject.key().filter(|_| frame.profile.is_saved()).map(|key| frame.profile.progress().stars(key));
+    let is_stacked = device.is_compact || frame.egui.screen_rect().width() < WIDE;
+    let foot = |ui: &mut Ui, requests: &mut Requests| {
+        if !card::show(ui, puzzle, is_stacked, requests) {
+            controls::show(ui, puzzle, is_stacked, requests);
+            ui.vertical_centered(|ui| ui.label(text(advice(ui, puzzle, best, is_stacked), 13.0, palette::MUTED)));
+        }
+    };
+    if device.is_compact && !device.is_upright {
+        let fill = egui::Frame::new().fill(color32(palette::PANEL)).inner_margin(8);
+        SidePanel::right("level").exact_width(SIDE_WIDTH).resizable(false).frame(fill).show(frame.egui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| {
+                ui.horizontal(|ui| heading(ui, puzzle, best, false, &mut requests));
+                ui.vertical_centered(|ui| {
+                    ui.add(Label::new(text(puzzle.subject.title(), 17.0, palette::TEXT)).truncate())
+                });
+                lesson(ui, puzzle, 14.0, 4);
+                foot(ui, &mut requests);
+            });
+        });
+        return requests;
+    }
     hud::bar(TopBottomPanel::top("level"), frame.egui, |ui| {
-        ui.horizontal(|ui| heading(ui, puzzle, best, &mut requests));
-        lesson(ui, puzzle);
+        ui.horizontal(|ui| heading(ui, puzzle, best, true, &mut requests));
+        if is_stacked { lesson(ui, puzzle, 14.0, 2) } else { lesson(ui, puzzle, 17.0, 1) }
     });
     hud::bar(TopBottomPanel::bottom("moves"), frame.egui, |ui| {
-        ui.horizontal_wrapped(|ui| controls(ui, puzzle, &mut requests));
+        ui.set_min_height(if is_stacked { STACK_HEIGHT } else { ROW_HEIGHT });
+        foot(ui, &mut requests);
     });
-    let age = puzzle.round.ended_for - CARD_DELAY;
-    if let (Some(Ending::Won(stars)), true) = (puzzle.round.attempt.ending(), age > 0.0) {
-        requests.next = requests.fire;
-        let age = if puzzle.feel.calm { f64::INFINITY } else { age };
-        hud::card(frame.egui, "won", 380.0, 4.0 * age, |ui| result(ui, puzzle, stars, age, &mut requests));
-    }
     requests
 }
 
-fn heading(ui: &mut Ui, puzzle: &Puzzle, best: Option<u8>, requests: &mut Requests) {
-    let (name, goal) = (&puzzle.level.scene().name, puzzle.level.goal());
+fn heading(ui: &mut Ui, puzzle: &Puzzle, best: Option<u8>, has_title: bool, requests: &mut Requests) {
     requests.back |= button(ui, "Back", "Esc").clicked();
-    let title = puzzle.bundled.map_or(name.clone(), |(index, level)| format!("{}  {}", index + 1, level.title()));
-    ui.add_space(6.0);
-    ui.label(text(title, 21.0, palette::TEXT));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        requests.edit |= button(ui, "Edit", "").clicked();
+        ui.add_space(4.0);
         for star in best.iter().flat_map(|&best| (0..Stars::MAX).rev().map(move |star| star < best)) {
-            let (rect, _) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover());
+            let (rect, _) = ui.allocate_exact_size(vec2(14.0, 18.0), Sense::hover());
             hud::star(ui.painter(), rect.center(), 9.0, star);
         }
-        let count = |count: u32, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let par = count(goal.par, if puzzle.level.is_aimed() { "shot" } else { "piece" });
-        let rules = format!("Par: {par}   ·   A shot lasts {}  ", count(goal.bounces, "bounce"));
-        ui.add(egui::Label::new(text(rules, 14.0, palette::MUTED)).truncate());
-    });
-}
-
-/// One line, always there, so that the arena never shifts.
-fn lesson(ui: &mut Ui, puzzle: &Puzzle) {
-    let misplaced = matches!(&puzzle.controller, Controller::Placing(controller) if controller.pieces.iter().flatten().any(|piece| !piece.is_legal(&puzzle.level)));
-    let (words, color) = match (puzzle.round.attempt.ending(), &puzzle.hint) {
-        (Some(Ending::Lost), _) => ("Missed. Setting up again.", palette::BAD),
-        _ if misplaced => ("A crossed-out piece is too close to something, and does not count.", palette::BAD),
-        (_, Hint::Hidden) => (puzzle.level.scene().description.as_str(), palette::TEXT),
-        (_, Hint::Words) if puzzle.level.goal().hint.is_empty() => ("This level has no hint.", palette::MUTED),
-        (_, Hint::Words) => (puzzle.level.goal().hint.as_str(), palette::VIOLET),
-        (_, Hint::Solution(_)) => ("Match the dotted outlines.", palette::VIOLET),
-    };
-    ui.vertical_centered(|ui| ui.label(text(words, 17.0, color)));
-}
-
-fn controls(ui: &mut Ui, puzzle: &Puzzle, requests: &mut Requests) {
-    let (go, turn_keys, angle) = match &puzzle.controller {
-        Controller::Aiming(controller) => ("Fire", ["←", "→"], Some(controller.aim().angle)),
-        Controller::Placing(controller) => {
-            let angle = controller.pieces[controller.chosen].map(|piece| piece.angle % 180.0);
-            (if puzzle.round.started { "Stop" } else { "Launch" }, ["Q", "E"], angle)
+        let is_wide = ui.ctx().screen_rect().width() >= WIDE && has_title;
+        if is_wide {
+            ui.label(text(rules(puzzle) + "  ", 14.0, palette::MUTED));
         }
-    };
-    requests.fire |= hud::main_button(ui, go, "Space", 110.0).clicked();
-    turner(ui, ("⟲", turn_keys[0]), 1.0, &mut requests.turn);
-    ui.add_sized([52.0, 20.0], egui::Label::new(angle.map_or(String::new(), |angle| format!("{angle:.1}°"))));
-    turner(ui, ("⟳", turn_keys[1]), -1.0, &mut requests.turn);
-    match &puzzle.controller {
-        Controller::Aiming(controller) if controller.angles.len() > 1 => {
-            requests.cycle |= button(ui, "Next gun", "Tab").clicked()
-        }
-        Controller::Aiming(_) => {}
-        Controller::Placing(controller) => stock(ui, puzzle, controller, requests),
-    }
-    ui.add_space(14.0);
-    requests.retry |= button(ui, "Retry", "R").clicked();
-    requests.fast |= button(ui, "Faster", "hold F").is_pointer_button_down_on();
-    let hint = match puzzle.hint {
-        Hint::Hidden => "Hint",
-        Hint::Words if puzzle.bundled.is_some() => "Show me",
-        _ => "Hide hint",
-    };
-    requests.hint |= button(ui, hint, "H").clicked();
-    let help = if puzzle.level.is_aimed() { "Point and click to fire" } else { "Click to place; drag a knob to turn" };
-    ui.label(text(format!("  {help}. Shift turns finely."), 13.0, palette::MUTED));
-}
-
-/// A button that turns by `sign`: a step as it goes down, and more while it is held.
-fn turner(ui: &mut Ui, (label, key): (&str, &str), sign: f64, turn: &mut DialInput) {
-    let response = button(ui, label, key);
-    let held = response.is_pointer_button_down_on();
-    if (held || response.clicked()) && ui.input(|input| input.pointer.any_pressed()) {
-        turn.tapped += sign;
-    }
-    turn.held += if held { sign } else { 0.0 };
-}
-
-fn stock(ui: &mut Ui, puzzle: &Puzzle, controller: &Placing, requests: &mut Requests) {
-    ui.add_space(14.0);
-    for (index, (piece, placed)) in puzzle.level.goal().pieces.iter().zip(&controller.pieces).enumerate() {
-        let noun = if piece.shape == PieceShape::Wall { "mirror" } else { "disc" };
-        let layers = piece.layers.as_ref().map_or(String::new(), |layers| layers.join(", ") + " ");
-        let label = format!("{}{layers}{noun}", if placed.is_some() { "" } else { "+ " });
-        let response = button(ui, &label, if index == controller.next() { "Tab" } else { "" });
-        requests.choose = requests.choose.or(response.clicked().then_some(index));
-        if index == controller.chosen {
-            response.highlight();
-        }
-    }
-    requests.remove |= button(ui, "Remove", "Del").clicked();
-}
-
-/// `age` is the seconds for which it has shown: the stars come in one by one.
-fn result(ui: &mut Ui, puzzle: &Puzzle, stars: Stars, age: f64, requests: &mut Requests) {
-    ui.label(text(if stars.count() == Stars::MAX { "Perfect" } else { "Solved" }, 30.0, palette::TEXT));
-    let third = if puzzle.level.zones_with(Role::Gem) == 0 { "No waste" } else { "Gem" };
-    let feats =
-        [("Target".into(), true), (format!("Par {}", puzzle.level.goal().par), stars.par), (third.into(), stars.gems)];
-    ui.columns(feats.len(), |columns| {
-        for ((ui, (feat, earned)), turn) in columns.iter_mut().zip(feats).zip(1u8..) {
-            ui.vertical_centered(|ui| {
-                let (rect, _) = ui.allocate_exact_size(vec2(72.0, 72.0), Sense::hover());
-                hud::star(ui.painter(), rect.center(), 32.0, false);
-                if earned {
-                    hud::star(
-                        ui.painter(),
-                        rect.center(),
-                        32.0 * ease_out(4.0 * age - 0.7 * f64::from(turn)) as f32,
-                        true,
-                    );
-                }
-                ui.label(text(feat, 15.0, if earned { palette::TEXT } else { palette::MUTED }));
+        if has_title {
+            let title = Label::new(text(puzzle.subject.title(), if is_wide { 21.0 } else { 18.0 }, palette::TEXT));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(4.0);
+                ui.add(title.truncate());
             });
         }
     });
-    ui.add_space(12.0);
-    let onward = if puzzle.next_level().is_some() { "Next level" } else { "Done" };
-    let choice = hud::choices(ui, &[("Retry", "R"), (onward, "Space")]);
-    requests.retry |= choice == Some(0);
-    requests.next |= choice == Some(1);
+}
+
+fn rules(puzzle: &Puzzle) -> String {
+    let (level, count) =
+        (&puzzle.subject.level, |count: u32, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    let par = count(level.goal().par, if level.is_aimed() { "shot" } else { "piece" });
+    format!("Par: {par}  ·  A shot lasts {}", count(level.goal().bounces, "bounce"))
+}
+
+/// It always takes `rows` lines, so that the arena never shifts.
+fn lesson(ui: &mut Ui, puzzle: &Puzzle, size: f32, rows: u8) {
+    let ((words, color), font) = (lesson_words(puzzle), FontId::proportional(size));
+    let height = ui.fonts(|fonts| fonts.row_height(&font)) * f32::from(rows);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    let wrap = TextWrapping { max_width: rect.width(), max_rows: rows.into(), ..TextWrapping::default() };
+    let job =
+        LayoutJob { wrap, halign: Align::Center, ..LayoutJob::simple_singleline(words.into(), font, color32(color)) };
+    let galley = ui.fonts(|fonts| fonts.layout_job(job));
+    if galley.elided {
+        response.on_hover_text(words);
+    }
+    ui.painter().galley(rect.center() - vec2(0.0, galley.size().y / 2.0), galley, color32(color));
+}
+
+fn lesson_words(puzzle: &Puzzle) -> (&str, Color) {
+    let (level, round) = (&puzzle.subject.level, &puzzle.round);
+    let is_misplaced =
+        matches!(&puzzle.controller, Controller::Placing(placing) if placing.misplaced(level).next().is_some());
+    match &puzzle.hint {
+        _ if round.player.script().is_some() || round.is_winning() => (&level.scene().description, palette::TEXT),
+        _ if round.attempt.ending() == Some(Ending::Lost) => ("Missed. Setting up again.", palette::BAD),
+        _ if is_misplaced => ("A crossed-out piece is too close to something, and does not count.", palette::BAD),
+        Hint::Hidden => (&level.scene().description, palette::TEXT),
+        Hint::Words if level.goal().hint.is_empty() => ("This level has no hint.", palette::MUTED),
+        Hint::Words => (&level.goal().hint, palette::VIOLET),
+        Hint::Solution(_) if !level.is_aimed() => ("Your turn. The pieces are in place: launch.", palette::VIOLET),
+        Hint::Solution(_) if level.timing_matters() => {
+            ("Your turn. Fire as the ring closes on the gun.", palette::VIOLET)
+        }
+        Hint::Solution(guide) if guide.plan.shots.len() > 1 => {
+            ("Your turn. Fire along the dotted paths, one shot at a time.", palette::VIOLET)
+        }
+        Hint::Solution(_) => ("Your turn. Fire along the dotted path.", palette::VIOLET),
+    }
+}
+
+/// The small print under the controls. Where the heading has no room for the rules, they come here too.
+fn advice(ui: &Ui, puzzle: &Puzzle, best: Option<u8>, is_stacked: bool) -> String {
+    let device = crate::app::device::Device::of(ui.ctx());
+    let warns = matches!(puzzle.hint, Hint::Words) && puzzle.subject.has_solution() && best != Some(Stars::MAX);
+    let advice = match (&puzzle.controller, &puzzle.round.player) {
+        (_, Player::User) if warns => "After “Show me”, two stars is the most for a day.",
+        (Controller::Aiming(_), _) => {
+            device.say("Point and click to fire. Shift turns finely.", "Drag to aim, and let go to fire.")
+        }
+        (Controller::Placing(placing), _) if placing.pieces.iter().all(Option::is_none) => {
+            device.say("Click the field to put a piece there.", "Tap the field to put a piece there.")
+        }
+        (Controller::Placing(_), _) => "Drag a piece to move it, or a knob to turn it.",
+    };
+    if is_stacked { format!("{}\n{advice}", rules(puzzle)) } else { advice.into() }
 }

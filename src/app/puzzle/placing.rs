@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::dial::{self, Dial, DialInput};
+use super::framing::Framing;
 use super::requests::Requests;
 use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
@@ -11,7 +12,7 @@ use crate::geometry::{direction, heading, nearest_on_segment};
 use crate::scene::PieceShape;
 
 /// How near a press must be to a piece or a knob, in points.
-const REACH: f64 = 18.0;
+const REACH: f64 = 22.0;
 /// How far a wall's knobs stand from its ends, in points. The longer lever makes for a finer turn.
 const LEVER: f64 = 34.0;
 const FIRST_ANGLE: f64 = 45.0;
@@ -21,6 +22,8 @@ pub struct Placing {
     pub pieces: Vec<Option<Placement>>,
     pub chosen: usize,
     grab: Option<Grab>,
+    /// Where in the world a mouse is pointing.
+    hover: Option<DVec2>,
     turn: Dial,
     slide: [Dial; 2],
 }
@@ -34,14 +37,35 @@ enum Grab {
 }
 
 impl Placing {
-    pub fn new(level: &Level) -> Self {
-        let pieces = vec![None; level.goal().pieces.len()];
-        Self { pieces, chosen: 0, grab: None, turn: Dial::default(), slide: Default::default() }
+    pub fn new(level: &Level, placed: &[Placement]) -> Self {
+        let pieces = (0..level.goal().pieces.len()).map(|piece| placed.iter().copied().find(|it| it.piece == piece));
+        Self {
+            pieces: pieces.collect(),
+            chosen: 0,
+            grab: None,
+            hover: None,
+            turn: Dial::default(),
+            slide: Default::default(),
+        }
     }
 
     /// The pieces that count.
     pub fn legal(&self, level: &Level) -> Vec<Placement> {
         self.pieces.iter().flatten().copied().filter(|placement| placement.is_legal(level)).collect()
+    }
+
+    pub fn misplaced<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Placement> {
+        self.pieces.iter().flatten().filter(|placement| !placement.is_legal(level))
+    }
+
+    /// The spare piece that a click would put down.
+    pub fn offer(&self, camera: Camera, level: &Level) -> Option<Placement> {
+        let point = self.hover.filter(|&point| self.grab.is_none() && self.grab_at(point, camera, level).is_none())?;
+        Some(Placement::snapped(self.spare()?, point, FIRST_ANGLE))
+    }
+
+    fn spare(&self) -> Option<usize> {
+        [self.chosen].into_iter().chain(0..self.pieces.len()).find(|&piece| self.pieces[piece].is_none())
     }
 
     /// The piece that Tab takes up.
@@ -57,21 +81,32 @@ impl Placing {
     }
 
     /// Returns whether any piece has changed.
-    pub fn steer(&mut self, frame: &Frame<'_>, requests: &Requests, camera: Camera, level: &Level) -> bool {
+    pub fn steer(
+        &mut self,
+        frame: &Frame<'_>,
+        requests: &Requests,
+        events: &[InputEvent],
+        framing: Framing,
+        level: &Level,
+    ) -> bool {
         let before = self.pieces.clone();
         self.chosen = requests.choose.unwrap_or(if requests.cycle { self.next() } else { self.chosen });
         let [across, up] = [(0, Key::Left, Key::Right), (1, Key::Down, Key::Up)]
             .map(|(axis, less, more)| self.slide[axis].steps(DialInput::of_keys(frame.input, less, more), frame.dt));
         let turn = self.turn.steps(DialInput::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
         if requests.choose.is_some() || requests.cycle || [across, up, turn] != [0.0; 3] {
-            self.nudge(DVec2::new(across, up) * Placement::GRID, turn * dial::degrees(frame.input), level);
+            self.nudge(framing.direction(DVec2::new(across, up)) * Placement::GRID, turn * dial::degrees(frame), level);
         }
         if requests.remove {
             self.pieces[self.chosen] = None;
         }
-        for event in &frame.input.events {
-            self.follow(event, camera, level);
+        for event in events {
+            self.follow(event, framing.camera, level);
+            if let InputEvent::Moved { at, .. } = *event {
+                self.hover = Some(framing.camera.to_world(at));
+            }
         }
+        self.hover.take_if(|_| frame.input.pointer.is_none() || frame.device().is_touch);
         self.pieces != before
     }
 
@@ -90,8 +125,8 @@ impl Placing {
                 self.pick_up(camera.to_world(at), camera, level)
             }
             (&InputEvent::Pressed { button: Button::Right, at, .. }, ..) => {
-                if let Some(placement) = self.piece_at(camera.to_world(at), camera, level) {
-                    self.pieces[placement.piece] = None;
+                if let Some((piece, _)) = self.grab_at(camera.to_world(at), camera, level) {
+                    self.pieces[piece] = None;
                 }
             }
             (&InputEvent::Moved { at, .. }, Some(Grab::Body(offset)), Some(held)) => {
@@ -110,30 +145,37 @@ impl Placing {
 
     /// Takes hold of a knob or a piece. On bare floor, puts a spare piece there, or else moves the chosen one there.
     fn pick_up(&mut self, point: DVec2, camera: Camera, level: &Level) {
-        let on_knob = self
-            .knobs(camera, level)
-            .is_some_and(|knobs| knobs.iter().any(|knob| knob.distance(point) < camera.units(REACH)));
-        if let Some(held) = self.pieces[self.chosen].filter(|_| on_knob) {
-            self.grab = Some(Grab::Knob(heading(point - held.center) - held.angle));
-        } else if let Some(held) = self.piece_at(point, camera, level) {
-            (self.chosen, self.grab) = (held.piece, Some(Grab::Body(point - held.center)));
+        if let Some((piece, grab)) = self.grab_at(point, camera, level) {
+            (self.chosen, self.grab) = (piece, Some(grab));
         } else {
-            let mut spares = [self.chosen].into_iter().chain(0..self.pieces.len());
-            self.chosen = spares.find(|&piece| self.pieces[piece].is_none()).unwrap_or(self.chosen);
+            self.chosen = self.spare().unwrap_or(self.chosen);
             self.nudge(point - self.pieces[self.chosen].map_or(DVec2::ZERO, |old| old.center), 0.0, level);
             self.grab = Some(Grab::Body(DVec2::ZERO));
         }
     }
 
-    fn piece_at(&self, point: DVec2, camera: Camera, level: &Level) -> Option<Placement> {
-        self.pieces.iter().flatten().copied().find(|placement| {
-            let piece = &level.goal().pieces[placement.piece];
-            let (center, reach) = (placement.center, direction(placement.angle) * (piece.size / 2.0));
-            let gap = match piece.shape {
-                PieceShape::Wall => nearest_on_segment(point, center - reach, center + reach).0.distance(point),
-                PieceShape::Circle => center.distance(point) - piece.size / 2.0,
-            };
-            gap < camera.units(REACH)
-        })
+    /// The knob or the piece that is nearest to a point, if any is within reach.
+    fn grab_at(&self, point: DVec2, camera: Camera, level: &Level) -> Option<(usize, Grab)> {
+        let knobs = self.knobs(camera, level).into_iter().flatten().zip(self.pieces[self.chosen].into_iter().cycle());
+        let knobs = knobs.map(|(knob, held)| {
+            (knob.distance(point), held.piece, Grab::Knob(heading(point - held.center) - held.angle))
+        });
+        let bodies = self
+            .pieces
+            .iter()
+            .flatten()
+            .map(|held| (gap(held, point, level), held.piece, Grab::Body(point - held.center)));
+        let nearest = knobs.chain(bodies).min_by(|one, other| one.0.total_cmp(&other.0));
+        nearest.filter(|&(gap, ..)| gap < camera.units(REACH)).map(|(_, piece, grab)| (piece, grab))
+    }
+}
+
+/// From a point to a piece.
+fn gap(placement: &Placement, point: DVec2, level: &Level) -> f64 {
+    let piece = &level.goal().pieces[placement.piece];
+    let (center, reach) = (placement.center, direction(placement.angle) * (piece.size / 2.0));
+    match piece.shape {
+        PieceShape::Wall => nearest_on_segment(point, center - reach, center + reach).0.distance(point),
+        PieceShape::Circle => center.distance(point) - piece.size / 2.0,
     }
 }

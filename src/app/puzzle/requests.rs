@@ -7,12 +7,13 @@ use crate::app::{Input, Key};
 #[derive(Default)]
 pub struct Requests {
     pub back: bool,
-    pub next: bool,
+    pub edit: bool,
     pub retry: bool,
     pub hint: bool,
+    pub share: bool,
     pub fast: bool,
-    /// Fire the cannon, or launch.
-    pub fire: bool,
+    /// Whatever the main button says: fire, launch, stop, take one's turn, or go on to the next level.
+    pub go: bool,
     /// Take up the next cannon or piece.
     pub cycle: bool,
     pub choose: Option<usize>,
@@ -21,16 +22,16 @@ pub struct Requests {
 }
 
 impl Requests {
-    pub fn of_keys(input: &Input) -> Self {
-        Self {
-            back: input.pressed(Key::Escape),
-            retry: input.pressed(Key::R),
-            hint: input.pressed(Key::H),
-            fast: input.is_down(Key::F),
-            fire: input.pressed(Key::Space) || input.pressed(Key::Enter),
-            cycle: input.pressed(Key::Tab),
-            remove: input.pressed(Key::Delete) || input.pressed(Key::Backspace),
-            ..Self::default()
-        }
+    /// With what the keys ask for; but Space and Enter do nothing while `is_guarded`.
+    pub fn and_keys(mut self, input: &Input, is_guarded: bool) -> Self {
+        self.back |= input.pressed(Key::Escape);
+        self.retry |= input.pressed(Key::R);
+        self.hint |= input.pressed(Key::H);
+        self.share |= input.pressed(Key::L);
+        self.fast |= input.holds(Key::F);
+        self.go |= !is_guarded && (input.pressed(Key::Space) || input.pressed(Key::Enter));
+        self.cycle |= input.pressed(Key::Tab);
+        self.remove |= input.pressed(Key::Delete) || input.pressed(Key::Backspace);
+        self
     }
 }

@@ -1,169 +1,223 @@
 //! Draws a level in play.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2Swizzles};
 
 use super::aiming::Aiming;
 use super::placing::Placing;
-use super::{Controller, Hint, Puzzle};
+use super::round::Player;
+use super::{Controller, Puzzle};
+use crate::app::feel::ease_out;
 use crate::draw::palette::{self, LayerColors};
-use crate::draw::{Align, Canvas, Dash, Pen, level, scenery};
-use crate::game::puzzle::{Moves, Trajectory};
+use crate::draw::{Align, Canvas, Color, Dash, Pen, level, moment, scenery};
+use crate::game::puzzle::{Guide, Trajectory};
 use crate::geometry::direction;
-use crate::scene::{Physics, Scene};
+use crate::scene::{Physics, Role, Scene};
 
-/// A missile that is on no layer.
+/// A missile that is on no layer, and such a missile of the ghost's.
 pub const PLAIN_MISSILE: Pen = Pen::new(palette::TEXT, 2.0);
-const HINT: Pen = Pen::new(palette::VIOLET, 2.5).dashed(Dash::Dotted);
+pub const GHOST: Pen = Pen::new(palette::VIOLET, 2.5);
 /// The size of a gun that cannot be aimed, beside one that can.
 const FIXED_GUN: f64 = 0.75;
 /// More shots than this are shown as a number.
 const MAX_PIPS: u32 = 6;
+/// The seconds that the ring takes to close on the moment to fire.
+const COUNTDOWN: f64 = 1.0;
+/// In the order of a level's models.
+const PHYSICS_NAMES: [&str; 3] = ["True bounce", "Arcade bounce", "Physics engine"];
 
 pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
-    let round = &mut puzzle.round;
+    let (round, level) = (&mut puzzle.round, &puzzle.subject.level);
     let between = if round.attempt.tick() == 0 { 1.0 } else { round.pacer.between() };
-    round.stages[0].draw_floor(canvas, round.attempt.runner(), between);
+    let time = moment(round.attempt.runner().world(), between);
+    match puzzle.subject.decor() {
+        Some(decor) => decor.draw(canvas, &level.scene().arena, if puzzle.feel.calm { 0.0 } else { time }),
+        None => round.stages[0].draw_floor(canvas, round.attempt.runner(), between),
+    }
 
     let (puzzle, round) = (&*puzzle, &puzzle.round);
-    for (index, zone) in puzzle.level.scene().zones.iter().enumerate() {
-        scenery::zone(canvas, zone, f64::from(u8::from(round.attempt.reached() & puzzle.level.zone_bit(index) != 0)));
-    }
-    if round.attempt.is_settled() || !round.started {
+    zones(canvas, puzzle);
+    if round.attempt.stars().is_none() && (round.attempt.is_settled() || !round.started) {
         for trajectory in &puzzle.last_paths {
-            canvas.polyline(trajectory.points.iter().copied(), pen(puzzle, trajectory).faded(0.16).with_width(1.5));
+            let pen = pen(puzzle, trajectory).dashed(Dash::Dashed).faded(0.3).with_width(1.5);
+            canvas.polyline(trajectory.points.iter().copied(), pen);
+            steps(canvas, puzzle, trajectory, pen.color);
         }
     }
+    level::grit(canvas, round.attempt.runner().world(), time);
     round.stages[0].draw_solids(canvas, round.attempt.runner(), between);
-    if let Hint::Solution(plan) = &puzzle.hint {
-        solution(canvas, puzzle, plan);
+    if round.attempt.stars().is_some() {
+        round.tracer.trajectories().filter(|path| path.matters).for_each(|path| winning_path(canvas, puzzle, path));
+    } else if let (Some(guide), Player::User) = (puzzle.guide(), &round.player) {
+        solution(canvas, puzzle, guide, time);
     }
     puzzle.preview.iter().for_each(|trajectory| preview(canvas, puzzle, trajectory));
     for (stage, (simulation, _)) in round.stages.iter().zip(round.attempt.runs()) {
         stage.draw_missiles(canvas, simulation, between);
     }
     match &puzzle.controller {
-        Controller::Aiming(controller) => cannons(canvas, puzzle, controller),
-        Controller::Placing(controller) => {
+        Controller::Aiming(aiming) => cannons(canvas, puzzle, aiming),
+        Controller::Placing(placing) => {
             fixed_guns(canvas, puzzle);
-            if !round.started {
-                handles(canvas, puzzle, controller);
+            if !round.started && round.player.script().is_none() {
+                handles(canvas, puzzle, placing);
             }
         }
-    }
-    if puzzle.level.goal().model == Physics::All {
-        legend(canvas, puzzle);
     }
     puzzle.feel.draw(canvas);
 }
 
 /// How big the arena is, beside the standard one.
 fn scale(puzzle: &Puzzle) -> f64 {
-    (puzzle.level.scene().arena.size / Scene::default().arena.size).max_element()
+    (puzzle.subject.level.scene().arena.size / Scene::default().arena.size).max_element()
 }
 
-fn layer_pen(puzzle: &Puzzle, layer: &str) -> Pen {
-    LayerColors::of(puzzle.level.scene()).color(layer).map_or(PLAIN_MISSILE, |color| Pen { color, ..PLAIN_MISSILE })
+fn layer_color(puzzle: &Puzzle, layer: &str) -> Color {
+    let plain = if matches!(puzzle.round.player, Player::Ghost(_)) { GHOST } else { PLAIN_MISSILE };
+    LayerColors::of(puzzle.subject.level.scene()).color(layer).unwrap_or(plain.color)
 }
 
 fn pen(puzzle: &Puzzle, trajectory: &Trajectory) -> Pen {
-    match puzzle.level.goal().model {
-        Physics::All => palette::model(&puzzle.level.models()[trajectory.model]),
-        _ => layer_pen(puzzle, &trajectory.layer).dashed(Dash::Dashed),
+    match puzzle.subject.level.goal().model {
+        Physics::All => palette::model(&puzzle.subject.level.models()[trajectory.model]),
+        _ => Pen { color: layer_color(puzzle, &trajectory.layer), ..PLAIN_MISSILE }.dashed(Dash::Dashed),
     }
 }
 
-/// A path that fades as it goes. Under the trigger rule, a dot marks each place where it is tested.
+fn zones(canvas: &mut Canvas, puzzle: &Puzzle) {
+    let level = &puzzle.subject.level;
+    for (index, (zone, wants)) in level.scene().zones.iter().zip(&puzzle.subject.wants).enumerate() {
+        let lit = f64::from(u8::from(puzzle.round.attempt.reached() & level.zone_bit(index) != 0));
+        match zone.role {
+            Some(Role::Target) => level::target(canvas, zone, wants, lit, puzzle.framing.direction(DVec2::X)),
+            _ => scenery::zone(canvas, zone, lit),
+        }
+    }
+}
+
+/// A path that fades as it goes, with a ring where it bounces. A placed piece also shows which way it sends it.
 fn preview(canvas: &mut Canvas, puzzle: &Puzzle, trajectory: &Trajectory) {
     let (pen, count) = (pen(puzzle, trajectory), trajectory.points.len() as f64);
-    let strengths = (0..).map(|index| 1.0 - 0.55 * f64::from(index) / count);
+    let strengths = (0..).map(|index| 1.0 - 0.45 * f64::from(index) / count);
     canvas.fading_line(trajectory.points.iter().copied().zip(strengths), 0.0, pen.faded(0.9));
-    if puzzle.level.goal().model == Physics::Trigger {
-        trajectory.steps.iter().for_each(|&step| canvas.disc(step, trajectory.radius, pen.color.faded(0.8)));
+    steps(canvas, puzzle, trajectory, pen.color.faded(0.8));
+    if let (Some(&end), Some(rebound)) = (trajectory.points.last(), trajectory.rebound) {
+        let pen = pen.dashed(Dash::Solid).with_width(1.5);
+        canvas.circle(end, trajectory.radius.max(canvas.camera().units(4.0)), pen);
+        if !puzzle.subject.level.is_aimed() {
+            canvas.arrow(end + rebound * trajectory.radius, end + rebound * 1.6 * scale(puzzle), pen);
+        }
     }
 }
 
-fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, controller: &Aiming) {
+/// Under the trigger rule, a dot marks each place where a missile is tested.
+fn steps(canvas: &mut Canvas, puzzle: &Puzzle, trajectory: &Trajectory, color: Color) {
+    if puzzle.subject.level.goal().model == Physics::Trigger {
+        trajectory.steps.iter().for_each(|&step| canvas.disc(step, trajectory.radius, color));
+    }
+}
+
+/// It lights up after the win, and a spark runs along it.
+fn winning_path(canvas: &mut Canvas, puzzle: &Puzzle, trajectory: &Trajectory) {
+    let (seconds, points) = (puzzle.round.ended_for, &trajectory.points);
+    let color = pen(puzzle, trajectory).color.faded(ease_out(2.0 * seconds));
+    canvas.polyline(points.iter().copied(), Pen::glow(color.faded(0.3), 16.0));
+    canvas.polyline(points.iter().copied(), Pen::new(color, 2.5));
+    let place = (seconds * puzzle.subject.level.scene().tick_rate) % (points.len() as f64 + 40.0);
+    if let (Some(&[from, to]), false) = (points.get(place as usize..place as usize + 2), puzzle.feel.calm) {
+        let (at, point) = (from.lerp(to, place.fract()), canvas.camera().units(1.0));
+        canvas.glow(at, 22.0 * point, color.faded(0.7));
+        canvas.disc(at, 4.5 * point, Color::WHITE);
+    }
+}
+
+fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, aiming: &Aiming) {
     let scale = scale(puzzle);
-    for (index, cannon) in puzzle.level.cannons().iter().enumerate() {
-        let color = layer_pen(puzzle, &cannon.layer).color.faded(if index == controller.chosen { 1.0 } else { 0.5 });
-        level::cannon(canvas, cannon.position, controller.angles[index], scale, color);
-        let (below, left) = (cannon.position - DVec2::Y * 1.4 * scale, puzzle.round.attempt.shots_left(index));
+    let (down, right) = (puzzle.framing.direction(DVec2::NEG_Y), puzzle.framing.direction(DVec2::X));
+    for (index, cannon) in puzzle.subject.level.cannons().iter().enumerate() {
+        let color = layer_color(puzzle, &cannon.layer).faded(if index == aiming.chosen { 1.0 } else { 0.5 });
+        level::cannon(canvas, cannon.position, aiming.angles[index], scale, color);
+        let (below, left) = (cannon.position + down * 1.4 * scale, puzzle.round.attempt.shots_left(index));
         if cannon.volleys > MAX_PIPS {
             canvas.text(left.to_string(), below, 15.0, color);
         } else {
             for pip in 0..cannon.volleys {
-                let at = below + DVec2::X * (f64::from(pip) - f64::from(cannon.volleys - 1) / 2.0) * 0.45 * scale;
+                let at = below + right * (f64::from(pip) - f64::from(cannon.volleys - 1) / 2.0) * 0.45 * scale;
                 canvas.circle(at, 0.14 * scale, Pen::new(color, if pip < left { 0.0 } else { 1.0 }));
             }
         }
         if cannon.layer != "default" {
-            canvas.text(&cannon.layer, below - DVec2::Y * 0.55 * scale, 13.0, color);
+            canvas.text(&cannon.layer, below + down * canvas.camera().units(14.0), 13.0, color);
         }
     }
 }
 
 fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle) {
-    // Names go below and above in turn, for guns that share a line stand close together.
-    for (gun, side) in puzzle.level.scene().emitters.iter().zip([-1.0, 1.0].into_iter().cycle()) {
-        let color = layer_pen(puzzle, &gun.layer).color;
+    // Names go on each side in turn, for guns that share a line stand close together.
+    let gap = 0.45 * scale(puzzle) + canvas.camera().units(if puzzle.framing.is_turned { 24.0 } else { 11.0 });
+    for (gun, side) in puzzle.subject.level.scene().emitters.iter().zip([-1.0, 1.0].into_iter().cycle()) {
+        let color = layer_color(puzzle, &gun.layer);
         level::cannon(canvas, gun.position, gun.angle, FIXED_GUN * scale(puzzle), color);
         if gun.layer != "default" {
-            canvas.text(&gun.layer, gun.position + DVec2::Y * side * 0.85 * scale(puzzle), 13.0, color);
+            canvas.text(&gun.layer, gun.position + DVec2::Y * side * gap, 13.0, color);
         }
     }
 }
 
-/// The chosen piece's knobs, and the pieces that do not count.
-fn handles(canvas: &mut Canvas, puzzle: &Puzzle, controller: &Placing) {
-    let (level, point) = (&puzzle.level, canvas.camera().units(1.0));
-    for placement in controller.pieces.iter().flatten().filter(|placement| !placement.is_legal(level)) {
+/// The chosen piece's knobs, the pieces that do not count, and the spare that a click would put down.
+fn handles(canvas: &mut Canvas, puzzle: &Puzzle, placing: &Placing) {
+    let (level, point) = (&puzzle.subject.level, canvas.camera().units(1.0));
+    for placement in placing.misplaced(level) {
         scenery::trace(canvas, &placement.reflector(level).contour(), Pen::new(palette::BAD, 3.0).dashed(Dash::Dashed));
         for arm in [25.0, -25.0].map(|turn| direction(placement.angle + 90.0 + turn) * 16.0 * point) {
             canvas.line(placement.center - arm, placement.center + arm, Pen::new(palette::BAD, 3.0));
         }
     }
-    if let Some(chosen) = controller.pieces[controller.chosen] {
+    if let Some(spare) = placing.offer(puzzle.framing.camera, level).map(|spare| spare.reflector(level)) {
+        let layer = spare.layers.iter().flatten().next();
+        let color = layer.map_or(palette::RIM, |layer| layer_color(puzzle, layer));
+        scenery::trace(canvas, &spare.contour(), Pen::new(color.faded(0.45), 5.0));
+    }
+    if let Some(chosen) = placing.pieces[placing.chosen] {
         scenery::trace(canvas, &chosen.reflector(level).contour(), Pen::glow(palette::TEXT.faded(0.25), 30.0));
     }
-    if let Some([one, other]) = controller.knobs(puzzle.camera, level) {
+    if let Some([one, other]) = placing.knobs(puzzle.framing.camera, level) {
         canvas.line(one, other, Pen::new(palette::TEXT.faded(0.35), 1.0));
         for knob in [one, other] {
-            canvas.disc(knob, 7.0 * point, palette::BODY);
-            canvas.circle(knob, 7.0 * point, Pen::new(palette::TEXT, 1.8));
+            canvas.disc(knob, 8.0 * point, palette::BODY);
+            canvas.circle(knob, 8.0 * point, Pen::new(palette::TEXT, 1.8));
         }
     }
 }
 
-/// Where the pieces go, or where the cannons point and where moving things are as the next one fires.
-fn solution(canvas: &mut Canvas, puzzle: &Puzzle, plan: &Moves) {
-    let (level, attempt) = (&puzzle.level, &puzzle.round.attempt);
-    for placement in &plan.placements {
-        let (ghost, piece) = (placement.reflector(level), &level.goal().pieces[placement.piece]);
-        scenery::trace(canvas, &ghost.contour(), HINT);
-        let end = placement.center + direction(placement.angle) * (piece.size / 2.0 + canvas.camera().units(16.0));
-        let words: Vec<_> = ghost.layers.into_iter().flatten().chain([format!("{}°", placement.angle)]).collect();
-        canvas.text(words.join(" "), end, 13.0, HINT.color);
+/// The paths that the ghost left, and a ring that closes on the gun at the moment to fire.
+fn solution(canvas: &mut Canvas, puzzle: &Puzzle, guide: &Guide, time: f64) {
+    let level = &puzzle.subject.level;
+    for path in guide.paths.iter().filter(|path| path.model == 0) {
+        canvas.polyline(path.points.iter().copied(), GHOST.dashed(Dash::Dotted));
     }
-    let Some(&(tick, aim)) = plan.shots.get(attempt.moves() as usize).or(plan.shots.last()) else { return };
-    let from = level.cannons()[aim.cannon].position;
-    let to = from + direction(aim.angle) * 6.0 * scale(puzzle);
-    canvas.line(from, to, HINT);
-    canvas.circle(to, canvas.camera().units(8.0), HINT.dashed(Dash::Solid));
-    canvas.text(format!("{}°", aim.angle), to + DVec2::Y * canvas.camera().units(20.0), 13.0, HINT.color);
-    let time = tick as f64 / level.scene().tick_rate;
-    for mover in
-        level.scene().reflectors.iter().filter(|reflector| reflector.velocity != DVec2::ZERO || reflector.spin != 0.0)
-    {
-        scenery::trace(canvas, &mover.contour_at(mover.pose(time)), HINT);
+    let Some((tick, aim)) = puzzle.moment.zip(guide.next_aim(&puzzle.round.attempt)) else { return };
+    let wait = (tick as f64 / level.scene().tick_rate - time) / COUNTDOWN;
+    let (gun, scale) = (level.cannons()[aim.cannon].position, scale(puzzle));
+    if wait.abs() < 0.08 {
+        canvas.glow(gun, 3.0 * scale, GHOST.color);
+    }
+    if wait > 0.0 {
+        let strength = if wait > 1.0 { 0.3 } else { 1.0 };
+        canvas.circle(gun, (0.6 + 2.4 * wait.min(1.0)) * scale, GHOST.faded(strength));
     }
 }
 
-/// Which line is which model.
-fn legend(canvas: &mut Canvas, puzzle: &Puzzle) {
-    let (corner, point) = (puzzle.level.scene().arena.size * DVec2::new(-0.5, 0.5), canvas.camera().units(1.0));
-    for (model, row) in puzzle.level.models().iter().zip(1u8..) {
-        let (at, pen) = (corner + DVec2::new(16.0, -20.0 * f64::from(row)) * point, palette::model(model));
-        canvas.line(at, at + DVec2::X * 36.0 * point, pen);
-        canvas.aligned_text(model.to_string(), at + DVec2::X * 44.0 * point, Align::Left, 13.0, pen.color);
+/// Which line is which physics. It is drawn after the picture has been turned.
+pub fn legend(puzzle: &Puzzle, canvas: &mut Canvas) {
+    let (level, point) = (&puzzle.subject.level, canvas.camera().units(1.0));
+    if level.goal().model != Physics::All {
+        return;
+    }
+    let size = level.scene().arena.size;
+    let corner = if puzzle.framing.is_turned { size.yx() } else { size } * DVec2::new(-0.5, 0.5);
+    for ((model, name), row) in level.models().iter().zip(PHYSICS_NAMES).zip(1u8..) {
+        let (at, pen) = (corner + DVec2::new(12.0, -18.0 * f64::from(row)) * point, palette::model(model));
+        canvas.line(at, at + DVec2::X * 30.0 * point, pen);
+        canvas.aligned_text(name, at + DVec2::X * 38.0 * point, Align::Left, 13.0, pen.color);
     }
 }

@@ -14,6 +14,8 @@ use crate::world::Event;
 
 /// A level whose emitters are still firing after this many seconds is lost.
 const MAX_RUN_SECONDS: f64 = 60.0;
+/// The most ticks that a preview or a forecast looks ahead, so that no level can stall the window.
+pub(super) const MAX_FORESIGHT: u32 = 4000;
 
 /// A level in play, under each of its models at once.
 #[derive(Clone)]
@@ -21,15 +23,25 @@ pub struct Attempt<S = Simulation> {
     level: Arc<Level>,
     referees: Vec<Referee<S>>,
     shots_left: Vec<u32>,
-    moves: u32,
+    moves: Moves,
     ending: Option<Ending>,
     cues: Vec<Cue>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// A missile that is still in flight may yet add the gems' star.
     Won(Stars),
     Lost,
+}
+
+/// A win that is on its way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Win {
+    pub tick: u64,
+    pub place: DVec2,
+    /// Once every missile has ended.
+    pub stars: Stars,
 }
 
 /// A win earns one star, and each of these another.
@@ -44,8 +56,8 @@ impl Stars {
     pub const MAX: u8 = 3;
 
     /// The stars for a win in `moves` that reached `zones`.
-    pub fn earned(level: &Level, moves: u32, zones: ZoneMask) -> Self {
-        let (par, gems) = (moves <= level.goal().par, level.zones_with(Role::Gem));
+    fn earned(level: &Level, moves: &Moves, zones: ZoneMask) -> Self {
+        let (par, gems) = (moves.count() <= level.goal().par as usize, level.zones_with(Role::Gem));
         Self { par, gems: if gems == 0 { par } else { zones & gems == gems } }
     }
 
@@ -62,7 +74,7 @@ impl<S: Runner> Attempt<S> {
             level: level.clone(),
             referees: level.models().iter().map(start).collect::<Result<_, _>>()?,
             shots_left: level.cannons().iter().map(|cannon| cannon.volleys).collect(),
-            moves: placements.len() as u32,
+            moves: Moves { placements: placements.to_vec(), shots: Vec::new() },
             ending: None,
             cues: Vec::new(),
         };
@@ -108,14 +120,22 @@ impl<S: Runner> Attempt<S> {
         self.ending
     }
 
+    /// What it has earned so far, if it is won.
+    pub fn stars(&self) -> Option<Stars> {
+        match self.ending? {
+            Ending::Won(stars) => Some(stars),
+            Ending::Lost => None,
+        }
+    }
+
     /// The targets and gems that have been reached under every model.
     pub fn reached(&self) -> ZoneMask {
         self.referees.iter().fold(ZoneMask::MAX, |zones, referee| zones & referee.reached)
     }
 
     /// The pieces placed and the shots fired.
-    pub fn moves(&self) -> u32 {
-        self.moves
+    pub fn moves(&self) -> &Moves {
+        &self.moves
     }
 
     pub fn shots_left(&self, cannon: usize) -> u32 {
@@ -124,7 +144,9 @@ impl<S: Runner> Attempt<S> {
 
     /// Whether nothing more can happen without another shot.
     pub fn is_settled(&self) -> bool {
-        self.ending.is_some() || self.referees.iter().all(Referee::is_idle)
+        let gems = self.level.zones_with(Role::Gem);
+        let has_all = self.ending.is_some() && self.reached() & gems == gems;
+        has_all || self.is_overdue() || self.referees.iter().all(Referee::is_idle)
     }
 
     /// Fires a cannon, unless it is empty or the attempt is over.
@@ -136,7 +158,7 @@ impl<S: Runner> Attempt<S> {
             self.act(&Action::Fire(shot))?;
         }
         self.shots_left[aim.cannon] -= 1;
-        self.moves += 1;
+        self.moves.shots.push((self.tick(), aim));
         self.cues.push(Cue::at(self.level.cannons()[aim.cannon].position, CueKind::Fired).along(direction(aim.angle)));
         Ok(())
     }
@@ -147,8 +169,11 @@ impl<S: Runner> Attempt<S> {
         for referee in &mut self.referees {
             referee.step(&self.level, &mut cues)?;
         }
-        if self.ending.is_none() {
+        let was_open = self.ending.is_none();
+        if self.ending != Some(Ending::Lost) {
             self.ending = self.decide();
+        }
+        if was_open {
             let last_target = cues.iter().rfind(|cue| cue.kind == CueKind::Target);
             let place = last_target.map_or(DVec2::ZERO, |cue| cue.position);
             cues.extend(self.ending.map(|ending| match ending {
@@ -166,13 +191,29 @@ impl<S: Runner> Attempt<S> {
         Ok(())
     }
 
-    /// Runs until it [is settled](Self::is_settled). If it is won on the way, returns where.
-    pub fn settle(&mut self) -> Result<Option<DVec2>, SimulationError> {
-        let mut cues = Vec::new();
+    /// Runs until it [is settled](Self::is_settled).
+    pub fn settle(&mut self) -> Result<(), SimulationError> {
         while !self.is_settled() {
-            cues = self.step()?;
+            self.step()?;
         }
-        Ok(cues.iter().find(|cue| cue.kind == CueKind::Won).map(|cue| cue.position))
+        Ok(())
+    }
+
+    /// The win that the moves so far are going to bring, if any.
+    pub fn forecast(mut self) -> Result<Option<Win>, SimulationError> {
+        let mut moment = None;
+        for _ in 0..MAX_FORESIGHT {
+            if self.is_settled() {
+                break;
+            }
+            let won = self.step()?.into_iter().find(|cue| cue.kind == CueKind::Won);
+            moment = moment.or(won.map(|cue| (self.tick(), cue.position)));
+        }
+        Ok(moment.zip(self.stars()).map(|((tick, place), stars)| Win { tick, place, stars }))
+    }
+
+    fn is_overdue(&self) -> bool {
+        !self.level.is_aimed() && self.runner().simulation().world().time() > MAX_RUN_SECONDS
     }
 
     fn act(&mut self, action: &Action) -> Result<(), SimulationError> {
@@ -182,10 +223,8 @@ impl<S: Runner> Attempt<S> {
     fn decide(&self) -> Option<Ending> {
         let targets = self.level.zones_with(Role::Target);
         if self.reached() & targets == targets {
-            return Some(Ending::Won(Stars::earned(&self.level, self.moves, self.reached())));
+            return Some(Ending::Won(Stars::earned(&self.level, &self.moves, self.reached())));
         }
-        let exhausted = self.shots_left.iter().all(|&left| left == 0) && self.is_settled();
-        let overdue = !self.level.is_aimed() && self.runner().simulation().world().time() > MAX_RUN_SECONDS;
-        (exhausted || overdue).then_some(Ending::Lost)
+        (self.shots_left.iter().all(|&left| left == 0) && self.is_settled()).then_some(Ending::Lost)
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::geometry::direction;
 use crate::model::ModelSpec;
-use crate::scene::{Emitter, Goal, Physics, Role, Scene};
+use crate::scene::{Emitter, Goal, Physics, Reflector, Role, Scene, Shape};
 use crate::sim::{Simulation, SimulationError};
 use crate::world::World;
 
@@ -66,6 +66,13 @@ impl Level {
         &self.goal
     }
 
+    /// A name that follows from all that is in it, and that no bundled level has.
+    pub fn content_key(&self) -> String {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(self.scene().to_toml().as_bytes());
+        format!("shared:{:08x}", checksum.sum())
+    }
+
     /// Whether the player aims shots, as opposed to placing pieces.
     pub fn is_aimed(&self) -> bool {
         self.goal.pieces.is_empty()
@@ -84,6 +91,17 @@ impl Level {
             Physics::Rapier => vec![ModelSpec::RAPIER],
             Physics::All => vec![ModelSpec::SWEPT, ModelSpec::TRIGGER, ModelSpec::RAPIER],
         }
+    }
+
+    /// Whether it makes a difference when a shot is fired.
+    pub fn timing_matters(&self) -> bool {
+        let scene = self.scene();
+        scene.reflectors.iter().any(shifts) || scene.missiles.iter().any(|missile| missile.velocity != DVec2::ZERO)
+    }
+
+    /// The ticks that it takes for `seconds` to pass.
+    pub fn ticks(&self, seconds: f64) -> u64 {
+        (seconds * self.scene().tick_rate).ceil() as u64
     }
 
     /// A zone's bit; 0 if it has no role.
@@ -107,6 +125,17 @@ impl Level {
         clear_of_zones
             && (point.abs() + radius).cmple(scene.arena.size / 2.0).all()
             && scene.emitters.iter().all(|emitter| emitter.position.distance(point) > radius + CLEARANCE)
-            && (0..scene.reflectors.len() as u32).all(|solid| self.world.nearest(solid, point, 0.0).distance > radius)
+            && (0..scene.reflectors.len() as u32).all(|solid| self.distance_to(solid, point) > radius)
     }
+
+    /// From a point to a reflector, where that starts.
+    pub(super) fn distance_to(&self, reflector: u32, point: DVec2) -> f64 {
+        self.world.nearest(reflector, point, 0.0).distance
+    }
+}
+
+/// Whether its outline ever changes place. That of a wheel on its own axle does not.
+pub(super) fn shifts(reflector: &Reflector) -> bool {
+    let is_wheel = matches!(reflector.shape, Shape::Circle { center, .. } if center == reflector.pivot());
+    reflector.velocity != DVec2::ZERO || (reflector.spin != 0.0 && !is_wheel)
 }

@@ -22,6 +22,48 @@ pub struct Moves {
 }
 
 impl Moves {
+    /// What par is set against.
+    pub fn count(&self) -> usize {
+        self.placements.len() + self.shots.len()
+    }
+
+    /// A line for each move: `piece x y angle`, or `cannon tick angle`.
+    pub fn to_text(&self) -> String {
+        let pieces =
+            self.placements.iter().map(|it| format!("{} {} {} {}", it.piece, it.center.x, it.center.y, it.angle));
+        let shots = self.shots.iter().map(|(tick, aim)| format!("{} {tick} {}", aim.cannon, aim.angle));
+        pieces.chain(shots).collect::<Vec<_>>().join("\n")
+    }
+
+    /// `None` unless a player could make these moves in `level`.
+    pub fn from_text(text: &str, level: &Level) -> Option<Self> {
+        let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+        let angle = |word| number(word).filter(|angle| (0.0..360.0).contains(angle));
+        let mut moves = Self::default();
+        for line in text.lines() {
+            match line.split(' ').collect::<Vec<_>>()[..] {
+                [piece, x, y, turn] => {
+                    let is_spare = |&piece: &usize| moves.placements.iter().all(|placed| placed.piece != piece);
+                    let piece =
+                        piece.parse().ok().filter(|&piece| piece < level.goal().pieces.len()).filter(is_spare)?;
+                    let placement = Placement::snapped(piece, DVec2::new(number(x)?, number(y)?), angle(turn)?);
+                    moves.placements.push(placement.is_legal(level).then_some(placement)?);
+                }
+                [cannon, tick, turn] => {
+                    let (cannon, tick): (usize, u32) = (cannon.parse().ok()?, tick.parse().ok()?);
+                    let fired = moves.shots.iter().filter(|(_, aim)| aim.cannon == cannon).count();
+                    let is_loaded = fired < level.cannons().get(cannon)?.volleys as usize;
+                    let is_in_order = moves.shots.last().is_none_or(|&(last, _)| last <= tick.into());
+                    moves.shots.push(
+                        (is_loaded && is_in_order).then_some((tick.into(), Aim { cannon, angle: angle(turn)? }))?,
+                    );
+                }
+                _ => return None,
+            }
+        }
+        Some(moves)
+    }
+
     /// The moves in a recording of `level`. Actions that no move of the player's comes to are left out.
     pub fn recover(level: &Level, play: &Play) -> Self {
         let mut plan = Self::default();

@@ -64,7 +64,7 @@ impl<S: Runner> Referee<S> {
 
         let mut spent = Vec::new();
         events.retain(|event| {
-            let counts = !spent.contains(&event.missile);
+            let counts = !spent.contains(&event.missile) || event.kind == EventKind::Break;
             if counts && let Some(cue) = self.judge(level, event) {
                 spent.extend((cue.kind == CueKind::Spent).then_some(event.missile));
                 cues.push(cue);
@@ -100,6 +100,7 @@ impl<S: Runner> Referee<S> {
         let kind = match (event.kind, event.object) {
             (EventKind::Bounce, _) if chain > level.goal().bounces => CueKind::Spent,
             (EventKind::Bounce | EventKind::Collide, _) => CueKind::Bounced { chain: chain.max(1) },
+            (EventKind::Break, _) => CueKind::Broke,
             (EventKind::Enter | EventKind::Absorb, Object::Zone(zone)) => self.reach(level, zone as usize, event)?,
             _ => return None,
         };

@@ -60,6 +60,34 @@ fn a_gem_is_a_star_and_a_hazard_is_the_end_of_a_missile() {
 }
 
 #[test]
+fn a_gem_behind_an_open_target_is_a_star_if_the_missile_gets_there() {
+    for (x, gems) in [(14.0, true), (-14.0, false)] {
+        let mut scene =
+            range(&format!("bounces = 0\n[[zone]]\nrole = 'gem'\ncenter = [{x}, 0]\nsize = [1, 1]")).scene().clone();
+        scene.zones[0].effect = crate::scene::Effect::Watch;
+        let level = Arc::new(Level::new(scene).unwrap());
+        assert_eq!(ending(&level, &[0.0]), won(true, gems));
+        let mut attempt = <Attempt>::new(&level, &[]).unwrap();
+        attempt.fire(Aim { cannon: 0, angle: 0.0 }).unwrap();
+        let win = attempt.forecast().unwrap().unwrap();
+        // The target's near side is 9 away, at a third of a unit a tick.
+        assert!(win.stars.gems == gems && win.tick.abs_diff(27) <= 1, "{win:?}");
+    }
+}
+
+#[test]
+fn a_target_wants_the_missiles_that_are_not_walled_off_from_it() {
+    let wanted = |wall: &str| {
+        let gun = "[[emitter]]\nposition = [0, 3]\nspeed = 9\nlayer = 'red'";
+        range(&format!("{gun}\n[[reflector]]\nshape = 'wall'\nfrom = [5, -9]\n{wall}")).wanted_layers()[0].join(" ")
+    };
+    assert_eq!(wanted("to = [5, 9]\nlayers = ['red']"), "default");
+    assert_eq!(wanted("to = [6, 9]\nlayers = ['default']"), "red");
+    assert_eq!(wanted("to = [5, 8]\nlayers = ['red']"), "default red");
+    assert_eq!(wanted("to = [5, 9]\nlayers = ['red']\nhits = 1"), "default red");
+}
+
+#[test]
 fn under_all_models_each_must_score() {
     // The missile is at x = 5 after 15 ticks and 5.33 after 16, so the trigger rule never sees this wall.
     let wall = "bounces = 0\n[[reflector]]\nshape = 'wall'\nfrom = [5.17, -1]\nto = [5.17, 1]";
@@ -80,9 +108,12 @@ fn a_piece_keeps_clear_of_the_emitter_the_target_solids_and_the_edge() {
 fn a_preview_is_as_long_as_the_level_says_and_turns_at_a_bounce() {
     let mut attempt = Attempt::new(&range(""), &[]).unwrap();
     attempt.fire(Aim { cannon: 0, angle: 90.0 }).unwrap();
-    let trajectories = attempt.trajectories(0, 10.0).unwrap();
+    let trajectories = attempt.clone().trajectories(0, Extent { length: 10.0, ..Extent::WHOLE }).unwrap();
     // The ceiling is 8.9 away, which leaves 1.1 to come back.
     assert!(trajectories[0].points.last().unwrap().abs_diff_eq(DVec2::new(0.0, 7.8), 1e-9));
+    let cut = &attempt.trajectories(0, Extent { length: 10.0, stops_at_bounce: true }).unwrap()[0];
+    assert!(cut.points.last().unwrap().abs_diff_eq(DVec2::new(0.0, 8.9), 1e-9));
+    assert!(cut.rebound.unwrap().abs_diff_eq(DVec2::NEG_Y, 1e-9));
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::game::puzzle::{Aim, Attempt, Level, Moves, ZoneMask};
@@ -16,11 +15,11 @@ const AIMS: usize = 1440;
 const MOMENT: f64 = 0.2;
 const MOMENTS: u32 = 24;
 /// The seconds before a shot, so that a solution is one that a person could play.
-const PAUSE: f64 = 0.5;
+pub const PAUSE: f64 = 0.5;
 /// How many of a cannon's best shots at each set of zones are kept.
 const KEPT: usize = 3;
 /// Bounds the combining of shots, which a level with very many targets would make endless.
-const MAX_SHOTS: usize = 8;
+pub const MAX_SHOTS: usize = 8;
 const MAX_PARTIAL_PLANS: usize = 2000;
 
 /// The middle of a run of aims that all reach `zones`.
@@ -42,17 +41,6 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Moves>, SimulationError> {
     Ok(combine(level, &ranges).iter().map(|shots| schedule(level, shots)).collect())
 }
 
-/// Whether it makes a difference when a shot is fired.
-pub fn timing_matters(level: &Level) -> bool {
-    let scene = level.scene();
-    scene.reflectors.iter().any(|reflector| reflector.velocity != DVec2::ZERO || reflector.spin != 0.0)
-        || scene.missiles.iter().any(|missile| missile.velocity != DVec2::ZERO)
-}
-
-fn ticks(level: &Level, seconds: f64) -> u64 {
-    (seconds * level.scene().tick_rate).ceil() as u64
-}
-
 fn aim(cannon: usize, index: usize) -> Aim {
     Aim { cannon, angle: (index % AIMS) as f64 * 360.0 / AIMS as f64 }
 }
@@ -71,8 +59,8 @@ fn scan(attempt: &Attempt, cannon: usize) -> Result<Vec<ZoneMask>, SimulationErr
 fn best_ranges(level: &Arc<Level>, cannon: usize) -> Result<Vec<AimRange>, SimulationError> {
     let mut attempt = Attempt::new(level, &[])?;
     let mut scans = Vec::new();
-    for moment in 0..if timing_matters(level) { MOMENTS } else { 1 } {
-        attempt.wait_until(ticks(level, PAUSE + MOMENT * f64::from(moment)))?;
+    for moment in 0..if level.timing_matters() { MOMENTS } else { 1 } {
+        attempt.wait_until(level.ticks(PAUSE + MOMENT * f64::from(moment)))?;
         scans.push((attempt.tick(), scan(&attempt, cannon)?));
     }
     let mut by_zones: BTreeMap<ZoneMask, Vec<AimRange>> = BTreeMap::new();
@@ -138,7 +126,7 @@ fn combine(level: &Level, ranges: &[AimRange]) -> Vec<Vec<AimRange>> {
 
 /// Puts shots in order. Where timing does not matter, each waits a little for the one before.
 fn schedule(level: &Level, ranges: &[AimRange]) -> Moves {
-    let pause = if timing_matters(level) { 0 } else { ticks(level, 2.0 * PAUSE) };
+    let pause = if level.timing_matters() { 0 } else { level.ticks(2.0 * PAUSE) };
     let mut shots: Vec<_> = (0..).zip(ranges).map(|(turn, shot)| (shot.tick + turn * pause, shot.aim)).collect();
     shots.sort_by_key(|&(tick, _)| tick);
     Moves { placements: Vec::new(), shots }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::game::puzzle::{Attempt, Ending, Level, Moves, Placement, Stars, Trajectory, ZoneMask};
+use crate::game::puzzle::{Attempt, Ending, Extent, Level, Moves, Placement, Stars, Trajectory, ZoneMask};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -74,7 +74,7 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Moves>, SimulationError> {
 impl Candidate {
     fn run(level: &Arc<Level>, placements: Vec<Placement>) -> Result<Self, SimulationError> {
         let mut attempt = Attempt::new(level, &placements)?;
-        let trajectories = attempt.trajectories(0, f64::INFINITY)?;
+        let trajectories = attempt.trajectories(0, Extent::WHOLE)?;
         let spacing = level.scene().arena.size.x * SPACING;
         let waypoints = trajectories.iter().flat_map(|trajectory| waypoints(trajectory, spacing)).collect();
         Ok(Self { placements, ending: attempt.ending(), reached: attempt.reached(), waypoints })

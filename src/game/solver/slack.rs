@@ -86,7 +86,7 @@ impl SlackProbe<'_> {
             });
             ticks.map(|ticks| ticks / tick_rate)
         };
-        let seconds = super::aiming::timing_matters(self.level).then(timing).transpose()?;
+        let seconds = self.level.timing_matters().then(timing).transpose()?;
         Ok(Slack { degrees: Some(degrees), seconds, units: None })
     }
 

@@ -33,6 +33,18 @@ fn two_targets_take_two_shots() {
 }
 
 #[test]
+fn a_shell_that_breaks_takes_one_shot_to_open_and_one_to_score() {
+    let shell = "bounces = 0\npar = 2\n[[reflector]]\ncenter = [10, 0]\nradius = 3\nthickness = 0.2\nhits = 1";
+    let (_, best) = solved(&range(shell));
+    // The shell, grown by the missile's radius, is 3.2 in radius and 10 away.
+    let subtended = [2.0 * libm::asin(0.32), 2.0 * libm::atan2(1.0, 9.0)].map(f64::to_degrees);
+    assert_eq!(best.stars.count(), 3);
+    assert!((best.slack[1].degrees.unwrap() - subtended[1]).abs() < 0.2, "{best:?}");
+    // A window is measured to 15 degrees on each side.
+    assert!((best.slack[0].degrees.unwrap() - subtended[0].min(30.0)).abs() < 0.2, "{best:?}");
+}
+
+#[test]
 fn a_mirror_or_a_disc_is_found_that_turns_the_stream_to_the_target() {
     for shape in ["wall", "circle"] {
         let mut scene = range(&format!("bounces = 1\n[[goal.piece]]\nshape = '{shape}'")).scene().clone();
