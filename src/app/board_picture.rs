@@ -15,8 +15,6 @@ pub const CATCHER: Color = Color::hex(0x7df0c8);
 const BUMPER: Color = Color::hex(0xff5fb0);
 const BAR: Color = Color::hex(0xdde6f7);
 const SHADOW: Color = Color([4, 6, 14, 170]);
-/// How much of its own colour the backdrop has at the start. The pegs must stand out from it.
-pub const UNLIT: f64 = 0.34;
 
 /// The colours of a mood.
 #[derive(Clone, Copy)]
@@ -76,7 +74,7 @@ pub fn gradient(canvas: &mut Canvas, area: Aabb, top: Color, bottom: Color) {
 pub fn miniature(canvas: &mut Canvas, board: &Board, is_won: bool) {
     let theme = Theme::of(board);
     gradient(canvas, board.scene().arena.bounds(), theme.top, theme.bottom);
-    backdrop(canvas, board, 0.0, if is_won { 0.9 } else { UNLIT + 0.1 });
+    backdrop(canvas, board, 0.0, if is_won { 1.0 } else { 0.15 });
     for (index, reflector) in (0..).zip(&board.scene().reflectors) {
         match board.peg(index) {
             Some(_) if is_won => {}
@@ -86,25 +84,25 @@ pub fn miniature(canvas: &mut Canvas, board: &Board, is_won: bool) {
     }
 }
 
-/// The picture behind the pegs. `light` runs from 0, where it is all sky, to 1.
+/// The picture behind the pegs. `light` runs from 0, where it is dim enough for them to stand out, to 1.
 pub fn backdrop(canvas: &mut Canvas, board: &Board, time: f64, light: f64) {
-    let theme = Theme::of(board);
-    let sky = theme.top.mixed(theme.bottom, 0.5);
     for shape in board.backdrop() {
-        let color = match shape.layers.iter().flatten().next().map(|layer| layer.to_lowercase()).as_deref() {
-            Some("red") => 0xf0434f,
-            Some("amber") => 0xf5a13c,
-            Some("yellow") => 0xffdc4d,
-            Some("green") => 0x45c96b,
-            Some("blue") => 0x3f9bf5,
-            Some("violet") => 0x9a6bf5,
-            Some("pink") => 0xff8fbf,
-            Some("brown") => 0xa5683c,
-            Some("white") => 0xf4f4ff,
-            Some("black") => 0x05060f,
-            _ => 0x929cb5,
-        };
-        paint(canvas, shape, &shape.contour_at(shape.pose(time)), sky.mixed(Color::hex(color), light));
+        let layer = shape.layers.iter().flatten().next().map(|layer| layer.to_lowercase());
+        let [dim, lit] = match layer.as_deref() {
+            Some("red") => [0x7c1f3d, 0xf0434f],
+            Some("amber") => [0x8a4a2b, 0xf7a03c],
+            Some("yellow") => [0x96712a, 0xffd84a],
+            Some("green") => [0x1c6546, 0x45c96b],
+            Some("blue") => [0x1d4c94, 0x3f9bf5],
+            Some("violet") => [0x4d3396, 0x9a6bf5],
+            Some("pink") => [0x8c3d77, 0xff8fbf],
+            Some("brown") => [0x54322e, 0xa5683c],
+            Some("white") => [0x626c9c, 0xf1f2ff],
+            Some("black") => [0x0d0e22, 0x14152b],
+            _ => [0x40466f, 0x929cb5],
+        }
+        .map(Color::hex);
+        paint(canvas, shape, &shape.contour_at(shape.pose(time)), dim.mixed(lit, light));
     }
     board.scene().zones.iter().for_each(|zone| scenery::zone(canvas, zone, 0.0));
 }
@@ -150,9 +148,11 @@ pub fn power_sign(canvas: &mut Canvas, power: Power, center: DVec2, radius: f64,
             canvas.disc(center, 0.32 * radius, color);
         }
         Power::Split => {
-            [90.0, 210.0, 330.0]
-                .into_iter()
-                .for_each(|angle| canvas.disc(center + direction(angle) * 0.58 * radius, 0.38 * radius, color));
+            let fork = center + DVec2::Y * 0.85 * radius;
+            for tip in [-118.0, -90.0, -62.0].map(|angle| fork + direction(angle) * 1.5 * radius) {
+                canvas.line(fork, tip, Pen::new(color, 0.2 * radius * canvas.camera().zoom));
+                canvas.disc(tip, 0.27 * radius, color);
+            }
         }
     }
 }

@@ -123,7 +123,7 @@ impl Cascade {
             outcome.hurry();
         }
         let was_over = attempt.round.is_over();
-        attempt.advance(frame.dt, frame.input.is_down(Key::F) || self.aiming.is_hurrying())?;
+        attempt.advance(frame.dt, frame.input.holds(Key::F) || self.aiming.is_hurrying())?;
         frame.profile.play(&attempt.effects.take_cues());
         if attempt.round.is_over() && !was_over {
             let (points, stars) = (attempt.round.score().points, attempt.round.stars());

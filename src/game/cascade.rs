@@ -9,6 +9,8 @@ mod peg;
 mod round;
 mod score;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use ball::{Ball, Style};
 pub use board::{Aim, Board};

@@ -1,6 +1,7 @@
 //! The program, run as a user runs it: from a folder of their own, with no display.
 
 mod bench;
+mod boards;
 mod cases;
 mod check;
 mod compare;

@@ -1,1 +1,58 @@
 //! Cascade, played through the window.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::Value;
+
+use crate::desktop::Desktop;
+
+const MARKED: [u8; 3] = [0xff, 0x8a, 0x1f];
+
+/// The saved results, by board, if there are any.
+fn records(desktop: &Desktop) -> Option<serde_json::Map<String, Value>> {
+    let progress: Value = serde_json::from_str(&std::fs::read_to_string(desktop.path("data/progress.json")).ok()?).ok()?;
+    progress["boards"].as_object().cloned()
+}
+
+#[test]
+fn a_double_click_opens_the_first_board_with_all_its_balls_and_the_mouse_wins_it() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    desktop.write("data/progress.json", r#"{"version": 1, "stars": {"first-bank": 2}}"#);
+    desktop.launch("play #games");
+    let tile = [230, 190];
+    desktop.point(tile);
+    // The second click lands on the board, where it would drop a ball.
+    desktop.xdotool("click 1 sleep 0.1 mousemove 640 400 click 1");
+    let (last_ball, is_white) = ([1156, 195], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
+    desktop.wait_for("ten balls", || is_white(desktop.screenshot().at(last_ball)).then_some(()));
+
+    desktop.xdotool("keydown f");
+    let mut turn = 0;
+    let records = desktop.wait_for("a win", || {
+        let mut pegs = desktop.screenshot().find(|pixel| pixel == MARKED);
+        pegs.retain(|[x, _]| (350..930).contains(x));
+        turn += 1;
+        if !pegs.is_empty() {
+            desktop.click(pegs[turn * 97 % pegs.len()]);
+        }
+        // After a loss, this tries again.
+        desktop.keys("Return");
+        records(&desktop)
+    });
+    assert!(records["heart"]["points"].as_u64().unwrap() >= 700, "{records:?}");
+    assert!(desktop.read("data/progress.json").contains(r#""first-bank": 2"#));
+}
+
+#[test]
+fn a_shared_board_opens_on_a_phone_and_is_won_by_keys() {
+    let Some(mut desktop) = Desktop::sized([390, 844]) else { return };
+    // At 30 degrees, the ball is here after half a second.
+    let board = "board = {score = 1000}\ngravity = [0, -10]\narena = {size = [20, 24]}\n\
+        emitter = [{position = [0, 10], speed = 10, volleys = 3}]\n\
+        reflector = [{name = 'marked', center = [2.5, 4.42], radius = 0.2, hits = 1}]";
+    let packed = BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(board.as_bytes(), 6));
+    desktop.launch(&format!("play #board={packed}"));
+    desktop.xdotool("key --repeat 30 --delay 2 Right");
+    desktop.keys("space");
+    let records = desktop.wait_for("a win", || records(&desktop));
+    assert_eq!(Vec::from_iter(records.values()), [&serde_json::json!({"stars": 3, "points": 1100})]);
+}

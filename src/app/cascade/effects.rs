@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use super::layout::Layout;
 use super::lettering::heavy;
-use crate::app::board_picture::{CATCHER, MARKED, Theme, UNLIT, grouped, power_color};
+use crate::app::board_picture::{CATCHER, MARKED, Theme, grouped, power_color};
 use crate::app::feel::{Feel, decay, ease_out};
 use crate::app::screen::position;
 use crate::draw::{Camera, Canvas, Color, Pen, palette};
@@ -28,7 +28,7 @@ pub struct Effects {
     pub feel: Feel,
     /// Real seconds since the round began.
     pub age: f64,
-    /// How much of its colour the backdrop has.
+    /// How brightly the backdrop shows, from 0 to 1.
     pub light: f64,
     /// By each ball's id: how it looked, and where it has been and when.
     pub trails: BTreeMap<u32, Vec<(f64, DVec2, Style)>>,
@@ -75,7 +75,7 @@ impl Effects {
         Self {
             feel: Feel::default(),
             age: 0.0,
-            light: UNLIT,
+            light: 0.0,
             trails: BTreeMap::new(),
             theme: Theme::of(board),
             marks: vec![Mark { hit_at: f64::NEG_INFINITY, is_gone: false }; board.scene().reflectors.len()],
@@ -197,7 +197,7 @@ impl Effects {
         });
         let cleared = 1.0 - f64::from(round.marked_left()) / f64::from(board.marked());
         let wave = self.win.map(|(then, center)| ((age - then - WAVE_DELAY) * WAVE_SPEED, center));
-        let goal = if wave.is_some_and(|(reach, _)| reach > 0.0) { 0.95 } else { UNLIT + 0.08 * cleared };
+        let goal = if wave.is_some_and(|(reach, _)| reach > 0.0) { 1.0 } else { 0.1 * cleared };
         self.light = goal + (self.light - goal) * decay(3.0, seconds);
         if let Some((reach, center)) = wave {
             self.spread_wave(reach, center, round, time);

@@ -57,7 +57,7 @@ impl Shelf {
         let tile = Tile { title: "Make a board", about, arena, stars: None, note: "in the editor", is_next: false };
         tile.show(ui, width, |canvas| board_picture::miniature(canvas, board, false)).then(|| {
             let source = Source::parse(NEW_BOARD.source, NEW_BOARD.name, None).expect("the tests play it");
-            Route::Sandbox(Box::new(source.into()))
+            Route::Sandbox(Box::new(Source::Over(source.into()).into()))
         })
     }
 }

@@ -6,14 +6,14 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::{Peg, Power};
+use super::peg::{Peg, Power, is_called};
 use crate::gallery::NEW_BOARD;
 use crate::geometry::direction;
 use crate::scene::{BoardTable, Choice, Mood, Reflector, Scene, Shape};
 
 const CENTER: DVec2 = DVec2::new(0.0, -1.0);
 /// The mean radius of each ring of petals, from the outside in.
-const RINGS: [f64; 3] = [7.0, 4.7, 2.6];
+const RINGS: [f64; 3] = [7.2, 4.5, 2.3];
 /// The gap between the pegs of a ring.
 const SPACING: f64 = 1.35;
 const MARKED: usize = 15;
@@ -38,27 +38,28 @@ pub fn scene(date: NaiveDate) -> Scene {
     let (mut scene, mut dice) = (NEW_BOARD.scene(), Pcg32::seed_from_u64(date.num_days_from_ce() as u64));
     let peg = scene.reflectors.iter().find(|it| it.hits.is_some()).expect("a new board has pegs").clone();
     let Shape::Circle { radius: peg_radius, .. } = peg.shape else { unreachable!("its pegs are round") };
-    scene.reflectors.retain(|reflector| reflector.hits.is_none() && reflector.layers.is_none());
+    scene.reflectors.retain(|reflector| is_called(reflector, "catcher"));
     (scene.name, scene.description) = (name(date), "A new flower every day, the same for everybody.".into());
     let mood = Mood::CHOICES[date.num_days_from_ce() as usize % Mood::CHOICES.len()].1;
     scene.board = Some(BoardTable { mood, score: SCORE });
 
     let mut colors = ["red", "violet", "yellow", "blue", "pink", "green"];
     colors.shuffle(&mut dice);
-    let (petals, mut pegs) = (dice.random_range(4..=8_u32), Vec::new());
+    let (petals, mut pegs) = (dice.random_range(5..=9_u32), Vec::new());
     for (radius, color) in RINGS.into_iter().zip(colors) {
         let (depth, turn) = (
-            radius * dice.random_range(0.07..0.16),
+            radius * dice.random_range(0.13..0.19),
             90.0 + 180.0 * f64::from(dice.random_range(0..2)) / f64::from(petals),
         );
         let spin = *[0.0, 0.0, 50.0, -50.0].choose(&mut dice).unwrap_or(&0.0) / radius;
         let edge = |share: f64| {
-            let reach = radius + depth * direction(360.0 * share * f64::from(petals)).x;
+            // Round at a petal's tip, and sharp between two.
+            let reach = radius + depth * (2.0 * direction(180.0 * share * f64::from(petals)).x.abs() - 1.0);
             ((CENTER + direction(turn + 360.0 * share) * reach) * 100.0).round() / 100.0
         };
         let around = |count: u32| (0..count).map(move |nth| edge(f64::from(nth) / f64::from(count)));
         let turning = |reflector| Reflector { spin, pivot: Some(CENTER), ..reflector };
-        let paint = Reflector::polygon(format!("{color}-petals"), around(16 * petals));
+        let paint = Reflector::polygon(format!("{color}-petals"), around(12 * petals));
         scene.reflectors.push(turning(Reflector { layers: Some(vec![color.into()]), ..paint }));
         let in_a_petal = (std::f64::consts::TAU * radius / SPACING / f64::from(petals)).round() as u32;
         let at = |center| turning(Reflector { shape: Shape::Circle { center, radius: peg_radius }, ..peg.clone() });
