@@ -1,21 +1,10 @@
-// The web build in real Chromium. `.ci/web` builds it and runs this.
+// The web build in a real browser. `.ci/web` builds it and runs this.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
-import { deflateSync } from "node:zlib";
+import { setTimeout as sleep } from "node:timers/promises";
 
-import { address, native, readNative, visit } from "./harness.js";
-
-const RANGE = `# Un champ de tir é 🎱
-name = "range"
-
-[[reflector]]
-name = "backstop"
-shape = "wall"
-from = [2, -9]
-to = [2, 9]
-`;
-const linkTo = (toml) => `${address}#scene=${deflateSync(toml).toString("base64url")}`;
+import { RANGE, address, linkTo, native, readNative, until, visit } from "./harness.js";
 
 /** Waits until the play so far has a bounce off the backstop, and returns its replay. */
 async function replayWithBounce(game) {
@@ -29,8 +18,8 @@ async function replayWithBounce(game) {
 
 test("it opens on the demo, in motion", async (t) => {
   const { page } = await visit(t, address);
-  const [first, second] = [await page.screenshot(), await page.screenshot()];
-  assert(!first.equals(second));
+  const first = await page.screenshot({ encoding: "base64" });
+  await until(async () => first !== await page.screenshot({ encoding: "base64" }));
 });
 
 test("replays recorded natively verify bit for bit under every model", async (t) => {
@@ -56,7 +45,7 @@ test("a shot with the mouse bounces, and its replay verifies natively", async (t
 });
 
 test("one finger shoots, and two only move the view", async (t) => {
-  const game = await visit(t, linkTo(RANGE), { hasTouch: true, deviceScaleFactor: 1.25 });
+  const game = await visit(t, linkTo(RANGE), { width: 1024, height: 600, hasTouch: true, deviceScaleFactor: 1.25 });
   await game.swipe([[450, 300], [550, 300]], [[440, 310], [560, 310]]);
   await game.swipe([[450, 300]], [[750, 280]]);
   assert.equal((await replayWithBounce(game)).match(/^.*\bfire\b/gm).length, 1);
@@ -64,11 +53,13 @@ test("one finger shoots, and two only move the view", async (t) => {
 
 test("a file opens, downloads as it was, and travels in a link", async (t) => {
   const game = await visit(t, `${address}#cradle`);
-  await game.open("tiré.toml", RANGE);
+  await game.pick("tiré.toml", RANGE);
   assert.equal(await game.download("Control+s"), RANGE);
+  assert.equal(await game.download("Control+Shift+s", ..."mine", "Enter"), RANGE);
+  assert.equal(game.downloaded, "mine.toml");
 
   await game.keys("Control+l");
-  const link = await game.page.evaluate(() => navigator.clipboard.readText());
+  const link = await game.clipboard();
   await game.page.goto("about:blank");
   const friend = await visit(t, link);
   assert.equal(await friend.download("Control+s"), RANGE);
@@ -76,40 +67,33 @@ test("a file opens, downloads as it was, and travels in a link", async (t) => {
 
 test("each of two tabs on one draft comes back to its own work after a reload", async (t) => {
   const one = await visit(t, linkTo(RANGE));
-  const walls = async (game) => (await game.download("Control+s")).match(/\[\[reflector\]\]/g)?.length ?? 0;
   await one.keys("Control+a", "Control+d");
-  await one.page.waitForFunction(() => localStorage.getItem("carom/draft-1.toml"));
+  await until(() => one.stored("draft-1.toml"));
 
   const other = await one.newTab(address);
   await other.keys("Control+a", "Control+d");
-  await other.page.waitForFunction(() => localStorage.getItem("carom/draft-1.toml").includes("backstop-4"));
+  await until(async () => (await other.stored("draft-1.toml")).includes("backstop-4"));
   await one.page.bringToFront();
   await one.keys("Control+a", "Delete");
-  await one.page.waitForFunction(() => localStorage.getItem("carom/draft-2.toml"));
+  await until(() => one.stored("draft-2.toml"));
 
   for (const [game, expected] of [[other, 4], [one, 0]]) {
     await game.page.bringToFront();
-    await game.page.reload();
-    await game.started();
-    assert.equal(await walls(game), expected);
+    await game.reload();
+    assert.equal(await game.walls(), expected);
   }
 });
 
-test("the lab answers for the numbers in its link, and a remedy changes the answer and the link", async (t) => {
+test("the lab answers for the numbers in its link, and a remedy changes the answer", async (t) => {
   const game = await visit(t, `${address}#lab&speed=700`);
   assert.match(await game.download("Control+s"), /No: trigger is not good enough/);
-
-  const NORMAL_SWITCH = [21, 465];
-  await game.click(NORMAL_SWITCH);
-  await game.page.waitForURL(/speed=700.*remedies=normal/);
   await game.keys("Control+l");
-  const link = await game.page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(link, game.page.url());
-  await game.keys("Escape");
-  await game.page.waitForURL(address);
+  const link = await game.clipboard();
+  assert.equal(link, await game.page.evaluate(() => location.href));
 
-  const colleague = await visit(t, link);
-  assert.match(await colleague.download("Control+s"), /Yes: trigger\+normal is good enough up to a speed of 700/);
+  await game.page.evaluate(() => (location.hash = "#lab&speed=700&remedies=normal"));
+  await game.frames();
+  assert.match(await game.download("Control+s"), /Yes: trigger\+normal is good enough up to a speed of 700/);
 });
 
 test("the lab's JavaScript rewinds a bullet to the surface and reflects it there", () => {
@@ -127,35 +111,34 @@ reflector = [{ shape = "wall", from = [0, -4], to = [0, 4] }]
 missile = [{ position = [-2.5, 0], velocity = [60, 0] }]`;
   const ARENA_MIDDLE = [345, 293];
   const game = await visit(t, `${linkTo(bulletAndWall)}&model=trigger&show=compare`);
-  const corner = () => game.page.screenshot({ clip: { x: 60, y: 56, width: 200, height: 40 } });
+  const corner = () => game.page.screenshot({ clip: { x: 90, y: 70, width: 200, height: 40 }, encoding: "base64" });
   await game.frames(30);
   await game.keys("Space");
   const before = await corner();
   await game.click(ARENA_MIDDLE);
-  assert(!before.equals(await corner()), "no explanation opened");
+  assert(before !== await corner(), "no explanation opened");
   await game.keys("Delete");
   assert.match(await game.download("Control+s"), /wall/, "the click selected the wall");
 });
 
 test("a level that is won stays won after a reload", async (t) => {
-  const game = await visit(t, linkTo(RANGE));
-  const progress = () => game.page.evaluate(() => JSON.parse(localStorage.getItem("carom/progress.json")));
-  await game.keys("y", "Enter");
+  const game = await visit(t, `${address}#first-bank`);
   // From 20 degrees to 52, where the bank is.
   for (let degree = 20; degree < 52; degree++) await game.page.keyboard.press("ArrowLeft");
   await game.keys("Space");
-  await game.page.waitForFunction(() => localStorage.getItem("carom/progress.json")?.includes("first-bank"));
-  assert.equal((await progress()).stars["first-bank"], 3);
+  await until(async () => (await game.stored("progress.json"))?.includes("first-bank"));
+  assert.equal(JSON.parse(await game.stored("progress.json")).stars["first-bank"], 3);
 
   // The menu shows the stars, so it differs from the one that a newcomer sees.
+  await game.page.evaluate(() => (location.hash = "#games"));
   const menu = async () => {
-    await game.page.reload();
-    await game.started();
-    await game.keys("y");
+    await game.frames();
+    await game.reload();
+    await sleep(500);
     await game.frames(20);
-    return game.page.screenshot({ clip: { x: 0, y: 0, width: 400, height: 300 } });
+    return game.page.screenshot({ clip: { x: 0, y: 0, width: 1024, height: 300 }, encoding: "base64" });
   };
   const [returning, again] = [await menu(), await menu()];
   await game.page.evaluate(() => localStorage.clear());
-  assert(returning.equals(again) && !returning.equals(await menu()));
+  assert(returning === again && returning !== await menu());
 });

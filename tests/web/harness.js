@@ -1,6 +1,6 @@
 // The built folder on a local server, a browser in front of it, and the native program beside it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -8,6 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { deflateSync } from "node:zlib";
 
 import puppeteer from "puppeteer-core";
 
@@ -16,10 +17,20 @@ const dist = path.resolve(root, process.env.CAROM_DIST ?? "dist");
 const program = path.resolve(root, process.env.CAROM ?? "target/debug/carom");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 // Only a failing test waits this long.
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 export const isFirefox = process.env.CAROM_BROWSER === "firefox";
 export const PHONE = { width: 390, height: 844, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+export const RANGE = `# Un champ de tir é 🎱
+name = "range"
+
+[[reflector]]
+name = "backstop"
+shape = "wall"
+from = [2, -9]
+to = [2, 9]
+`;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "carom-web-"));
 const downloads = path.join(folder, "downloads");
@@ -34,19 +45,23 @@ const server = http.createServer((request, response) => {
 await once(server.listen(0, "127.0.0.1"), "listening");
 export const address = `http://127.0.0.1:${server.address().port}/games/carom/`;
 
+export const linkTo = (toml) => `${address}#scene=${deflateSync(toml).toString("base64url")}`;
+
 function onPath(...names) {
   const paths = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
   return paths.find(fs.existsSync) ?? assert.fail(`install ${names[0]}`);
 }
 
+// Firefox has no software WebGL of its own, and reaches Mesa's only through a display.
+const display = isFirefox && spawn(onPath("Xvfb"), ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+
 const browser = await puppeteer.launch(isFirefox ? {
   browser: "firefox",
   executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+  env: { ...process.env, DISPLAY: `:${parseInt(await once(display.stdout, "data"))}` },
   timeout: PATIENCE_MS,
   extraPrefsFirefox: {
     "browser.download.alwaysOpenPanel": false,
-    "browser.download.dir": downloads,
-    "browser.download.folderList": 2,
     "dom.events.testing.asyncClipboard": true,
     "dom.w3c_touch_events.enabled": 1,
     "webgl.force-enabled": true,
@@ -59,6 +74,7 @@ const browser = await puppeteer.launch(isFirefox ? {
 
 after(async () => {
   await browser.close();
+  if (display) display.kill();
   server.close();
   fs.rmSync(folder, { recursive: true });
 });
@@ -82,7 +98,7 @@ export async function until(answer) {
 
 /** The game in a fresh profile, of one who has been welcomed. Test `t` fails if anything goes wrong on the page. */
 export async function visit(t, url, viewport = { width: 1024, height: 600 }) {
-  const context = await browser.createBrowserContext(isFirefox ? {} : { downloadBehavior: { policy: "allow", downloadPath: downloads } });
+  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: downloads } });
   if (!isFirefox) await context.overridePermissions(address, ["clipboard-read", "clipboard-sanitized-write"]);
   const errors = [];
   t.after(async () => {
@@ -202,6 +218,26 @@ class Game {
     const text = fs.readFileSync(path.join(downloads, this.downloaded), "utf8");
     fs.rmSync(path.join(downloads, this.downloaded));
     return text;
+  }
+
+  /** How many reflectors the sandbox's scene has. */
+  async walls() {
+    return (await this.download("Control+s")).match(/\[\[reflector\]\]/g)?.length ?? 0;
+  }
+
+  /** Presses Tab until a field has the focus, and returns its middle. */
+  async tabToField() {
+    await until(() => this.keys("Tab").then(() => this.field()));
+    await this.frames(12);
+    return this.field();
+  }
+
+  /** The middle of the field that a phone would show its keyboard for, if any. */
+  field() {
+    return this.page.evaluate(() => {
+      const { x, y, width, height } = document.activeElement.getBoundingClientRect();
+      return document.activeElement.tagName === "INPUT" ? [x + width / 2, y + height / 2] : null;
+    });
   }
 
   verify(replay) {
