@@ -10,7 +10,7 @@ use crate::editor::PaletteItem;
 use crate::scene::Item;
 
 const LINE: f32 = 16.0;
-const DOT: &str = "  ·  ";
+const SIZE: f32 = 13.0;
 
 impl Sandbox {
     /// What the arena leaves free for it.
@@ -19,20 +19,18 @@ impl Sandbox {
     }
 
     pub(super) fn hint(&self, egui: &Context) {
-        let (free, wraps) = (egui.available_rect(), self.hint_height() > LINE);
+        let (free, lines) = (egui.available_rect(), (self.hint_height() / LINE).max(1.0) as usize);
         let place = free.center_bottom() - vec2(0.0, if self.device.is_compact { 3.0 } else { MARGIN });
         let area = Area::new("hint".into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).interactable(false);
         area.order(Order::Background).show(egui, |ui| {
             ui.set_width(free.width() - 2.0 * MARGIN);
-            let line = Label::new(muted(self.advice(if wraps { "\n" } else { DOT })).size(13.0));
-            ui.with_layout(Layout::top_down(Align::Center), |ui| {
-                ui.add(if wraps { line.wrap() } else { line.truncate() })
-            });
+            let text = fitted(ui, &self.advice(), lines);
+            ui.with_layout(Layout::top_down(Align::Center), |ui| ui.add(Label::new(muted(text).size(SIZE)).wrap()));
         });
     }
 
-    /// `last_gap` comes before its last clause.
-    fn advice(&self, last_gap: &str) -> String {
+    /// Clauses, the most useful first.
+    fn advice(&self) -> Vec<String> {
         let has_points = matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty());
         let duplicates = format!("{}+D duplicates", super::command::command_key());
         let (with_a_mouse, by_touch): (&[&str], &[&str]) = match self.tool {
@@ -84,7 +82,7 @@ impl Sandbox {
                 ],
                 &["Tap for corners, or drag to draw", "end on the first point for a polygon"],
             ),
-            Tool::Probe => return "Drag the point around a zone: inside, the four triangles add up to its area".into(),
+            Tool::Probe => both(&["Drag the point around a zone", "inside, the four triangles add up to its area"]),
             Tool::Ruler => (
                 &["Drag a line, or click a wall or a missile's path", "then drag the point"],
                 &["Drag a line, or tap a wall or a missile's path", "then drag the point"],

@@ -10,7 +10,7 @@ pub(super) use self::expectations::summary as checks_summary;
 use super::Sandbox;
 use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
-use super::sheet::title;
+use super::sheet::{show_scroll_bars, title};
 use crate::app::platform;
 use crate::scene::{Choice, Item, Role};
 use crate::workbench::{ItemId, Refusal};
@@ -51,6 +51,7 @@ impl Sandbox {
         if title(ui, &name) {
             self.panel = None;
         }
+        show_scroll_bars(ui);
         ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| match panel {
             Panel::Settings => self.settings_fields(&mut Form { ui }),
             Panel::Meshes => {
@@ -127,6 +128,7 @@ impl Sandbox {
     fn card(&mut self, ui: &mut Ui, height: f32) {
         let closed = title(ui, &self.selection_name());
         if let Some((id, item)) = self.bench.sole() {
+            show_scroll_bars(ui);
             let fields = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height);
             fields.show(ui, |ui| self.item_fields(ui, id, item));
         }

@@ -21,12 +21,18 @@ pub(super) fn modal(egui: &Context, name: &str, key: Option<Key>, width: f32, co
     let room = egui.screen_rect().size() - surround - vec2(2.0 * padding, 2.0 * padding + TITLE);
     let frame = Frame::window(&egui.style()).inner_margin(padding);
     let sheet = Modal::new(id).area(Modal::default_area(id).anchor(anchor, [0.0, 0.0])).frame(frame).show(egui, |ui| {
-        ui.set_width(width.min(room.x));
+        ui.set_width(if device.is_compact { room.x } else { width.min(room.x) });
+        show_scroll_bars(ui);
         let closed = title(ui, name);
         ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, content);
         closed
     });
     sheet.inner || sheet.should_close() || key.is_some_and(|key| egui.input(|input| input.key_pressed(key)))
+}
+
+/// egui shows them only under a mouse, which leaves no sign that there is more below.
+pub(super) fn show_scroll_bars(ui: &mut Ui) {
+    ui.spacing_mut().scroll.dormant_handle_opacity = 0.5;
 }
 
 /// A title with a button to close what it heads. Returns whether that was clicked.
