@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
-use crate::scene::{Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
+use crate::scene::{Effect, Emitter, Goal, Item, Reflector, Role, Scene, Shape, Shot, Zone};
 use crate::shape::handle::{line_figures, size_figures};
 use crate::shape::snap::{Snap, figure, reached, tidy};
 
@@ -178,6 +178,11 @@ impl PaletteItem {
         let (angle, speed) = (snap.angle(heading(to - start)), speed(to - start, snap));
         let shot = Shot::new(start, reached(DVec2::ZERO, direction(angle) * speed));
         (Shot { radius: Self::missile_radius(arena), ..shot }, aim_figures(angle, speed))
+    }
+
+    /// Of a new emitter, in a scene with this goal. A level's gun has a shot for each.
+    pub fn volleys(goal: Option<&Goal>) -> u32 {
+        if goal.is_some() { 3 } else { VOLLEYS }
     }
 
     pub fn missile_radius(arena: DVec2) -> f64 {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, snap_point};
 use crate::editor::{Grip, PaletteItem, Snap, figure};
-use crate::scene::{Goal, Item, Settings};
+use crate::scene::{Emitter, Goal, Item, Settings};
 
 /// A drag in progress. Each move works from the items as they were at the press, so rounding never builds up.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Drag {
 
     /// Places a piece at its usual size; dragging on sizes it.
     pub fn placing(bench: &mut Workbench, piece: PaletteItem, from: DVec2, snap: Snap) -> Result<Self, Refusal> {
-        bench.add(vec![piece.at(from, bench.scene().arena.size, snap)])?;
+        bench.add(vec![unarmed(piece.at(from, bench.scene().arena.size, snap))])?;
         Ok(Self { from, purpose: Purpose::Place(piece) })
     }
 
@@ -87,7 +87,7 @@ impl Drag {
                     if let (Some(name), Some(given)) = (name_mut(&mut item), name_mut(&mut placed)) {
                         std::mem::swap(name, given);
                     }
-                    bench.replace([(id, item)])?;
+                    bench.replace([(id, unarmed(item))])?;
                 }
                 Ok(figures)
             }
@@ -107,12 +107,33 @@ impl Drag {
         let fired = match (self.purpose, bench.sole()) {
             // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
             (Purpose::Place(_), Some((_, Item::Missile(shot)))) => bench.fire_in_step(shot),
-            (Purpose::Place(PaletteItem::Target), _) if bench.scene().goal.is_none() => {
-                bench.set_settings(Settings { goal: Some(Goal::default()), ..bench.scene().settings() })
+            (Purpose::Place(_), Some((id, Item::Emitter(emitter)))) => {
+                let volleys = PaletteItem::volleys(bench.scene().goal.as_ref());
+                bench.replace([(id, Item::Emitter(Emitter { volleys, ..emitter }))])
             }
+            (Purpose::Place(PaletteItem::Target), _) if bench.scene().goal.is_none() => make_a_level(bench),
             _ => Ok(()),
         };
         bench.finish_step();
         fired
     }
+}
+
+/// An emitter holds its fire until it has been aimed.
+fn unarmed(item: Item) -> Item {
+    if let Item::Emitter(emitter) = item { Item::Emitter(Emitter { volleys: 1, ..emitter }) } else { item }
+}
+
+/// Gives the scene a goal, and each endless emitter a few shots.
+fn make_a_level(bench: &mut Workbench) -> Result<(), Refusal> {
+    let goal = Goal::default();
+    let gun = |(id, _)| match bench.item(id)? {
+        Item::Emitter(emitter) if emitter.volleys == PaletteItem::volleys(None) => {
+            Some((id, Item::Emitter(Emitter { volleys: PaletteItem::volleys(Some(&goal)), ..emitter })))
+        }
+        _ => None,
+    };
+    bench.replace(bench.items().filter_map(gun).collect::<Vec<_>>())?;
+    bench.tell("The scene is a puzzle level. Each emitter is a gun, with a shot for each of its volleys.");
+    bench.set_settings(Settings { goal: Some(goal), ..bench.scene().settings() })
 }

@@ -80,6 +80,7 @@ pub(super) enum Toggle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Panel {
     Settings,
+    Expectations,
     Comparison,
     Meshes,
     /// The selection's fields, where there is no room for them to float.
@@ -206,6 +207,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::D, Toggle(Show::Description), "Description", "Show what the scene is about."),
                 plain(Key::W, panel(Panel::Meshes), "Mesh view", "See and reshape the meshes behind the picture."),
                 plain(Key::I, panel(Panel::Settings), "Scene settings", "Arena, tick rate, gravity and the goal."),
+                shifted(plain(Key::I, panel(Panel::Expectations), "Expectations", "What a run must show to pass.")),
                 plain(Key::F1, sheet(Sheet::Help), "Help", "Every key and gesture."),
                 shifted(plain(Key::Slash, sheet(Sheet::Help), "Help", "")),
             ],

@@ -47,7 +47,7 @@ pub(super) fn sheet(egui: &Context) -> bool {
         true => (vec![vec![("Fingers", listed(&TOUCHES))], vec![("Buttons", listed(&BUTTONS))]], 1.5 * COLUMN_WIDTH),
         false => {
             let pointer = ("Pointer", listed(&GESTURES));
-            (vec![vec![pointer, tools], vec![run], vec![edit], vec![view, scenes]], COLUMN_WIDTH)
+            (vec![vec![pointer, tools], vec![run], vec![edit, view], vec![scenes]], COLUMN_WIDTH)
         }
     };
     modal(egui, "Help", Some(Key::F1), columns.len() as f32 * column_width, |ui| {

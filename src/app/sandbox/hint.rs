@@ -1,6 +1,6 @@
 //! The line under the arena on what can be done next.
 
-use egui::{Align, Align2, Area, Context, Label, Layout, Order, vec2};
+use egui::{Align, Align2, Area, Color32, Context, FontId, Label, Layout, Order, Ui, vec2};
 
 use super::Sandbox;
 use super::controls::MARGIN;
@@ -34,9 +34,7 @@ impl Sandbox {
         let has_points = matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty());
         let duplicates = format!("{}+D duplicates", super::command::command_key());
         let (with_a_mouse, by_touch): (&[&str], &[&str]) = match self.tool {
-            Tool::Shoot | Tool::Select if self.chosen_point.is_some() => {
-                (&["Delete removes this point"], &["Delete removes this point"])
-            }
+            Tool::Shoot | Tool::Select if self.chosen_point.is_some() => both(&["Delete removes this point"]),
             Tool::Shoot | Tool::Select if has_points => (
                 &[
                     "Drag a point to move it, or a dot on an edge to add one",
@@ -69,11 +67,11 @@ impl Sandbox {
             }
             Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => (
                 &["Drag to place and aim", "hold Shift to place several"],
-                &[piece.summary().trim_end_matches('.'), "drag to place and aim"],
+                &["Drag to place and aim", piece.summary()],
             ),
             Tool::Place(piece) => (
                 &["Click to place, or drag to size", "hold Shift to place several"],
-                &[piece.summary().trim_end_matches('.'), "tap to place, or drag to size"],
+                &["Tap to place, or drag to size", piece.summary()],
             ),
             Tool::Pen => (
                 &[
@@ -87,13 +85,27 @@ impl Sandbox {
                 &["Drag a line, or click a wall or a missile's path", "then drag the point"],
                 &["Drag a line, or tap a wall or a missile's path", "then drag the point"],
             ),
-            Tool::Protractor => {
-                return ["Drag from the vertex along one arm", last_gap, "then drag any of the three points"].concat();
-            }
+            Tool::Protractor => both(&["Drag from the vertex along one arm", "then drag any of the three points"]),
         };
-        match if self.device.has_large_targets() { by_touch } else { with_a_mouse } {
-            [first @ .., last] if !first.is_empty() => [&first.join(DOT), last_gap, last].concat(),
-            clauses => clauses.concat(),
+        if self.device.has_large_targets() { by_touch } else { with_a_mouse }.iter().map(|&it| it.into()).collect()
+    }
+}
+
+fn both<T: Copy>(words: T) -> (T, T) {
+    (words, words)
+}
+
+/// As many whole clauses as fit on so many lines.
+fn fitted(ui: &Ui, clauses: &[String], lines: usize) -> String {
+    let width = |text: &str| ui.painter().layout_no_wrap(text.into(), FontId::proportional(SIZE), Color32::WHITE).size().x;
+    let mut rows: Vec<String> = Vec::new();
+    for clause in clauses {
+        let longer = rows.last().map(|row| format!("{row}  ·  {clause}")).filter(|row| width(row) <= ui.available_width());
+        match longer {
+            Some(row) => _ = rows.splice(rows.len() - 1.., [row]),
+            None if rows.len() < lines => rows.push(clause.clone()),
+            None => break,
         }
     }
+    rows.join("\n")
 }

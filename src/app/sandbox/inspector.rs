@@ -54,6 +54,11 @@ impl Sandbox {
         show_scroll_bars(ui);
         ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| match panel {
             Panel::Settings => self.settings_fields(&mut Form { ui }),
+            Panel::Expectations => {
+                let mut settings = self.bench.scene().settings();
+                expectations::fields(&mut Form { ui }, &mut settings.expectations, self.bench.scene(), &self.checks);
+                self.send(|bench| bench.set_settings(settings));
+            }
             Panel::Meshes => {
                 if let Err(refusal) = self.meshes.fields(&mut Form { ui }, &mut self.bench) {
                     self.notices.refuse(refusal);
@@ -73,16 +78,7 @@ impl Sandbox {
 
     fn settings_fields(&mut self, form: &mut Form<'_>) {
         let mut settings = self.bench.scene().settings();
-        // Where there are any, they come first: they are what the badge opens the panel for.
-        let expects = !settings.expectations.is_empty();
-        if expects {
-            expectations::fields(form, &mut settings.expectations, &self.checks);
-            form.heading("Scene");
-        }
         settings::fields(form, &mut settings);
-        if !expects {
-            expectations::fields(form, &mut settings.expectations, &self.checks);
-        }
         self.send(|bench| bench.set_settings(settings));
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();

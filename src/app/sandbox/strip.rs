@@ -39,7 +39,7 @@ impl Sandbox {
                     self.button(ui, Command::File(FileCommand::Share), Button::new("Copy a link to play it"));
                 }
                 if has_checks {
-                    self.button(ui, panel(Panel::Settings), Button::new(inspector::checks_summary(&self.checks)));
+                    self.button(ui, panel(Panel::Expectations), Button::new(inspector::checks_summary(&self.checks)));
                 }
                 if has_heat && !(is_game && ui.available_width() < LEGEND_WIDTH) {
                     heat_legend(ui);

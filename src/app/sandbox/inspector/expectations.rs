@@ -1,16 +1,25 @@
 //! The scene's `[[expect]]` entries: their fields, and whether each is met.
 
-use egui::{CollapsingHeader, RichText};
+use egui::{CollapsingHeader, ComboBox, RichText};
 
 use crate::app::sandbox::form::{Form, muted};
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::expect::{Check, CheckStatus};
-use crate::scene::{Choice, EventKind, Expectation};
-use crate::workbench::LiveChecks;
+use crate::scene::{Choice, EventKind, Expectation, Scene};
+use crate::workbench::{LiveChecks, in_plain_words};
 
-/// What a new entry on a figure starts as.
-const USUAL_FIGURE: &str = "faults.tunnelled";
+/// Figures that are often bounded, by their plain names. A new entry starts with the first.
+const USUAL_FIGURES: [(&str, &str); 6] = [
+    ("shots that tunnel", "faults.tunnelled"),
+    ("faults of any kind", "faults"),
+    ("median angle error", "angle_error_deg.median"),
+    ("p95 angle error", "angle_error_deg.p95"),
+    ("worst angle error", "angle_error_deg.max"),
+    ("median lag", "lag_ticks.median"),
+];
+/// A list of more names than this is harder to use than a field.
+const MAX_LISTED: usize = 200;
 
 /// How the checks stand, in a few words and a colour.
 pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
@@ -28,8 +37,8 @@ pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
     RichText::new(text).color(color32(color))
 }
 
-pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, checks: &LiveChecks) {
-    form.heading("Expectations");
+pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, scene: &Scene, checks: &LiveChecks) {
+    form.ui.label(muted("Say what a run must show. It is tested here under the chosen model, and in CI by carom check."));
     let results = match checks.outcome() {
         Some(Err(error)) => {
             form.ui.colored_label(color32(palette::BAD), error.to_string());
@@ -40,17 +49,19 @@ pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, c
     let mut index = 0;
     expectations.retain_mut(|expectation| {
         let check = results.get(index);
-        let header = CollapsingHeader::new(headline(index, check)).id_salt(("expectation", index));
+        let header = CollapsingHeader::new(headline(expectation, check)).id_salt(("expectation", index));
+        form.ui.separator();
         let header = header.default_open(*expectation == fresh());
-        let is_kept = header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation)).body_returned;
+        let is_kept = header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation, scene)).body_returned;
         if let Some(check) = check {
-            form.ui.label(muted(format!("Wanted {}; {}", check.wanted, check.happened).replace('`', "")).size(12.0));
+            let sentences = [format!("wanted {}", check.wanted), check.happened.clone()];
+            form.ui.label(muted(sentences.map(|clause| in_plain_words(&clause)).join("\n")).size(12.5));
         }
         index += 1;
         is_kept.unwrap_or(true)
     });
-    let tip = "Say what a run must show. It is tested here under the chosen model, and in CI by carom check.";
-    if form.ui.button("Add an expectation").on_hover_text(tip).clicked() {
+    form.ui.separator();
+    if form.ui.button("Add an expectation").clicked() {
         expectations.push(fresh());
     }
 }
@@ -59,27 +70,61 @@ fn fresh() -> Expectation {
     Expectation { event: Some(EventKind::Bounce), ..Expectation::default() }
 }
 
-/// Entries are numbered from 0, as `carom check` has them.
-fn headline(number: usize, check: Option<&Check>) -> RichText {
+fn headline(expectation: &Expectation, check: Option<&Check>) -> RichText {
     let (word, color) = match check.map(|check| check.status) {
         None => ("testing…", palette::MUTED),
         Some(CheckStatus::Passed) => ("passes", palette::GOOD),
         Some(CheckStatus::Failed) => ("fails", palette::BAD),
         Some(CheckStatus::Untestable) => ("cannot be tested", palette::AMBER),
     };
-    RichText::new(format!("Expectation {number}: {word}")).color(color32(color))
+    let event = expectation.event.map_or("any event", Choice::word);
+    let subject = match (&expectation.figure, &expectation.object) {
+        (Some(figure), _) => plain_name(figure).unwrap_or(figure).into(),
+        (None, Some(object)) => format!("{event} at {object}"),
+        (None, None) => event.into(),
+    };
+    RichText::new(format!("{subject}: {word}")).color(color32(color))
+}
+
+fn plain_name(figure: &str) -> Option<&'static str> {
+    USUAL_FIGURES.into_iter().find(|&(_, key)| key == figure).map(|(name, _)| name)
+}
+
+fn object_field(form: &mut Form<'_>, object: &mut Option<String>, scene: &Scene) {
+    let tip = "Count only the events at this reflector or zone, or at the arena's edges.";
+    if scene.reflectors.len() + scene.zones.len() > MAX_LISTED {
+        let mut typed = object.clone().unwrap_or_default();
+        form.text("At", tip, &mut typed, "anything");
+        *object = Some(typed).filter(|name| !name.is_empty());
+        return;
+    }
+    form.row("At", tip, |ui| {
+        let list = ComboBox::from_id_salt("at").width(ui.available_width() - 12.0).truncate();
+        let list = list.selected_text(object.as_deref().unwrap_or("anything")).show_ui(ui, |ui| {
+            ui.selectable_value(object, None, "anything");
+            let names = scene.reflectors.iter().map(|one| &*one.name).chain(scene.zones.iter().map(|one| &*one.name));
+            names.chain(["arena"]).for_each(|name| _ = ui.selectable_value(object, Some(name.into()), name));
+        });
+        list.response
+    });
 }
 
 /// Returns whether the entry is still wanted.
-fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation) -> bool {
-    let mut reads_figure = expectation.figure.is_some();
-    form.switch("A figure", "Bound a figure of carom compare, in place of a count of events.", &mut reads_figure);
+fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation, scene: &Scene) -> bool {
+    let (kinds, was_figure) = ([("a count of events", false), ("a figure", true)], expectation.figure.is_some());
+    let tip = "How often something happens, or one of the Compare panel's figures.";
+    let reads_figure = form.pick("Bound", tip, kinds[usize::from(was_figure)].0, kinds).unwrap_or(was_figure);
     match (&mut expectation.figure, reads_figure) {
-        (Some(figure), true) => form.text("Figure", "Such as angle_error_deg.p95 or faults.tunnelled.", figure, ""),
+        (Some(figure), true) => {
+            if let Some(key) = form.pick("Figure", "What to bound.", plain_name(figure).unwrap_or("another"), USUAL_FIGURES) {
+                *figure = key.into();
+            }
+            form.text("Its key", "Any figure of carom compare --json, such as contact_error.p95.", figure, "");
+        }
         (Some(_), false) => *expectation = fresh(),
         (None, true) => {
             *expectation =
-                Expectation { figure: Some(USUAL_FIGURE.into()), at_most: Some(0.0), ..Expectation::default() };
+                Expectation { figure: Some(USUAL_FIGURES[0].1.into()), at_most: Some(0.0), ..Expectation::default() };
         }
         (None, false) => {
             let kinds = EventKind::CHOICES.iter().map(|&(word, kind)| (word, Some(kind)));
@@ -88,11 +133,9 @@ fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation) -> bool {
             if let Some(kind) = form.pick("Event", "The kind of event to count.", chosen, kinds) {
                 expectation.event = kind;
             }
-            let mut object = expectation.object.clone().unwrap_or_default();
-            form.text("Object", "The name of a reflector or a zone, or arena.", &mut object, "any");
-            expectation.object = Some(object).filter(|name| !name.is_empty());
+            object_field(form, &mut expectation.object, scene);
             form.optional("Missile", "Count only the events of the missile with this id.", &mut expectation.missile, 0);
-            form.optional("By", "Count only events up to this time, in seconds.", &mut expectation.by, 2.0);
+            form.optional("Within", "Count only events up to this time, in seconds.", &mut expectation.by, 2.0);
         }
     }
     let Expectation { at_least, at_most, .. } = expectation;

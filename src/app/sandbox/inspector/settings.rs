@@ -7,6 +7,12 @@ use crate::scene::{Edges, Goal, Physics, Piece, Settings, TraceMapping};
 pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
     form.text("Name", "The scene's title.", &mut settings.name, "");
     form.paragraph("Description", "A sentence on what to watch.", &mut settings.description);
+    let tip = "Give the scene a goal. The player must then hit its targets.";
+    form.given("Puzzle level", tip, &mut settings.goal, Goal::default());
+    if let Some(goal) = &mut settings.goal {
+        goal_fields(form, goal);
+    }
+    form.heading("Physics");
     form.pair("Arena", "Full width and height.", &mut settings.arena.size, NOT_NEGATIVE);
     form.choice("Edges", "Open edges remove the missiles that leave.", &mut settings.arena.edges);
     if settings.arena.edges == Edges::Bounce {
@@ -23,6 +29,7 @@ pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
             material_fields(form, &mut settings.missile_restitution, &mut settings.missile_friction, 1.0)
         });
     }
+    form.heading("Showing it");
     form.switch("Counter", "Show the total of bounces and collisions.", &mut settings.counter);
     form.given(
         "Best model",
@@ -43,15 +50,6 @@ pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
         form.pair("Log origin", "The arena's centre, in the log's coordinates.", &mut mapping.origin, ANY);
         form.number("Log scale", "The scene's units in one of the log's.", &mut mapping.scale, NOT_NEGATIVE);
         form.switch("Flip y", "The log's y points down.", &mut mapping.flip_y);
-    }
-    form.given(
-        "Puzzle level",
-        "Give the scene a goal, then select a zone and put it in the goal.",
-        &mut settings.goal,
-        Goal::default(),
-    );
-    if let Some(goal) = &mut settings.goal {
-        goal_fields(form, goal);
     }
 }
 
