@@ -163,3 +163,28 @@ fn a_file_that_changes_is_reloaded_unless_it_is_broken() {
     desktop.write("bank.toml", &MARKER.replace("-12", "5"));
     desktop.wait_for("the mended scene", || (marker_is_at(5.0) && !has_error_frame()).then_some(()));
 }
+
+#[test]
+fn the_front_door_greets_only_a_plain_first_run_and_the_name_brings_it_back() {
+    const NAME: [i32; 2] = [40, 18];
+    const BUILD: [i32; 2] = [640, 500];
+    let Some(mut desktop) = Desktop::start() else { return };
+    // The bars are hidden behind it, and with them the orange Games button.
+    let door_is = |desktop: &Desktop, open: bool| {
+        desktop.wait_for("the door", || ((desktop.screenshot().at([1214, 10]) == [0xff, 0xb0, 0x3a]) != open).then_some(()));
+    };
+    desktop.forget_welcome();
+    desktop.launch("play caustic");
+    door_is(&desktop, false);
+    desktop.launch("");
+    desktop.point(BUILD);
+    door_is(&desktop, true);
+    assert!(!desktop.path("data/welcomed").exists());
+    desktop.click(BUILD);
+    door_is(&desktop, false);
+
+    desktop.launch("");
+    door_is(&desktop, false);
+    desktop.click(NAME);
+    door_is(&desktop, true);
+}

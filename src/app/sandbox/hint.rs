@@ -15,7 +15,7 @@ const SIZE: f32 = 13.0;
 impl Sandbox {
     /// What the arena leaves free for it.
     pub(super) fn hint_height(&self) -> f32 {
-        if self.device.is_compact && self.device.is_upright { 2.0 * LINE + 4.0 } else { LINE - 2.0 }
+        if self.device.is_compact && self.device.is_upright && self.panel.is_none() { 2.0 * LINE + 4.0 } else { LINE - 2.0 }
     }
 
     pub(super) fn hint(&self, egui: &Context) {

@@ -1,6 +1,9 @@
 //! The bar that says whether an open replay verifies. It is docked, so that it covers nothing in the arena.
 
-use egui::{Context, Frame, Label, RichText, TopBottomPanel, Ui, vec2};
+use std::cmp::Ordering;
+
+use egui::text::LayoutJob;
+use egui::{Align, Button, Context, Frame, Label, Layout, RichText, TextFormat, TextStyle, TopBottomPanel, Ui, vec2};
 
 use super::form::muted;
 use crate::app::style::color32;
@@ -29,28 +32,25 @@ pub(super) fn show(egui: &Context, bench: &Workbench) -> Option<u64> {
 }
 
 fn verified(ui: &mut Ui, events: usize, end: u64, tick: u64) -> Option<u64> {
-    let row = |ui: &mut Ui| {
-        heading(ui, "✔ This replay verifies.", palette::GOOD);
-        let [events, ticks] = [figure::count(events as u64, "event"), figure::count(end, "tick")];
-        ui.label(format!("{events} in {ticks}, the same to the bit."));
-        if tick < end {
-            return None;
-        }
-        ui.label(muted(if tick == end { "This is its end." } else { "You are past its end." }));
-        ui.button("Back to the start").clicked().then_some(0)
+    let [events, ticks] = [figure::count(events as u64, "event"), figure::count(end, "tick")];
+    let place = match tick.cmp(&end) {
+        Ordering::Less => "",
+        Ordering::Equal => " This is its end.",
+        Ordering::Greater => " You are past its end.",
     };
-    ui.horizontal_wrapped(row).inner
+    let words = format!("{events} in {ticks}, the same to the bit.{place}");
+    let back = |ui: &mut Ui| tick >= end && ui.button("Back to the start").clicked();
+    row(ui, ("✔ This replay verifies.", palette::GOOD), &words, back).then_some(0)
 }
 
 fn differs(ui: &mut Ui, mismatch: &Mismatch, tick: u64) -> Option<u64> {
     let difference = &mismatch.difference;
     let id = ui.id().with("shows the figures");
     let mut detailed = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    let row = ui.horizontal_wrapped(|ui| {
-        heading(ui, &format!("✖ This replay differs at tick {}.", difference.tick), palette::BAD);
-        ui.label(mismatch.in_words());
-        ui.toggle_value(&mut detailed, "Figures");
-        (tick != difference.tick && ui.button("Go there").clicked()).then_some(difference.tick)
+    let heading = format!("✖ This replay differs at tick {}.", difference.tick);
+    let goes = row(ui, (&heading, palette::BAD), &mismatch.in_words(), |ui| {
+        detailed ^= ui.add(Button::new("Figures").selected(detailed).corner_radius(5.0)).clicked();
+        tick != difference.tick && ui.button("Go there").clicked()
     });
     ui.data_mut(|data| data.insert_temp(id, detailed));
     mismatch.notes.iter().for_each(|note| _ = ui.label(muted(note)));
@@ -58,9 +58,20 @@ fn differs(ui: &mut Ui, mismatch: &Mismatch, tick: u64) -> Option<u64> {
         let figures = format!("recorded: {}\nnow:      {}", difference.expected, difference.actual);
         ui.add(Label::new(RichText::new(figures).monospace()).selectable(true));
     }
-    row.inner
+    goes.then_some(difference.tick)
 }
 
-fn heading(ui: &mut Ui, text: &str, color: Color) {
-    ui.label(RichText::new(text).color(color32(color)));
+/// A coloured heading that runs on into `words`, with `buttons` at the right.
+fn row(ui: &mut Ui, (heading, color): (&str, Color), words: &str, buttons: impl FnOnce(&mut Ui) -> bool) -> bool {
+    let mut text = LayoutJob::default();
+    for (part, gap, color) in [(heading, 0.0, color), (words, 6.0, palette::TEXT)] {
+        text.append(part, gap, TextFormat::simple(TextStyle::Body.resolve(ui.style()), color32(color)));
+    }
+    let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let contents = |ui: &mut Ui| {
+        let clicked = buttons(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).wrap()));
+        clicked
+    };
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
 }

@@ -12,8 +12,11 @@ use super::{Sandbox, inspector};
 use crate::app::style::color32;
 use crate::draw::{heat_color, palette};
 
-/// With less room than this beside the buttons, the description has a row of its own.
-const LEAST_TEXT_WIDTH: f32 = 240.0;
+/// In a narrower strip, the description has a row of its own.
+const ONE_ROW: f32 = 680.0;
+/// What has less room than it needs is left out.
+const BADGE_WIDTH: f32 = 190.0;
+const LEGEND_WIDTH: f32 = 310.0;
 
 impl Sandbox {
     pub(super) fn strip(&mut self, egui: &Context) {
@@ -33,24 +36,28 @@ impl Sandbox {
                 let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
                 ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
             };
+            let has_buttons = is_game || has_checks || has_heat;
+            if let Some(text) = description.take_if(|_| ui.available_width() < ONE_ROW) {
+                row(ui, &mut |ui| self.description(ui, text.clone()));
+            }
+            if !has_buttons && description.is_none() {
+                return;
+            }
             row(ui, &mut |ui| {
                 if is_game {
                     self.button(ui, Command::TestPlay, main_button(Command::TestPlay.name()));
                     self.button(ui, Command::File(FileCommand::Share), Button::new("Copy a link to play it"));
                 }
-                if has_checks {
+                if has_checks && ui.available_width() > BADGE_WIDTH {
                     self.button(ui, panel(Panel::Expectations), Button::new(inspector::checks_summary(&self.checks)));
                 }
-                if has_heat && !(is_game && ui.available_width() < LEGEND_WIDTH) {
+                if has_heat && ui.available_width() > LEGEND_WIDTH {
                     heat_legend(ui);
                 }
-                if let Some(text) = description.take_if(|_| ui.available_width() > LEAST_TEXT_WIDTH) {
+                if let Some(text) = description.take().filter(|_| ui.available_width() > BADGE_WIDTH) {
                     self.description(ui, text);
                 }
             });
-            if let Some(text) = description {
-                row(ui, &mut |ui| self.description(ui, text.clone()));
-            }
         });
     }
 
@@ -68,8 +75,6 @@ impl Sandbox {
         ui.painter().galley(space.center() - galley.size() / 2.0, galley, color32(palette::TEXT));
     }
 }
-
-const LEGEND_WIDTH: f32 = 330.0;
 
 /// The heat map's scale, laid out from right to left.
 fn heat_legend(ui: &mut Ui) {

@@ -119,7 +119,7 @@ fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation, scene: &Scen
             if let Some(key) = form.pick("Figure", "What to bound.", plain_name(figure).unwrap_or("another"), USUAL_FIGURES) {
                 *figure = key.into();
             }
-            form.text("Its key", "Any figure of carom compare --json, such as contact_error.p95.", figure, "");
+            form.text("Its key", "Any figure of carom compare --format json, such as contact_error.p95.", figure, "");
         }
         (Some(_), false) => *expectation = fresh(),
         (None, true) => {
