@@ -112,8 +112,3 @@ fn decode(path: PathBuf, bytes: Vec<u8>) -> OpenedFile {
     let text = crate::files::decode(bytes, &path.to_string_lossy(), MAX_FILE_BYTES);
     OpenedFile { path, text: text.map_err(|error| error.to_string()) }
 }
-
-/// The text on the clipboard. To put some there, call egui's `copy_text`.
-pub(crate) fn clipboard() -> Option<String> {
-    macroquad::miniquad::window::clipboard_get()
-}

@@ -11,6 +11,7 @@ mod door;
 mod drafts;
 mod form;
 mod gallery;
+mod games;
 mod help;
 mod hint;
 mod icon;
@@ -174,6 +175,7 @@ impl Sandbox {
         if compare {
             self.panel = Some(Panel::Comparison);
         }
+        self.chosen_point = None;
         self.notices.dismiss_notes();
         (self.describing, self.sheet) = (true, None);
         (self.picture.stage.look, self.comparison) =
@@ -204,6 +206,7 @@ impl Sandbox {
                     let command = Command::for_key(key, modifiers).filter(|command| !repeat || command.repeats());
                     command.into_iter().for_each(|command| self.perform(command, frame));
                 }
+                InputEvent::Pasted(ref text) if self.press.is_none() => self.paste(text),
                 InputEvent::Opened(ref file) => self.bench.open_file(file),
                 InputEvent::SaveTo(ref path) => self.bench.save_to(path),
                 _ => {}
@@ -352,6 +355,13 @@ impl Screen for Sandbox {
             self.draw_overlay(&mut canvas);
         }
         canvas
+    }
+
+    fn load(&mut self, start: Start) {
+        if !matches!(start.source, Source::Resume(_)) {
+            self.bench.start(start);
+            self.take_messages();
+        }
     }
 
     fn close(&mut self) {

@@ -2,6 +2,7 @@
 //! stay apart under each common kind of colour blindness.
 
 use super::{Color, Dash, Pen};
+use crate::game::cascade::{Peg, Power};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 
@@ -82,6 +83,17 @@ pub(crate) fn heat(share: f64) -> Color {
 pub(super) fn brick(hits: u32) -> Color {
     const COLORS: [Color; 5] = [SKY, GREEN, AMBER, RED, VIOLET];
     COLORS[(hits as usize).clamp(1, COLORS.len()) - 1]
+}
+
+/// A peg of Cascade, outside the game, whose moods each have their own plain one.
+pub(crate) fn peg(peg: Peg) -> Color {
+    match peg {
+        Peg::Plain => SKY,
+        Peg::Marked => Color::hex(0xff8a1f),
+        Peg::Power(Power::Bolt) => YELLOW,
+        Peg::Power(Power::Orbit) => VIOLET,
+        Peg::Power(Power::Split) => GREEN,
+    }
 }
 
 /// Tells the members of a crowd apart, from the first fired at 0 to the last at 1.

@@ -6,6 +6,7 @@ use glam::DVec2;
 use super::breakage::{Brittle, SHATTER_SECONDS};
 use super::palette::{self, LayerColors};
 use super::{Camera, Canvas, Color, Dash, Pen};
+use crate::game::cascade::Peg;
 use crate::geometry::{Pose, direction};
 use crate::scene::Reflector;
 use crate::shape::Contour;
@@ -35,6 +36,8 @@ pub(super) struct Condition {
     pub count: u32,
     /// Seconds since its last bounce, or infinity if that was not seen.
     pub since_hit: f64,
+    /// On a board of Cascade, one that breaks is a peg, and one with layers is part of the backdrop.
+    pub is_on_a_board: bool,
 }
 
 /// Follows a contour with `pen`. A pen of no width fills a closed one.
@@ -54,7 +57,7 @@ pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
 
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
 pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condition, layers: &LayerColors<'_>) {
-    let Condition { index, pose, flash, count, since_hit } = condition;
+    let Condition { index, pose, flash, count, since_hit, is_on_a_board } = condition;
     let (shape, camera) = (reflector.primitive(), canvas.camera());
     let mut contour = reflector.contour_at(pose).coarsened(camera.units(FINEST_DETAIL));
     if shape.points().is_some() && reflector.thickness > 0.0 {
@@ -65,10 +68,16 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
     let layer_color =
         |names: &Vec<String>| names.first().map_or(palette::MUTED, |name| layers.color(name).unwrap_or(palette::AMBER));
     let tint = reflector.layers.as_ref().map(layer_color);
-    let color = tint.or_else(|| material_color(reflector));
+    if let Some(tint) = tint.filter(|_| is_on_a_board && reflector.hits.is_none()) {
+        let width = camera.zoom * shape.stroke_width(reflector.thickness);
+        return trace(canvas, contour, Pen::new(palette::FLOOR.mixed(tint, 0.2), width));
+    }
+    let peg = Peg::of(reflector).filter(|_| is_on_a_board).map(palette::peg);
+    let color = peg.or(tint).or_else(|| material_color(reflector));
     let face = Pen::new(color.unwrap_or(palette::RIM).mixed(Color::WHITE, flash), FACE);
     let light = color.unwrap_or(palette::GLOW);
-    let body = palette::BODY.mixed(light, 0.3 * flash + if reflector.hits.is_some() { 0.25 } else { 0.0 });
+    let stain = if peg.is_some() { 0.6 } else { reflector.hits.map_or(0.0, |_| 0.25) };
+    let body = palette::BODY.mixed(light, 0.3 * flash + stain);
     let (width, across) = (camera.zoom * shape.stroke_width(reflector.thickness), 2.0 * shape.reach() * camera.zoom);
     let is_filled = width == 0.0 && shape.filled_width().is_some();
     let brittle = || Brittle { contour, width: reflector.thinnest_width(), is_filled, seed: index.into() };

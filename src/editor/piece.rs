@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
-use crate::scene::{Effect, Emitter, Goal, Item, Reflector, Role, Scene, Shape, Shot, Zone};
+use crate::scene::{Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
 use crate::shape::handle::{line_figures, size_figures};
 use crate::shape::snap::{Snap, figure, reached, tidy};
 
@@ -13,6 +13,7 @@ const SPEED_PER_UNIT: f64 = 3.0;
 /// A new emitter keeps firing for over an hour.
 const VOLLEYS: u32 = 10_000;
 const VOLLEY_INTERVAL: f64 = 0.4;
+const PEG_RADIUS: f64 = 0.36;
 
 /// A kind of thing to place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,22 +34,35 @@ pub(crate) enum PaletteItem {
     Missile,
     Target,
     Gem,
+    Peg,
+    Marked,
+    Bolt,
+    Orbit,
+    Split,
 }
 
 impl PaletteItem {
+    /// Cascade's pegs. The game tells them apart by the first word of their names.
+    pub const PEGS: [Self; 5] = [Self::Peg, Self::Marked, Self::Bolt, Self::Orbit, Self::Split];
+
     /// Those that suit `scene`, under the palette's headings.
-    pub fn groups(_scene: &Scene) -> Vec<(&'static str, &'static [Self])> {
-        vec![
+    pub fn groups(scene: &Scene) -> [(&'static str, &'static [Self]); 4] {
+        [
             ("Shapes", &[Self::Circle, Self::Ring, Self::Polygon, Self::Box, Self::Wall, Self::Arc]),
             ("Machines", &[Self::Bumper, Self::Brick, Self::Gate, Self::Flipper]),
             ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber]),
-            ("For a puzzle", &[Self::Target, Self::Gem]),
+            if scene.board.is_some() { ("Pegs", &Self::PEGS) } else { ("For a puzzle", &[Self::Target, Self::Gem]) },
         ]
     }
 
     #[cfg(test)]
     pub fn all() -> Vec<Self> {
-        Self::groups(&Scene::default()).into_iter().flat_map(|(_, pieces)| pieces).copied().collect()
+        let groups = Self::groups(&Scene::default());
+        groups.into_iter().flat_map(|(_, pieces)| pieces).copied().chain(Self::PEGS).collect()
+    }
+
+    pub fn is_peg(self) -> bool {
+        Self::PEGS.contains(&self)
     }
 
     pub fn name(self) -> &'static str {
@@ -69,6 +83,11 @@ impl PaletteItem {
             Self::Missile => "Missile",
             Self::Target => "Target",
             Self::Gem => "Gem",
+            Self::Peg => "Peg",
+            Self::Marked => "Marked",
+            Self::Bolt => "Bolt",
+            Self::Orbit => "Orbit",
+            Self::Split => "Split",
         }
     }
 
@@ -90,6 +109,11 @@ impl PaletteItem {
             Self::Missile => "One missile, fired each time the run starts.",
             Self::Target => "What the player must hit. It makes the scene a puzzle level.",
             Self::Gem => "A level's prize: a shot that passes through it earns a star.",
+            Self::Peg => "A plain peg, which breaks for points.",
+            Self::Marked => "A peg that the player must clear.",
+            Self::Bolt => "A power peg: the next ball tunnels through all in its way.",
+            Self::Orbit => "A power peg: the next ball orbits what it hits.",
+            Self::Split => "A power peg: the next ball splits in three.",
         }
     }
 
@@ -106,6 +130,7 @@ impl PaletteItem {
             Self::Box | Self::Zone | Self::Absorber => (DVec2::new(1.5, 1.0), DVec2::new(1.5, 1.0)),
             Self::Target => (DVec2::splat(1.5), DVec2::splat(1.5)),
             Self::Gem => (DVec2::ZERO, DVec2::X * 1.5),
+            Self::Peg | Self::Marked | Self::Bolt | Self::Orbit | Self::Split => (DVec2::ZERO, DVec2::ZERO),
             Self::Wall | Self::Gate => (DVec2::X * 2.5, DVec2::X * 2.5),
             Self::Emitter | Self::Missile => (DVec2::ZERO, DVec2::X * 4.0),
         };
@@ -147,6 +172,9 @@ impl PaletteItem {
                 let square = Zone::new(self.name().to_lowercase(), center, DVec2::splat(radius));
                 (Item::Zone(Zone { angle: 45.0, role: Some(Role::Gem), ..square }), size_figures(DVec2::splat(radius)))
             }
+            Self::Peg | Self::Marked | Self::Bolt | Self::Orbit | Self::Split => {
+                (reflector(Shape::Circle { center, radius: PEG_RADIUS }, 0.0), String::new())
+            }
             Self::Missile => (Item::Missile(shot), aim),
             Self::Emitter => {
                 let still = Emitter::new(center, speed(drag, snap));
@@ -168,6 +196,7 @@ impl PaletteItem {
             Self::Flipper => {
                 Reflector { pivot: Some(start), spin: 180_f64.copysign(drag.x), swing: Some(60.0), ..plain }
             }
+            _ if self.is_peg() => Reflector { hits: Some(1), restitution: 0.82, ..plain },
             _ => plain,
         }
     }
@@ -180,9 +209,9 @@ impl PaletteItem {
         (Shot { radius: Self::missile_radius(arena), ..shot }, aim_figures(angle, speed))
     }
 
-    /// Of a new emitter, in a scene with this goal. A level's gun has a shot for each.
-    pub fn volleys(goal: Option<&Goal>) -> u32 {
-        if goal.is_some() { 3 } else { VOLLEYS }
+    /// Of a new emitter, or of a game's gun, which has a shot for each.
+    pub fn volleys(is_gun: bool) -> u32 {
+        if is_gun { 3 } else { VOLLEYS }
     }
 
     pub fn missile_radius(arena: DVec2) -> f64 {

@@ -3,9 +3,13 @@
 use glam::DVec2;
 
 use super::{ItemId, Refusal, Selection, Workbench};
-use crate::editor::item::{moved, name_mut, snap_point};
+use crate::editor::item::{moved, name_mut, named_uniquely, snap_point};
 use crate::editor::{Grip, PaletteItem, Snap, figure};
-use crate::scene::{Emitter, Goal, Item, Settings};
+use crate::scene::{Emitter, Goal, Item, Kind, Reflector, Settings};
+
+/// Between the centres of the pegs in a line.
+const PEG_GAP: f64 = 1.0;
+const MAX_PEGS_A_MOVE: usize = 100;
 
 /// A drag in progress. Each move works from the items as they were at the press, so rounding never builds up.
 #[derive(Clone, Debug)]
@@ -28,6 +32,10 @@ enum Purpose {
         pixel: f64,
     },
     Place(PaletteItem),
+    /// Leaves a line of pegs. The newest is the selection.
+    LayPegs(PaletteItem),
+    /// Makes each peg that it crosses one of this kind.
+    ChangePegs(PaletteItem),
     Enclose {
         kept: Selection,
     },
@@ -51,8 +59,12 @@ impl Drag {
 
     /// Places a piece at its usual size; dragging on sizes it.
     pub fn placing(bench: &mut Workbench, piece: PaletteItem, from: DVec2, snap: Snap) -> Result<Self, Refusal> {
+        if piece.is_peg() && peg_at(bench, from).is_some() {
+            change_peg(bench, piece, from)?;
+            return Ok(Self { from, purpose: Purpose::ChangePegs(piece) });
+        }
         bench.add(vec![unarmed(piece.at(from, bench.scene().arena.size, snap))])?;
-        Ok(Self { from, purpose: Purpose::Place(piece) })
+        Ok(Self { from, purpose: if piece.is_peg() { Purpose::LayPegs(piece) } else { Purpose::Place(piece) } })
     }
 
     /// Adds to the selection whatever has its middle in a box.
@@ -91,6 +103,20 @@ impl Drag {
                 }
                 Ok(figures)
             }
+            Purpose::LayPegs(piece) => {
+                let arena = bench.scene().arena;
+                let to = to.clamp(arena.bounds().min, arena.bounds().max);
+                let mut last = bench.sole().map_or(self.from, |(_, peg)| snap_point(&peg));
+                let steps = ((last.distance(to) / PEG_GAP) as usize).min(MAX_PEGS_A_MOVE);
+                for _ in 0..steps {
+                    last = last.move_towards(to, PEG_GAP);
+                    if peg_at(bench, snap.point(last)).is_none() {
+                        bench.add(vec![piece.at(last, arena.size, snap)])?;
+                    }
+                }
+                Ok(String::new())
+            }
+            Purpose::ChangePegs(piece) => change_peg(bench, *piece, to).map(|()| String::new()),
             Purpose::Enclose { kept } => {
                 let (low, high) = (self.from.min(to), self.from.max(to));
                 let inside = |point: DVec2| point.clamp(low, high) == point;
@@ -108,15 +134,36 @@ impl Drag {
             // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
             (Purpose::Place(_), Some((_, Item::Missile(shot)))) => bench.fire_in_step(shot),
             (Purpose::Place(_), Some((id, Item::Emitter(emitter)))) => {
-                let volleys = PaletteItem::volleys(bench.scene().goal.as_ref());
+                let volleys = PaletteItem::volleys(bench.scene().goal.is_some() || bench.scene().board.is_some());
                 bench.replace([(id, Item::Emitter(Emitter { volleys, ..emitter }))])
             }
             (Purpose::Place(PaletteItem::Target), _) if bench.scene().goal.is_none() => make_a_level(bench),
+            (Purpose::LayPegs(_), _) => {
+                bench.deselect();
+                Ok(())
+            }
             _ => Ok(()),
         };
         bench.finish_step();
         fired
     }
+}
+
+/// The peg that a new one at `point` would overlap.
+fn peg_at(bench: &Workbench, point: DVec2) -> Option<(ItemId, Reflector)> {
+    let (world, time) = (bench.world(), bench.world().time());
+    let pegs = bench.items().filter(|(_, at)| at.kind == Kind::Reflector && world.scene().reflectors[at.index].hits.is_some());
+    let gaps = pegs.map(|(id, at)| (world.nearest(at.index as u32, point, time).distance, id, at.index));
+    let (_, id, index) = gaps.filter(|&(gap, ..)| gap < 0.3 * PEG_GAP).min_by(|one, other| one.0.total_cmp(&other.0))?;
+    Some((id, world.scene().reflectors[index].clone()))
+}
+
+/// Renames the peg at `point`, if there is one of another kind.
+fn change_peg(bench: &mut Workbench, kind: PaletteItem, point: DVec2) -> Result<(), Refusal> {
+    let name = kind.name().to_lowercase();
+    let Some((id, peg)) = peg_at(bench, point).filter(|(_, peg)| !peg.name.starts_with(&name)) else { return Ok(()) };
+    let renamed = named_uniquely(bench.built_scene(), [Item::Reflector(Reflector { name, ..peg })]);
+    bench.replace(renamed.into_iter().map(|item| (id, item)))
 }
 
 /// An emitter holds its fire until it has been aimed.
@@ -126,14 +173,13 @@ fn unarmed(item: Item) -> Item {
 
 /// Gives the scene a goal, and each endless emitter a few shots.
 fn make_a_level(bench: &mut Workbench) -> Result<(), Refusal> {
-    let goal = Goal::default();
     let gun = |(id, _)| match bench.item(id)? {
-        Item::Emitter(emitter) if emitter.volleys == PaletteItem::volleys(None) => {
-            Some((id, Item::Emitter(Emitter { volleys: PaletteItem::volleys(Some(&goal)), ..emitter })))
+        Item::Emitter(emitter) if emitter.volleys == PaletteItem::volleys(false) => {
+            Some((id, Item::Emitter(Emitter { volleys: PaletteItem::volleys(true), ..emitter })))
         }
         _ => None,
     };
     bench.replace(bench.items().filter_map(gun).collect::<Vec<_>>())?;
     bench.tell("The scene is a puzzle level. Each emitter is a gun, with a shot for each of its volleys.");
-    bench.set_settings(Settings { goal: Some(goal), ..bench.scene().settings() })
+    bench.set_settings(Settings { goal: Some(Goal::default()), ..bench.scene().settings() })
 }

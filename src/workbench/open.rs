@@ -25,7 +25,7 @@ pub(crate) const EXTENSIONS: &[&str] =
 
 /// A failure leaves the present work as it is, and becomes its [`error`](Workbench::error).
 impl Workbench {
-    pub fn new(Start { source, model, script, trace }: Start, host: Box<dyn Host>) -> Self {
+    pub fn new(start: Start, host: Box<dyn Host>) -> Self {
         let blank = Recording::of(Play::new(Scene::default(), ModelSpec::TRIGGER, 0)).expect("an empty scene is valid");
         let mut bench = Self {
             work: Work::new(blank, Document::new(Some(Scene::default()), String::new(), None, &*host)),
@@ -41,18 +41,23 @@ impl Workbench {
             messages: Vec::new(),
             errors: BTreeMap::new(),
         };
+        if matches!(start.source, Source::Over(_)) {
+            bench.resume();
+        }
+        bench.start(start);
+        bench
+    }
+
+    pub fn start(&mut self, Start { source, model, script, trace }: Start) {
         let log_check = match (&source, &trace) {
             (Source::Replay(replay), Some(log)) if replay.is_pinned_log() => {
                 Some(ReplayCheck::against_log(replay, log))
             }
             _ => None,
         };
-        if matches!(source, Source::Over(_)) {
-            bench.resume();
-        }
-        bench.open(source);
+        self.open(source);
         if let Some(check) = log_check {
-            bench.attempt(|bench| {
+            self.attempt(|bench| {
                 if let ReplayStatus::Differs(mismatch) = bench.work.recording.check.insert(check?).status() {
                     let tick = mismatch.difference.tick;
                     bench.seek(tick);
@@ -61,11 +66,10 @@ impl Workbench {
             });
         }
         if let Some(model) = model {
-            bench.attempt(|bench| Ok(bench.switch_model(&model)?));
-            bench.script = script.map(|path| Watch::new(path, &*bench.host));
+            self.attempt(|bench| Ok(bench.switch_model(&model)?));
+            self.script = script.map(|path| Watch::new(path, &*self.host));
         }
-        trace.into_iter().for_each(|trace| bench.open_log(trace));
-        bench
+        trace.into_iter().for_each(|trace| self.open_log(trace));
     }
 
     pub fn open(&mut self, source: Source) {

@@ -231,10 +231,6 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
     ]
 };
 
-pub(super) fn command_key() -> &'static str {
-    if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }
-}
-
 fn entries() -> impl Iterator<Item = &'static Entry> {
     GROUPS.iter().flat_map(|(_, entries)| *entries)
 }
@@ -302,7 +298,7 @@ impl Entry {
             Key::Equal => "=",
             _ => spelt.trim_start_matches("Key"),
         };
-        let command = format!("{}+", command_key());
+        let command = format!("{}+", Device::command_key());
         let held = |on: bool, name| if on { name } else { "" };
         [held(self.modifiers.command, &*command), held(self.modifiers.shift, "Shift+"), key].concat()
     }

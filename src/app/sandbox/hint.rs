@@ -6,6 +6,7 @@ use super::Sandbox;
 use super::controls::MARGIN;
 use super::form::muted;
 use super::tool::Tool;
+use crate::app::device::Device;
 use crate::editor::PaletteItem;
 use crate::scene::Item;
 
@@ -32,7 +33,7 @@ impl Sandbox {
     /// Clauses, the most useful first.
     fn advice(&self) -> Vec<String> {
         let has_points = matches!(self.bench.sole(), Some((_, Item::Reflector(one))) if !one.points().is_empty());
-        let duplicates = format!("{}+D duplicates", super::command::command_key());
+        let duplicates = format!("{}+D duplicates", Device::command_key());
         let (with_a_mouse, by_touch): (&[&str], &[&str]) = match self.tool {
             Tool::Shoot | Tool::Select if self.chosen_point.is_some() => both(&["Delete removes this point"]),
             Tool::Shoot | Tool::Select if has_points => (
@@ -68,6 +69,10 @@ impl Sandbox {
             Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => (
                 &["Drag to place and aim", "hold Shift to place several"],
                 &["Drag to place and aim", piece.summary()],
+            ),
+            Tool::Place(piece) if piece.is_peg() => (
+                &["Click for one peg, or drag to draw a line of them", "start on a peg to change its kind", "Esc when done"],
+                &["Tap for one peg, or drag a line of them", "start on a peg to change its kind"],
             ),
             Tool::Place(piece) => (
                 &["Click to place, or drag to size", "hold Shift to place several"],

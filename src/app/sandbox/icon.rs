@@ -6,7 +6,10 @@ use egui::{
 
 use super::tool::Tool;
 use crate::app::device::{Device, FINGER};
+use crate::app::style::color32;
+use crate::draw::palette;
 use crate::editor::PaletteItem;
+use crate::game::cascade::{Peg, Power};
 
 /// The side of an icon's button for a mouse, in points.
 pub(super) const BUTTON: f32 = 28.0;
@@ -228,11 +231,25 @@ impl IconPainter<'_> {
                 [7.5, 4.3].into_iter().for_each(|radius| self.arc((0.0, 0.0), radius, 0.0, 360.0));
                 self.dot((0.0, 0.0), 1.6);
             }
+            PaletteItem::Peg => _ = self.peg(Peg::Plain),
+            PaletteItem::Marked => _ = self.peg(Peg::Marked),
+            PaletteItem::Bolt => self.peg(Peg::Power(Power::Bolt)).line(&[(1.5, -4.5), (-2.0, 0.5), (2.0, -0.5), (-1.5, 4.5)]),
+            PaletteItem::Orbit => self.peg(Peg::Power(Power::Orbit)).arc((0.0, 0.0), 3.3, 0.0, 360.0),
+            PaletteItem::Split => {
+                let sign = self.peg(Peg::Power(Power::Split));
+                [-3.0, 0.0, 3.0].into_iter().for_each(|x| sign.line(&[(0.0, -4.0), (x, 3.5)]));
+            }
             PaletteItem::Gem => {
                 self.outline(&[(-4.0, -6.0), (4.0, -6.0), (7.5, -1.5), (0.0, 7.0), (-7.5, -1.5)]);
                 self.line(&[(-7.5, -1.5), (7.5, -1.5)]);
             }
         }
+    }
+
+    /// Returns a painter for a sign on it.
+    fn peg(&self, peg: Peg) -> Self {
+        Self { color: color32(palette::peg(peg)), ..*self }.dot((0.0, 0.0), 7.0);
+        Self { color: color32(palette::BACKDROP), ..*self }
     }
 
     fn place(&self, (x, y): Point) -> Pos2 {

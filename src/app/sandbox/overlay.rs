@@ -133,7 +133,9 @@ impl Sandbox {
             }
             Gesture::Measure(_) | Gesture::Draw => return,
         }
-        caption_toward(canvas, at, offset, std::slice::from_ref(&press.figures), palette::TEXT);
+        if !press.figures.is_empty() {
+            caption_toward(canvas, at, offset, std::slice::from_ref(&press.figures), palette::TEXT);
+        }
     }
 }
 

@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 
-use super::Sandbox;
+use super::{Sandbox, games};
 use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet, Toggle};
 use super::drafts::DraftSheet;
 use super::meshes::Meshes;
 use super::pointer::Gesture;
 use super::tool::Tool;
 use crate::app::comparison::Request;
-use crate::app::{Frame, PuzzleRoute, Route, platform};
+use crate::app::{CascadeRoute, Frame, Route, platform};
 use crate::editor::{Ending, ItemIndex, Sketch, Snap};
 use crate::lab::LabSetup;
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::scene::Scene;
-use crate::workbench::{EXTENSIONS, Refusal, Source, ViewSettings, Workbench};
+use crate::workbench::{EXTENSIONS, Refusal, Source, ViewSettings, Workbench, in_plain_words};
 
 impl Sandbox {
     pub(super) fn perform(&mut self, command: Command, frame: &mut Frame<'_>) {
@@ -55,12 +55,10 @@ impl Sandbox {
             Command::Escape => self.escape(),
             Command::Lab => self.open_lab(LabSetup::default()),
             Command::Games => self.leaving = Some(Route::Menu),
-            Command::TestPlay if self.bench.built_scene().goal.is_some() => {
-                self.leaving = Some(Route::Puzzle(PuzzleRoute::TestPlay(Box::new(self.bench.built_scene().clone()))));
-            }
-            Command::TestPlay => {
-                self.notices.refuse("There is nothing to win yet: add a target from the palette.");
-            }
+            Command::TestPlay => match games::test_play(self.bench.built_scene()) {
+                Ok(route) => self.leaving = Some(route),
+                Err(why) => self.notices.refuse(why),
+            },
         }
     }
 
@@ -82,11 +80,6 @@ impl Sandbox {
                 self.open_lab(setup.unwrap_or_default());
             }
         }
-    }
-
-    /// Whether the scene is a level or a board.
-    pub(super) fn is_game(&self) -> bool {
-        self.bench.built_scene().goal.is_some()
     }
 
     fn open_lab(&mut self, setup: LabSetup) {
@@ -136,21 +129,29 @@ impl Sandbox {
             (FileCommand::New, _) => self.bench.open(Source::unsaved(Scene::default())),
             (FileCommand::Open, _) => frame.ask_to_open(EXTENSIONS),
             (FileCommand::Save, Some(path)) => self.bench.save_to(&path),
-            (FileCommand::Save | FileCommand::SaveAs, _) => frame.ask_to_save(&self.bench.suggested_path()),
+            (FileCommand::Save, None) => frame.ask_to_save(&self.bench.suggested_path()),
+            (FileCommand::SaveAs, _) => frame.ask_to_save_as(&self.bench.suggested_path()),
             (FileCommand::SaveReplay, _) => self.bench.save_replay(),
             (FileCommand::Restore, _) => self.send(Workbench::restore_previous),
-            (FileCommand::Share, _) => {
-                let page = platform::page_address();
-                let (look, compare) = (self.picture.stage.look, self.panel == Some(Panel::Comparison));
-                let view = ViewSettings { exposure: look.exposure, heat: look.heat, compare, frame: self.view.shown() };
-                frame.egui.copy_text(self.bench.link(view).address(&page));
-                self.notices.tell(match page.is_empty() {
-                    true => "Copied a link. Paste it into any carom window, or after the address of a hosted one.",
-                    false if self.is_game() => "Copied a link. Whoever opens it plays what you have made.",
-                    false => "Copied a link to this scene, with its model and view.",
-                });
-            }
+            (FileCommand::Share, _) => self.share(frame.egui),
         }
+    }
+
+    fn share(&mut self, egui: &egui::Context) {
+        let (scene, page) = (self.bench.built_scene(), platform::page_address());
+        let (look, compare) = (self.picture.stage.look, self.panel == Some(Panel::Comparison));
+        let view = ViewSettings { exposure: look.exposure, heat: look.heat, compare, frame: self.view.shown() };
+        let (link, news) = match games::is_game(scene).then(|| games::test_play(scene)) {
+            None => (self.bench.link(view), "Copied a link to this scene, with its model and view.".into()),
+            Some(Err(why)) => (self.bench.link(view), format!("Copied a link that opens it in the editor. {why}")),
+            Some(Ok(_)) => {
+                let link = if scene.board.is_some() { CascadeRoute::link_to(scene) } else { self.bench.link(view) };
+                (link, String::from("Copied a link. Whoever opens it plays what you have made."))
+            }
+        };
+        egui.copy_text(link.address(&page));
+        let how = if page.is_empty() { " Paste it into any carom window, or after the address of a hosted one." } else { "" };
+        self.notices.tell(news + how);
     }
 
     fn perform_edit(&mut self, command: EditCommand, egui: &egui::Context) -> Result<(), Refusal> {
@@ -162,7 +163,10 @@ impl Sandbox {
                 self.bench.copy().into_iter().for_each(|text| egui.copy_text(text));
                 if command == EditCommand::Cut { self.bench.delete() } else { Ok(()) }
             }
-            EditCommand::Paste => self.paste(&platform::clipboard().unwrap_or_default()),
+            EditCommand::Paste => {
+                platform::ask_to_paste();
+                Ok(())
+            }
             EditCommand::Duplicate => self.bench.duplicate(DVec2::new(2.0, -2.0) * grid.step),
             EditCommand::Delete => self.delete_point_or_selection(),
             EditCommand::SelectAll => {
@@ -179,25 +183,27 @@ impl Sandbox {
     }
 
     /// Adds the items that `text` describes at the pointer or, if it is a link, opens its scene.
-    fn paste(&mut self, text: &str) -> Result<(), Refusal> {
+    pub(super) fn paste(&mut self, text: &str) {
         let clip = Scene::from_toml(text, "clipboard");
         // To TOML, a link with no page before its `#` is a comment.
-        let has_items = clip.as_ref().is_ok_and(|clip| ItemIndex::all(clip).next().is_some());
-        if Link::parse(text).is_some_and(|link| !has_items && self.follow(&link)) {
-            return Ok(());
+        let clip = clip.ok().filter(|clip| ItemIndex::all(clip).next().is_some());
+        let (point, snap) = (if self.hovering { self.target() } else { self.view.camera.center }, self.snap());
+        if let Some(clip) = clip {
+            self.bench.finish_step();
+            self.send(|bench| bench.paste(&clip, point, snap));
+            self.bench.finish_step();
+        } else if !Link::parse(text).is_some_and(|link| self.follow(&link)) {
+            let looks_like_a_scene = text.contains('=');
+            let why = Scene::from_toml(text, "clipboard").err().filter(|_| looks_like_a_scene);
+            let why = why.map(|error| in_plain_words(error.problem())).unwrap_or_default();
+            self.notices.refuse(format!("The clipboard holds no pieces and no link. {why}").trim_end());
         }
-        let point = if self.hovering { self.target() } else { self.view.camera.center };
-        match clip {
-            Ok(clip) => return self.bench.paste(&clip, point, self.snap()),
-            Err(error) => self.notices.refuse(format!("The clipboard holds no part of a scene: {}", error.problem())),
-        }
-        Ok(())
     }
 
     /// Opens what a link leads to, and says whether it leads to anything.
     fn follow(&mut self, link: &Link) -> bool {
-        match LabSetup::from_link(link) {
-            Some(Ok(setup)) => self.open_lab(setup),
+        match Route::from_link(link) {
+            Some(Ok(route)) => self.leaving = Some(route),
             Some(Err(error)) => self.notices.refuse(format!("That link is broken: {}.", error.problem())),
             None => return self.bench.open_link(link),
         }

@@ -206,7 +206,7 @@ impl Sandbox {
             (Gesture::Edit(drag), tool) => {
                 self.send(|bench| drag.finish(bench));
                 match tool {
-                    Tool::Place(_) if !press.shift => self.tool = Tool::Shoot,
+                    Tool::Place(piece) if !press.shift && !piece.is_peg() => self.tool = Tool::Shoot,
                     Tool::Shoot | Tool::Select if !press.dragged => self.click(press.shift),
                     _ => {}
                 }

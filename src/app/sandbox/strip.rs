@@ -8,7 +8,7 @@ use super::command::{Command, FileCommand, Panel, Toggle, panel};
 use super::controls::main_button;
 use super::form::muted;
 use super::icon::Icon;
-use super::{Sandbox, inspector};
+use super::{Sandbox, games, inspector};
 use crate::app::style::color32;
 use crate::draw::{heat_color, palette};
 
@@ -24,7 +24,7 @@ impl Sandbox {
         // Beside a panel, a phone has no room for it.
         let is_crowded = self.device.is_compact && self.panel.is_some();
         let mut description = Some(scene.description.clone()).filter(|text| self.describing && !text.is_empty());
-        let (is_game, has_checks) = (self.is_game(), !scene.expectations.is_empty());
+        let (is_game, has_checks) = (games::is_game(scene), !scene.expectations.is_empty());
         let has_heat = self.picture.stage.look.heat;
         if is_crowded || !(description.is_some() || is_game || has_checks || has_heat) {
             return;

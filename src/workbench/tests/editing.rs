@@ -203,3 +203,15 @@ fn a_forecast_turns_where_the_shot_meets_a_circle() {
     let furthest = paths[0].iter().map(|point| point.x).fold(f64::MIN, f64::max);
     assert!((furthest + 1.1).abs() < 1e-12, "{furthest}");
 }
+
+#[test]
+fn a_drag_lays_a_line_of_pegs_as_one_step_and_one_that_starts_on_a_peg_changes_its_kind() {
+    let mut bench = bench_with(Scene::default());
+    bench.place(PaletteItem::Peg, at(0.0, 0.0), at(3.4, 0.0));
+    let centres: Vec<_> = bench.scene().reflectors.iter().map(Reflector::pivot).collect();
+    assert_eq!(centres, [0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0)));
+    bench.place(PaletteItem::Marked, at(1.0, 0.1), at(2.0, 0.0));
+    assert_eq!(names(bench.scene()), ["peg", "marked", "marked-2", "peg-4"]);
+    (0..2).for_each(|_| bench.undo().unwrap());
+    assert!(bench.built_scene().reflectors.is_empty());
+}

@@ -12,6 +12,7 @@ fn places(bench: &Workbench) -> usize {
 fn clicked_in(piece: PaletteItem, point: DVec2) -> Workbench {
     let mut bench = bench_with(Scene::default());
     Drag::placing(&mut bench, piece, point, Snap::unseen(PIXEL)).unwrap().finish(&mut bench).unwrap();
+    bench.select_all();
     bench
 }
 

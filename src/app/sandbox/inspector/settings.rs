@@ -2,14 +2,23 @@
 
 use super::item::material_fields;
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
-use crate::scene::{Edges, Goal, Physics, Piece, Settings, TraceMapping};
+use crate::scene::{BoardTable, Edges, Goal, Physics, Piece, Settings, TraceMapping};
 
 pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
     form.text("Name", "The scene's title.", &mut settings.name, "");
     form.paragraph("Description", "A sentence on what to watch.", &mut settings.description);
-    let tip = "Give the scene a goal. The player must then hit its targets.";
-    form.given("Puzzle level", tip, &mut settings.goal, Goal::default());
-    if let Some(goal) = &mut settings.goal {
+    if settings.board.is_none() {
+        let tip = "Give the scene a goal. The player must then hit its targets.";
+        form.given("Puzzle level", tip, &mut settings.goal, Goal::default());
+    }
+    if settings.goal.is_none() || settings.board.is_some() {
+        let tip = "Play it as a board of Cascade. The palette then has its pegs.";
+        form.given("Peg board", tip, &mut settings.board, BoardTable::default());
+    }
+    if let Some(board) = &mut settings.board {
+        form.choice("Mood", "The colours of its sky and its plain pegs.", &mut board.mood);
+        form.number("Star score", "The score that earns a star.", &mut board.score, 0..=u32::MAX);
+    } else if let Some(goal) = &mut settings.goal {
         goal_fields(form, goal);
     }
     form.heading("Physics");
