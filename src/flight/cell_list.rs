@@ -20,6 +20,8 @@ pub(crate) struct CellList {
     pub spec: GridSpec,
     /// The largest radius that is listed in the cells.
     radius: f64,
+    /// How far out of its cell a missile may go.
+    leeway: DVec2,
     firsts: Vec<u32>,
     nexts: Vec<u32>,
     giants: Vec<u32>,
@@ -40,7 +42,20 @@ impl CellList {
         let radius = largest.into_iter().rfind(is_usual).unwrap_or(0.0);
         let least_side = (2.0 * radius * WIDTH_OVER_DIAMETER).max(f64::EPSILON);
         let spec = GridSpec::new(bounds, if count <= FEW { 1 } else { count * cells_each }, least_side);
-        Self { spec, radius, firsts: vec![END; spec.len()], nexts: Vec::with_capacity(count), giants: Vec::new() }
+        let (firsts, nexts) = (vec![END; spec.len()], Vec::with_capacity(count));
+        Self { spec, radius, leeway: spec.cell * CELL_LEEWAY, firsts, nexts, giants: Vec::new() }
+    }
+
+    /// Lets missiles stray as far as still leaves any two that touch in neighbouring cells, so that they change cells
+    /// less often.
+    pub fn loosen(&mut self) {
+        self.leeway += (0.5 - CELL_LEEWAY) * (self.spec.cell - 2.0 * self.radius * WIDTH_OVER_DIAMETER).max(DVec2::ZERO);
+    }
+
+    /// Of the cells that may hold a missile at `position`, the one that is farthest along its way.
+    #[inline]
+    pub fn place_ahead(&self, position: DVec2, velocity: DVec2) -> UVec2 {
+        self.spec.place_of(position + (self.leeway - self.spec.cell * CELL_LEEWAY).copysign(velocity))
     }
 
     /// Whether it has room for missiles of these `radii` too.
@@ -83,7 +98,7 @@ impl CellList {
         if !self.is_giant(radius) {
             return UVec2::ONE;
         }
-        ((radius + self.radius) / self.spec.cell + 2.0 * CELL_LEEWAY).ceil().min(self.spec.counts.as_dvec2()).as_uvec2()
+        ((radius + self.radius + 2.0 * self.leeway) / self.spec.cell).ceil().min(self.spec.counts.as_dvec2()).as_uvec2()
     }
 
     /// The corners of the block of cells that a missile at `place` may touch another in.
@@ -96,11 +111,25 @@ impl CellList {
     /// Shows `visit` every missile in a block of cells, which may be empty, and every giant.
     #[inline(always)]
     pub fn each_in(&self, [low, high]: [UVec2; 2], mut visit: impl FnMut(u32)) {
-        for y in low.y..high.y + 1 {
-            for cell in self.spec.number(low.with_y(y))..self.spec.number(high.with_y(y)) + 1 {
-                for index in self.listed(cell) {
-                    visit(index);
-                }
+        // The lists are followed side by side through a ring, so that their lengths cost one mispredicted branch in all.
+        const RING: usize = 16;
+        let (mut ring, mut taken, mut added) = ([END; RING], 0, 0);
+        let add = |ring: &mut [u32; RING], added: &mut usize, index: u32| {
+            ring[*added % RING] = index;
+            *added += usize::from(index != END);
+        };
+        let (mut place, mut is_left) = (low, low.cmple(high).all());
+        while is_left {
+            while is_left && added - taken < RING {
+                add(&mut ring, &mut added, self.firsts[self.spec.number(place)]);
+                place = std::hint::select_unpredictable(place.x < high.x, place + UVec2::X, UVec2::new(low.x, place.y + 1));
+                is_left = place.y <= high.y;
+            }
+            while taken < added {
+                let index = ring[taken % RING];
+                taken += 1;
+                add(&mut ring, &mut added, self.nexts[index as usize]);
+                visit(index);
             }
         }
         for &giant in &self.giants {
@@ -112,7 +141,7 @@ impl CellList {
     #[inline]
     pub fn cell_extent(&self, place: UVec2) -> Aabb {
         let Aabb { min, max } = self.spec.cell_bounds(place);
-        let (leeway, far) = (self.spec.cell * CELL_LEEWAY, DVec2::INFINITY);
+        let (leeway, far) = (self.leeway, DVec2::INFINITY);
         Aabb {
             min: DVec2::select(place.cmpeq(UVec2::ZERO), -far, min - leeway),
             max: DVec2::select(place.cmpeq(self.spec.counts - 1), far, max + leeway),

@@ -10,7 +10,7 @@ use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
 use crate::geometry::{Aabb, first_descent};
-use crate::world::{Events, World};
+use crate::world::{Events, Missile, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
@@ -18,6 +18,9 @@ const TICKS_A_GRID: u64 = 120;
 const READ_AHEAD: usize = 16;
 /// Up to this many missiles, reading ahead costs more than it saves.
 const FITS_IN_CACHE: usize = 5000;
+/// A larger gas has loose cells. The cells settle the order of one missile's meetings that tie to the bit, as those of
+/// a small, symmetric scene may, so such a scene keeps the cells that its replays were recorded with.
+const LOOSE_FROM: usize = 5000;
 /// Under gravity missiles gather in a small part of where they may go, so they get this many cells each and not one.
 const CELLS_UNDER_GRAVITY: usize = 8;
 /// Missiles that start in one cell cost the square of their count: this many take seconds.
@@ -27,6 +30,7 @@ pub(crate) const MAX_IN_ONE_PLACE: u32 = 10_000;
 #[derive(Clone)]
 pub(crate) struct PairScheduler {
     cells: CellList,
+    is_loose: bool,
     states: Vec<PairState>,
     queue: EventQueue,
     expires: u64,
@@ -91,8 +95,14 @@ impl PairScheduler {
             living.clone().map(|flight| flight.path(world).bounds(start - flight.departure, end - flight.departure));
         let bounds = reached.fold(Aabb::EMPTY, Aabb::union).intersection(world.scene().arena.bounds());
         let cells_each = if world.scene().gravity == DVec2::ZERO { 1 } else { CELLS_UNDER_GRAVITY };
+        let mut cells = CellList::new(bounds, living.map(|flight| flight.cast(world).radius), cells_each);
+        let is_loose = flights.len() > LOOSE_FROM && world.scene().gravity == DVec2::ZERO;
+        if is_loose {
+            cells.loosen();
+        }
         Self {
-            cells: CellList::new(bounds, living.map(|flight| flight.cast(world).radius), cells_each),
+            cells,
+            is_loose,
             states: Vec::with_capacity(flights.len()),
             queue: EventQueue::default(),
             expires,
@@ -261,6 +271,12 @@ impl PairScheduler {
         if flight.is_gone() {
             self.cells.remove(index, state.place, flight.start.radius);
         } else {
+            if self.is_loose {
+                let Missile { position, velocity, radius, .. } = flight.at(&tick.world, now);
+                self.cells.remove(index, state.place, radius);
+                state.place = self.cells.place_ahead(position, velocity);
+                self.cells.insert(index, state.place, radius);
+            }
             state.crossing = next_crossing(flight, self.cells.cell_extent(state.place), now, &tick.world);
         }
         !flight.is_gone()
