@@ -4,30 +4,56 @@ mod code;
 mod controls;
 mod fan;
 mod map;
+mod verdict;
 
 use std::error::Error;
 use std::path::PathBuf;
 
 use egui::{Align, CentralPanel, Layout, ScrollArea, SidePanel, TopBottomPanel, Ui, vec2};
 
+use self::controls::Group;
 use self::fan::FanView;
+use super::device::Device;
 use super::diagram::Diagram;
 use super::hud::{self, text};
 use super::style::color32;
 use super::{Frame, InputEvent, Key, Screen, Transition, platform};
 use crate::draw::{Canvas, palette};
 use crate::export::report;
-use crate::lab::{Lab, LabSetup, Language, Remedies};
+use crate::lab::{Lab, LabSetup, Language};
 use crate::link::Link;
-use crate::study::{SafeSpeed, SweepRun, figure};
+use crate::study::{SweepRun, figure};
 
 const CONTROLS_WIDTH: f32 = 300.0;
-/// A window any narrower is one column.
+/// A phone's sheet of controls: its width beside the results, and the most of the height that it takes under them.
+const SHEET_WIDTH: f32 = 360.0;
+const SHEET_SHARE: f32 = 0.42;
+/// A window any narrower has no room to keep the controls in view.
 const NARROW: f32 = 760.0;
 /// Results any narrower have the map under the fans.
 const THREE_ABREAST: f32 = 660.0;
 /// Seconds of a frame that measuring may take.
 const FRAME_BUDGET: f64 = 0.02;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arrangement {
+    /// The controls are always at the side.
+    Roomy,
+    /// One column, and the controls in a sheet at its foot.
+    Narrow,
+    /// The verdict beside the fans, and the controls in a sheet at their side.
+    Low,
+}
+
+impl Arrangement {
+    fn of(egui: &egui::Context) -> Self {
+        match Device::of(egui) {
+            Device { is_compact: true, is_upright: false, .. } if egui.screen_rect().width() >= THREE_ABREAST => Self::Low,
+            _ if egui.screen_rect().width() < NARROW => Self::Narrow,
+            _ => Self::Roomy,
+        }
+    }
+}
 
 pub(super) struct LabScreen {
     lab: Lab,
@@ -35,6 +61,8 @@ pub(super) struct LabScreen {
     setup: LabSetup,
     /// If the user has picked one.
     language: Option<Language>,
+    /// The controls that are in view, where there is no room for all.
+    sheet: Option<Group>,
     fan: FanView,
     diagram: Option<Diagram>,
     report: Option<(SweepRun, PathBuf)>,
@@ -48,6 +76,7 @@ pub(super) fn open(setup: LabSetup) -> Box<dyn Screen> {
             lab,
             setup,
             language: None,
+            sheet: None,
             fan: FanView::default(),
             diagram: None,
             report: None,
@@ -59,12 +88,14 @@ pub(super) fn open(setup: LabSetup) -> Box<dyn Screen> {
 
 impl LabScreen {
     /// Returns whether the user asked to go back.
-    fn heading(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, is_narrow: bool) -> bool {
+    fn heading(&mut self, ui: &mut Ui, frame: &mut Frame<'_>, arrangement: Arrangement) -> bool {
         let row = |ui: &mut Ui| {
-            let back = hud::button(ui, "Sandbox", if is_narrow { "" } else { "Esc" }).clicked();
-            if !is_narrow {
-                ui.add_space(6.0);
-                ui.label(text("Is my bounce good enough?", 21.0, palette::TEXT));
+            let back = hud::button(ui, "Sandbox", "Esc").clicked();
+            ui.add_space(6.0);
+            match arrangement {
+                Arrangement::Roomy => _ = ui.label(text(verdict::QUESTION, 21.0, palette::TEXT)),
+                Arrangement::Low => Group::ALL.into_iter().for_each(|group| self.sheet_button(ui, group)),
+                Arrangement::Narrow => {}
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let save = hud::button(ui, "Save a report", "").on_hover_text("One web page, with all the figures.");
@@ -82,52 +113,45 @@ impl LabScreen {
         ui.horizontal(row).inner
     }
 
-    fn verdict(&mut self, ui: &mut Ui) {
-        let (assessment, setup) = (&self.lab.assessment, &self.lab.setup);
-        let color = if assessment.is_safe() { palette::GOOD } else { palette::BAD };
-        let card = egui::Frame::new().fill(color32(palette::BACKDROP.mixed(color, 0.13))).corner_radius(10.0);
-        card.stroke((1.0, color32(color.faded(0.5)))).inner_margin(vec2(16.0, 10.0)).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.label(text(assessment.row().answer(setup.tolerance), 19.0, color.mixed(palette::TEXT, 0.25)));
-            ui.horizontal_wrapped(|ui| {
-                let rate = figure::significant(setup.tick_rate, 4);
-                let limit = match assessment.safe_speed() {
-                    None => "Finding the safe speed…".into(),
-                    Some(SafeSpeed::Never) => "No speed is safe.".into(),
-                    Some(SafeSpeed::UpTo(speed)) => format!("At {rate} Hz it is safe up to a speed of {speed}."),
-                    Some(SafeSpeed::AtLeast(speed)) => format!("At {rate} Hz it is still safe at a speed of {speed}."),
-                };
-                ui.label(text(limit, 15.0, palette::TEXT));
-                if let Some(remedies) = assessment.remedy().map(Remedies::of) {
-                    ui.label(text("The least that fixes it:", 15.0, palette::TEXT));
-                    let button = egui::Button::new(text(controls::names(remedies), 15.0, palette::BACKDROP));
-                    if ui.add(button.fill(color32(palette::ACCENT))).on_hover_text("Switch it on.").clicked() {
-                        self.setup.remedies = remedies;
-                    }
-                }
-            });
-        });
+    fn sheet_button(&mut self, ui: &mut Ui, group: Group) {
+        let is_open = self.sheet == Some(group);
+        if ui.add(egui::Button::new(group.title()).selected(is_open)).clicked() {
+            self.sheet = (!is_open).then_some(group);
+        }
     }
 
-    fn pictures(&mut self, ui: &mut Ui) {
-        let Self { lab, setup, fan, .. } = self;
-        let abreast = if ui.available_width() >= THREE_ABREAST { 3 } else { 2 };
-        let mut magnify = ui.columns(abreast, |columns| {
-            if let Some(ui) = columns.get_mut(2) {
-                map::show(ui, lab, setup);
+    /// On a phone, the first screenful holds the verdict and the fan, with or without a sheet.
+    fn results(&mut self, ui: &mut Ui, arrangement: Arrangement) {
+        let Self { lab, setup, fan, sheet, .. } = self;
+        let mut answer = |ui: &mut Ui| {
+            if arrangement != Arrangement::Roomy && sheet.is_none() {
+                verdict::question(ui, &lab.setup);
             }
-            fan.show_exact(&mut columns[1], lab);
-            fan.show_rule(&mut columns[0], lab).on_hover_text("Click to magnify the worst shot.").clicked()
-        });
-        ui.horizontal_wrapped(|ui| {
-            fan.controls(ui, lab);
-            magnify |= ui.button("Magnify the worst shot").clicked();
-        });
-        if abreast == 2 {
+            verdict::show(ui, lab, setup);
+        };
+        let has_map_abreast = arrangement == Arrangement::Roomy && ui.available_width() >= THREE_ABREAST;
+        let mut magnify = if arrangement == Arrangement::Low {
+            ui.columns(if sheet.is_some() { 2 } else { 3 }, |columns| {
+                columns[0].vertical(&mut answer);
+                fan.show(&mut columns[1..], lab)
+            })
+        } else {
+            answer(ui);
+            ui.columns(2 + usize::from(has_map_abreast), |columns| {
+                columns.iter_mut().skip(2).for_each(|ui| map::show(ui, lab, setup));
+                fan.show(columns, lab)
+            })
+        };
+        magnify |= fan.controls(ui, lab);
+        if !has_map_abreast {
             map::show(ui, lab, setup);
         }
         if magnify {
             self.magnify();
+        }
+        self.figures(ui);
+        if code::show(ui, &self.lab.setup, &mut self.language) {
+            self.status = Some(("Copied the code.".into(), true));
         }
     }
 
@@ -156,34 +180,44 @@ impl LabScreen {
         ui.label(text(figures, 13.0, palette::MUTED));
     }
 
-    fn lay_out(&mut self, egui: &egui::Context, is_narrow: bool) {
-        let panel = |fill| egui::Frame::new().fill(color32(fill)).inner_margin(14);
+    fn lay_out(&mut self, egui: &egui::Context, arrangement: Arrangement) {
+        let margin = if arrangement == Arrangement::Roomy { 14 } else { 10 };
+        let panel = |fill| egui::Frame::new().fill(color32(fill)).inner_margin(margin);
+        if arrangement == Arrangement::Narrow {
+            hud::bar(TopBottomPanel::bottom("lab sheets"), egui, |ui| {
+                ui.columns(Group::ALL.len(), |columns| {
+                    for (ui, group) in columns.iter_mut().zip(Group::ALL) {
+                        ui.vertical_centered_justified(|ui| self.sheet_button(ui, group));
+                    }
+                });
+            });
+        }
         if let Some((status, went_well)) = &self.status {
             hud::bar(TopBottomPanel::bottom("lab status"), egui, |ui| {
                 ui.label(text(status, 14.0, if *went_well { palette::TEXT } else { palette::BAD }));
             });
         }
-        if !is_narrow {
-            let side = SidePanel::left("lab controls").exact_width(CONTROLS_WIDTH).resizable(false);
-            side.frame(panel(palette::PANEL)).show(egui, |ui| {
-                ScrollArea::vertical().show(ui, |ui| controls::show(ui, &mut self.setup));
+        let sheet = self.sheet;
+        let controls = |ui: &mut Ui| {
+            ScrollArea::vertical().id_salt(sheet).auto_shrink(false).show(ui, |ui| match sheet {
+                Some(group) => group.show(ui, &mut self.setup),
+                None => controls::show(ui, &mut self.setup),
             });
+        };
+        let side = |width| SidePanel::left("lab controls").exact_width(width).resizable(false).frame(panel(palette::PANEL));
+        match (arrangement, sheet) {
+            (Arrangement::Roomy, _) => _ = side(CONTROLS_WIDTH).show(egui, controls),
+            (Arrangement::Low, Some(_)) => _ = side(SHEET_WIDTH).show(egui, controls),
+            (Arrangement::Narrow, Some(_)) => {
+                let foot = TopBottomPanel::bottom("lab sheet").exact_height(SHEET_SHARE * egui.screen_rect().height());
+                foot.frame(panel(palette::PANEL)).show(egui, controls);
+            }
+            (_, None) => {}
         }
         CentralPanel::default().frame(panel(palette::BACKDROP)).show(egui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.spacing_mut().item_spacing = vec2(10.0, 8.0);
-                if is_narrow {
-                    ui.label(text("Is my bounce good enough?", 21.0, palette::TEXT));
-                }
-                self.verdict(ui);
-                self.pictures(ui);
-                self.figures(ui);
-                if is_narrow {
-                    controls::show(ui, &mut self.setup);
-                }
-                if code::show(ui, &self.lab.setup, &mut self.language) {
-                    self.status = Some(("Copied the code.".into(), true));
-                }
+                self.results(ui, arrangement);
             });
         });
     }
@@ -221,11 +255,12 @@ fn chord(frame: &Frame<'_>, wanted: Key) -> bool {
 
 impl Screen for LabScreen {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        let (egui, is_narrow) = (frame.egui, frame.egui.screen_rect().width() < NARROW);
-        let mut back = frame.input.pressed(Key::Escape) && self.diagram.take().is_none();
-        hud::bar(TopBottomPanel::top("lab"), egui, |ui| back |= self.heading(ui, frame, is_narrow));
+        let (egui, arrangement) = (frame.egui, Arrangement::of(frame.egui));
+        self.sheet.take_if(|_| arrangement == Arrangement::Roomy);
+        let mut back = frame.input.pressed(Key::Escape) && self.diagram.take().is_none() && self.sheet.take().is_none();
+        hud::bar(TopBottomPanel::top("lab"), egui, |ui| back |= self.heading(ui, frame, arrangement));
         self.fan.advance(frame.dt, frame.profile.progress().settings.reduced_motion);
-        self.lay_out(egui, is_narrow);
+        self.lay_out(egui, arrangement);
         let corner = egui.screen_rect().right_top() + vec2(-410.0, 140.0);
         self.diagram.take_if(|diagram| !diagram.show(egui, corner));
         for event in &frame.input.events {

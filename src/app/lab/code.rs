@@ -1,8 +1,9 @@
 //! The code for the remedies that are on.
 
 use egui::text::LayoutJob;
-use egui::{Label, ScrollArea, TextFormat, TextStyle, Ui};
+use egui::{Button, Color32, Label, ScrollArea, TextFormat, TextStyle, Ui, Vec2};
 
+use crate::app::device::Device;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
@@ -14,8 +15,12 @@ pub(super) fn show(ui: &mut Ui, setup: &LabSetup, picked: &mut Option<Language>)
     let lines = setup.code(language);
     let heading = ui.horizontal_wrapped(|ui| {
         ui.label(text("The code", 17.0, palette::TEXT));
+        if Device::of(ui.ctx()).is_compact && Device::of(ui.ctx()).is_upright {
+            ui.end_row();
+        }
         for other in Language::ALL {
-            if ui.selectable_label(other == language, other.name()).clicked() {
+            let button = Button::new(other.name()).min_size(Vec2::splat(ui.spacing().interact_size.y));
+            if ui.add(if other == language { button.selected(true) } else { button.fill(Color32::TRANSPARENT) }).clicked() {
                 *picked = Some(other);
             }
         }
@@ -32,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, setup: &LabSetup, picked: &mut Option<Language>)
     }
     egui::Frame::new().fill(color32(palette::PANEL)).corner_radius(8.0).inner_margin(10).show(ui, |ui| {
         let area = ScrollArea::horizontal().auto_shrink([false, true]);
-        area.show(ui, |ui| ui.add(Label::new(listing).extend().selectable(true)));
+        area.show(ui, |ui| ui.add(Label::new(listing).extend().selectable(!Device::of(ui.ctx()).is_touch)));
     });
     heading.inner
 }

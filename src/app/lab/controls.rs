@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, ComboBox, DragValue, Layout, Slider, SliderClamping, Ui};
+use egui::{Align, ComboBox, Layout, Slider, SliderClamping, Ui};
 
+use crate::app::device::Device;
+use crate::app::gui::field::Number;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
@@ -17,21 +19,58 @@ const SUBSTEPS: &str = "More tests a tick";
 const SWEPT: &str = "Swept test";
 /// Until the user sets another number.
 const USUAL_SUBSTEPS: u32 = 4;
+/// In a row that holds a name, a slider and a field.
+const NAME_WIDTH: f32 = 108.0;
+const FIELD_WIDTH: f32 = 108.0;
 
+/// The controls that a phone shows at one time.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum Group {
+    Game,
+    Remedies,
+}
+
+impl Group {
+    pub const ALL: [Self; 2] = [Self::Game, Self::Remedies];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Game => "Your game",
+            Self::Remedies => "Remedies",
+        }
+    }
+
+    pub fn show(self, ui: &mut Ui, setup: &mut LabSetup) {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        match self {
+            Self::Game => game(ui, setup),
+            Self::Remedies => remedies(ui, setup),
+        }
+    }
+}
+
+/// Every group, under its title.
 pub(super) fn show(ui: &mut Ui, setup: &mut LabSetup) {
     ui.spacing_mut().item_spacing.y = 3.0;
-    heading(ui, "Your game");
+    for group in Group::ALL {
+        ui.label(text(group.title(), 17.0, palette::TEXT));
+        group.show(ui, setup);
+        ui.add_space(8.0);
+    }
+}
+
+fn game(ui: &mut Ui, setup: &mut LabSetup) {
     engine(ui, setup);
     ui.add_space(4.0);
     number(ui, "Bullet radius", "", &mut setup.bullet_radius, 0.05..=50.0, LabSetup::RADII);
     number(ui, "Bullet speed", " a second", &mut setup.speed, 1.0..=10_000.0, LabSetup::SPEEDS);
     number(ui, "Shield radius", "", &mut setup.shield_radius, 0.2..=300.0, LabSetup::RADII);
     number(ui, "Physics tick rate", " Hz", &mut setup.tick_rate, 15.0..=240.0, LabSetup::TICK_RATES);
-    field(ui, "Error that you accept", "°", &mut setup.tolerance, LabSetup::TOLERANCES);
+    ui.horizontal(|ui| {
+        ui.label("Error that you accept");
+        field(ui, "°", &mut setup.tolerance, LabSetup::TOLERANCES);
+    });
     note(ui, "Pixels or metres: any unit, if all are in it.");
-    ui.add_space(8.0);
-    heading(ui, "Remedies");
-    remedies(ui, setup);
 }
 
 /// The remedies that are on, in words.
@@ -72,7 +111,7 @@ fn remedies(ui: &mut Ui, setup: &mut LabSetup) {
             }
             if more {
                 ui.add(
-                    DragValue::new(&mut remedies.substeps).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "),
+                    Number::new(&mut remedies.substeps).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "),
                 );
             }
         });
@@ -93,27 +132,29 @@ fn check_box(ui: &mut Ui, on: &mut bool, name: &str) {
     });
 }
 
-/// A field to type in, over a slider for the `usual` values.
+/// A field to type in, and a slider for the `usual` values: under it, or beside it where rows are tall.
 fn number(ui: &mut Ui, name: &str, unit: &str, value: &mut f64, usual: RangeInclusive<f64>, all: RangeInclusive<f64>) {
-    field(ui, name, unit, value, all);
-    ui.spacing_mut().slider_width = ui.available_width();
-    let slider = Slider::new(value, usual).logarithmic(true).clamping(SliderClamping::Edits).show_value(false);
-    ui.add(slider);
-}
-
-fn field(ui: &mut Ui, name: &str, unit: &str, value: &mut f64, range: RangeInclusive<f64>) {
+    let is_one_row = Device::of(ui.ctx()).is_compact;
+    let slider = |ui: &mut Ui, value: &mut f64, width| {
+        ui.spacing_mut().slider_width = width;
+        ui.add(Slider::new(value, usual.clone()).logarithmic(true).clamping(SliderClamping::Edits).show_value(false));
+    };
     ui.horizontal(|ui| {
-        ui.label(name);
-        let field = DragValue::new(value).speed(0.0).range(range).suffix(unit).update_while_editing(false);
-        let field = field.custom_formatter(|value, _| figure::significant(value, 5));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add(field).on_hover_cursor(egui::CursorIcon::Text)
-        });
+        let label = ui.label(name);
+        if is_one_row {
+            ui.add_space(NAME_WIDTH - label.rect.width());
+            slider(ui, value, ui.available_width() - FIELD_WIDTH);
+        }
+        field(ui, unit, value, all);
     });
+    if !is_one_row {
+        slider(ui, value, ui.available_width());
+    }
 }
 
-fn heading(ui: &mut Ui, words: &str) {
-    ui.label(text(words, 17.0, palette::TEXT));
+fn field(ui: &mut Ui, unit: &str, value: &mut f64, range: RangeInclusive<f64>) {
+    let field = Number::new(value).speed(0.0).range(range).suffix(unit).format(|value| figure::significant(value, 5));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(field).on_hover_cursor(egui::CursorIcon::Text));
 }
 
 fn note(ui: &mut Ui, words: &str) {
@@ -121,6 +162,7 @@ fn note(ui: &mut Ui, words: &str) {
 }
 
 fn indented_note(ui: &mut Ui, words: &str) {
-    let margin = egui::Margin { left: 18, top: -4, ..egui::Margin::ZERO };
+    let (left, top) = if Device::of(ui.ctx()).has_large_targets() { (26, -14) } else { (18, -4) };
+    let margin = egui::Margin { left, top, ..egui::Margin::ZERO };
     egui::Frame::new().inner_margin(margin).show(ui, |ui| note(ui, words));
 }

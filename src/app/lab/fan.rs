@@ -1,8 +1,9 @@
 //! The fan of shots under the rule, beside the exact one, tick by tick.
 
-use egui::{CursorIcon, Response, Sense, Slider, Ui, vec2};
+use egui::{CursorIcon, Response, Sense, Slider, Ui, Vec2, vec2};
 use glam::DVec2;
 
+use crate::app::device::Device;
 use crate::app::hud::text;
 use crate::app::{painter, screen};
 use crate::draw::{Aabb, Camera, Canvas, Color, Dash, Pen, palette};
@@ -29,21 +30,42 @@ impl FanView {
         }
     }
 
-    pub fn show_rule(&self, ui: &mut Ui, lab: &Lab) -> Response {
-        ui.label(text("Your rule", 15.0, palette::TEXT));
-        let color = |shot: &FanShot| result_color(shot.result);
-        self.picture(ui, lab, &lab.fan.rule, color).on_hover_cursor(CursorIcon::ZoomIn)
+    /// The rule's fan in the first column, and the exact one in the next. Returns whether to magnify the worst shot.
+    pub fn show(&self, columns: &mut [Ui], lab: &Lab) -> bool {
+        if let Some(ui) = columns.get_mut(1) {
+            ui.label(text("The exact bounce", 15.0, palette::TEXT));
+            self.picture(ui, lab, &lab.fan.exact, |_| palette::SKY);
+        }
+        columns[0].label(text("Your rule", 15.0, palette::TEXT));
+        let rule = self.picture(&mut columns[0], lab, &lab.fan.rule, |shot| result_color(shot.result));
+        let hint = Device::of(&rule.ctx).say("Click to magnify the worst shot.", "Tap to magnify the worst shot.");
+        rule.on_hover_cursor(CursorIcon::ZoomIn).on_hover_text(hint).clicked()
     }
 
-    pub fn show_exact(&self, ui: &mut Ui, lab: &Lab) {
-        ui.label(text("The exact bounce", 15.0, palette::TEXT));
-        self.picture(ui, lab, &lab.fan.exact, |_| palette::SKY);
+    /// The key to the colours, and the buttons. Returns whether to magnify the worst shot.
+    pub fn controls(&mut self, ui: &mut Ui, lab: &Lab) -> bool {
+        let is_compact = Device::of(ui.ctx()).is_compact;
+        if is_compact {
+            ui.scope(|ui| {
+                ui.spacing_mut().interact_size.y = 0.0;
+                ui.horizontal_wrapped(|ui| key(ui, lab));
+            });
+        }
+        let row = ui.horizontal_wrapped(|ui| {
+            self.transport(ui, lab);
+            if !is_compact {
+                key(ui, lab);
+            }
+            ui.button(if is_compact { "Worst shot" } else { "Magnify the worst shot" }).clicked()
+        });
+        row.inner
     }
 
-    /// Play and pause, the tick, and the key to the colours.
-    pub fn controls(&mut self, ui: &mut Ui, lab: &Lab) {
+    /// Play and pause, and the tick.
+    fn transport(&mut self, ui: &mut Ui, lab: &Lab) {
         let paused = self.paused.unwrap_or(false);
-        if ui.button(if paused { "⏵" } else { "⏸" }).on_hover_text("Play or pause").clicked() {
+        let button = egui::Button::new(if paused { "⏵" } else { "⏸" }).min_size(Vec2::splat(ui.spacing().interact_size.y));
+        if ui.add(button).on_hover_text("Play or pause").clicked() {
             self.paused = Some(!paused);
         }
         let mut tick = self.tick(lab);
@@ -51,14 +73,6 @@ impl FanView {
             (self.phase, self.paused) = ((tick as f64 + 0.5) / (lab.fan.ticks + 1) as f64, Some(true));
         }
         ui.label(text(format!("tick {tick:<3}"), 12.5, palette::MUTED).monospace());
-        let tolerance = lab.setup.tolerance;
-        for (result, meaning) in [
-            (ShotResult::WithinTolerance, format!("within {tolerance}°")),
-            (ShotResult::Off, "further off".into()),
-            (ShotResult::Fault, "missed or wrong way".into()),
-        ] {
-            ui.add(egui::Label::new(text(format!("● {meaning}"), 13.0, result_color(result))).extend());
-        }
     }
 
     fn tick(&self, lab: &Lab) -> usize {
@@ -96,6 +110,17 @@ impl FanView {
         painter::embed(ui, &canvas);
         response
     }
+}
+
+fn key(ui: &mut Ui, lab: &Lab) {
+        let tolerance = lab.setup.tolerance;
+        for (result, meaning) in [
+            (ShotResult::WithinTolerance, format!("within {tolerance}°")),
+            (ShotResult::Off, "further off".into()),
+            (ShotResult::Fault, "missed or wrong way".into()),
+        ] {
+            ui.add(egui::Label::new(text(format!("● {meaning}"), 13.0, result_color(result))).extend());
+        }
 }
 
 fn result_color(result: ShotResult) -> Color {

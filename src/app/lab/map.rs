@@ -3,6 +3,7 @@
 use egui::{Align2, CursorIcon, FontId, Mesh, Rect, Sense, Ui, pos2, vec2};
 use glam::DVec2;
 
+use crate::app::device::Device;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::{Color, palette};
@@ -64,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, setup: &mut LabSetup) {
     label(tag.center(), Align2::CENTER_CENTER, "you".into(), palette::TEXT);
 
     // A finger that drags must still scroll the page.
-    let sense = if ui.input(|input| input.has_touch_screen()) { Sense::click() } else { Sense::click_and_drag() };
+    let sense = if Device::of(ui.ctx()).is_touch { Sense::click() } else { Sense::click_and_drag() };
     let response = ui.interact(plot, ui.id().with("map"), sense).on_hover_cursor(CursorIcon::Crosshair);
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked() || response.dragged()) {
         let share = (plot.clamp(pointer) - plot.min) / plot.size();
