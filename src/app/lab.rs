@@ -48,7 +48,9 @@ enum Arrangement {
 impl Arrangement {
     fn of(egui: &egui::Context) -> Self {
         match Device::of(egui) {
-            Device { is_compact: true, is_upright: false, .. } if egui.screen_rect().width() >= THREE_ABREAST => Self::Low,
+            Device { is_compact: true, is_upright: false, .. } if egui.screen_rect().width() >= THREE_ABREAST => {
+                Self::Low
+            }
             _ if egui.screen_rect().width() < NARROW => Self::Narrow,
             _ => Self::Roomy,
         }
@@ -204,7 +206,8 @@ impl LabScreen {
                 None => controls::show(ui, &mut self.setup),
             });
         };
-        let side = |width| SidePanel::left("lab controls").exact_width(width).resizable(false).frame(panel(palette::PANEL));
+        let side =
+            |width| SidePanel::left("lab controls").exact_width(width).resizable(false).frame(panel(palette::PANEL));
         match (arrangement, sheet) {
             (Arrangement::Roomy, _) => _ = side(CONTROLS_WIDTH).show(egui, controls),
             (Arrangement::Low, Some(_)) => _ = side(SHEET_WIDTH).show(egui, controls),

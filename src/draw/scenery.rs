@@ -22,7 +22,14 @@ pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
 
 /// A reflector that is in no run, at `time`. `flash` runs from 0 up to 1, just after a hit.
 pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, layers: &LayerColors<'_>, flash: f64) {
-    let condition = Condition { index: 0, pose: reflector.pose(time), flash, count: 0, since_hit: f64::INFINITY, is_on_a_board: false };
+    let condition = Condition {
+        index: 0,
+        pose: reflector.pose(time),
+        flash,
+        count: 0,
+        since_hit: f64::INFINITY,
+        is_on_a_board: false,
+    };
     reflector::draw(canvas, reflector, condition, layers);
 }
 

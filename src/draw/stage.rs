@@ -150,7 +150,14 @@ impl Stage {
             let (hit, index) = (self.hits.get(index), index as u32);
             let (pose, count) = (sim.world().pose(index, time), sim.world().count(Object::Reflector(index)));
             let since_hit = hit.map_or(f64::INFINITY, |hit| (time - hit).max(0.0));
-            let condition = Condition { index, pose, flash: afterglow(hit, time), count, since_hit, is_on_a_board: scene.board.is_some() };
+            let condition = Condition {
+                index,
+                pose,
+                flash: afterglow(hit, time),
+                count,
+                since_hit,
+                is_on_a_board: scene.board.is_some(),
+            };
             reflector::draw(canvas, reflector, condition, &layers);
             if self.look.wireframe
                 && let Some(mesh) = wireframe::mesh_of(reflector, pose, canvas.camera().zoom, [palette::BODY; 2])

@@ -49,7 +49,8 @@ impl CellList {
     /// Lets missiles stray as far as still leaves any two that touch in neighbouring cells, so that they change cells
     /// less often.
     pub fn loosen(&mut self) {
-        self.leeway += (0.5 - CELL_LEEWAY) * (self.spec.cell - 2.0 * self.radius * WIDTH_OVER_DIAMETER).max(DVec2::ZERO);
+        self.leeway +=
+            (0.5 - CELL_LEEWAY) * (self.spec.cell - 2.0 * self.radius * WIDTH_OVER_DIAMETER).max(DVec2::ZERO);
     }
 
     /// Of the cells that may hold a missile at `position`, the one that is farthest along its way.
@@ -122,7 +123,8 @@ impl CellList {
         while is_left {
             while is_left && added - taken < RING {
                 add(&mut ring, &mut added, self.firsts[self.spec.number(place)]);
-                place = std::hint::select_unpredictable(place.x < high.x, place + UVec2::X, UVec2::new(low.x, place.y + 1));
+                place =
+                    std::hint::select_unpredictable(place.x < high.x, place + UVec2::X, UVec2::new(low.x, place.y + 1));
                 is_left = place.y <= high.y;
             }
             while taken < added {

@@ -152,9 +152,11 @@ impl Drag {
 /// The peg that a new one at `point` would overlap.
 fn peg_at(bench: &Workbench, point: DVec2) -> Option<(ItemId, Reflector)> {
     let (world, time) = (bench.world(), bench.world().time());
-    let pegs = bench.items().filter(|(_, at)| at.kind == Kind::Reflector && world.scene().reflectors[at.index].hits.is_some());
+    let pegs =
+        bench.items().filter(|(_, at)| at.kind == Kind::Reflector && world.scene().reflectors[at.index].hits.is_some());
     let gaps = pegs.map(|(id, at)| (world.nearest(at.index as u32, point, time).distance, id, at.index));
-    let (_, id, index) = gaps.filter(|&(gap, ..)| gap < 0.3 * PEG_GAP).min_by(|one, other| one.0.total_cmp(&other.0))?;
+    let (_, id, index) =
+        gaps.filter(|&(gap, ..)| gap < 0.3 * PEG_GAP).min_by(|one, other| one.0.total_cmp(&other.0))?;
     Some((id, world.scene().reflectors[index].clone()))
 }
 

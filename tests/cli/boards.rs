@@ -36,9 +36,12 @@ fn a_board_that_cannot_be_won_exits_1_and_writes_nothing() {
 
 #[test]
 fn bad_input_exits_2_with_the_remedy() {
-    for (arguments, remedy) in
-        [("galton", "[board]"), ("daily-2027-13-01", "daily-2030-01-31"), ("hart", "`heart`"), ("-o x.replay", "just one")]
-    {
+    for (arguments, remedy) in [
+        ("galton", "[board]"),
+        ("daily-2027-13-01", "daily-2030-01-31"),
+        ("hart", "`heart`"),
+        ("-o x.replay", "just one"),
+    ] {
         let message = Folder::new().carom(&format!("boards {arguments}")).failed(2);
         assert!(message.contains(remedy), "{message}");
     }

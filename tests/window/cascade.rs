@@ -9,7 +9,8 @@ const MARKED: [u8; 3] = [0xff, 0x8a, 0x1f];
 
 /// The saved results, by board, if there are any.
 fn records(desktop: &Desktop) -> Option<serde_json::Map<String, Value>> {
-    let progress: Value = serde_json::from_str(&std::fs::read_to_string(desktop.path("data/progress.json")).ok()?).ok()?;
+    let progress: Value =
+        serde_json::from_str(&std::fs::read_to_string(desktop.path("data/progress.json")).ok()?).ok()?;
     progress["boards"].as_object().cloned()
 }
 

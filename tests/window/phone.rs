@@ -33,7 +33,8 @@ fn held_upright_it_builds_selects_deletes_and_undoes() {
     tap_all(&desktop, &[ADD, CIRCLE, [100, 400]]);
     // The circle's handle is 17 pixels from its centre. A finger that misses it by 15 still has it.
     desktop.drag([132, 400], [152, 400]);
-    let radius = |scene: &Scene| if let Shape::Circle { radius, .. } = scene.reflectors[0].shape { radius } else { 0.0 };
+    let radius =
+        |scene: &Scene| if let Shape::Circle { radius, .. } = scene.reflectors[0].shape { radius } else { 0.0 };
     draft(&desktop, "a larger circle", |scene| (3.0..3.5).contains(&radius(scene)));
 
     tap_all(&desktop, &[PEN, [240, 350], [340, 350], [290, 450], CLOSE_THE_LINE]);
@@ -55,5 +56,7 @@ fn on_its_side_it_duplicates_and_saves_from_the_menu() {
     desktop.write("a.toml", "reflector = [{ center = [0, 0], radius = 2 }]");
     desktop.launch("play a.toml");
     tap_all(&desktop, &[[452, 212], DUPLICATE, MENU, SAVE]);
-    desktop.wait_for("two circles", || Scene::from_toml(&desktop.read("a.toml"), "a").ok().filter(|it| it.reflectors.len() == 2));
+    desktop.wait_for("two circles", || {
+        Scene::from_toml(&desktop.read("a.toml"), "a").ok().filter(|it| it.reflectors.len() == 2)
+    });
 }

@@ -171,7 +171,9 @@ fn the_front_door_greets_only_a_plain_first_run_and_the_name_brings_it_back() {
     let Some(mut desktop) = Desktop::start() else { return };
     // The bars are hidden behind it, and with them the orange Games button.
     let door_is = |desktop: &Desktop, open: bool| {
-        desktop.wait_for("the door", || ((desktop.screenshot().at([1214, 10]) == [0xff, 0xb0, 0x3a]) != open).then_some(()));
+        desktop.wait_for("the door", || {
+            ((desktop.screenshot().at([1214, 10]) == [0xff, 0xb0, 0x3a]) != open).then_some(())
+        });
     };
     desktop.forget_welcome();
     desktop.launch("play caustic");

@@ -91,7 +91,11 @@ impl Panels {
             let (width, about) = (other.width() - 12.0, &round.board().scene().description);
             // The description gives way to news of a power, and the controls show if there is room.
             let has_power = !round.powers().is_empty();
-            let next = if has_power { at } else { prose(&second, at, width, about, palette::TEXT).left_bottom() + vec2(0.0, 4.0) };
+            let next = if has_power {
+                at
+            } else {
+                prose(&second, at, width, about, palette::TEXT).left_bottom() + vec2(0.0, 4.0)
+            };
             if has_power || other.bottom() - next.y > 36.0 {
                 advice(&second, next, width, round, frame.device());
             }
@@ -211,10 +215,12 @@ fn buttons(frame: &Frame<'_>, layout: &Layout) -> Option<Request> {
     ];
     corners.into_iter().fold(None, |request, (label, name, key, asks, corner)| {
         let area = Area::new(Id::new(("cascade", label))).pivot(corner).fixed_pos(corner.pos_in_rect(&panel));
-        let clicked = area.show(frame.egui, |ui| {
-ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-hud::button(ui, label, name).clicked()
-}).inner;
+        let clicked = area
+            .show(frame.egui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                hud::button(ui, label, name).clicked()
+            })
+            .inner;
         request.or((clicked || frame.input.pressed(key)).then_some(asks))
     })
 }

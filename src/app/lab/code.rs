@@ -20,7 +20,10 @@ pub(super) fn show(ui: &mut Ui, setup: &LabSetup, picked: &mut Option<Language>)
         }
         for other in Language::ALL {
             let button = Button::new(other.name()).min_size(Vec2::splat(ui.spacing().interact_size.y));
-            if ui.add(if other == language { button.selected(true) } else { button.fill(Color32::TRANSPARENT) }).clicked() {
+            if ui
+                .add(if other == language { button.selected(true) } else { button.fill(Color32::TRANSPARENT) })
+                .clicked()
+            {
                 *picked = Some(other);
             }
         }

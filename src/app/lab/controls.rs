@@ -110,9 +110,7 @@ fn remedies(ui: &mut Ui, setup: &mut LabSetup) {
                 remedies.substeps = if more { USUAL_SUBSTEPS } else { 1 };
             }
             if more {
-                ui.add(
-                    Number::new(&mut remedies.substeps).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "),
-                );
+                ui.add(Number::new(&mut remedies.substeps).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "));
             }
         });
         indented_note(ui, "Shorter steps, at as many times the cost.");

@@ -64,7 +64,8 @@ impl FanView {
     /// Play and pause, and the tick.
     fn transport(&mut self, ui: &mut Ui, lab: &Lab) {
         let paused = self.paused.unwrap_or(false);
-        let button = egui::Button::new(if paused { "⏵" } else { "⏸" }).min_size(Vec2::splat(ui.spacing().interact_size.y));
+        let button =
+            egui::Button::new(if paused { "⏵" } else { "⏸" }).min_size(Vec2::splat(ui.spacing().interact_size.y));
         if ui.add(button).on_hover_text("Play or pause").clicked() {
             self.paused = Some(!paused);
         }
@@ -113,14 +114,14 @@ impl FanView {
 }
 
 fn key(ui: &mut Ui, lab: &Lab) {
-        let tolerance = lab.setup.tolerance;
-        for (result, meaning) in [
-            (ShotResult::WithinTolerance, format!("within {tolerance}°")),
-            (ShotResult::Off, "further off".into()),
-            (ShotResult::Fault, "missed or wrong way".into()),
-        ] {
-            ui.add(egui::Label::new(text(format!("● {meaning}"), 13.0, result_color(result))).extend());
-        }
+    let tolerance = lab.setup.tolerance;
+    for (result, meaning) in [
+        (ShotResult::WithinTolerance, format!("within {tolerance}°")),
+        (ShotResult::Off, "further off".into()),
+        (ShotResult::Fault, "missed or wrong way".into()),
+    ] {
+        ui.add(egui::Label::new(text(format!("● {meaning}"), 13.0, result_color(result))).extend());
+    }
 }
 
 fn result_color(result: ShotResult) -> Color {

@@ -14,11 +14,12 @@ pub(super) const QUESTION: &str = "Is my bounce good enough?";
 
 /// With the numbers that it is asked of, for when their controls are out of sight.
 pub(super) fn question(ui: &mut Ui, setup: &LabSetup) {
-    let [bullet, speed, shield, rate] =
-        [setup.bullet_radius, setup.speed, setup.shield_radius, setup.tick_rate].map(|value| figure::significant(value, 5));
+    let [bullet, speed, shield, rate] = [setup.bullet_radius, setup.speed, setup.shield_radius, setup.tick_rate]
+        .map(|value| figure::significant(value, 5));
     let (engine, remedies) = (setup.engine.title, controls::names(setup.remedies));
-    let numbers =
-        format!("{engine} at {rate} Hz. A bullet of radius {bullet} at {speed} a second, on a shield of {shield}. {remedies}.");
+    let numbers = format!(
+        "{engine} at {rate} Hz. A bullet of radius {bullet} at {speed} a second, on a shield of {shield}. {remedies}."
+    );
     ui.label(text(QUESTION, 19.0, palette::TEXT));
     ui.add_space(-6.0);
     ui.label(text(numbers, 13.0, palette::MUTED));
@@ -44,7 +45,8 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, setup: &mut LabSetup) {
         let mut offer = |ui: &mut Ui, lead: &str| {
             let Some(remedies) = remedy else { return };
             let words = text(format!("{lead}{}", controls::names(remedies)), small, palette::BACKDROP);
-            if ui.add(egui::Button::new(words).fill(color32(palette::ACCENT))).on_hover_text("Switch it on.").clicked() {
+            if ui.add(egui::Button::new(words).fill(color32(palette::ACCENT))).on_hover_text("Switch it on.").clicked()
+            {
                 setup.remedies = remedies;
             }
         };

@@ -16,7 +16,11 @@ const SIZE: f32 = 13.0;
 impl Sandbox {
     /// What the arena leaves free for it.
     pub(super) fn hint_height(&self) -> f32 {
-        if self.device.is_compact && self.device.is_upright && self.panel.is_none() { 2.0 * LINE + 4.0 } else { LINE - 2.0 }
+        if self.device.is_compact && self.device.is_upright && self.panel.is_none() {
+            2.0 * LINE + 4.0
+        } else {
+            LINE - 2.0
+        }
     }
 
     pub(super) fn hint(&self, egui: &Context) {
@@ -66,12 +70,15 @@ impl Sandbox {
             Tool::Select => {
                 (&["Drag a box to select", "Shift adds to the selection"], &["Tap pieces, or drag a box, to select"])
             }
-            Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => (
-                &["Drag to place and aim", "hold Shift to place several"],
-                &["Drag to place and aim", piece.summary()],
-            ),
+            Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => {
+                (&["Drag to place and aim", "hold Shift to place several"], &["Drag to place and aim", piece.summary()])
+            }
             Tool::Place(piece) if piece.is_peg() => (
-                &["Click for one peg, or drag to draw a line of them", "start on a peg to change its kind", "Esc when done"],
+                &[
+                    "Click for one peg, or drag to draw a line of them",
+                    "start on a peg to change its kind",
+                    "Esc when done",
+                ],
                 &["Tap for one peg, or drag a line of them", "start on a peg to change its kind"],
             ),
             Tool::Place(piece) => (
@@ -102,10 +109,12 @@ fn both<T: Copy>(words: T) -> (T, T) {
 
 /// As many whole clauses as fit on so many lines.
 fn fitted(ui: &Ui, clauses: &[String], lines: usize) -> String {
-    let width = |text: &str| ui.painter().layout_no_wrap(text.into(), FontId::proportional(SIZE), Color32::WHITE).size().x;
+    let width =
+        |text: &str| ui.painter().layout_no_wrap(text.into(), FontId::proportional(SIZE), Color32::WHITE).size().x;
     let mut rows: Vec<String> = Vec::new();
     for clause in clauses {
-        let longer = rows.last().map(|row| format!("{row}  ·  {clause}")).filter(|row| width(row) <= ui.available_width());
+        let longer =
+            rows.last().map(|row| format!("{row}  ·  {clause}")).filter(|row| width(row) <= ui.available_width());
         match longer {
             Some(row) => _ = rows.splice(rows.len() - 1.., [row]),
             None if rows.len() < lines => rows.push(clause.clone()),

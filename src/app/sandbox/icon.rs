@@ -233,7 +233,9 @@ impl IconPainter<'_> {
             }
             PaletteItem::Peg => _ = self.peg(Peg::Plain),
             PaletteItem::Marked => _ = self.peg(Peg::Marked),
-            PaletteItem::Bolt => self.peg(Peg::Power(Power::Bolt)).line(&[(1.5, -4.5), (-2.0, 0.5), (2.0, -0.5), (-1.5, 4.5)]),
+            PaletteItem::Bolt => {
+                self.peg(Peg::Power(Power::Bolt)).line(&[(1.5, -4.5), (-2.0, 0.5), (2.0, -0.5), (-1.5, 4.5)])
+            }
             PaletteItem::Orbit => self.peg(Peg::Power(Power::Orbit)).arc((0.0, 0.0), 3.3, 0.0, 360.0),
             PaletteItem::Split => {
                 let sign = self.peg(Peg::Power(Power::Split));

@@ -110,7 +110,8 @@ impl Notices {
         }
         self.notes.take_if(|(file, notes)| notes_card(&mut column, file, notes));
         // The Compare panel says for itself that it is catching up.
-        let is_news = |progress: &Progress| matches!(progress, Progress::Saving(..)) || bench.scorecards().next().is_none();
+        let is_news =
+            |progress: &Progress| matches!(progress, Progress::Saving(..)) || bench.scorecards().next().is_none();
         self.progress_card(&mut column, bench.progress().filter(is_news));
         if let Some(share) = slowed_to {
             let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));

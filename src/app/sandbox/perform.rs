@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::{Sandbox, games};
 use super::command::{Command, EditCommand, FileCommand, Panel, RunCommand, Sheet, Toggle};
 use super::drafts::DraftSheet;
 use super::meshes::Meshes;
 use super::pointer::Gesture;
 use super::tool::Tool;
+use super::{Sandbox, games};
 use crate::app::comparison::Request;
 use crate::app::{CascadeRoute, Frame, Route, platform};
 use crate::editor::{Ending, ItemIndex, Sketch, Snap};
@@ -150,7 +150,8 @@ impl Sandbox {
             }
         };
         egui.copy_text(link.address(&page));
-        let how = if page.is_empty() { " Paste it into any carom window, or after the address of a hosted one." } else { "" };
+        let how =
+            if page.is_empty() { " Paste it into any carom window, or after the address of a hosted one." } else { "" };
         self.notices.tell(news + how);
     }
 

@@ -175,7 +175,8 @@ fn a_bolt_tunnels_through_a_wall_that_stops_a_plain_ball() {
 
 #[test]
 fn an_orbit_breaks_the_ring_around_its_peg() {
-    let ring = (0..8).map(|nth| peg(&format!("peg-{nth}"), crate::geometry::direction(22.5 + 45.0 * f64::from(nth)) * 1.9));
+    let ring =
+        (0..8).map(|nth| peg(&format!("peg-{nth}"), crate::geometry::direction(22.5 + 45.0 * f64::from(nth)) * 1.9));
     let mut round = charged(Power::Orbit, &[peg("hub", DVec2::ZERO)].into_iter().chain(ring).collect::<Vec<_>>());
     let moments = shot(&mut round, DOWN);
     assert_eq!((moments[1], broken(&moments)), (MomentKind::Orbiting, 9));

@@ -38,7 +38,8 @@ pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
 }
 
 pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, scene: &Scene, checks: &LiveChecks) {
-    form.ui.label(muted("Say what a run must show. It is tested here under the chosen model, and in CI by carom check."));
+    form.ui
+        .label(muted("Say what a run must show. It is tested here under the chosen model, and in CI by carom check."));
     let results = match checks.outcome() {
         Some(Err(error)) => {
             form.ui.colored_label(color32(palette::BAD), error.to_string());
@@ -52,7 +53,8 @@ pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, s
         let header = CollapsingHeader::new(headline(expectation, check)).id_salt(("expectation", index));
         form.ui.separator();
         let header = header.default_open(*expectation == fresh());
-        let is_kept = header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation, scene)).body_returned;
+        let is_kept =
+            header.show_unindented(form.ui, |ui| entry_fields(&mut Form { ui }, expectation, scene)).body_returned;
         if let Some(check) = check {
             let sentences = [format!("wanted {}", check.wanted), check.happened.clone()];
             form.ui.label(muted(sentences.map(|clause| in_plain_words(&clause)).join("\n")).size(12.5));
@@ -116,7 +118,9 @@ fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation, scene: &Scen
     let reads_figure = form.pick("Bound", tip, kinds[usize::from(was_figure)].0, kinds).unwrap_or(was_figure);
     match (&mut expectation.figure, reads_figure) {
         (Some(figure), true) => {
-            if let Some(key) = form.pick("Figure", "What to bound.", plain_name(figure).unwrap_or("another"), USUAL_FIGURES) {
+            if let Some(key) =
+                form.pick("Figure", "What to bound.", plain_name(figure).unwrap_or("another"), USUAL_FIGURES)
+            {
                 *figure = key.into();
             }
             form.text("Its key", "Any figure of carom compare --format json, such as contact_error.p95.", figure, "");
