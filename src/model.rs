@@ -43,6 +43,12 @@ pub trait Model: Send + Sync {
     #[expect(private_interfaces, reason = "it is no part of the API")]
     fn follow(&mut self, _world: &World, _change: &Change) {}
 
+    /// Makes room for so many more missiles, and says whether there was the memory.
+    #[doc(hidden)]
+    fn reserve(&mut self, _missiles: usize) -> bool {
+        true
+    }
+
     /// A copy whose future is the same to the bit.
     fn fork(&self) -> Box<dyn Model>;
 }

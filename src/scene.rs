@@ -127,13 +127,13 @@ impl Keys for Scene {
     fn keys(&mut self, visit: &mut impl Visitor) {
         // First, so that a newer file is refused for its version and not for a key that is new.
         // The writer raises it afterwards, if the scene needs that.
-        visit.optional("version", &mut Some(Version(1)), None, (), "The version of the scene format.");
+        visit.optional("version", &mut Some(Version(1)), None, (), "The version of the format. By default, 1.");
         let mut settings = self.settings();
         settings.keys(visit);
         self.replace_settings(settings);
         visit.list("reflector", &mut self.reflectors, "A solid that missiles bounce off.");
         visit.list("zone", &mut self.zones, "A rotated rectangle, tested against a missile's centre.");
-        visit.list("missile", &mut self.missiles, "A missile fired at time 0.");
+        visit.list("missile", &mut self.missiles, "A missile that is fired at time 0.");
         visit.list("emitter", &mut self.emitters, "A source of volleys.");
     }
 }

@@ -227,7 +227,7 @@ impl Simulation {
             if due > 0 {
                 let emitter = self.world.scene().emitters[index].clone();
                 let count = emitter.count.saturating_mul(due);
-                self.check_memory(count)?;
+                self.reserve(count)?;
                 let first_id = self.take_ids(count)?;
                 let volleys =
                     Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
@@ -246,22 +246,21 @@ impl Simulation {
     }
 
     /// Asks the system for the memory that `count` more missiles would take, since running out of it is an abort.
-    fn check_memory(&self, count: u32) -> Result<(), ModelError> {
+    fn reserve(&mut self, count: u32) -> Result<(), ModelError> {
         const FEW: u64 = 1 << 16;
         let alive = self.summary().alive;
         let total = alive + u64::from(count);
-        // A model's lists grow by doubling.
-        if total <= alive.next_power_of_two().max(FEW) {
+        // A model's lists grow by doubling, and not every model can reserve them.
+        let bytes = alive.max(count.into()) * self.spec.describe().bytes_per_body;
+        let is_granted = || {
+            let mut room = Vec::<u8>::new();
+            std::hint::black_box(&mut room).try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX)).is_ok()
+        };
+        if (total <= alive.next_power_of_two().max(FEW) || is_granted()) && self.model.0.reserve(count as usize) {
             return Ok(());
         }
-        let bytes = alive.max(count.into()) * self.spec.describe().bytes_per_body;
-        let mut room = Vec::<u8>::new();
-        let granted = room.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
-        std::hint::black_box(&room);
-        granted.map_err(|_| {
-            let problem = format!("there is no memory for {total} missiles, which need about {} MB more", bytes >> 20);
-            ModelError(format!("{problem}: lower an emitter's `count` or `volleys`"))
-        })
+        let problem = format!("there is no memory for {total} missiles, which need about {} MB more", bytes >> 20);
+        Err(ModelError(format!("{problem}: lower an emitter's `count` or `volleys`")))
     }
 
     /// The first of `count` new ids.

@@ -66,6 +66,11 @@ impl<T: Member> MissileStore<T> {
         self.wake_times.push(due as f32);
     }
 
+    /// Whether there was the memory for so many more.
+    pub fn reserve(&mut self, more: usize) -> bool {
+        self.members.try_reserve(more).and_then(|()| self.wake_times.try_reserve(more)).is_ok()
+    }
+
     pub fn set_wake_time(&mut self, index: usize, due: f64) {
         self.wake_times[index] = due as f32;
         self.swept_boxes.clear();
@@ -76,23 +81,24 @@ impl<T: Member> MissileStore<T> {
         each_woken(&self.wake_times, deadline(time) as f32, visit);
     }
 
-    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again.
+    /// Has `wake` deal with every member that may be due by `time`, and then `due` say when each is due again.
     #[inline]
     pub fn wake<E: Send>(
         &mut self,
         time: f64,
         events: &mut Events,
-        wake: impl Fn(&mut T, &mut Events) -> Result<f64, E> + Sync,
+        wake: impl Fn(&mut T, &mut Events) -> Result<(), E> + Sync,
+        due: impl Fn(&T) -> f64 + Sync,
     ) -> Result<(), E> {
         let (now, removals) = (deadline(time) as f32, events.removals);
         if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
-            wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake)?;
+            wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake, &due)?;
         } else {
             let shares = self.members.par_chunks_mut(SHARE).zip(self.wake_times.par_chunks_mut(SHARE));
             let muted = events.muted;
             let reports = shares.map(|(members, wake_times)| {
                 let mut events = Events { muted, ..Events::default() };
-                wake_share(members, wake_times, now, &mut events, &mut &wake).map(|()| events)
+                wake_share(members, wake_times, now, &mut events, &mut &wake, &due).map(|()| events)
             });
             for report in reports.collect::<Vec<_>>() {
                 events.take_from(&mut report?);
@@ -107,10 +113,11 @@ impl<T: Member> MissileStore<T> {
         &mut self,
         time: f64,
         events: &mut Events,
-        mut wake: impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
+        mut wake: impl FnMut(&mut T, &mut Events) -> Result<(), E>,
+        due: impl Fn(&T) -> f64,
     ) -> Result<(), E> {
         let removals = events.removals;
-        wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake)?;
+        wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake, &due)?;
         self.note_gone((events.removals - removals) as usize);
         Ok(())
     }
@@ -206,7 +213,8 @@ fn wake_share<T: Member, E>(
     wake_times: &mut [f32],
     now: f32,
     events: &mut Events,
-    wake: &mut impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
+    wake: &mut impl FnMut(&mut T, &mut Events) -> Result<(), E>,
+    due: &impl Fn(&T) -> f64,
 ) -> Result<(), E> {
     let mut woken = Vec::with_capacity(BATCH.min(members.len()));
     for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {
@@ -215,7 +223,11 @@ fn wake_share<T: Member, E>(
         // Reading them all first lets the cache misses overlap.
         std::hint::black_box(woken.iter().map(|&index| members[index].prefetch()).sum::<f64>());
         for &index in &woken {
-            wake_times[index] = wake(&mut members[index], events)? as f32;
+            wake(&mut members[index], events)?;
+        }
+        // Apart, the long sums at the end of one waking overlap with the start of the next.
+        for &index in &woken {
+            wake_times[index] = due(&members[index]) as f32;
         }
     }
     Ok(())

@@ -41,6 +41,10 @@ impl Model for Swept {
         self.flights.push(flight, due);
     }
 
+    fn reserve(&mut self, missiles: usize) -> bool {
+        self.flights.reserve(missiles)
+    }
+
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let now = world.time();
         if !world.scene().missiles_collide && world.space().has_breakables() {
@@ -48,10 +52,11 @@ impl Model for Swept {
             return Ok(());
         }
         if !world.scene().missiles_collide {
-            let Ok(()) = self.flights.wake(now, events, |flight, events| {
+            let fly = |flight: &mut Flight, events: &mut Events| {
                 flight.fly(now, world, Scope::Everything, events);
-                Ok::<_, Infallible>(flight.due())
-            });
+                Ok::<_, Infallible>(())
+            };
+            let Ok(()) = self.flights.wake(now, events, fly, Flight::due);
             return Ok(());
         }
         let removals = events.removals;

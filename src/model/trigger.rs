@@ -87,6 +87,10 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         self.sleepers.push(Sleeper::new(missile, world), world.time());
     }
 
+    fn reserve(&mut self, missiles: usize) -> bool {
+        self.sleepers.reserve(missiles)
+    }
+
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
         let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
@@ -94,16 +98,18 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         for done in 0..self.substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
+            let due = |sleeper: &Sleeper| sleeper.due(step.end, world);
             if world.space().has_breakables() {
-                self.sleepers.wake_in_order(step.end, events, |sleeper, events| {
+                let wake = |sleeper: &mut Sleeper, events: &mut Events| {
                     let seen = events.list.len();
-                    let due = sleeper.wake(step, &*self.rule, &breaking, events);
+                    let woke = sleeper.wake(step, &*self.rule, &breaking, events);
                     World::follow_breaks(&mut breaking, &events.list[seen..]);
-                    due
-                })?;
+                    woke
+                };
+                self.sleepers.wake_in_order(step.end, events, wake, due)?;
             } else {
-                self.sleepers
-                    .wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
+                let wake = |sleeper: &mut Sleeper, events: &mut Events| sleeper.wake(step, &*self.rule, world, events);
+                self.sleepers.wake(step.end, events, wake, due)?;
             }
             if let Some(before) = before {
                 pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;

@@ -142,7 +142,7 @@ impl Keys for Emitter {
         visit.optional("count", &mut self.count, usual.count, COUNT, "Missiles in a volley.");
         visit.optional("spread", &mut self.spread, usual.spread, ANGLE, "The degrees that a volley fans over.");
         visit.optional("width", &mut self.width, usual.width, THICKNESS, "The width of its muzzle.");
-        visit.optional("volleys", &mut self.volleys, usual.volleys, COUNT, "How many volleys it fires.");
+        visit.optional("volleys", &mut self.volleys, usual.volleys, COUNT, "How many it fires, from time 0.");
         visit.optional("interval", &mut self.interval, usual.interval, INTERVAL, "Seconds between volleys.");
         missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass, &mut self.spin);
     }
@@ -151,13 +151,8 @@ impl Keys for Emitter {
 fn missile_keys(visit: &mut impl Visitor, radius: &mut f64, layer: &mut String, mass: &mut f64, spin: &mut f64) {
     let usual = Shot::blank();
     visit.optional("radius", radius, usual.radius, SIZE, "A missile's radius.");
-    visit.optional("layer", layer, usual.layer, NAME, "Decides which reflectors a missile meets.");
-    visit.optional("mass", mass, usual.mass, MASS, "Matters when missiles collide.");
-    visit.added(
-        "spin",
-        spin,
-        usual.spin,
-        SPIN,
-        "A missile's degrees a second, counter-clockwise. Friction acts on it.",
-    );
+    visit.optional("layer", layer, usual.layer, NAME, "A name. Reflectors choose the layers that they reflect.");
+    visit.optional("mass", mass, usual.mass, MASS, "It matters when missiles collide.");
+    let about = "A missile's degrees a second, counter-clockwise. It matters where there is friction.";
+    visit.added("spin", spin, usual.spin, SPIN, about);
 }

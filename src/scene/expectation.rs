@@ -55,12 +55,13 @@ impl Keys for Expectation {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         visit.needs_version_2(true);
-        visit.optional("event", &mut self.event, None, (), "The kind of event to count; by default, any.");
-        let about = "The reflector or zone whose events count, or `arena`; by default, any.";
+        let about = "The kind to count; by default, any. A watching zone has `enter`, and an absorbing one `absorb`.";
+        visit.optional("event", &mut self.event, None, (), about);
+        let about = "The reflector or zone whose events count, `arena`, or `missile-ID`; by default, any.";
         visit.optional("object", &mut self.object, None, NAME, about);
         visit.optional("missile", &mut self.missile, None, MISSILE_ID, "The id whose events count; by default, any.");
         visit.optional("by", &mut self.by, None, SECONDS, "Later events do not count. In seconds.");
-        let about = "In place of events: a figure of `compare`, such as angle_error_deg.p95 or faults.tunnelled.";
+        let about = "In place of events: a figure of `compare`, such as `angle_error_deg.p95` or `faults.tunnelled`.";
         visit.optional("figure", &mut self.figure, None, NAME, about);
         let about = "The least that passes. With neither bound, the event must happen at least once.";
         visit.optional("at_least", &mut self.at_least, None, BOUND, about);

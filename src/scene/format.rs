@@ -2,6 +2,7 @@
 
 mod parts;
 mod read;
+mod reference;
 mod schema;
 mod syntax;
 #[cfg(test)]
@@ -14,6 +15,9 @@ use std::path::Path;
 use toml_edit::DocumentMut;
 
 pub(crate) use read::read_inline;
+#[cfg(feature = "window")]
+pub(crate) use reference::meaning;
+pub(crate) use reference::reference;
 pub(crate) use schema::schema;
 pub(crate) use write::write_inline;
 

@@ -119,11 +119,11 @@ impl Keys for Goal {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         let usual = Self::blank();
-        visit.optional("model", &mut self.model, usual.model, (), "The physics that the level is played under.");
+        visit.optional("model", &mut self.model, usual.model, (), "The physics that it is played under.");
         visit.optional("par", &mut self.par, usual.par, PAR, "The shots or pieces that a good solution needs.");
         visit.optional("bounces", &mut self.bounces, usual.bounces, BOUNCES, "The bounces that a missile survives.");
         visit.optional("lifetime", &mut self.lifetime, usual.lifetime, LIFETIME, "Seconds until a missile is spent.");
-        let about = "The length of a shot's path that shows before it is fired.";
+        let about = "The most of a shot's path that shows before it is fired.";
         visit.optional("preview", &mut self.preview, usual.preview, THICKNESS, about);
         visit.optional("hint", &mut self.hint, usual.hint, PROSE, "What a player who is stuck is told.");
         visit.list("piece", &mut self.pieces, "A reflector that the player may place.");

@@ -1,7 +1,8 @@
 //! The list of keys that each table of a scene has.
 //!
 //! A table lists its keys once, in [`Keys::keys`]. Reading, writing, checking limits and the JSON Schema are four
-//! [`Visitor`]s of that list, so they cannot disagree.
+//! [`Visitor`]s of that list, so they cannot disagree. The manual's page of keys and the editor's tooltips follow
+//! from the schema.
 
 mod value;
 
@@ -42,7 +43,7 @@ pub(crate) struct Key<V: Value> {
     /// Whether a replay spells out its default. One that version 1 lacks must not, or no replay would be version 1.
     pub is_spelt_out: bool,
     pub limit: V::Limit,
-    /// What editors show beside it.
+    /// The one description of it.
     pub about: &'static str,
 }
 
@@ -137,7 +138,8 @@ pub(super) fn shape_keys(shape: &mut dyn Primitive, visit: &mut impl Visitor) {
 
 pub(super) fn numbered_name(visit: &mut impl Visitor, name: &mut String, kind: &str) {
     let default = visit.index().map(|index| format!("{kind}-{index}")).unwrap_or_default();
-    visit.optional("name", name, default, NAME, "What events call it; by default, its kind and its number from 0.");
+    let about = "What events call it, unlike any other reflector or zone. By default, its kind and its number from 0.";
+    visit.optional("name", name, default, NAME, about);
 }
 
 /// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and `centre` do not matter.

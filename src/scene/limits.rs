@@ -1,4 +1,4 @@
-//! The limits on a scene, set well above real use. `docs/scenes.md` lists them.
+//! The limits on a scene, set well above real use. `docs/keys.md` and `docs/scenes.md` list them.
 
 /// The numbers that a key allows, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -217,27 +217,30 @@ impl Keys for Reflector {
         }
         self.reshape(|shape| shape_keys(shape, visit));
         if self.primitive().is_directed() {
-            let about = "Whether it stops only what comes from the left of `from` to `to`.";
+            let about = "Whether it stops only what comes from its left. Drawn left to right, it is a platform.";
             visit.added("one_way", &mut self.one_way, false, (), about);
         }
-        let about = "For a wall, arc or chain, its full width. For the others, 0 is filled and more is hollow.";
+        let about = "The full width of a wall, arc or chain. Any other shape is filled at 0, and hollow above that.";
         visit.optional("thickness", &mut self.thickness, usual.thickness, THICKNESS, about);
-        visit.optional("velocity", &mut self.velocity, usual.velocity, VELOCITY, "Its drift.");
+        visit.optional("velocity", &mut self.velocity, usual.velocity, VELOCITY, "Its drift, in units a second.");
         visit.optional("period", &mut self.period, None, PERIOD, "Seconds for the drift to go there and back.");
-        visit.optional("spin", &mut self.spin, usual.spin, SPIN, "Degrees a second, about its pivot.");
-        visit.added(
-            "pivot",
-            &mut self.pivot,
-            None,
-            COORDINATE,
-            "The point that it spins about; by default, its middle.",
+        visit.optional(
+            "spin",
+            &mut self.spin,
+            usual.spin,
+            SPIN,
+            "Degrees a second, counter-clockwise about its pivot.",
         );
-        visit.added("swing", &mut self.swing, None, SWING, "The spin reverses after this many degrees.");
+        let about = "The point that it spins about; by default, its middle.";
+        visit.added("pivot", &mut self.pivot, None, COORDINATE, about);
+        let about = "The spin reverses after this many degrees, and again on its return.";
+        visit.added("swing", &mut self.swing, None, SWING, about);
         visit.optional("layers", &mut self.layers, None, NAME, "The missile layers that it reflects; by default, all.");
         let about = "The share of the normal speed that a bounce keeps. Above 1 it is a bumper.";
         visit.optional("restitution", &mut self.restitution, usual.restitution, RESTITUTION, about);
         visit.needs_version_2(self.restitution > 1.0);
-        visit.added("friction", &mut self.friction, 0.0, FRICTION, "Coulomb's coefficient.");
+        let about = "Coulomb's coefficient, which trades a missile's sliding for spin. The `trigger` model ignores it.";
+        visit.added("friction", &mut self.friction, 0.0, FRICTION, about);
         visit.added("hits", &mut self.hits, None, HITS, "It is gone after this many bounces; by default, never.");
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many bounces it has had.");
     }

@@ -113,24 +113,27 @@ impl Keys for Settings {
             self.name = name;
         }
         visit.optional("description", &mut self.description, usual.description, PROSE, "What to watch for.");
-        visit.optional("tick_rate", &mut self.tick_rate, usual.tick_rate, TICK_RATE, "Ticks a second.");
+        let about = "Ticks a second. The fewer there are, the further the trigger rule strays.";
+        visit.optional("tick_rate", &mut self.tick_rate, usual.tick_rate, TICK_RATE, about);
         visit.optional("gravity", &mut self.gravity, usual.gravity, VELOCITY, "The acceleration of missiles.");
-        let about = "Whether missiles bounce off one another.";
+        let about = "Whether missiles bounce off one another, by mass.";
         visit.optional("missiles_collide", &mut self.missiles_collide, usual.missiles_collide, (), about);
         let about = "The share of their closing speed that colliding missiles keep.";
         visit.added("missile_restitution", &mut self.missile_restitution, usual.missile_restitution, SHARE, about);
         let about = "Coulomb's coefficient between missiles.";
         visit.added("missile_friction", &mut self.missile_friction, usual.missile_friction, FRICTION, about);
         visit.added("counter", &mut self.counter, false, (), "Whether it shows its total of bounces and collisions.");
-        visit.added("best_model", &mut self.best_model, None, (), "The model that the window opens it under.");
+        let about = "The model that the window opens it under; with `all`, the others are ghosts. Commands ignore it.";
+        visit.added("best_model", &mut self.best_model, None, (), about);
         let mut arena = Some(ArenaTable::of(self));
         visit.table("arena", &mut arena, "The bounds of the world, centred on the origin.");
         ArenaTable { arena: self.arena, restitution: self.edge_restitution, friction: self.edge_friction } =
             arena.unwrap_or_else(ArenaTable::blank);
-        visit.table("trace", &mut self.trace, "How a game's log lines up with the scene.");
+        let about = "How a game's log lines up with the scene. Each key is the default for the flag of its name.";
+        visit.table("trace", &mut self.trace, about);
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
         visit.table("board", &mut self.board, "Makes the scene a board of Cascade.");
-        visit.list("expect", &mut self.expectations, "Something that `carom check` tests of a run.");
+        visit.list("expect", &mut self.expectations, "What a run must show: a count of events, or a figure.");
     }
 }
 
@@ -156,7 +159,8 @@ impl Keys for ArenaTable {
     fn keys(&mut self, visit: &mut impl Visitor) {
         let (usual, Arena { size, edges }) = (Self::blank(), &mut self.arena);
         visit.optional("size", size, usual.arena.size, SIZE, "Full width and height.");
-        visit.optional("edges", edges, usual.arena.edges, (), "Whether missiles bounce at the edges, or leave.");
+        let about = "Whether a missile turns as its rim touches an edge, or is removed as its centre crosses one.";
+        visit.optional("edges", edges, usual.arena.edges, (), about);
         let about = "The share of the normal speed that a bounce off an edge keeps.";
         visit.added("restitution", &mut self.restitution, usual.restitution, RESTITUTION, about);
         visit.added("friction", &mut self.friction, usual.friction, FRICTION, "Coulomb's coefficient at the edges.");

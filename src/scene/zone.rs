@@ -91,9 +91,12 @@ impl Keys for Zone {
         numbered_name(visit, &mut self.name, "zone");
         self.reshape(|shape| shape_keys(shape, visit));
         visit.optional("effect", &mut self.effect, Effect::Watch, (), "Whether it reports missiles, or removes them.");
-        let about = "The slack of the area-sum test, in area units; by default, 1e-9 of its area.";
+        let about =
+            "The slack of `trigger`'s area-sum test, as an area. By default, 1e-9 of its own; classically, 0.1.";
         visit.optional("tolerance", &mut self.tolerance, None, AREA, about);
-        visit.optional("role", &mut self.role, None, (), "In a level: a target must be reached, and a gem may be.");
+        let about =
+            "In a level, a target must be reached and a gem earns a star. Any other absorbing zone is a hazard.";
+        visit.optional("role", &mut self.role, None, (), about);
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many missiles have come into it.");
     }
 }

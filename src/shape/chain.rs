@@ -33,8 +33,8 @@ impl Primitive for Chain {
 
     fn keys(&mut self) -> ShapeKeys<'_> {
         smallvec![
-            Field::Points(&mut self.points).key("points", "Its ends and joints, in order."),
-            Field::Flag(&mut self.closed).key("closed", "Whether the last point joins the first."),
+            Field::Points(&mut self.points).key("points", "Its ends and joints, in order. Its walls may cross."),
+            Field::Flag(&mut self.closed).key("closed", "Whether the last point joins the first. It stays hollow."),
         ]
     }
 

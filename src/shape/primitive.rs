@@ -117,7 +117,7 @@ pub(crate) type ShapeKeys<'a> = SmallVec<[ShapeKey<'a>; 4]>;
 pub(crate) struct ShapeKey<'a> {
     pub name: &'static str,
     pub field: Field<'a>,
-    /// A sentence for the schema and the inspector.
+    /// The one description of it.
     pub about: &'static str,
 }
 

@@ -79,11 +79,6 @@ impl Source {
         Some(source.and_then(|source| Ok(Self::Presented(Box::new(source), Box::new(presentation(link)?)))))
     }
 
-    /// Wherever the user last was, for a sandbox that waits under what a link has opened. It is not [plain](Start::is_plain).
-    pub fn beneath_a_link() -> Self {
-        Self::Resume(Box::new(Self::Presented(Box::new(Self::Bundled(gallery::DEMO)), Box::default())))
-    }
-
     /// A scene that has no file.
     pub fn unsaved(scene: Scene) -> Self {
         Self::Scene { scene: Box::new(scene), text: String::new(), path: None }

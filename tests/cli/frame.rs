@@ -59,7 +59,9 @@ fn bad_usage_exits_2_and_names_the_cause() {
 }
 
 #[test]
-fn the_published_schema_is_up_to_date() {
-    let published = include_str!("../../docs/scene.schema.json").replace("\r\n", "\n");
-    assert!(Folder::new().carom("schema").ok() == published, "run `carom schema > docs/scene.schema.json`");
+fn the_published_schema_and_page_of_keys_are_up_to_date() {
+    for (command, file) in [("schema", "docs/scene.schema.json"), ("schema --format markdown", "docs/keys.md")] {
+        let published = std::fs::read_to_string(format!("{}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(Folder::new().carom(command).ok() == published.replace("\r\n", "\n"), "run `carom {command} > {file}`");
+    }
 }

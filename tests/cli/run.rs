@@ -115,11 +115,22 @@ fn a_layer_that_nothing_is_fired_on_gets_a_note() {
 #[cfg(target_os = "linux")]
 #[test]
 fn missiles_that_would_not_fit_in_memory_are_refused() {
-    for many in ["count = 10000000", "volleys = 10000000\ninterval = 0"] {
+    let capped = |many: &str, model: &str| {
         let folder = Folder::with("a.toml", format!("[[emitter]]\nposition = [0, 0]\nspeed = 5\n{many}"));
         let mut capped = std::process::Command::new("sh");
-        capped.args(["-c", "ulimit -v 300000; exec \"$0\" run \"$1\" --ticks 2 --print summary"]);
-        let output = capped.arg(env!("CARGO_BIN_EXE_carom")).arg(folder.path("a.toml")).output().unwrap();
-        assert!(crate::folder::Ran::from(output).failed(2).contains("no memory for 10000000 missiles"));
+        capped
+            .args(["-c", "ulimit -v 300000; exec \"$0\" run \"$1\" --model $2 --threads 1 --ticks 9 --print summary"]);
+        capped.arg(env!("CARGO_BIN_EXE_carom")).arg(folder.path("a.toml")).arg(model).output().unwrap()
+    };
+    for model in ["trigger", "swept"] {
+        for many in ["count = 10000000", "volleys = 10000000\ninterval = 0"] {
+            assert!(
+                crate::folder::Ran::from(capped(many, model)).failed(2).contains("no memory for 10000000 missiles")
+            );
+        }
+        // Near the cap it may fit or not, but it never aborts.
+        for many in ["count = 700000", "count = 1000000", "count = 300000\nvolleys = 9\ninterval = 0.01"] {
+            assert!(matches!(capped(many, model).status.code(), Some(0 | 2)), "{many} under {model}");
+        }
     }
 }

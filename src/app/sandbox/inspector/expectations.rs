@@ -6,6 +6,7 @@ use crate::app::sandbox::form::{Form, muted};
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::expect::{Check, CheckStatus};
+use crate::scene::format::meaning;
 use crate::scene::{Choice, EventKind, Expectation, Scene};
 use crate::workbench::{LiveChecks, in_plain_words};
 
@@ -93,7 +94,7 @@ fn plain_name(figure: &str) -> Option<&'static str> {
 }
 
 fn object_field(form: &mut Form<'_>, object: &mut Option<String>, scene: &Scene) {
-    let tip = "Count only the events at this reflector or zone, or at the arena's edges.";
+    let tip = meaning("expect.object");
     if scene.reflectors.len() + scene.zones.len() > MAX_LISTED {
         let mut typed = object.clone().unwrap_or_default();
         form.text("At", tip, &mut typed, "anything");
@@ -123,7 +124,7 @@ fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation, scene: &Scen
             {
                 *figure = key.into();
             }
-            form.text("Its key", "Any figure of carom compare --format json, such as contact_error.p95.", figure, "");
+            form.text("Its key", meaning("expect.figure"), figure, "");
         }
         (Some(_), false) => *expectation = fresh(),
         (None, true) => {
@@ -134,17 +135,16 @@ fn entry_fields(form: &mut Form<'_>, expectation: &mut Expectation, scene: &Scen
             let kinds = EventKind::CHOICES.iter().map(|&(word, kind)| (word, Some(kind)));
             let kinds = [("any", None)].into_iter().chain(kinds);
             let chosen = expectation.event.map_or("any", Choice::word);
-            if let Some(kind) = form.pick("Event", "The kind of event to count.", chosen, kinds) {
+            if let Some(kind) = form.pick("Event", meaning("expect.event"), chosen, kinds) {
                 expectation.event = kind;
             }
             object_field(form, &mut expectation.object, scene);
-            form.optional("Missile", "Count only the events of the missile with this id.", &mut expectation.missile, 0);
-            form.optional("Within", "Count only events up to this time, in seconds.", &mut expectation.by, 2.0);
+            form.optional("Missile", meaning("expect.missile"), &mut expectation.missile, 0);
+            form.optional("Within", meaning("expect.by"), &mut expectation.by, 2.0);
         }
     }
     let Expectation { at_least, at_most, .. } = expectation;
-    let tip = "With neither bound, the event must happen at least once.";
-    form.optional("At least", tip, at_least, at_most.map_or(1.0, |most| most.min(1.0)));
-    form.optional("At most", tip, at_most, at_least.unwrap_or(0.0));
+    form.optional("At least", meaning("expect.at_least"), at_least, at_most.map_or(1.0, |most| most.min(1.0)));
+    form.optional("At most", meaning("expect.at_most"), at_most, at_least.unwrap_or(0.0));
     !form.row("", "Take this expectation out of the scene.", |ui| ui.button("Remove")).clicked()
 }
