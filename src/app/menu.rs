@@ -83,6 +83,8 @@ impl Screen for Menu {
             |ui| {
                 ScrollArea::vertical().id_salt(frame.profile.game()).auto_shrink(false).show(ui, |ui| {
                     let shelf = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(egui::vec2(gutter, 0.0)));
+                    // Or the focus would pass to whichever tile has the same place in the next tab.
+                    let shelf = shelf.id_salt(frame.profile.game());
                     ui.scope_builder(shelf, |ui| {
                         egui::Frame::new().inner_margin(Margin::same(14)).show(ui, |ui| {
                             route = self.shelf(ui, frame.profile).or(route.take());

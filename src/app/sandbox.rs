@@ -177,6 +177,7 @@ impl Sandbox {
         }
         self.chosen_point = None;
         self.notices.dismiss_notes();
+        self.notices.forget_refusal();
         (self.describing, self.sheet) = (true, None);
         (self.picture.stage.look, self.comparison) =
             (Look { exposure, heat, ..Look::default() }, ComparisonView::default());

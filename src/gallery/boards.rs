@@ -20,8 +20,8 @@ pub(crate) static NEW_BOARD: Bundled = board!("my-board", "new-board.toml");
 #[rustfmt::skip]
 static BOARDS: &[Bundled] = boards![
     "heart", "smile", "goldfish", "cherries", "toadstool", "umbrella", "butterfly", "sailboat",
-    "ice-cream", "cat", "snowman", "sunflower", "rocket", "crab", "owl", "balloon",
-    "alarm-clock", "alien", "big-wheel", "octopus", "saturn", "robot", "castle", "skull"
+    "snowman", "crab", "alarm-clock", "big-wheel", "balloon", "owl", "rocket", "saturn",
+    "sunflower", "cat", "alien", "ice-cream", "octopus", "robot", "castle", "skull"
 ];
 
 pub(crate) fn boards() -> &'static [Bundled] {

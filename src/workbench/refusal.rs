@@ -27,6 +27,10 @@ impl Refusal {
     pub fn of(invalid: &Invalid, owner: &str) -> Self {
         let (problem, remedy) = (&invalid.complaint.problem, &invalid.complaint.remedy);
         let problem = match problem.strip_prefix('`').and_then(|rest| rest.split_once("` ")) {
+            // Either of the two may be the one that is blamed.
+            Some(("name", predicate)) if let Some((is_name, _)) = predicate.rsplit_once(", a duplicate") => {
+                format!("there {} already", is_name.replacen("is", "is a piece called", 1))
+            }
             Some((key, predicate)) => format!("the {} of {owner} {}", label(key), would(predicate)),
             None => problem.clone(),
         };

@@ -245,15 +245,20 @@ struct Remark {
 impl Remark {
     fn show(ui: &Ui, id: Id, field: &Response) {
         let remark = ui.data(|data| data.get_temp::<Option<Self>>(id)).flatten();
-        let Some(remark) = remark.filter(|remark| ui.input(|input| input.time) - remark.since < REMARK_SECONDS) else {
-            return;
-        };
+        let Some(remark) = remark else { return };
+        // The press that left the field is not one that dismisses it.
+        let (age, is_pressed) = ui.input(|input| (input.time - remark.since, input.pointer.any_pressed()));
+        if age > REMARK_SECONDS || (is_pressed && age > 0.0) {
+            return ui.data_mut(|data| data.remove::<Option<Self>>(id));
+        }
         let amber = ui.visuals().warn_fg_color;
         ui.painter().rect_stroke(field.rect, 5.0, (1.0, amber), egui::StrokeKind::Inside);
+        // Text that could be selected would take the clicks that are meant for the fields under it.
+        let words = egui::Label::new(egui::RichText::new(remark.words).color(amber)).selectable(false);
         let area = egui::Area::new(id.with("remark")).order(egui::Order::Tooltip).interactable(false);
         area.fixed_pos(field.rect.left_bottom() + egui::vec2(0.0, 4.0)).show(ui.ctx(), |ui| {
             ui.set_max_width(REMARK_WIDTH);
-            egui::Frame::popup(ui.style()).show(ui, |ui| ui.colored_label(amber, remark.words));
+            egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(words));
         });
     }
 }

@@ -77,7 +77,7 @@ fn game(ui: &mut Ui, setup: &mut LabSetup) {
 pub(super) fn names(Remedies { approach, normal, rewind, substeps, swept }: Remedies) -> String {
     let all = [(APPROACH, approach), (NORMAL, normal), (REWIND, rewind), (SUBSTEPS, substeps > 1), (SWEPT, swept)];
     let names: Vec<_> = all.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
-    if names.is_empty() { "No remedy".into() } else { names.join(" + ") }
+    if names.is_empty() { "The plain rule".into() } else { names.join(" + ") }
 }
 
 fn engine(ui: &mut Ui, setup: &mut LabSetup) {

@@ -17,7 +17,7 @@ const FADE_SECONDS: f64 = 0.3;
 /// Work that is over sooner than this shows no progress, which would only flicker.
 const PROGRESS_DELAY: f64 = 0.15;
 const GAP: f32 = 8.0;
-const MAX_WIDTH: f32 = 720.0;
+const MAX_WIDTH: f32 = 620.0;
 const NOTES_WIDTH: f32 = 480.0;
 
 #[derive(Default)]
@@ -90,6 +90,11 @@ impl Notices {
     /// Says whether there were any.
     pub fn dismiss_notes(&mut self) -> bool {
         self.notes.take().is_some()
+    }
+
+    /// Forgets why something was not done, since it was in another scene.
+    pub fn forget_refusal(&mut self) {
+        self.news.take_if(|news| news.is_refusal);
     }
 
     /// Lets news fade at once, since the player has moved on. An offer stays.

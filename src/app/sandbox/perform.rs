@@ -126,7 +126,13 @@ impl Sandbox {
 
     fn perform_file(&mut self, command: FileCommand, frame: &mut Frame<'_>) {
         match (command, self.bench.path().map(ToOwned::to_owned)) {
-            (FileCommand::New, _) => self.bench.open(Source::unsaved(Scene::default())),
+            (FileCommand::New, _) => {
+                let mut scene = Scene::default();
+                if self.device.is_compact && self.device.is_upright {
+                    scene.arena.size = glam::Vec2Swizzles::yx(scene.arena.size);
+                }
+                self.bench.open(Source::unsaved(scene));
+            }
             (FileCommand::Open, _) => frame.ask_to_open(EXTENSIONS),
             (FileCommand::Save, Some(path)) => self.bench.save_to(&path),
             (FileCommand::Save, None) => frame.ask_to_save(&self.bench.suggested_path()),

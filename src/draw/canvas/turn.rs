@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Aabb, Camera, Canvas, Mark};
+use super::{Aabb, Camera, Canvas, Label, Mark};
 
 impl Canvas {
     /// Turns it a quarter counter-clockwise about the middle of its viewport: what was drawn at `p` is then at
@@ -31,8 +31,21 @@ impl Canvas {
             }
         }
         self.labels.iter_mut().for_each(|label| label.at = turn(label.at));
+        stack(&mut self.labels);
         let viewport = Aabb::centered(middle, viewport.size().perp().abs());
         Self { camera: Camera { center: center.perp(), zoom, viewport }, ..self }
+    }
+}
+
+/// Lines that were one above another now lie across each other, so each moves down until it is clear of those before it.
+fn stack(labels: &mut [Label]) {
+    const LETTER_WIDTH: f64 = 0.55;
+    let half = |label: &Label| DVec2::new(LETTER_WIDTH * label.text.chars().count() as f64, 1.0) * label.size / 2.0;
+    for index in 1..labels.len() {
+        let (placed, [label, ..]) = labels.split_at_mut(index) else { break };
+        while placed.iter().any(|other| (other.at - label.at).abs().cmplt(half(other) + half(label)).all()) {
+            label.at.y += label.size + 1.0;
+        }
     }
 }
 

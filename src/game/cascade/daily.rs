@@ -17,7 +17,7 @@ const RINGS: [f64; 3] = [7.2, 4.5, 2.3];
 /// The gap between the pegs of a ring.
 const SPACING: f64 = 1.35;
 const MARKED: usize = 15;
-const SCORE: u32 = 8000;
+const SCORE: u32 = 6000;
 
 /// The date in UTC, so many seconds after 1970 began.
 pub fn date_at(seconds: f64) -> NaiveDate {

@@ -20,7 +20,7 @@ fn it_names_the_piece_in_a_plain_sentence() {
         refusal(|circle| circle.shape = Shape::Circle { center: DVec2::ZERO, radius: 0.0 }),
         "The radius of “b” would be 0, but must be more than 0."
     );
-    assert!(refusal(|circle| circle.name = "a".into()).starts_with("The name of “b” would be “a”, a duplicate"));
+    assert!(refusal(|circle| circle.name = "a".into()).starts_with("There is a piece called “a” already."));
 }
 
 #[test]
