@@ -16,6 +16,7 @@ mod pen;
 mod reflector;
 pub(crate) mod scenery;
 mod stage;
+mod stamp;
 mod stroke;
 mod tessellate;
 mod trail;

@@ -176,13 +176,6 @@ impl Flight {
         self.predict(world, scope);
     }
 
-    /// The same for [`Scope::Edges`], with no call.
-    #[inline(always)]
-    pub fn depart_for_edges(&mut self, start: Missile, time: f64, world: &World) {
-        (self.start, self.departure) = (start, time);
-        self.next = self.first_event(self.path(world), 0.0, world, Scope::Edges);
-    }
-
     /// Carries out every event up to `until`.
     #[inline(always)]
     pub fn fly(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {

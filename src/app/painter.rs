@@ -73,13 +73,11 @@ impl Painter {
     /// Paints the marks over the whole window. The labels are [`label`]'s to paint.
     pub fn paint(&mut self, canvas: &Canvas) {
         let density = mq::window::dpi_scale();
-        for batch in canvas.batches(density.into()) {
-            match batch {
-                Batch::Triangles(triangles) => paint_triangles(&triangles),
-                Batch::Dots(dots) => self.paint_dots(dots, density),
-                Batch::Image(image, bounds) => self.paint_image(image, bounds),
-            }
-        }
+        canvas.each_batch(density.into(), |batch| match batch {
+            Batch::Triangles(triangles) => paint_triangles(triangles),
+            Batch::Dots(dots) => self.paint_dots(dots, density),
+            Batch::Image(image, bounds) => self.paint_image(image, bounds),
+        });
     }
 
     /// One instanced call: an N-gon that encloses the unit circle, placed once for each dot.
@@ -154,15 +152,15 @@ pub(super) fn label(painter: &egui::Painter, canvas: &Canvas) {
 /// space that it is to fill.
 pub(super) fn embed(ui: &egui::Ui, canvas: &Canvas) {
     let mut mesh = egui::Mesh::default();
-    for batch in canvas.batches(ui.pixels_per_point().into()) {
+    canvas.each_batch(ui.pixels_per_point().into(), |batch| {
         if let Batch::Triangles(triangles) = batch {
             let first = mesh.vertices.len() as u32;
             mesh.indices.extend(triangles.indices.iter().map(|index| first + index));
-            for corner in triangles.corners {
+            for corner in &triangles.corners {
                 mesh.colored_vertex(position(DVec2::from(corner.at)), color32(corner.color));
             }
         }
-    }
+    });
     let Aabb { min, max } = canvas.camera().viewport;
     ui.painter_at(egui::Rect::from_min_max(position(min), position(max))).add(mesh);
     label(ui.painter(), canvas);

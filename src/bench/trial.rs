@@ -203,7 +203,7 @@ fn frame(simulation: &mut Simulation, stage: &mut Stage) -> Result<Duration, Fai
         stage.observe(simulation, &events);
         let mut canvas = Canvas::new(Camera::fitting_arena(&simulation.world().scene().arena, Aabb::of_size(WINDOW)));
         stage.draw(&mut canvas, simulation, 0.5);
-        black_box(canvas.batches(1.0));
+        canvas.each_batch(1.0, |batch| _ = black_box(batch));
         Ok(())
     })
 }

@@ -1,81 +1,50 @@
 //! Marks as triangles. Edges are smoothed by a fringe one pixel wide that fades out, so nothing needs multisampling.
 
-use std::f64::consts::PI;
-
 use glam::DVec2;
 
-use super::stroke::{self, profile};
-use super::{Aabb, Canvas, Color, Corner, Dot, Image, Mark, Pen, Triangles, sides_for};
-use crate::geometry::Pose;
-use crate::mesh::Mesh;
+use super::stamp::{Ngon, Stamps};
+use super::{Aabb, Canvas, Color, Corner, Dot, Image, Mark, Triangles, stroke};
+use crate::mesh::Vertex;
 
 /// What is painted in one go.
 pub(crate) enum Batch<'a> {
-    Triangles(Triangles),
+    Triangles(&'a Triangles),
     Dots(&'a [Dot]),
     Image(&'a Image, Aabb),
 }
 
 impl Canvas {
-    /// The marks in order, for a screen with `density` pixels to a point.
-    pub fn batches(&self, density: f64) -> Vec<Batch<'_>> {
-        let pixel = 1.0 / density;
-        let (mut batches, mut open, mut band) =
-            (Vec::new(), Triangles::with_room_for(self.marks().len()), Mesh::default());
-        let mut interrupt =
-            |open: &mut Triangles, batch| batches.extend([Batch::Triangles(std::mem::take(open)), batch]);
+    /// Hands `paint` the marks in order, for a screen with `density` pixels to a point.
+    pub fn each_batch(&self, density: f64, mut paint: impl FnMut(Batch<'_>)) {
+        /// One buffer of about this size stays in the cache, where a whole frame's would be megabytes of new pages.
+        const CORNERS: usize = 16_384;
+        let (pixel, mut open, mut stamps) = (1.0 / density, Triangles::default(), Stamps::default());
         for mark in self.marks() {
+            if open.corners.len() >= CORNERS || matches!(mark, Mark::Dots(_) | Mark::Image { .. }) {
+                paint(Batch::Triangles(&open));
+                open.corners.clear();
+                open.indices.clear();
+            }
             match mark {
                 &Mark::Ngon { center, radius, sides, first_corner, pen } => {
-                    open.add_ngon(Pose { origin: center, axis: first_corner }, radius, sides, pen, pixel, &mut band);
+                    let stamp = stamps.of(Ngon { first_corner, radius, sides, pen }, pixel);
+                    let place = |vertex: &Vertex| Corner::new(center + vertex.position, vertex.color);
+                    open.add(stamp.vertices.iter().map(place), stamp.indices.iter().copied());
                 }
                 Mark::Fill { corners, color } => open.add_polygon(corners, *color, pixel),
                 Mark::Stroke { knots, closed, pen, phase } => {
                     stroke::add(&mut open, knots, *closed, *pen, *phase, self.camera().viewport, pixel);
                 }
                 Mark::Mesh(mesh) => open.add(mesh.corners.iter().copied(), mesh.indices.iter().copied()),
-                Mark::Dots(dots) => interrupt(&mut open, Batch::Dots(dots)),
-                Mark::Image { image, bounds } => interrupt(&mut open, Batch::Image(image, *bounds)),
+                Mark::Dots(dots) => paint(Batch::Dots(dots)),
+                Mark::Image { image, bounds } => paint(Batch::Image(image, *bounds)),
             }
         }
-        batches.push(Batch::Triangles(open));
-        batches
+        paint(Batch::Triangles(&open));
     }
 }
 
 impl Triangles {
-    /// Growing by doubling would copy megabytes in every frame.
-    fn with_room_for(marks: usize) -> Self {
-        const USUAL_CORNERS: usize = 128;
-        Self {
-            corners: Vec::with_capacity(USUAL_CORNERS * marks),
-            indices: Vec::with_capacity(3 * USUAL_CORNERS * marks),
-        }
-    }
-
-    /// One N-gon mesh for each band of the pen's profile, each built in `band`.
-    fn add_ngon(&mut self, pose: Pose, radius: f64, sides: Option<u32>, pen: Pen, pixel: f64, band: &mut Mesh) {
-        let filled = pen.width == 0.0;
-        let (middle, pen) = if filled { (0.0, pen.with_width(2.0 * radius)) } else { (radius, pen) };
-        let count =
-            sides.unwrap_or_else(|| sides_for((radius + pen.width / 2.0) / if pen.glows { 4.0 } else { pixel }));
-        // A corner sticks out further than a side does; in a glow that would look like a spike, so there it is held back.
-        let mitre = if filled { 1.0 } else { 1.0 / libm::cos(PI / f64::from(count)) };
-        let mitre = if pen.glows { mitre.sqrt() } else { mitre };
-        let stops = profile(pen, pixel);
-        for (&(from, inner), &(to, outer)) in stops.iter().zip(&stops[1..]) {
-            let (from, to) = (middle + from * mitre, middle + to * mitre);
-            let (inner, outer) = (pen.color.faded(inner), pen.color.faded(outer));
-            match (from > 0.0, to > 0.0) {
-                (true, _) => band.rebuild_as_ngon(count, from.midpoint(to), to - from, inner, outer),
-                (false, true) => band.rebuild_as_ngon(count, to, 0.0, inner, outer),
-                (false, false) => continue,
-            }
-            let placed = band.vertices.iter().map(|vertex| Corner::new(pose.to_world(vertex.position), vertex.color));
-            self.add(placed, band.indices.iter().copied());
-        }
-    }
-
     fn add_polygon(&mut self, corners: &[DVec2], color: Color, pixel: f64) {
         let count = corners.len();
         let edge = |index: usize| corners[(index + 1) % count] - corners[index % count];

@@ -17,7 +17,7 @@ const TICKS_A_GRID: u64 = 120;
 /// Events whose missiles are read together.
 const READ_AHEAD: usize = 16;
 /// Up to this many missiles, reading ahead costs more than it saves.
-const FITS_IN_CACHE: usize = 5000;
+const FITS_IN_CACHE: usize = 20_000;
 /// A larger gas has loose cells. The cells settle the order of one missile's meetings that tie to the bit, as those of
 /// a small, symmetric scene may, so such a scene keeps the cells that its replays were recorded with.
 const LOOSE_FROM: usize = 5000;

@@ -81,24 +81,23 @@ impl<T: Member> MissileStore<T> {
         each_woken(&self.wake_times, deadline(time) as f32, visit);
     }
 
-    /// Has `wake` deal with every member that may be due by `time`, and then `due` say when each is due again.
+    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again.
     #[inline]
     pub fn wake<E: Send>(
         &mut self,
         time: f64,
         events: &mut Events,
-        wake: impl Fn(&mut T, &mut Events) -> Result<(), E> + Sync,
-        due: impl Fn(&T) -> f64 + Sync,
+        wake: impl Fn(&mut T, &mut Events) -> Result<f64, E> + Sync,
     ) -> Result<(), E> {
         let (now, removals) = (deadline(time) as f32, events.removals);
         if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
-            wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake, &due)?;
+            wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake)?;
         } else {
             let shares = self.members.par_chunks_mut(SHARE).zip(self.wake_times.par_chunks_mut(SHARE));
             let muted = events.muted;
             let reports = shares.map(|(members, wake_times)| {
                 let mut events = Events { muted, ..Events::default() };
-                wake_share(members, wake_times, now, &mut events, &mut &wake, &due).map(|()| events)
+                wake_share(members, wake_times, now, &mut events, &mut &wake).map(|()| events)
             });
             for report in reports.collect::<Vec<_>>() {
                 events.take_from(&mut report?);
@@ -113,11 +112,10 @@ impl<T: Member> MissileStore<T> {
         &mut self,
         time: f64,
         events: &mut Events,
-        mut wake: impl FnMut(&mut T, &mut Events) -> Result<(), E>,
-        due: impl Fn(&T) -> f64,
+        mut wake: impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
     ) -> Result<(), E> {
         let removals = events.removals;
-        wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake, &due)?;
+        wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake)?;
         self.note_gone((events.removals - removals) as usize);
         Ok(())
     }
@@ -213,8 +211,7 @@ fn wake_share<T: Member, E>(
     wake_times: &mut [f32],
     now: f32,
     events: &mut Events,
-    wake: &mut impl FnMut(&mut T, &mut Events) -> Result<(), E>,
-    due: &impl Fn(&T) -> f64,
+    wake: &mut impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
 ) -> Result<(), E> {
     let mut woken = Vec::with_capacity(BATCH.min(members.len()));
     for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {
@@ -223,11 +220,7 @@ fn wake_share<T: Member, E>(
         // Reading them all first lets the cache misses overlap.
         std::hint::black_box(woken.iter().map(|&index| members[index].prefetch()).sum::<f64>());
         for &index in &woken {
-            wake(&mut members[index], events)?;
-        }
-        // Apart, the long sums at the end of one waking overlap with the start of the next.
-        for &index in &woken {
-            wake_times[index] = due(&members[index]) as f32;
+            wake_times[index] = wake(&mut members[index], events)? as f32;
         }
     }
     Ok(())

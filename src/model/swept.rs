@@ -52,11 +52,10 @@ impl Model for Swept {
             return Ok(());
         }
         if !world.scene().missiles_collide {
-            let fly = |flight: &mut Flight, events: &mut Events| {
+            let Ok(()) = self.flights.wake(now, events, |flight, events| {
                 flight.fly(now, world, Scope::Everything, events);
-                Ok::<_, Infallible>(())
-            };
-            let Ok(()) = self.flights.wake(now, events, fly, Flight::due);
+                Ok::<_, Infallible>(flight.due())
+            });
             return Ok(());
         }
         let removals = events.removals;

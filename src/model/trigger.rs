@@ -98,18 +98,16 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         for done in 0..self.substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
             let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
-            let due = |sleeper: &Sleeper| sleeper.due(step.end, world);
             if world.space().has_breakables() {
-                let wake = |sleeper: &mut Sleeper, events: &mut Events| {
+                self.sleepers.wake_in_order(step.end, events, |sleeper, events| {
                     let seen = events.list.len();
-                    let woke = sleeper.wake(step, &*self.rule, &breaking, events);
+                    let due = sleeper.wake(step, &*self.rule, &breaking, events);
                     World::follow_breaks(&mut breaking, &events.list[seen..]);
-                    woke
-                };
-                self.sleepers.wake_in_order(step.end, events, wake, due)?;
+                    due
+                })?;
             } else {
-                let wake = |sleeper: &mut Sleeper, events: &mut Events| sleeper.wake(step, &*self.rule, world, events);
-                self.sleepers.wake(step.end, events, wake, due)?;
+                self.sleepers
+                    .wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
             }
             if let Some(before) = before {
                 pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;

@@ -41,7 +41,7 @@ fn clicking_a_judged_bounce_opens_its_diagram_with_rapiers_ray() {
 #[test]
 fn a_fault_from_before_the_panel_was_opened_is_marked_and_a_click_explains_it() {
     /// Beyond the arena, where the explanation's window opens.
-    const CORNER: [i32; 2] = [70, 110];
+    const CORNER: [i32; 2] = [120, 110];
     const BULLET_AND_WALL: &str = "
         arena = { edges = 'open' }
         reflector = [{ shape = 'wall', from = [0, -4], to = [0, 4], layers = ['default'] }]

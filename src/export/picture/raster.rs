@@ -10,13 +10,11 @@ pub(crate) fn raster(canvas: &Canvas, density: f64) -> Image {
     let viewport = canvas.camera().viewport;
     let size = (viewport.size() * density).round().as_vec2();
     let mut target = Framebuffer::new(viewport.min.as_vec2(), viewport.max.as_vec2(), size);
-    for batch in canvas.batches(density) {
-        match batch {
-            Batch::Triangles(triangles) => target.triangles(&triangles),
-            Batch::Dots(dots) => dots.iter().for_each(|dot| target.dot(dot)),
-            Batch::Image(image, bounds) => target.stretch(image, bounds.min.as_vec2(), bounds.max.as_vec2()),
-        }
-    }
+    canvas.each_batch(density, |batch| match batch {
+        Batch::Triangles(triangles) => target.triangles(triangles),
+        Batch::Dots(dots) => dots.iter().for_each(|dot| target.dot(dot)),
+        Batch::Image(image, bounds) => target.stretch(image, bounds.min.as_vec2(), bounds.max.as_vec2()),
+    });
     let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("egui's own font");
     canvas.labels().iter().for_each(|label| target.label(&font, label));
     target.image

@@ -9,9 +9,10 @@ use crate::model::ModelSpec;
 use crate::scene::{Reflector, Scene, Shape, Shot};
 use crate::sim::{Simulation, SimulationError};
 
-/// In radii of the ball: how near it passes to the peg's centre, and how far it goes in a tick.
-const NEAREST: f64 = 4.6;
-const STRIDE: f64 = 7.0;
+/// In radii of the ball: how near it passes to the peg's centre, and how far it goes in a tick. It then turns 54
+/// degrees a tick, and draws a star of ten even points, which leaves no peg around it out.
+const NEAREST: f64 = 4.8;
+const STRIDE: f64 = 6.6;
 /// The reach of the peg's pull. It must lie between the nearest and the furthest that the ball gets.
 const PULL: f64 = 6.0;
 const TICKS: usize = 20;

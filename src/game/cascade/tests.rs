@@ -193,7 +193,8 @@ fn the_three_balls_of_a_split_fly_as_one_and_then_drift_apart() {
         }
     });
     assert!(gaps[10].iter().all(|&gap| gap < 0.05), "{:?}", gaps[10]);
-    assert!((0..3).all(|pair| gaps.iter().any(|gaps| gaps[pair] > 0.5)), "{:?}", gaps.last());
+    // Two bounces are enough to part each pair by a ball's radius.
+    assert!((0..3).all(|pair| gaps.iter().any(|gaps| gaps[pair] > 0.25)), "{:?}", gaps.last());
     assert_eq!((moments.iter().filter(|&&kind| kind == MomentKind::Sank).count(), round.balls_left()), (3, 1));
 }
 

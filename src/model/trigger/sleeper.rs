@@ -42,7 +42,7 @@ impl Sleeper {
         Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
-    /// Makes a step.
+    /// Makes a step, and returns the first time at which another could matter.
     #[inline]
     pub fn wake(
         &mut self,
@@ -50,12 +50,12 @@ impl Sleeper {
         rule: &impl Rule,
         world: &World,
         events: &mut Events,
-    ) -> Result<(), ModelError> {
+    ) -> Result<f64, ModelError> {
         // If it slept through the last step, where it then was says which of its overlaps had ended.
         let asleep = (self.last_awake != step.start).then(|| (self.flight.at(world, step.start), step.start));
         self.flight.fly(step.end, world, Scope::Edges, events);
         if self.flight.is_gone() {
-            return Ok(());
+            return Ok(f64::INFINITY);
         }
         let arrived = self.flight.at(world, step.end);
         let (mut missile, mut bounced) = (arrived, false);
@@ -86,21 +86,14 @@ impl Sleeper {
             self.overlapping = world.overlaps(&missile.less_touching_depth(), step.end);
         }
         if bounced {
-            self.flight.depart_for_edges(missile, step.end, world);
+            self.flight.depart(missile, step.end, world, Scope::Edges);
         }
         if !survives_sampling(&missile, &mut self.flight.zones, step.end, world, |sensor| sensor.slack, events) {
             self.flight.end();
+            return Ok(f64::INFINITY);
         }
-        Ok(())
-    }
-
-    /// After a step that ended `now`, the first time at which another could matter.
-    #[inline]
-    pub fn due(&self, now: f64, world: &World) -> f64 {
-        if self.flight.is_gone() {
-            return f64::INFINITY;
-        }
-        self.flight.due().min(now + if self.pending.is_empty() { self.safe_sleep(now, world) } else { 0.0 })
+        let sleep = if self.pending.is_empty() { self.safe_sleep(step.end, world) } else { 0.0 };
+        Ok(self.flight.due().min(step.end + sleep))
     }
 
     /// Notes what it overlaps at `time`, and returns what it did not before.

@@ -130,7 +130,8 @@ proptest! {
 #[test]
 fn grabbing_any_handle_where_it_stands_changes_nothing() {
     for piece in PaletteItem::all() {
-        let mut bench = bench_with_piece(piece, at(1.0, 1.0), at(5.0, 1.0));
+        // A drag would lay a whole line of pegs.
+        let mut bench = bench_with_piece(piece, at(1.0, 1.0), at(if piece.is_peg() { 1.0 } else { 5.0 }, 1.0));
         let (before, (_, item)) = (bench.scene().clone(), bench.sole().unwrap());
         for handle in handles(&item, item::rest_pose(&item), PIXEL) {
             assert_ne!(pull(&mut bench, handle.grip, handle.position), "", "{piece:?} {handle:?}");
