@@ -85,8 +85,11 @@ pub fn card(context: &Context, id: &str, width: f32, shown: f64, contents: impl 
 /// Buttons of one width, side by side. Returns which was clicked.
 pub fn choices(ui: &mut Ui, labels: &[(&str, &str)]) -> Option<usize> {
     ui.columns(labels.len(), |columns| {
-        let mut buttons = columns.iter_mut().zip(labels).map(|(ui, (label, key))| button(ui, label, key).clicked());
-        buttons.by_ref().collect::<Vec<_>>().into_iter().position(|clicked| clicked)
+        let mut clicked = None;
+        for (index, (ui, (label, key))) in columns.iter_mut().zip(labels).enumerate() {
+            clicked = clicked.or(sized_button(ui, label, key, ui.available_width()).clicked().then_some(index));
+        }
+        clicked
     })
 }
 

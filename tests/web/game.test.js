@@ -109,11 +109,11 @@ test("a link opens the comparison, and a click on a fault explains it", async (t
   const bulletAndWall = `arena = { edges = "open" }
 reflector = [{ shape = "wall", from = [0, -4], to = [0, 4] }]
 missile = [{ position = [-2.5, 0], velocity = [60, 0] }]`;
-  const ARENA_MIDDLE = [345, 293];
+  const ARENA_MIDDLE = [359, 293];
   const game = await visit(t, `${linkTo(bulletAndWall)}&model=trigger&show=compare`);
   const corner = () => game.page.screenshot({ clip: { x: 90, y: 70, width: 200, height: 40 }, encoding: "base64" });
   await game.frames(30);
-  await game.keys("Space");
+  await game.keys(" ");
   const before = await corner();
   await game.click(ARENA_MIDDLE);
   assert(before !== await corner(), "no explanation opened");
@@ -125,7 +125,7 @@ test("a level that is won stays won after a reload", async (t) => {
   const game = await visit(t, `${address}#first-bank`);
   // From 20 degrees to 52, where the bank is.
   for (let degree = 20; degree < 52; degree++) await game.page.keyboard.press("ArrowLeft");
-  await game.keys("Space");
+  await game.keys(" ");
   await until(async () => (await game.stored("progress.json"))?.includes("first-bank"));
   assert.equal(JSON.parse(await game.stored("progress.json")).stars["first-bank"], 3);
 

@@ -49,16 +49,31 @@ test("a phone gets the page at its own width, and its keyboard for a field that 
   const game = await visit(t, `${address}#lab&bullet=4`, PHONE);
   assert.deepEqual(await game.page.evaluate(() => [innerWidth, canvas.width, canvas.height]), [390, 780, 1688]);
 
-  const field = await game.tabToField();
-  await game.keys("Escape");
+  const [YOUR_GAME, BULLET_RADIUS] = [[100, 815], [357, 548]];
+  await game.tap(YOUR_GAME);
   assert.equal(await game.field(), null);
-  await game.tap(field);
+  await game.tap(BULLET_RADIUS);
+  await until(() => game.field());
   assert.equal(await game.page.evaluate(() => document.activeElement.inputMode), "decimal");
   // A phone's keyboard sends text, and no keys.
   for (const character of "6,5") await game.page.keyboard.sendCharacter(character);
   await game.keys("Enter");
-  await game.arrives(/=6\.5/);
+  await game.arrives(/bullet=6\.5/);
   assert.equal(await game.field(), null);
+});
+
+test("on a phone, a finger that rests below the board aims a ball, and the win is kept", async (t) => {
+  // Only a ball that is thrown to the right can reach the marked shelf.
+  const board = `board = {}
+gravity = [0, -10]
+arena = { size = [20, 24] }
+emitter = [{ position = [0, 10], speed = 10 }]
+reflector = [{ name = "marked", shape = "wall", from = [2, -9], to = [10, -9], hits = 1 }]`;
+  const game = await visit(t, linkTo(board).replace("#scene", "#board"), PHONE);
+  await game.frames(30);
+  await game.swipe([[195, 700]], [[320, 700]]);
+  const { boards } = await until(async () => JSON.parse(await game.stored("progress.json")));
+  assert.deepEqual(Object.values(boards), [{ stars: 1, points: 100 }]);
 });
 
 test("Back, Forward and a reload keep one's place and the sandbox's work", async (t) => {

@@ -82,7 +82,7 @@ impl Outcome {
     }
 
     fn stars_shown(&self, stars: Option<Stars>) -> u8 {
-        stars.map_or(0, |stars| stars.count().min((self.shown_for / STAR_GAP) as u8))
+        stars.filter(|_| !self.is_unsaved).map_or(0, |stars| stars.count().min((self.shown_for / STAR_GAP) as u8))
     }
 
     fn win(&self, ui: &mut Ui, round: &Round, stars: Stars) {
@@ -111,7 +111,7 @@ impl Outcome {
         facts.extend(self.best.filter(|&best| best >= points).map(|best| format!("best {}", grouped(best))));
         ui.label(text(facts.join(", "), 13.0, palette::MUTED));
         if self.is_unsaved {
-            ui.label(text("This result could not be saved.", 13.0, palette::BAD));
+            ui.label(text("Not saved: storage is full or locked.", 13.0, palette::BAD));
         }
     }
 

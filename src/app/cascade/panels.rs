@@ -190,6 +190,10 @@ fn beads(painter: &Painter, place: Rect, count: u32, color: impl Fn(u32) -> Opti
 
 /// What the next ball does, or else how to play.
 fn advice(painter: &Painter, at: Pos2, width: f32, round: &Round, device: Device) {
+    // The card takes its place.
+    if round.is_over() {
+        return;
+    }
     let Some(&power) = round.powers().front() else {
         let words = device.say(
             "Point and click, or use ← → and Space. Hold F to hurry a ball.",
