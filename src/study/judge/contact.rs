@@ -226,7 +226,13 @@ impl Contact<'_> {
     /// The degrees by which a log's rounding and its engine's integrator may have turned the exact bounce, or the logged one.
     fn angle_noise(&self, context: &TickContext, exact: BodyState, involved: &[u32]) -> f64 {
         let (noise, speed) = (context.precision, self.actual().velocity.length().min(self.origin.velocity.length()));
-        let integrator = if noise.inferred { context.gravity().length() * context.tick.dt } else { 0.0 };
+        let (hop, normal) = (hop_speed(context.gravity(), context.tick.dt), context.world.normal(&self.events[0]));
+        let integrator = match noise.inferred {
+            false => 0.0,
+            // A landing that leaves it only hopping may leave it with any hop.
+            true if exact.velocity.dot(normal).abs() < hop && normal.dot(context.gravity()) < 0.0 => hop,
+            true => context.gravity().length() * context.tick.dt,
+        };
         let of_headings = ((2.0 * noise.velocity + integrator) / speed.max(f64::MIN_POSITIVE)).to_degrees().min(180.0);
         if noise.position < 1e-4 * self.body.radius {
             return of_headings;

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::context::{Site, TickContext};
 use crate::shape::Contour;
+use crate::study::allowance::hop_speed;
 use crate::study::{BodyState, FaultKind};
 use crate::world::{Missile, Object, World};
 
@@ -18,6 +19,9 @@ pub(super) const CONTACT_MARGIN: f64 = 0.25;
 const DEEPEST_REST: f64 = 1.5;
 /// Still heading in at this depth, it is going through.
 const SUNK: f64 = 0.5;
+
+/// The cosine within which a push is a reflector's own.
+const ALONG_NORMAL: f64 = 0.9;
 
 /// Limits the work on one segment. Solids beyond this many in a tick are not looked at.
 const MAX_ENTRIES: usize = 64;
@@ -50,6 +54,8 @@ struct Overlap {
     bounce: BounceState,
     /// If it is still inside after this time, it is stuck.
     deadline: f64,
+    /// At the end of the last tick.
+    depth: f64,
 }
 
 /// Whether an overlap has had its bounce. One that ends while `Due` is a tunnelling, unless the bounce comes within a
@@ -59,7 +65,7 @@ struct Overlap {
 /// |---|---|---|
 /// | | its path enters the solid | `Due` |
 /// | | it is first seen inside | `Excused` |
-/// | `Due` | it bounces, a neighbour turns it back, or a solver holds it at the surface | `Made` |
+/// | `Due` | it bounces, a neighbour turns it back, or a solver holds it at the surface or pushes it clear | `Made` |
 /// | `Made` | its path enters again, or it is deep and still heading in | `Due` |
 /// | any | a bounce is a fault itself | `Excused` |
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,6 +107,7 @@ impl Overlaps {
             in_joint: false,
             bounce: BounceState::Excused,
             deadline: f64::INFINITY,
+            depth: 0.0,
         };
         Self {
             open: world.overlapping(body, time).map(excused).collect(),
@@ -243,6 +250,16 @@ impl Overlaps {
         }
     }
 
+    /// Nor does one that a `push`, too gentle to be a bounce, has put clear of the reflector.
+    pub fn pushed_clear(&mut self, world: &World, body: &Missile, now: BodyState, push: DVec2) {
+        for overlap in self.open.iter_mut().filter(|overlap| overlap.bounce == BounceState::Due) {
+            let nearest = world.nearest(overlap.reflector, now.position, now.time);
+            if nearest.distance >= body.radius && push.dot(nearest.normal) > ALONG_NORMAL * push.length() {
+                overlap.bounce = BounceState::Made;
+            }
+        }
+    }
+
     /// Looks at where a tick has left it. Being held at the surface counts as the bounce.
     pub fn review(&mut self, context: &mut TickContext, body: &Missile, now: BodyState, restraint: Restraint) {
         let world = context.world;
@@ -264,17 +281,28 @@ impl Overlaps {
         // Other engines leave a resting body deeper than Rapier does.
         let slop = if context.precision.inferred { SUNK } else { CONTACT_SLOP } * body.radius;
         let tolerance = context.depth_tolerance(now);
+        let hop = if context.precision.inferred { hop_speed(context.gravity(), context.tick.dt) } else { 0.0 };
         for overlap in &mut self.open {
             let depth = depth(world, body, overlap.reflector, now) - tolerance;
-            let is_borne = restraint == Restraint::Supported && depth < DEEPEST_REST * body.radius;
+            // From deeper than it may rest, a solver eases it out over many ticks.
+            let is_surfacing = depth < std::mem::replace(&mut overlap.depth, depth);
+            let (speed, noise) = (closing_speed(world, overlap.reflector, now), 4.0 * context.precision.velocity);
+            // With no restitution it stays as deep as it struck, and along a wall it needs no support.
+            let skims = context.precision.inferred
+                && world.collider(overlap.reflector).restitution == 0.0
+                && speed.abs() <= noise;
+            let is_borne =
+                (restraint == Restraint::Supported || skims) && (depth < DEEPEST_REST * body.radius || is_surfacing);
             let sunk = depth > (SUNK + CONTACT_SLOP) * body.radius && !is_borne;
-            let closing = closing_speed(world, overlap.reflector, now) > 4.0 * context.precision.velocity;
+            let closing = speed > noise + hop;
             overlap.bounce = match overlap.bounce {
                 BounceState::Due if restraint != Restraint::None && !sunk => BounceState::Made,
                 BounceState::Made if sunk && closing => BounceState::Due,
                 bounce => bounce,
             };
-            if restraint == Restraint::Supported && depth < SUNK * body.radius {
+            // It may slide all the way round a solid, a little at a time.
+            let keeps_side = || !changed_sides(world, overlap.reflector, overlap.outside, now);
+            if is_borne && (depth < SUNK * body.radius || keeps_side()) {
                 overlap.outside = now;
             }
             if is_borne {
@@ -316,6 +344,7 @@ impl Overlaps {
                 follows_fault: self.sent_into.take() == Some(reflector),
                 bounce: BounceState::Due,
                 deadline,
+                depth: 0.0,
             });
             self.open.len() - 1
         });

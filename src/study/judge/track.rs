@@ -254,15 +254,20 @@ impl Track {
         if matches!(segment, Segment::Other | Segment::Drifting) {
             context.findings.note_shortfall(self.body.id, start, free.position - end.position);
         }
-        let impulse = unexplained_impulse(start, end, gravity).length();
-        let is_pushed = impulse > context.velocity_tolerance(end.velocity);
+        let impulse = unexplained_impulse(start, end, gravity);
+        let is_pushed = impulse.length() > context.velocity_tolerance(end.velocity);
         // A solver may move a missile as it turns it, and may push out one that was fired inside a solid.
         let may_be_moved = has_turned || context.precision.guessed || self.overlaps.is_excused();
         let restraint = match segment {
             _ if is_pushed => Restraint::Supported,
+            // A log's bounce is only roughly placed, so the rest of its tick may seem to dip in again.
+            _ if has_turned && context.precision.inferred => Restraint::Held,
             Segment::Free | Segment::Drifting => Restraint::None,
             Segment::Sliding | Segment::Other => Restraint::Held,
         };
+        if is_pushed {
+            self.overlaps.pushed_clear(context.world, &self.body, end, impulse);
+        }
         let tunnelled = self.overlaps.leave(context, &self.body, end, &[]);
         self.overlaps.review(context, &self.body, end, restraint);
         let missed_zone = self.zones.review(context, self.body.id, Some(end));
@@ -293,6 +298,7 @@ impl Track {
             Phase::Flying if is_on_path && !context.precision.inferred => {}
             Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || may_be_moved => self.restart_from(end),
             Phase::Flying if is_on_path => {}
+            Phase::Flying if segment == Segment::Drifting => self.restart_from(end),
             Phase::Flying => self.phase = Phase::Held { ticks: 1, since: context.site(end.position) },
             Phase::Held { ticks, since } if ticks < MAX_HELD_TICKS && is_near(CONTACT_MARGIN * self.body.radius) => {
                 self.phase = Phase::Held { ticks: ticks + 1, since };

@@ -120,7 +120,9 @@ impl BounceInference<'_> {
                 .filter(wanted)
                 .max_by(|one, other| one.alignment.abs().total_cmp(&other.alignment.abs()))
         };
-        let solid = best(&|it| it.approach > slow(it)).or_else(|| best(&|_| true));
+        // A wall that it has yet to reach has not slowed it, and the push is the floor's.
+        let is_struck = |it: &Candidate| it.approach > slow(it) && it.approach + it.exit > MIN_PUSH * it.approach;
+        let solid = best(&is_struck).or_else(|| best(&|_| true));
         let is_pushed = || self.crowd.presses_on(&step.end.missile);
         let Some(solid) = solid.filter(|it| it.alignment.abs() > ALONG_NORMAL || !is_pushed()) else {
             unexplained.extend((impulse.length() > hop).then_some((body, turn)));
