@@ -301,8 +301,7 @@ impl Overlaps {
                 bounce => bounce,
             };
             // It may slide all the way round a solid, a little at a time.
-            let keeps_side = || !changed_sides(world, overlap.reflector, overlap.outside, now);
-            if is_borne && (depth < SUNK * body.radius || keeps_side()) {
+            if is_borne && !changed_sides(world, overlap.reflector, overlap.outside, now) {
                 overlap.outside = now;
             }
             if is_borne {

@@ -17,6 +17,8 @@ use crate::world::{Event, EventKind, Missile, Object, World};
 const MAX_HELD_TICKS: u32 = 3;
 /// Support changes a velocity in a tick by no more than this share, beyond what gravity accounts for.
 const MAX_SUPPORT: f64 = 0.25;
+/// A skim round a curve is known to within this share of how far it bends the path.
+const SKIM_ERROR: f64 = 0.02;
 /// A missile that goes off course within this many radii of a reflector has that named as the place.
 const BESIDE: f64 = 5.0;
 
@@ -167,13 +169,15 @@ impl Track {
     fn travel(&mut self, context: &mut TickContext, end: BodyState) -> Segment {
         let (gravity, tolerance) = (context.gravity(), context.position_tolerance(end));
         let free = self.now.at(end.time, gravity);
-        let slides = || {
+        let slides = |miss: f64| {
+            // Skims that start elsewhere fall elsewhere, which shows over a long curve.
+            let allowed = tolerance + if miss > self.body.radius { SKIM_ERROR * miss } else { 0.0 };
             let exact = context.predict(self.now, &self.body, end.time, 1);
-            exact.bounces.is_empty() && exact.end.is_some_and(|it| it.position.distance(end.position) <= tolerance)
+            exact.bounces.is_empty() && exact.end.is_some_and(|it| it.position.distance(end.position) <= allowed)
         };
         let segment = match free.position.distance(end.position) {
             miss if miss <= tolerance => Segment::Free,
-            _ if slides() => Segment::Sliding,
+            miss if slides(miss) => Segment::Sliding,
             miss if miss <= tolerance + drift(self.now, end, gravity, context.tick.dt) => Segment::Drifting,
             _ => Segment::Other,
         };
@@ -298,7 +302,7 @@ impl Track {
             Phase::Flying if is_on_path && !context.precision.inferred => {}
             Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || may_be_moved => self.restart_from(end),
             Phase::Flying if is_on_path => {}
-            Phase::Flying if segment == Segment::Drifting => self.restart_from(end),
+            Phase::Flying if segment != Segment::Other => self.restart_from(end),
             Phase::Flying => self.phase = Phase::Held { ticks: 1, since: context.site(end.position) },
             Phase::Held { ticks, since } if ticks < MAX_HELD_TICKS && is_near(CONTACT_MARGIN * self.body.radius) => {
                 self.phase = Phase::Held { ticks: ticks + 1, since };

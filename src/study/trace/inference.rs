@@ -4,6 +4,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::point::Point;
+use crate::Simulation;
 use crate::geometry::Outline;
 use crate::scene::Edges;
 use crate::study::BodyState;
@@ -25,6 +26,8 @@ const MIN_PUSH: f64 = 0.25;
 const CIRCLE_REACH: f64 = 0.08;
 /// The cosine within which a push lies along a solid's normal, so that no neighbour can have made it.
 const ALONG_NORMAL: f64 = 0.98;
+/// A log has every digit if its positions are good to this share of a radius.
+const EVERY_DIGIT: f64 = 1e-9;
 
 /// One missile's tick.
 pub(super) struct Step {
@@ -58,6 +61,39 @@ pub(super) struct BounceInference<'a> {
     /// The reflectors that broke in it, and when.
     pub breaks: &'a [(u32, f64)],
     pub crowd: &'a Crowd<'a>,
+    pub together: &'a ExactTick,
+}
+
+/// The exact tick of all the missiles at once. It accounts for collisions, breaks and long runs of bounces, where a
+/// lone flight cannot.
+#[derive(Default)]
+pub(super) struct ExactTick {
+    /// By missile, and then by time.
+    turns: Vec<Event>,
+    /// By id.
+    ends: Vec<Missile>,
+}
+
+impl ExactTick {
+    /// Empty unless the log has every digit: so many contacts magnify any rounding.
+    pub fn of(before: World, steps: &[Step]) -> Self {
+        let is_fine = |step: &Step| step.precision().position < EVERY_DIGIT * step.start.missile.radius;
+        if !steps.iter().all(is_fine) {
+            return Self::default();
+        }
+        let mut simulation = Simulation::exactly(before, &Vec::from_iter(steps.iter().map(|step| step.start.missile)));
+        let is_turn = |event: &&Event| matches!(event.kind, EventKind::Bounce | EventKind::Collide);
+        let Ok(events) = simulation.step() else { return Self::default() };
+        let mut turns: Vec<Event> = events.iter().filter(is_turn).copied().collect();
+        turns.sort_by_key(|event| event.missile);
+        Self { turns, ends: simulation.missiles() }
+    }
+
+    fn of_missile(&self, id: u32) -> Option<(&Missile, &[Event])> {
+        let end = &self.ends[self.ends.binary_search_by_key(&id, |missile| missile.id).ok()?];
+        let from_first = &self.turns[self.turns.partition_point(|event| event.missile < id)..];
+        Some((end, &from_first[..from_first.partition_point(|event| event.missile == id)]))
+    }
 }
 
 /// A solid that may have turned a missile.
@@ -89,6 +125,12 @@ impl BounceInference<'_> {
     fn infer_step(&self, step: &Step, inferred: &mut Inferred, unexplained: &mut Vec<(Missile, BodyState)>) -> f64 {
         let (body, mut start) = (step.start.missile, step.start.state());
         let end = BodyState { spin: start.spin, ..step.end.state() };
+        if let Some((missile, turns)) = self.together.of_missile(body.id)
+            && self.is_exact(step, missile, turns.len())
+        {
+            inferred.events.extend(turns);
+            return missile.spin;
+        }
         let exact = start.predict_among(self.world, self.breaks, &body, end.time, MAX_BOUNCES);
         if let Some(missile) = exact.end.filter(|it| self.is_exact(step, it, exact.bounces.len())) {
             inferred.events.extend(exact.bounces);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::inference::{BounceInference, Inferred, Step};
+use super::inference::{BounceInference, ExactTick, Inferred, Step};
 use super::motion::Motion;
 use super::point::Point;
 use super::{Sample, Trace};
@@ -41,6 +41,7 @@ impl TraceRun {
         let missiles = |points: &[Point]| Vec::from_iter(points.iter().map(|point| point.missile));
         let start = self.present.first().map_or(self.world.time(), |point| point.time);
         self.judge.meet_at(&self.world, start, &missiles(&self.present));
+        let before = self.world.clone();
         self.world.advance();
 
         let find =
@@ -54,7 +55,8 @@ impl TraceRun {
         let mut steps: Vec<Step> = motion.at(number).iter().filter_map(step).collect();
         let end = steps.first().map_or(start + self.world.dt(), |step| step.end.time);
         let tick = TickSpan { number, end, dt: end - start };
-        let (inferred, after) = self.infer(&steps, &missiles(motion.at(number)), tick.dt);
+        let (inferred, after) =
+            self.infer(&steps, &ExactTick::of(before, &steps), &missiles(motion.at(number)), tick.dt);
 
         steps.iter_mut().zip(inferred.spins).for_each(|(step, spin)| step.end.missile.spin = spin);
         let flown = Vec::from_iter(steps.iter().map(|step| step.end));
@@ -72,11 +74,12 @@ impl TraceRun {
     }
 
     /// A tick's events, with a break after each bounce that causes one, and the world that they leave.
-    fn infer(&self, steps: &[Step], present: &[Missile], dt: f64) -> (Inferred, World) {
+    fn infer(&self, steps: &[Step], together: &ExactTick, present: &[Missile], dt: f64) -> (Inferred, World) {
         let crowd = Crowd::new(present, self.world.scene().missiles_collide, dt);
         let (mut known, mut passes) = (Vec::new(), 1);
         loop {
-            let mut inferred = BounceInference { world: &self.world, breaks: &known, crowd: &crowd }.infer(steps);
+            let mut inferred =
+                BounceInference { world: &self.world, breaks: &known, crowd: &crowd, together }.infer(steps);
             let mut after = self.world.clone();
             inferred.events.sort_by(|one, other| one.time.total_cmp(&other.time));
             let with_break =
