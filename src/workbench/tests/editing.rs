@@ -132,6 +132,7 @@ fn grabbing_any_handle_where_it_stands_changes_nothing() {
     for piece in PaletteItem::all() {
         // A drag would lay a whole line of pegs.
         let mut bench = bench_with_piece(piece, at(1.0, 1.0), at(if piece.is_peg() { 1.0 } else { 5.0 }, 1.0));
+        bench.select_all();
         let (before, (_, item)) = (bench.scene().clone(), bench.sole().unwrap());
         for handle in handles(&item, item::rest_pose(&item), PIXEL) {
             assert_ne!(pull(&mut bench, handle.grip, handle.position), "", "{piece:?} {handle:?}");
