@@ -179,10 +179,11 @@ impl Desktop {
         panic!("gave up waiting for {what}: see {picture}");
     }
 
-    /// In hundredths of a second. The program must still be running.
+    /// Of the thread that draws, in hundredths of a second: sound that goes to a file takes a core of its own. The
+    /// program must still be running.
     fn processor_time(&self) -> u64 {
         let program = self.program.as_ref().expect("launch it first");
-        let status = fs::read_to_string(format!("/proc/{}/stat", program.0.id())).unwrap();
+        let status = fs::read_to_string(format!("/proc/{0}/task/{0}/stat", program.0.id())).unwrap();
         let fields: Vec<&str> = status.rsplit_once(") ").unwrap().1.split(' ').collect();
         assert_ne!(fields[0], "Z", "the program has ended");
         fields[11..13].iter().map(|time| time.parse::<u64>().unwrap()).sum()
