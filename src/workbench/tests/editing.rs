@@ -134,8 +134,11 @@ fn grabbing_any_handle_where_it_stands_changes_nothing() {
         let mut bench = bench_with_piece(piece, at(1.0, 1.0), at(if piece.is_peg() { 1.0 } else { 5.0 }, 1.0));
         bench.select_all();
         let (before, (_, item)) = (bench.scene().clone(), bench.sole().unwrap());
+        // A peg's radius is off the grid.
+        let snap = if piece.is_peg() { Snap::unseen(0.001) } else { GRID };
         for handle in handles(&item, item::rest_pose(&item), PIXEL) {
-            assert_ne!(pull(&mut bench, handle.grip, handle.position), "", "{piece:?} {handle:?}");
+            let drag = Drag::pulling(&bench, handle.grip, handle.position, PIXEL).unwrap();
+            assert_ne!(bench.drag_along(drag, &[handle.position], snap), "", "{piece:?} {handle:?}");
             assert_eq!(*bench.scene(), before, "{piece:?} {handle:?}");
         }
     }
