@@ -19,10 +19,8 @@ fn a_double_click_opens_the_first_board_with_all_its_balls_and_the_mouse_wins_it
     let Some(mut desktop) = Desktop::start() else { return };
     desktop.write("data/progress.json", r#"{"version": 1, "stars": {"first-bank": 2}}"#);
     desktop.launch("play #games");
-    let tile = [230, 190];
-    desktop.point(tile);
     // The second click lands on the board, where it would drop a ball.
-    desktop.xdotool("click 1 sleep 0.1 mousemove 640 400 click 1");
+    desktop.double_click([230, 190], [640, 400]);
     let (last_ball, is_white) = ([1156, 195], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
     desktop.wait_for("ten balls", || is_white(desktop.screenshot().at(last_ball)).then_some(()));
 

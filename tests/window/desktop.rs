@@ -15,8 +15,12 @@ const TOOLS: [&str; 3] = ["Xvfb", "xdotool", "import"];
 const WELCOMED: &str = "data/welcomed";
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
-/// Hundredths of a second of processor time in which the program draws a few frames, in software.
-const A_FEW_FRAMES: u64 = 20;
+/// Mesa adds a line to this file for each frame.
+const FRAMES: &str = "frames/frametime_(ms)";
+/// The frame under way, the one that takes an input in, and two for the panels to settle.
+const FRAMES_AN_INPUT: usize = 4;
+/// A person leaves at least this long between two inputs.
+const PAUSE: Duration = Duration::from_millis(200);
 
 /// Software rendering takes a whole core for each window.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -65,7 +69,7 @@ impl Desktop {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
         let (display, folder) = (format!(":{number}"), tempfile::tempdir().unwrap());
         let desktop = Self { program: None, _server: server, display, size, folder, _turn: turn };
-        fs::create_dir(desktop.path("data")).unwrap();
+        ["data", "frames"].into_iter().for_each(|name| fs::create_dir(desktop.path(name)).unwrap());
         desktop.write(WELCOMED, "");
         Some(desktop)
     }
@@ -100,6 +104,8 @@ impl Desktop {
         let mut command = self.command(env!("CARGO_BIN_EXE_carom"), arguments);
         // With no portal and no zenity, the program asks for a file's name in its own window.
         command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", self.path("bin"));
+        command.env("GALLIUM_HUD", "frametime").env("GALLIUM_HUD_PERIOD", "0").env("GALLIUM_HUD_VISIBLE", "false");
+        command.env("GALLIUM_HUD_DUMP_DIR", self.path("frames"));
         self.program = Some(Process(command.spawn().unwrap()));
         let [width, height] = self.size;
         self.wait_for("the first frame", || (self.screenshot().at([width / 2, height / 2]) != [0; 3]).then_some(()));
@@ -128,6 +134,13 @@ impl Desktop {
         self.xdotool("click 1");
     }
 
+    /// The second click comes just after the frame that took in the first.
+    pub fn double_click(&self, first: [i32; 2], [x, y]: [i32; 2]) {
+        self.point(first);
+        self.send("click 1", 2);
+        self.xdotool(&format!("mousemove {x} {y} click 1"));
+    }
+
     pub fn drag(&self, from: [i32; 2], [x, y]: [i32; 2]) {
         self.point(from);
         self.xdotool("mousedown 1");
@@ -147,10 +160,17 @@ impl Desktop {
 
     /// Sends any input, and lets the program take it in.
     pub fn xdotool(&self, arguments: &str) {
+        let start = Instant::now();
+        self.send(arguments, FRAMES_AN_INPUT);
+        thread::sleep(PAUSE.saturating_sub(start.elapsed()));
+    }
+
+    /// Waiting for frames, and not by the clock, holds on a machine of any load.
+    fn send(&self, arguments: &str, frames: usize) {
         succeed(&mut self.command("xdotool", arguments));
-        // Counting its processor time, and not the clock's, holds on a machine of any load.
-        let start = self.processor_time();
-        self.wait_for("a few frames", || (self.processor_time() >= start + A_FEW_FRAMES).then_some(()));
+        let drawn = || self.read(FRAMES).lines().count();
+        let start = drawn();
+        self.wait_for("a few frames", || (drawn() >= start + frames).then_some(()));
     }
 
     /// Whether the program has loaded a shared library.
@@ -171,7 +191,7 @@ impl Desktop {
             if let Some(answer) = answer() {
                 return answer;
             }
-            self.processor_time();
+            self.assert_running();
             thread::sleep(Duration::from_millis(20));
         }
         let picture = concat!(env!("CARGO_TARGET_TMPDIR"), "/window.png");
@@ -179,14 +199,10 @@ impl Desktop {
         panic!("gave up waiting for {what}: see {picture}");
     }
 
-    /// Of the thread that draws, in hundredths of a second: sound that goes to a file takes a core of its own. The
-    /// program must still be running.
-    fn processor_time(&self) -> u64 {
+    fn assert_running(&self) {
         let program = self.program.as_ref().expect("launch it first");
-        let status = fs::read_to_string(format!("/proc/{0}/task/{0}/stat", program.0.id())).unwrap();
-        let fields: Vec<&str> = status.rsplit_once(") ").unwrap().1.split(' ').collect();
-        assert_ne!(fields[0], "Z", "the program has ended");
-        fields[11..13].iter().map(|time| time.parse::<u64>().unwrap()).sum()
+        let status = fs::read_to_string(format!("/proc/{}/stat", program.0.id())).unwrap();
+        assert!(!status.contains(") Z "), "the program has ended");
     }
 
     fn command(&self, program: &str, arguments: &str) -> Command {

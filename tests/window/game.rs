@@ -32,11 +32,6 @@ fn card_button(desktop: &Desktop) -> [i32; 2] {
     desktop.wait_for("a card", || amber(desktop).last().filter(|&&[x, _]| x > 1000).map(|&[x, _]| [x - 20, 680]))
 }
 
-fn double_click(desktop: &Desktop, at: [i32; 2]) {
-    desktop.point(at);
-    desktop.xdotool("click --repeat 2 --delay 150 1");
-}
-
 fn packed(text: &str) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 6))
 }
@@ -52,7 +47,7 @@ fn clicks_too_many_cost_no_star_and_a_damaged_save_is_set_aside() {
     let Some(mut desktop) = Desktop::start() else { return };
     desktop.write("data/progress.json", "{\"version\": 1, \"stars\": {\"zig");
     open_the_menu(&mut desktop);
-    double_click(&desktop, [110, 170]);
+    desktop.double_click([110, 170], [110, 170]);
     let rail = desktop
         .wait_for("the table", || Some(desktop.screenshot().at(RAIL)).filter(|&wood| wood == [0x5a, 0x34, 0x19]));
     desktop.click(CUSHION);
@@ -121,7 +116,8 @@ fn a_shown_solution_earns_two_stars_and_takes_none_away() {
     // The ghost is cut short. Then the right gun is in hand for each shot. Any other key ends a double press.
     desktop.keys("h h x space x space x space");
     assert_eq!(stars(&desktop, "two-guns"), 2);
-    double_click(&desktop, card_button(&desktop));
+    let next = card_button(&desktop);
+    desktop.double_click(next, next);
     desktop.keys("h h x space x space");
     card_button(&desktop);
     assert_eq!(stars(&desktop, "sorter"), 3);
