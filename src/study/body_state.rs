@@ -70,16 +70,21 @@ impl BodyState {
         until: f64,
         max_bounces: usize,
     ) -> Prediction {
-        let prediction = self.predict(world, body, until, max_bounces);
+        let mut prediction = self.predict(world, body, until, max_bounces);
         // A log's times are only as good as its rounding.
-        let is_gone = |event: &&Event| {
+        let is_gone = |event: &Event| {
             breaks
                 .iter()
                 .any(|&(index, time)| event.object == Object::Reflector(index) && event.time > time + 1e-3 * world.dt())
         };
-        let Some(stale) = prediction.bounces.iter().find(is_gone) else { return prediction };
+        let Some(sound) = prediction.bounces.iter().position(is_gone) else { return prediction };
         let mut world = world.clone();
-        while !world.record(stale) {}
-        self.predict_among(&world, breaks, body, until, max_bounces)
+        while !world.record(&prediction.bounces[sound]) {}
+        // The bounces before its break stand, and the flight goes on from the last of them.
+        prediction.bounces.truncate(sound);
+        let from = prediction.bounces.last().map_or(self, Self::after);
+        let mut rest = from.predict_among(&world, breaks, body, until, max_bounces - sound);
+        prediction.bounces.append(&mut rest.bounces);
+        Prediction { end: rest.end, ..prediction }
     }
 }

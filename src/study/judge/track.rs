@@ -30,7 +30,7 @@ const BESIDE: f64 = 5.0;
 /// | any | it bounces | `Rebounding` |
 /// | any | a solid changes its velocity with no bounce | `Supported` |
 /// | `Held` | it is in the open, or has waited [`MAX_HELD_TICKS`]; it is off course if it was shoved | `Flying` |
-/// | `Rebounding` | it is clear of every reflector | `Flying` |
+/// | `Rebounding` | it is clear of every reflector, or what it struck breaks | `Flying` |
 /// | `Supported` | a tick passes with no push | `Flying` |
 /// | any | it collides, tunnels or misses a zone | `Flying` |
 /// | any | it has left a closed arena | `Escaped` |
@@ -221,8 +221,10 @@ impl Track {
             }
             self.restart_from(after);
         } else {
+            // What breaks is missing from later ticks' worlds, so no exact path could be flown through this bounce again.
+            let breaks = reflectors(&objects).any(|index| context.breaks_now(index));
             self.bounce(context, before, events, objects);
-            if touching(context, &self.body, after, -CONTACT_SLOP * self.body.radius).next().is_none() {
+            if breaks || touching(context, &self.body, after, -CONTACT_SLOP * self.body.radius).next().is_none() {
                 self.restart_from(after);
             }
         }
