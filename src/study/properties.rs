@@ -92,7 +92,7 @@ fn faultless(verdict: &Verdict, scene: &Scene) -> Result<(), String> {
 
 #[test]
 fn the_exact_model_has_no_fault_and_nor_has_a_log_of_it() {
-    for_seeds(60, |random| {
+    for_seeds(200, |random| {
         let (scene, mut log) = (any_scene(random), String::from("tick,missile,x,y,vx,vy\n"));
         // Between bumpers a missile may gain speed until it bounces millions of times.
         let mut trial = Simulation::new(scene.clone(), &"swept".parse().unwrap()).unwrap();

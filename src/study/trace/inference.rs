@@ -26,8 +26,8 @@ const MIN_PUSH: f64 = 0.25;
 const CIRCLE_REACH: f64 = 0.08;
 /// The cosine within which a push lies along a solid's normal, so that no neighbour can have made it.
 const ALONG_NORMAL: f64 = 0.98;
-/// A log has every digit if its positions are good to this share of a radius.
-const EVERY_DIGIT: f64 = 1e-9;
+/// A log is finely printed if its positions are good to this share of a radius. None is taken to be better than `f32`s.
+const FINE: f64 = 1e-4;
 
 /// One missile's tick.
 pub(super) struct Step {
@@ -75,9 +75,9 @@ pub(super) struct ExactTick {
 }
 
 impl ExactTick {
-    /// Empty unless the log has every digit: so many contacts magnify any rounding.
+    /// Empty unless the log is finely printed: so many contacts magnify any rounding.
     pub fn of(before: World, steps: &[Step]) -> Self {
-        let is_fine = |step: &Step| step.precision().position < EVERY_DIGIT * step.start.missile.radius;
+        let is_fine = |step: &Step| step.precision().position < FINE * step.start.missile.radius;
         if !steps.iter().all(is_fine) {
             return Self::default();
         }
