@@ -373,6 +373,7 @@ fn resized(body: &Missile, margin: f64) -> Missile {
 fn changed_sides(world: &World, reflector: u32, from: BodyState, to: BodyState) -> bool {
     let normal =
         |at: BodyState| world.pose(reflector, at.time).unturn(world.nearest(reflector, at.position, at.time).normal);
+    let local = |at: BodyState| world.pose(reflector, at.time).to_local(at.position);
     let (facing, solid) = (normal(from).dot(normal(to)), world.reflector(reflector));
     if facing > 0.999 || solid.one_way {
         return false;
@@ -394,7 +395,8 @@ fn changed_sides(world: &World, reflector: u32, from: BodyState, to: BodyState) 
     };
     match is_hollow.then(|| encloses(from).zip(encloses(to))).flatten() {
         Some((was_inside, is_inside)) => was_inside != is_inside,
-        None => facing < -0.999,
+        // The far side of a bowl faces the other way too, but lies in front.
+        None => facing < -0.999 && (local(to) - local(from)).dot(normal(from)) < 0.0,
     }
 }
 

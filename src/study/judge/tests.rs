@@ -47,6 +47,19 @@ fn rapier_sliding_along_a_surface_as_it_turns_is_no_tunnelling() {
 }
 
 #[test]
+fn crossing_a_bowl_after_a_bounce_is_no_tunnelling() {
+    let bowl = "reflector = [{ shape = 'arc', center = [0, 0], radius = 1, angle = 90, span = 200 }]";
+    assert_eq!(faults(&shot(bowl, [0.0, 0.0], [130.0, 0.0]), "swept"), []);
+}
+
+#[test]
+fn bounces_off_a_ring_that_breaks_in_the_same_tick_are_judged() {
+    let ring = "reflector = [{ center = [0, 0], radius = 1, thickness = 0.1, hits = 2 }]";
+    let verdict = verdict(&shot(ring, [0.0, 0.0], [400.0, 0.0]), "swept");
+    assert_eq!((verdict.faults().len(), verdict.angle_error().map(|error| error.max)), (0, Some(0.0)));
+}
+
+#[test]
 fn each_wall_jumped_in_one_tick_is_a_tunnelling_at_its_face() {
     let walls = "reflector = [{ shape = 'wall', from = [0, -1], to = [0, 1] }, { shape = 'wall', from = [0.5, -1], to = [0.5, 1] }]";
     let scene = shot(walls, [-3.0, 0.0], [120.0, 0.0]);
