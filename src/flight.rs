@@ -6,6 +6,7 @@ mod jam;
 mod meeting;
 mod pairs;
 mod predict;
+mod prefetch;
 mod queue;
 mod respond;
 mod store;
@@ -18,6 +19,7 @@ use jam::{ContactRecord, JamCounter, Pressure};
 pub(crate) use pairs::{MAX_IN_ONE_PLACE, PairScheduler};
 pub(crate) use predict::NextEvent;
 use predict::{EDGE_NORMALS, EventTarget};
+pub(crate) use prefetch::prefetch;
 use respond::{Impact, mirrored};
 pub(crate) use respond::{collide, within_speed_limit};
 pub(crate) use store::{Member, MissileStore};
@@ -148,10 +150,11 @@ impl Flight {
         self.departure + self.next.after
     }
 
-    /// Reads both of its cache lines, as a prefetch.
+    /// Asks for both of its cache lines.
     #[inline]
-    pub fn prefetch(&self) -> f64 {
-        self.start.radius + self.next.after
+    pub fn prefetch(&self) {
+        prefetch(&self.departure);
+        prefetch(&self.next);
     }
 
     #[inline]
@@ -174,6 +177,15 @@ impl Flight {
     pub fn depart(&mut self, start: Missile, time: f64, world: &World, scope: Scope) {
         (self.start, self.departure) = (start, time);
         self.predict(world, scope);
+    }
+
+    /// The same for a line towards a closed arena's edges alone. Returns its [`cast`](Self::cast).
+    #[inline(always)]
+    pub fn depart_straight(&mut self, start: Missile, time: f64, world: &World) -> ShapeCast {
+        let path = Path { origin: start.position, velocity: start.velocity, acceleration: DVec2::ZERO };
+        (self.start, self.departure) = (start, time);
+        self.next = self.first_event(path, 0.0, world, Scope::Edges);
+        ShapeCast { horizon: self.next.after, ..ShapeCast::new(path, start.radius, world.space().rounding) }
     }
 
     /// Carries out every event up to `until`.

@@ -211,7 +211,7 @@ impl World {
             #[inline(always)]
             |proxy| {
                 let overlaps = if proxy.is_plain_disc {
-                    (missile.position - proxy.center).length() - proxy.radius < missile.radius
+                    proxy.disc_overlaps(missile)
                 } else {
                     self.reflects(proxy.index, missile.layer) && self.collider(proxy.index).overlaps(missile, time)
                 };
@@ -225,6 +225,24 @@ impl World {
             found.dedup();
         }
         found
+    }
+
+    /// The one reflector that `missile` overlaps, if there is just one and only plain discs are near.
+    #[inline(always)]
+    pub(crate) fn sole_plain_overlap(&self, missile: &Missile) -> Option<Proxy> {
+        let (mut found, mut is_sole) = (None, true);
+        self.space.collider_grid.around(
+            missile.position,
+            missile.radius,
+            #[inline(always)]
+            |proxy| {
+                is_sole &= proxy.is_plain_disc;
+                if proxy.disc_overlaps(missile) {
+                    is_sole &= found.replace(*proxy).is_none();
+                }
+            },
+        );
+        found.filter(|_| is_sole)
     }
 
     /// The layer of that name or, if it is new, one that no reflector lists.

@@ -12,7 +12,8 @@ const WIDTH_OVER_DIAMETER: f64 = 1.1;
 const FEW: usize = 8;
 /// Up to this many may be too large for the cells. Every search tries each of them.
 const MAX_GIANTS: usize = 8;
-const END: u32 = u32::MAX;
+/// The link that ends a cell's list. Any other is a missile's index.
+pub(super) const END: u32 = u32::MAX;
 
 /// A list of missiles, by index, for each cell of a grid. A few giants are kept apart, or they would set the cells' size.
 #[derive(Clone)]
@@ -107,6 +108,26 @@ impl CellList {
     pub fn block_around(&self, place: UVec2, radius: f64) -> [UVec2; 2] {
         let reach = self.reach(radius);
         [place.saturating_sub(reach), (place + reach).min(self.spec.counts - 1)]
+    }
+
+    /// The same for a small missile at `position`, in whichever of the cells that may hold it.
+    #[inline]
+    pub fn block_near(&self, position: DVec2) -> [UVec2; 2] {
+        let [low, high] = [-self.leeway, self.leeway].map(|way| self.spec.place_of(position + way));
+        [low.saturating_sub(UVec2::ONE), (high + 1).min(self.spec.counts - 1)]
+    }
+
+    /// The first link of each cell in a block, row by row.
+    #[inline]
+    pub fn rows(&self, [low, high]: [UVec2; 2]) -> impl Iterator<Item = &[u32]> {
+        let number = |x, y| self.spec.number(UVec2::new(x, y));
+        (low.y..high.y + 1).map(move |y| &self.firsts[number(low.x, y)..number(high.x + 1, y)])
+    }
+
+    /// The link after each missile.
+    #[inline]
+    pub fn nexts(&self) -> &[u32] {
+        &self.nexts
     }
 
     /// Shows `visit` every missile in a block of cells, which may be empty, and every giant.

@@ -1,23 +1,24 @@
 //! Exact collisions between missiles: one queue, in time order, over a cell list, as in event-driven molecular dynamics.
 
+mod crossing;
+mod read_ahead;
+
 use std::borrow::Cow;
-use std::hint::black_box;
 
 use glam::{DVec2, UVec2};
+
+use crossing::{Crossing, next_crossing};
+use read_ahead::ReadAhead;
 
 use super::meeting::{meet, meeting_time, meeting_time_with_held};
 use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
-use crate::geometry::{Aabb, first_descent};
+use crate::geometry::Aabb;
 use crate::world::{Events, Missile, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
-/// Events whose missiles are read together.
-const READ_AHEAD: usize = 16;
-/// Up to this many missiles, reading ahead costs more than it saves.
-const FITS_IN_CACHE: usize = 20_000;
 /// A larger gas has loose cells. The cells settle the order of one missile's meetings that tie to the bit, as those of
 /// a small, symmetric scene may, so such a scene keeps the cells that its replays were recorded with.
 const LOOSE_FROM: usize = 5000;
@@ -26,6 +27,8 @@ const CELLS_UNDER_GRAVITY: usize = 8;
 /// Missiles that start in one cell cost the square of their count: this many take seconds.
 pub(crate) const MAX_IN_ONE_PLACE: u32 = 10_000;
 
+const NO_CELLS: [UVec2; 2] = [UVec2::ONE, UVec2::ZERO];
+
 /// Each missile's next meeting and next change of cell, by the same index as its flight.
 #[derive(Clone)]
 pub(crate) struct PairScheduler {
@@ -33,47 +36,33 @@ pub(crate) struct PairScheduler {
     is_loose: bool,
     states: Vec<PairState>,
     queue: EventQueue,
+    /// Counts the flights that have begun.
+    departures: u64,
     expires: u64,
     max_missiles: usize,
 }
 
 /// What one missile has coming.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct PairState {
-    /// Counts its flights, so that others can tell when what they predicted is out of date.
-    version: u32,
-    place: UVec2,
     meeting: Meeting,
     crossing: Crossing,
+    place: UVec2,
+    /// The scheduler's `departures` once this flight had begun.
+    departed: u64,
 }
 
 #[derive(Clone, Copy)]
 struct Meeting {
     time: f64,
     partner: u32,
-    partner_version: u32,
-}
-
-/// A move to the next cell.
-#[derive(Clone, Copy)]
-struct Crossing {
-    time: f64,
-    axis: u8,
-    forward: bool,
+    /// The scheduler's `departures` when it was predicted. It is out of date if the partner has departed since.
+    predicted: u64,
 }
 
 impl Meeting {
-    const NEVER: Self = Self { time: f64::INFINITY, partner: 0, partner_version: 0 };
-}
-
-impl Crossing {
-    const NEVER: Self = Self { time: f64::INFINITY, axis: 0, forward: false };
-
-    #[inline]
-    fn destination(self, place: UVec2) -> UVec2 {
-        let step = UVec2::AXES[usize::from(self.axis)];
-        if self.forward { place + step } else { place - step }
-    }
+    const NEVER: Self = Self { time: f64::INFINITY, partner: 0, predicted: 0 };
 }
 
 /// What the scheduler works on during a tick.
@@ -105,6 +94,7 @@ impl PairScheduler {
             is_loose,
             states: Vec::with_capacity(flights.len()),
             queue: EventQueue::default(),
+            departures: 0,
             expires,
             max_missiles: 2 * flights.len(),
         }
@@ -133,17 +123,17 @@ impl PairScheduler {
     pub fn step(&mut self, store: &mut MissileStore<Flight>, heap: &mut Heap, world: &World, events: &mut Events) {
         let (start, end) = (world.time_at(world.tick() - 1), world.time());
         let tick = &mut Tick { store, heap, world: Cow::Borrowed(world), events };
+        let mut read_ahead = ReadAhead::if_it_pays(tick.store.members.len());
         for index in self.states.len()..tick.store.members.len() {
+            if let Some(read_ahead) = &mut read_ahead {
+                read_ahead.of_newcomers(self, index, start, tick);
+            }
             self.take_in(index as u32, start, tick);
         }
-        let (mut queue, mut woken) = (std::mem::take(&mut self.queue), Vec::new());
-        tick.store.each_due(end, |index| woken.push(index as u32));
-        let dated = woken.into_iter().map(|index| (self.due(index, tick.store), index));
-        queue.open(dated.filter(|&(time, _)| time <= deadline(end)));
-        self.queue = queue;
-        for taken in 0_usize.. {
-            if taken % READ_AHEAD == 0 && self.states.len() > FITS_IN_CACHE {
-                self.read_ahead(&tick.store.members);
+        self.open_queue(tick);
+        loop {
+            if let Some(read_ahead) = &mut read_ahead {
+                read_ahead.of_events(self, tick);
             }
             if tick.heap.due() <= deadline(end) && tick.heap.due() < self.queue.soonest() {
                 self.step_heap(tick);
@@ -160,27 +150,22 @@ impl PairScheduler {
         }
     }
 
-    /// Reads what the coming events will need, all at once, so that the cache misses overlap.
-    fn read_ahead(&self, flights: &[Flight]) {
-        let coming = self.queue.coming(READ_AHEAD);
-        let mut read: f64 =
-            coming.clone().map(|index| flights[index].prefetch() + self.states[index].crossing.time).sum();
-        for index in coming {
-            let (state, radius) = (&self.states[index], flights[index].start.radius);
-            let block = if state.crossing.time < state.meeting.time.min(flights[index].due()) {
-                self.newly_near(state.crossing.destination(state.place), state.crossing, radius)
-            } else {
-                self.cells.block_around(state.place, radius)
-            };
-            self.cells.each_in(block, |other| read += flights[other as usize].departure);
-        }
-        black_box(read);
+    /// Queues the events that are due in this tick.
+    fn open_queue(&mut self, tick: &Tick<'_>) {
+        let (mut queue, mut woken, end) = (std::mem::take(&mut self.queue), Vec::new(), tick.world.time());
+        tick.store.each_due(end, |index| woken.push(index as u32));
+        let dated = woken.iter().enumerate().map(|(place, &index)| {
+            read_ahead::of_woken(self, &woken[place..], tick);
+            (self.due(index, tick.store), index)
+        });
+        queue.open(dated.filter(|&(time, _)| time <= deadline(end)));
+        self.queue = queue;
     }
 
     fn take_in(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
         let flight = &tick.store.members[index as usize];
         let place = self.cells.spec.place_of(flight.at(&tick.world, now).position);
-        self.states.push(PairState { version: 0, place, meeting: Meeting::NEVER, crossing: Crossing::NEVER });
+        self.states.push(PairState { departed: 0, place, meeting: Meeting::NEVER, crossing: Crossing::NEVER });
         self.cells.insert(index, place, flight.start.radius);
         self.flight_changed(index, now, tick);
         tick.store.set_wake_time(index as usize, self.due(index, tick.store));
@@ -206,14 +191,14 @@ impl PairScheduler {
             }
         } else if meeting.time != now {
             self.cross(index, now, tick);
-        } else if self.states[meeting.partner as usize].version != meeting.partner_version {
+        } else if self.states[meeting.partner as usize].departed > meeting.predicted {
             let block = self.cells.block_around(place, flight.start.radius);
             self.states[index as usize].meeting = Meeting::NEVER;
             self.look_in(block, index, now, tick);
         } else {
             let pair = [index.min(meeting.partner), index.max(meeting.partner)];
             meet(pair, &mut tick.store.members, tick.heap, now, &tick.world, tick.events);
-            // The partner first: this one then looks at its new version.
+            // The partner first: this one then looks at its new flight.
             self.flight_changed(meeting.partner, now, tick);
             self.flight_changed(index, now, tick);
             self.schedule(meeting.partner, tick);
@@ -266,8 +251,8 @@ impl PairScheduler {
     #[inline]
     fn start_flight(&mut self, index: u32, now: f64, tick: &Tick<'_>) -> bool {
         let (state, flight) = (&mut self.states[index as usize], &tick.store.members[index as usize]);
-        (state.version, state.meeting, state.crossing) =
-            (state.version.wrapping_add(1), Meeting::NEVER, Crossing::NEVER);
+        self.departures += 1;
+        (state.departed, state.meeting, state.crossing) = (self.departures, Meeting::NEVER, Crossing::NEVER);
         if flight.is_gone() {
             self.cells.remove(index, state.place, flight.start.radius);
         } else {
@@ -297,11 +282,7 @@ impl PairScheduler {
         let ([mut low, mut high], axis) = (self.cells.block_around(place, radius), usize::from(crossing.axis));
         let row = if crossing.forward { high[axis] } else { low[axis] };
         (low[axis], high[axis]) = (row, row);
-        if row.abs_diff(place[axis]) == self.cells.reach(radius)[axis] {
-            [low, high]
-        } else {
-            [UVec2::ONE, UVec2::ZERO]
-        }
+        if row.abs_diff(place[axis]) == self.cells.reach(radius)[axis] { [low, high] } else { NO_CELLS }
     }
 
     /// Notes any meeting with a missile in `block` that is sooner than the one predicted.
@@ -350,40 +331,10 @@ impl PairScheduler {
                 if let Some(time) = time_of(flight, &flights[partner as usize])
                     && (time.max(now), partner) < (soonest.time, soonest.partner)
                 {
-                    soonest = Meeting {
-                        time: time.max(now),
-                        partner,
-                        partner_version: self.states[partner as usize].version,
-                    };
+                    soonest = Meeting { time: time.max(now), partner, predicted: self.departures };
                 }
             },
         );
         self.states[index as usize].meeting = soonest;
     }
-}
-
-#[inline(always)]
-fn next_crossing(flight: &Flight, extent: Aabb, now: f64, world: &World) -> Crossing {
-    let path = flight.path(world).after(now - flight.departure);
-    if path.is_straight() {
-        let forward = path.velocity.cmpgt(DVec2::ZERO);
-        let gaps = DVec2::select(forward, extent.max - path.origin, path.origin - extent.min).max(DVec2::ZERO);
-        // Along an axis on which it does not move, a gap of 0 gives NaN, and `min` makes that never.
-        let times = (gaps / path.velocity.abs()).map(|time| time.min(f64::INFINITY));
-        let axis = usize::from(times.y < times.x);
-        return Crossing { time: now + times[axis], axis: axis as u8, forward: forward.test(axis) };
-    }
-    let mut soonest = Crossing::NEVER;
-    for axis in 0..2 {
-        let (at, rate, pull) = (path.origin[axis], path.velocity[axis], path.acceleration[axis]);
-        for (forward, gap, sign) in [(false, at - extent.min[axis], 1.0), (true, extent.max[axis] - at, -1.0)] {
-            if let Some(after) = first_descent(gap, sign * rate, sign * pull, f64::INFINITY)
-                && gap.is_finite()
-                && now + after < soonest.time
-            {
-                soonest = Crossing { time: now + after, axis: axis as u8, forward };
-            }
-        }
-    }
-    soonest
 }

@@ -40,8 +40,20 @@ impl EventQueue {
         soonest.map(|(time, index)| (f64::from_bits(time), index))
     }
 
-    /// The indices of the next `count` known events.
-    pub fn coming(&self, count: usize) -> impl Iterator<Item = usize> + Clone {
-        self.known.iter().rev().take(count).map(|&(_, index)| index as usize)
+    /// Puts the next `count` events, or most of them, where [`coming`](Self::coming) sees them.
+    #[inline]
+    pub fn line_up(&mut self, count: usize) {
+        while let Some(last) = self.known.len().checked_sub(count)
+            && let Some(&Reverse(added)) = self.added.peek().filter(|added| added.0 < self.known[last])
+        {
+            self.added.pop();
+            self.known.insert(last + self.known[last..].partition_point(|&known| known > added), added);
+        }
+    }
+
+    /// The time and index of the lined-up event that has so many `before` it.
+    #[inline]
+    pub fn coming(&self, before: usize) -> Option<(f64, u32)> {
+        self.known.iter().nth_back(before).map(|&(time, index)| (f64::from_bits(time), index))
     }
 }

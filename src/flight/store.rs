@@ -25,10 +25,10 @@ pub(crate) trait Member: Send {
     fn flight(&self) -> &Flight;
     fn flight_mut(&mut self) -> &mut Flight;
 
-    /// Reads each of its cache lines.
+    /// Asks for each of its cache lines.
     #[inline]
-    fn prefetch(&self) -> f64 {
-        self.flight().prefetch()
+    fn prefetch(&self) {
+        self.flight().prefetch();
     }
 }
 
@@ -74,6 +74,11 @@ impl<T: Member> MissileStore<T> {
     pub fn set_wake_time(&mut self, index: usize, due: f64) {
         self.wake_times[index] = due as f32;
         self.swept_boxes.clear();
+    }
+
+    #[inline]
+    pub fn prefetch_wake_time(&self, index: usize) {
+        super::prefetch(&self.wake_times[index]);
     }
 
     /// Shows `visit` the index of every member that may be due by `time`.
@@ -216,9 +221,10 @@ fn wake_share<T: Member, E>(
     let mut woken = Vec::with_capacity(BATCH.min(members.len()));
     for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {
         woken.clear();
-        each_woken(wake_times, now, |index| woken.push(index));
-        // Reading them all first lets the cache misses overlap.
-        std::hint::black_box(woken.iter().map(|&index| members[index].prefetch()).sum::<f64>());
+        each_woken(wake_times, now, |index| {
+            members[index].prefetch();
+            woken.push(index);
+        });
         for &index in &woken {
             wake_times[index] = wake(&mut members[index], events)? as f32;
         }

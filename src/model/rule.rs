@@ -9,6 +9,11 @@ use crate::world::{Collider, Missile, Nearest, World};
 pub(crate) trait Rule: Send + Sync {
     /// `None` lets the missile pass.
     fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError>;
+
+    /// Whether it is the doubling rule with no remedy.
+    fn is_bare(&self) -> bool {
+        false
+    }
 }
 
 /// A missile that has just come to overlap a reflector.

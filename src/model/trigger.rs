@@ -9,12 +9,15 @@ mod sleeper;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 pub(super) use doubling::Remedies;
 use sleeper::Sleeper;
 
 use super::recipe::{Description, Family, Recipe, Switch};
 use super::{Model, ModelError, Rule};
 use crate::flight::MissileStore;
+use crate::scene::Edges;
 use crate::world::{Change, Events, Missile, World};
 
 const MAX_SUBSTEPS: u32 = 1000;
@@ -94,6 +97,9 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
         let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
+        let (scene, has_zones) = (world.scene(), !world.space().sensors.is_empty());
+        let is_plain =
+            self.rule.is_bare() && scene.gravity == DVec2::ZERO && scene.arena.edges == Edges::Bounce && !has_zones;
         let mut breaking = Cow::Borrowed(world);
         for done in 0..self.substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
@@ -105,6 +111,16 @@ impl<R: Rule + 'static> Model for Trigger<R> {
                     World::follow_breaks(&mut breaking, &events.list[seen..]);
                     due
                 })?;
+            } else if is_plain {
+                self.sleepers.wake(
+                    step.end,
+                    events,
+                    #[inline(always)]
+                    |sleeper, events| {
+                        let due = sleeper.wake_in_plain_disc(step.end, world, events);
+                        due.map_or_else(|| sleeper.wake(step, &*self.rule, world, events), Ok)
+                    },
+                )?;
             } else {
                 self.sleepers
                     .wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;

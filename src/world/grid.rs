@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
+use super::Missile;
 use crate::geometry::{Aabb, GridSpec, ShapeCast};
 
 /// A cell with more small things than this gets a grid of its own.
@@ -24,6 +25,13 @@ pub(crate) struct Proxy {
     pub index: u32,
     /// The circle is the thing itself, which is still and elastic and stops every layer.
     pub is_plain_disc: bool,
+}
+
+impl Proxy {
+    #[inline(always)]
+    pub(super) fn disc_overlaps(&self, missile: &Missile) -> bool {
+        (missile.position - self.center).length() - self.radius < missile.radius
+    }
 }
 
 /// Given the best find so far, with its time, and one more thing for the cast to look at, gives the better find.

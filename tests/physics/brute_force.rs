@@ -1,8 +1,9 @@
 //! The fast paths against plain loops that test everything against everything.
 
 use carom::geometry::reflect_by_doubling;
+use carom::model::{ModelSpec, Response};
 use carom::scene::{Edges, Edit, Effect, Item, Kind, Reflector, Shape};
-use carom::{Action, DVec2, EventKind, Missile, Object, Scene, World};
+use carom::{Action, DVec2, EventKind, Missile, Object, Scene, Simulation, World};
 
 use crate::random_scene::{Dice, random_scene};
 use crate::support::{assert_close, assert_near, run, start};
@@ -170,5 +171,26 @@ fn a_sleeping_trigger_does_what_the_literal_loop_does_through_live_edits() {
         for (literal, missile) in literals.iter().zip(simulation.missiles()) {
             assert_close(missile.position, literal.missile.position, 1e-5);
         }
+    }
+}
+
+#[test]
+fn the_trigger_among_plain_discs_has_the_bits_of_its_rule_as_a_closure() {
+    let closure = ModelSpec::rule("doubling", |contact| {
+        let Missile { position, velocity, .. } = *contact.missile;
+        Some(Response { position, velocity: reflect_by_doubling(velocity, position, contact.nearest.aim) })
+    });
+    for seed in 0..40 {
+        let (mut dice, mut scene) = (Dice::new(seed), Scene::default());
+        for index in 0..40 {
+            let disc = Shape::Circle { center: dice.place(scene.arena.size), radius: dice.between(0.1, 2.0) };
+            let other = (index % 10 == 0).then(|| dice.reflector(index, true));
+            scene.reflectors.push(other.unwrap_or_else(|| Reflector::new(format!("disc-{index}"), disc)));
+        }
+        let speed = dice.between(5.0, 90.0);
+        dice.add_missiles(&mut scene, 20, 0.15, speed);
+        let mut plain = Simulation::new(scene.clone(), &closure).unwrap();
+        let events = run(&mut start(scene, "trigger"), 200);
+        assert!(events.len() > 50 && events == run(&mut plain, 200), "seed {seed}");
     }
 }

@@ -135,3 +135,20 @@ fn one_large_ball_among_many_small_ones_misses_none() {
     }
     assert!(simulation.summary().collisions > 500);
 }
+
+#[test]
+fn a_gas_that_is_too_large_for_the_cache_has_its_events_in_order_and_misses_none() {
+    let mut dice = Dice::new(2);
+    let places =
+        (0..200 * 110).map(|index| [f64::from(index % 200) * 0.15 - 15.0, f64::from(index / 200) * 0.15 - 8.0]);
+    let mut simulation = start(colliding(places.map(|place| (place, dice.velocity(4.0).into())), 0.03), "swept");
+    let (before, mut collides) = (energy(&simulation), 0);
+    for _ in 0..10 {
+        let events = run(&mut simulation, 1);
+        assert!(events.is_sorted_by_key(|event| event.time));
+        assert_apart(&simulation, 1e-9);
+        collides += count(&events, EventKind::Collide);
+    }
+    assert!(collides > 50_000, "{collides}");
+    assert_near(energy(&simulation) / before, 1.0, 1e-9);
+}

@@ -23,6 +23,10 @@ impl Remedies {
 }
 
 impl Rule for Remedies {
+    fn is_bare(&self) -> bool {
+        *self == Self { substeps: self.substeps, ..Self::NONE }
+    }
+
     #[inline]
     fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
         let frame = if self.relative { contact.surface_velocity } else { DVec2::ZERO };

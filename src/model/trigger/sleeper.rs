@@ -1,9 +1,11 @@
 //! One missile under the trigger rule.
 
+use glam::DVec2;
+
 use super::Substep;
-use crate::flight::{Flight, Member, NextEvent, Scope};
+use crate::flight::{Flight, Member, NextEvent, Scope, deadline, prefetch};
 use crate::geometry::tolerance::WAKE_MARGIN_ROUNDINGS;
-use crate::geometry::{ShapeCast, first_descent};
+use crate::geometry::{ShapeCast, first_descent, reflect_by_doubling};
 use crate::model::sampling::survives_sampling;
 use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::{Edges, Kind};
@@ -29,8 +31,9 @@ impl Member for Sleeper {
     }
 
     #[inline]
-    fn prefetch(&self) -> f64 {
-        self.flight.prefetch() + self.last_awake
+    fn prefetch(&self) {
+        self.flight.prefetch();
+        prefetch(&self.last_awake);
     }
 }
 
@@ -42,8 +45,24 @@ impl Sleeper {
         Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
+    /// Makes the commonest step at half the cost of [`wake`](Self::wake), with the same bits: it has flown straight
+    /// into one plain disc and nothing else, and the bare rule turns it. `None` leaves any other step undone.
+    #[inline(always)]
+    pub fn wake_in_plain_disc(&mut self, end: f64, world: &World, events: &mut Events) -> Option<f64> {
+        let mut missile = self.flight.at(world, end);
+        let disc = world.sole_plain_overlap(&missile)?;
+        if self.flight.due() <= deadline(end) || self.overlapping.contains(&disc.index) {
+            return None;
+        }
+        (self.overlapping, self.last_awake) = (Indices::from_buf_and_len([disc.index; 2], 1), end);
+        missile.velocity = reflect_by_doubling(missile.velocity, missile.position, disc.center) + DVec2::ZERO;
+        events.report(end, EventKind::Bounce, &missile, Object::Reflector(disc.index));
+        let cast = self.flight.depart_straight(missile, end, world);
+        Some(self.flight.due().min(end + self.sleep_among_reflectors(cast, &[disc.index], end, world)))
+    }
+
     /// Makes a step, and returns the first time at which another could matter.
-    #[inline]
+    #[inline(never)]
     pub fn wake(
         &mut self,
         step: Substep,
@@ -143,24 +162,7 @@ impl Sleeper {
         if world.scene().arena.edges == Edges::Open {
             cast.horizon = NextEvent::edge(&cast, world.scene().arena).after;
         }
-        let inflated =
-            |cast: &ShapeCast| ShapeCast { radius: cast.radius + WAKE_MARGIN_ROUNDINGS * cast.rounding, ..*cast };
-        let sooner =
-            |sleep: f64, soonest: Option<f64>| (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ());
-        let (sleep, ()) = space.collider_grid.soonest(
-            cast,
-            (),
-            #[inline(always)]
-            move |(sleep, ()), proxy: &Proxy, cast: &ShapeCast| {
-                if proxy.is_plain_disc && cast.path.is_straight() {
-                    // A line cannot enter a disc twice.
-                    let is_new = |_: &f64| !self.overlapping.contains(&proxy.index);
-                    sooner(sleep, inflated(cast).enters(proxy.center, proxy.radius).filter(is_new))
-                } else {
-                    sooner(sleep, self.soonest_change(proxy.index, inflated(cast), now, world))
-                }
-            },
-        );
+        let sleep = self.sleep_among_reflectors(cast, &self.overlapping, now, world);
         if space.sensors.is_empty() {
             return sleep;
         }
@@ -168,6 +170,27 @@ impl Sleeper {
             sooner(sleep, inflated(center).enters(proxy.center, proxy.radius))
         };
         space.sensor_grid.soonest(ShapeCast { radius: 0.0, horizon: sleep, ..cast }, (), near).0
+    }
+
+    /// How long a cast from `now` is sure to start no overlap, given those that it has.
+    #[inline(always)]
+    fn sleep_among_reflectors(&self, cast: ShapeCast, overlapping: &[u32], now: f64, world: &World) -> f64 {
+        let soonest = world.space().collider_grid.soonest(
+            cast,
+            (),
+            #[inline(always)]
+            move |(sleep, ()), proxy: &Proxy, cast: &ShapeCast| {
+                if !(proxy.is_plain_disc && cast.path.is_straight()) {
+                    sooner(sleep, self.soonest_change(proxy.index, inflated(cast), now, world))
+                } else if overlapping.contains(&proxy.index) {
+                    // A line cannot enter a disc twice.
+                    (sleep, ())
+                } else {
+                    sooner(sleep, inflated(cast).enters(proxy.center, proxy.radius))
+                }
+            },
+        );
+        soonest.0
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
@@ -185,4 +208,14 @@ impl Sleeper {
         let closing = path.velocity.length() + collider.motion.top_speed(collider.reach);
         first_descent(gap, -closing, -path.acceleration.length(), f64::INFINITY)
     }
+}
+
+#[inline(always)]
+fn inflated(cast: &ShapeCast) -> ShapeCast {
+    ShapeCast { radius: cast.radius + WAKE_MARGIN_ROUNDINGS * cast.rounding, ..*cast }
+}
+
+#[inline(always)]
+fn sooner(sleep: f64, soonest: Option<f64>) -> (f64, ()) {
+    (soonest.filter(|&soonest| soonest < sleep).unwrap_or(sleep), ())
 }
