@@ -27,7 +27,7 @@ use crate::scene::limits::MAX_TICKS;
 use crate::scene::{Expectation, Scene};
 use crate::sim::{Simulation, SimulationError};
 use crate::study::{Comparison, ComparisonSetup, JudgedRun, Trace, Verdict};
-use crate::world::{Event, World};
+use crate::world::{Budget, Event, World};
 
 const DEFAULT_TICKS: u64 = 600;
 
@@ -93,7 +93,7 @@ pub fn default_ticks(scene: &Scene) -> u64 {
 /// Tests each of the scene's expectations, in order, over `ticks` ticks under `model`.
 pub fn check(scene: &Scene, model: &ModelSpec, ticks: u64) -> Result<Vec<Check>, SimulationError> {
     let mut run = CheckRun::start(scene, model, ticks)?;
-    while run.step()? {}
+    while run.step(Budget::UNLIMITED)? {}
     Ok(run.finish())
 }
 
@@ -114,6 +114,8 @@ pub(crate) struct CheckRun {
     simulation: Simulation,
     /// Judging is slow, so it is done only for a figure.
     judged: Option<JudgedRun>,
+    /// The events that the tick has had, until it is over and judged.
+    unjudged: usize,
 }
 
 impl CheckRun {
@@ -121,18 +123,28 @@ impl CheckRun {
         let simulation = Simulation::new(scene.clone(), model)?;
         let checks = Checks::new(scene, ticks);
         let judged = checks.needs_verdict().then(|| checks.setup.start(model)).transpose()?;
-        Ok(Self { checks, simulation, judged })
+        Ok(Self { checks, simulation, judged, unjudged: 0 })
     }
 
-    /// Makes the next tick, and says whether there was one.
-    pub fn step(&mut self) -> Result<bool, SimulationError> {
-        let tick = self.simulation.world().tick() + 1;
+    /// Makes the next tick, or as much of it as `budget` allows, and says whether there was any.
+    pub fn step(&mut self, budget: Budget) -> Result<bool, SimulationError> {
+        let tick = self.simulation.world().tick() + u64::from(!self.simulation.is_mid_tick());
         if tick > self.checks.setup.ticks {
             return Ok(false);
         }
-        self.simulation.step()?.iter().for_each(|event| self.checks.observe(tick, event));
-        self.judged.iter_mut().try_for_each(JudgedRun::step)?;
+        let events = self.simulation.step_within(budget)?;
+        events.iter().for_each(|event| self.checks.observe(tick, event));
+        self.unjudged += events.len();
+        if !self.simulation.is_mid_tick() {
+            self.judged.iter_mut().try_for_each(JudgedRun::step)?;
+            self.unjudged = 0;
+        }
         Ok(true)
+    }
+
+    /// In mid-tick, the events so far that finishing it will judge all at once.
+    pub fn unjudged_events(&self) -> usize {
+        if self.judged.is_some() { self.unjudged } else { 0 }
     }
 
     pub fn finish(self) -> Vec<Check> {

@@ -28,7 +28,7 @@ use crate::geometry::tolerance::SAME_INSTANT;
 use crate::geometry::{Path, ShapeCast};
 use crate::scene::Edges;
 use crate::world::{
-    BoundingCircle, CastResult, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, World,
+    BoundingCircle, Budget, CastResult, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, World,
 };
 
 /// Where a missile set out from, and what it will meet.
@@ -188,14 +188,6 @@ impl Flight {
         ShapeCast { horizon: self.next.after, ..ShapeCast::new(path, start.radius, world.space().rounding) }
     }
 
-    /// Carries out every event up to `until`.
-    #[inline(always)]
-    pub fn fly(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
-        while self.due() <= deadline(until) {
-            self.take_next(until, world, scope, events);
-        }
-    }
-
     /// Carries out its next event, which is due by `until`.
     #[inline(always)]
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
@@ -209,6 +201,7 @@ impl Flight {
             Missile { position: path.at(self.next.after), velocity: path.velocity_at(self.next.after), ..self.start },
             self.due(),
         );
+        events.budget.spend(Budget::PLAIN_STEP);
         if self.jams(self.next.after, self.start.velocity, Pressure::None, world) {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
@@ -221,6 +214,7 @@ impl Flight {
 
     #[inline(never)]
     fn take_other(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
+        events.budget.spend(Budget::CONTACT);
         let (after, time) = (self.next.after, self.due());
         let (mut missile, reported) = (self.after(world, after), time.min(until));
         let (impact, object) = match self.next.target {

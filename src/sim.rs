@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::model::{Model, ModelError, ModelSpec};
 use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
-use crate::world::{Event, Events, Layer, Missile, World};
+use crate::world::{Budget, Event, Events, Layer, Missile, World};
 
 /// A scene running under one model. A clone has the same future, to the bit.
 ///
@@ -116,16 +116,28 @@ impl Simulation {
 
     /// Makes one tick and returns its events, in time order for any one missile.
     pub fn step(&mut self) -> Result<&[Event], SimulationError> {
-        self.tick(false).map(|()| self.events.list.as_slice())
+        self.tick(false, Budget::UNLIMITED).map(|()| self.events.list.as_slice())
     }
 
     /// Makes one tick and keeps only the counts.
     pub fn step_quietly(&mut self) -> Result<(), SimulationError> {
-        self.tick(true)
+        self.tick(true, Budget::UNLIMITED)
+    }
+
+    /// Makes a tick, or as much of it as `budget` allows, and returns the events of that part. If it is then
+    /// [in mid-tick](Self::is_mid_tick), the next step goes on with the same tick.
+    pub(crate) fn step_within(&mut self, budget: Budget) -> Result<&[Event], SimulationError> {
+        self.tick(false, budget).map(|()| self.events.list.as_slice())
+    }
+
+    /// Whether the world's tick is unfinished. Until it is, no action may be done and its missiles are only a guess.
+    pub(crate) fn is_mid_tick(&self) -> bool {
+        self.events.budget.has_cut()
     }
 
     /// Carries out an action. A refused one changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
+        debug_assert!(!self.is_mid_tick());
         match action {
             Action::Fire(shot) => {
                 self.world.scene().validate_shot(&shot)?;
@@ -214,14 +226,16 @@ impl Simulation {
         }
     }
 
-    fn tick(&mut self, muted: bool) -> Result<(), SimulationError> {
-        self.emitted.clear();
-        if self.emitters_fire {
-            self.fire_volleys()?;
+    fn tick(&mut self, muted: bool, budget: Budget) -> Result<(), SimulationError> {
+        if !self.is_mid_tick() {
+            self.emitted.clear();
+            if self.emitters_fire {
+                self.fire_volleys()?;
+            }
+            self.world.advance();
         }
         self.events.list.clear();
-        self.events.muted = muted && !self.world.keeps_counts();
-        self.world.advance();
+        (self.events.muted, self.events.budget) = (muted && !self.world.keeps_counts(), budget);
         self.model.0.step(&self.world, &mut self.events)?;
         if self.world.keeps_counts() {
             self.world.record_tick(&mut self.events);
@@ -278,3 +292,6 @@ impl Simulation {
         Ok(std::mem::replace(&mut self.fired, after))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -122,6 +122,8 @@ enum Cause {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Progress {
     CatchingUp(f64),
+    /// It is paused in a tick that takes many frames. How many cannot be known.
+    HeavyTick,
     Saving(PathBuf, f64),
 }
 
@@ -201,7 +203,7 @@ impl Workbench {
 
     /// How much of that tick has been shown, up to 1.
     pub fn between(&self) -> f64 {
-        self.transport.between()
+        if self.simulation().is_mid_tick() { 0.0 } else { self.transport.between() }
     }
 
     pub fn is_paused(&self) -> bool {
@@ -215,7 +217,10 @@ impl Workbench {
 
     pub fn progress(&self) -> Option<Progress> {
         let catching_up = self.transport.caught_up_share(self.timeline()).map(Progress::CatchingUp);
-        catching_up.or_else(|| self.exports.first().map(ReplayExport::progress))
+        let is_heavy = self.is_paused() && self.transport.is_mid_tick(self.timeline());
+        catching_up
+            .or(is_heavy.then_some(Progress::HeavyTick))
+            .or_else(|| self.exports.first().map(ReplayExport::progress))
     }
 
     /// What it has had to say since the last call.

@@ -1,6 +1,7 @@
 //! A scene made ready to simulate: its clock, its colliders and the broad phase over them.
 
 mod broad_phase;
+mod budget;
 mod change;
 mod clock;
 mod collider;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use smallvec::SmallVec;
 
+pub(crate) use budget::Budget;
 pub(crate) use change::{Change, ChangeKind};
 use clock::Clock;
 pub(crate) use collider::{BoundingCircle, CastResult, Collider};

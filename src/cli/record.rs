@@ -63,7 +63,9 @@ fn record(play: Play) -> CliResult<Replay> {
     let progress = ProgressMeter::new(play.ticks);
     let mut recorder = Recorder::new(play)?;
     while recorder.step()? {
-        progress.advance();
+        if !recorder.is_mid_tick() {
+            progress.advance();
+        }
     }
     Ok(recorder.finish()?)
 }

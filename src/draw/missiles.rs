@@ -182,9 +182,9 @@ impl Trails {
         }
     }
 
-    /// `None` if what it remembers is of another tick than `sim`'s.
+    /// `None` if what it remembers is of another tick than the last that `sim` has finished.
     fn fired_by_last_tick(&self, sim: &Simulation) -> Option<u64> {
-        self.seen.filter(|&(tick, _)| tick == sim.world().tick()).map(|(_, fired)| fired)
+        self.seen.filter(|&(tick, _)| tick + u64::from(sim.is_mid_tick()) == sim.world().tick()).map(|(_, fired)| fired)
     }
 
     fn trails(&self, sim: &Simulation) -> impl Iterator<Item = &Trail> {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::scene::{Item, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
-use crate::world::EventKind;
+use crate::world::{Budget, EventKind};
 
 /// A path ends at this bounce: beyond it, the smallest move of the pointer sends it anywhere.
 const BOUNCES: u32 = 5;
@@ -41,12 +41,15 @@ fn path(mut trial: Simulation, shot: &Shot) -> Result<Vec<DVec2>, SimulationErro
     trial.act(Action::Fire(shot.clone()))?;
     for _ in 0..TICKS {
         let start = points.len() - 1;
-        for event in trial.step()? {
+        for event in trial.step_within(Budget::GLANCE)? {
             points.push(event.position);
             bounces += u32::from(event.kind == EventKind::Bounce);
             if event.kind.removes() || bounces == BOUNCES {
                 return Ok(points);
             }
+        }
+        if trial.is_mid_tick() {
+            break;
         }
         trial.each_missile(|missile| points.push(missile.position));
         left -= points[start..].windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f64>();

@@ -15,7 +15,7 @@ use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
 use crate::geometry::Aabb;
-use crate::world::{Events, Missile, World};
+use crate::world::{Budget, Events, Missile, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
@@ -120,18 +120,22 @@ impl PairScheduler {
         }
     }
 
+    /// Makes the tick, or goes on with it, while the budget lasts.
     pub fn step(&mut self, store: &mut MissileStore<Flight>, heap: &mut Heap, world: &World, events: &mut Events) {
         let (start, end) = (world.time_at(world.tick() - 1), world.time());
         let tick = &mut Tick { store, heap, world: Cow::Borrowed(world), events };
         let mut read_ahead = ReadAhead::if_it_pays(tick.store.members.len());
         for index in self.states.len()..tick.store.members.len() {
+            if tick.events.budget.cuts() {
+                return;
+            }
             if let Some(read_ahead) = &mut read_ahead {
                 read_ahead.of_newcomers(self, index, start, tick);
             }
             self.take_in(index as u32, start, tick);
         }
         self.open_queue(tick);
-        loop {
+        while !tick.events.budget.cuts() {
             if let Some(read_ahead) = &mut read_ahead {
                 read_ahead.of_events(self, tick);
             }
@@ -178,6 +182,7 @@ impl PairScheduler {
     }
 
     fn take_next(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
+        tick.events.budget.spend(Budget::PLAIN_STEP);
         let PairState { meeting, place, .. } = self.states[index as usize];
         let flight = &mut tick.store.members[index as usize];
         if flight.due() == now {
@@ -211,6 +216,7 @@ impl PairScheduler {
     fn step_heap(&mut self, tick: &mut Tick<'_>) {
         let (now, mut low, mut high) = (tick.heap.due(), UVec2::MAX, UVec2::ZERO);
         for index in tick.heap.step(&mut tick.store.members, &tick.world, tick.events) {
+            tick.events.budget.spend(Budget::CONTACT);
             if self.start_flight(index, now, tick) {
                 let radius = tick.store.members[index as usize].start.radius;
                 let [near_low, near_high] = self.cells.block_around(self.states[index as usize].place, radius);
@@ -240,7 +246,7 @@ impl PairScheduler {
         }
     }
 
-    fn flight_changed(&mut self, index: u32, now: f64, tick: &Tick<'_>) {
+    fn flight_changed(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
         if self.start_flight(index, now, tick) {
             let radius = tick.store.members[index as usize].start.radius;
             self.look_in(self.cells.block_around(self.states[index as usize].place, radius), index, now, tick);
@@ -267,7 +273,7 @@ impl PairScheduler {
         !flight.is_gone()
     }
 
-    fn cross(&mut self, index: u32, now: f64, tick: &Tick<'_>) {
+    fn cross(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
         let (state, flight) = (&mut self.states[index as usize], &tick.store.members[index as usize]);
         let (crossing, place, radius) = (state.crossing, state.crossing.destination(state.place), flight.start.radius);
         self.cells.remove(index, state.place, radius);
@@ -287,47 +293,51 @@ impl PairScheduler {
 
     /// Notes any meeting with a missile in `block` that is sooner than the one predicted.
     #[inline(always)]
-    fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) {
-        if !tick.heap.is_empty() {
-            return self.look_among_held(block, index, now, tick);
-        }
-        let world = &*tick.world;
-        self.look_with(
-            block,
-            index,
-            now,
-            tick,
-            #[inline(always)]
-            |one, other| meeting_time(one, other, world),
-        );
+    fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &mut Tick<'_>) {
+        let (flights, world) = (&tick.store.members[..], &*tick.world);
+        let tested = if tick.heap.is_empty() {
+            self.look_with(
+                block,
+                index,
+                now,
+                flights,
+                #[inline(always)]
+                |one, other| meeting_time(one, other, world),
+            )
+        } else {
+            self.look_among_held(block, index, now, tick)
+        };
+        tick.events.budget.spend(tested);
     }
 
     #[inline(never)]
-    fn look_among_held(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) {
+    fn look_among_held(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) -> u64 {
         let (world, until) = (&*tick.world, tick.heap.due());
-        self.look_with(block, index, now, tick, |one, other| match (one.is_held(), other.is_held()) {
+        self.look_with(block, index, now, &tick.store.members, |one, other| match (one.is_held(), other.is_held()) {
             (false, false) => meeting_time(one, other, world),
             (false, true) => meeting_time_with_held(one, other, now..until, world),
             (true, false) => meeting_time_with_held(other, one, now..until, world),
             (true, true) => None,
-        });
+        })
     }
 
+    /// Returns how many it has tested.
     #[inline(always)]
     fn look_with(
         &mut self,
         block: [UVec2; 2],
         index: u32,
         now: f64,
-        tick: &Tick<'_>,
+        flights: &[Flight],
         time_of: impl Fn(&Flight, &Flight) -> Option<f64>,
-    ) {
-        let (flights, mut soonest) = (&tick.store.members[..], self.states[index as usize].meeting);
+    ) -> u64 {
+        let (mut soonest, mut tested) = (self.states[index as usize].meeting, 0);
         let flight = &flights[index as usize];
         self.cells.each_in(
             block,
             #[inline(always)]
             |partner| {
+                tested += 1;
                 if let Some(time) = time_of(flight, &flights[partner as usize])
                     && (time.max(now), partner) < (soonest.time, soonest.partner)
                 {
@@ -336,5 +346,6 @@ impl PairScheduler {
             },
         );
         self.states[index as usize].meeting = soonest;
+        tested
     }
 }

@@ -15,8 +15,10 @@ pub(crate) struct EventQueue {
 }
 
 impl EventQueue {
-    /// Starts a tick with its known events, as times and indices.
+    /// Starts afresh with the known events, as times and indices.
     pub fn open(&mut self, events: impl Iterator<Item = (f64, u32)>) {
+        self.added.clear();
+        self.known.clear();
         self.known.extend(events.map(|(time, index)| (time.to_bits(), index)));
         self.known.sort_unstable_by_key(|&(time, index)| Reverse(u128::from(time) << 32 | u128::from(index)));
     }

@@ -86,7 +86,7 @@ impl<T: Member> MissileStore<T> {
         each_woken(&self.wake_times, deadline(time) as f32, visit);
     }
 
-    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again.
+    /// Has `wake` deal with every member that may be due by `time`, and say when it is due again, while the budget lasts.
     #[inline]
     pub fn wake<E: Send>(
         &mut self,
@@ -99,13 +99,15 @@ impl<T: Member> MissileStore<T> {
             wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake)?;
         } else {
             let shares = self.members.par_chunks_mut(SHARE).zip(self.wake_times.par_chunks_mut(SHARE));
-            let muted = events.muted;
+            let (muted, budget) = (events.muted, events.budget.shared_by(shares.len()));
             let reports = shares.map(|(members, wake_times)| {
-                let mut events = Events { muted, ..Events::default() };
+                let mut events = Events { muted, budget, ..Events::default() };
                 wake_share(members, wake_times, now, &mut events, &mut &wake).map(|()| events)
             });
             for report in reports.collect::<Vec<_>>() {
-                events.take_from(&mut report?);
+                let mut report = report?;
+                events.budget.settle(budget, report.budget);
+                events.take_from(&mut report);
             }
         }
         self.note_gone((events.removals - removals) as usize);
@@ -191,6 +193,9 @@ impl MissileStore<Flight> {
                 continue;
             }
             if due <= deadline(now) {
+                if events.budget.cuts() {
+                    break;
+                }
                 flight.take_next(now, &world, Scope::Everything, events);
                 queue.add(flight.due(), index);
                 if World::follow_breaks(&mut world, &events.list[seen..]) && world.scene().gravity != DVec2::ZERO {
@@ -199,6 +204,7 @@ impl MissileStore<Flight> {
                         self.members.iter_mut().zip(0..).filter(|(it, _)| it.is_held() && !it.is_gone())
                     {
                         flight.release(flight.start, due, &world);
+                        self.wake_times[index as usize] = flight.due() as f32;
                         queue.add(flight.due(), index);
                     }
                 }
@@ -226,6 +232,9 @@ fn wake_share<T: Member, E>(
             woken.push(index);
         });
         for &index in &woken {
+            if events.budget.cuts() {
+                return Ok(());
+            }
             wake_times[index] = wake(&mut members[index], events)? as f32;
         }
     }

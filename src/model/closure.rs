@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::recipe::{Description, Recipe, Switch};
 use super::trigger::{Trigger, late_switch};
 use super::{Contact, Model, ModelError, Response, Rule};
-use crate::world::World;
+use crate::world::{Budget, World};
 
 /// The largest speed or coordinate that a rule may return: ten times what a scene may hold.
 const MAX_RESULT: f64 = 1e10;
@@ -45,7 +45,7 @@ impl Recipe for ClosureRule {
 }
 
 impl Rule for ClosureRule {
-    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
+    fn respond(&self, contact: &Contact<'_>, _: &mut Budget) -> Result<Option<Response>, ModelError> {
         let Some(response @ Response { position, velocity }) = (self.respond)(contact) else { return Ok(None) };
         if [position, velocity].iter().flat_map(|vector| vector.to_array()).all(|part| part.abs() <= MAX_RESULT) {
             return Ok(Some(response));

@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::ModelError;
-use crate::world::{Collider, Missile, Nearest, World};
+use crate::world::{Budget, Collider, Missile, Nearest, World};
 
 /// Decides what a missile does once the trigger has fired.
 pub(crate) trait Rule: Send + Sync {
-    /// `None` lets the missile pass.
-    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError>;
+    /// `None` lets the missile pass. A rule that may be slow says what it has spent.
+    fn respond(&self, contact: &Contact<'_>, budget: &mut Budget) -> Result<Option<Response>, ModelError>;
 
     /// Whether it is the doubling rule with no remedy.
     fn is_bare(&self) -> bool {

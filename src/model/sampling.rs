@@ -55,7 +55,7 @@ pub(super) fn survives_sampling(
 /// The indices of the pairs that overlap and are `wanted`, in order. It fails if they are too many to hold.
 pub(super) fn overlapping_pairs(
     missiles: &[Missile],
-    wanted: impl Fn(usize, usize) -> bool,
+    mut wanted: impl FnMut(usize, usize) -> bool,
 ) -> Result<Vec<[usize; 2]>, ModelError> {
     let bounds = missiles.iter().fold(Aabb::EMPTY, |all, missile| all.including(missile.position));
     let mut cells = CellList::new(bounds, missiles.iter().map(|missile| missile.radius), 1);

@@ -14,7 +14,7 @@ use super::{Contact, Model, ModelError, Response, Rule};
 use crate::diagnostic::Complaint;
 use crate::scene::{Choice, Reflector};
 use crate::shape::{Field, ShapeKey};
-use crate::world::{Missile, World};
+use crate::world::{Budget, Missile, World};
 
 /// The function that a script must define.
 const ENTRY: &str = "bounce";
@@ -150,12 +150,14 @@ impl Script {
 }
 
 impl Rule for Script {
-    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
+    fn respond(&self, contact: &Contact<'_>, budget: &mut Budget) -> Result<Option<Response>, ModelError> {
         let options = CallFnOptions::new().eval_ast(true).rewind_scope(false);
         let call = |scope: &mut Scope<'_>| {
             self.engine.call_fn_with_options::<Dynamic>(options, scope, &self.ast, ENTRY, (describe(contact),))
         };
-        meter::metered(Scope::new(), call).and_then(|returned| Ok(read_response(returned, contact)?)).map_err(|error| {
+        let returned = meter::metered(Scope::new(), call);
+        budget.spend(meter::last_work());
+        returned.and_then(|returned| Ok(read_response(returned, contact)?)).map_err(|error| {
             let overrun = error.is_system_exception().then(|| self.overrun_position(contact)).flatten();
             self.failure(*error, overrun.unwrap_or_else(|| self.entry_position()), contact)
         })

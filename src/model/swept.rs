@@ -31,6 +31,28 @@ struct Swept {
     /// Used if missiles collide. It is a cache, made again whenever it is missing.
     pairs: Option<PairScheduler>,
     heap: Heap,
+    /// In a tick of colliding missiles that was cut, the removals that there had been as it began.
+    removals_before_cut: Option<u64>,
+}
+
+impl Swept {
+    fn step_colliding(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
+        let (cut, flights) = (self.removals_before_cut.take(), &self.flights.members);
+        let known = self.pairs.take().filter(|pairs| cut.is_some() || pairs.suits(flights, world));
+        let mut pairs = known.unwrap_or_else(|| PairScheduler::new(flights, world));
+        if cut.is_none() && pairs.is_overcrowded(flights, world) {
+            let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
+            return Err(ModelError(format!(
+                "more than {MAX_IN_ONE_PLACE} colliding missiles start in one place: {remedy}"
+            )));
+        }
+        let removals = cut.unwrap_or(events.removals);
+        pairs.step(&mut self.flights, &mut self.heap, world, events);
+        self.removals_before_cut = events.budget.has_cut().then_some(removals);
+        let renumbered = !events.budget.has_cut() && self.flights.note_gone((events.removals - removals) as usize);
+        self.pairs = (!renumbered).then_some(pairs);
+        Ok(())
+    }
 }
 
 impl Model for Swept {
@@ -46,30 +68,20 @@ impl Model for Swept {
     }
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
-        let now = world.time();
-        if !world.scene().missiles_collide && world.space().has_breakables() {
+        if world.scene().missiles_collide {
+            return self.step_colliding(world, events);
+        }
+        if world.space().has_breakables() {
             self.flights.fly_in_time_order(world, events);
             return Ok(());
         }
-        if !world.scene().missiles_collide {
-            let Ok(()) = self.flights.wake(now, events, |flight, events| {
-                flight.fly(now, world, Scope::Everything, events);
-                Ok::<_, Infallible>(flight.due())
-            });
-            return Ok(());
-        }
-        let removals = events.removals;
-        let known = self.pairs.take().filter(|pairs| pairs.suits(&self.flights.members, world));
-        let mut pairs = known.unwrap_or_else(|| PairScheduler::new(&self.flights.members, world));
-        if pairs.is_overcrowded(&self.flights.members, world) {
-            let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
-            return Err(ModelError(format!(
-                "more than {MAX_IN_ONE_PLACE} colliding missiles start in one place: {remedy}"
-            )));
-        }
-        pairs.step(&mut self.flights, &mut self.heap, world, events);
-        let renumbered = self.flights.note_gone((events.removals - removals) as usize);
-        self.pairs = (!renumbered).then_some(pairs);
+        let now = world.time();
+        let Ok(()) = self.flights.wake(now, events, |flight, events| {
+            while flight.due() <= deadline(now) && !events.budget.cuts() {
+                flight.take_next(now, world, Scope::Everything, events);
+            }
+            Ok::<_, Infallible>(flight.due())
+        });
         Ok(())
     }
 

@@ -21,6 +21,8 @@ use crate::scene::Edges;
 use crate::world::{Change, Events, Missile, World};
 
 const MAX_SUBSTEPS: u32 = 1000;
+/// Reading this many wake times is one unit of a tick's budget.
+const SLEEPERS_A_UNIT: u64 = 32;
 
 impl Recipe for Remedies {
     fn name(&self) -> &str {
@@ -67,11 +69,41 @@ pub(super) struct Trigger<R> {
     substeps: u32,
     late: bool,
     sleepers: MissileStore<Sleeper>,
+    cut: Option<Cut>,
 }
 
-impl<R> Trigger<R> {
+/// Where a tick was left unfinished.
+#[derive(Clone, Default)]
+struct Cut {
+    /// The substeps that were made.
+    done: u32,
+    /// If missiles collide, how they were as the next began.
+    before: Option<Vec<Missile>>,
+}
+
+impl<R: Rule> Trigger<R> {
     pub fn new(rule: Arc<R>, substeps: u32, late: bool) -> Self {
-        Self { rule, substeps, late, sleepers: MissileStore::default() }
+        Self { rule, substeps, late, sleepers: MissileStore::default(), cut: None }
+    }
+
+    /// Steps those that are due. `world` becomes a copy once something has broken.
+    fn wake(&mut self, step: Substep, world: &mut Cow<'_, World>, events: &mut Events) -> Result<(), ModelError> {
+        let rule = &*self.rule;
+        if world.space().has_breakables() {
+            return self.sleepers.wake_in_order(step.end, events, |sleeper, events| {
+                let seen = events.list.len();
+                let due = sleeper.wake(step, rule, world, events);
+                World::follow_breaks(world, &events.list[seen..]);
+                due
+            });
+        }
+        let (world, scene) = (&**world, world.scene());
+        let is_plain = scene.gravity == DVec2::ZERO && scene.arena.edges == Edges::Bounce && scene.zones.is_empty();
+        let is_plain = is_plain && rule.is_bare();
+        self.sleepers.wake(step.end, events, |sleeper, events| {
+            let due = if is_plain { sleeper.wake_in_plain_disc(step.end, world, events) } else { None };
+            due.map_or_else(|| sleeper.wake(step, rule, world, events), Ok)
+        })
     }
 }
 
@@ -95,39 +127,24 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     }
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
-        let (tick_start, dt) = (world.time_at(world.tick() - 1), world.dt() / f64::from(self.substeps));
-        let boundary = |done: u32| if done == self.substeps { world.time() } else { tick_start + f64::from(done) * dt };
-        let (scene, has_zones) = (world.scene(), !world.space().sensors.is_empty());
-        let is_plain =
-            self.rule.is_bare() && scene.gravity == DVec2::ZERO && scene.arena.edges == Edges::Bounce && !has_zones;
-        let mut breaking = Cow::Borrowed(world);
-        for done in 0..self.substeps {
+        let (tick_start, substeps) = (world.time_at(world.tick() - 1), self.substeps);
+        let (dt, mut breaking) = (world.dt() / f64::from(substeps), Cow::Borrowed(world));
+        let boundary = |done: u32| if done == substeps { world.time() } else { tick_start + f64::from(done) * dt };
+        let Cut { done, mut before } = self.cut.take().unwrap_or_default();
+        for done in done..substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
-            let before = world.scene().missiles_collide.then(|| pairs::snapshot(&self.sleepers, step.start, world));
-            if world.space().has_breakables() {
-                self.sleepers.wake_in_order(step.end, events, |sleeper, events| {
-                    let seen = events.list.len();
-                    let due = sleeper.wake(step, &*self.rule, &breaking, events);
-                    World::follow_breaks(&mut breaking, &events.list[seen..]);
-                    due
-                })?;
-            } else if is_plain {
-                self.sleepers.wake(
-                    step.end,
-                    events,
-                    #[inline(always)]
-                    |sleeper, events| {
-                        let due = sleeper.wake_in_plain_disc(step.end, world, events);
-                        due.map_or_else(|| sleeper.wake(step, &*self.rule, world, events), Ok)
-                    },
-                )?;
-            } else {
-                self.sleepers
-                    .wake(step.end, events, |sleeper, events| sleeper.wake(step, &*self.rule, world, events))?;
+            if world.scene().missiles_collide && before.is_none() {
+                before = Some(pairs::snapshot(&self.sleepers, step.start, world));
             }
-            if let Some(before) = before {
+            self.wake(step, &mut breaking, events)?;
+            if events.budget.cuts() {
+                self.cut = Some(Cut { done, before });
+                break;
+            }
+            if let Some(before) = before.take() {
                 pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;
             }
+            events.budget.spend(self.sleepers.members.len() as u64 / SLEEPERS_A_UNIT);
         }
         Ok(())
     }
@@ -148,6 +165,6 @@ impl<R: Rule + 'static> Model for Trigger<R> {
     }
 
     fn fork(&self) -> Box<dyn Model> {
-        Box::new(Self { rule: self.rule.clone(), sleepers: self.sleepers.clone(), ..*self })
+        Box::new(Self { rule: self.rule.clone(), sleepers: self.sleepers.clone(), cut: self.cut.clone(), ..*self })
     }
 }

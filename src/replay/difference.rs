@@ -86,8 +86,11 @@ impl Verifier {
         play: &Play,
     ) -> Result<ControlFlow<Option<Difference>, u64>, SimulationError> {
         let Self { head, pending } = self;
-        if head.tick() < play.ticks {
-            head.step(play)?;
+        if !head.has_made(play.ticks) {
+            head.step_part(play)?;
+            if head.is_mid_tick() {
+                return Ok(ControlFlow::Continue(head.tick() - 1));
+            }
             let now = if head.tick() == play.ticks { f64::INFINITY } else { head.simulation.world().time() };
             let difference = pending.check(&replay.events, &head.records(), head.tick(), now);
             return Ok(difference.map_or(ControlFlow::Continue(head.tick()), |found| ControlFlow::Break(Some(found))));

@@ -10,7 +10,10 @@ const FIRST_STRIDE: u64 = 32;
 
 /// Something that goes through a play tick by tick.
 pub(crate) trait Follower: Clone {
+    /// The last that it has begun.
     fn tick(&self) -> u64;
+
+    fn is_mid_tick(&self) -> bool;
 
     /// How many of the play's actions it has done.
     fn actions_done(&self) -> usize;
@@ -21,13 +24,17 @@ pub(crate) trait Follower: Clone {
     /// Does the actions that are due before the next tick.
     fn do_actions(&mut self, play: &Play) -> Result<(), SimulationError>;
 
-    /// Does those actions, and makes the tick.
-    fn step(&mut self, play: &Play) -> Result<(), SimulationError>;
+    /// Does those actions, and makes the tick, or a part of a heavy one.
+    fn step_part(&mut self, play: &Play) -> Result<(), SimulationError>;
 }
 
 impl Follower for Playhead {
     fn tick(&self) -> u64 {
         Playhead::tick(self)
+    }
+
+    fn is_mid_tick(&self) -> bool {
+        Playhead::is_mid_tick(self)
     }
 
     fn actions_done(&self) -> usize {
@@ -37,15 +44,15 @@ impl Follower for Playhead {
     fn bytes(&self) -> u64 {
         const FIXED: u64 = 16 << 10;
         let bodies = self.simulation.summary().alive + self.simulation.world().scene().reflectors.len() as u64;
-        FIXED + bodies * self.simulation.model().describe().bytes_per_body
+        FIXED + bodies * self.simulation.model().describe().bytes_per_body + size_of_val(&self.events[..]) as u64
     }
 
     fn do_actions(&mut self, play: &Play) -> Result<(), SimulationError> {
         Playhead::do_actions(self, play)
     }
 
-    fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
-        Playhead::step(self, play)
+    fn step_part(&mut self, play: &Play) -> Result<(), SimulationError> {
+        Playhead::step_part(self, play)
     }
 }
 
@@ -68,9 +75,9 @@ impl<F: Follower> Keyframed<F> {
         Self { head: self.head.clone(), ..Self::new(self.keyframes[0].clone()) }
     }
 
-    pub fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
+    pub fn step_part(&mut self, play: &Play) -> Result<(), SimulationError> {
         self.keep_keyframe();
-        self.head.step(play)
+        self.head.step_part(play)
     }
 
     /// Moves to the latest known state at or before `tick`.
@@ -96,7 +103,7 @@ impl<F: Follower> Keyframed<F> {
 
     fn keep_keyframe(&mut self) {
         let tick = self.head.tick();
-        if !tick.is_multiple_of(self.stride) {
+        if !tick.is_multiple_of(self.stride) || self.head.is_mid_tick() {
             return;
         }
         let Err(place) = self.keyframes.binary_search_by_key(&tick, F::tick) else { return };
@@ -126,7 +133,7 @@ mod tests {
         scene.emitters.push(Emitter { count: 10_000, spread: 360.0, ..Emitter::new(DVec2::ZERO, 0.1) });
         let play = Play::new(scene, ModelSpec::SWEPT, 2000);
         let mut run = Keyframed::new(Playhead::start(&play).unwrap());
-        (0..play.ticks).for_each(|_| run.step(&play).unwrap());
+        (0..play.ticks).for_each(|_| run.step_part(&play).unwrap());
         assert!(run.keyframes.iter().map(Playhead::bytes).sum::<u64>() <= BUDGET);
         assert!(run.keyframes.iter().map(Playhead::tick).eq((0..2000).step_by(128)));
     }

@@ -4,7 +4,7 @@ use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
 use crate::scene::{Edit, Scene};
 use crate::sim::{Action, Simulation, SimulationError, Summary};
-use crate::world::Event;
+use crate::world::{Budget, Event};
 
 /// Everything that decides how a run goes.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,17 +110,24 @@ impl Recorder {
         Ok(Self { head: Playhead::start(&play)?, play, events: Vec::new() })
     }
 
-    /// Makes the next tick, and says whether there was one.
+    /// Makes the next tick, or a part of a heavy one, and says whether there was any.
     pub fn step(&mut self) -> Result<bool, RecordError> {
-        if self.head.tick() == self.play.ticks {
+        if self.head.has_made(self.play.ticks) {
             return Ok(false);
         }
-        self.head.step(&self.play)?;
-        self.events.extend(self.head.records());
-        if self.events.len() + self.head.simulation.summary().alive as usize > MAX_RECORDS {
+        self.head.step_part(&self.play)?;
+        let survivors = if self.head.is_mid_tick() { 0 } else { self.head.simulation.summary().alive as usize };
+        if self.events.len() + self.head.events.len() + survivors > MAX_RECORDS {
             return Err(RecordError::TooLong(self.head.tick()));
         }
+        if !self.head.is_mid_tick() {
+            self.events.extend(self.head.records());
+        }
         Ok(true)
+    }
+
+    pub fn is_mid_tick(&self) -> bool {
+        self.head.is_mid_tick()
     }
 
     /// Those so far.
@@ -149,7 +156,8 @@ pub(crate) struct Playhead {
     pub simulation: Simulation,
     /// How many of the play's actions have been done.
     pub done: usize,
-    /// Those of the last tick, until an action is done: an edit may renumber their objects.
+    /// Those of the last tick, until an action is done: an edit may renumber their objects. It stops taking them
+    /// once they are more than a replay can hold.
     pub events: Vec<Event>,
 }
 
@@ -166,10 +174,18 @@ impl Playhead {
         self.simulation.world().tick()
     }
 
-    /// Does the actions that are due before the next tick.
+    pub fn is_mid_tick(&self) -> bool {
+        self.simulation.is_mid_tick()
+    }
+
+    /// Whether it has begun `tick`, and has no tick unfinished.
+    pub fn has_made(&self, tick: u64) -> bool {
+        self.tick() >= tick && !self.is_mid_tick()
+    }
+
+    /// Does the actions that are due before the next tick. In mid-tick they wait.
     pub fn do_actions(&mut self, play: &Play) -> Result<(), SimulationError> {
-        let now = self.tick();
-        for (_, action) in play.actions[self.done..].iter().take_while(|&&(tick, _)| tick <= now) {
+        while let Some((_, action)) = play.actions.get(self.done).filter(|(tick, _)| self.has_made(*tick)) {
             self.act(action)?;
         }
         Ok(())
@@ -185,8 +201,23 @@ impl Playhead {
     }
 
     pub fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
+        self.step_part(play)?;
+        while self.is_mid_tick() {
+            self.step_part(play)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next tick, or a part of a heavy one.
+    pub fn step_part(&mut self, play: &Play) -> Result<(), SimulationError> {
         self.do_actions(play)?;
-        self.simulation.step()?.clone_into(&mut self.events);
+        if !self.is_mid_tick() {
+            self.events.clear();
+        }
+        let events = self.simulation.step_within(Budget::PART)?;
+        if self.events.len() <= MAX_RECORDS {
+            self.events.extend_from_slice(events);
+        }
         Ok(())
     }
 

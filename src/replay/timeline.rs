@@ -102,13 +102,24 @@ impl Timeline {
 
     /// Makes one tick. Before the end, it first repeats whatever was done here the first time.
     pub fn step(&mut self) -> Result<&[Event], SimulationError> {
-        self.run.step(&self.play)?;
+        self.step_part()?;
+        while self.simulation().is_mid_tick() {
+            self.step_part()?;
+        }
+        Ok(&self.run.head.events)
+    }
+
+    /// The same, but of a heavy tick it makes only a part.
+    pub fn step_part(&mut self) -> Result<(), SimulationError> {
+        self.run.step_part(&self.play)?;
         let tick = self.tick();
         self.play.ticks = self.play.ticks.max(tick);
-        let marks = marks_at(&mut self.marks, tick);
-        marks.0 &= Marks::ACTION;
-        self.run.head.events.iter().for_each(|event| marks.add(event.kind));
-        Ok(&self.run.head.events)
+        if !self.simulation().is_mid_tick() {
+            let marks = marks_at(&mut self.marks, tick);
+            marks.0 &= Marks::ACTION;
+            self.run.head.events.iter().for_each(|event| marks.add(event.kind));
+        }
+        Ok(())
     }
 
     /// Does something now, and forgets whatever came after. A refused action changes nothing.
@@ -155,7 +166,7 @@ impl Timeline {
     pub fn seek(&mut self, tick: u64) -> Result<(), SimulationError> {
         let tick = tick.min(self.end());
         self.jump_towards(tick);
-        while self.tick() < tick {
+        while !self.run.head.has_made(tick) {
             self.step()?;
         }
         self.do_actions()

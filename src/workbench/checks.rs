@@ -1,9 +1,11 @@
 //! A scene's expectations, tested afresh whenever it changes, a little in each frame.
 
+use super::comparison::refuse_to_judge_over;
 use crate::expect::{Check, CheckRun, default_ticks};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::sim::SimulationError;
+use crate::world::Budget;
 
 /// What `carom check` would say of a scene. The player's own shots are no part of that.
 #[derive(Default)]
@@ -39,7 +41,8 @@ impl LiveChecks {
             self.run = Some(CheckRun::start(scene, model, default_ticks(scene))?);
         }
         let Some(mut run) = self.run.take() else { return Ok(()) };
-        while run.step()? {
+        while run.step(Budget::PART)? {
+            refuse_to_judge_over(run.unjudged_events(), "run `carom check`")?;
             if !has_time() {
                 self.run = Some(run);
                 return Ok(());

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::ModelSpec;
+use crate::model::{ModelError, ModelSpec};
 use crate::replay::{Follower, Play, Playhead};
 use crate::scene::Scene;
 use crate::sim::{Action, SimulationError};
@@ -13,6 +13,8 @@ use crate::world::World;
 
 /// Missiles that are judged at once. More would slow the play to a crawl, and tell nothing new.
 pub(crate) const MAX_JUDGED: usize = 10_000;
+/// A tick is judged all at once, and more events than this would stall the window.
+const MAX_JUDGED_EVENTS: usize = 100_000;
 const MAX_SAMPLED_BOUNCES: usize = 500;
 const MAX_RECENT_BOUNCES: usize = 12;
 const MAX_RECENT_FAULTS: usize = 100;
@@ -96,6 +98,10 @@ impl Follower for Scorecard {
         }
     }
 
+    fn is_mid_tick(&self) -> bool {
+        self.playhead().is_some_and(Playhead::is_mid_tick)
+    }
+
     fn actions_done(&self) -> usize {
         self.playhead().map_or(0, |playhead| playhead.done)
     }
@@ -120,12 +126,16 @@ impl Follower for Scorecard {
         Ok(())
     }
 
-    fn step(&mut self, play: &Play) -> Result<(), SimulationError> {
+    fn step_part(&mut self, play: &Play) -> Result<(), SimulationError> {
         self.do_actions(play)?;
         match &mut self.subject {
             Subject::Model(model) => {
                 let (playhead, observer) = &mut **model;
-                playhead.step(play)?;
+                playhead.step_part(play)?;
+                refuse_to_judge_over(playhead.events.len(), "close Compare to play on, or run `carom compare`")?;
+                if playhead.is_mid_tick() {
+                    return Ok(());
+                }
                 let findings = observer.observe(&playhead.simulation, &playhead.events);
                 self.exhibits.add(playhead.simulation.world(), &findings);
             }
@@ -139,6 +149,16 @@ impl Follower for Scorecard {
         }
         Ok(())
     }
+}
+
+/// Fails, with `remedy`, if one tick's `events` are too many to judge in a window.
+pub(super) fn refuse_to_judge_over(events: usize, remedy: &str) -> Result<(), ModelError> {
+    if events > MAX_JUDGED_EVENTS {
+        return Err(ModelError(format!(
+            "A tick has over {MAX_JUDGED_EVENTS} events, too many to judge here: {remedy}"
+        )));
+    }
+    Ok(())
 }
 
 impl Exhibits {

@@ -14,6 +14,8 @@ pub(crate) const MIN_SPEED: f64 = 1.0 / 64.0;
 pub(crate) const MAX_SPEED: f64 = 8.0;
 /// More missiles than this are too many for a seek to give them trails.
 const CROWD: u64 = 5000;
+/// Of a tick's events, a viewer is shown the last so many. More would stall a frame, and draw nothing new.
+const MAX_SHOWN_EVENTS: usize = 200_000;
 /// A seek plays this many ticks before its own, so that missiles arrive with trails.
 const RUN_UP_TICKS: u64 = 30;
 
@@ -194,11 +196,11 @@ impl Transport {
         self.jumped.drain(..).for_each(|run| viewer.forget(run));
         let backlog = self.backlog(lead);
         self.worst_backlog = if backlog == 0 { 0 } else { self.worst_backlog.max(backlog) };
-        if backlog == 0 && self.pause.is_none() {
+        if self.is_level(lead) && self.pause.is_none() {
             self.between += seconds * self.speed / lead.simulation().world().dt();
         }
         loop {
-            if self.between > 1.0 && self.backlog(lead) == 0 {
+            if self.between > 1.0 && self.is_level(lead) {
                 (self.tick, self.between) = (self.tick + 1, self.between - 1.0);
                 if stop == Some(self.tick) {
                     self.set_paused(true);
@@ -209,34 +211,44 @@ impl Transport {
                 self.go_to(tick.saturating_sub(1), lead);
                 return Err(error);
             }
-            if (self.between <= 1.0 && self.backlog(lead) == 0) || !has_time() {
+            if (self.between <= 1.0 && self.is_level(lead)) || !has_time() {
                 self.between = self.between.min(1.0);
                 return Ok(());
             }
         }
     }
 
-    /// Takes each run that is behind one tick on, and has every run do its due actions. An error comes with its tick.
+    /// Takes each run that is behind a tick on, or a part of a heavy one, and has every run do its due actions. An error
+    /// comes with its tick.
     fn step_runs(&mut self, lead: &mut Timeline, viewer: &mut dyn Viewer) -> Result<(), (u64, SimulationError)> {
         let (tick, run_up) = (self.tick, self.run_up(lead));
-        if lead.tick() < tick {
-            lead.step().map(drop).map_err(|error| (lead.tick(), error))?;
-            if lead.tick() > run_up {
-                viewer.observe(0, lead.simulation(), lead.events());
+        let mut show = |run, simulation: &Simulation, events: &[Event]| {
+            if simulation.world().tick() > run_up && !simulation.is_mid_tick() {
+                viewer.observe(run, simulation, &events[events.len().saturating_sub(MAX_SHOWN_EVENTS)..]);
             }
+        };
+        if lead.tick() < tick || lead.simulation().is_mid_tick() {
+            lead.step_part().map_err(|error| (lead.tick(), error))?;
+            show(0, lead.simulation(), lead.events());
         }
         lead.do_actions().map_err(|error| (lead.tick(), error))?;
         for (index, ghost) in self.ghosts.iter_mut().flatten().enumerate() {
-            step_run(ghost, lead.play(), tick, |ghost| {
-                if ghost.tick() > run_up {
-                    viewer.observe(1 + index, &ghost.simulation, &ghost.events);
-                }
-            })?;
+            step_run(ghost, lead.play(), tick, |ghost| show(1 + index, &ghost.simulation, &ghost.events))?;
         }
         self.scorecards.iter_mut().flatten().try_for_each(|scorecard| step_run(scorecard, lead.play(), tick, |_| ()))
     }
 
-    /// The ticks that the runs have yet to make, between them.
+    /// Whether any run has a tick unfinished.
+    pub fn is_mid_tick(&self, lead: &Timeline) -> bool {
+        self.ghosts().chain([lead.simulation()]).any(Simulation::is_mid_tick)
+            || self.scorecards().any(Scorecard::is_mid_tick)
+    }
+
+    fn is_level(&self, lead: &Timeline) -> bool {
+        self.backlog(lead) == 0 && !self.is_mid_tick(lead)
+    }
+
+    /// The ticks that the runs have yet to begin, between them.
     fn backlog(&self, lead: &Timeline) -> u64 {
         let ghosts = self.ghosts().map(|ghost| ghost.world().tick());
         let ticks = ghosts.chain(self.scorecards().map(Scorecard::tick)).chain([lead.tick()]);
@@ -255,8 +267,8 @@ fn step_run<F: Follower>(
     until: u64,
     stepped: impl FnOnce(&F),
 ) -> Result<(), (u64, SimulationError)> {
-    if run.head.tick() < until {
-        run.step(play).map_err(|error| (run.head.tick(), error))?;
+    if run.head.tick() < until || run.head.is_mid_tick() {
+        run.step_part(play).map_err(|error| (run.head.tick(), error))?;
         stepped(&run.head);
     }
     run.head.do_actions(play).map_err(|error| (run.head.tick(), error))

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Missile;
+use super::{Budget, Missile};
 pub use crate::scene::EventKind;
 use crate::scene::Scene;
 
@@ -62,6 +62,7 @@ pub struct Events {
     pub(crate) collides: u64,
     pub(crate) breaks: u64,
     pub(crate) removals: u64,
+    pub(crate) budget: Budget,
 }
 
 impl Events {

@@ -116,7 +116,7 @@ impl Notices {
         self.notes.take_if(|(file, notes)| notes_card(&mut column, file, notes));
         // The Compare panel says for itself that it is catching up.
         let is_news =
-            |progress: &Progress| matches!(progress, Progress::Saving(..)) || bench.scorecards().next().is_none();
+            |progress: &Progress| !matches!(progress, Progress::CatchingUp(_)) || bench.scorecards().next().is_none();
         self.progress_card(&mut column, bench.progress().filter(is_news));
         if let Some(share) = slowed_to {
             let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));
@@ -136,16 +136,21 @@ impl Notices {
         let (text, share) = match progress {
             None => return self.idle_at = now,
             Some(_) if now - self.idle_at < PROGRESS_DELAY => return,
-            Some(Progress::CatchingUp(share)) => ("Catching up".into(), share),
+            Some(Progress::CatchingUp(share)) => ("Catching up".into(), Some(share)),
+            Some(Progress::HeavyTick) => ("Finishing a heavy tick".into(), None),
             Some(Progress::Saving(path, share)) => {
-                (format!("Saving {}", path.file_name().unwrap_or_default().display()), share)
+                (format!("Saving {}", path.file_name().unwrap_or_default().display()), Some(share))
             }
         };
         column.card("progress", false, |ui| {
             frame(ui).show(ui, |ui| {
                 ui.set_width(220.0);
-                ui.strong(format!("{text}… {:.0}%", 100.0 * share));
-                ui.add(ProgressBar::new(share as f32).desired_height(6.0));
+                if let Some(share) = share {
+                    ui.strong(format!("{text}… {:.0}%", 100.0 * share));
+                    ui.add(ProgressBar::new(share as f32).desired_height(6.0));
+                } else {
+                    ui.horizontal(|ui| (ui.spinner(), ui.strong(format!("{text}…"))));
+                }
             });
         });
     }

@@ -52,6 +52,13 @@ pub(super) fn metered<T>(
     charge_scope(&scope).map(|()| returned)
 }
 
+/// What this thread's last call came to, in the units of a tick's [`Budget`](crate::world::Budget).
+pub(super) fn last_work() -> u64 {
+    const CALL: u64 = 500;
+    const OPERATION: u64 = 10;
+    CALL + OPERATION * OPERATIONS.get() + (SPENT.get() / VALUE_BYTES) as u64
+}
+
 fn charge_context(context: &EvalContext) -> Charged {
     context.this_ptr().map_or(Ok(()), |this| charge_value(this, 0))?;
     charge_scope(context.scope())

@@ -5,6 +5,7 @@ use glam::DVec2;
 use crate::flight::within_speed_limit;
 use crate::geometry::{Path, ShapeCast, reflect_by_doubling};
 use crate::model::{Contact, ModelError, Response, Rule};
+use crate::world::Budget;
 
 /// The doubling rule, with its timing and the cheap fixes that are switched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl Rule for Remedies {
     }
 
     #[inline]
-    fn respond(&self, contact: &Contact<'_>) -> Result<Option<Response>, ModelError> {
+    fn respond(&self, contact: &Contact<'_>, _: &mut Budget) -> Result<Option<Response>, ModelError> {
         let frame = if self.relative { contact.surface_velocity } else { DVec2::ZERO };
         let (mut position, mut nearest, incoming) =
             (contact.missile.position, contact.nearest, contact.missile.velocity - frame);

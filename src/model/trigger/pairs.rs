@@ -4,7 +4,7 @@ use super::sleeper::Sleeper;
 use crate::flight::{Member, MissileStore, Scope, collide};
 use crate::model::ModelError;
 use crate::model::sampling::overlapping_pairs;
-use crate::world::{EventKind, Events, Missile, Object, World};
+use crate::world::{Budget, EventKind, Events, Missile, Object, World};
 
 /// Every missile at `time`.
 pub(super) fn snapshot(sleepers: &MissileStore<Sleeper>, time: f64, world: &World) -> Vec<Missile> {
@@ -23,7 +23,12 @@ pub(super) fn collide_new_overlaps(
     let (places, mut missiles): (Vec<_>, Vec<_>) =
         flights.map(|(place, flight)| (place, flight.at(world, time))).unzip();
     let earlier: Vec<_> = missiles.iter().map(|now| &before[before.partition_point(|then| then.id < now.id)]).collect();
-    for pair in overlapping_pairs(&missiles, |one, other| !earlier[one].overlaps(earlier[other]))? {
+    events.budget.spend(Budget::PLAIN_STEP * missiles.len() as u64);
+    let is_new = |one: usize, other: usize| {
+        events.budget.spend(1);
+        !earlier[one].overlaps(earlier[other])
+    };
+    for pair in overlapping_pairs(&missiles, is_new)? {
         let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
         collide(one, other, world.scene());
         for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {

@@ -9,7 +9,9 @@ use crate::geometry::{ShapeCast, first_descent, reflect_by_doubling};
 use crate::model::sampling::survives_sampling;
 use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::{Edges, Kind};
-use crate::world::{BoundingCircle, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Proxy, World};
+use crate::world::{
+    BoundingCircle, Budget, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Proxy, World,
+};
 
 #[derive(Clone)]
 pub(super) struct Sleeper {
@@ -54,6 +56,7 @@ impl Sleeper {
         if self.flight.due() <= deadline(end) || self.overlapping.contains(&disc.index) {
             return None;
         }
+        events.budget.spend(Budget::PLAIN_STEP);
         (self.overlapping, self.last_awake) = (Indices::from_buf_and_len([disc.index; 2], 1), end);
         missile.velocity = reflect_by_doubling(missile.velocity, missile.position, disc.center) + DVec2::ZERO;
         events.report(end, EventKind::Bounce, &missile, Object::Reflector(disc.index));
@@ -70,9 +73,16 @@ impl Sleeper {
         world: &World,
         events: &mut Events,
     ) -> Result<f64, ModelError> {
+        // The step was cut, and it had its turn before that.
+        if self.last_awake == step.end {
+            return Ok(step.end);
+        }
         // If it slept through the last step, where it then was says which of its overlaps had ended.
         let asleep = (self.last_awake != step.start).then(|| (self.flight.at(world, step.start), step.start));
-        self.flight.fly(step.end, world, Scope::Edges, events);
+        events.budget.spend(Budget::CONTACT);
+        while self.flight.due() <= deadline(step.end) {
+            self.flight.take_next(step.end, world, Scope::Edges, events);
+        }
         if self.flight.is_gone() {
             return Ok(f64::INFINITY);
         }
@@ -87,7 +97,7 @@ impl Sleeper {
             let contact = Contact::new(&missile, reflector, step.end, step.dt, world);
             // An earlier response may have moved it clear, which a late one does not ask.
             if (if step.late { !world.is_broken(reflector) } else { contact.nearest.distance < missile.radius })
-                && let Some(Response { position, velocity }) = rule.respond(&contact)?
+                && let Some(Response { position, velocity }) = rule.respond(&contact, &mut events.budget)?
             {
                 let moved = Missile { position, velocity, ..missile };
                 missile = if position == missile.position { moved } else { world.within_arena(moved) };

@@ -220,3 +220,48 @@ fn a_failing_rule_pauses_before_its_error_and_a_fixed_one_goes_on() {
     bench.advance(0.1, &mut || true, &mut ());
     assert_eq!((bench.error(), bench.simulation().summary().bounces), (None, 1));
 }
+
+/// Some 190,000 bounces in every tick.
+fn rattling() -> Scene {
+    Scene::from_toml("arena.size = [1, 1]\nmissile = [{ position = [0, 0], velocity = [9e6, 1] }]", "rattle").unwrap()
+}
+
+/// A frame with no time to spare.
+fn hurried_frame(bench: &mut Workbench) {
+    bench.advance(0.001, &mut || false, &mut ());
+}
+
+#[test]
+fn a_heavy_tick_takes_many_frames_and_a_pause_and_a_shot_in_them_lose_nothing() {
+    let mut bench = bench_with(rattling());
+    bench.choose_model(&ModelSpec::SWEPT).unwrap();
+    hurried_frame(&mut bench);
+    assert!(bench.simulation().is_mid_tick());
+    assert_eq!((bench.tick(), bench.between(), bench.progress()), (1, 0.0, None));
+
+    bench.toggle_pause();
+    let shot = Shot::new(at(0.0, 0.3), at(1.0, 0.0));
+    bench.fire(shot.clone()).unwrap();
+    hurried_frame(&mut bench);
+    assert_eq!((bench.progress(), bench.simulation().summary().fired), (Some(Progress::HeavyTick), 1));
+
+    bench.catch_up();
+    let mut whole = Simulation::new(rattling(), &ModelSpec::SWEPT).unwrap();
+    whole.step_quietly().unwrap();
+    whole.act(Action::Fire(shot)).unwrap();
+    assert_eq!((bench.simulation().missiles(), bench.simulation().summary()), (whole.missiles(), whole.summary()));
+}
+
+#[test]
+fn a_heavy_tick_can_be_left_by_seeking_and_is_not_judged() {
+    let mut bench = bench_with(rattling());
+    bench.choose_model(&ModelSpec::SWEPT).unwrap();
+    hurried_frame(&mut bench);
+    bench.seek(0);
+    assert!(!bench.simulation().is_mid_tick() && bench.simulation().summary().bounces == 0);
+
+    bench.set_judging(true).unwrap();
+    bench.scrub_to(1);
+    assert!(bench.error().is_some_and(|error| error.contains("too many to judge")));
+    assert_eq!(bench.tick(), 0);
+}
