@@ -21,6 +21,8 @@ const SHADED_FROM: f64 = 7.0;
 const MARKED_FROM: f64 = 3.5;
 /// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
 const MIN_RADIUS: f64 = 1.6;
+/// A trail is cut short past this many crossings of the arena for each second that it shows: it would only paint it over.
+const MAX_CROSSINGS_A_SECOND: f64 = 6.0;
 
 /// Remembers where a simulation's missiles have been. On its own it draws a ghost; a [`Stage`](super::Stage) has one.
 #[derive(Clone, Debug)]
@@ -32,6 +34,7 @@ pub(crate) struct Trails {
     seen: Option<(u64, u64)>,
     /// In a crowd: the id of each missile that turned in the last tick, rising, and when it last did.
     turns: Vec<(u32, f64)>,
+    arena_span: f64,
 }
 
 impl Default for Trails {
@@ -42,7 +45,7 @@ impl Default for Trails {
 
 impl Trails {
     pub fn with_trails(trail_seconds: f64) -> Self {
-        Self { trail_seconds, trails: BTreeMap::new(), seen: None, turns: Vec::new() }
+        Self { trail_seconds, trails: BTreeMap::new(), seen: None, turns: Vec::new(), arena_span: 0.0 }
     }
 
     /// Takes note of the tick that `sim` has just made. After a jump in time it starts afresh.
@@ -57,7 +60,7 @@ impl Trails {
         if self.seen.is_none_or(|(tick, _)| tick + 1 != world.tick()) {
             self.trails.clear();
         }
-        self.seen = Some((world.tick(), fired));
+        (self.seen, self.arena_span) = (Some((world.tick(), fired)), world.scene().arena.size.max_element());
         let sample_mask = alive.div_ceil(MAX_TRAILS).next_power_of_two() as u32 - 1;
         let followed = |id: u32| id & sample_mask == 0;
         let begin = |time, position, missile: &Missile| Trail::new(time, position, missile.radius, missile.layer);
@@ -176,7 +179,8 @@ impl Trails {
     fn draw_trail(&self, canvas: &mut Canvas, trail: &Trail, time: f64, pen: Pen) {
         let seconds = self.trail_seconds * (0.4 + 0.6 * self.detail());
         if seconds > 0.0 {
-            let (travelled, points) = trail.between(time - seconds, time);
+            let from = (time - seconds).max(trail.time_back(time, MAX_CROSSINGS_A_SECOND * seconds * self.arena_span));
+            let (travelled, points) = trail.between(from, time);
             let strength = |then: f64| (1.0 - (time - then) / seconds).clamp(0.0, 1.0);
             canvas.fading_line(points.map(|(point, then)| (point, strength(then))), travelled, pen);
         }

@@ -88,6 +88,12 @@ impl Trail {
         self.at(time).position
     }
 
+    /// When the leg began that lies `distance` back along its path from where it was at `time`.
+    pub fn time_back(&self, time: f64, distance: f64) -> f64 {
+        let least = self.at(time).travelled - distance;
+        self.waypoints[self.waypoints.partition_point(|point| point.travelled < least).saturating_sub(1)].time
+    }
+
     /// The path between two times: how long it was before them, and its points with their times.
     pub fn between(&self, from: f64, until: f64) -> (f64, impl Iterator<Item = (DVec2, f64)> + Clone) {
         let (first, last) = (self.at(from), self.at(until));
@@ -118,6 +124,7 @@ mod tests {
         }
         assert_eq!(trail.waypoints.len(), 3);
         assert_eq!(trail.position(7.5), DVec2::new(7.5, 2.5));
+        assert_eq!([1.0, 5.0, 99.0].map(|distance| trail.time_back(7.5, distance)), [5.0, 0.0, 0.0]);
         let points: Vec<DVec2> = trail.between(2.5, 99.0).1.map(|(position, _)| position).collect();
         assert_eq!(points, [DVec2::splat(2.5), DVec2::splat(5.0), DVec2::new(10.0, 0.0)]);
     }

@@ -47,6 +47,8 @@ impl Recipe for Tuning {
             pen: if *self == Self::FAIREST { 2 } else { 4 },
             bytes_per_body: 2500,
             max_live_missiles: 5000,
+            // That is 400 from one point, whose first tick takes 0.4 s. Twice as many take fifteen times as long.
+            max_live_overlaps: 80_000.0,
             library: Some("rapier2d-f64 0.36.0"),
             ..Description::DEFAULT
         }

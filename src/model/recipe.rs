@@ -30,6 +30,8 @@ pub(crate) struct Description {
     pub bytes_per_body: u64,
     /// The most missiles that it can fly in real time.
     pub max_live_missiles: u64,
+    /// The most pairs of colliding missiles that it can take on overlapping, without stalling a window.
+    pub max_live_overlaps: f64,
     /// It hears of edits through [`Model::edited`], which takes a copy of the world.
     pub reads_old_world: bool,
     /// The library whose version its bits depend on.
@@ -53,6 +55,7 @@ impl Description {
         pen: 5,
         bytes_per_body: 250,
         max_live_missiles: u64::MAX,
+        max_live_overlaps: f64::INFINITY,
         reads_old_world: false,
         library: None,
     };

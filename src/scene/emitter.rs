@@ -100,6 +100,12 @@ impl Emitter {
         (position, direction(self.angle + self.spread * across) * self.speed)
     }
 
+    /// About how many pairs of one volley's missiles overlap as they are fired.
+    pub(crate) fn overlapping_pairs(&self) -> f64 {
+        let (count, share_within_reach) = (f64::from(self.count), (4.0 * self.radius / self.width).min(1.0));
+        count * count * share_within_reach / 2.0
+    }
+
     /// How many volleys it has fired once `tick` has started.
     pub(crate) fn volleys_by(&self, tick: u64, tick_rate: f64) -> u32 {
         tick.checked_sub(1).map_or(0, |before| self.volleys_due_by(before as f64, tick_rate))

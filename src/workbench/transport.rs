@@ -6,7 +6,7 @@ use super::comparison::Scorecard;
 use super::recording::Recording;
 use crate::model::ModelSpec;
 use crate::replay::{Follower, Keyframed, Play, Playhead, Timeline};
-use crate::scene::Scene;
+use crate::scene::{Emitter, Scene};
 use crate::sim::{Simulation, SimulationError};
 use crate::world::Event;
 
@@ -277,5 +277,7 @@ fn step_run<F: Follower>(
 /// Whether `model` can play `scene` in a window at all.
 pub(super) fn suits(model: &ModelSpec, scene: &Scene) -> bool {
     let first_volleys: u64 = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
-    first_volleys <= model.describe().max_live_missiles
+    let overlaps: f64 = scene.emitters.iter().filter(|_| scene.missiles_collide).map(Emitter::overlapping_pairs).sum();
+    let description = model.describe();
+    first_volleys <= description.max_live_missiles && overlaps <= description.max_live_overlaps
 }

@@ -119,7 +119,11 @@ impl Notices {
             |progress: &Progress| !matches!(progress, Progress::CatchingUp(_)) || bench.scorecards().next().is_none();
         self.progress_card(&mut column, bench.progress().filter(is_news));
         if let Some(share) = slowed_to {
-            let text = format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2));
+            let text = if share > 0.0 {
+                format!("Too much to keep up with: time runs at {}%", figure::significant(100.0 * share, 2))
+            } else {
+                "Too much to keep up with: this tick is taking seconds".into()
+            };
             column.card("slowdown", false, |ui| {
                 let label = Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap();
                 frame(ui).show(ui, |ui| ui.add(label));

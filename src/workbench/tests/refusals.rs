@@ -32,3 +32,13 @@ fn it_says_what_a_change_to_the_scene_would_upset() {
     let refusal = bench.set_settings(settings).unwrap_err().to_string();
     assert!(refusal.starts_with("The position of the emitter would put a missile at [10, 0], outside"), "{refusal}");
 }
+
+#[test]
+fn rapier_is_not_given_a_colliding_crowd_from_one_point() {
+    let takes = |collide: bool, width: f64| {
+        let emitter = format!("{{ position = [0, 0], speed = 5, count = 1000, radius = 0.01, width = {width} }}");
+        let scene = Scene::from_toml(&format!("missiles_collide = {collide}\nemitter = [{emitter}]"), "crowd").unwrap();
+        bench_with(scene).choose_model(&ModelSpec::RAPIER).is_ok()
+    };
+    assert_eq!([takes(true, 0.0), takes(true, 15.0), takes(false, 0.0)], [false, true, true]);
+}
