@@ -4,8 +4,8 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::roots::{falling_root, first_descent, quadratic_roots};
-use super::surface::{Side, Surface};
-use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
+use super::surface::{Sector, Side, Surface};
+use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, NEAR_DEPTHS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
 use super::{Aabb, Path};
 
 /// A circle on a path, as a surface sees it.
@@ -134,6 +134,13 @@ impl ShapeCast {
         }
     }
 
+    /// Whether its parabola may come to a sector of a circle at all. A smooth outline's joints are all but points.
+    #[inline]
+    fn nears(&self, center: DVec2, reach: f64, sector: Sector) -> bool {
+        let (middle, spread) = sector.arc_bounds(reach);
+        self.path.may_come_within(spread + NEAR_DEPTHS * (self.depth() + TOUCHING_DEPTH * reach), center + middle)
+    }
+
     /// Whether it may cross a circle's line by `until`: a cheap test that spares most quartics.
     fn passes(&self, center: DVec2, reach: f64, until: f64) -> bool {
         let Aabb { min, max } = self.path.bounds(0.0, until.min(self.horizon));
@@ -184,13 +191,13 @@ impl Cast for ShapeCast {
             Surface::Face { middle, normal, .. } => {
                 self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
             }
-            Surface::Round { center, radius, side, .. } => {
+            Surface::Round { center, radius, side, sector } => {
                 let reach = radius + side.sign() * self.radius;
                 match (self.path.is_straight(), side) {
                     _ if reach <= 0.0 => None,
                     (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
                     (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
-                    (false, _) if !self.passes(center, reach, max_time) => None,
+                    (false, _) if !self.nears(center, reach, sector) || !self.passes(center, reach, max_time) => None,
                     (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
                 }
             }

@@ -51,6 +51,12 @@ impl Sector {
         Self { edge: self.edge.rotate(DVec2::new(1.0, SEAM_OVERLAP)), ..self }
     }
 
+    /// The middle of its arc of this radius about the origin, and a distance from there that holds all the arc.
+    #[inline]
+    pub(super) fn arc_bounds(&self, radius: f64) -> (DVec2, f64) {
+        (self.middle * radius, radius * (self.edge - DVec2::X).abs().element_sum())
+    }
+
     #[inline]
     pub(super) fn holds(&self, direction: DVec2) -> bool {
         let folded = DVec2::new(self.middle.dot(direction), self.middle.perp_dot(direction).abs());
