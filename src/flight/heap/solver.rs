@@ -156,14 +156,9 @@ pub(super) fn part_newcomers(
 pub(super) fn solve_positions(bodies: &mut [Body], contacts: &[Contact], gravity: DVec2, surfaces: &[Surface]) {
     let up = -gravity.normalize_or_zero();
     if contacts.iter().any(|contact| is_too_deep(contact, overlap(contact, bodies, surfaces).0, bodies)) {
-        let height = |contact: &Contact| match contact.other {
-            Other::Body(other) => (bodies[contact.body].end.dot(up).max(bodies[other].end.dot(up)), false),
-            Other::Surface(..) => (bodies[contact.body].end.dot(up), true),
-        };
-        let mut order: Vec<_> = contacts.iter().map(|contact| (height(contact), contact)).collect();
-        order.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+        let order = from_the_bottom(contacts, bodies, up);
         for _ in 0..iterations_for(contacts.len()) {
-            if order.iter().filter(|(_, contact)| part(contact, bodies, up, surfaces)).count() == 0 {
+            if order.iter().filter(|contact| part(contact, bodies, up, surfaces)).count() == 0 {
                 break;
             }
         }
@@ -185,8 +180,24 @@ pub(super) fn solve_positions(bodies: &mut [Body], contacts: &[Contact], gravity
     }
 }
 
+/// The contacts by the height of their upper body. At one height surfaces come last, and the rest keep their order.
+fn from_the_bottom<'a>(contacts: &'a [Contact], bodies: &[Body], up: DVec2) -> Vec<&'a Contact> {
+    // One integer for each, since sorting them is a large share of a deep heap's step.
+    let key = |(contact, index): (&Contact, u32)| {
+        let (height, is_surface) = match contact.other {
+            Other::Body(other) => (bodies[contact.body].end.dot(up).max(bodies[other].end.dot(up)), false),
+            Other::Surface(..) => (bodies[contact.body].end.dot(up), true),
+        };
+        let rank = if height.is_sign_negative() { !height.to_bits() } else { height.to_bits() | 1 << 63 };
+        u128::from(rank) << 64 | u128::from(is_surface) << 32 | u128::from(index)
+    };
+    let mut keys: Vec<_> = contacts.iter().zip(0..).map(key).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| &contacts[key as u32 as usize]).collect()
+}
+
 /// How deep a contact is at the bodies' ends, and its normal there.
-#[inline]
+#[inline(always)]
 fn overlap(contact: &Contact, bodies: &[Body], surfaces: &[Surface]) -> (f64, DVec2) {
     let body = &bodies[contact.body];
     match contact.other {
@@ -212,7 +223,7 @@ fn is_too_deep(contact: &Contact, depth: f64, bodies: &[Body]) -> bool {
 }
 
 /// Takes a contact's overlap out, and says whether it was too deep.
-#[inline]
+#[inline(always)]
 fn part(contact: &Contact, bodies: &mut [Body], up: DVec2, surfaces: &[Surface]) -> bool {
     let (depth, normal) = overlap(contact, bodies, surfaces);
     let was_too_deep = is_too_deep(contact, depth, bodies);
