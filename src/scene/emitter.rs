@@ -101,7 +101,7 @@ impl Emitter {
     }
 
     /// About how many pairs of one volley's missiles overlap as they are fired.
-    pub(crate) fn overlapping_pairs(&self) -> f64 {
+    pub(crate) fn overlaps_as_fired(&self) -> f64 {
         let (count, share_within_reach) = (f64::from(self.count), (4.0 * self.radius / self.width).min(1.0));
         count * count * share_within_reach / 2.0
     }

@@ -277,7 +277,7 @@ fn step_run<F: Follower>(
 /// Whether `model` can play `scene` in a window at all.
 pub(super) fn suits(model: &ModelSpec, scene: &Scene) -> bool {
     let first_volleys: u64 = scene.emitters.iter().map(|emitter| u64::from(emitter.count)).sum();
-    let overlaps: f64 = scene.emitters.iter().filter(|_| scene.missiles_collide).map(Emitter::overlapping_pairs).sum();
+    let overlaps: f64 = scene.emitters.iter().filter(|_| scene.missiles_collide).map(Emitter::overlaps_as_fired).sum();
     let description = model.describe();
     first_volleys <= description.max_live_missiles && overlaps <= description.max_live_overlaps
 }

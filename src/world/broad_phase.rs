@@ -166,6 +166,12 @@ impl BroadPhase {
         }
     }
 
+    /// Asks for the memory that a search from `point` will start with.
+    #[inline]
+    pub fn prefetch(&self, point: DVec2) {
+        self.grid.iter().for_each(|grid| grid.prefetch(point));
+    }
+
     /// For parabolas and large missiles: halves the flight until each piece's box is small.
     fn soonest_in_pieces<T: Copy>(
         &self,

@@ -54,7 +54,7 @@ impl Budget {
         Self::of(self.left.div_ceil(count as u64))
     }
 
-    /// Takes in what a share did, which began with `given`.
+    /// Takes in what a share did, which began with `given`. If that was cut, so is this.
     pub fn settle(&mut self, given: Self, share: Self) {
         if share.has_cut {
             *self = share;

@@ -1,6 +1,7 @@
 //! A uniform grid that nests a finer one wherever small things crowd a cell.
 
 use glam::{DVec2, IVec2, UVec2};
+use prefetch_index::prefetch_index;
 
 use super::Missile;
 use crate::geometry::{Aabb, GridSpec, ShapeCast};
@@ -177,6 +178,18 @@ impl Grid {
     #[inline(never)]
     pub fn walk_out_of_line<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         self.walk(cast, best, improve)
+    }
+
+    /// Asks for what is filed in the cells around `point`. Those of a row are mostly side by side.
+    #[inline]
+    pub fn prefetch(&self, point: DVec2) {
+        let (number, row) = (self.spec.number(self.spec.place_of(point)), self.spec.counts.x as usize);
+        for number in [number.wrapping_sub(row), number, number + row] {
+            if let Some(cell) = self.cells.get(number) {
+                prefetch_index(&self.proxies, (cell.start as usize).wrapping_sub(1));
+                prefetch_index(&self.proxies, cell.end as usize);
+            }
+        }
     }
 
     /// Shows `visit` what is filed in the cell nearest to `point`.

@@ -24,15 +24,14 @@ pub(super) struct ReadAhead {
     block: [UVec2; 2],
     /// Missiles found in the cells' lists. A crowd overruns it, which only leaves some unasked for.
     ring: [u32; 256],
-    /// In `ring`: those up to `found` are listed, up to `asked` on their way, and up to `followed` done with.
-    found: u8,
-    asked: u8,
+    /// The stretch of the ring that was asked for last, and whose links are yet to be followed.
     followed: u8,
+    asked: u8,
 }
 
 impl ReadAhead {
     pub fn if_it_pays(missiles: usize) -> Option<Self> {
-        (missiles > FITS_IN_CACHE).then_some(Self { block: NO_CELLS, ring: [0; _], found: 0, asked: 0, followed: 0 })
+        (missiles > FITS_IN_CACHE).then_some(Self { block: NO_CELLS, ring: [0; _], followed: 0, asked: 0 })
     }
 
     /// For before each event.
@@ -53,7 +52,9 @@ impl ReadAhead {
             } else if let EventTarget::Reflector(hit) = flight.next.target {
                 prefetch_index(&tick.world.space().pivots, hit.reflector() as usize);
             }
-            pairs.cells.block_near(flight.at(&tick.world, time).position)
+            let position = flight.at(&tick.world, time).position;
+            tick.world.space().collider_grid.prefetch(position);
+            pairs.cells.block_near(position)
         });
         self.advance(block, &pairs.cells, &tick.store.members);
     }
@@ -68,29 +69,34 @@ impl ReadAhead {
     /// Goes a link down each list that it is on, starts on those of the last block, and asks for the next.
     #[inline(always)]
     fn advance(&mut self, next: [UVec2; 2], cells: &CellList, flights: &[Flight]) {
-        while self.followed != self.asked {
-            self.add(cells.nexts().get(self.ring[usize::from(self.followed)] as usize).map_or(END, |&link| link));
-            self.followed = self.followed.wrapping_add(1);
+        let (ring, asked, mut found) = (&mut self.ring, self.asked, self.asked);
+        // No branch: where a list ends cannot be predicted.
+        let mut add = |ring: &mut [u32; 256], link: u32| {
+            ring[usize::from(found)] = link;
+            found = found.wrapping_add(u8::from(link != END));
+        };
+        for slot in slots(self.followed, asked) {
+            add(ring, cells.nexts().get(ring[slot] as usize).map_or(END, |&link| link));
         }
-        cells.rows(std::mem::replace(&mut self.block, next)).flatten().for_each(|&link| self.add(link));
-        while self.asked != self.found {
-            let index = self.ring[usize::from(self.asked)] as usize;
-            prefetch_index(cells.nexts(), index);
-            prefetch_index(flights, index);
-            self.asked = self.asked.wrapping_add(1);
+        for row in cells.rows(std::mem::replace(&mut self.block, next)) {
+            row.iter().for_each(|&link| add(ring, link));
         }
+        for slot in slots(asked, found) {
+            prefetch_index(cells.nexts(), ring[slot] as usize);
+            prefetch_index(flights, ring[slot] as usize);
+        }
+        (self.followed, self.asked) = (asked, found);
         for row in cells.rows(next) {
             prefetch_index(row, 0);
             prefetch_index(row, row.len().wrapping_sub(1));
         }
     }
+}
 
-    /// No branch: where a list ends cannot be predicted.
-    #[inline(always)]
-    fn add(&mut self, link: u32) {
-        self.ring[usize::from(self.found)] = link;
-        self.found = self.found.wrapping_add(u8::from(link != END));
-    }
+/// The slots of the ring from one to another.
+#[inline(always)]
+fn slots(from: u8, until: u8) -> impl Iterator<Item = usize> {
+    (0..until.wrapping_sub(from)).map(move |step| usize::from(from.wrapping_add(step)))
 }
 
 /// For before the time of the first of the `woken` is read.

@@ -47,7 +47,7 @@ impl Sleeper {
         Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
-    /// Makes the commonest step at half the cost of [`wake`](Self::wake), with the same bits: it has flown straight
+    /// Makes the commonest step more cheaply than [`wake`](Self::wake), with the same bits: it has flown straight
     /// into one plain disc and nothing else, and the bare rule turns it. `None` leaves any other step undone.
     #[inline(always)]
     pub fn wake_in_plain_disc(&mut self, end: f64, world: &World, events: &mut Events) -> Option<f64> {
@@ -58,6 +58,7 @@ impl Sleeper {
         }
         events.budget.spend(Budget::PLAIN_STEP);
         (self.overlapping, self.last_awake) = (Indices::from_buf_and_len([disc.index; 2], 1), end);
+        // Adding zero turns -0.0 into 0.0, as the rule's adding of its frame does.
         missile.velocity = reflect_by_doubling(missile.velocity, missile.position, disc.center) + DVec2::ZERO;
         events.report(end, EventKind::Bounce, &missile, Object::Reflector(disc.index));
         let cast = self.flight.depart_straight(missile, end, world);
