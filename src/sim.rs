@@ -116,7 +116,7 @@ impl Simulation {
 
     /// Makes one tick and returns its events, in time order for any one missile.
     pub fn step(&mut self) -> Result<&[Event], SimulationError> {
-        self.tick(false, Budget::UNLIMITED).map(|()| self.events.list.as_slice())
+        self.step_within(Budget::UNLIMITED)
     }
 
     /// Makes one tick and keeps only the counts.

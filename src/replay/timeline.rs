@@ -91,6 +91,10 @@ impl Timeline {
         self.run.head.tick()
     }
 
+    pub fn has_made(&self, tick: u64) -> bool {
+        self.run.head.has_made(tick)
+    }
+
     /// The last tick that has been played.
     pub fn end(&self) -> u64 {
         self.play.ticks
@@ -166,7 +170,7 @@ impl Timeline {
     pub fn seek(&mut self, tick: u64) -> Result<(), SimulationError> {
         let tick = tick.min(self.end());
         self.jump_towards(tick);
-        while !self.run.head.has_made(tick) {
+        while !self.has_made(tick) {
             self.step()?;
         }
         self.do_actions()

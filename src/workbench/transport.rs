@@ -227,7 +227,7 @@ impl Transport {
                 viewer.observe(run, simulation, &events[events.len().saturating_sub(MAX_SHOWN_EVENTS)..]);
             }
         };
-        if lead.tick() < tick || lead.simulation().is_mid_tick() {
+        if !lead.has_made(tick) {
             lead.step_part().map_err(|error| (lead.tick(), error))?;
             show(0, lead.simulation(), lead.events());
         }
