@@ -57,7 +57,7 @@ const MAX_RECORDS: usize = 3_000_000;
 /// What a replay file starts with, before its version.
 const SIGNATURE: &str = "carom replay";
 /// The newest version of the file's format. The version of the physics is the model's engine.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// A play and its outcome. It prints as its file.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,6 +5,7 @@ mod check;
 mod edit;
 mod emitter;
 mod event_kind;
+mod exit_rules;
 mod expectation;
 pub(crate) mod format;
 mod goal;
@@ -14,6 +15,7 @@ pub(crate) mod keys;
 pub(crate) mod limits;
 mod reflector;
 mod settings;
+mod waypoint;
 mod zone;
 
 use glam::DVec2;
@@ -22,6 +24,7 @@ pub(crate) use board::{BoardTable, Mood};
 pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
 pub use event_kind::EventKind;
+pub use exit_rules::ExitRules;
 pub use expectation::Expectation;
 pub use goal::{Goal, Physics, Piece, PieceShape, Role};
 pub use invalid::Invalid;
@@ -30,9 +33,10 @@ pub(crate) use keys::{Choice, Keys};
 use keys::{Version, Visitor};
 pub use reflector::Reflector;
 pub use settings::{Arena, Edges, Settings, TraceMapping};
+pub use waypoint::Waypoint;
 pub use zone::{Effect, Zone};
 
-pub use crate::shape::Shape;
+pub use crate::shape::{Points, Shape};
 
 /// An arena with its reflectors, zones and missiles. Angles are degrees counter-clockwise from +x; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +50,16 @@ pub struct Scene {
     pub tick_rate: f64,
     /// The acceleration of missiles.
     pub gravity: DVec2,
+    /// The rate at which a missile's velocity and spin decay, a second.
+    pub drag: f64,
+    /// The speed that a missile loses each second until it stops, as on a table seen from above.
+    pub rolling_resistance: f64,
+    /// No bounce or collision leaves a missile faster.
+    pub max_speed: Option<f64>,
+    /// The rules for the speed and heading of every bounce.
+    pub exit: ExitRules,
+    /// Whether friction can turn a missile.
+    pub missiles_spin: bool,
     /// Whether missiles bounce off one another.
     pub missiles_collide: bool,
     /// The bounds of the world.
@@ -87,6 +101,11 @@ impl Default for Scene {
             description: String::new(),
             tick_rate: 60.0,
             gravity: DVec2::ZERO,
+            drag: 0.0,
+            rolling_resistance: 0.0,
+            max_speed: None,
+            exit: ExitRules::default(),
+            missiles_spin: true,
             missiles_collide: false,
             arena: Arena { size: DVec2::new(32.0, 18.0), edges: Edges::Bounce },
             reflectors: Vec::new(),

@@ -60,7 +60,7 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
     let Condition { index, pose, flash, count, since_hit, is_on_a_board } = condition;
     let (shape, camera) = (reflector.primitive(), canvas.camera());
     let mut contour = reflector.contour_at(pose).coarsened(camera.units(FINEST_DETAIL));
-    if shape.points().is_some() && reflector.thickness > 0.0 {
+    if !reflector.points().is_empty() && reflector.thickness > 0.0 {
         // A loop is drawn with mitres, but these joints are round.
         contour = Contour::Polyline(contour.flattened());
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use crate::geometry::Pose;
-use crate::scene::{Item, Reflector, Scene, Shape};
-use crate::shape::Field;
+use crate::scene::{Item, Reflector, Scene};
 use crate::shape::snap::{Snap, tidy, turned_about};
+use crate::shape::{Field, ShapeKind};
 
 /// The point that an item is moved by and turned about, at time 0.
 pub(crate) fn anchor(item: &Item) -> DVec2 {
@@ -55,7 +55,7 @@ pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
 }
 
 /// Gives a reflector another kind of shape, with tidy points.
-pub(crate) fn convert(reflector: &mut Reflector, kind: Shape) {
+pub(crate) fn convert(reflector: &mut Reflector, kind: ShapeKind) {
     reflector.convert(kind);
     let rounding = Snap::unseen((reflector.primitive().reach() / 1e4).max(1e-12));
     reflector.reshape(|shape| {

@@ -236,14 +236,15 @@ fn unit(arena: DVec2) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Edit;
+    use crate::scene::{Choice, Edit};
+    use crate::shape::ShapeKind;
 
     #[test]
     fn every_piece_can_be_converted_to_every_shape_and_saved() {
         let arena = Scene::default().arena.size;
         for piece in PaletteItem::all() {
             let Item::Reflector(placed) = piece.at(DVec2::ONE, arena, Snap::to_grid(arena)) else { continue };
-            for &(word, kind) in Shape::KINDS {
+            for &(word, kind) in ShapeKind::CHOICES {
                 let (mut reflector, mut scene) = (placed.clone(), Scene::default());
                 crate::editor::item::convert(&mut reflector, kind);
                 scene.apply(Edit::Insert(0, Item::Reflector(reflector))).unwrap();

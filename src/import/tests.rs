@@ -57,7 +57,7 @@ impl Imported {
         let number = |number: f64| (number * 1000.0).round() / 1000.0 + 0.0;
         let at = |point| format!("{},{}", number(self.pixels(point).x), number(self.pixels(point).y));
         let points = || reflector.points().iter().map(|&point| at(point)).collect::<Vec<_>>().join(" ");
-        let outline = match reflector.shape {
+        let outline = match reflector.shape.clone() {
             Shape::Circle { center, radius } => format!("circle {} r {}", at(center), number(radius)),
             Shape::Box { center, size, angle } => {
                 format!("box {} {}x{} at {}", at(center), number(size.x), number(size.y), number(angle))

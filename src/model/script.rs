@@ -207,7 +207,7 @@ fn describe_reflector(reflector: &Reflector, time: f64) -> Map {
     let mut keys: Map = shape.keys().into_iter().map(entry).collect();
     keys.extend(map([
         ("name", reflector.name.as_str().into()),
-        ("shape", shape.shape().word().into()),
+        ("shape", shape.shape().kind().word().into()),
         ("center", Dynamic::from(shape.shape().pivot())),
         ("thickness", reflector.thickness.into()),
         ("restitution", reflector.restitution.into()),

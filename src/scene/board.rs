@@ -48,7 +48,7 @@ impl Keys for BoardTable {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         let usual = Self::blank();
-        visit.needs_version_2(true);
+        visit.needs_version(2, true);
         visit.optional("mood", &mut self.mood, usual.mood, (), "The colours of its sky and its plain pegs.");
         visit.optional("score", &mut self.score, usual.score, SCORE, "The score that earns a star.");
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::keys::{Choice, Key, Keys, Value, Visitor};
 use super::limits::{MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
-use super::{Edges, Emitter, Invalid, Kind, Reflector, Scene, Shot};
+use super::{Edges, Emitter, ExitRules, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
 impl Scene {
@@ -43,6 +43,12 @@ impl Scene {
     /// Checks the rules that tie one key to another.
     pub(super) fn check_relations(&self) -> Result<(), Invalid> {
         self.check_totals()?;
+        if self.rolling_resistance > 0.0 && (self.gravity != DVec2::ZERO || self.drag > 0.0) {
+            let other = if self.drag > 0.0 { "drag" } else { "gravity" };
+            let problem = format!("is for a table seen from above, and cannot go with `{other}`");
+            return Err(Invalid::of_key("rolling_resistance", problem, "remove one of them"));
+        }
+        check_exit_rules(self.exit)?;
         first_duplicate(self.names())?;
         if self.expectations.len() > MAX_IN_LIST {
             let complaint =
@@ -148,6 +154,8 @@ fn check_reflector(reflector: &Reflector) -> Result<(), Invalid> {
     if reflector.one_way && !shape.is_directed() {
         return Err(Invalid::of_key("one_way", "is only for walls", "remove it"));
     }
+    check_design(reflector)?;
+    check_path(reflector)?;
     let least_swing = PERIOD.least * reflector.spin.abs() / 2.0;
     if reflector.swing.is_some_and(|swing| swing < least_swing) {
         let problem = format!("would go there and back in less than {} s", PERIOD.least);
@@ -157,6 +165,38 @@ fn check_reflector(reflector: &Reflector) -> Result<(), Invalid> {
     if reflector.thickness > room {
         let problem = format!("is {}, so the inner face would pass the centre", reflector.thickness);
         return Err(Invalid::of_key("thickness", problem, format!("make it at most {room}")));
+    }
+    Ok(())
+}
+
+fn either(key: &'static str, other: &str) -> Invalid {
+    Invalid::of_key(key, format!("cannot go with `{other}`"), "remove one of them")
+}
+
+fn check_exit_rules(rules: ExitRules) -> Result<(), Invalid> {
+    rules.exit_speed.and(rules.speed_gain).map_or(Ok(()), |_| Err(either("speed_gain", "exit_speed")))
+}
+
+fn check_design(reflector: &Reflector) -> Result<(), Invalid> {
+    let has_table = !reflector.steer_table.is_empty();
+    if (reflector.steer.is_some() || has_table) && reflector.primitive().half_length().is_none() {
+        let key = if has_table { "steer_table" } else { "steer" };
+        return Err(Invalid::of_key(key, "is only for boxes and walls", "remove it"));
+    }
+    if reflector.steer.is_some() && has_table {
+        return Err(either("steer_table", "steer"));
+    }
+    check_exit_rules(reflector.exit)
+}
+
+fn check_path(reflector: &Reflector) -> Result<(), Invalid> {
+    let Some(last) = reflector.path.last() else { return Ok(()) };
+    if reflector.velocity != DVec2::ZERO || reflector.spin != 0.0 {
+        return Err(either("path", if reflector.spin == 0.0 { "velocity" } else { "spin" }));
+    }
+    if reflector.period.is_some_and(|period| period < last.time) {
+        let problem = "ends before the `path` does";
+        return Err(Invalid::of_key("period", problem, format!("make it at least {}", last.time)));
     }
     Ok(())
 }

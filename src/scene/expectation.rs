@@ -54,7 +54,7 @@ impl Keys for Expectation {
     }
 
     fn keys(&mut self, visit: &mut impl Visitor) {
-        visit.needs_version_2(true);
+        visit.needs_version(2, true);
         let about = "The kind to count; by default, any. A watching zone has `enter`, and an absorbing one `absorb`.";
         visit.optional("event", &mut self.event, None, (), about);
         let about = "The reflector or zone whose events count, `arena`, or `missile-ID`; by default, any.";

@@ -8,8 +8,8 @@ mod value;
 
 use toml_edit::TableLike;
 
-pub(super) use value::Version;
 pub(crate) use value::{Choice, Value};
+pub(super) use value::{Version, wrong_type};
 
 use super::limits::{ANGLE, COORDINATE, NAME, SIDES, SIZE, SPAN};
 use crate::shape::{Field, Primitive, ShapeKey};
@@ -86,12 +86,25 @@ pub(crate) trait Visitor {
         limit: V::Limit,
         about: &'static str,
     ) {
-        self.needs_version_2(*value != default);
+        self.since(2, name, value, default, limit, about);
+    }
+
+    /// An optional key that came with a later `version` than 1.
+    fn since<V: Value + PartialEq>(
+        &mut self,
+        version: u32,
+        name: &'static str,
+        value: &mut V,
+        default: V,
+        limit: V::Limit,
+        about: &'static str,
+    ) {
+        self.needs_version(version, *value != default);
         self.key(Key { name, default: Some(default), is_spelt_out: false, limit, about }, value);
     }
 
-    /// Hears whether the table holds something that version 1 of the format cannot.
-    fn needs_version_2(&mut self, _needs: bool) {}
+    /// Hears whether the table holds something that came with this `version` of the format.
+    fn needs_version(&mut self, _version: u32, _needs: bool) {}
 
     /// Whether it is reading a table that has this key.
     fn finds(&self, _name: &str) -> bool {
@@ -112,8 +125,8 @@ impl Visitor for NeededVersion {
         list.iter_mut().for_each(|entry| entry.keys(self));
     }
 
-    fn needs_version_2(&mut self, needs: bool) {
-        self.0 = self.0.max(1 + u32::from(needs));
+    fn needs_version(&mut self, version: u32, needs: bool) {
+        self.0 = self.0.max(if needs { version } else { 1 });
     }
 }
 
@@ -129,7 +142,7 @@ pub(super) fn shape_keys(shape: &mut dyn Primitive, visit: &mut impl Visitor) {
             Field::Sides(sides) => visit.required(name, sides, SIDES, about),
             Field::Flag(flag) => visit.added(name, flag, false, (), about),
             Field::Points(points) => {
-                visit.needs_version_2(true);
+                visit.needs_version(2, true);
                 visit.required(name, points, COORDINATE, about);
             }
         }

@@ -42,6 +42,12 @@ pub(crate) const SHARE: Interval = Interval::new(0.0, 1.0);
 /// A reflector's. Above 1 it is a bumper.
 pub(crate) const RESTITUTION: Interval = Interval::new(0.0, 10.0);
 pub(crate) const FRICTION: Interval = Interval::new(0.0, 1e6);
+/// A missile's loss of velocity to the air, a second.
+pub(crate) const DRAG: Interval = Interval::new(0.0, 1e4);
+pub(crate) const MAX_SPEED: Interval = Interval::new(SMALLEST, FASTEST);
+/// Degrees from a normal. At 90 a bounce would not leave.
+pub(crate) const STEER: Interval = Interval::either_way(89.0);
+pub(crate) const LEAST_ANGLE: Interval = Interval::new(0.0, 89.0);
 pub(crate) const HITS: Interval = Interval::new(1.0, 1e9);
 pub(crate) const SWING: Interval = Interval::new(SMALLEST, 1e9);
 pub(crate) const SIDES: Interval = Interval::new(3.0, 10_000.0);
@@ -61,6 +67,8 @@ pub(crate) const MAX_MISSILES: u64 = 10_000_000;
 pub(crate) const MAX_ITEMS: usize = 250_000;
 /// Points in one polygon or chain.
 pub(crate) const MAX_POINTS: usize = 100_000;
+/// Entries in one `path`.
+pub(crate) const MAX_WAYPOINTS: usize = 40_000;
 /// Sides of all polygons and chains together.
 pub(crate) const MAX_SIDES: u64 = 1_000_000;
 /// Ticks in a run: 19 days at 60 a second.

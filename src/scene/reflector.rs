@@ -3,10 +3,14 @@
 use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
-use super::limits::{COORDINATE, FRICTION, HITS, NAME, PERIOD, RESTITUTION, SPIN, SWING, THICKNESS, VELOCITY};
+use super::limits::{
+    COORDINATE, FRICTION, HITS, NAME, PERIOD, RESTITUTION, SPEED, SPIN, STEER, SWING, THICKNESS, VELOCITY,
+};
+use super::waypoint::Waypoints;
+use super::{ExitRules, Waypoint};
 use crate::geometry::{Motion, Outline, Pose, direction, heading};
 use crate::shape::snap::tidy;
-use crate::shape::{Contour, Field, Points, Primitive, Shape};
+use crate::shape::{Contour, Field, Points, Primitive, Shape, ShapeKind};
 
 /// A solid that reflects missiles.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +24,7 @@ pub struct Reflector {
     pub thickness: f64,
     /// Its drift.
     pub velocity: DVec2,
-    /// Seconds for the drift to go there and back; it reverses every half period.
+    /// Seconds for the drift to go there and back, or after which the path starts again.
     pub period: Option<f64>,
     /// Degrees a second about its [`pivot`](Self::pivot).
     pub spin: f64,
@@ -40,8 +44,16 @@ pub struct Reflector {
     pub swing: Option<f64>,
     /// Whether pictures show how many bounces it has had.
     pub counter: bool,
-    /// Those of a free polygon or a chain, which [`Shape`] cannot hold, being `Copy`.
-    pub(crate) points: Option<Points>,
+    /// The places that it goes through, in place of a `velocity` and a `spin`.
+    pub path: Vec<Waypoint>,
+    /// Units a second that a bounce adds along the normal.
+    pub kick: f64,
+    /// For a box or a wall: the degrees from the normal at which a bounce leaves either end of a long face.
+    pub steer: Option<f64>,
+    /// In place of `steer`: the degrees for each of a row of equal bands, from one end to the other.
+    pub steer_table: Vec<f64>,
+    /// Its own rules for a bounce's speed and heading, which come before the scene's.
+    pub exit: ExitRules,
 }
 
 impl Reflector {
@@ -62,7 +74,11 @@ impl Reflector {
             pivot: None,
             swing: None,
             counter: false,
-            points: None,
+            path: Vec::new(),
+            kick: 0.0,
+            steer: None,
+            steer_table: Vec::new(),
+            exit: ExitRules::default(),
         }
     }
 
@@ -75,23 +91,28 @@ impl Reflector {
     /// assert_eq!((ramp.points().len(), ramp.pivot()), (3, DVec2::new(2.0, 1.0)));
     /// ```
     pub fn polygon(name: impl Into<String>, points: impl IntoIterator<Item = DVec2>) -> Self {
-        Self::new(name, Shape::FREE_POLYGON).with_points(points)
+        Self::new(name, ShapeKind::FreePolygon.blank()).with_points(points)
     }
 
     /// Walls through `points`, with round joints. If it is `closed`, the last point joins the first.
     pub fn chain(name: impl Into<String>, points: impl IntoIterator<Item = DVec2>, closed: bool) -> Self {
-        Self::new(name, Shape::Chain { center: DVec2::ZERO, closed }).with_points(points)
+        Self::new(name, Shape::Chain { center: DVec2::ZERO, points: Points::default(), closed }).with_points(points)
     }
 
     /// The points of a free polygon or a chain. Other shapes have none.
     pub fn points(&self) -> &[DVec2] {
-        self.points.as_ref().filter(|_| self.primitive().points().is_some()).map_or(&[], |points| &points.0)
+        match &self.shape {
+            Shape::FreePolygon { points, .. } | Shape::Chain { points, .. } => points,
+            _ => &[],
+        }
     }
 
     /// A free polygon or a chain with other points. Any other shape stays as it is.
     #[must_use]
     pub fn with_points(mut self, points: impl IntoIterator<Item = DVec2>) -> Self {
-        self.points = Some(points.into_iter().collect());
+        if let Shape::FreePolygon { points: own, .. } | Shape::Chain { points: own, .. } = &mut self.shape {
+            *own = points.into_iter().collect();
+        }
         self.reshape(|_| {});
         self
     }
@@ -113,24 +134,24 @@ impl Reflector {
 
     /// What answers for its shape.
     pub(crate) fn primitive(&self) -> Box<dyn Primitive> {
-        self.shape.primitive(self.points.as_ref())
+        self.shape.primitive()
     }
 
     /// Changes its shape through its [`primitive`](Self::primitive).
     pub(crate) fn reshape<R>(&mut self, change: impl FnOnce(&mut dyn Primitive) -> R) -> R {
         let mut primitive = self.primitive();
         let result = change(&mut *primitive);
-        (self.shape, self.points) = (primitive.shape(), primitive.points().cloned());
+        self.shape = primitive.shape();
         result
     }
 
     /// Whether `other` has the same shape in the same place.
     pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
-        (self.shape, self.pivot, self.points()) == (other.shape, other.pivot, other.points())
+        (&self.shape, self.pivot) == (&other.shape, other.pivot)
     }
 
-    /// Takes a shape of the same kind as `kind`, in the same place and of about the same size.
-    pub(crate) fn convert(&mut self, kind: Shape) {
+    /// Takes a shape of another kind, in the same place and of about the same size.
+    pub(crate) fn convert(&mut self, kind: ShapeKind) {
         let (middle, (radius, angle)) = (self.shape.pivot(), self.primitive().radius_and_angle());
         let mut traced = self.contour().flattened();
         let is_closed = traced
@@ -139,7 +160,7 @@ impl Reflector {
                 move |last| *last == first
             })
             .is_some();
-        self.shape = kind;
+        self.shape = kind.blank();
         self.reshape(|shape| {
             shape.fit(middle, radius, angle);
             let fewest = if shape.filled_width().is_some() { 3 } else { 2 };
@@ -154,6 +175,9 @@ impl Reflector {
             }
         });
         self.one_way &= self.primitive().is_directed();
+        if self.primitive().half_length().is_none() {
+            (self.steer, self.steer_table) = (None, Vec::new());
+        }
     }
 
     /// A rigid motion: `carry` maps each of its points, the pivot too, and `turn` each of its angles.
@@ -205,25 +229,37 @@ impl Reflector {
 
 impl Keys for Reflector {
     fn blank() -> Self {
-        Self::new("", Shape::CHOICES[0].1)
+        Self::new("", ShapeKind::Circle.blank())
     }
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         let usual = Self::blank();
         numbered_name(visit, &mut self.name, "reflector");
-        visit.optional("shape", &mut self.shape, usual.shape, (), "The kind of outline.");
-        if matches!(self.shape, Shape::Polygon { .. }) && visit.finds("points") {
-            self.shape = Shape::FREE_POLYGON;
+        let mut kind = self.shape.kind();
+        visit.optional("shape", &mut kind, usual.shape.kind(), (), "The kind of outline.");
+        if kind == ShapeKind::Polygon && visit.finds("points") {
+            kind = ShapeKind::FreePolygon;
+        }
+        if kind != self.shape.kind() {
+            self.shape = kind.blank();
         }
         self.reshape(|shape| shape_keys(shape, visit));
         if self.primitive().is_directed() {
             let about = "Whether it stops only what comes from its left. Drawn left to right, it is a platform.";
             visit.added("one_way", &mut self.one_way, false, (), about);
         }
+        if self.primitive().half_length().is_some() {
+            let about = "A bounce off a long face leaves this many degrees from the normal at either end, leaning \
+                         outwards, and in proportion between.";
+            visit.since(3, "steer", &mut self.steer, None, STEER, about);
+            let about = "In place of `steer`: the degrees for each of a row of equal bands, from one end to the other.";
+            visit.since(3, "steer_table", &mut self.steer_table, Vec::new(), STEER, about);
+        }
         let about = "The full width of a wall, arc or chain. Any other shape is filled at 0, and hollow above that.";
         visit.optional("thickness", &mut self.thickness, usual.thickness, THICKNESS, about);
         visit.optional("velocity", &mut self.velocity, usual.velocity, VELOCITY, "Its drift, in units a second.");
-        visit.optional("period", &mut self.period, None, PERIOD, "Seconds for the drift to go there and back.");
+        let about = "Seconds for the drift to go there and back, or after which the `path` starts again.";
+        visit.optional("period", &mut self.period, None, PERIOD, about);
         visit.optional(
             "spin",
             &mut self.spin,
@@ -235,24 +271,38 @@ impl Keys for Reflector {
         visit.added("pivot", &mut self.pivot, None, COORDINATE, about);
         let about = "The spin reverses after this many degrees, and again on its return.";
         visit.added("swing", &mut self.swing, None, SWING, about);
+        let about = "In place of `velocity` and `spin`: offsets `[time, dx, dy, degrees]`. It moves evenly from none at \
+                     time 0 to each in turn, and stays at the last.";
+        let mut path = Waypoints(std::mem::take(&mut self.path));
+        visit.since(3, "path", &mut path, Waypoints::default(), (), about);
+        self.path = path.0;
         visit.optional("layers", &mut self.layers, None, NAME, "The missile layers that it reflects; by default, all.");
         let about = "The share of the normal speed that a bounce keeps. Above 1 it is a bumper.";
         visit.optional("restitution", &mut self.restitution, usual.restitution, RESTITUTION, about);
-        visit.needs_version_2(self.restitution > 1.0);
+        visit.needs_version(2, self.restitution > 1.0);
         let about = "Coulomb's coefficient, which trades a missile's sliding for spin. The `trigger` model ignores it.";
         visit.added("friction", &mut self.friction, 0.0, FRICTION, about);
+        visit.since(3, "kick", &mut self.kick, 0.0, SPEED, "A speed that each bounce adds along the normal.");
+        self.exit.keys(visit);
         visit.added("hits", &mut self.hits, None, HITS, "It is gone after this many bounces; by default, never.");
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many bounces it has had.");
     }
 
     fn shapes() -> Vec<(&'static str, Self)> {
-        Shape::CHOICES.iter().map(|&(name, shape)| (name, Self::new("", shape))).collect()
+        ShapeKind::CHOICES.iter().map(|&(name, kind)| (name, Self::new("", kind.blank()))).collect()
     }
 }
 
-/// The value of `shape` stands for a blank shape of that kind, which the keys after it fill in.
-impl Choice for Shape {
-    const CHOICES: &[(&str, Self)] = Self::KINDS;
+impl Choice for ShapeKind {
+    const CHOICES: &[(&str, Self)] = &[
+        ("circle", Self::Circle),
+        ("polygon", Self::Polygon),
+        ("box", Self::Box),
+        ("wall", Self::Wall),
+        ("arc", Self::Arc),
+        ("polygon", Self::FreePolygon),
+        ("chain", Self::Chain),
+    ];
     const HINTS: &[(&str, &str)] = &[
         (
             "capsule",
@@ -264,6 +314,6 @@ impl Choice for Shape {
     ];
 
     fn label(self) -> &'static str {
-        if matches!(self, Self::FreePolygon { .. }) { "free polygon" } else { self.word() }
+        if self == Self::FreePolygon { "free polygon" } else { self.word() }
     }
 }

@@ -3,8 +3,10 @@
 use glam::DVec2;
 
 use super::keys::{Choice, Keys, Visitor};
-use super::limits::{COORDINATE, FRICTION, NAME, PROSE, RESTITUTION, SHARE, SIZE, TICK_RATE, VELOCITY};
-use super::{BoardTable, Expectation, Goal, Physics, Scene};
+use super::limits::{
+    COORDINATE, DRAG, FRICTION, MAX_SPEED, NAME, PROSE, RESTITUTION, SHARE, SIZE, SPEED, TICK_RATE, VELOCITY,
+};
+use super::{BoardTable, ExitRules, Expectation, Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -16,6 +18,11 @@ pub struct Settings {
     pub description: String,
     pub tick_rate: f64,
     pub gravity: DVec2,
+    pub drag: f64,
+    pub rolling_resistance: f64,
+    pub max_speed: Option<f64>,
+    pub exit: ExitRules,
+    pub missiles_spin: bool,
     pub missiles_collide: bool,
     pub arena: Arena,
     pub goal: Option<Goal>,
@@ -39,6 +46,11 @@ impl Scene {
             description: self.description.clone(),
             tick_rate,
             gravity,
+            drag: self.drag,
+            rolling_resistance: self.rolling_resistance,
+            max_speed: self.max_speed,
+            exit: self.exit,
+            missiles_spin: self.missiles_spin,
             missiles_collide,
             arena,
             goal: self.goal.clone(),
@@ -60,6 +72,11 @@ impl Scene {
             description: self.description,
             tick_rate: self.tick_rate,
             gravity: self.gravity,
+            drag: self.drag,
+            rolling_resistance: self.rolling_resistance,
+            max_speed: self.max_speed,
+            exit: self.exit,
+            missiles_spin: self.missiles_spin,
             missiles_collide: self.missiles_collide,
             arena: self.arena,
             goal: self.goal,
@@ -116,6 +133,15 @@ impl Keys for Settings {
         let about = "Ticks a second. The fewer there are, the further the trigger rule strays.";
         visit.optional("tick_rate", &mut self.tick_rate, usual.tick_rate, TICK_RATE, about);
         visit.optional("gravity", &mut self.gravity, usual.gravity, VELOCITY, "The acceleration of missiles.");
+        let about = "The air's resistance k, a second: dv/dt = gravity - k v. Spin decays at the same rate.";
+        visit.since(3, "drag", &mut self.drag, usual.drag, DRAG, about);
+        let about = "The speed that a missile loses each second until it stops: a table seen from above.";
+        visit.since(3, "rolling_resistance", &mut self.rolling_resistance, usual.rolling_resistance, SPEED, about);
+        let about = "No bounce or collision leaves a missile faster. By default, the limit on speed.";
+        visit.since(3, "max_speed", &mut self.max_speed, None, MAX_SPEED, about);
+        self.exit.keys(visit);
+        let about = "Whether friction can turn a missile. One that cannot spin slides, and never rolls.";
+        visit.since(3, "missiles_spin", &mut self.missiles_spin, usual.missiles_spin, (), about);
         let about = "Whether missiles bounce off one another, by mass.";
         visit.optional("missiles_collide", &mut self.missiles_collide, usual.missiles_collide, (), about);
         let about = "The share of their closing speed that colliding missiles keep.";
@@ -196,7 +222,7 @@ impl Keys for TraceMapping {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         let usual = Self::blank();
-        visit.needs_version_2(true);
+        visit.needs_version(2, true);
         visit.optional("origin", &mut self.origin, usual.origin, COORDINATE, "The arena's centre, in the log.");
         visit.optional("scale", &mut self.scale, usual.scale, SIZE, "The scene's units in one of the log's.");
         visit.optional("flip_y", &mut self.flip_y, usual.flip_y, (), "Whether the log's y points down.");

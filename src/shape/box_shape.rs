@@ -29,6 +29,11 @@ impl Primitive for BoxShape {
         ]
     }
 
+    fn half_length(&self) -> Option<DVec2> {
+        let longer = if self.size.x >= self.size.y { DVec2::X } else { DVec2::Y };
+        Some(direction(self.angle).rotate(longer * self.size / 2.0))
+    }
+
     fn outline(&self, thickness: f64) -> Outline {
         convex_outline(thickness, self.size.min_element(), |extra| {
             Rectangle::new(DVec2::ZERO, self.size + 2.0 * extra, self.angle).corners().into()

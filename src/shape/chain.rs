@@ -24,11 +24,7 @@ impl Chain {
 
 impl Primitive for Chain {
     fn shape(&self) -> Shape {
-        Shape::Chain { center: self.middle(), closed: self.closed }
-    }
-
-    fn points(&self) -> Option<&Points> {
-        Some(&self.points)
+        Shape::Chain { center: self.middle(), points: self.points.clone(), closed: self.closed }
     }
 
     fn keys(&mut self) -> ShapeKeys<'_> {

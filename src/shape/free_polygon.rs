@@ -29,11 +29,7 @@ impl FreePolygon {
 
 impl Primitive for FreePolygon {
     fn shape(&self) -> Shape {
-        Shape::FreePolygon { center: self.middle() }
-    }
-
-    fn points(&self) -> Option<&Points> {
-        Some(&self.points)
+        Shape::FreePolygon { center: self.middle(), points: self.points.clone() }
     }
 
     fn keys(&mut self) -> ShapeKeys<'_> {

@@ -1,5 +1,6 @@
 //! The list of points that a free polygon or a chain is made of, and its handles.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -13,7 +14,15 @@ const MIN_HANDLE_GAP: f64 = 14.0;
 
 /// Points in the scene's coordinates, as they were typed. Cloning them is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Points(pub Arc<[DVec2]>);
+pub struct Points(pub(crate) Arc<[DVec2]>);
+
+impl Deref for Points {
+    type Target = [DVec2];
+
+    fn deref(&self) -> &[DVec2] {
+        &self.0
+    }
+}
 
 impl FromIterator<DVec2> for Points {
     fn from_iter<I: IntoIterator<Item = DVec2>>(points: I) -> Self {

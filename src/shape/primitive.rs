@@ -14,11 +14,6 @@ pub(crate) trait Primitive {
     /// Its public form.
     fn shape(&self) -> Shape;
 
-    /// What its public form, being `Copy`, has to leave to the reflector.
-    fn points(&self) -> Option<&Points> {
-        None
-    }
-
     /// Its keys in a scene file, in order. The format, the inspector and scripts all go by this list.
     fn keys(&mut self) -> ShapeKeys<'_>;
 
@@ -30,6 +25,11 @@ pub(crate) trait Primitive {
     /// Whether it has a left side, so that it can be `one_way`.
     fn is_directed(&self) -> bool {
         false
+    }
+
+    /// From its middle to one end, if it has two long faces that can `steer`.
+    fn half_length(&self) -> Option<DVec2> {
+        None
     }
 
     /// What missiles meet, about its middle.

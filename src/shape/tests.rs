@@ -4,14 +4,15 @@ use glam::DVec2;
 
 use super::handle::Grip;
 use super::snap::Snap;
-use super::{Primitive, Shape};
+use super::{Primitive, ShapeKind};
 use crate::geometry::{Pose, direction};
+use crate::scene::Choice;
 
 const MIDDLE: DVec2 = DVec2::new(3.0, -2.0);
 
 fn one_of_each() -> impl Iterator<Item = (&'static str, Box<dyn Primitive>)> {
-    Shape::KINDS.iter().map(|&(word, blank)| {
-        let mut primitive = blank.primitive(None);
+    ShapeKind::CHOICES.iter().map(|&(word, kind)| {
+        let mut primitive = kind.blank().primitive();
         primitive.fit(MIDDLE, 2.0, 30.0);
         (word, primitive)
     })

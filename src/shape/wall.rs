@@ -30,6 +30,10 @@ impl Primitive for Wall {
         true
     }
 
+    fn half_length(&self) -> Option<DVec2> {
+        Some((self.to - self.from) / 2.0)
+    }
+
     fn outline(&self, thickness: f64) -> Outline {
         Outline::Wall { end: (self.to - self.from) / 2.0, half_width: thickness / 2.0 }
     }

@@ -120,6 +120,8 @@ fn takes(key: &Json) -> String {
         (_, Some(words), _) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
         (_, _, Some(pair)) => format!("a pair, {}", takes(&pair["items"])),
         (Some("array"), ..) if key["items"]["type"] == "string" => format!("up to {} names", key["maxItems"]),
+        (Some("array"), ..) if key["items"]["type"] == "number" => format!("a list, {}", takes(&key["items"])),
+        (Some("array"), ..) if key["items"]["type"] == "array" => format!("up to {} entries", key["maxItems"]),
         (Some("array"), ..) => format!("up to {} pairs", key["maxItems"]),
         (Some("boolean"), ..) => "`true`, `false`".into(),
         (Some("string"), ..) => format!("up to {} characters", key["maxLength"]),

@@ -46,7 +46,7 @@ pub(crate) trait Choice: Copy + 'static {
     }
 }
 
-fn wrong_type(item: &Item, wanted: &str, remedy: &str) -> Complaint {
+pub(in crate::scene) fn wrong_type(item: &Item, wanted: &str, remedy: &str) -> Complaint {
     let found = match item {
         Item::Value(Toml::String(_)) => "text",
         Item::Value(Toml::Integer(_) | Toml::Float(_)) => "a number",
@@ -319,7 +319,7 @@ fn of_point(index: usize, fault: Complaint) -> Complaint {
 pub(in crate::scene) struct Version(pub u32);
 
 impl Version {
-    pub const CURRENT: Self = Self(2);
+    pub const CURRENT: Self = Self(3);
 }
 
 impl Value for Version {

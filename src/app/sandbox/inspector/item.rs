@@ -4,7 +4,7 @@ use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
 use crate::editor::Snap;
 use crate::editor::item::convert;
 use crate::scene::format::meaning;
-use crate::scene::{Choice, Emitter, Item, Reflector, Role, Shot, Zone};
+use crate::scene::{Emitter, Item, Reflector, Role, Shot, Zone};
 use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
@@ -22,9 +22,9 @@ pub(super) fn fields(form: &mut Form<'_>, item: &mut Item, in_level: bool) {
 
 fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
     form.text("Name", meaning("reflector.name"), &mut reflector.name, "");
-    let mut kind = reflector.shape;
+    let mut kind = reflector.shape.kind();
     form.choice("Shape", meaning("reflector.shape"), &mut kind);
-    if kind.label() != reflector.shape.label() {
+    if kind != reflector.shape.kind() {
         convert(reflector, kind);
     }
     reflector.reshape(|shape| shape_fields(form, shape));
