@@ -3,42 +3,60 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
 
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use disk::{ascii_start, read_text, write_atomically};
+pub(crate) use disk::{first_bytes, read_text, text_start, write_atomically, write_atomically_with};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::{Complaint, Diagnostic};
 
 /// The unit in which limits on file size are stated.
 const MEGABYTE: usize = 1 << 20;
 
-/// The text in a file's `bytes`: UTF-8 or UTF-16, with or without a byte-order mark. Lines come out ending in `\n`.
+/// `source` as UTF-8, a piece at a time. Its byte-order mark says if it is UTF-16, and is dropped.
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// The [decoded] text in a file's `bytes`. Lines come out ending in `\n`.
 pub(crate) fn decode(bytes: Vec<u8>, origin: &str, max_bytes: usize) -> Result<String, Diagnostic> {
+    read_whole(&bytes[..], bytes.len() as u64, origin, max_bytes)
+}
+
+/// The [decoded] text of `source`, which has `length` bytes as far as is known.
+fn read_whole(source: impl Read, length: u64, origin: &str, max_bytes: usize) -> Result<String, Diagnostic> {
+    if length > max_bytes as u64 {
+        return Err(too_large(origin, max_bytes));
+    }
+    let (mut bytes, failed) = (Vec::new(), |error: io::Error| failure("read", &error).about(origin));
+    bytes.try_reserve_exact(length as usize).map_err(|error| failed(error.into()))?;
+    decoded(source).take(max_bytes as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
     if bytes.len() > max_bytes {
         return Err(too_large(origin, max_bytes));
     }
-    let mut text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => from_utf16(&bytes, u16::from_le_bytes, origin)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => from_utf16(&bytes, u16::from_be_bytes, origin)?,
-        _ => String::from_utf8(bytes).map_err(|error| not_utf8(&error, origin))?,
-    };
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    if bytes.contains(&b'\r') {
+        let mut previous = 0;
+        bytes.retain_mut(|byte| {
+            let before = std::mem::replace(&mut previous, *byte);
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            (before, previous) != (b'\r', b'\n')
+        });
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) => text.find('\0').map(|at| not_text(text.as_bytes(), at, origin)).map_or(Ok(text), Err),
+        Err(error) => Err(not_text(error.as_bytes(), error.utf8_error().valid_up_to(), origin)),
+    }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16, origin: &str) -> Result<String, Diagnostic> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    let broken = || Complaint::new("it starts as UTF-16 text but is cut short or damaged", "save it as UTF-8");
-    text.ok().filter(|_| odd_byte.is_empty()).ok_or_else(|| broken().about(origin))
-}
-
-fn not_utf8(error: &std::string::FromUtf8Error, origin: &str) -> Diagnostic {
-    let bad = error.utf8_error().valid_up_to();
-    let bytes = error.as_bytes();
+/// An error that marks the byte `bad`, which no text has.
+fn not_text(bytes: &[u8], bad: usize, origin: &str) -> Diagnostic {
     let line_end = bytes[bad..].iter().take(80).take_while(|&&byte| byte != b'\n').count() + bad;
     let text = String::from_utf8_lossy(&bytes[..line_end]);
-    let marked = bad..bad + char::REPLACEMENT_CHARACTER.len_utf8();
-    Complaint::new("this is not UTF-8 or UTF-16 text", "save the file as UTF-8").at(origin, &text, marked)
+    let marked = bad..text.ceil_char_boundary(bad + 1);
+    let problem = "this is not UTF-8 text, or UTF-16 with a byte-order mark";
+    Complaint::new(problem, "save the file as UTF-8").at(origin, &text, marked)
 }
 
 fn too_large(origin: &str, max_bytes: usize) -> Diagnostic {
@@ -46,24 +64,51 @@ fn too_large(origin: &str, max_bytes: usize) -> Diagnostic {
     Complaint::new(problem, "check that it is the right file, or split it").about(origin)
 }
 
+/// Why a file cannot be `done`: "read" or "written".
+fn failure(done: &str, error: &io::Error) -> Complaint {
+    let remedy = match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => "check the path",
+        ErrorKind::IsADirectory => "name a file, not a folder",
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "check its permissions and its folder's",
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => "make room and try again",
+        ErrorKind::OutOfMemory => "free some memory, or split it",
+        _ => return Complaint::new(format!("it cannot be {done} ({error})"), "check the path and the disk"),
+    };
+    Complaint::new(format!("it cannot be {done} ({})", error.kind()), remedy)
+}
+
+/// The files under `folder`, by name, but for those in hidden folders. A browser has none.
+pub(crate) fn all_under(folder: &Path) -> Box<dyn Iterator<Item = PathBuf>> {
+    let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || entry.file_name().as_encoded_bytes()[0] != b'.';
+    let walk = walkdir::WalkDir::new(Path::new(".").join(folder)).sort_by_file_name().into_iter();
+    Box::new(walk.filter_entry(is_shown).flatten().filter(|it| !it.file_type().is_dir()).map(|it| it.into_path()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
     #[test]
     fn every_way_of_saving_gives_the_same_text() {
-        let clean = "name = \"bille é 🎱\"\nx = 1\n";
-        for text in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}")] {
-            let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-            for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        let clean = "name = \"bille é 🎱\"\n\nx = 1\n";
+        for text in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r")] {
+            let marked = format!("\u{feff}{text}");
+            for bytes in [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), text.into()]
+            {
                 assert_eq!(decode(bytes, "a", MEGABYTE).unwrap(), clean);
             }
         }
     }
 
     #[test]
-    fn a_legacy_encoding_is_named_with_its_line() {
-        let error = decode(b"a = 1\n# caf\xe9\n".to_vec(), "a", MEGABYTE).unwrap_err();
-        assert_eq!((error.line(), error.remedy()), (Some(2), "save the file as UTF-8"));
+    fn an_encoding_that_nothing_marks_is_named_with_its_line() {
+        for (bytes, line) in [(b"a = 1\r\n# caf\xe9\n".to_vec(), 2), (utf16("a = 1\n", u16::to_le_bytes), 1)] {
+            let error = decode(bytes, "a", MEGABYTE).unwrap_err();
+            assert_eq!((error.line(), error.remedy()), (Some(line), "save the file as UTF-8"));
+        }
     }
 }

@@ -13,6 +13,7 @@ mod invalid;
 mod item;
 pub(crate) mod keys;
 pub(crate) mod limits;
+pub(crate) mod physics;
 mod reflector;
 mod settings;
 mod waypoint;
@@ -26,11 +27,12 @@ pub use emitter::{Emitter, Shot};
 pub use event_kind::EventKind;
 pub use exit_rules::ExitRules;
 pub use expectation::Expectation;
-pub use goal::{Goal, Physics, Piece, PieceShape, Role};
+pub use goal::{Goal, Piece, PieceShape, Role};
 pub use invalid::Invalid;
 pub use item::{Item, Kind};
 pub(crate) use keys::{Choice, Keys};
 use keys::{Version, Visitor};
+pub use physics::{ModelName, Physics};
 pub use reflector::Reflector;
 pub use settings::{Arena, Edges, Settings, TraceMapping};
 pub use waypoint::Waypoint;
@@ -86,7 +88,7 @@ pub struct Scene {
     pub edge_friction: f64,
     /// Whether pictures show the total of bounces and collisions.
     pub counter: bool,
-    /// The model that the window opens it under.
+    /// The model that it runs under, unless another is asked for.
     pub best_model: Option<Physics>,
     /// How a game's log lines up with it.
     pub trace: Option<TraceMapping>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::model::{Model, ModelError, ModelSpec};
 use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
-use crate::world::{Budget, Event, Events, Layer, Missile, World};
+use crate::world::{Budget, Event, Events, Layer, Mishaps, Missile, World};
 
 /// A scene running under one model. A clone has the same future, to the bit.
 ///
@@ -178,6 +178,11 @@ impl Simulation {
         Summary { fired, alive, bounces, collisions: collides / 2, broken: breaks }
     }
 
+    /// Whether it has reached the limit on speed or lost a missile, which whoever shows it must say.
+    pub(crate) fn mishaps(&self) -> &Mishaps {
+        &self.events.mishaps
+    }
+
     /// The living missiles, by id.
     pub fn missiles(&self) -> Vec<Missile> {
         let mut missiles = Vec::with_capacity(self.summary().alive as usize);
@@ -239,6 +244,9 @@ impl Simulation {
         self.model.0.step(&self.world, &mut self.events)?;
         if self.world.keeps_counts() {
             self.world.record_tick(&mut self.events);
+        }
+        if !self.is_mid_tick() {
+            self.events.mishaps.end_tick(&self.world);
         }
         Ok(())
     }

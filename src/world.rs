@@ -10,6 +10,7 @@ mod edit;
 mod event;
 mod grid;
 mod layer;
+mod mishap;
 mod missile;
 mod space;
 mod touch;
@@ -30,6 +31,7 @@ pub use event::{Event, EventKind, Events, Object};
 pub(crate) use grid::Proxy;
 pub use layer::Layer;
 use layer::Layers;
+pub(crate) use mishap::Mishaps;
 pub use missile::Missile;
 pub(crate) use space::{Sensor, Space};
 

@@ -29,9 +29,8 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "SCENE")]
     scenes: Vec<PathBuf>,
 
-    /// trigger, swept or rapier, with any +switches, or a .rhai file
-    #[arg(long, default_value = "trigger", conflicts_with = "trace")]
-    model: String,
+    #[arg(long, help = input::MODEL_HELP, conflicts_with = "trace")]
+    model: Option<String>,
 
     /// How many ticks to test [default: 600, or until the latest `by`; with --trace, all of the log]
     #[arg(long, value_name = "N", value_parser = input::ticks, allow_negative_numbers = true)]
@@ -46,17 +45,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let model = input::model(&args.model)?;
+    let model = args.model.as_deref().map(input::model).transpose()?;
     let logs = find::Logs::new(args.log.trace.as_deref(), args.scenes.len())?;
     let checked: Vec<_> =
-        ProgressMeter::during(|| args.scenes.par_iter().map(|scene| args.check(scene, &model, logs)).collect());
-    let subject = if logs.is_some() { "trace".into() } else { model.to_string() };
+        ProgressMeter::during(|| args.scenes.par_iter().map(|scene| args.check(scene, model.as_ref(), logs)).collect());
     let mut results = Vec::new();
     for (scene, checks) in args.scenes.iter().zip(checked) {
         let file = scene.display().to_string();
         match checks {
-            Ok(checks) if checks.is_empty() => output::note(format_args!("note: {file} has no [[expect]] entry")),
-            Ok(checks) => {
+            Ok((_, checks)) if checks.is_empty() => output::note(format_args!("note: {file} has no [[expect]] entry")),
+            Ok((subject, checks)) => {
                 results.extend(checks.iter().enumerate().map(|(index, check)| result(&file, &subject, index, check)))
             }
             Err(error) => results.push(report::error(file, &*error)),
@@ -71,17 +69,19 @@ pub(super) fn run(args: Args) -> CliResult {
 }
 
 impl Args {
-    fn check(&self, file: &Path, model: &ModelSpec, logs: Option<find::Logs<'_>>) -> CliResult<Vec<Check>> {
+    /// The name of what was tested, and how it did. With no `model`, a scene runs under its own.
+    fn check(&self, file: &Path, model: Option<&ModelSpec>, logs: Option<find::Logs<'_>>) -> CliResult<(String, Vec<Check>)> {
         let scene = input::scene(file)?;
         if scene.expectations.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Default::default());
         }
         let Some(logs) = logs else {
-            let checks = expect::check(&scene, model, self.ticks.unwrap_or_else(|| expect::default_ticks(&scene)));
-            return Ok(checks.map_err(|error| format!("{}: {error}", file.display()))?);
+            let model = model.cloned().unwrap_or_else(|| ModelSpec::of(&scene));
+            let checks = expect::check(&scene, &model, self.ticks.unwrap_or_else(|| expect::default_ticks(&scene)));
+            return Ok((model.to_string(), checks.map_err(|error| format!("{}: {error}", file.display()))?));
         };
         let trace = self.log.read_from(&logs.required(Path::new(file.file_name().unwrap_or_default()))?, &scene)?;
-        Ok(expect::check_trace(&scene, &trace, self.ticks.unwrap_or(trace.last_tick()))?)
+        Ok(("trace".into(), expect::check_trace(&scene, &trace, self.ticks.unwrap_or(trace.last_tick()))?))
     }
 }
 

@@ -105,6 +105,7 @@ pub(super) fn run(args: Args) -> CliResult {
     let mut asked = input::models(&args.models)?;
     if asked.is_empty() && trace.is_none() {
         asked = ModelSpec::BUILT_IN.into();
+        asked.extend(Some(ModelSpec::of(&scene)).filter(|own| !asked.contains(own)));
     }
     let models = input::models_in(args.engine, &asked);
     let ticks = args.ticks.or(trace.as_ref().map(Trace::last_tick)).unwrap_or(DEFAULT_TICKS);

@@ -17,6 +17,9 @@ use crate::{gallery, import};
 /// Bytes in a `.rhai` file.
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
+pub(super) const MODEL_HELP: &str = "trigger, swept or rapier, with any +switches, or a .rhai file \
+    [default: the scene's best_model, or trigger]";
+
 pub(super) const ENGINE_HELP: &str = "Your engine, which sets the default tick rate and the trigger's timing: \
     unity, godot, godot-area, box2d, box2d-queued, rapier, chipmunk or matter";
 
@@ -26,9 +29,8 @@ pub(super) struct RunArgs {
     /// A scene file, a bundled scene's name, or - for standard input
     pub scene: PathBuf,
 
-    /// trigger, swept or rapier, with any +switches, or a .rhai file
-    #[arg(long, default_value = "trigger")]
-    model: String,
+    #[arg(long, help = MODEL_HELP)]
+    model: Option<String>,
 
     #[command(flatten)]
     length: TicksArg,
@@ -36,8 +38,14 @@ pub(super) struct RunArgs {
 
 impl RunArgs {
     pub fn play(&self) -> CliResult<Play> {
-        Ok(Play::new(scene(&self.scene)?, model(&self.model)?, self.length.ticks))
+        play(scene(&self.scene)?, self.model.as_deref(), self.length.ticks)
     }
+}
+
+/// `scene` under the [model] of that name, or else under its own.
+pub(super) fn play(scene: Scene, name: Option<&str>, ticks: u64) -> CliResult<Play> {
+    let model = name.map_or_else(|| Ok(ModelSpec::of(&scene)), model)?;
+    Ok(Play::new(scene, model, ticks))
 }
 
 /// `--ticks`, to flatten into a command's arguments.
@@ -128,19 +136,22 @@ fn unused_layer(scene: &Scene) -> Option<(&str, &str)> {
 
 /// A model by its name, or the rule in a `.rhai` file.
 pub(super) fn model(name: &str) -> CliResult<ModelSpec> {
-    if let Some(script) = name.strip_suffix("+late").filter(|script| is_script(Path::new(script))) {
-        return Ok(model(script)?.with("late")?);
-    }
-    let path = Path::new(name);
-    if is_script(path) {
-        // Only the file's own name: a replay must not depend on the folder that it was recorded from.
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        return Ok(ModelSpec::script(&file_name, &read_text(path, MAX_SCRIPT_BYTES)?)?);
-    }
-    Ok(name.parse()?)
+    let (script, switches) = split_script(name);
+    let Some(path) = script else { return Ok(name.parse()?) };
+    // Only the file's own name: a replay must not depend on the folder that it was recorded from.
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let plain = ModelSpec::script(&file_name, &read_text(path, MAX_SCRIPT_BYTES)?)?;
+    Ok(switches.split('+').skip(1).try_fold(plain, |model, switch| model.with(&switch.trim().to_lowercase()))?)
 }
 
-pub(super) fn is_script(model: &Path) -> bool {
+/// The script in a model's name, if it has one, and the switches after it. A path may have a `+` of its own.
+pub(super) fn split_script(name: &str) -> (Option<&Path>, &str) {
+    let ends = std::iter::once(name.len()).chain(name.rmatch_indices('+').map(|(plus, _)| plus));
+    let mut splits = ends.map(|end| (Path::new(&name[..end]), &name[end..]));
+    splits.find(|(path, _)| is_script(path)).map_or((None, ""), |(path, switches)| (Some(path), switches))
+}
+
+fn is_script(model: &Path) -> bool {
     model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
 }
 

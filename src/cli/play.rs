@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> CliResult {
         return open(route?);
     }
     let model = args.model.as_deref().map(input::model).transpose()?;
-    let script = args.model.map(PathBuf::from).filter(|path| input::is_script(path));
+    let script = args.model.as_deref().and_then(|name| input::split_script(name).0).map(PathBuf::from);
     let trace = match &source {
         Source::Scene { scene, .. } => args.log.read(scene),
         Source::Bundled(bundled) => args.log.read(&bundled.scene()),

@@ -1,9 +1,12 @@
-//! A progress bar on standard error, for work that turns out to be long.
+//! What standard error shows while work goes on: a bar if it turns out to be long, and a run's mishaps.
 
 use std::io::IsTerminal;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::output;
+use crate::sim::Simulation;
 
 /// Work that is done sooner shows no bar.
 const DELAY: Duration = Duration::from_millis(300);
@@ -46,6 +49,32 @@ impl ProgressMeter {
             if self.bar.is_hidden() && self.bar.elapsed() > DELAY {
                 self.bar.set_draw_target(ProgressDrawTarget::stderr());
             }
+        }
+    }
+}
+
+/// Tells of one run's mishaps, each once.
+#[derive(Default)]
+pub(super) struct Herald {
+    has_told_of_speed: bool,
+}
+
+impl Herald {
+    /// After each tick. A run at the limit on speed may never end, so that is said at once.
+    pub fn watch(&mut self, simulation: &Simulation) {
+        if !self.has_told_of_speed
+            && let Some(sentence) = simulation.mishaps().of_speed_limit()
+        {
+            self.has_told_of_speed = true;
+            output::note(format_args!("warning: under {}, {sentence}", simulation.model()));
+        }
+    }
+
+    /// After the last tick.
+    pub fn finish(&mut self, simulation: &Simulation) {
+        self.watch(simulation);
+        if let Some(sentence) = simulation.mishaps().of_jammed() {
+            output::note(format_args!("warning: under {}, {sentence}", simulation.model()));
         }
     }
 }

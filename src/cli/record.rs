@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use super::compare::TraceArgs;
 use super::destination::{Destination, FileKind};
-use super::progress::ProgressMeter;
+use super::progress::{Herald, ProgressMeter};
 use super::{CliResult, input, output};
 use crate::replay::{Play, Recorder, Replay};
 
@@ -25,9 +25,8 @@ pub(super) struct Args {
     /// A scene file, a bundled scene's name, or - for standard input
     scene: PathBuf,
 
-    /// trigger, swept or rapier, with any +switches, or a .rhai file
-    #[arg(long, default_value = "trigger", conflicts_with = "trace")]
-    model: String,
+    #[arg(long, help = input::MODEL_HELP, conflicts_with = "trace")]
+    model: Option<String>,
 
     /// How many ticks to record [default: 600; with --trace, all of the log]
     #[arg(long, value_name = "N", value_parser = input::ticks, allow_negative_numbers = true)]
@@ -42,12 +41,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CliResult {
-    let inputs = [&args.scene, Path::new(&args.model)].into_iter().chain(args.log.trace.as_deref());
+    let inputs = args.model.iter().map(Path::new).chain([args.scene.as_path()]).chain(args.log.trace.as_deref());
     let file = (args.output != Path::new("-")).then(|| Destination::new(&args.output, FileKind::Replay, inputs));
     let (file, scene) = (file.transpose()?, input::scene(&args.scene)?);
     let replay = match args.log.read(&scene)? {
         Some(trace) => Replay::pin(scene, &trace, args.ticks.unwrap_or(u64::MAX))?,
-        None => record(Play::new(scene, input::model(&args.model)?, args.ticks.unwrap_or(DEFAULT_TICKS)))?,
+        None => record(input::play(scene, args.model.as_deref(), args.ticks.unwrap_or(DEFAULT_TICKS))?)?,
     };
     if let Some(file) = file {
         file.write(replay.to_string())?;
@@ -60,12 +59,14 @@ pub(super) fn run(args: Args) -> CliResult {
 }
 
 fn record(play: Play) -> CliResult<Replay> {
-    let progress = ProgressMeter::new(play.ticks);
+    let (progress, mut herald) = (ProgressMeter::new(play.ticks), Herald::default());
     let mut recorder = Recorder::new(play)?;
     while recorder.step()? {
         if !recorder.is_mid_tick() {
             progress.advance();
+            herald.watch(recorder.simulation());
         }
     }
+    herald.finish(recorder.simulation());
     Ok(recorder.finish()?)
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use glam::DVec2;
 
 use super::destination::{Destination, FileKind};
-use super::progress::ProgressMeter;
+use super::progress::{Herald, ProgressMeter};
 use super::{CliResult, input};
 use crate::draw::Look;
 use crate::export::picture::{Animation, Playback, png, raster, svg};
@@ -43,7 +43,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// The model; any more are overlaid as ghosts [default: trigger, or the replay's]
+    /// The model; any more are overlaid as ghosts [default: the replay's, the scene's best_model, or trigger]
     #[arg(long, visible_alias = "models", value_delimiter = ',', value_name = "MODELS")]
     model: Vec<String>,
 
@@ -117,6 +117,7 @@ pub(super) fn run(args: Args) -> CliResult {
             _ => png(&raster(&playback.draw(size.points, 1.0, true), size.density)),
         }
     };
+    playback.simulations().for_each(|simulation| Herald::default().finish(simulation));
     file.write(bytes)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -128,7 +129,7 @@ impl Args {
             Replay::from_text(&text, &origin)?.play
         } else {
             let scene = Scene::from_toml(&text, &origin)?;
-            Play::new(scene, ModelSpec::TRIGGER, SCENE_TICKS)
+            input::play(scene, None, SCENE_TICKS)?
         };
         play.model = model.cloned().unwrap_or(play.model);
         play.ticks = self.ticks.unwrap_or(play.ticks);

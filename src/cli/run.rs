@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use super::output::{self, Out};
-use super::progress::ProgressMeter;
+use super::progress::{Herald, ProgressMeter};
 use super::{CliResult, input};
 use crate::export::table::{Column, Table, TableCell, TableFormat};
 use crate::replay::Play;
@@ -57,7 +57,7 @@ pub(super) fn run(args: Args) -> CliResult {
     let parts = parts(args.print, args.format)?;
     let Play { scene, model, ticks, .. } = args.run.play()?;
     let simulation = Simulation::new(scene, &model)?;
-    output::print(|out| Printer { out, format: args.format, ticks }.print(simulation, &parts))?;
+    output::print(|out| Printer { out, format: args.format, ticks, herald: Herald::default() }.print(simulation, &parts))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -76,6 +76,7 @@ struct Printer<'a> {
     out: &'a mut Out,
     format: TableFormat,
     ticks: u64,
+    herald: Herald,
 }
 
 impl Printer<'_> {
@@ -88,13 +89,15 @@ impl Printer<'_> {
                 Part::Paths if parts.contains(&Part::Events) => self.paths(&mut simulation.clone())?,
                 Part::Paths => self.paths(&mut simulation)?,
                 Part::Events => self.events(&mut simulation)?,
-                Part::Missiles => self.missiles(self.finished(&mut simulation)?)?,
-                Part::Summary => self.summary(self.finished(&mut simulation)?.summary())?,
+                Part::Missiles => self.finish(&mut simulation).and_then(|()| self.missiles(&simulation))?,
+                Part::Summary => self.finish(&mut simulation).and_then(|()| self.summary(simulation.summary()))?,
             }
         }
         if self.format == TableFormat::Json {
             writeln!(self.out, "}}")?;
         }
+        self.out.flush()?;
+        self.herald.finish(&simulation);
         Ok(())
     }
 
@@ -124,13 +127,14 @@ impl Printer<'_> {
         }
     }
 
-    fn finished<'a>(&self, simulation: &'a mut Simulation) -> CliResult<&'a Simulation> {
+    fn finish(&mut self, simulation: &mut Simulation) -> CliResult<()> {
         let progress = ProgressMeter::new(self.ticks);
         while simulation.world().tick() < self.ticks {
             simulation.step_quietly()?;
             progress.advance();
+            self.herald.watch(simulation);
         }
-        Ok(simulation)
+        Ok(())
     }
 
     fn events(&mut self, simulation: &mut Simulation) -> CliResult<()> {
@@ -150,6 +154,7 @@ impl Printer<'_> {
         for tick in 1..=self.ticks {
             progress.advance();
             simulation.step()?.clone_into(&mut events);
+            self.herald.watch(simulation);
             for event in &events {
                 table.row(&[
                     TableCell::Real(event.time),
@@ -179,6 +184,7 @@ impl Printer<'_> {
             if tick > 0 {
                 progress.advance();
                 simulation.step_quietly()?;
+                self.herald.watch(simulation);
                 // A path starts at the muzzle, where the missile was as the tick before ended.
                 simulation.just_emitted().try_for_each(|missile| row(tick - 1, missile))?;
             }

@@ -11,6 +11,7 @@ use super::script::{Script, Scripted};
 use super::swept::Exact;
 use super::trigger::Remedies;
 use super::{Contact, LogPlayback, Model, ModelError, Response};
+use crate::scene::{Physics, Scene};
 use crate::world::World;
 
 /// Raised whenever a correction changes the bits of some play.
@@ -56,6 +57,16 @@ impl ModelSpec {
 
     /// The models that have a name of their own, with no switch on.
     pub(crate) const BUILT_IN: [Self; 3] = [Self::TRIGGER, Self::SWEPT, Self::RAPIER];
+
+    /// The model that `scene` names as its `best_model`, or else the trigger.
+    pub fn of(scene: &Scene) -> Self {
+        scene.best_model.map_or(Self::TRIGGER, Self::from)
+    }
+
+    /// Its name as a scene's `best_model`, if it is built in.
+    pub fn physics(&self) -> Option<Physics> {
+        self.to_string().parse().ok().filter(|&physics| Self::from(physics) == *self)
+    }
 
     /// The trigger, with a Rhai script in place of the doubling rule. A `name` that ends in `+late` has that timing.
     pub fn script(name: &str, source: &str) -> Result<Self, ModelError> {
@@ -168,6 +179,13 @@ impl FromStr for ModelSpec {
     }
 }
 
+/// Of [`Physics::All`], the trigger.
+impl From<Physics> for ModelSpec {
+    fn from(physics: Physics) -> Self {
+        physics.to_string().parse().unwrap_or(Self::TRIGGER)
+    }
+}
+
 impl fmt::Display for ModelSpec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let suffixes: String = self.clone().switches().iter().map(Switch::suffix).collect();
@@ -205,5 +223,30 @@ impl Recipe for Custom {
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
         self.empty.fork()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::SwitchValue;
+    use crate::scene::physics::MODELS;
+
+    #[test]
+    fn a_scene_can_name_just_the_built_in_models_and_their_switches() {
+        assert_eq!(MODELS.len(), ModelSpec::BUILT_IN.len());
+        for &(name, listed) in MODELS {
+            let mut model: ModelSpec = name.parse().unwrap();
+            let turn_on = |switch: Switch<'_>| match switch.value {
+                SwitchValue::Flag(flag) => (switch.name, std::mem::replace(flag, true).then_some(0)),
+                SwitchValue::Count { count, max } => {
+                    *count = max;
+                    (switch.name, max.try_into().ok())
+                }
+            };
+            assert_eq!(model.switches().into_iter().map(turn_on).collect::<Vec<_>>(), listed);
+            assert_eq!(model.physics().map(|physics| physics.to_string()), Some(model.to_string()));
+        }
+        assert_eq!(ModelSpec::rule("swept", |_| None).physics(), None);
     }
 }

@@ -130,6 +130,10 @@ impl Recorder {
         self.head.is_mid_tick()
     }
 
+    pub fn simulation(&self) -> &Simulation {
+        &self.head.simulation
+    }
+
     /// Those so far.
     pub fn events(&self) -> &[Record] {
         &self.events

@@ -1,5 +1,6 @@
 //! What makes a scene a level.
 
+use super::Physics;
 use super::keys::{Choice, Keys, Visitor};
 use super::limits::{Interval, NAME, PROSE, SIZE, THICKNESS};
 
@@ -42,26 +43,6 @@ impl Default for Goal {
             pieces: Vec::new(),
         }
     }
-}
-
-/// The model that a level is played under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Physics {
-    /// The exact bounce.
-    Swept,
-    /// The rule that game code uses.
-    Trigger,
-    /// Rapier's contact solver.
-    Rapier,
-    /// All three at once: the same moves must win under each.
-    All,
-}
-
-impl Physics {
-    /// Each one, with its name in a scene file.
-    pub(crate) const NAMES: [(&str, Self); 4] =
-        [("swept", Self::Swept), ("trigger", Self::Trigger), ("rapier", Self::Rapier), ("all", Self::All)];
 }
 
 /// A `[[goal.piece]]`: one reflector that the player may place.
@@ -141,10 +122,6 @@ impl Keys for Piece {
         visit.optional("size", &mut self.size, usual.size, SIZE, "A wall's length or a circle's diameter.");
         visit.optional("layers", &mut self.layers, None, NAME, "The missile layers that it reflects; by default, all.");
     }
-}
-
-impl Choice for Physics {
-    const CHOICES: &[(&str, Self)] = &Self::NAMES;
 }
 
 impl Choice for PieceShape {

@@ -6,6 +6,7 @@ use super::keys::{Choice, Keys, Visitor};
 use super::limits::{
     COORDINATE, DRAG, FRICTION, MAX_SPEED, NAME, PROSE, RESTITUTION, SHARE, SIZE, SPEED, TICK_RATE, VELOCITY,
 };
+use super::physics::best_model_key;
 use super::{BoardTable, ExitRules, Expectation, Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
@@ -149,8 +150,7 @@ impl Keys for Settings {
         let about = "Coulomb's coefficient between missiles.";
         visit.added("missile_friction", &mut self.missile_friction, usual.missile_friction, FRICTION, about);
         visit.added("counter", &mut self.counter, false, (), "Whether it shows its total of bounces and collisions.");
-        let about = "The model that the window opens it under; with `all`, the others are ghosts. Commands ignore it.";
-        visit.added("best_model", &mut self.best_model, None, (), about);
+        best_model_key(visit, &mut self.best_model);
         let mut arena = Some(ArenaTable::of(self));
         visit.table("arena", &mut arena, "The bounds of the world, centred on the origin.");
         ArenaTable { arena: self.arena, restitution: self.edge_restitution, friction: self.edge_friction } =

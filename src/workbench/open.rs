@@ -167,12 +167,7 @@ impl Workbench {
     /// Sets a scene going, under the model that it names as its best, unless a script is being followed.
     pub(super) fn open_scene(&mut self, document: Document, scene: Scene) -> FileResult {
         let best = scene.best_model.filter(|_| self.script.is_none());
-        let model = match best {
-            None => self.model().clone(),
-            Some(Physics::Trigger | Physics::All) => ModelSpec::TRIGGER,
-            Some(Physics::Swept) => ModelSpec::SWEPT,
-            Some(Physics::Rapier) => ModelSpec::RAPIER,
-        };
+        let model = best.map_or_else(|| self.model().clone(), ModelSpec::from);
         self.begin(Work::new(recording_of(scene, model)?, document), 0);
         self.note_recent();
         Ok(self.set_ghosts(best == Some(Physics::All))?)

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Budget, Missile};
+use super::{Budget, Mishaps, Missile};
 pub use crate::scene::EventKind;
 use crate::scene::Scene;
 
@@ -62,6 +62,7 @@ pub struct Events {
     pub(crate) collides: u64,
     pub(crate) breaks: u64,
     pub(crate) removals: u64,
+    pub(crate) mishaps: Mishaps,
     pub(crate) budget: Budget,
 }
 
@@ -72,6 +73,7 @@ impl Events {
         self.bounces += u64::from(kind == EventKind::Bounce);
         self.collides += u64::from(kind == EventKind::Collide);
         self.removals += u64::from(kind.removes());
+        self.mishaps.watch(kind, missile, object);
         if !self.muted {
             let Missile { id, position, velocity, spin, .. } = *missile;
             self.list.push(Event { time, kind, missile: id, object, position, velocity, spin });
@@ -84,5 +86,6 @@ impl Events {
         self.bounces += std::mem::take(&mut other.bounces);
         self.collides += std::mem::take(&mut other.collides);
         self.removals += std::mem::take(&mut other.removals);
+        self.mishaps.take_from(&mut other.mishaps);
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::draw::{Aabb, Align, Camera, Canvas, Look, Pen, Stage, Trails, palette};
 use crate::model::ModelSpec;
 use crate::replay::{Play, Timeline};
-use crate::sim::SimulationError;
+use crate::sim::{Simulation, SimulationError};
 
 /// No ripple or flash lasts longer.
 const AFTERGLOW_SECONDS: f64 = 1.0;
@@ -33,6 +33,11 @@ impl Playback {
 
     pub fn tick(&self) -> u64 {
         self.main.tick()
+    }
+
+    /// The main model's, then the ghosts'.
+    pub fn simulations(&self) -> impl Iterator<Item = &Simulation> {
+        std::iter::once(&self.main).chain(self.ghosts.iter().map(|(ghost, _)| ghost)).map(Timeline::simulation)
     }
 
     /// The time at the end of the last tick, and how long a tick is.
@@ -86,8 +91,7 @@ impl Playback {
 
     /// Each model's line and name, in a row about the screen point `middle`.
     fn draw_legend(&self, canvas: &mut Canvas, middle: DVec2) {
-        let runs = std::iter::once(&self.main).chain(self.ghosts.iter().map(|(ghost, _)| ghost));
-        let names: Vec<String> = runs.map(|run| run.simulation().model().to_string()).collect();
+        let names: Vec<String> = self.simulations().map(|run| run.model().to_string()).collect();
         let width = |name: &String| 1.8 * LEGEND_LINE + 0.5 * LEGEND_TEXT * name.chars().count() as f64;
         let (camera, mut left) = (canvas.camera(), middle.x - names.iter().map(width).sum::<f64>() / 2.0);
         let place = |x| camera.to_world(middle.with_x(x));

@@ -86,10 +86,8 @@ impl Level {
     /// The models that a solution must win under. The first is the one that is recorded.
     pub fn models(&self) -> Vec<ModelSpec> {
         match self.goal.model {
-            Physics::Swept => vec![ModelSpec::SWEPT],
-            Physics::Trigger => vec![ModelSpec::TRIGGER],
-            Physics::Rapier => vec![ModelSpec::RAPIER],
             Physics::All => vec![ModelSpec::SWEPT, ModelSpec::TRIGGER, ModelSpec::RAPIER],
+            one => vec![one.into()],
         }
     }
 
