@@ -97,7 +97,8 @@ mod tests {
         let clean = "name = \"bille é 🎱\"\n\nx = 1\n";
         for text in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r")] {
             let marked = format!("\u{feff}{text}");
-            for bytes in [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), text.into()]
+            for bytes in
+                [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), text.into()]
             {
                 assert_eq!(decode(bytes, "a", MEGABYTE).unwrap(), clean);
             }

@@ -138,11 +138,24 @@ impl Scene {
             Kind::Emitter => self.emitters.len(),
         }
     }
+
+    /// A copy of its settings alone. The items of a large scene take too much memory to be copied in passing.
+    pub(crate) fn without_items(&self) -> Self {
+        let mut bare = Self::default();
+        bare.replace_settings(self.settings());
+        bare
+    }
 }
 
 impl Keys for Scene {
     fn blank() -> Self {
         Self::default()
+    }
+
+    fn version(&self) -> u32 {
+        let solids = self.reflectors.iter().map(Keys::version).chain(self.zones.iter().map(Keys::version));
+        let shots = self.missiles.iter().map(Keys::version).chain(self.emitters.iter().map(Keys::version));
+        solids.chain(shots).fold(self.settings().version(), u32::max)
     }
 
     fn keys(&mut self, visit: &mut impl Visitor) {

@@ -70,7 +70,12 @@ pub(super) fn run(args: Args) -> CliResult {
 
 impl Args {
     /// The name of what was tested, and how it did. With no `model`, a scene runs under its own.
-    fn check(&self, file: &Path, model: Option<&ModelSpec>, logs: Option<find::Logs<'_>>) -> CliResult<(String, Vec<Check>)> {
+    fn check(
+        &self,
+        file: &Path,
+        model: Option<&ModelSpec>,
+        logs: Option<find::Logs<'_>>,
+    ) -> CliResult<(String, Vec<Check>)> {
         let scene = input::scene(file)?;
         if scene.expectations.is_empty() {
             return Ok(Default::default());

@@ -1,16 +1,17 @@
-//! The one way for a command to write a file: never over one of its inputs, or over a file of another kind.
+//! The one way for a command to write a file: never over one of its inputs, or over what carom did not write.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::CliResult;
-use crate::files::{ascii_start, read_text, write_atomically};
+use crate::export::authorship;
+use crate::files::{first_bytes, text_start, write_atomically, write_atomically_with};
 use crate::replay::Replay;
-use crate::scene::Scene;
-use crate::scene::limits::MAX_BYTES;
 
 /// What a command writes.
 #[derive(Clone, Copy)]
 pub(super) enum FileKind {
+    /// People edit these, so the command must read the old one itself and keep what is theirs.
     Scene,
     Replay,
     Html,
@@ -24,24 +25,24 @@ impl FileKind {
         match self {
             Self::Scene => "a scene",
             Self::Replay => "a replay",
-            Self::Html => "a web page",
+            Self::Html => "a report",
             Self::Svg => "an SVG picture",
             Self::Png => "a PNG picture",
             Self::Gif => "a GIF",
         }
     }
 
-    /// By its contents, since a name can say anything.
+    /// Whether `file` is one that carom wrote. It goes by the contents, since a name can say anything.
     fn describes(self, file: &Path) -> bool {
-        let start = ascii_start(file).trim_start().to_ascii_lowercase();
-        let is_html = start.starts_with("<!doctype html") || start.starts_with("<html");
         match self {
-            Self::Scene => read_text(file, MAX_BYTES).is_ok_and(|text| Scene::from_toml(&text, "").is_ok()),
-            Self::Replay => Replay::is_replay(&start),
-            Self::Html => is_html,
-            Self::Svg => !is_html && start.starts_with('<') && start.contains("<svg"),
-            Self::Png => start.starts_with("png\r\n"),
-            Self::Gif => start.starts_with("gif8"),
+            Self::Scene => {
+                crate::files::read_text(file, 1 << 25).is_ok_and(|text| crate::Scene::from_toml(&text, "").is_ok())
+            }
+            Self::Replay => Replay::is_replay(&text_start(file)),
+            Self::Html => authorship::wrote_report(&text_start(file)),
+            Self::Svg => authorship::wrote_svg(&text_start(file)),
+            Self::Png => authorship::wrote_png(&first_bytes(file)),
+            Self::Gif => authorship::wrote_gif(&first_bytes(file)),
         }
     }
 }
@@ -65,9 +66,8 @@ impl Destination {
             }
             if old.len() > 0 && !kind.describes(&file) {
                 let remedy = "use another name, or delete it first";
-                return Err(
-                    format!("{name}: it exists and is not {wanted}, so it will not be written over; {remedy}").into()
-                );
+                let problem = format!("it exists and is not {wanted} that carom wrote, so it will not be written over");
+                return Err(format!("{name}: {problem}; {remedy}").into());
             }
         }
         Ok(Self(path.into()))
@@ -80,5 +80,10 @@ impl Destination {
     /// In one step: a failure leaves the old file whole.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> CliResult<()> {
         Ok(write_atomically(&self.0, contents)?)
+    }
+
+    /// The same for what is too large to hold at once.
+    pub fn write_with(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> CliResult<()> {
+        Ok(write_atomically_with(&self.0, write)?)
     }
 }

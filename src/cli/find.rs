@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::CliResult;
-use crate::files::ascii_start;
+use crate::files::text_start;
 use crate::replay::{EXTENSION, Replay};
 
 const LOG_EXTENSIONS: [&str; 7] = ["csv", "tsv", "log", "txt", "jsonl", "ndjson", "json"];
@@ -56,7 +56,7 @@ fn is_replay(path: &Path) -> bool {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)) {
         return true;
     }
-    path.is_file() && Replay::is_replay(&ascii_start(path))
+    path.is_file() && Replay::is_replay(&text_start(path))
 }
 
 /// What `--trace` names.

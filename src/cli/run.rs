@@ -57,7 +57,9 @@ pub(super) fn run(args: Args) -> CliResult {
     let parts = parts(args.print, args.format)?;
     let Play { scene, model, ticks, .. } = args.run.play()?;
     let simulation = Simulation::new(scene, &model)?;
-    output::print(|out| Printer { out, format: args.format, ticks, herald: Herald::default() }.print(simulation, &parts))?;
+    output::print(|out| {
+        Printer { out, format: args.format, ticks, herald: Herald::default() }.print(simulation, &parts)
+    })?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -12,7 +12,8 @@ const BACKDROP: [u8; 3] = [0x07, 0x0a, 0x12];
 
 pub(crate) fn wrote_report(start: &str) -> bool {
     let head = start.split("</style>").next().unwrap_or_default();
-    head.starts_with("<!doctype html>") && ["href=\"data:,\"", "--backdrop: ", "--faulty: "].iter().all(|it| head.contains(it))
+    head.starts_with("<!doctype html>")
+        && ["href=\"data:,\"", "--backdrop: ", "--faulty: "].iter().all(|it| head.contains(it))
 }
 
 pub(crate) fn wrote_svg(start: &str) -> bool {

@@ -26,6 +26,7 @@ pub(crate) fn png(image: &Image) -> Vec<u8> {
     let opaque = image.pixels.iter().all(|pixel| pixel[3] == u8::MAX);
     encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
     encoder.set_compression(png::Compression::Best);
+    encoder.add_text_chunk("Software".into(), "carom".into()).expect("it is plain text");
     let samples: Vec<u8> = image.pixels.iter().flat_map(|pixel| &pixel[..4 - usize::from(opaque)]).copied().collect();
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&samples));
     written.expect("an image is never empty, and memory takes any bytes");

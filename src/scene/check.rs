@@ -12,7 +12,10 @@ use crate::diagnostic::{Complaint, quoted};
 impl Scene {
     /// Checks every value against the format's rules and limits.
     pub fn validate(&self) -> Result<(), Invalid> {
-        check_limits(&mut self.clone())?;
+        check_limits(&mut self.settings())?;
+        for &(_, kind) in Kind::CHOICES {
+            (0..self.count(kind)).try_for_each(|index| self.check_item_limits(kind, index))?;
+        }
         self.check_relations()
     }
 
@@ -24,14 +27,18 @@ impl Scene {
 
     /// Checks one item without looking at any other, in constant time.
     pub(super) fn check_item(&self, kind: Kind, index: usize) -> Result<(), Invalid> {
+        self.check_item_limits(kind, index)?;
+        self.check_fit(kind, index)
+    }
+
+    fn check_item_limits(&self, kind: Kind, index: usize) -> Result<(), Invalid> {
         let checked = match kind {
             Kind::Reflector => check_limits(&mut self.reflectors[index].clone()),
             Kind::Zone => check_limits(&mut self.zones[index].clone()),
             Kind::Missile => check_limits(&mut self.missiles[index].clone()),
             Kind::Emitter => check_limits(&mut self.emitters[index].clone()),
         };
-        checked.map_err(|invalid| invalid.within(kind.word(), Some(index)))?;
-        self.check_fit(kind, index)
+        checked.map_err(|invalid| invalid.within(kind.word(), Some(index)))
     }
 
     /// Checks, in one pass, that each of the `new` names is given only once and that the totals are within limits.

@@ -21,8 +21,8 @@ pub(crate) use reference::reference;
 pub(crate) use schema::schema;
 pub(crate) use write::write_inline;
 
-use super::Scene;
 use super::keys::{Keys, Version, spelling_of};
+use super::{Kind, Scene};
 use crate::diagnostic::{Complaint, Diagnostic};
 use write::Defaults;
 
@@ -85,11 +85,17 @@ impl Scene {
         format!("{preamble}{document}")
     }
 
+    /// An entry at a time, since a TOML tree takes some eighty times the memory of its text.
     fn written_afresh(&self, defaults: Defaults) -> String {
-        let mut document = DocumentMut::new();
-        write::update(document.as_table_mut(), &mut self.clone(), None, defaults);
-        write::set_version(document.as_table_mut(), self.version());
-        document.to_string()
+        let mut frame = DocumentMut::new();
+        write::update(frame.as_table_mut(), &mut self.without_items(), None, defaults);
+        write::set_version(frame.as_table_mut(), self.version());
+        let mut text = frame.to_string();
+        write::append(&mut text, Kind::Reflector, &self.reflectors, defaults);
+        write::append(&mut text, Kind::Zone, &self.zones, defaults);
+        write::append(&mut text, Kind::Missile, &self.missiles, defaults);
+        write::append(&mut text, Kind::Emitter, &self.emitters, defaults);
+        text
     }
 }
 

@@ -1,4 +1,4 @@
-//! No command writes over one of its inputs, or over a file of another kind.
+//! No command writes over one of its inputs, or over a file that carom did not write.
 
 use crate::{Folder, HEAD_ON};
 
@@ -47,7 +47,35 @@ fn a_file_of_another_kind_is_kept_whatever_its_name() {
 }
 
 #[test]
-fn an_empty_file_or_one_of_the_same_kind_is_replaced() {
+fn someone_elses_file_of_the_same_kind_is_kept() {
+    let (mut png, mut gif) = (Vec::new(), Vec::new());
+    png::Encoder::new(&mut png, 4, 1).write_header().unwrap().write_image_data(&[7, 10, 19, 0]).unwrap();
+    gif::Encoder::new(&mut gif, 1, 1, &[7, 10, 18, 255, 255, 255]).unwrap();
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" fill="none"><circle r="4"/></svg>"#;
+    let html = "<!doctype html>\n<html lang=\"en\">\n<title>carom</title>";
+    let folder = Folder::with("a.toml", HEAD_ON);
+    for (extension, contents) in [("png", png), ("gif", gif), ("svg", svg.into()), ("html", html.into())] {
+        let name = format!("theirs.{extension}");
+        folder.write(&name, &contents);
+        for (command, _) in WRITERS.iter().filter(|writer| writer.1 == extension) {
+            assert!(folder.carom(&format!("{command} {name}")).failed(2).contains("that carom wrote"), "{command}");
+            assert_eq!(std::fs::read(folder.path(&name)).unwrap(), contents);
+        }
+    }
+}
+
+#[test]
+fn a_picture_with_no_text_is_caroms_by_its_backdrop() {
+    let folder = Folder::new();
+    folder.carom("render demo --ticks 1 --size 64x36 -o new.png").ok();
+    let mut png = std::fs::read(folder.path("new.png")).unwrap();
+    assert!(png.drain(33..59).as_slice().starts_with(b"\0\0\0\x0etEXtSoftware\0carom"));
+    folder.write("old.png", png);
+    folder.carom("render demo --ticks 1 --size 16x16 -o old.png").ok();
+}
+
+#[test]
+fn an_empty_file_or_one_of_caroms_own_is_replaced() {
     let folder = Folder::with("a.toml", HEAD_ON);
     for (command, extension) in WRITERS {
         let name = format!("out.{extension}");

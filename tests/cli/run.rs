@@ -134,3 +134,49 @@ fn missiles_that_would_not_fit_in_memory_are_refused() {
         }
     }
 }
+
+#[test]
+fn every_command_runs_a_scene_under_its_best_model() {
+    let expect = "[[expect]]\nevent = 'bounce'\nby = 0.781\n";
+    let folder = Folder::with("a.toml", format!("best_model = 'swept'\n{HEAD_ON}{expect}"));
+    folder.write("b.toml", format!("{HEAD_ON}{expect}"));
+    folder.write("c.toml", format!("best_model = 'trigger+substeps=4'\n{HEAD_ON}"));
+    for (scene, model) in [("a.toml", "swept"), ("b.toml", "trigger"), ("c.toml", "trigger+substeps=4")] {
+        assert_eq!(folder.carom(&format!("run {scene} --format json")).json()["model"], model);
+        assert!(folder.carom(&format!("record {scene} -o -")).ok().contains(&format!("\nmodel {model}\n")));
+        folder.carom(&format!("render {scene} --ticks 60 -o own.svg")).ok();
+        folder.carom(&format!("render {scene} --ticks 60 --model {model} -o named.svg")).ok();
+        assert_eq!(folder.read("own.svg"), folder.read("named.svg"));
+    }
+    // The exact bounce comes at 0.78 s, and the trigger's at the end of that tick.
+    folder.carom("check a.toml").ok();
+    folder.carom("check b.toml").exits(1);
+    folder.carom("check a.toml --model trigger").exits(1);
+    let summary = &folder.carom("run pi --format json --print summary").json()["summary"];
+    assert_eq!(summary["bounces"].as_u64().unwrap() + summary["collisions"].as_u64().unwrap(), 314);
+}
+
+#[test]
+fn a_run_that_reaches_the_speed_limit_says_so_once() {
+    let scene =
+        "arena.size = [4e6, 4e6]\nreflector = [{name = 'wild', center = [0, 0], radius = 1e5, restitution = 10}]
+        missile = [{position = [-2e5, 0], velocity = [2e6, 0]}]\nexpect = [{event = 'bounce'}]";
+    let folder = Folder::with("a.toml", scene);
+    folder.write("tame.toml", scene.replace("restitution = 10", "restitution = 2"));
+    for command in ["run", "run --print paths", "run --print summary", "record -o -", "render --size 16x16 -o a.png"] {
+        for model in ["swept", "trigger"] {
+            let notes = |scene| folder.carom(&format!("{command} {scene} --model {model} --ticks 10")).exits(0).stderr;
+            let said = notes("a.toml");
+            assert!(said.matches("speed limit").count() == 1 && said.contains("`wild`"), "{command}: {said}");
+            assert_eq!(notes("tame.toml"), "");
+        }
+    }
+}
+
+#[test]
+fn a_missile_that_is_removed_as_jammed_is_told_of() {
+    let scene = "arena.size = [4, 4]\nmissile = [{position = [1, 0], velocity = [0, 0]}]
+        reflector = [{name = 'press', shape = 'wall', from = [0, -3], to = [0, 3], velocity = [2, 0], restitution = 0}]";
+    let said = Folder::with("a.toml", scene).carom("run a.toml --model swept --print missiles").exits(0).stderr;
+    assert!(said.contains("1 missile was removed as jammed") && said.contains("on tick 5"), "{said}");
+}

@@ -6,7 +6,8 @@ use std::mem::take;
 use toml_edit::{ArrayOfTables, InlineTable, Item, Table, TableLike};
 
 use super::read::{read_entry, read_list};
-use crate::scene::keys::{Key, Keys, Value, Version, Visitor, spelling_of, spells};
+use crate::scene::Kind;
+use crate::scene::keys::{Choice, Key, Keys, Value, Version, Visitor, spelling_of, spells};
 
 /// How many old entries are searched for each new one, which keeps saving a huge scene linear.
 const SEARCH_DEPTH: usize = 1000;
@@ -23,6 +24,15 @@ pub(crate) fn write_inline(table: &impl Keys) -> String {
     let mut inline = InlineTable::new();
     update(&mut inline, &mut table.clone(), None, Defaults::SpeltOut);
     inline.to_string()
+}
+
+/// Adds a `[[kind]]` section to a file for each of `entries`.
+pub(super) fn append(text: &mut String, kind: Kind, entries: &[impl Keys], defaults: Defaults) {
+    for (index, entry) in entries.iter().enumerate() {
+        let mut table = Table::new();
+        update(&mut table, &mut entry.clone(), Some(index), defaults);
+        text.push_str(&format!("\n[[{}]]\n{table}", kind.word()));
+    }
 }
 
 /// Makes `table` mean `wanted`, as entry `index` of its list.
