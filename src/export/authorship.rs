@@ -28,11 +28,14 @@ pub(crate) fn wrote_png(start: &[u8]) -> bool {
     /// The signature, the header and the next chunk's length.
     const SECOND_CHUNK: usize = 37;
     let chunk = start.get(SECOND_CHUNK..).filter(|_| start.starts_with(b"\x89PNG")).unwrap_or_default();
-    // A row starts with the number of its filter. None alters the first pixel of the first row.
+    /// In each channel: the glow of an arena's edge may reach the corner.
+    const GLOW: u8 = 2;
+    // A row starts with the number of its filter, which is always 1 and leaves the first pixel as it is.
     let mut row = [0; 4];
     let pixels = chunk.strip_prefix(b"IDAT").map(ZlibDecoder::new);
+    let is_read = pixels.is_some_and(|mut pixels| pixels.read_exact(&mut row).is_ok()) && row[0] == 1;
     chunk.starts_with(b"tEXtSoftware\0carom")
-        || pixels.is_some_and(|mut pixels| pixels.read_exact(&mut row).is_ok()) && row[1..] == BACKDROP
+        || is_read && row[1..].iter().zip(BACKDROP).all(|(channel, backdrop)| channel.abs_diff(backdrop) <= GLOW)
 }
 
 /// By its palette, which starts with the backdrop twice.

@@ -49,7 +49,7 @@ fn a_file_of_another_kind_is_kept_whatever_its_name() {
 #[test]
 fn someone_elses_file_of_the_same_kind_is_kept() {
     let (mut png, mut gif) = (Vec::new(), Vec::new());
-    png::Encoder::new(&mut png, 4, 1).write_header().unwrap().write_image_data(&[7, 10, 19, 0]).unwrap();
+    png::Encoder::new(&mut png, 4, 1).write_header().unwrap().write_image_data(&[7, 70, 18, 0]).unwrap();
     gif::Encoder::new(&mut gif, 1, 1, &[7, 10, 18, 255, 255, 255]).unwrap();
     let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" fill="none"><circle r="4"/></svg>"#;
     let html = "<!doctype html>\n<html lang=\"en\">\n<title>carom</title>";
@@ -67,7 +67,7 @@ fn someone_elses_file_of_the_same_kind_is_kept() {
 #[test]
 fn a_picture_with_no_text_is_caroms_by_its_backdrop() {
     let folder = Folder::new();
-    folder.carom("render demo --ticks 1 --size 64x36 -o new.png").ok();
+    folder.carom("render demo --ticks 1 --size 320x320 -o new.png").ok();
     let mut png = std::fs::read(folder.path("new.png")).unwrap();
     assert!(png.drain(33..59).as_slice().starts_with(b"\0\0\0\x0etEXtSoftware\0carom"));
     folder.write("old.png", png);

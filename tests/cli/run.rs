@@ -152,7 +152,7 @@ fn every_command_runs_a_scene_under_its_best_model() {
     folder.carom("check a.toml").ok();
     folder.carom("check b.toml").exits(1);
     folder.carom("check a.toml --model trigger").exits(1);
-    let summary = &folder.carom("run pi --format json --print summary").json()["summary"];
+    let summary = &folder.carom("run pi --ticks 900 --format json --print summary").json()["summary"];
     assert_eq!(summary["bounces"].as_u64().unwrap() + summary["collisions"].as_u64().unwrap(), 314);
 }
 
