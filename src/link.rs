@@ -4,7 +4,8 @@
 use std::fmt::Display;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use miniz_oxide::{deflate, inflate};
+use miniz_oxide::deflate::{self, CompressionLevel};
+use miniz_oxide::inflate;
 
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::scene::limits::MAX_BYTES;
@@ -63,10 +64,8 @@ impl Link {
 
     /// The text that was [packed](Self::pack) under `key`.
     pub fn packed(&self, key: &str) -> Option<Result<String, Diagnostic>> {
-        let packed = BASE64_URL_SAFE_NO_PAD.decode(self.get(key)?).ok();
-        let bytes = packed.and_then(|packed| inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok());
         let damaged = || Complaint::new("it is cut short or damaged", "copy the whole link again").about(ORIGIN);
-        Some(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged))
+        Some(unpack(self.get(key)?, MAX_BYTES).ok_or_else(damaged))
     }
 
     /// Adds a field whose value has no `&`, `%` or space.
@@ -76,9 +75,18 @@ impl Link {
 
     /// Adds a field that holds any text.
     pub fn pack(&mut self, key: &str, text: &str) {
-        let packed = deflate::compress_to_vec_zlib(text.as_bytes(), deflate::CompressionLevel::BestCompression as u8);
-        self.set(key, BASE64_URL_SAFE_NO_PAD.encode(packed));
+        self.set(key, pack(text, CompressionLevel::BestCompression));
     }
+}
+
+pub(crate) fn pack(text: &str, level: CompressionLevel) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(deflate::compress_to_vec_zlib(text.as_bytes(), level as u8))
+}
+
+/// `None` if it is damaged, or holds more than `limit` bytes.
+pub(crate) fn unpack(packed: &str, limit: usize) -> Option<String> {
+    let deflated = BASE64_URL_SAFE_NO_PAD.decode(packed).ok()?;
+    String::from_utf8(inflate::decompress_to_vec_zlib_with_limit(&deflated, limit).ok()?).ok()
 }
 
 pub(crate) fn bad_field(key: &str, remedy: impl Into<String>) -> Diagnostic {

@@ -16,12 +16,15 @@ mod history;
 mod host;
 mod ids;
 mod log;
+mod lookout;
+mod models;
 mod open;
 mod place;
 mod recording;
 mod refusal;
 mod replay_check;
 mod restore;
+mod rewind;
 mod save;
 mod share;
 mod source;
@@ -32,6 +35,7 @@ mod transport;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use self::checks::LiveChecks;
 pub(crate) use self::comparison::{FaultReport, MAX_JUDGED, Scorecard};
@@ -41,10 +45,13 @@ use self::drafts::DraftStore;
 pub(crate) use self::drag::Drag;
 use self::editing::Turning;
 use self::history::History;
-pub(crate) use self::host::{Host, MemoryHost, Stamp};
+pub(crate) use self::host::{Host, MemoryHost, PlacePart, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
 use self::log::OpenLog;
+pub(crate) use self::lookout::Incident;
+pub(crate) use self::models::blank_scene;
 pub(crate) use self::open::EXTENSIONS;
+use self::place::Moment;
 use self::recording::Recording;
 pub(crate) use self::refusal::{Refusal, in_plain_words};
 pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
@@ -54,7 +61,7 @@ pub(crate) use self::source::{OpenedFile, Source, Start};
 use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
 use crate::model::ModelSpec;
-use crate::replay::{Play, Timeline};
+use crate::replay::{Play, Replay, Timeline};
 use crate::scene::{Scene, Shot};
 use crate::sim::{Action, Simulation};
 use crate::world::World;
@@ -69,6 +76,8 @@ pub(crate) struct Workbench {
     log: Option<OpenLog>,
     /// The file of the model's script.
     script: Option<Watch>,
+    /// A model that the user had chosen for work that they have just left.
+    left_model: Option<ModelSpec>,
 
     host: Box<dyn Host>,
     drafts: DraftStore,
@@ -77,6 +86,12 @@ pub(crate) struct Workbench {
     exports: Vec<ReplayExport>,
     /// Whether anything has changed since the place to reopen was stored.
     place_is_stale: bool,
+    /// What the user was last told of a place that could not be stored whole.
+    place_warning: Option<String>,
+    /// The moment that was last stored.
+    moment: Moment,
+    /// How the window shows the work, which is stored with the moment.
+    view: ViewSettings,
     messages: Vec<Message>,
     errors: BTreeMap<Cause, String>,
 }
@@ -88,6 +103,9 @@ struct Work {
     selection: Selection,
     turning: Option<Turning>,
     document: Document,
+    opened_under: ModelSpec,
+    /// The pinned log that was opened, if the work is one.
+    pin: Option<Arc<Replay>>,
 }
 
 /// What the workbench has to say to whoever shows it.
@@ -103,6 +121,7 @@ pub(crate) enum Message {
     /// Another scene is open, and is to be seen so.
     Opened(ViewSettings),
     LogOpened,
+    Incident(Incident),
 }
 
 /// What an error is about. Each stays until its own cause has gone, or until it is dismissed.
@@ -115,7 +134,10 @@ enum Cause {
     Script,
     /// A model failed on this play.
     Run,
+    /// The draft cannot be stored.
     Storage,
+    /// The play or the log cannot be stored.
+    Place,
 }
 
 /// Work that takes more than a frame, and the share of it that is done.
@@ -129,7 +151,8 @@ pub(crate) enum Progress {
 
 impl Work {
     fn new(recording: Recording, document: Document) -> Self {
-        Self { recording, history: History::default(), selection: Selection::new(), turning: None, document }
+        let (history, selection, opened_under) = (History::default(), Selection::new(), recording.play().model.clone());
+        Self { recording, history, selection, turning: None, document, opened_under, pin: None }
     }
 }
 
@@ -225,11 +248,12 @@ impl Workbench {
 
     /// What it has had to say since the last call.
     pub fn take_messages(&mut self) -> Vec<Message> {
+        self.account_for_model();
         std::mem::take(&mut self.messages)
     }
 }
 
-/// Time, shots and models.
+/// Time and shots.
 impl Workbench {
     /// Lets `seconds` of real time pass. It works for as long as `has_time` says so, and then leaves the rest of any
     /// catching up or saving for the next call.
@@ -240,7 +264,11 @@ impl Workbench {
         if let Err(error) = self.work.recording.drive(advance) {
             self.report(Cause::Run, error);
         }
-        match self.work.recording.check.as_mut().map(|check| check.advance(has_time)) {
+        self.messages.extend(self.transport.lookout.take_incidents().map(Message::Incident));
+        let unanswered = self.work.recording.check.as_mut().filter(|check| !check.has_answer());
+        let checked = unanswered.map(|check| check.advance(has_time));
+        self.place_is_stale |= checked.is_some() && self.replay_check().is_some_and(ReplayCheck::has_answer);
+        match checked {
             Some(Ok(Some(difference))) if !self.is_paused() || self.tick() == self.end() => self.seek(difference),
             Some(Err(error)) => {
                 self.work.recording.check = None;
@@ -257,6 +285,7 @@ impl Workbench {
 
     pub fn set_speed(&mut self, speed: f64) {
         self.transport.speed = speed.clamp(MIN_SPEED, MAX_SPEED);
+        self.place_is_stale = true;
     }
 
     /// Pauses at a tick, which may be the one just past the end.
@@ -265,7 +294,7 @@ impl Workbench {
         self.go_to(tick.min(self.end() + 1));
     }
 
-    /// Goes back to the start. Pieces that were added or removed on the way are then there, or gone, from the start.
+    /// Goes back to the start. Whatever was built or typed on the way is then so from the start.
     pub fn rewind(&mut self) -> Result<(), Refusal> {
         if let Some(recording) = self.work.recording.built_from_the_start()? {
             self.play_again(recording, "Rewound with your changes in place.");
@@ -291,6 +320,7 @@ impl Workbench {
     /// Runs the whole play again at another tick rate, with each action at the tick nearest to its time. Calls gather
     /// into one undo step, and each works from the play as it was before the first, so that rounding never builds up.
     pub fn set_tick_rate(&mut self, rate: f64) -> Result<(), Refusal> {
+        self.refuse_to_change_a_pin()?;
         let unedited = self.work.history.open_replacement();
         let (original, tick) = unedited.map_or((&self.work.recording, self.tick()), |old| (&old.recording, old.tick));
         let recording = original.at_tick_rate(rate, self.model())?;
@@ -301,17 +331,6 @@ impl Workbench {
         }
         self.install(recording, tick);
         Ok(())
-    }
-
-    /// Goes on under a built-in model, with the same shots and edits, and stops following any script.
-    pub fn choose_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
-        self.drop_script();
-        if model == self.model() { Ok(()) } else { self.switch_model(model) }
-    }
-
-    /// The same, but if `model` is the script with other switches, its file is still followed.
-    pub fn adjust_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
-        if model.script_source().is_some() { self.switch_model(model) } else { self.choose_model(model) }
     }
 
     pub fn set_ghosts(&mut self, on: bool) -> Result<(), Refusal> {
@@ -327,30 +346,17 @@ impl Workbench {
         Ok(self.transport.set_judging(on, &self.work.recording)?)
     }
 
-    fn drop_script(&mut self) {
-        self.script = None;
-        self.errors.remove(&Cause::Script);
-    }
-
-    fn switch_model(&mut self, model: &ModelSpec) -> Result<(), Refusal> {
-        if !transport::suits(model, self.built_scene()) {
-            return Err(Refusal::TooManyMissiles(model.clone()));
-        }
-        self.work.recording.switch_model(model)?;
-        self.follow_recording(self.tick());
-        Ok(())
-    }
-
     fn fire_in_step(&mut self, shot: Shot) -> Result<(), Refusal> {
         self.act_now(|bench| {
             bench.built_scene().validate_shot(&shot).map_err(|_| Refusal::OutsideArena)?;
-            Ok(bench.work.recording.append(bench.transport.tick(), Action::Fire(shot))?)
+            bench.perform(Action::Fire(shot))
         })
     }
 
     /// Lets `act` add to the play at the tick on show. Whatever was played after that tick is first cut off, as part of
     /// the open undo step.
     fn act_now(&mut self, act: impl FnOnce(&mut Self) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        self.refuse_to_change_a_pin()?;
         let (tick, cuts) = (self.tick(), self.tick() < self.end());
         let mut lost = 0;
         if cuts {
@@ -368,6 +374,11 @@ impl Workbench {
         }
         self.place_is_stale = true;
         outcome
+    }
+
+    /// A pinned log is another engine's run of just this scene. It can follow no shot or edit.
+    fn refuse_to_change_a_pin(&self) -> Result<(), Refusal> {
+        if self.model().playback().is_some() { Err(Refusal::PinnedLog) } else { Ok(()) }
     }
 
     /// Starts `recording`, which is of the same scene, in place of the present one.

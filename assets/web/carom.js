@@ -1,11 +1,13 @@
 // The page's half of src/app/platform/browser.rs. `canvas`, `load`, `resize` and `wasm_*` come from miniquad's gl.js,
 // and the `*js_object` functions from sapp_jsutils.js.
+import { showCrash } from "./crash.js";
 import { traceFont } from "./glyphs.js";
 import { record, sandboxFragment, takeVisit } from "./history.js";
 import { listen, offerKeyboard } from "./input.js";
 
 const STORAGE_PREFIX = "carom/";
-const PLACE = `${STORAGE_PREFIX}place.json`;
+// A longer place would crowd the drafts out of the 5 MB that a browser allows.
+const MAX_PLACE_LENGTH = 1_500_000;
 const MAX_DENSITY = 2;
 const MAX_PIXELS = 3840 * 2160;
 const take = consume_js_object;
@@ -36,18 +38,23 @@ function attempt(action, otherwise) {
 
 /**
  * A tab has its own place, which holds for as long as its address stays the same. A new tab takes the last one's.
+ * @param {string} key
  * @returns {string | null}
  */
-function loadPlace() {
-  const own = JSON.parse(sessionStorage.getItem(PLACE));
+function loadPlace(key) {
+  const own = JSON.parse(sessionStorage.getItem(key));
   if (own?.hash === sandboxFragment()) return own.text;
-  return sandboxFragment() ? null : localStorage.getItem(PLACE);
+  return sandboxFragment() ? null : localStorage.getItem(key);
 }
 
-/** @param {string} text */
-function storePlace(text) {
-  sessionStorage.setItem(PLACE, JSON.stringify({ hash: sandboxFragment(), text }));
-  localStorage.setItem(PLACE, text);
+/**
+ * @param {string} key
+ * @param {string} text
+ */
+function storePlace(key, text) {
+  if (text.length > MAX_PLACE_LENGTH) return "it is too large for the browser's storage";
+  sessionStorage.setItem(key, JSON.stringify({ hash: sandboxFragment(), text }));
+  localStorage.setItem(key, text);
 }
 
 // It is fixed, since miniquad asks only once. A point is then always a CSS pixel, and the browser's zoom works.
@@ -56,8 +63,9 @@ window.dpi_scale = () => density;
 
 const imports = {
   dpi_scale,
-  carom_load_place: () => js_object(attempt(loadPlace, () => null)),
-  carom_store_place: (text) => js_object(attempt(() => storePlace(take(text)), String)),
+  carom_panicked: (message) => showCrash(take(message)),
+  carom_load_place: (name) => js_object(attempt(() => loadPlace(STORAGE_PREFIX + take(name)), () => null)),
+  carom_store_place: (name, text) => js_object(attempt(() => storePlace(STORAGE_PREFIX + take(name), take(text)), String)),
   carom_load: (name) => js_object(attempt(() => localStorage.getItem(STORAGE_PREFIX + take(name)), () => null)),
   carom_store: (name, text) => js_object(attempt(() => localStorage.setItem(STORAGE_PREFIX + take(name), take(text)), String)),
   carom_forget: (name) => attempt(() => localStorage.removeItem(STORAGE_PREFIX + take(name)), () => null),

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use system::*;
 
 pub(crate) use crate::workbench::OpenedFile;
-use crate::workbench::{Host, Stamp};
+use crate::workbench::{Host, PlacePart, Stamp};
 
 /// Larger than any scene, replay or trace may be: each format then applies its own limit.
 const MAX_FILE_BYTES: usize = 512 << 20;
@@ -74,14 +74,12 @@ impl Host for Machine {
         forget(name)
     }
 
-    #[cfg(target_arch = "wasm32")]
-    fn load_place(&self) -> Option<String> {
-        load_place()
+    fn load_place(&self, part: PlacePart) -> Option<String> {
+        load_place(part)
     }
 
-    #[cfg(target_arch = "wasm32")]
-    fn store_place(&self, text: &str) -> io::Result<()> {
-        store_place(text)
+    fn store_place(&self, part: PlacePart, text: &str) -> io::Result<()> {
+        store_place(part, text)
     }
 
     fn has_files(&self) -> bool {

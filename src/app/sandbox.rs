@@ -53,7 +53,7 @@ use super::comparison::ComparisonView;
 use super::device::Device;
 use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
 use crate::draw::{Aabb, Canvas, Look};
-use crate::editor::{PaletteItem, Sketch};
+use crate::editor::{Ending, PaletteItem, Sketch};
 use crate::scene::Shot;
 use crate::workbench::{LiveChecks, Message, Progress, Refusal, Source, Start, ViewSettings, Workbench};
 
@@ -64,7 +64,8 @@ const HOUSEKEEPING_INTERVAL: f64 = 0.3;
 
 pub(super) struct Sandbox {
     bench: Workbench,
-    housekept_at: f64,
+    /// When the workbench next does its housekeeping.
+    housekeeping_at: f64,
     pace: PaceMeter,
 
     device: Device,
@@ -98,6 +99,8 @@ pub(super) struct Sandbox {
     /// What menus and buttons have asked for in this frame.
     asked: Vec<Command>,
     leaving: Option<Route>,
+    /// Whether a scene has been opened since the one that the window was asked for.
+    has_moved_on: bool,
 }
 
 impl Sandbox {
@@ -106,7 +109,7 @@ impl Sandbox {
         let bench = Workbench::new(start, Box::new(platform::Machine));
         let scene = bench.scene();
         let mut sandbox = Self {
-            housekept_at: 0.0,
+            housekeeping_at: HOUSEKEEPING_INTERVAL,
             pace: PaceMeter::default(),
             device: Device::of(&egui::Context::default()),
             view: View::new(&scene.arena),
@@ -131,10 +134,11 @@ impl Sandbox {
             notices: Notices::default(),
             asked: Vec::new(),
             leaving: None,
+            has_moved_on: false,
             bench,
         };
         sandbox.take_messages();
-        sandbox.sheet = welcomes.then_some(Sheet::Door);
+        (sandbox.sheet, sandbox.has_moved_on) = (welcomes.then_some(Sheet::Door), false);
         sandbox
     }
 
@@ -146,9 +150,11 @@ impl Sandbox {
     }
 
     fn take_messages(&mut self) {
+        let mut news = Vec::new();
         for message in self.bench.take_messages() {
             match message {
-                Message::News(news) => self.notices.tell(news),
+                Message::News(words) => news.push(words),
+                Message::Incident(incident) => self.notices.report(incident, &self.bench),
                 Message::ImportNotes(file, notes) => self.notices.note_import(file, notes),
                 Message::DraftFound(id) => {
                     self.notices.offer("Your unsaved changes to this file were kept.", Offer::Draft(id));
@@ -163,12 +169,30 @@ impl Sandbox {
                 Message::Opened(view) => self.reset_view(view),
             }
         }
+        if !news.is_empty() {
+            self.notices.tell(news.join(" "));
+        }
+    }
+
+    fn view_settings(&self) -> ViewSettings {
+        let (look, compare) = (self.picture.stage.look, self.panel == Some(Panel::Comparison));
+        ViewSettings { exposure: look.exposure, heat: look.heat, compare, frame: self.view.shown() }
+    }
+
+    /// Has the workbench store its work, less often if that is slow.
+    fn keep_house(&mut self, now: f64) {
+        if now >= self.housekeeping_at && self.press.is_none() {
+            let started = platform::now();
+            self.bench.note_view(self.view_settings());
+            self.bench.housekeeping();
+            self.housekeeping_at = now + HOUSEKEEPING_INTERVAL.max(10.0 * (platform::now() - started));
+        }
     }
 
     /// Suits the view to a scene that has just opened.
     fn reset_view(&mut self, ViewSettings { exposure, heat, compare, frame }: ViewSettings) {
         let scene = self.bench.built_scene();
-        self.ammunition.radius = PaletteItem::missile_radius(scene.arena.size);
+        self.ammunition = PaletteItem::ammunition(scene);
         self.instruments = Instruments::new(scene);
         self.meshes = Meshes::new(scene.arena.size);
         self.view.show(frame);
@@ -177,8 +201,8 @@ impl Sandbox {
         }
         self.chosen_point = None;
         self.notices.dismiss_notes();
-        self.notices.forget_refusal();
-        (self.describing, self.sheet) = (true, None);
+        self.notices.forget_warning();
+        (self.describing, self.sheet, self.has_moved_on) = (true, None, true);
         (self.picture.stage.look, self.comparison) =
             (Look { exposure, heat, ..Look::default() }, ComparisonView::default());
         (self.press, self.tool, self.sketch) = (None, Tool::Shoot, Sketch::default());
@@ -208,7 +232,10 @@ impl Sandbox {
                     command.into_iter().for_each(|command| self.perform(command, frame));
                 }
                 InputEvent::Pasted(ref text) if self.press.is_none() => self.paste(text),
-                InputEvent::Opened(ref file) => self.bench.open_file(file),
+                InputEvent::Opened(ref file) => {
+                    self.finish_sketch(Ending::Open);
+                    self.bench.open_file(file);
+                }
                 InputEvent::SaveTo(ref path) => self.bench.save_to(path),
                 _ => {}
             }
@@ -263,6 +290,7 @@ impl Sandbox {
         match self.notices.show(egui, &mut self.bench, self.pace.slowed_to()) {
             Some(Offer::Draft(id)) => self.bench.restore(id),
             Some(Offer::Previous) => self.send(Workbench::restore_previous),
+            Some(Offer::ExactModel) => self.send(|bench| bench.adjust_model(&bench.exact_model())),
             None => {}
         }
     }
@@ -314,10 +342,7 @@ impl Screen for Sandbox {
             self.perform(command, frame);
         }
         self.take_input(frame);
-        if frame.now - self.housekept_at >= HOUSEKEEPING_INTERVAL && self.press.is_none() {
-            self.housekept_at = frame.now;
-            self.bench.housekeeping();
-        }
+        self.keep_house(frame.now);
         let judging = self.panel == Some(Panel::Comparison);
         self.send(|bench| bench.set_judging(judging));
         self.take_messages();
@@ -334,7 +359,7 @@ impl Screen for Sandbox {
         }
         let Some(route) = self.leaving.take() else { return Transition::Stay };
         // A covered screen gets no frames, and a browser gives no notice of closing.
-        self.bench.close();
+        self.close();
         self.pace = PaceMeter::default();
         Transition::Push(route)
     }
@@ -360,12 +385,20 @@ impl Screen for Sandbox {
 
     fn load(&mut self, start: Start) {
         if !matches!(start.source, Source::Resume(_)) {
+            self.finish_sketch(Ending::Open);
             self.bench.start(start);
             self.take_messages();
+            self.has_moved_on = false;
         }
     }
 
+    fn has_moved_on(&self) -> bool {
+        self.has_moved_on
+    }
+
     fn close(&mut self) {
+        self.finish_sketch(Ending::Open);
+        self.bench.note_view(self.view_settings());
         self.bench.close();
     }
 }

@@ -23,6 +23,11 @@ pub(crate) trait Screen {
         None
     }
 
+    /// Whether it has opened something else since a link led to it, so that the address bar should drop that link.
+    fn has_moved_on(&self) -> bool {
+        false
+    }
+
     /// Opens something else in place. Only the sandbox is asked to, since there is only ever one.
     fn load(&mut self, _start: Start) {}
 

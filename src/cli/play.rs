@@ -78,13 +78,13 @@ pub(super) fn run(args: Args) -> CliResult {
         }
         _ => args.log.read(&Default::default()),
     }?;
-    show(Start { source, model, script, trace })
+    show(Start { source, model, script, trace, trace_file: args.log.trace })
 }
 
 pub(super) fn replay(ReplayArgs { file, log }: ReplayArgs) -> CliResult {
     let replay = Replay::from_text(&input::text(&file, replay::MAX_BYTES)?, &file.display().to_string())?;
     let trace = log.trace.as_ref().map(|path| log.read_like(path, &replay.log_format())).transpose()?;
-    show(Start { trace, ..Source::Replay(Box::new(replay)).into() })
+    show(Start { trace, trace_file: log.trace, ..Source::Replay(Box::new(replay)).into() })
 }
 
 fn source(argument: &Path) -> CliResult<Source> {

@@ -214,6 +214,16 @@ impl PaletteItem {
         if is_gun { 3 } else { VOLLEYS }
     }
 
+    /// What the player's shots start as: like the commonest of the scene's own missiles, if it has any.
+    pub fn ammunition(scene: &Scene) -> Shot {
+        let entries = scene.missiles.iter().map(|shot| (shot.radius, shot.mass));
+        let mut bodies: Vec<_> = entries.chain(scene.emitters.iter().map(|gun| (gun.radius, gun.mass))).collect();
+        bodies.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.total_cmp(&one.1)));
+        let plain = Shot { radius: Self::missile_radius(scene.arena.size), ..Shot::new(DVec2::ZERO, DVec2::ZERO) };
+        let commonest = bodies.chunk_by(PartialEq::eq).max_by_key(|alike| alike.len());
+        commonest.map_or(plain.clone(), |alike| Shot { radius: alike[0].0, mass: alike[0].1, ..plain })
+    }
+
     pub fn missile_radius(arena: DVec2) -> f64 {
         tidy(unit(arena) / 10.0)
     }

@@ -157,6 +157,18 @@ impl Timeline {
         self.play.actions.split_off(kept)
     }
 
+    /// Takes out every action but the first `kept`, and returns them. The play lasts as long as it did.
+    pub fn take_back(&mut self, kept: usize) -> Vec<(u64, Action)> {
+        if let Some(&(tick, _)) = self.play.actions.get(kept) {
+            self.run.forget_after(tick, kept);
+            self.marks.truncate(tick as usize + 1);
+            if self.play.actions[..kept].last().is_none_or(|&(last, _)| last < tick) {
+                marks_at(&mut self.marks, tick).0 &= !Marks::ACTION;
+            }
+        }
+        self.play.actions.split_off(kept)
+    }
+
     /// Does the actions of this tick that are not yet done.
     pub fn do_actions(&mut self) -> Result<(), SimulationError> {
         self.run.head.do_actions(&self.play)

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::lookout::is_a_jump;
 use crate::diagnostic::Diagnostic;
 use crate::model::{ModelError, ModelSpec};
 use crate::replay::{Follower, Play, Playhead};
 use crate::scene::Scene;
-use crate::sim::{Action, SimulationError};
+use crate::sim::SimulationError;
 use crate::study::{Closeup, Fault, Findings, Observer, Trace, TraceRun, Verdict};
 use crate::world::World;
 
@@ -121,7 +122,7 @@ impl Follower for Scorecard {
         playhead.do_actions(play)?;
         let actions = &play.actions[before..playhead.done];
         if !actions.is_empty() {
-            observer.resync(&playhead.simulation, actions.iter().any(|(_, action)| matches!(action, Action::Edit(_))));
+            observer.resync(&playhead.simulation, actions.iter().any(|(_, action)| is_a_jump(action)));
         }
         Ok(())
     }

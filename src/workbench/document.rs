@@ -49,12 +49,18 @@ impl Document {
     }
 
     /// Brings the draft up to date with `scene`, or drops it if there is nothing left unsaved.
-    pub fn update_draft(&mut self, scene: &Scene, drafts: &mut DraftStore, host: &dyn Host) -> io::Result<()> {
+    pub fn update_draft(
+        &mut self,
+        scene: &Scene,
+        model: Option<String>,
+        drafts: &mut DraftStore,
+        host: &dyn Host,
+    ) -> io::Result<()> {
         self.edited = false;
         self.has_changes = self.saved.as_ref() != Some(scene);
         if self.has_changes {
             let text = scene.to_toml_keeping(&self.text, "");
-            self.draft = Some(drafts.keep(host, self.draft.as_ref(), &scene.name, self.path(), text)?);
+            self.draft = Some(drafts.keep(host, self.draft.as_ref(), &scene.name, self.path(), model, text)?);
         } else if let Some(claim) = self.draft.take() {
             // A draft that cannot be dropped does no harm.
             drafts.release(host, &claim).ok();

@@ -31,6 +31,8 @@ pub(crate) struct Draft {
     pub name: String,
     /// The file that it is a change to.
     pub path: Option<PathBuf>,
+    /// The built-in model that it was playing under.
+    pub model: Option<String>,
     /// When it last changed, in seconds since 1970. Version 0.1 did not say.
     pub changed_at: Option<f64>,
     /// Version 0.1 leaves this false in the draft that it was working on, and stores no other sign of where it was.
@@ -99,13 +101,15 @@ impl DraftStore {
         claim: Option<&Claim>,
         name: &str,
         path: Option<&Path>,
+        model: Option<String>,
         text: String,
     ) -> io::Result<Claim> {
         let held = match claim {
             Some(claim) if claim.holds(host)? => Some(claim),
             _ => None,
         };
-        if let Some(&Claim { id, .. }) = held.filter(|claim| claim.text == text) {
+        let has_model = |id| self.find(id).is_some_and(|draft| draft.model == model);
+        if let Some(&Claim { id, .. }) = held.filter(|claim| claim.text == text && has_model(claim.id)) {
             return Ok(Claim { id, text });
         }
         self.update(host, |index| {
@@ -113,7 +117,7 @@ impl DraftStore {
             host.store(&file_name(id), &text)?;
             let (name, path, changed_at) = (name.into(), path.map(Into::into), Some(host.now().floor()));
             index.drafts.retain(|draft| draft.id != id);
-            index.drafts.insert(0, Draft { id, name, path, changed_at, offered: true });
+            index.drafts.insert(0, Draft { id, name, path, model, changed_at, offered: true });
             Ok(Claim { id, text })
         })
     }

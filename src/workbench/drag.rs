@@ -183,5 +183,5 @@ fn make_a_level(bench: &mut Workbench) -> Result<(), Refusal> {
     };
     bench.replace(bench.items().filter_map(gun).collect::<Vec<_>>())?;
     bench.tell("The scene is a puzzle level. Each emitter is a gun, with a shot for each of its volleys.");
-    bench.set_settings(Settings { goal: Some(Goal::default()), ..bench.scene().settings() })
+    bench.set_settings(Settings { goal: Some(Goal::default()), ..bench.scene_to_edit().settings() })
 }

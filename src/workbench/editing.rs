@@ -6,10 +6,11 @@ use glam::DVec2;
 
 use super::history::{Reversal, Step};
 use super::recording::{Change, SetAside};
-use super::{Cause, ItemId, Refusal, Selection, Work, Workbench, transport};
+use super::{Cause, ItemId, Refusal, Selection, Work, Workbench};
 use crate::editor::{ItemIndex, Snap, item, pick};
 use crate::geometry::Pose;
 use crate::scene::{Edit, Item, Kind, Scene, Settings};
+use crate::sim::Action;
 
 /// A run of turns. Each works from the items as they were before the first, so that rounding never builds up.
 pub(super) struct Turning {
@@ -29,6 +30,24 @@ impl Workbench {
     /// An item of the scene on show.
     pub fn item(&self, id: ItemId) -> Option<Item> {
         self.index_of(id)?.get(self.scene())
+    }
+
+    /// The scene that an edit starts from. Even at an earlier tick that is the one as built, so that changing one value
+    /// never takes another back to what it was then. Only a replay that the user has not edited is edited as on show.
+    pub fn scene_to_edit(&self) -> &Scene {
+        if self.work.recording.cut_keeps_scene() { self.built_scene() } else { self.scene() }
+    }
+
+    /// An item as an edit finds it. One that is deleted later in the play is as on show.
+    pub fn item_to_edit(&self, id: ItemId) -> Option<Item> {
+        let recording = &self.work.recording;
+        let at = recording.ids().index_of(id).filter(|_| recording.cut_keeps_scene());
+        at.map_or_else(|| self.item(id), |at| at.get(recording.scene()))
+    }
+
+    /// Whether the tick on show has an item as it was before a later change.
+    pub fn is_outdated(&self, id: ItemId) -> bool {
+        self.tick() < self.end() && self.item(id) != self.item_to_edit(id)
     }
 
     /// Where drift and spin have taken an item of the scene on show by `time`.
@@ -62,8 +81,9 @@ impl Workbench {
         self.selection().next().is_some()
     }
 
+    /// The selected items, [as an edit finds them](Self::item_to_edit).
     pub fn selected(&self) -> impl Iterator<Item = (ItemId, Item)> {
-        self.work.selection.iter().filter_map(|&id| Some((id, self.item(id)?)))
+        self.selection().filter_map(|id| Some((id, self.item_to_edit(id)?)))
     }
 
     /// The selected item, if there is just one.
@@ -111,9 +131,10 @@ impl Workbench {
         })
     }
 
-    /// Puts other items in the places of these. One that is the same as on show is no edit.
+    /// Puts other items in the places of these. One that is unchanged is no edit.
     pub fn replace(&mut self, items: impl IntoIterator<Item = (ItemId, Item)>) -> Result<(), Refusal> {
-        let changed: Vec<_> = items.into_iter().filter(|(id, item)| self.item(*id).as_ref() != Some(item)).collect();
+        let changed: Vec<_> =
+            items.into_iter().filter(|(id, item)| self.item_to_edit(*id).as_ref() != Some(item)).collect();
         if changed.is_empty() {
             return Ok(());
         }
@@ -126,12 +147,12 @@ impl Workbench {
 
     /// Changes what belongs to no item. A new tick rate is [for the whole play](Self::set_tick_rate).
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Refusal> {
-        let shown = self.scene().settings();
-        if settings != (Settings { tick_rate: settings.tick_rate, ..shown }) {
+        let old = self.scene_to_edit().settings();
+        if settings != (Settings { tick_rate: settings.tick_rate, ..old }) {
             let tick_rate = self.built_scene().tick_rate;
             self.act_now(|bench| bench.apply(vec![Edit::Settings(Settings { tick_rate, ..settings.clone() })]))?;
         }
-        if settings.tick_rate == shown.tick_rate { Ok(()) } else { self.set_tick_rate(settings.tick_rate) }
+        if settings.tick_rate == old.tick_rate { Ok(()) } else { self.set_tick_rate(settings.tick_rate) }
     }
 
     pub fn delete(&mut self) -> Result<(), Refusal> {
@@ -196,20 +217,34 @@ impl Workbench {
         if edits.is_empty() {
             return Err(Refusal::Deleted);
         }
+        let actions = self.play().actions.len();
         let inverses = self.change(edits.into_iter().map(Change::from).collect())?;
         let Work { history, selection, .. } = &mut self.work;
-        inverses.into_iter().for_each(|inverse| history.record(inverse, selection));
+        inverses.into_iter().for_each(|inverse| history.record_edit(inverse, selection, actions));
         Ok(())
     }
 
-    fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>, Refusal> {
+    /// Adds an action that is no edit at the tick on show, which must be the last.
+    pub(super) fn perform(&mut self, action: Action) -> Result<(), Refusal> {
+        let (tick, Work { recording, history, selection, .. }) = (self.transport.tick(), &mut self.work);
+        history.record_action(selection, recording.play().actions.len());
+        self.place_is_stale = true;
+        Ok(recording.append(tick, action)?)
+    }
+
+    /// Edits the scene as built, outside any undo step.
+    pub(super) fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>, Refusal> {
         let inverses = self.work.recording.edit(self.end(), changes);
         let inverses = inverses.map_err(|error| Refusal::of_edit(error, self.built_scene()))?;
+        self.note_edit();
+        Ok(inverses)
+    }
+
+    fn note_edit(&mut self) {
         self.work.document.mark_edited();
         self.errors.remove(&Cause::Run);
         self.mark_log_stale();
         self.place_is_stale = true;
-        Ok(inverses)
     }
 }
 
@@ -260,10 +295,23 @@ impl Workbench {
                 changes.reverse();
                 Reversal::Edits(self.change(changes)?)
             }
+            Reversal::TakeBack(kept) => {
+                let since = self.play().actions.get(kept).map_or(self.end(), |&(tick, _)| tick);
+                let tail = self.work.recording.take_back(kept)?;
+                self.rerun_from(since, kept, self.tick());
+                Reversal::PutBack(tail)
+            }
+            Reversal::PutBack(tail) => {
+                let (kept, end) = (self.play().actions.len(), self.end());
+                let since = self.work.recording.put_back(tail)?;
+                self.rerun_from(since, kept, end.max(self.end()));
+                Reversal::TakeBack(kept)
+            }
             Reversal::Recording(old) => {
-                let (SetAside { mut recording, tick }, model) = (*old, self.model());
-                if recording.play().model != *model && transport::suits(model, recording.scene()) {
-                    recording.switch_model(model)?;
+                let SetAside { mut recording, tick } = *old;
+                let model = self.model_for(recording.scene(), self.model().clone());
+                if recording.play().model != model {
+                    recording.switch_model(&model)?;
                 }
                 let present = self.work.recording.set_aside(self.tick());
                 self.install(recording, tick);
@@ -272,5 +320,12 @@ impl Workbench {
         };
         let selection: Selection = std::mem::replace(&mut self.work.selection, step.selection);
         Ok(Step { reversal, selection })
+    }
+
+    /// Has every run reach `tick` again, since the play has changed from tick `since` and after its first `kept` actions.
+    fn rerun_from(&mut self, since: u64, kept: usize, tick: u64) {
+        self.transport.forget_after(since, kept);
+        self.note_edit();
+        self.go_to(tick);
     }
 }

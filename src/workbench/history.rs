@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Selection;
-use super::recording::{Change, SetAside};
+use super::recording::{Change, SetAside, Tail};
 use crate::editor::ItemIndex;
 use crate::scene::{Edit, Scene};
 
@@ -16,6 +16,10 @@ pub(super) struct Step {
 pub(super) enum Reversal {
     /// To be made last first, to the scene as built.
     Edits(Vec<Change>),
+    /// Takes all but so many actions out of the play, for a gesture that no edit can undo, such as a shot.
+    TakeBack(usize),
+    /// Puts such actions into the play again.
+    PutBack(Tail),
     /// The whole recording, for a gesture that cut it short or replaced it.
     Recording(Box<SetAside>),
 }
@@ -33,21 +37,23 @@ struct OpenStep {
     /// Whether the recording that it began with was of the same scene as the one that took its place.
     same_scene: bool,
     has_edits: bool,
+    /// How many actions the play had before it.
+    first_action: usize,
     /// What the step already restores, so that a long drag costs one entry an item. `None` is the settings.
     restored: HashSet<Option<ItemIndex>>,
 }
 
 impl OpenStep {
-    fn new(reversal: Reversal, selection: &Selection, same_scene: bool) -> Self {
+    fn new(reversal: Reversal, selection: &Selection, same_scene: bool, first_action: usize) -> Self {
         let step = Step { reversal, selection: selection.clone() };
-        Self { step, same_scene, has_edits: false, restored: HashSet::new() }
+        Self { step, same_scene, has_edits: false, first_action, restored: HashSet::new() }
     }
 }
 
 impl History {
     /// Opens a step that goes back to a whole recording. No step may be open.
     pub fn open_with(&mut self, recording: SetAside, selection: &Selection, same_scene: bool) {
-        self.open = Some(OpenStep::new(Reversal::Recording(Box::new(recording)), selection, same_scene));
+        self.open = Some(OpenStep::new(Reversal::Recording(Box::new(recording)), selection, same_scene, 0));
     }
 
     /// The recording that the open step has replaced, if that is all that it has done.
@@ -58,9 +64,22 @@ impl History {
         }
     }
 
-    /// Adds to the open step, or opens one that goes back to `selection`.
-    pub fn record(&mut self, inverse: Change, selection: &Selection) {
-        let open = self.open.get_or_insert_with(|| OpenStep::new(Reversal::Edits(Vec::new()), selection, true));
+    /// The open step, or a new one that goes back to `selection` and to a play of so many `actions`.
+    fn open(&mut self, selection: &Selection, actions: usize) -> &mut OpenStep {
+        self.open.get_or_insert_with(|| OpenStep::new(Reversal::Edits(Vec::new()), selection, true, actions))
+    }
+
+    /// Notes an action that is no edit, which followed so many `actions`.
+    pub fn record_action(&mut self, selection: &Selection, actions: usize) {
+        let open = self.open(selection, actions);
+        if matches!(open.step.reversal, Reversal::Edits(_)) {
+            open.step.reversal = Reversal::TakeBack(open.first_action);
+        }
+    }
+
+    /// Notes the inverse of an edit, which followed so many `actions`.
+    pub fn record_edit(&mut self, inverse: Change, selection: &Selection, actions: usize) {
+        let open = self.open(selection, actions);
         open.has_edits = true;
         let Reversal::Edits(inverses) = &mut open.step.reversal else { return };
         let needed = match &inverse.edit {

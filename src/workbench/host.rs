@@ -23,13 +23,9 @@ pub(crate) trait Host {
     fn forget(&self, name: &str) -> io::Result<()>;
 
     /// Where the user was: in this window if it has been reloaded, and otherwise in the one that was used last.
-    fn load_place(&self) -> Option<String> {
-        self.load(PLACE).ok().flatten()
-    }
+    fn load_place(&self, part: PlacePart) -> Option<String>;
 
-    fn store_place(&self, text: &str) -> io::Result<()> {
-        self.store(PLACE, text)
-    }
+    fn store_place(&self, part: PlacePart, text: &str) -> io::Result<()>;
 
     /// Whether one of the user's files can be read again, watched and saved over.
     fn has_files(&self) -> bool;
@@ -44,7 +40,24 @@ pub(crate) trait Host {
     fn stamp(&self, path: &Path) -> Option<Stamp>;
 }
 
-const PLACE: &str = "place.json";
+/// Where the user was is stored in two parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlacePart {
+    /// The scene and the play, which may be large.
+    Work,
+    /// The tick and the view: a few figures that change all the time, and whose loss does no harm.
+    Moment,
+}
+
+impl PlacePart {
+    /// What it is stored under.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Work => "place.json",
+            Self::Moment => "moment.json",
+        }
+    }
+}
 
 /// A host that touches no disk, for tests and benchmarks. Its clones share everything, as two windows do.
 #[derive(Clone, Default)]
@@ -53,6 +66,15 @@ pub(crate) struct MemoryHost {
     files: Rc<RefCell<BTreeMap<PathBuf, (String, Stamp)>>>,
     /// It goes up by one at each reading.
     clock: Rc<Cell<u32>>,
+    /// If it stands for a browser, which cannot read a file again: the longest place that it has room for, in bytes.
+    browser_room: Option<usize>,
+}
+
+#[cfg(test)]
+impl MemoryHost {
+    pub fn browser(room: usize) -> Self {
+        Self { browser_room: Some(room), ..Self::default() }
+    }
 }
 
 impl Host for MemoryHost {
@@ -74,8 +96,19 @@ impl Host for MemoryHost {
         Ok(())
     }
 
+    fn load_place(&self, part: PlacePart) -> Option<String> {
+        self.stored.borrow().get(part.name()).cloned()
+    }
+
+    fn store_place(&self, part: PlacePart, text: &str) -> io::Result<()> {
+        if self.browser_room.is_some_and(|room| text.len() > room) {
+            return Err(io::Error::other("the storage is full"));
+        }
+        self.store(part.name(), text)
+    }
+
     fn has_files(&self) -> bool {
-        true
+        self.browser_room.is_none()
     }
 
     fn read(&self, path: &Path) -> Result<String, String> {

@@ -1,7 +1,15 @@
 //! Another engine's log, flown beside the play and judged as a run of the scene as built.
 
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
 use super::comparison::Scorecard;
-use super::{Message, Workbench};
+use super::place::StoredText;
+use super::{FileResult, Host, Message, Workbench};
+use crate::diagnostic::Diagnostic;
+use crate::replay::LogFormat;
 use crate::study::{Trace, TraceOptions};
 
 pub(crate) struct OpenLog {
@@ -12,6 +20,51 @@ pub(crate) struct OpenLog {
     pub better_fit: Option<TraceOptions>,
     /// Whether it has been lined up anew, or the scene edited, since its scorecard was started.
     is_stale: bool,
+    source: Option<LogSource>,
+}
+
+/// Where a log can be read again.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct LogSource {
+    path: PathBuf,
+    /// In a browser, which cannot read a file twice.
+    text: Option<StoredText>,
+}
+
+/// What opens a log again, lined up as it was.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredLog {
+    source: LogSource,
+    row: Option<String>,
+    origin: DVec2,
+    scale: f64,
+    flip_y: bool,
+    missile_radius: f64,
+}
+
+impl LogSource {
+    pub fn new(path: &Path, text: &str, host: &dyn Host) -> Self {
+        if host.has_files() { Self::on_disk(path) } else { Self { path: path.into(), text: Some(text.into()) } }
+    }
+
+    pub fn on_disk(path: &Path) -> Self {
+        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), text: None }
+    }
+}
+
+impl OpenLog {
+    pub(super) fn stored(&self) -> Option<StoredLog> {
+        let TraceOptions { origin, scale, flip_y, missile_radius } = self.trace.options();
+        let row = self.trace.row().map(|row| row.as_str().into());
+        Some(StoredLog { source: self.source.clone()?, row, origin, scale, flip_y, missile_radius })
+    }
+}
+
+pub(super) fn parse(text: &str, origin: &str, format: &LogFormat) -> Result<Trace, Diagnostic> {
+    match &format.row {
+        Some(row) => Trace::parse_rows(text, origin, row, format.options),
+        None => Trace::parse(text, origin, format.options),
+    }
 }
 
 impl Workbench {
@@ -26,17 +79,29 @@ impl Workbench {
             Ok(trace) => (log.trace, log.is_stale) = (trace, true),
             Err(error) => log.problem = Some(error.problem().into()),
         }
+        self.place_is_stale = true;
     }
 
     pub fn close_log(&mut self) {
-        self.log = None;
+        (self.log, self.place_is_stale) = (None, true);
         self.transport.set_log_scorecard(None);
     }
 
-    pub(super) fn open_log(&mut self, trace: Trace) {
+    pub(super) fn open_log(&mut self, trace: Trace, source: Option<LogSource>) {
         let better_fit = trace.better_fit(self.built_scene());
-        self.log = Some(OpenLog { trace, better_fit, problem: None, is_stale: true });
+        self.log = Some(OpenLog { trace, better_fit, problem: None, is_stale: true, source });
+        self.place_is_stale = true;
         self.messages.push(Message::LogOpened);
+    }
+
+    pub(super) fn reopen_log(&mut self, stored: StoredLog) -> FileResult {
+        let StoredLog { source, row, origin, scale, flip_y, missile_radius } = stored;
+        let text = source.text.as_ref().and_then(StoredText::read).map_or_else(|| self.host.read(&source.path), Ok)?;
+        let options = TraceOptions { origin, scale, flip_y, missile_radius };
+        let format = LogFormat { options, row: row.map(|row| row.parse()).transpose()? };
+        let trace = parse(&text, &source.path.file_name().unwrap_or_default().to_string_lossy(), &format)?;
+        self.open_log(trace, Some(source));
+        Ok(())
     }
 
     pub(super) fn mark_log_stale(&mut self) {

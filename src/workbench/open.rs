@@ -2,26 +2,30 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::document::{Document, SCENE_EXTENSION, Watch};
 use super::drafts::DraftStore;
+use super::log::LogSource;
+use super::models::own_model;
+use super::place::Moment;
 use super::recording::Recording;
 use super::replay_check::{ReplayCheck, ReplayStatus};
 use super::share::{Presentation, ViewSettings};
-use super::transport::{Transport, suits};
+use super::transport::Transport;
 use super::{Cause, Draft, FileResult, Host, Message, OpenedFile, Source, Start, Work, Workbench};
 use crate::gallery::Bundled;
 use crate::import::{self, Imported};
 use crate::link::Link;
 use crate::model::ModelSpec;
-use crate::replay::{self, Play, Replay};
-use crate::scene::{Physics, Scene};
-use crate::study::{Trace, TraceOptions};
+use crate::replay::{self, LogFormat, Play, Replay};
+use crate::scene::Scene;
+use crate::study::Trace;
 
-const LOG_EXTENSIONS: [&str; 3] = ["csv", "tsv", "jsonl"];
+const LOG_EXTENSIONS: [&str; 4] = ["csv", "tsv", "jsonl", "log"];
 /// Of every kind of file that opens.
 pub(crate) const EXTENSIONS: &[&str] =
-    &[SCENE_EXTENSION, replay::EXTENSION, "rhai", "csv", "tsv", "jsonl", "svg", "tmx", "tmj", "tscn"];
+    &[SCENE_EXTENSION, replay::EXTENSION, "rhai", "csv", "tsv", "jsonl", "log", "svg", "tmx", "tmj", "tscn"];
 
 /// A failure leaves the present work as it is, and becomes its [`error`](Workbench::error).
 impl Workbench {
@@ -33,11 +37,15 @@ impl Workbench {
             transport: Transport::default(),
             log: None,
             script: None,
+            left_model: None,
             drafts: DraftStore::load(&*host),
             host,
             exports: Vec::new(),
             discarded: Vec::new(),
             place_is_stale: false,
+            place_warning: None,
+            moment: Moment::default(),
+            view: ViewSettings::default(),
             messages: Vec::new(),
             errors: BTreeMap::new(),
         };
@@ -48,34 +56,24 @@ impl Workbench {
         bench
     }
 
-    pub fn start(&mut self, Start { source, model, script, trace }: Start) {
-        let log_check = match (&source, &trace) {
-            (Source::Replay(replay), Some(log)) if replay.is_pinned_log() => {
-                Some(ReplayCheck::against_log(replay, log))
-            }
-            _ => None,
-        };
+    pub fn start(&mut self, Start { source, model, script, trace, trace_file }: Start) {
         self.open(source);
-        if let Some(check) = log_check {
-            self.attempt(|bench| {
-                if let ReplayStatus::Differs(mismatch) = bench.work.recording.check.insert(check?).status() {
-                    let tick = mismatch.difference.tick;
-                    bench.seek(tick);
-                }
-                Ok(())
-            });
+        if let Some(trace) = trace {
+            if let Err(error) = self.hold_against_pin(&trace) {
+                self.report(Cause::Command, error);
+            }
+            self.open_log(trace, trace_file.map(|path| LogSource::on_disk(&path)));
         }
         if let Some(model) = model {
             self.attempt(|bench| Ok(bench.switch_model(&model)?));
             self.script = script.map(|path| Watch::new(path, &*self.host));
         }
-        trace.into_iter().for_each(|trace| self.open_log(trace));
     }
 
     pub fn open(&mut self, source: Source) {
         self.attempt(|bench| match source {
             Source::Scene { scene, text, path } => {
-                bench.open_scene(Document::new(Some((*scene).clone()), text, path, &*bench.host), *scene)?;
+                bench.open_scene(Document::new(Some((*scene).clone()), text, path, &*bench.host), *scene, None)?;
                 let is_of_this_file = |draft: &&Draft| draft.path.is_some() && draft.path.as_deref() == bench.path();
                 let found = bench.other_drafts().find(is_of_this_file).map(|draft| Message::DraftFound(draft.id));
                 bench.messages.extend(found);
@@ -122,15 +120,26 @@ impl Workbench {
                 "rhai" => {
                     // Watched even if it is broken, so that fixing it is enough.
                     bench.script = path.map(|path| Watch::new(path, &*bench.host));
+                    // The same script, changed, keeps its switches.
+                    let is_same = bench.model().base_name() == name;
+                    let name = if is_same { bench.model().to_string().into() } else { name.clone() };
                     bench.try_rule(&ModelSpec::script(&name, text)?)?;
                 }
                 _ if LOG_EXTENSIONS.contains(&&*extension) => {
-                    let trace = Trace::parse(text, &name, TraceOptions::of(bench.built_scene()))?;
-                    bench.restart()?;
-                    bench.open_log(trace);
+                    let format = bench.pin().map_or_else(|| LogFormat::of(bench.built_scene()), |pin| pin.log_format());
+                    let trace = super::log::parse(text, &name, &format)?;
+                    if bench.pin().is_none() {
+                        bench.restart()?;
+                    }
+                    bench.hold_against_pin(&trace)?;
+                    bench.open_log(trace, Some(LogSource::new(&file.path, text, &*bench.host)));
                 }
                 _ if import::Format::of(&file.path, text).is_some() => bench.open_level(&file.path, text)?,
-                _ => bench.open(Source::parse(text, &name, path)?),
+                _ => match Source::parse(text, &name, path) {
+                    Ok(source) => bench.open(source),
+                    Err(error) if EXTENSIONS.contains(&&*extension) || Replay::is_replay(text) => return Err(error.into()),
+                    Err(_) => return Err(format!("{name} is of no kind that carom opens: .{}", EXTENSIONS.join(", .")).into()),
+                },
             }
             Ok(())
         });
@@ -143,7 +152,7 @@ impl Workbench {
             false => Err(format!("a browser cannot read {}, so use `carom import`", other.display())),
         };
         let Imported { scene, notes } = import::import(path, text, &import::Options::default(), &mut read)?;
-        self.open_scene(Document::new(Some(scene.clone()), String::new(), None, &*self.host), scene)?;
+        self.open_scene(Document::new(Some(scene.clone()), String::new(), None, &*self.host), scene, None)?;
         let name = path.file_name().unwrap_or_default().display();
         if notes.is_empty() {
             self.tell(format!("Imported {name}."));
@@ -155,22 +164,22 @@ impl Workbench {
 
     pub(super) fn open_bundled(&mut self, bundled: &'static Bundled) -> FileResult {
         let (scene, staging) = (bundled.scene(), &bundled.staging);
-        let recording = Recording::of(Play::new(scene.clone(), staging.model.clone(), 0))?;
+        let model = self.model_to_open(&scene, staging.model.clone());
+        let recording = Recording::of(Play::new(scene.clone(), model, 0))?;
         let mut document = Document::new(Some(scene), bundled.source.into(), None, &*self.host);
         document.bundled = Some(bundled);
-        self.drop_script();
         self.begin(Work::new(recording, document), 0);
         self.set_speed(staging.pace);
         Ok(self.set_ghosts(staging.ghosts)?)
     }
 
-    /// Sets a scene going, under the model that it names as its best, unless a script is being followed.
-    pub(super) fn open_scene(&mut self, document: Document, scene: Scene) -> FileResult {
-        let best = scene.best_model.filter(|_| self.script.is_none());
-        let model = best.map_or_else(|| self.model().clone(), ModelSpec::from);
-        self.begin(Work::new(recording_of(scene, model)?, document), 0);
+    /// Sets a scene going: under the open script, or else under `model`, or else under the one that it names.
+    pub(super) fn open_scene(&mut self, document: Document, scene: Scene, model: Option<ModelSpec>) -> FileResult {
+        let (own, ghosts) = own_model(&scene);
+        let model = self.model_to_open(&scene, model.unwrap_or(own));
+        self.begin(Work::new(Recording::of(Play::new(scene, model, 0))?, document), 0);
         self.note_recent();
-        Ok(self.set_ghosts(best == Some(Physics::All))?)
+        Ok(self.set_ghosts(ghosts)?)
     }
 
     fn open_over(&mut self, source: Source) -> FileResult {
@@ -184,15 +193,32 @@ impl Workbench {
     }
 
     fn open_replay(&mut self, replay: Replay) -> FileResult {
+        let pin = replay.is_pinned_log().then(|| Arc::new(replay.clone()));
         let recording = Recording::of_replay(replay)?;
         let document = Document::new(Some(recording.scene().clone()), String::new(), None, &*self.host);
         self.drop_script();
-        self.begin(Work::new(recording, document), 0);
+        self.begin(Work { pin, ..Work::new(recording, document) }, 0);
+        Ok(())
+    }
+
+    /// The pinned log that is playing, if one is.
+    pub(super) fn pin(&self) -> Option<Arc<Replay>> {
+        self.work.pin.clone().filter(|_| self.model().playback().is_some())
+    }
+
+    /// If a pinned log is playing, goes to where `log` first parts from it.
+    fn hold_against_pin(&mut self, log: &Trace) -> FileResult {
+        let Some(pin) = self.pin() else { return Ok(()) };
+        let check = self.work.recording.check.insert(ReplayCheck::against_log(&pin, log)?);
+        if let ReplayStatus::Differs(mismatch) = check.status() {
+            let tick = mismatch.tick;
+            self.seek(tick);
+        }
         Ok(())
     }
 
     fn present(&mut self, Presentation { model, ghosts, speed, view }: Presentation) -> FileResult {
-        self.messages.extend(view.map(Message::Opened));
+        view.into_iter().for_each(|view| self.show(view));
         self.set_speed(speed.unwrap_or(self.speed()));
         model.map_or(Ok(()), |model| self.choose_model(&model))?;
         Ok(self.set_ghosts(ghosts.unwrap_or(self.has_ghosts()))?)
@@ -202,6 +228,9 @@ impl Workbench {
     pub(super) fn begin(&mut self, work: Work, tick: u64) {
         self.finish_step();
         self.update_draft();
+        if *self.model() != self.work.opened_under || self.model().script_source().is_some() {
+            self.left_model = Some(self.model().clone());
+        }
         let left = std::mem::replace(&mut self.work, work);
         if left.document.has_changes() || left.recording.is_worth_keeping() {
             self.previous = Some(Box::new((left, self.tick())));
@@ -210,8 +239,14 @@ impl Workbench {
         self.follow_recording(tick);
         let staging = self.work.document.bundled.map(|bundled| &bundled.staging);
         let (exposure, heat) = staging.map_or((false, false), |staging| (staging.exposure, staging.heat));
-        self.messages.push(Message::Opened(ViewSettings { exposure, heat, ..ViewSettings::default() }));
+        self.show(ViewSettings { exposure, heat, ..ViewSettings::default() });
         self.errors.remove(&Cause::File);
+    }
+
+    /// Asks the window to show the work so.
+    pub(super) fn show(&mut self, view: ViewSettings) {
+        self.view = view;
+        self.messages.push(Message::Opened(view));
     }
 
     /// Plays under a script, and sees to it that there is something to watch.
@@ -224,10 +259,4 @@ impl Workbench {
         self.tell(format!("Playing under {model}."));
         Ok(())
     }
-}
-
-/// An empty play of `scene` under `model` or, if that cannot fly it in a window, under the exact one.
-pub(super) fn recording_of(scene: Scene, model: ModelSpec) -> FileResult<Recording> {
-    let model = if suits(&model, &scene) { model } else { ModelSpec::SWEPT };
-    Ok(Recording::of(Play::new(scene, model, 0))?)
 }

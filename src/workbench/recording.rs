@@ -2,9 +2,10 @@
 
 use super::ids::{IdSource, ItemId, ItemIds};
 use super::replay_check::ReplayCheck;
+use super::rewind::built_first;
 use crate::model::ModelSpec;
 use crate::replay::{Play, Replay, Timeline};
-use crate::scene::{Edit, Item, Scene};
+use crate::scene::{Edit, Scene};
 use crate::sim::{Action, SimulationError};
 
 pub(super) struct Recording {
@@ -41,6 +42,12 @@ struct Shown {
 pub(super) struct SetAside {
     pub recording: Recording,
     pub tick: u64,
+}
+
+/// The last actions of a play, taken out by undo, and the ids that their insertions gave.
+pub(super) struct Tail {
+    actions: Vec<(u64, Action)>,
+    inserted: Vec<ItemId>,
 }
 
 /// An edit, with the id that it gives back to an item that was removed.
@@ -195,6 +202,37 @@ impl Recording {
         Ok(later.len())
     }
 
+    /// Has the play last at least until `tick`.
+    pub fn lengthen(&mut self, tick: u64) {
+        if tick > self.timeline.end() {
+            // There is nothing after it to lose.
+            self.timeline.cut(tick);
+        }
+    }
+
+    /// Takes all but the first `kept` actions out of the play.
+    pub fn take_back(&mut self, kept: usize) -> Result<Tail, SimulationError> {
+        let actions = self.drive(|timeline| timeline.take_back(kept));
+        let insertions = edits(&actions).filter(|edit| matches!(edit, Edit::Insert(..))).count();
+        let inserted = self.lineage.inserted.split_off(self.lineage.inserted.len() - insertions);
+        if edits(&actions).next().is_some() {
+            (self.scene, self.ids) = self.lineage.fold(self.timeline.play())?;
+        }
+        Ok(Tail { actions, inserted })
+    }
+
+    /// Puts actions back at their own ticks or, if the play has later ones by now, just after those. Returns the tick
+    /// of the first.
+    pub fn put_back(&mut self, Tail { actions, inserted }: Tail) -> Result<u64, SimulationError> {
+        let first = actions.first().map_or(self.timeline.end(), |&(tick, _)| tick);
+        let start = self.play().actions.last().map_or(first, |&(last, _)| last.max(first));
+        self.drive(|timeline| timeline.cut(start));
+        self.lineage.inserted.extend(inserted);
+        actions.into_iter().try_for_each(|(tick, action)| self.append(tick - first + start, action))?;
+        (self.scene, self.ids) = self.lineage.fold(self.timeline.play())?;
+        Ok(start)
+    }
+
     /// Goes back to the start, under another model.
     pub fn switch_model(&mut self, model: &ModelSpec) -> Result<(), SimulationError> {
         let other = self.timeline.under(model)?;
@@ -221,31 +259,13 @@ impl Recording {
         self.with_present_items(Play::new(self.scene.clone(), self.play().model.clone(), 0))
     }
 
-    /// If the user has added or removed pieces, the same play with that building done before it starts. Building lasts
-    /// until the next shot: edits after that are moves in the play, and keep their times.
+    /// If the user has built anything on the way, the same play with that [done before it starts](built_first).
     pub fn built_from_the_start(&self) -> Result<Option<Self>, SimulationError> {
-        let builds = |(_, action): &(u64, Action)| matches!(action, Action::Edit(Edit::Insert(..) | Edit::Remove(..)));
-        if !self.own_actions().iter().any(builds) {
+        if edits(self.own_actions()).next().is_none() {
             return Ok(None);
         }
-        let mut actions = self.play().actions.clone();
-        // A `[[missile]]` entry is fired as it is placed. From now on the scene fires it.
-        actions.dedup_by(|(_, action), (_, before)| match (action, before) {
-            (Action::Fire(shot), Action::Edit(Edit::Insert(_, item) | Edit::Replace(_, item))) => {
-                matches!(item, Item::Missile(placed) if placed == shot)
-            }
-            _ => false,
-        });
-        let last_piece = actions.iter().rposition(builds).unwrap_or_default();
-        let next_shot = actions[last_piece..].iter().position(|(_, action)| matches!(action, Action::Fire(_)));
-        let rest = actions.split_off(next_shot.map_or(actions.len(), |offset| last_piece + offset));
-
-        let mut scene = self.play().scene.clone();
-        edits(&actions).try_for_each(|edit| scene.apply(edit.clone()).map(drop))?;
-        actions.retain(|(_, action)| matches!(action, Action::Fire(shot) if scene.validate_shot(shot).is_ok()));
-        actions.extend(rest);
-        let ticks = if actions.is_empty() { 0 } else { self.play().ticks };
-        self.with_present_items(Play { scene, model: self.play().model.clone(), actions, ticks }).map(Some)
+        let play = built_first(self.play())?;
+        (play != *self.play()).then(|| self.with_present_items(play)).transpose()
     }
 
     /// The same play at another tick rate.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::turn_between;
 use crate::replay::{Difference, Record, RecordError, Replay, Tolerance, Verifier};
@@ -12,33 +13,38 @@ use crate::study::{Trace, figure};
 use crate::world::EventKind;
 
 /// It is run over as many frames as it needs, and lasts until the play or the model is changed.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ReplayCheck {
     ticks: u64,
     /// Until there is an answer.
+    #[serde(skip)]
     running: Option<(Arc<Replay>, Verifier)>,
     status: ReplayStatus,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum ReplayStatus {
     /// With the share that is done.
     Checking(f64),
     Verified {
         events: usize,
     },
-    Differs(Arc<Mismatch>),
+    Differs(Box<Mismatch>),
 }
 
 /// Where a replay no longer comes out as it was recorded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mismatch {
-    pub difference: Difference,
+    pub tick: u64,
+    pub place: Option<DVec2>,
+    /// What differs, in a sentence.
+    pub words: String,
+    /// The figures as they were recorded, and as they are now.
+    pub figures: [String; 2],
     /// The missile's recorded path around it, and its path now.
     pub paths: [Vec<DVec2>; 2],
     /// On rules that have been corrected since.
     pub notes: Vec<String>,
-    /// It is between two rows, and not between two events.
-    is_of_logs: bool,
 }
 
 impl ReplayCheck {
@@ -54,7 +60,7 @@ impl ReplayCheck {
             None => ReplayStatus::Verified { events: replay.events.len() },
             Some(difference) => {
                 let paths = replay.paths(&play, &difference)?;
-                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes: Vec::new(), is_of_logs: true }))
+                ReplayStatus::Differs(Mismatch::new(difference, true, paths, Vec::new()).into())
             }
         };
         Ok(Self { ticks: replay.play.ticks, running: None, status })
@@ -67,6 +73,10 @@ impl ReplayCheck {
 
     pub fn status(&self) -> &ReplayStatus {
         &self.status
+    }
+
+    pub(super) fn has_answer(&self) -> bool {
+        !matches!(self.status, ReplayStatus::Checking(_))
     }
 
     /// Goes on checking while there is time. Returns the tick of a difference that it has just found.
@@ -88,7 +98,7 @@ impl ReplayCheck {
             Some(difference) => {
                 let paths = replay.paths(&replay.play, &difference)?;
                 let notes = replay.engine_notes(&replay.play, &difference);
-                ReplayStatus::Differs(Arc::new(Mismatch { difference, paths, notes, is_of_logs: false }))
+                ReplayStatus::Differs(Mismatch::new(difference, false, paths, notes).into())
             }
         };
         self.running = None;
@@ -97,13 +107,18 @@ impl ReplayCheck {
 }
 
 impl Mismatch {
-    /// What differs, in a sentence.
-    pub fn in_words(&self) -> String {
-        let Difference { missile, events, expected, actual, gap, .. } = &self.difference;
+    /// One that `is_of_logs` is between two rows, and not between two events.
+    fn new(difference: Difference, is_of_logs: bool, paths: [Vec<DVec2>; 2], notes: Vec<String>) -> Self {
+        let words = Self::in_words(&difference, is_of_logs);
+        let Difference { tick, place, expected, actual, .. } = difference;
+        Self { tick, place, words, figures: [expected, actual], paths, notes }
+    }
+
+    fn in_words(Difference { missile, events, expected, actual, gap, .. }: &Difference, is_of_logs: bool) -> String {
         let Some(id) = missile else { return format!("It ends with {actual}, where it was recorded with {expected}.") };
         match events {
-            _ if self.is_of_logs && gap.is_some() => format!("Missile {id} leaves its pinned path here."),
-            _ if self.is_of_logs => format!("Missile {id} is in only one of the two logs here."),
+            _ if is_of_logs && gap.is_some() => format!("Missile {id} leaves its pinned path here."),
+            _ if is_of_logs => format!("Missile {id} is in only one of the two logs here."),
             [Some(then), Some(now)] if gap.is_some() => {
                 format!("Missile {id} still {}, but {}.", deed(now), how_far_apart(then, now))
             }

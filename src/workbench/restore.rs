@@ -27,7 +27,9 @@ impl Workbench {
             Some(previous) => {
                 let (mut work, tick) = *previous;
                 work.document.mark_edited();
-                self.drop_script();
+                if work.recording.play().model != *self.model() {
+                    self.drop_script();
+                }
                 self.begin(work, tick);
             }
             None => {
@@ -66,7 +68,14 @@ impl Workbench {
     pub fn undo_discard(&mut self) {
         self.attempt(|bench| {
             let Some((draft, text)) = bench.discarded.last() else { return Ok(()) };
-            bench.drafts.keep(&*bench.host, None, &draft.name, draft.path.as_deref(), text.clone())?;
+            bench.drafts.keep(
+                &*bench.host,
+                None,
+                &draft.name,
+                draft.path.as_deref(),
+                draft.model.clone(),
+                text.clone(),
+            )?;
             bench.discarded.pop();
             Ok(())
         });
@@ -74,7 +83,7 @@ impl Workbench {
 
     pub(super) fn open_draft(&mut self, id: u32) -> FileResult {
         let host = &*self.host;
-        let Draft { name, path, .. } = self.drafts.find(id).cloned().ok_or("That draft is no longer stored.")?;
+        let Draft { name, path, model, .. } = self.drafts.find(id).cloned().ok_or("That draft is no longer stored.")?;
         let claim =
             DraftStore::claim(host, id).map_err(|why| format!("The draft of “{name}” cannot be read: {why}"))?;
         let scene = Scene::from_toml(&claim.text, &name)?;
@@ -83,13 +92,14 @@ impl Workbench {
         let mut document = Document::new(saved, claim.text.clone(), path, host);
         document.draft = Some(claim);
         document.mark_edited();
-        self.open_scene(document, scene)
+        self.open_scene(document, scene, model.and_then(|name| name.parse().ok()))
     }
 
     pub(super) fn update_draft(&mut self) {
         if self.work.document.is_edited() {
+            let model = self.model_name();
             self.attempt_for(Cause::Storage, |Self { work, drafts, host, .. }| {
-                let kept = work.document.update_draft(work.recording.scene(), drafts, &**host);
+                let kept = work.document.update_draft(work.recording.scene(), model, drafts, &**host);
                 Ok(kept.map_err(|why| format!("Unsaved work cannot be kept safe, so save it yourself: {why}"))?)
             });
         }

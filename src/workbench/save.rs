@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, SCENE_EXTENSION, Watch};
-use super::open::recording_of;
+use super::models::own_model;
+use super::recording::Recording;
 use super::{Cause, FileResult, Host, Progress, Refusal, Workbench};
 use crate::replay::{self, Play, Recorder};
 use crate::scene::{Edit, Scene, Settings};
@@ -54,6 +55,7 @@ impl Workbench {
     pub fn save_to(&mut self, path: &Path) {
         self.attempt(|bench| {
             bench.name_after(path)?;
+            bench.keep_model()?;
             let scene = bench.built_scene().clone();
             let text = scene.to_toml_keeping(&bench.work.document.text, &path.to_string_lossy());
             bench.host.save(path, &text)?;
@@ -62,7 +64,8 @@ impl Workbench {
             bench.work.document.mark_edited();
             bench.place_is_stale = true;
             bench.errors.remove(&Cause::File);
-            bench.tell(format!("Saved {}", path.display()));
+            let rule = bench.model().script_source().map(|_| ". Its script stays a file of its own.");
+            bench.tell(format!("Saved {}{}", path.display(), rule.unwrap_or_default()));
             bench.store_work();
             bench.note_recent();
             Ok(())
@@ -129,10 +132,20 @@ impl Workbench {
     /// Gives a scene that has no name that of its file.
     fn name_after(&mut self, path: &Path) -> Result<(), Refusal> {
         let (settings, name) = (self.built_scene().settings(), path.file_stem().unwrap_or_default().to_string_lossy());
-        if settings.name == Scene::default().name && settings.name != name {
+        if settings.name == Scene::default().name && settings.name != name && self.pin().is_none() {
             self.finish_step();
             self.apply(vec![Edit::Settings(Settings { name: name.into(), ..settings })])?;
             self.finish_step();
+        }
+        Ok(())
+    }
+
+    /// Has the scene name the model in use, so that it opens under it and every command runs it so. It is no undo step,
+    /// since the choice of a model is none.
+    fn keep_model(&mut self) -> Result<(), Refusal> {
+        let settings = self.with_model(self.built_scene().settings());
+        if settings != self.built_scene().settings() {
+            self.change(vec![Edit::Settings(settings).into()])?;
         }
         Ok(())
     }
@@ -143,7 +156,10 @@ impl Workbench {
         self.update_draft();
         self.work.document.text = text;
         if self.work.document.saved.as_ref() != Some(&scene) {
-            let recording = recording_of(scene.clone(), self.model().clone())?;
+            let (own, saved) = (own_model(&scene).0, self.work.document.saved.as_ref());
+            let names_another = saved.is_some_and(|saved| own_model(saved).0 != own);
+            let model = self.model_to_open(&scene, if names_another { own } else { self.model().clone() });
+            let recording = Recording::of(Play::new(scene.clone(), model, 0))?;
             let undo = if self.has_changes() { " Undo brings back your unsaved changes." } else { "" };
             self.tell(format!("Reloaded {name}.{undo}"));
             // The draft stays in the store, as the only lasting copy of those changes.
@@ -159,10 +175,7 @@ impl Workbench {
 
     fn store_work(&mut self) {
         self.update_draft();
-        if std::mem::take(&mut self.place_is_stale) {
-            // The draft has the scene, and has said so if storage is failing.
-            self.store_place().ok();
-        }
+        self.store_place();
     }
 
     pub(super) fn note_recent(&mut self) {

@@ -62,7 +62,7 @@ impl Workbench {
         link.pack("scene", &self.built_scene().to_toml_keeping(&self.work.document.text, link::ORIGIN));
         match self.model().script_source() {
             Some(source) => link.pack("rule", &format!("{}\n{source}", self.model())),
-            None => link.set("model", self.model()),
+            None => self.model_name().into_iter().for_each(|name| link.set("model", name)),
         }
         let shown = [
             ("ghosts", self.has_ghosts()),

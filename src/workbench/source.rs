@@ -14,12 +14,14 @@ use crate::study::Trace;
 /// What a workbench opens on.
 pub(crate) struct Start {
     pub source: Source,
-    /// In place of the source's own, or of `trigger`.
+    /// In place of the source's own.
     pub model: Option<ModelSpec>,
     /// The file of the model's script, which is reloaded when it changes.
     pub script: Option<PathBuf>,
     /// Another engine's log, to fly as a ghost.
     pub trace: Option<Trace>,
+    /// Where that log can be read again.
+    pub trace_file: Option<PathBuf>,
 }
 
 pub(crate) enum Source {
@@ -49,7 +51,7 @@ pub(crate) struct OpenedFile {
 
 impl From<Source> for Start {
     fn from(source: Source) -> Self {
-        Self { source, model: None, script: None, trace: None }
+        Self { source, model: None, script: None, trace: None, trace_file: None }
     }
 }
 

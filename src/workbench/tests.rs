@@ -4,8 +4,11 @@ mod comparison;
 mod editing;
 mod files;
 mod import;
+mod incidents;
+mod models;
 mod nothing_is_lost;
 mod refusals;
+mod reloading;
 mod replays_and_links;
 mod tidiness;
 mod time;
@@ -17,7 +20,10 @@ use super::*;
 use crate::editor::{PaletteItem, Snap};
 use crate::gallery;
 use crate::scene::{Reflector, Shape};
+use crate::study::{Trace, TraceOptions};
 
+const LOG: &str = include_str!("../../examples/shield.csv");
+const RULE: &str = include_str!("../../examples/push_out.rhai");
 const PIXEL: f64 = 0.025;
 const GRID: Snap = Snap { step: 0.5, degrees: 15.0 };
 
@@ -51,6 +57,17 @@ fn resumed(host: &MemoryHost) -> Workbench {
     open_on(host, Source::Resume(Box::new(Source::Bundled(gallery::DEMO))))
 }
 
+fn file(name: &str, text: &str) -> OpenedFile {
+    OpenedFile { path: name.into(), text: Ok(text.into()) }
+}
+
+/// The example's log, of one shot that bounces off a shield, as a pinned replay's text.
+fn pinned_log() -> String {
+    let scene = Scene::from_toml(include_str!("../../examples/shield.toml"), "shield").unwrap();
+    let options = TraceOptions { origin: at(320.0, 180.0), flip_y: true, ..TraceOptions::of(&scene) };
+    Replay::pin(scene, &Trace::parse(LOG, "shield.csv", options).unwrap(), u64::MAX).unwrap().to_string()
+}
+
 fn names(scene: &Scene) -> Vec<&str> {
     scene.reflectors.iter().map(|reflector| reflector.name.as_str()).collect()
 }
@@ -80,6 +97,12 @@ impl Workbench {
 
     fn shots(&self) -> usize {
         self.play().actions.iter().filter(|(_, action)| matches!(action, Action::Fire(_))).count()
+    }
+
+    /// All that it has had to tell since the last call.
+    fn news(&mut self) -> String {
+        let news = |message| if let Message::News(news) = message { Some(news) } else { None };
+        self.take_messages().into_iter().filter_map(news).collect()
     }
 
     fn click(&mut self, point: DVec2) -> ItemId {

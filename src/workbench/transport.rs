@@ -3,6 +3,7 @@
 //! They all follow the one play. Time passes only while none of them is behind.
 
 use super::comparison::Scorecard;
+use super::lookout::Lookout;
 use super::recording::Recording;
 use crate::model::ModelSpec;
 use crate::replay::{Follower, Keyframed, Play, Playhead, Timeline};
@@ -13,7 +14,7 @@ use crate::world::Event;
 pub(crate) const MIN_SPEED: f64 = 1.0 / 64.0;
 pub(crate) const MAX_SPEED: f64 = 8.0;
 /// More missiles than this are too many for a seek to give them trails.
-const CROWD: u64 = 5000;
+pub(super) const CROWD: u64 = 5000;
 /// Of a tick's events, a viewer is shown the last so many. More would stall a frame, and draw nothing new.
 const MAX_SHOWN_EVENTS: usize = 200_000;
 /// A seek plays this many ticks before its own, so that missiles arrive with trails.
@@ -45,6 +46,7 @@ pub(super) struct Transport {
     ghosts: Option<Vec<Keyframed<Playhead>>>,
     /// The log's comes first, and then one for each run.
     scorecards: Option<Vec<Keyframed<Scorecard>>>,
+    pub lookout: Lookout,
     /// The runs that have jumped since the viewer last heard.
     jumped: Vec<usize>,
     /// The most ticks that the runs have been behind since they were last level.
@@ -60,8 +62,8 @@ enum Pause {
 
 impl Default for Transport {
     fn default() -> Self {
-        let (ghosts, scorecards, jumped) = (None, None, Vec::new());
-        Self { tick: 0, between: 1.0, pause: None, speed: 1.0, ghosts, scorecards, jumped, worst_backlog: 0 }
+        let (ghosts, scorecards, lookout, jumped) = (None, None, Lookout::default(), Vec::new());
+        Self { tick: 0, between: 1.0, pause: None, speed: 1.0, ghosts, scorecards, lookout, jumped, worst_backlog: 0 }
     }
 }
 
@@ -151,11 +153,13 @@ impl Transport {
     pub fn follow(&mut self, recording: &Recording) -> Result<(), SimulationError> {
         self.pause.take_if(|pause| *pause == Pause::AfterError);
         self.jumped.push(0);
+        self.lookout.forget_after(0);
         self.set_ghosts(self.has_ghosts(), recording)
     }
 
     /// The play has been cut to this many ticks and actions.
     pub fn forget_after(&mut self, tick: u64, actions: usize) {
+        self.lookout.forget_after(tick);
         self.ghosts.iter_mut().flatten().for_each(|ghost| ghost.forget_after(tick, actions));
         self.scorecards.iter_mut().flatten().for_each(|scorecard| scorecard.forget_after(tick, actions));
     }
@@ -228,7 +232,14 @@ impl Transport {
             }
         };
         if !lead.has_made(tick) {
+            lead.do_actions().map_err(|error| (lead.tick(), error))?;
+            if lead.tick() >= run_up && !lead.simulation().is_mid_tick() {
+                self.lookout.before_tick(lead);
+            }
             lead.step_part().map_err(|error| (lead.tick(), error))?;
+            if !lead.simulation().is_mid_tick() {
+                self.lookout.after_tick(lead);
+            }
             show(0, lead.simulation(), lead.events());
         }
         lead.do_actions().map_err(|error| (lead.tick(), error))?;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use egui::FontData;
 use sapp_jsutils::JsObject;
 
-use super::{OpenedFile, Trail, Typing, Visit, Wheel, decode};
+use super::{OpenedFile, PlacePart, Trail, Typing, Visit, Wheel, decode};
 use crate::app::{InputEvent, Key};
 
 /// Whether a path can be read again, watched and saved over.
@@ -19,9 +19,9 @@ unsafe extern "C" {
     /// Returns why it failed, or nothing.
     safe fn carom_store(name: JsObject, text: JsObject) -> JsObject;
     safe fn carom_forget(name: JsObject);
-    safe fn carom_load_place() -> JsObject;
+    safe fn carom_load_place(name: JsObject) -> JsObject;
     /// Returns why it failed, or nothing.
-    safe fn carom_store_place(text: JsObject) -> JsObject;
+    safe fn carom_store_place(name: JsObject, text: JsObject) -> JsObject;
     safe fn carom_download(name: JsObject, text: JsObject);
     safe fn carom_pick(accept: JsObject);
     safe fn carom_next_arrival() -> JsObject;
@@ -34,6 +34,7 @@ unsafe extern "C" {
     safe fn carom_trace_font(characters: JsObject) -> JsObject;
     safe fn carom_is_touch_screen() -> bool;
     safe fn carom_is_apple() -> bool;
+    safe fn carom_panicked(message: JsObject);
 }
 
 fn text_of(object: JsObject) -> Option<String> {
@@ -66,12 +67,13 @@ pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
 }
 
 /// Where this tab was at this address; or, at the page's plain address, where the last tab was.
-pub(crate) fn load_place() -> Option<String> {
-    text_of(carom_load_place())
+pub(crate) fn load_place(part: PlacePart) -> Option<String> {
+    text_of(carom_load_place(JsObject::string(part.name())))
 }
 
-pub(crate) fn store_place(text: &str) -> io::Result<()> {
-    text_of(carom_store_place(JsObject::string(text))).map_or(Ok(()), |why| Err(io::Error::other(why)))
+pub(crate) fn store_place(part: PlacePart, text: &str) -> io::Result<()> {
+    text_of(carom_store_place(JsObject::string(part.name()), JsObject::string(text)))
+        .map_or(Ok(()), |why| Err(io::Error::other(why)))
 }
 
 pub(crate) fn rename(from: &str, to: &str) -> io::Result<()> {
@@ -174,9 +176,12 @@ pub(in crate::app) fn wheel() -> Wheel {
     Wheel { notch: 100.0, points: 100.0 }
 }
 
-// The rest is for desktops.
+/// Has a panic, which nothing here outlives, shown by the page. Call it once the window is open.
+pub(in crate::app) fn attach() {
+    std::panic::set_hook(Box::new(|panic| carom_panicked(JsObject::string(&panic.to_string()))));
+}
 
-pub(in crate::app) fn attach() {}
+// The rest is for desktops.
 
 pub(in crate::app) fn is_x11() -> bool {
     false

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 
 pub(in crate::app) use super::fonts::find_fonts;
-use super::{MAX_FILE_BYTES, OpenedFile, Trail, Typing, Visit, Wheel, decode};
+use super::{MAX_FILE_BYTES, OpenedFile, PlacePart, Trail, Typing, Visit, Wheel, decode};
 use crate::app::{InputEvent, Key};
 use crate::files;
 
@@ -34,6 +34,19 @@ pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
     let path = stored(name)?;
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     save(&path, text)
+}
+
+/// Where the window that was used last was.
+pub(crate) fn load_place(part: PlacePart) -> Option<String> {
+    load(part.name()).ok().flatten()
+}
+
+pub(crate) fn store_place(part: PlacePart, text: &str) -> io::Result<()> {
+    match part {
+        PlacePart::Work => store(part.name(), text),
+        // Waiting for the disk several times a second would make the window stutter.
+        PlacePart::Moment => fs::write(stored(part.name())?, text),
+    }
 }
 
 pub(crate) fn rename(from: &str, to: &str) -> io::Result<()> {

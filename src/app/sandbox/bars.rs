@@ -114,7 +114,7 @@ impl Sandbox {
         self.icon_button(ui, icon, Command::Run(RunCommand::Pause));
         self.icon_button(ui, Icon::Restart, Command::Run(RunCommand::Restart));
         self.speed_picker(ui);
-        let flagged = self.bench.mismatch().map(|mismatch| mismatch.difference.tick);
+        let flagged = self.bench.mismatch().map(|mismatch| mismatch.tick);
         if let Some(tick) = timeline::bar(ui, self.bench.timeline(), flagged) {
             self.asked.push(Command::Run(RunCommand::Seek(tick)));
         }

@@ -55,8 +55,9 @@ impl Sandbox {
         ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| match panel {
             Panel::Settings => self.settings_fields(&mut Form { ui }),
             Panel::Expectations => {
-                let mut settings = self.bench.scene().settings();
-                expectations::fields(&mut Form { ui }, &mut settings.expectations, self.bench.scene(), &self.checks);
+                let scene = self.bench.scene_to_edit();
+                let mut settings = scene.settings();
+                expectations::fields(&mut Form { ui }, &mut settings.expectations, scene, &self.checks);
                 self.send(|bench| bench.set_settings(settings));
             }
             Panel::Meshes => {
@@ -77,7 +78,7 @@ impl Sandbox {
     }
 
     fn settings_fields(&mut self, form: &mut Form<'_>) {
-        let mut settings = self.bench.scene().settings();
+        let mut settings = self.bench.scene_to_edit().settings();
         settings::fields(form, &mut settings);
         self.send(|bench| bench.set_settings(settings));
         form.heading("Your shots");
@@ -157,6 +158,9 @@ impl Sandbox {
     fn item_fields(&mut self, ui: &mut Ui, id: ItemId, mut item: Item) {
         ui.push_id(id, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
+            if self.bench.is_outdated(id) {
+                ui.label(form::muted("It changes later in the play. These are its last values.").small());
+            }
             item::fields(&mut Form { ui }, &mut item, self.bench.scene().goal.is_some());
         });
         self.send(|bench| bench.replace([(id, item)]));

@@ -8,8 +8,10 @@ use egui::{Align2, Area, Context, Frame, Id, Label, Pos2, ProgressBar, RichText,
 use super::form::muted;
 use super::icon::{self, Icon};
 use super::sheet::title;
+use crate::editor;
+use crate::model::Family;
 use crate::study::figure;
-use crate::workbench::{Progress, Workbench};
+use crate::workbench::{Incident, Progress, Workbench};
 
 const NEWS_SECONDS: f64 = 4.0;
 const LONG_SECONDS: f64 = 10.0;
@@ -23,6 +25,8 @@ const NOTES_WIDTH: f32 = 480.0;
 #[derive(Default)]
 pub(super) struct Notices {
     news: Option<News>,
+    /// What went wrong in the run. It has a card of its own, so that no passing news hides it.
+    incident: Option<News>,
     /// A file that was imported, and what did not come across as it was.
     notes: Option<(String, Vec<String>)>,
     /// When the workbench last had nothing in progress.
@@ -31,16 +35,26 @@ pub(super) struct Notices {
 
 struct News {
     text: String,
-    is_refusal: bool,
+    is_warning: bool,
     offer: Option<Offer>,
     seconds_left: f64,
 }
 
-/// Work that the user may want back.
+/// What a notice's button does.
 #[derive(Clone, Copy)]
 pub(super) enum Offer {
     Draft(u32),
     Previous,
+    ExactModel,
+}
+
+impl Offer {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Draft(_) | Self::Previous => "Restore",
+            Self::ExactModel => "Use swept",
+        }
+    }
 }
 
 /// Where the next card goes.
@@ -71,16 +85,40 @@ fn frame(ui: &Ui) -> Frame {
 
 impl Notices {
     pub fn tell(&mut self, text: impl Display) {
-        self.news = Some(News { text: text.to_string(), is_refusal: false, offer: None, seconds_left: NEWS_SECONDS });
+        self.news = Some(News { text: text.to_string(), is_warning: false, offer: None, seconds_left: NEWS_SECONDS });
     }
 
     /// Says why something that the player tried was not done.
     pub fn refuse(&mut self, reason: impl Display) {
-        self.news = Some(News { text: reason.to_string(), is_refusal: true, offer: None, seconds_left: LONG_SECONDS });
+        self.news = Some(News { text: reason.to_string(), is_warning: true, offer: None, seconds_left: LONG_SECONDS });
     }
 
     pub fn offer(&mut self, text: &str, offer: Offer) {
-        self.news = Some(News { text: text.into(), is_refusal: false, offer: Some(offer), seconds_left: LONG_SECONDS });
+        self.news = Some(News { text: text.into(), is_warning: false, offer: Some(offer), seconds_left: LONG_SECONDS });
+    }
+
+    /// Says what has just happened in the run of `bench`, why, and what to do about it.
+    pub fn report(&mut self, incident: Incident, bench: &Workbench) {
+        let model = bench.model();
+        let (text, offer) = match incident {
+            Incident::Tunnelled { object } => {
+                let why = match model.describe().family {
+                    Family::Engine => "moves missiles in steps, and can miss a contact",
+                    _ => "looks for overlaps only once a tick, as game code does",
+                };
+                (format!("A missile went through “{object}”: {model} {why}."), Some(Offer::ExactModel))
+            }
+            Incident::SpeedLimit { object } => {
+                let remedy = "Lower a restitution that is above 1, or set a top speed in the scene's settings.";
+                (format!("A missile reached the limit on speed at “{object}”. {remedy}"), None)
+            }
+            Incident::Jammed { object, position, count } => {
+                let [x, y] = position.to_array().map(editor::figure);
+                let total = if count > 1 { format!(" That makes {count}.") } else { String::new() };
+                (format!("A missile was crushed against “{object}” at {x}, {y}, and removed.{total}"), None)
+            }
+        };
+        self.incident = Some(News { text, is_warning: true, offer, seconds_left: LONG_SECONDS });
     }
 
     pub fn note_import(&mut self, file: String, notes: Vec<String>) {
@@ -92,9 +130,10 @@ impl Notices {
         self.notes.take().is_some()
     }
 
-    /// Forgets why something was not done, since it was in another scene.
-    pub fn forget_refusal(&mut self) {
-        self.news.take_if(|news| news.is_refusal);
+    /// Forgets what went wrong, since it was in another scene.
+    pub fn forget_warning(&mut self) {
+        self.news.take_if(|news| news.is_warning);
+        self.incident = None;
     }
 
     /// Lets news fade at once, since the player has moved on. An offer stays.
@@ -129,10 +168,15 @@ impl Notices {
                 frame(ui).show(ui, |ui| ui.add(label));
             });
         }
-        let news = self.news.as_mut()?;
-        let taken = column.card(("news", news.text.clone()), news.offer.is_some(), |ui| news.card(ui));
-        self.news.take_if(|news| news.seconds_left <= 0.0 || taken.is_some());
-        taken
+        self.incident.take_if(|news| news.offer.is_some() && bench.model().describe().family == Family::Exact);
+        let show = |slot: &mut Option<News>| {
+            let news = slot.as_mut()?;
+            let taken = column.card(("news", news.text.clone()), news.offer.is_some(), |ui| news.card(ui));
+            slot.take_if(|news| news.seconds_left <= 0.0 || taken.is_some());
+            taken
+        };
+        let [incident, news] = [&mut self.incident, &mut self.news].map(show);
+        incident.or(news)
     }
 
     fn progress_card(&mut self, column: &mut Column<'_>, progress: Option<Progress>) {
@@ -164,16 +208,16 @@ impl News {
     /// Returns its offer, if that was taken up.
     fn card(&mut self, ui: &mut Ui) -> Option<Offer> {
         ui.multiply_opacity((self.seconds_left / FADE_SECONDS).min(1.0) as f32);
-        let color = if self.is_refusal { ui.visuals().warn_fg_color } else { ui.visuals().strong_text_color() };
+        let color = if self.is_warning { ui.visuals().warn_fg_color } else { ui.visuals().strong_text_color() };
         let words = Label::new(RichText::new(&self.text).color(color)).wrap();
         let card = frame(ui).show(ui, |ui| {
             let Some(offer) = self.offer else { return (ui.add(words), None).1 };
             let row = ui.horizontal(|ui| {
                 ui.scope(|ui| {
-                    ui.set_max_width(ui.available_width() - 84.0);
+                    ui.set_max_width(ui.available_width() - 104.0);
                     ui.add(words);
                 });
-                ui.button("Restore").clicked()
+                ui.button(offer.label()).clicked()
             });
             row.inner.then_some(offer)
         });

@@ -10,12 +10,12 @@ use super::tool::Tool;
 use super::{Sandbox, games};
 use crate::app::comparison::Request;
 use crate::app::{CascadeRoute, Frame, Route, platform};
-use crate::editor::{Ending, ItemIndex, Sketch, Snap};
+use crate::editor::{Ending, ItemIndex, Snap};
 use crate::lab::LabSetup;
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::scene::Scene;
-use crate::workbench::{EXTENSIONS, Refusal, Source, ViewSettings, Workbench, in_plain_words};
+use crate::workbench::{EXTENSIONS, Refusal, Source, Workbench, blank_scene, in_plain_words};
 
 impl Sandbox {
     pub(super) fn perform(&mut self, command: Command, frame: &mut Frame<'_>) {
@@ -24,6 +24,10 @@ impl Sandbox {
         }
         if command != Command::Edit(EditCommand::Delete) {
             self.chosen_point = None;
+        }
+        if matches!(command, Command::File(_) | Command::Toggle(Toggle::Sheet(Sheet::Gallery | Sheet::Drafts))) {
+            // What the pen has drawn is part of the work that is about to be saved or left.
+            self.finish_sketch(Ending::Open);
         }
         match command {
             Command::File(command) => self.perform_file(command, frame),
@@ -127,7 +131,7 @@ impl Sandbox {
     fn perform_file(&mut self, command: FileCommand, frame: &mut Frame<'_>) {
         match (command, self.bench.path().map(ToOwned::to_owned)) {
             (FileCommand::New, _) => {
-                let mut scene = Scene::default();
+                let mut scene = blank_scene();
                 if self.device.is_compact && self.device.is_upright {
                     scene.arena.size = glam::Vec2Swizzles::yx(scene.arena.size);
                 }
@@ -145,8 +149,7 @@ impl Sandbox {
 
     fn share(&mut self, egui: &egui::Context) {
         let (scene, page) = (self.bench.built_scene(), platform::page_address());
-        let (look, compare) = (self.picture.stage.look, self.panel == Some(Panel::Comparison));
-        let view = ViewSettings { exposure: look.exposure, heat: look.heat, compare, frame: self.view.shown() };
+        let view = self.view_settings();
         let (link, news) = match games::is_game(scene).then(|| games::test_play(scene)) {
             None => (self.bench.link(view), "Copied a link to this scene, with its model and view.".into()),
             Some(Err(why)) => (self.bench.link(view), format!("Copied a link that opens it in the editor. {why}")),
@@ -209,6 +212,7 @@ impl Sandbox {
 
     /// Opens what a link leads to, and says whether it leads to anything.
     fn follow(&mut self, link: &Link) -> bool {
+        self.finish_sketch(Ending::Open);
         match Route::from_link(link) {
             Some(Ok(route)) => self.leaving = Some(route),
             Some(Err(error)) => self.notices.refuse(format!("That link is broken: {}.", error.problem())),
@@ -251,7 +255,8 @@ impl Sandbox {
         if self.press.is_some() {
             self.cancel_press();
         } else if self.tool != Tool::Shoot {
-            (self.tool, self.sketch) = (Tool::Shoot, Sketch::default());
+            self.finish_sketch(Ending::Open);
+            self.tool = Tool::Shoot;
         } else if self.bench.has_selection() {
             self.bench.deselect();
         } else if !self.comparison.close_diagram() && !self.bench.dismiss_error() && !self.notices.dismiss_notes() {

@@ -122,7 +122,7 @@ fn draw_mismatch(canvas: &mut Canvas, mismatch: &Mismatch) {
             canvas.text(name, end + DVec2::Y * canvas.camera().units(lift), 13.0, pen.color);
         }
     }
-    if let Some(place) = mismatch.difference.place {
+    if let Some(place) = mismatch.place {
         let radius = canvas.camera().units(16.0);
         canvas.glow(place, 3.0 * radius, palette::BAD.faded(0.35));
         canvas.circle(place, radius, Pen::new(palette::BAD, 2.5));

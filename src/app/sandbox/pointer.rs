@@ -87,6 +87,8 @@ impl Sandbox {
 
     pub(super) fn handles(&self) -> Vec<Handle> {
         let sole = self.bench.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
+        let sole =
+            sole.filter(|&(id, _)| !self.bench.is_outdated(id)).and_then(|(id, _)| Some((id, self.bench.item(id)?)));
         let (time, pixel) = (self.bench.world().time(), self.handle_pixel());
         sole.and_then(|(id, item)| Some(handles(&item, self.bench.pose(id, time)?, pixel))).unwrap_or_default()
     }

@@ -44,21 +44,21 @@ fn verified(ui: &mut Ui, events: usize, end: u64, tick: u64) -> Option<u64> {
 }
 
 fn differs(ui: &mut Ui, mismatch: &Mismatch, tick: u64) -> Option<u64> {
-    let difference = &mismatch.difference;
+    let [recorded, now] = &mismatch.figures;
     let id = ui.id().with("shows the figures");
     let mut detailed = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    let heading = format!("✖ This replay differs at tick {}.", difference.tick);
-    let goes = row(ui, (&heading, palette::BAD), &mismatch.in_words(), |ui| {
+    let heading = format!("✖ This replay differs at tick {}.", mismatch.tick);
+    let goes = row(ui, (&heading, palette::BAD), &mismatch.words, |ui| {
         detailed ^= ui.add(Button::new("Figures").selected(detailed).corner_radius(5.0)).clicked();
-        tick != difference.tick && ui.button("Go there").clicked()
+        tick != mismatch.tick && ui.button("Go there").clicked()
     });
     ui.data_mut(|data| data.insert_temp(id, detailed));
     mismatch.notes.iter().for_each(|note| _ = ui.label(muted(note)));
     if detailed {
-        let figures = format!("recorded: {}\nnow:      {}", difference.expected, difference.actual);
+        let figures = format!("recorded: {recorded}\nnow:      {now}");
         ui.add(Label::new(RichText::new(figures).monospace()).selectable(true));
     }
-    goes.then_some(difference.tick)
+    goes.then_some(mismatch.tick)
 }
 
 /// A coloured heading that runs on into `words`, with `buttons` at the right.

@@ -46,7 +46,7 @@ impl View {
 
     /// The part of the world in view, if the player has chosen it.
     pub fn shown(&self) -> Option<Aabb> {
-        self.steered.then(|| self.camera.visible())
+        self.wanted.or(self.steered.then(|| self.camera.visible()))
     }
 
     pub fn navigate(&mut self, input: &Input) {

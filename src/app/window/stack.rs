@@ -13,7 +13,7 @@ enum Content {
 
 struct Layer {
     /// The `#` and the rest of the link that opens it again, if there is one. The sandbox keeps the one that it was
-    /// opened by, which may be empty.
+    /// opened by, which may be empty, until it opens something else.
     fragment: Option<String>,
     content: Content,
 }
@@ -41,6 +41,9 @@ impl Stack {
     pub fn trail(&mut self) -> Trail {
         if let [_, .., Layer { fragment, content: Content::Open(screen) }] = &mut self.0[..] {
             *fragment = screen.link().map(|link| link.address(""));
+        }
+        if matches!(&self.0[0].content, Content::Open(sandbox) if sandbox.has_moved_on()) {
+            self.0[0].fragment = Some(String::new());
         }
         self.0.iter().map(|layer| layer.fragment.clone()).collect()
     }

@@ -106,7 +106,7 @@ fn work_that_is_left_comes_back_with_its_play_and_its_undo() {
     bench.open(Source::Bundled(gallery::DEMO));
     bench.restore_previous().unwrap();
     assert_eq!((bench.play(), bench.tick()), (&play, 30));
-    bench.undo().unwrap();
+    (0..2).for_each(|_| bench.undo().unwrap());
     assert_eq!(*bench.built_scene(), three_circles());
 }
 

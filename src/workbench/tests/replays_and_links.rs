@@ -42,7 +42,7 @@ fn a_difference_is_told_in_words_until_the_play_is_changed() {
         change(&mut replay.play.scene);
         opened(replay)
     };
-    let words = |bench: Workbench| bench.mismatch().unwrap().in_words();
+    let words = |bench: Workbench| bench.mismatch().unwrap().words.clone();
     let removed = changed(|scene| _ = scene.reflectors.remove(0));
     assert_eq!(words(removed), "In the recording missile 0 bounces off “a” here. Now it does not.");
     let softened = changed(|scene| scene.reflectors[0].restitution = 0.5);

@@ -49,19 +49,17 @@ fn a_machine_survives_a_rewind_and_a_shot_and_so_does_its_draft() {
 }
 
 #[test]
-fn a_rewind_keeps_the_times_of_shots_and_of_moves_made_in_play() {
+fn a_rewind_keeps_the_times_of_shots() {
     let mut bench = bench_with(Scene::default());
     bench.run_for(10);
     bench.place(PaletteItem::Circle, DVec2::ZERO, DVec2::X);
     bench.run_for(10);
     bench.shoot();
-    bench.run_for(30);
-    bench.nudge(DVec2::Y).unwrap();
-    bench.run_for(10);
+    bench.run_for(40);
     let recorded = bench.timeline().replay().unwrap();
 
     bench.rewind().unwrap();
-    assert_eq!(bench.play().actions.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [20, 50]);
+    assert_eq!(bench.play().actions.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [20]);
     assert_eq!(bench.timeline().replay().unwrap().events, recorded.events);
     bench.undo().unwrap();
     assert_eq!(*bench.play(), recorded.play);

@@ -3,7 +3,7 @@
 use super::item::material_fields;
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
 use crate::scene::format::meaning;
-use crate::scene::{BoardTable, Edges, Goal, Physics, Piece, Settings, TraceMapping};
+use crate::scene::{BoardTable, Edges, Goal, Piece, Settings, TraceMapping};
 
 pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
     form.text("Name", meaning("name"), &mut settings.name, "");
@@ -38,10 +38,6 @@ pub(super) fn fields(form: &mut Form<'_>, settings: &mut Settings) {
     }
     form.heading("Showing it");
     form.switch("Counter", meaning("counter"), &mut settings.counter);
-    form.given("Best model", meaning("best_model"), &mut settings.best_model, Physics::Swept);
-    if let Some(model) = &mut settings.best_model {
-        form.choice("Opens under", meaning("best_model"), model);
-    }
     form.given("Log mapping", meaning("trace"), &mut settings.trace, TraceMapping::default());
     if let Some(mapping) = &mut settings.trace {
         form.pair("Log origin", meaning("trace.origin"), &mut mapping.origin, ANY);
