@@ -1,5 +1,6 @@
 //! A reflector. What it does shows in its marks as well as in its colour: a bumper has a second rim, a one-way wall
-//! has arrows, and one that breaks has a tinted body and cracks.
+//! has arrows, a face that steers has a fan of whiskers, a path is dotted, and one that breaks has a tinted body and
+//! cracks.
 
 use glam::DVec2;
 
@@ -23,6 +24,14 @@ const LABEL_SIZE: f64 = 12.0;
 /// The size and spacing of a one-way wall's arrows, in points.
 const ARROW: f64 = 5.0;
 const ARROW_GAP: f64 = 26.0;
+/// The length and the least spacing of a steering face's whiskers, in points.
+const WHISKER: f64 = 9.0;
+const WHISKER_GAP: f64 = 13.0;
+const MAX_WHISKERS: f64 = 15.0;
+/// How far a thin bumper's second rim stands off, in points.
+const RIM_GAP: f64 = 3.5;
+/// A path with more stops than this is drawn as a bare line.
+const MAX_MARKED_STOPS: usize = 40;
 
 /// What a run has done to a reflector.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +39,8 @@ pub(super) struct Condition {
     pub index: u32,
     /// Where its pivot stands.
     pub pose: Pose,
+    /// Where its path starts from.
+    pub path_origin: DVec2,
     /// From 0 up to 1, just after a hit.
     pub flash: f64,
     /// Its bounces, if it counts them.
@@ -57,7 +68,7 @@ pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
 
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
 pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condition, layers: &LayerColors<'_>) {
-    let Condition { index, pose, flash, count, since_hit, is_on_a_board } = condition;
+    let Condition { index, pose, path_origin, flash, count, since_hit, is_on_a_board } = condition;
     let (shape, camera) = (reflector.primitive(), canvas.camera());
     let mut contour = reflector.contour_at(pose).coarsened(camera.units(FINEST_DETAIL));
     if !reflector.points().is_empty() && reflector.thickness > 0.0 {
@@ -91,7 +102,14 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
         }
         return;
     }
+    path(canvas, reflector, path_origin, face.color);
     let ornate = across >= ORNAMENTS_FROM;
+    if ornate && is_a_bumper(reflector) && !is_filled {
+        // It has no inside for its second rim, which stands around it instead.
+        let outer = width.max(FACE) + 2.0 * RIM_GAP;
+        trace(canvas, contour, face.faded(0.6 + 0.4 * flash).with_width(outer));
+        trace(canvas, contour, Pen::new(palette::FLOOR, outer - 2.0));
+    }
     if ornate {
         let spread = (2.0 * GLOW_REACH + 2.0 * width).min(width + across);
         let strength = if reflector.hits.is_some() { 0.15 } else { 0.3 };
@@ -118,13 +136,14 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
     if let Some(hits) = reflector.hits.filter(|_| count > 0) {
         brittle().draw_cracks(canvas, f64::from(count) / f64::from(hits), face.color);
     }
-    if reflector.restitution > 1.0 && is_filled {
+    if is_a_bumper(reflector) && is_filled {
         inner_rim(canvas, contour, face.faded(0.6 + 0.4 * flash).with_width(FACE + 2.0 * flash));
     }
     if reflector.one_way {
         contour.edges().into_iter().for_each(|edge| arrows(canvas, edge, width, face.with_width(1.4)));
     }
-    if reflector.spin != 0.0 {
+    whiskers(canvas, reflector, pose, face.with_width(1.2).faded(0.8));
+    if reflector.spin != 0.0 || reflector.path.iter().any(|waypoint| waypoint.angle != 0.0) {
         spoke(canvas, contour, reflector.thickness, pose, face);
     }
     let names = reflector.layers.as_ref().map(|names| names.join(", "));
@@ -135,10 +154,52 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
     }
 }
 
+fn is_a_bumper(reflector: &Reflector) -> bool {
+    reflector.restitution > 1.0 || reflector.kick > 0.0
+}
+
+/// The way that its pivot goes, from `origin`, with a dot at each stop.
+fn path(canvas: &mut Canvas, reflector: &Reflector, origin: DVec2, color: Color) {
+    if reflector.path.iter().all(|waypoint| waypoint.offset == DVec2::ZERO) {
+        return;
+    }
+    let mut stops = vec![origin];
+    stops.extend(reflector.path.iter().map(|waypoint| origin + waypoint.offset));
+    // A line that is gone over twice would fill in its own gaps.
+    if stops.iter().eq(stops.iter().rev()) {
+        stops.truncate(stops.len().div_ceil(2));
+    }
+    canvas.polyline(stops.iter().copied(), Pen::new(color.faded(0.45), 1.2).dashed(Dash::Dotted));
+    for &stop in stops.iter().filter(|_| stops.len() <= MAX_MARKED_STOPS) {
+        canvas.disc(stop, canvas.camera().units(2.2), color.faded(0.55));
+    }
+}
+
+/// On each long face that steers, the ways that a bounce leaves it.
+fn whiskers(canvas: &mut Canvas, reflector: &Reflector, pose: Pose, pen: Pen) {
+    let (camera, table) = (canvas.camera(), &reflector.steer_table);
+    let steers = reflector.steer.is_some() || !table.is_empty();
+    let Some(half) = reflector.primitive().half_length().filter(|_| steers) else { return };
+    let (along, middle) = (half.normalize_or(DVec2::X), reflector.shape.pivot() - reflector.pivot());
+    let depth = reflector.primitive().filled_width().unwrap_or(0.0) + reflector.thickness;
+    let room = (2.0 * half.length() / camera.units(WHISKER_GAP)).clamp(3.0, MAX_WHISKERS) as usize;
+    let count = if (1..=room).contains(&table.len()) { table.len() } else { room | 1 };
+    for index in 0..count {
+        // From -1 at one end to 1 at the other.
+        let place = (2 * index + 1) as f64 / count as f64 - 1.0;
+        let band = table.get((2 * index + 1) * table.len() / (2 * count));
+        let lean = direction(band.map_or(reflector.steer.unwrap_or(0.0) * place, |band| band * place.signum()));
+        for normal in [along.perp(), -along.perp()].into_iter().take(if reflector.one_way { 1 } else { 2 }) {
+            let (foot, heading) = (middle + half * place + normal * depth / 2.0, normal * lean.x + along * lean.y);
+            canvas.polyline([2.5, 2.5 + WHISKER].map(|gap| pose.to_world(foot + heading * camera.units(gap))), pen);
+        }
+    }
+}
+
 fn material_color(reflector: &Reflector) -> Option<Color> {
     match reflector.hits {
         Some(hits) => Some(palette::brick(hits)),
-        None if reflector.restitution > 1.0 => Some(palette::PINK),
+        None if is_a_bumper(reflector) => Some(palette::PINK),
         None => reflector.one_way.then_some(palette::GREEN),
     }
 }

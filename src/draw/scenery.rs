@@ -25,6 +25,7 @@ pub(crate) fn reflector(canvas: &mut Canvas, reflector: &Reflector, time: f64, l
     let condition = Condition {
         index: 0,
         pose: reflector.pose(time),
+        path_origin: reflector.pivot(),
         flash,
         count: 0,
         since_hit: f64::INFINITY,

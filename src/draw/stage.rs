@@ -153,6 +153,7 @@ impl Stage {
             let condition = Condition {
                 index,
                 pose,
+                path_origin: reflector.pivot(),
                 flash: afterglow(hit, time),
                 count,
                 since_hit,

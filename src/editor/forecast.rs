@@ -8,7 +8,7 @@ use crate::world::{Budget, EventKind};
 
 /// A path ends at this bounce: beyond it, the smallest move of the pointer sends it anywhere.
 const BOUNCES: u32 = 5;
-/// A path ends after crossing the arena this many times, or after this many ticks.
+/// A path ends after crossing the arena this many times, after this many ticks, or where the missile comes to rest.
 const CROSSINGS: f64 = 1.5;
 const TICKS: u32 = 600;
 /// The paths shown for one volley, and in all.
@@ -52,6 +52,10 @@ fn path(mut trial: Simulation, shot: &Shot) -> Result<Vec<DVec2>, SimulationErro
             break;
         }
         trial.each_missile(|missile| points.push(missile.position));
+        if points[start..].iter().all(|&point| point == points[start]) {
+            points.truncate(start + 1);
+            break;
+        }
         left -= points[start..].windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f64>();
         if left <= 0.0 {
             break;

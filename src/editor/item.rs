@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::geometry::Pose;
 use crate::scene::{Item, Reflector, Scene};
 use crate::shape::snap::{Snap, tidy, turned_about};
-use crate::shape::{Field, ShapeKind};
+use crate::shape::{Field, Primitive, Shape, ShapeKind};
 
 /// The point that an item is moved by and turned about, at time 0.
 pub(crate) fn anchor(item: &Item) -> DVec2 {
@@ -42,16 +42,33 @@ pub(crate) fn moved(item: Item, offset: DVec2) -> Item {
     transformed(item, |point| point + offset, |angle| angle)
 }
 
-/// `item` turned counter-clockwise about `pivot`.
+/// `item` turned counter-clockwise about `pivot`, with the way that it moves.
 pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
     let degrees = degrees.rem_euclid(360.0);
     if degrees == 0.0 {
         return item;
     }
-    if let Item::Missile(shot) = &mut item {
-        shot.velocity = turned_about(shot.velocity, DVec2::ZERO, degrees);
+    let turn = |vector: &mut DVec2| *vector = turned_about(*vector, DVec2::ZERO, degrees).map(tidy);
+    match &mut item {
+        Item::Missile(shot) => turn(&mut shot.velocity),
+        Item::Reflector(reflector) => {
+            turn(&mut reflector.velocity);
+            reflector.path.iter_mut().for_each(|waypoint| turn(&mut waypoint.offset));
+        }
+        Item::Zone(_) | Item::Emitter(_) => {}
     }
     transformed(item, |point| turned_about(point, pivot, degrees), |angle| tidy((angle + degrees).rem_euclid(360.0)))
+}
+
+/// Changes the shape of `reflector`. A pivot that was on an end or a corner goes with it.
+pub(crate) fn reshape_with_pivot(reflector: &mut Reflector, change: impl FnOnce(&mut dyn Primitive)) {
+    let corners = |reflector: &Reflector| match reflector.shape {
+        Shape::Wall { from, to } => vec![from, to],
+        _ => reflector.points().to_vec(),
+    };
+    let pivots_on = reflector.pivot.and_then(|pivot| corners(reflector).iter().position(|&corner| corner == pivot));
+    reflector.reshape(change);
+    reflector.pivot = pivots_on.and_then(|index| corners(reflector).get(index).copied()).or(reflector.pivot);
 }
 
 /// Gives a reflector another kind of shape, with tidy points.

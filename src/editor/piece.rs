@@ -13,6 +13,11 @@ const SPEED_PER_UNIT: f64 = 3.0;
 /// A new emitter keeps firing for over an hour.
 const VOLLEYS: u32 = 10_000;
 const VOLLEY_INTERVAL: f64 = 0.4;
+/// Of a bumper and a flipper, which give energy. Below 1, each takes more from a fast missile than it gives, so that no
+/// machine of them runs away: a bumper's limit, head on, is 40 units a second.
+const LIVELY_RESTITUTION: f64 = 0.85;
+/// A bumper's, in units a second in the default arena.
+const KICK: f64 = 6.0;
 const PEG_RADIUS: f64 = 0.36;
 
 /// A kind of thing to place.
@@ -99,7 +104,7 @@ impl PaletteItem {
             Self::Box => "A solid rectangle.",
             Self::Wall => "A flat mirror.",
             Self::Arc => "A curved mirror, which focuses.",
-            Self::Bumper => "Kicks a missile away faster than it came.",
+            Self::Bumper => "Kicks a missile away, however gently it comes.",
             Self::Brick => "Cracks, and shatters at its third hit.",
             Self::Gate => "A wall that lets missiles through one way, along its arrows.",
             Self::Flipper => "A bat that swings to and fro about one end.",
@@ -144,7 +149,7 @@ impl PaletteItem {
         let size = drag.abs().map(|side| snap.size(side));
         let middle = (center + drag.signum() * size / 2.0).map(tidy);
         let line = line_thickness(arena);
-        let reflector = |shape, thickness| Item::Reflector(self.reflector(shape, thickness, center, drag));
+        let reflector = |shape, thickness| Item::Reflector(self.reflector(shape, thickness, center, drag, arena));
         let zone = |effect, role| {
             (
                 Item::Zone(Zone { effect, role, ..Zone::new(self.name().to_lowercase(), middle, size) }),
@@ -186,15 +191,16 @@ impl PaletteItem {
     }
 
     /// A reflector of this shape, with what makes it this piece. It was drawn by a `drag` from `start`.
-    fn reflector(self, shape: Shape, thickness: f64, start: DVec2, drag: DVec2) -> Reflector {
+    fn reflector(self, shape: Shape, thickness: f64, start: DVec2, drag: DVec2, arena: DVec2) -> Reflector {
         let plain = Reflector { thickness, ..Reflector::new(self.name().to_lowercase(), shape) };
         match self {
-            Self::Bumper => Reflector { restitution: 1.5, ..plain },
+            Self::Bumper => Reflector { restitution: LIVELY_RESTITUTION, kick: tidy(KICK * unit(arena)), ..plain },
             Self::Brick => Reflector { hits: Some(3), ..plain },
             Self::Gate => Reflector { one_way: true, ..plain },
             // Whether it points left or right, it starts by swinging up.
             Self::Flipper => {
-                Reflector { pivot: Some(start), spin: 180_f64.copysign(drag.x), swing: Some(60.0), ..plain }
+                let spin = 180_f64.copysign(drag.x);
+                Reflector { pivot: Some(start), spin, swing: Some(60.0), restitution: LIVELY_RESTITUTION, ..plain }
             }
             _ if self.is_peg() => Reflector { hits: Some(1), restitution: 0.82, ..plain },
             _ => plain,
@@ -239,7 +245,7 @@ fn speed(drag: DVec2, snap: Snap) -> f64 {
 }
 
 /// What one unit is to the default arena. Sizes follow it, so that a scene in pixels gets pieces to suit.
-fn unit(arena: DVec2) -> f64 {
+pub(crate) fn unit(arena: DVec2) -> f64 {
     2.0 * Snap::to_grid(arena).step
 }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, named_uniquely, snap_point};
-use crate::editor::{Grip, PaletteItem, Snap, figure};
+use crate::editor::{Grip, Material, PaletteItem, Snap, figure};
 use crate::scene::{Emitter, Goal, Item, Kind, Reflector, Settings};
 
 /// Between the centres of the pegs in a line.
@@ -63,7 +63,7 @@ impl Drag {
             change_peg(bench, piece, from)?;
             return Ok(Self { from, purpose: Purpose::ChangePegs(piece) });
         }
-        bench.add(vec![unarmed(piece.at(from, bench.scene().arena.size, snap))])?;
+        bench.add(vec![fitted(piece.at(from, bench.scene().arena.size, snap), bench)])?;
         Ok(Self { from, purpose: if piece.is_peg() { Purpose::LayPegs(piece) } else { Purpose::Place(piece) } })
     }
 
@@ -99,7 +99,7 @@ impl Drag {
                     if let (Some(name), Some(given)) = (name_mut(&mut item), name_mut(&mut placed)) {
                         std::mem::swap(name, given);
                     }
-                    bench.replace([(id, unarmed(item))])?;
+                    bench.replace([(id, fitted(item, bench))])?;
                 }
                 Ok(figures)
             }
@@ -168,9 +168,14 @@ fn change_peg(bench: &mut Workbench, kind: PaletteItem, point: DVec2) -> Result<
     bench.replace(renamed.into_iter().map(|item| (id, item)))
 }
 
-/// An emitter holds its fire until it has been aimed.
-fn unarmed(item: Item) -> Item {
-    if let Item::Emitter(emitter) = item { Item::Emitter(Emitter { volleys: 1, ..emitter }) } else { item }
+/// A piece as it is while it is being placed: of the scene's material or, if an emitter, holding its fire.
+fn fitted(item: Item, bench: &Workbench) -> Item {
+    let material = Material::for_new_pieces(bench.scene_to_edit());
+    match item {
+        Item::Emitter(emitter) => Item::Emitter(Emitter { volleys: 1, ..emitter }),
+        Item::Reflector(reflector) => Item::Reflector(material.in_place_of(Material::ELASTIC, reflector)),
+        other => other,
+    }
 }
 
 /// Gives the scene a goal, and each endless emitter a few shots.

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::history::{Reversal, Step};
 use super::recording::{Change, SetAside};
 use super::{Cause, ItemId, Refusal, Selection, Work, Workbench};
-use crate::editor::{ItemIndex, Snap, item, pick};
+use crate::editor::{ItemIndex, Material, Snap, item, pick};
 use crate::geometry::Pose;
 use crate::scene::{Edit, Item, Kind, Scene, Settings};
 use crate::sim::Action;
@@ -141,7 +141,9 @@ impl Workbench {
         self.act_now(|bench| {
             let ids = bench.work.recording.ids();
             let edits = changed.into_iter().filter_map(|(id, item)| Some(Edit::Replace(ids.index_of(id)?.index, item)));
-            bench.apply(edits.collect())
+            let mut edits: Vec<_> = edits.collect();
+            edits.extend(following_new_names(bench.built_scene(), &edits));
+            bench.apply(edits)
         })
     }
 
@@ -153,6 +155,18 @@ impl Workbench {
             self.act_now(|bench| bench.apply(vec![Edit::Settings(Settings { tick_rate, ..settings.clone() })]))?;
         }
         if settings.tick_rate == old.tick_rate { Ok(()) } else { self.set_tick_rate(settings.tick_rate) }
+    }
+
+    /// Makes the missiles, the edges and every plain piece of one material. A piece that was given its own keeps it.
+    pub fn set_material(&mut self, material: Material) -> Result<(), Refusal> {
+        self.act_now(|bench| {
+            let (scene, old) = (bench.built_scene(), Material::for_new_pieces(bench.built_scene()));
+            let remade = scene.reflectors.iter().enumerate().filter_map(|(index, reflector)| {
+                let new = material.in_place_of(old, reflector.clone());
+                (new != *reflector).then(|| Edit::Replace(index, Item::Reflector(new)))
+            });
+            bench.apply(remade.chain([Edit::Settings(material.throughout(scene.settings()))]).collect())
+        })
     }
 
     pub fn delete(&mut self) -> Result<(), Refusal> {
@@ -246,6 +260,19 @@ impl Workbench {
         self.mark_log_stale();
         self.place_is_stale = true;
     }
+}
+
+/// The edit that keeps the expectations of `scene` with their pieces, if `edits` rename any of those.
+fn following_new_names(scene: &Scene, edits: &[Edit]) -> Option<Edit> {
+    let mut expectations = scene.expectations.clone();
+    for edit in edits.iter().filter(|_| !scene.expectations.is_empty()) {
+        let Edit::Replace(index, new) = edit else { continue };
+        let old = ItemIndex::of(new, *index).get(scene)?;
+        let of_this_piece =
+            expectations.iter_mut().filter(|it| it.object.is_some() && it.object.as_deref() == old.name());
+        of_this_piece.for_each(|expectation| expectation.object = new.name().map(Into::into));
+    }
+    (expectations != scene.expectations).then(|| Edit::Settings(Settings { expectations, ..scene.settings() }))
 }
 
 /// Undo.

@@ -5,7 +5,6 @@ use glam::DVec2;
 
 use crate::model::Family;
 use crate::replay::Timeline;
-use crate::scene::limits::FASTEST;
 use crate::sim::Action;
 use crate::study::{FaultKind, Observer};
 use crate::world::{EventKind, Object};
@@ -25,7 +24,7 @@ pub(crate) enum Incident {
     /// Told once for a scene.
     SpeedLimit { object: String },
     /// Told each time, with the `count` so far in the play.
-    Jammed { object: String, position: DVec2, count: usize },
+    Jammed { object: String, position: DVec2, count: u64 },
 }
 
 #[derive(Default)]
@@ -35,8 +34,6 @@ pub(super) struct Lookout {
     has_seen_the_limit: bool,
     /// The last tick whose events have been looked through.
     seen: u64,
-    /// The tick of each removal of a jammed missile.
-    jams: Vec<u64>,
     incidents: Vec<Incident>,
 }
 
@@ -55,7 +52,6 @@ impl Lookout {
     /// The play, or its model, is another one after `tick`.
     pub fn forget_after(&mut self, tick: u64) {
         (self.judge, self.seen) = (None, self.seen.min(tick));
-        self.jams.retain(|&jam| jam <= tick);
     }
 
     /// Makes ready to judge the tick that `lead` is about to begin.
@@ -93,20 +89,15 @@ impl Lookout {
             return;
         }
         self.seen = tick;
-        let mut last_jam = None;
-        for event in events {
-            if event.kind == EventKind::Jammed {
-                self.jams.push(tick);
-                last_jam = Some(event);
-            } else if !self.has_seen_the_limit && event.velocity.length_squared() >= 0.999 * FASTEST * FASTEST {
-                self.has_seen_the_limit = true;
-                self.incidents.push(Incident::SpeedLimit { object: name(event.object) });
-            }
+        let mishaps = simulation.mishaps();
+        if let Some(first) = mishaps.at_speed_limit.first.as_ref().filter(|_| !self.has_seen_the_limit) {
+            self.has_seen_the_limit = true;
+            self.incidents.push(Incident::SpeedLimit { object: first.object.clone() });
         }
-        if let Some(event) = last_jam {
+        let count = mishaps.jammed.count;
+        if let Some(jam) = (count > 0).then(|| events.iter().rfind(|event| event.kind == EventKind::Jammed)).flatten() {
             self.incidents.retain(|incident| !matches!(incident, Incident::Jammed { .. }));
-            let (object, position, count) = (name(event.object), event.position, self.jams.len());
-            self.incidents.push(Incident::Jammed { object, position, count });
+            self.incidents.push(Incident::Jammed { object: name(jam.object), position: jam.position, count });
         }
     }
 }

@@ -3,21 +3,11 @@
 use super::transport::suits;
 use super::{Cause, Refusal, Workbench};
 use crate::model::ModelSpec;
-use crate::scene::{Physics, Scene, Settings};
+use crate::scene::{Edit, Physics, Scene, Settings};
 
 /// What File > New opens. Whatever is built in it should simply work, so it plays under the exact model.
 pub(crate) fn blank_scene() -> Scene {
     Scene { best_model: Some(Physics::Swept), ..Scene::default() }
-}
-
-/// The model that a scene names, and whether it asks for ghosts.
-pub(super) fn own_model(scene: &Scene) -> (ModelSpec, bool) {
-    let model = match scene.best_model {
-        None | Some(Physics::Trigger | Physics::All) => ModelSpec::TRIGGER,
-        Some(Physics::Swept) => ModelSpec::SWEPT,
-        Some(Physics::Rapier) => ModelSpec::RAPIER,
-    };
-    (model, scene.best_model == Some(Physics::All))
 }
 
 impl Workbench {
@@ -83,20 +73,16 @@ impl Workbench {
 
     /// The model's name, unless that is not enough to find it again, as for a script or a log.
     pub(super) fn model_name(&self) -> Option<String> {
-        Some(self.model().to_string()).filter(|name| name.parse::<ModelSpec>().is_ok())
+        self.model().physics().map(|name| name.to_string())
     }
 
-    /// `settings`, naming the model in use if a file can.
-    pub(super) fn with_model(&self, settings: Settings) -> Settings {
-        let names = [
-            (ModelSpec::TRIGGER, Physics::Trigger),
-            (ModelSpec::SWEPT, Physics::Swept),
-            (ModelSpec::RAPIER, Physics::Rapier),
-        ];
-        let named = names.into_iter().find(|(model, _)| model == self.model());
-        match named.filter(|(model, _)| *model != own_model(self.built_scene()).0) {
-            Some((_, name)) => Settings { best_model: Some(name), ..settings },
-            None => settings,
+    /// Has the scene name the model in use, if a file can, so that it opens under it and every command runs it so. That
+    /// is no undo step, since the choice of a model is none.
+    pub(super) fn keep_model(&mut self) -> Result<(), Refusal> {
+        let (scene, best_model) = (self.built_scene(), self.model().physics());
+        if best_model.is_some() && ModelSpec::of(scene) != *self.model() {
+            self.change(vec![Edit::Settings(Settings { best_model, ..scene.settings() }).into()])?;
         }
+        Ok(())
     }
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::document::{Document, SCENE_EXTENSION, Watch};
 use super::drafts::DraftStore;
 use super::log::LogSource;
-use super::models::own_model;
 use super::place::Moment;
 use super::recording::Recording;
 use super::replay_check::{ReplayCheck, ReplayStatus};
@@ -19,7 +18,7 @@ use crate::import::{self, Imported};
 use crate::link::Link;
 use crate::model::ModelSpec;
 use crate::replay::{self, LogFormat, Play, Replay};
-use crate::scene::Scene;
+use crate::scene::{Physics, Scene};
 use crate::study::Trace;
 
 const LOG_EXTENSIONS: [&str; 4] = ["csv", "tsv", "jsonl", "log"];
@@ -175,7 +174,7 @@ impl Workbench {
 
     /// Sets a scene going: under the open script, or else under `model`, or else under the one that it names.
     pub(super) fn open_scene(&mut self, document: Document, scene: Scene, model: Option<ModelSpec>) -> FileResult {
-        let (own, ghosts) = own_model(&scene);
+        let (own, ghosts) = (ModelSpec::of(&scene), scene.best_model == Some(Physics::All));
         let model = self.model_to_open(&scene, model.unwrap_or(own));
         self.begin(Work::new(Recording::of(Play::new(scene, model, 0))?, document), 0);
         self.note_recent();

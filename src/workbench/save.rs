@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::document::{Document, SCENE_EXTENSION, Watch};
-use super::models::own_model;
 use super::recording::Recording;
 use super::{Cause, FileResult, Host, Progress, Refusal, Workbench};
+use crate::model::ModelSpec;
 use crate::replay::{self, Play, Recorder};
 use crate::scene::{Edit, Scene, Settings};
 
@@ -140,24 +140,14 @@ impl Workbench {
         Ok(())
     }
 
-    /// Has the scene name the model in use, so that it opens under it and every command runs it so. It is no undo step,
-    /// since the choice of a model is none.
-    fn keep_model(&mut self) -> Result<(), Refusal> {
-        let settings = self.with_model(self.built_scene().settings());
-        if settings != self.built_scene().settings() {
-            self.change(vec![Edit::Settings(settings).into()])?;
-        }
-        Ok(())
-    }
-
     fn reload(&mut self, path: &Path) -> FileResult {
         let (text, name) = (self.host.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
         let scene = Scene::from_toml(&text, &name)?;
         self.update_draft();
         self.work.document.text = text;
         if self.work.document.saved.as_ref() != Some(&scene) {
-            let (own, saved) = (own_model(&scene).0, self.work.document.saved.as_ref());
-            let names_another = saved.is_some_and(|saved| own_model(saved).0 != own);
+            let (own, saved) = (ModelSpec::of(&scene), self.work.document.saved.as_ref());
+            let names_another = saved.is_some_and(|saved| ModelSpec::of(saved) != own);
             let model = self.model_to_open(&scene, if names_another { own } else { self.model().clone() });
             let recording = Recording::of(Play::new(scene.clone(), model, 0))?;
             let undo = if self.has_changes() { " Undo brings back your unsaved changes." } else { "" };

@@ -5,6 +5,7 @@ mod editing;
 mod files;
 mod import;
 mod incidents;
+mod machines;
 mod models;
 mod nothing_is_lost;
 mod refusals;

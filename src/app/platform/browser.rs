@@ -171,6 +171,11 @@ pub(in crate::app) fn is_apple() -> bool {
     carom_is_apple()
 }
 
+/// Whether Ctrl or Cmd with `key` reaches the page. Browsers keep these for their windows and tabs.
+pub(in crate::app) fn gets_chord(key: Key) -> bool {
+    !matches!(key, Key::N | Key::T | Key::W)
+}
+
 /// The page sends the pixels that it would itself have scrolled by.
 pub(in crate::app) fn wheel() -> Wheel {
     Wheel { notch: 100.0, points: 100.0 }

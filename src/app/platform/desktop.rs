@@ -146,6 +146,10 @@ pub(in crate::app) fn is_touch_screen() -> bool {
     false
 }
 
+pub(in crate::app) fn gets_chord(_key: Key) -> bool {
+    true
+}
+
 pub(in crate::app) fn copy(_text: &str) {}
 
 pub(in crate::app) fn offer_keyboard(_typing: Option<Typing>) {}

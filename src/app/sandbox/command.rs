@@ -3,7 +3,7 @@
 use super::form::muted;
 use super::tool::Tool;
 use crate::app::device::Device;
-use crate::app::{Key, Modifiers};
+use crate::app::{Key, Modifiers, platform};
 use crate::editor::Ending;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -285,6 +285,9 @@ impl Command {
 
 impl Entry {
     pub fn keys(&self) -> String {
+        if self.modifiers.command && !platform::gets_chord(self.key) {
+            return String::new();
+        }
         let spelt = format!("{:?}", self.key);
         let key = match self.key {
             Key::Left | Key::Right | Key::Up | Key::Down => "Arrows",

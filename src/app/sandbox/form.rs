@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{CollapsingHeader, ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
 use glam::DVec2;
 
 use crate::app::device::Device;
@@ -32,6 +32,13 @@ impl Form<'_> {
     pub fn heading(&mut self, text: &str) {
         self.ui.add_space(4.0);
         self.ui.label(muted(text.to_uppercase()).small());
+    }
+
+    /// A heading that folds its rows away. It starts open if they hold anything `unusual`.
+    pub fn fold(&mut self, title: &str, unusual: bool, rows: impl FnOnce(&mut Form<'_>)) {
+        self.ui.add_space(2.0);
+        let header = CollapsingHeader::new(muted(title.to_uppercase()).small()).default_open(unusual);
+        header.show_unindented(self.ui, |ui| rows(&mut Form { ui }));
     }
 
     /// Rows whose labels may also be used outside them.
@@ -156,6 +163,26 @@ impl Form<'_> {
             ComboBox::from_id_salt(label).width(field_width(ui)).selected_text(chosen).show_ui(ui, list).response
         });
         picked
+    }
+
+    /// Numbers, typed with commas between them. A line that is not such a list changes nothing.
+    pub fn numbers(&mut self, label: &str, tip: &str, values: &mut Vec<f64>) {
+        let shown = values.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
+        let mut typed = shown.clone();
+        self.text(label, tip, &mut typed, "none");
+        let words = typed.split([',', ';', ' ', '°']).filter(|word| !word.is_empty());
+        if let Some(numbers) = words.map(|word| word.parse().ok()).collect::<Option<_>>().filter(|_| typed != shown) {
+            *values = numbers;
+        }
+    }
+
+    /// A row of equal cells across the whole form, with no label.
+    pub fn cells<const N: usize>(&mut self, mut cell: impl FnMut(&mut Ui, usize, egui::Vec2)) {
+        self.ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let width = (ui.available_width() - SCROLL_BAR_WIDTH + 3.0) / N as f32 - 3.0;
+            (0..N).for_each(|column| cell(ui, column, vec2(width.floor(), ui.spacing().interact_size.y)));
+        });
     }
 
     pub fn text(&mut self, label: &str, tip: &str, value: &mut String, when_empty: &str) {

@@ -63,6 +63,7 @@ pub(super) fn sheet(egui: &Context) -> bool {
 /// Keys and what they do. A second key for the same thing gets a row of its own.
 fn rows(entries: &[Entry]) -> Vec<(String, &'static str)> {
     let mut rows: Vec<_> = entries.iter().map(|entry| (entry.keys(), entry.name)).collect();
+    rows.retain(|(keys, _)| !keys.is_empty());
     rows.dedup();
     rows
 }

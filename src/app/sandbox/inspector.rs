@@ -1,7 +1,9 @@
 //! The card that edits the selection, and the panel that is docked beside the arena.
 
+mod bounce;
 mod expectations;
 mod item;
+mod motion;
 mod settings;
 
 use egui::{Align2, Area, Context, Frame, Id, ScrollArea, SidePanel, TopBottomPanel, Ui, vec2};
@@ -79,8 +81,10 @@ impl Sandbox {
 
     fn settings_fields(&mut self, form: &mut Form<'_>) {
         let mut settings = self.bench.scene_to_edit().settings();
-        settings::fields(form, &mut settings);
-        self.send(|bench| bench.set_settings(settings));
+        match settings::fields(form, &mut settings) {
+            Some(material) => self.send(|bench| bench.set_material(material)),
+            None => self.send(|bench| bench.set_settings(settings)),
+        }
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();
         form.ui.push_id("shots", |ui| {
@@ -161,7 +165,7 @@ impl Sandbox {
             if self.bench.is_outdated(id) {
                 ui.label(form::muted("It changes later in the play. These are its last values.").small());
             }
-            item::fields(&mut Form { ui }, &mut item, self.bench.scene().goal.is_some());
+            item::fields(&mut Form { ui }, &mut item, self.bench.scene_to_edit());
         });
         self.send(|bench| bench.replace([(id, item)]));
     }

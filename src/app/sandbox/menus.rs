@@ -91,6 +91,8 @@ impl Sandbox {
                     picked |= self.text_button(ui, command);
                 });
             }
+            heading(ui, "Remedies");
+            self.model_switches(ui);
             let files = self.bench.recent_files().to_vec();
             if !files.is_empty() {
                 heading(ui, "Recent");

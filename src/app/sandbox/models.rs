@@ -22,7 +22,7 @@ impl Sandbox {
         let color = color32(palette::model(&model).color);
         let label =
             if is_variant || !roomy { RichText::new(format!("{model} ▾")).color(color) } else { "▾".into() };
-        let menu = ui.menu_button(label, |ui| self.model_menu(ui, &model, roomy));
+        let menu = ui.menu_button(label, |ui| self.model_menu(ui, roomy));
         menu.response.on_hover_text("Cheap fixes to the trigger rule, Rapier's settings, and a rule of your own.");
         if roomy {
             for (choice, command) in ModelSpec::BUILT_IN.iter().zip(COMMANDS).rev() {
@@ -75,7 +75,19 @@ impl Sandbox {
         self.control(Command::Run(command), response);
     }
 
-    fn model_menu(&mut self, ui: &mut Ui, model: &ModelSpec, roomy: bool) {
+    /// The switches of the open script, and of each built-in model.
+    pub(super) fn model_switches(&mut self, ui: &mut Ui) {
+        let model = self.bench.model().clone();
+        let own_or = |plain: ModelSpec| if plain.base_name() == model.base_name() { model.clone() } else { plain };
+        let script = model.script_source().map(|_| model.clone());
+        for shown in script.into_iter().chain(ModelSpec::BUILT_IN.map(own_or)) {
+            if let Some(changed) = ui.push_id(shown.base_name(), |ui| switches(ui, &shown)).inner {
+                self.send(|bench| bench.adjust_model(&changed));
+            }
+        }
+    }
+
+    fn model_menu(&mut self, ui: &mut Ui, roomy: bool) {
         ui.set_min_width(200.0);
         if !roomy {
             ModelSpec::BUILT_IN
@@ -88,12 +100,7 @@ impl Sandbox {
             // A longer menu would cover the figures that its switches change.
             ui.label(muted("The switches are in the panel."));
         } else {
-            for plain in ModelSpec::BUILT_IN {
-                let shown = if plain.base_name() == model.base_name() { model.clone() } else { plain };
-                if let Some(changed) = switches(ui, &shown) {
-                    self.send(|bench| bench.choose_model(&changed));
-                }
-            }
+            self.model_switches(ui);
         }
         let tip = "Open a .rhai script. It reloads whenever you save it.";
         if ui.button("Your own rule…").on_hover_text(tip).clicked() {

@@ -3,7 +3,7 @@
 use super::Sandbox;
 use super::tool::Tool;
 use crate::draw::{Canvas, Dash, Pen, palette};
-use crate::editor::{Ending, Grip, figure};
+use crate::editor::{Ending, Grip, Material, figure};
 use crate::scene::Item;
 use crate::workbench::Refusal;
 
@@ -22,6 +22,7 @@ impl Sandbox {
     /// Adds what has been drawn, if anything, to the scene.
     pub(super) fn finish_sketch(&mut self, ending: Ending) {
         let Some((reflector, crossing)) = self.sketch.finish(ending, self.bench.scene().arena.size) else { return };
+        let reflector = Material::for_new_pieces(self.bench.scene_to_edit()).in_place_of(Material::ELASTIC, reflector);
         self.send(|bench| bench.add(vec![Item::Reflector(reflector)]));
         self.bench.finish_step();
         if let Some(crossing) = crossing {

@@ -21,7 +21,7 @@ fn a_first_shot_in_a_new_scene_bounces_off_the_first_wall() {
 
 #[test]
 fn a_scene_keeps_its_model_in_its_file_and_in_its_draft() {
-    for name in ["swept", "rapier", "trigger"] {
+    for name in ["swept", "rapier", "trigger", "trigger+approach+substeps=4"] {
         let (host, path, model) = (MemoryHost::default(), Path::new("/a.toml"), name.parse().unwrap());
         let mut bench =
             open_on(&host, Source::unsaved(Scene { best_model: blank_scene().best_model, ..three_circles() }));

@@ -1,68 +1,37 @@
 //! The fields of each kind of item.
 
+use super::{bounce, motion};
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
-use crate::editor::Snap;
-use crate::editor::item::convert;
+use crate::editor::item::{convert, reshape_with_pivot};
+use crate::editor::unit;
 use crate::scene::format::meaning;
-use crate::scene::{Emitter, Item, Reflector, Role, Shot, Zone};
+use crate::scene::{Emitter, Item, Reflector, Role, Scene, Shot, Zone};
 use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
 const CLASSIC_TOLERANCE: f64 = 0.1;
 
-/// Shows the fields of `item`. A zone has a role only `in_level`.
-pub(super) fn fields(form: &mut Form<'_>, item: &mut Item, in_level: bool) {
+/// Shows the fields of an `item` of `scene`.
+pub(super) fn fields(form: &mut Form<'_>, item: &mut Item, scene: &Scene) {
     match item {
-        Item::Reflector(reflector) => reflector_fields(form, reflector),
-        Item::Zone(zone) => zone_fields(form, zone, in_level),
+        Item::Reflector(reflector) => reflector_fields(form, reflector, unit(scene.arena.size)),
+        Item::Zone(zone) => zone_fields(form, zone, scene.goal.is_some()),
         Item::Missile(shot) => missile_fields(form, shot),
         Item::Emitter(emitter) => emitter_fields(form, emitter),
     }
 }
 
-fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector) {
+fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector, unit: f64) {
     form.text("Name", meaning("reflector.name"), &mut reflector.name, "");
     let mut kind = reflector.shape.kind();
     form.choice("Shape", meaning("reflector.shape"), &mut kind);
     if kind != reflector.shape.kind() {
         convert(reflector, kind);
     }
-    reflector.reshape(|shape| shape_fields(form, shape));
+    reshape_with_pivot(reflector, |shape| shape_fields(form, shape));
     form.number("Thickness", meaning("reflector.thickness"), &mut reflector.thickness, NOT_NEGATIVE);
-
-    form.heading("Motion");
-    form.pair("Drift", meaning("reflector.velocity"), &mut reflector.velocity, ANY);
-    form.optional("Period", meaning("reflector.period"), &mut reflector.period, 4.0);
-    form.degrees("Spin", meaning("reflector.spin"), &mut reflector.spin, ANY);
-    if reflector.spin != 0.0 || reflector.pivot.is_some() || reflector.swing.is_some() {
-        let middle = Snap::unseen(1e-6).point(reflector.shape.pivot());
-        form.optional("Swing", meaning("reflector.swing"), &mut reflector.swing, 60.0);
-        form.given("Own pivot", meaning("reflector.pivot"), &mut reflector.pivot, middle);
-        if let Some(pivot) = &mut reflector.pivot {
-            form.pair("Pivot", meaning("reflector.pivot"), pivot, ANY);
-        }
-    }
-
-    form.heading("Bounce");
-    material_fields(form, "reflector.", &mut reflector.restitution, &mut reflector.friction, 2.0);
-    if reflector.primitive().is_directed() {
-        form.switch("One way", meaning("reflector.one_way"), &mut reflector.one_way);
-    }
-    form.optional("Breaks", meaning("reflector.hits"), &mut reflector.hits, 3);
-    form.switch("Counter", meaning("reflector.counter"), &mut reflector.counter);
-    form.layers(&mut reflector.layers);
-}
-
-/// The keys of a material start with `prefix`. The sliders cover what is usual; a figure past their ends can be typed.
-pub(super) fn material_fields(
-    form: &mut Form<'_>,
-    prefix: &str,
-    restitution: &mut f64,
-    friction: &mut f64,
-    bounciest: f64,
-) {
-    form.open_slider("Restitution", meaning(&format!("{prefix}restitution")), restitution, 0.0..=bounciest);
-    form.open_slider("Friction", meaning(&format!("{prefix}friction")), friction, 0.0..=1.0);
+    bounce::reflector_fields(form, reflector, unit);
+    motion::fields(form, reflector, unit);
 }
 
 fn shape_fields(form: &mut Form<'_>, shape: &mut dyn Primitive) {
