@@ -95,7 +95,7 @@ static SCENES: &[Bundled] = bundle! {
     "galton": Staging::exact(1200),
     "stadium": Staging::exact(600).exposed(),
     "cradle": Staging::exact(56),
-    "pi": Staging::exact(130),
+    "pi": Staging::exact(93),
     "pool": Staging::exact(60),
     "gas": Staging::exact(240),
     "pinwheel": Staging::exact(230),

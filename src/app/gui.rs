@@ -252,6 +252,5 @@ impl Gui {
 
 /// The modifiers as egui-miniquad reads them.
 fn key_mods(Modifiers { shift, command, alt }: Modifiers) -> KeyMods {
-    let is_mac = cfg!(target_os = "macos");
-    KeyMods { shift, alt, ctrl: command && !is_mac, logo: command && is_mac }
+    KeyMods { shift, alt, ctrl: command && !platform::COMMAND_IS_LOGO, logo: command && platform::COMMAND_IS_LOGO }
 }

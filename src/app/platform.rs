@@ -1,26 +1,38 @@
-//! What differs between a desktop and a browser: storage, files, the clipboard, keys, fonts and history.
+//! All that differs between systems: storage, files and their dialogs, the clipboard, keys, fonts, sound and history.
 //!
 //! Storage holds named texts that outlive the program: files in the user's data folder, or the page's local storage.
 
 #[cfg(not(target_arch = "wasm32"))]
+mod file_dialog;
+#[cfg(not(target_arch = "wasm32"))]
 mod fonts;
+mod question;
+#[cfg_attr(target_os = "linux", path = "platform/speaker/alsa.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "platform/speaker/web.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "platform/speaker/desktop.rs")]
+pub(super) mod speaker;
 #[cfg_attr(not(target_arch = "wasm32"), path = "platform/desktop.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "platform/browser.rs")]
 mod system;
 pub(super) mod typewriter;
 #[cfg(windows)]
-pub(super) mod windows;
+mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(super) use question::{Question, Reply};
 pub(crate) use system::*;
 
 pub(crate) use crate::workbench::OpenedFile;
 use crate::workbench::{Host, PlacePart, Stamp};
 
+/// Samples of sound a second, in one channel.
+pub(super) const SAMPLE_RATE: u32 = 44_100;
+/// Whether miniquad reports the key for commands as the logo key, and not as Ctrl. The page turns Cmd into Ctrl itself.
+pub(super) const COMMAND_IS_LOGO: bool = cfg!(target_os = "macos");
 /// Larger than any scene, replay or trace may be: each format then applies its own limit.
 const MAX_FILE_BYTES: usize = 512 << 20;
 

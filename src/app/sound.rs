@@ -1,15 +1,11 @@
 //! Synthesised sound. Where there is no device, the game plays silently.
 
-#[cfg_attr(target_os = "linux", path = "sound/alsa.rs")]
-#[cfg_attr(target_arch = "wasm32", path = "sound/web.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "sound/desktop.rs")]
-mod speaker;
 mod synth;
 
 use std::collections::HashMap;
 
-use self::speaker::{Clip, Speaker};
 use self::synth::Tune;
+use super::platform::speaker::{Clip, Speaker};
 use crate::game::Cue;
 
 /// Plays cues. The device is opened at the first sound, and each tune is made the first time that it is needed.

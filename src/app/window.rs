@@ -2,7 +2,6 @@
 
 mod stack;
 
-use std::env;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -32,8 +31,7 @@ pub(crate) struct NoDisplay(String);
 /// Shows `route` until the user quits. In a browser it returns at once, and the page keeps it going.
 pub(crate) fn open(route: Route) -> Result<(), NoDisplay> {
     static OPENED: AtomicBool = AtomicBool::new(false);
-    let is_set = |variable| env::var_os(variable).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+    if platform::lacks_a_display() {
         return Err(NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into()));
     }
     let conf = conf(if platform::is_x11() { LinuxBackend::X11Only } else { LinuxBackend::WaylandOnly });

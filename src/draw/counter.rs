@@ -38,7 +38,7 @@ pub(super) fn zones(canvas: &mut Canvas, world: &World) {
 /// A scene's total, at the top of its arena.
 pub(super) fn total(canvas: &mut Canvas, arena: Aabb, count: u64) {
     let (camera, visible) = (canvas.camera(), canvas.camera().visible());
-    let size = (0.13 * (arena.size().y * camera.zoom).min(camera.viewport.size().y)).clamp(14.0, 64.0);
+    let size = (0.085 * (arena.size().y * camera.zoom).min(camera.viewport.size().y)).clamp(14.0, 64.0);
     let place = DVec2::new(arena.center().x, arena.max.y.min(visible.max.y) - camera.units(0.8 * size));
     canvas.text(count.to_string(), place, size, palette::TEXT.faded(0.9));
 }

@@ -19,6 +19,7 @@ fn every_file_is_bundled_and_says_what_to_watch() {
     assert_eq!(files.count(), scenes().len());
     for bundled in scenes() {
         assert!(bundled.scene().description.ends_with('.'), "{}", bundled.name);
+        assert_eq!(ModelSpec::of(&bundled.scene()), bundled.staging.model, "{}", bundled.name);
     }
 }
 
@@ -87,7 +88,7 @@ fn nothing_leaks_from_the_hourglass_or_the_drum() {
 
 #[test]
 fn the_small_ball_counts_out_pi() {
-    let (_, events) = run("pi", &ModelSpec::SWEPT, 900);
+    let (_, events) = run("pi", &ModelSpec::SWEPT, 600);
     assert_eq!(count(&events, EventKind::Bounce) + count(&events, EventKind::Collide) / 2, 314);
 }
 

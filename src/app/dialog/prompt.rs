@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::question::Question;
 use crate::app::gui::field;
+use crate::app::platform::Question;
 
 const WIDTH: f32 = 420.0;
 
@@ -25,7 +25,6 @@ impl Prompt {
     }
 
     /// Starts with the warning that `path` exists.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn replacing(path: PathBuf) -> Self {
         let mut prompt = Self::new(Question::Save(path), "The extension was added to the name.");
         prompt.settle();

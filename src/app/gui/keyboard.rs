@@ -61,7 +61,7 @@ pub fn modifiers(key: Key, mut held: KeyMods, is_down: bool) -> Modifiers {
         _ => {}
     }
     // Windows reports AltGr as Ctrl and Alt.
-    let command = if cfg!(target_os = "macos") { held.logo } else { held.ctrl && !held.alt };
+    let command = if platform::COMMAND_IS_LOGO { held.logo } else { held.ctrl && !held.alt };
     Modifiers { shift: held.shift, command, alt: held.alt }
 }
 

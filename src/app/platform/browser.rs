@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use egui::FontData;
 use sapp_jsutils::JsObject;
 
-use super::{OpenedFile, PlacePart, Trail, Typing, Visit, Wheel, decode};
+use super::{OpenedFile, PlacePart, Question, Reply, Trail, Typing, Visit, Wheel, decode};
 use crate::app::{InputEvent, Key};
 
 /// Whether a path can be read again, watched and saved over.
@@ -114,10 +114,29 @@ pub(in crate::app) fn take_visit() -> Option<Visit> {
     serde_json::from_str(&text_of(carom_take_visit())?).ok()
 }
 
-/// Opens the browser's file picker. What is picked is among the next [`arrivals`].
-pub(in crate::app) fn pick(extensions: &[&str]) {
-    let accept: Vec<String> = extensions.iter().map(|extension| format!(".{extension}")).collect();
-    carom_pick(JsObject::string(&accept.join(",")));
+/// The browser's picker and its downloads, neither of which replies.
+pub(in crate::app) struct FileDialog(Option<Reply>);
+
+impl FileDialog {
+    /// Why carom asks for a name itself.
+    pub const ABSENT: &str = "It goes to your downloads.";
+
+    /// What is picked is among the next [`arrivals`]. Unless the user `wants_to_name` a download, nothing is asked.
+    pub fn open(question: &Question, wants_to_name: bool) -> Self {
+        Self(Some(match question {
+            Question::Open(extensions) => {
+                let accept: Vec<String> = extensions.iter().map(|extension| format!(".{extension}")).collect();
+                carom_pick(JsObject::string(&accept.join(",")));
+                Reply::Cancelled
+            }
+            Question::Save(_) if wants_to_name => Reply::Absent,
+            Question::Save(suggestion) => Reply::Chosen(suggestion.clone()),
+        }))
+    }
+
+    pub fn show(&mut self, _egui: &egui::Context) -> Option<Reply> {
+        self.0.take()
+    }
 }
 
 /// The files that have been picked or dropped, and the text that has been pasted, since the last frame.
@@ -187,6 +206,10 @@ pub(in crate::app) fn attach() {
 }
 
 // The rest is for desktops.
+
+pub(in crate::app) fn lacks_a_display() -> bool {
+    false
+}
 
 pub(in crate::app) fn is_x11() -> bool {
     false

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 
+pub(in crate::app) use super::file_dialog::FileDialog;
 pub(in crate::app) use super::fonts::find_fonts;
 use super::{MAX_FILE_BYTES, OpenedFile, PlacePart, Trail, Typing, Visit, Wheel, decode};
 use crate::app::{InputEvent, Key};
@@ -104,7 +105,15 @@ pub(crate) fn ask_to_paste() {
 }
 
 pub(in crate::app) fn is_x11() -> bool {
-    cfg!(target_os = "linux") && env::var_os("DISPLAY").is_some_and(|display| !display.is_empty())
+    cfg!(target_os = "linux") && is_set("DISPLAY")
+}
+
+pub(in crate::app) fn lacks_a_display() -> bool {
+    cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
 pub(in crate::app) fn is_apple() -> bool {

@@ -36,7 +36,6 @@ impl Form<'_> {
 
     /// A heading that folds its rows away. It starts open if they hold anything `unusual`.
     pub fn fold(&mut self, title: &str, unusual: bool, rows: impl FnOnce(&mut Form<'_>)) {
-        self.ui.add_space(2.0);
         let header = CollapsingHeader::new(muted(title.to_uppercase()).small()).default_open(unusual);
         header.show_unindented(self.ui, |ui| rows(&mut Form { ui }));
     }

@@ -5,10 +5,8 @@ use std::f64::consts::TAU;
 use rand::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
+use crate::app::platform::SAMPLE_RATE;
 use crate::game::CueKind;
-
-/// Samples a second, in one channel.
-pub const SAMPLE_RATE: u32 = 44_100;
 
 /// A chain of bounces climbs this major pentatonic scale, given in semitones, so that any run of them is in tune.
 const SCALE: [u8; 11] = [0, 2, 4, 7, 9, 12, 14, 16, 19, 21, 24];

@@ -29,9 +29,10 @@ pub(super) fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector, u
         form.switch("One way", meaning("reflector.one_way"), &mut reflector.one_way);
     }
     form.optional("Breaks", meaning("reflector.hits"), &mut reflector.hits, 3);
-    form.switch("Counter", meaning("reflector.counter"), &mut reflector.counter);
-    form.layers(&mut reflector.layers);
-
+    form.fold("Counter and layers", reflector.counter || reflector.layers.is_some(), |form| {
+        form.switch("Counter", meaning("reflector.counter"), &mut reflector.counter);
+        form.layers(&mut reflector.layers);
+    });
     let steers = reflector.steer.is_some() || !reflector.steer_table.is_empty();
     form.fold(
         "Kick, steer and speed",

@@ -1,30 +1,22 @@
 //! The system's file dialog, on a thread of its own so that the window goes on drawing.
 
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
-use rfd::FileDialog;
+use super::question::{Question, Reply};
 
-use super::question::Question;
-
-pub const ABSENT: &str = "This system has no file dialog: install xdg-desktop-portal or zenity for one. \
-                          Type the file's name, or its whole path.";
-
-pub enum Reply {
-    Chosen(PathBuf),
-    Cancelled,
-    /// There is no dialog to show.
-    Absent,
-}
-
-pub struct SystemDialog {
-    pub question: Question,
+pub struct FileDialog {
     reply: Receiver<Reply>,
 }
 
-impl SystemDialog {
-    pub fn open(question: Question) -> Self {
+impl FileDialog {
+    /// Why carom asks for a name itself.
+    pub const ABSENT: &str = "This system has no file dialog: install xdg-desktop-portal or zenity for one. \
+                              Type the file's name, or its whole path.";
+
+    /// A desktop always asks for a name.
+    pub fn open(question: &Question, _wants_to_name: bool) -> Self {
         let (sender, reply) = mpsc::channel();
         let asked = question.clone();
         std::thread::spawn(move || {
@@ -34,11 +26,11 @@ impl SystemDialog {
             #[cfg(not(target_os = "macos"))]
             sender.send(ask(&asked))
         });
-        Self { question, reply }
+        Self { reply }
     }
 
     /// Holds the window's input back until there is a reply. A dialog that never shows can be given up on.
-    pub fn show(&self, egui: &egui::Context) -> Option<Reply> {
+    pub fn show(&mut self, egui: &egui::Context) -> Option<Reply> {
         match self.reply.try_recv() {
             Ok(reply) => Some(reply),
             Err(TryRecvError::Disconnected) => Some(Reply::Absent),
@@ -62,7 +54,7 @@ fn ask(question: &Question) -> Reply {
     }
     let folder = question.suggestion().and_then(Path::parent).filter(|folder| folder.is_dir());
     let dialog =
-        FileDialog::new().set_directory(std::path::absolute(folder.unwrap_or(".".as_ref())).unwrap_or_default());
+        rfd::FileDialog::new().set_directory(std::path::absolute(folder.unwrap_or(".".as_ref())).unwrap_or_default());
     let path = match question {
         Question::Open(extensions) => dialog.add_filter("What carom opens", extensions).pick_file(),
         Question::Save(suggestion) => {

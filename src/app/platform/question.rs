@@ -1,16 +1,20 @@
-//! What a dialog asks.
+//! What a file dialog asks, and what it replies.
 
 use std::path::{Path, PathBuf};
-
-use crate::app::{InputEvent, platform};
 
 #[derive(Clone, Debug)]
 pub enum Question {
     /// A file with one of these extensions.
-    #[cfg(not(target_arch = "wasm32"))]
     Open(&'static [&'static str]),
     /// Starting from this path, whose extension is kept.
     Save(PathBuf),
+}
+
+pub enum Reply {
+    Chosen(PathBuf),
+    Cancelled,
+    /// There is no dialog to show.
+    Absent,
 }
 
 impl Question {
@@ -27,13 +31,8 @@ impl Question {
     /// `None` unless it is about saving.
     pub fn suggestion(&self) -> Option<&Path> {
         match self {
-            #[cfg(not(target_arch = "wasm32"))]
             Self::Open(_) => None,
             Self::Save(suggestion) => Some(suggestion),
         }
-    }
-
-    pub fn answer(&self, path: PathBuf) -> InputEvent {
-        if self.suggestion().is_some() { InputEvent::SaveTo(path) } else { InputEvent::Opened(platform::read(&path)) }
     }
 }

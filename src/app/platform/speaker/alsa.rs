@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use libloading::Library;
 
-use super::synth::SAMPLE_RATE;
+use super::SAMPLE_RATE;
 
 /// Samples mixed at a time.
 const BLOCK: usize = 256;

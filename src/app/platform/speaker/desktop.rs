@@ -2,7 +2,7 @@
 
 use quad_snd::{AudioContext, PlaySoundParams};
 
-use super::synth::SAMPLE_RATE;
+use super::SAMPLE_RATE;
 
 pub type Clip = Option<quad_snd::Sound>;
 
@@ -12,7 +12,7 @@ pub struct Speaker(Option<AudioContext>);
 impl Speaker {
     pub fn open() -> Self {
         #[cfg(windows)]
-        if !crate::app::platform::windows::has_speaker() {
+        if !super::windows::has_speaker() {
             return Self(None);
         }
         Self(Some(AudioContext::new()))

@@ -1,7 +1,7 @@
 //! Sound in the browser, through the page's Web Audio context.
 #![expect(unsafe_code, reason = "the page's functions are foreign")]
 
-use super::synth::SAMPLE_RATE;
+use super::SAMPLE_RATE;
 
 unsafe extern "C" {
     fn carom_play_sound(samples: *const f32, count: usize, sample_rate: u32, gain: f32);
