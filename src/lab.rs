@@ -12,7 +12,7 @@ mod tests;
 pub(crate) use code::Language;
 pub(crate) use fan::{Fan, FanShot, ShotResult};
 pub(crate) use map::SafetyMap;
-pub(crate) use setup::{LabSetup, Remedies};
+pub(crate) use setup::{LabSetup, Remedies, shield_radius};
 
 use crate::model::ModelSpec;
 use crate::sim::SimulationError;

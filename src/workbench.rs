@@ -199,6 +199,11 @@ impl Workbench {
         self.transport.scorecards()
     }
 
+    /// It changes whenever what has been played may have come out otherwise.
+    pub fn revision(&self) -> u64 {
+        self.transport.revision
+    }
+
     /// Where the open replay parts from what it recorded.
     pub fn mismatch(&self) -> Option<&Mismatch> {
         if let ReplayStatus::Differs(mismatch) = self.replay_check()?.status() { Some(mismatch) } else { None }

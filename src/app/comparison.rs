@@ -11,7 +11,7 @@ use self::table::Column;
 use super::diagram::Diagram;
 use super::platform;
 use crate::draw::{Canvas, Dash, Pen, evidence, palette};
-use crate::lab::{Assessment, LabSetup};
+use crate::lab::{Assessment, LabSetup, shield_radius};
 use crate::model::{Family, ModelSpec};
 use crate::study::{Closeup, TraceOptions};
 use crate::workbench::{FaultReport, Scorecard, Workbench};
@@ -34,6 +34,8 @@ pub(super) struct ComparisonView {
     /// How the model does against shots from every angle, which a few of the play's may not show.
     outlook: Option<(LabSetup, Assessment)>,
     diagram: Option<Diagram>,
+    /// The workbench's, as it was in the last frame.
+    revision: u64,
 }
 
 /// What the user asks for in the panel.
@@ -70,7 +72,11 @@ impl ComparisonView {
     }
 
     /// Shows the explanation, if one is open.
-    pub fn diagram(&mut self, egui: &egui::Context) {
+    pub fn diagram(&mut self, egui: &egui::Context, bench: &Workbench) {
+        // Under another model, rate or play, what it explains may never happen.
+        if std::mem::replace(&mut self.revision, bench.revision()) != bench.revision() {
+            self.diagram = None;
+        }
         let corner = egui.available_rect().left_top() + egui::vec2(16.0, 16.0);
         self.diagram.take_if(|diagram| !diagram.show(egui, corner));
     }
@@ -97,7 +103,8 @@ impl ComparisonView {
         let model = bench.model();
         // A thousand shots under a script or Rapier would take more than a frame.
         let is_quick = model.describe().family == Family::Rule && model.script_source().is_none();
-        let setup = LabSetup::around(bench.timeline().play(), bench.built_scene()).filter(|_| is_quick);
+        let has_a_shield = bench.built_scene().reflectors.iter().any(|reflector| shield_radius(reflector).is_some());
+        let setup = LabSetup::around(bench.timeline().play(), bench.built_scene()).filter(|_| is_quick && has_a_shield);
         self.outlook.take_if(|(old, outlook)| Some(*old) != setup || outlook.row().model != *model);
         if self.outlook.is_none() {
             self.outlook = setup.and_then(|setup| Some((setup, Assessment::new(&setup, model.clone()).ok()?)));

@@ -4,6 +4,7 @@ pub(super) mod field;
 mod fonts;
 mod keyboard;
 mod queue;
+pub(super) mod rail;
 
 use std::collections::BTreeMap;
 

@@ -182,11 +182,16 @@ impl EguiCapture<'_> {
         floating || !self.free.contains(at) || self.egui.memory(|memory| memory.any_popup_open())
     }
 
-    /// A text field or a modal takes every key; any other widget with the focus, only those that work it.
+    /// A text field or a modal takes every key; any other widget with the focus, only those that work it; and an
+    /// open list, the Esc that closes it.
     fn key(&self, key: Key) -> bool {
         let (focused, modal) = self.egui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
         let works_widgets = matches!(key, Key::Space | Key::Enter | Key::Left | Key::Right | Key::Up | Key::Down);
-        modal.is_some() || (focused.is_some() && works_widgets) || field_with_focus(self.egui).is_some()
+        let closes_a_list = key == Key::Escape && self.egui.memory(|memory| memory.any_popup_open());
+        modal.is_some()
+            || closes_a_list
+            || (focused.is_some() && works_widgets)
+            || field_with_focus(self.egui).is_some()
     }
 }
 

@@ -24,6 +24,8 @@ use crate::lab::{Lab, LabSetup, Language};
 use crate::link::Link;
 use crate::study::{SweepRun, figure};
 
+/// What the last numbers are stored under, as a link.
+const STORED: &str = "lab";
 const CONTROLS_WIDTH: f32 = 300.0;
 /// A phone's sheet of controls: its width beside the results, and the most of the height that it takes under them.
 const SHEET_WIDTH: f32 = 360.0;
@@ -61,6 +63,8 @@ pub(super) struct LabScreen {
     lab: Lab,
     /// What the controls say. The lab follows it at the end of each frame.
     setup: LabSetup,
+    /// Whether the tick rate is the user's own, which another engine then leaves alone.
+    has_own_rate: bool,
     /// If the user has picked one.
     language: Option<Language>,
     /// The controls that are in view, where there is no room for all.
@@ -72,11 +76,18 @@ pub(super) struct LabScreen {
     status: Option<(String, bool)>,
 }
 
+/// The numbers that the lab was last left with.
+pub(super) fn last_setup() -> LabSetup {
+    let link = platform::load(STORED).ok().flatten().and_then(|address| Link::parse(&address));
+    link.and_then(|link| LabSetup::from_link(&link)?.ok()).unwrap_or_default()
+}
+
 pub(super) fn open(setup: LabSetup) -> Box<dyn Screen> {
     match Lab::new(setup) {
         Ok(lab) => Box::new(LabScreen {
             lab,
             setup,
+            has_own_rate: setup.tick_rate != setup.engine.tick_rate,
             language: None,
             sheet: None,
             fan: FanView::default(),
@@ -226,6 +237,10 @@ impl LabScreen {
     }
 
     fn advance(&mut self) -> Result<(), Box<dyn Error>> {
+        self.has_own_rate |= self.setup.tick_rate != self.lab.setup.tick_rate;
+        if !self.has_own_rate {
+            self.setup.tick_rate = self.setup.engine.tick_rate;
+        }
         if self.setup != self.lab.setup {
             self.status = None;
             self.lab.change(self.setup)?;
@@ -283,5 +298,10 @@ impl Screen for LabScreen {
 
     fn link(&self) -> Option<Link> {
         Some(self.setup.link())
+    }
+
+    fn close(&mut self) {
+        // Numbers that cannot be stored are soon typed again.
+        platform::store(STORED, &self.setup.link().address("")).ok();
     }
 }

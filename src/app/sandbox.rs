@@ -286,7 +286,7 @@ impl Sandbox {
         } else {
             self.selection_card(egui)
         }
-        self.comparison.diagram(egui);
+        self.comparison.diagram(egui, &self.bench);
         match self.notices.show(egui, &mut self.bench, self.pace.slowed_to()) {
             Some(Offer::Draft(id)) => self.bench.restore(id),
             Some(Offer::Previous) => self.send(Workbench::restore_previous),

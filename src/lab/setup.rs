@@ -1,18 +1,19 @@
 //! The numbers and switches that a user gives the lab, and their form in a link.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use glam::DVec2;
 
 use crate::diagnostic::Diagnostic;
 use crate::link::{self, Link};
 use crate::model::ModelSpec;
 use crate::replay::Play;
-use crate::scene::{Scene, Shape};
+use crate::scene::{Reflector, Scene, Shape};
 use crate::sim::Action;
-use crate::study::{DEFAULT_TOLERANCE, Engine, Sweep, Timing};
+use crate::study::{DEFAULT_TOLERANCE, Engine, Sweep, Timing, Trace};
 
 const SUBJECT: &str = "lab";
-/// As many as `carom sweep` fires.
-const SHOTS: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LabSetup {
@@ -67,6 +68,14 @@ impl Remedies {
     }
 }
 
+/// The radius of a reflector that is a plain disc, as the lab's shield is.
+pub(crate) fn shield_radius(reflector: &Reflector) -> Option<f64> {
+    match reflector.shape {
+        Shape::Circle { radius, .. } if reflector.thickness == 0.0 => Some(radius),
+        _ => None,
+    }
+}
+
 impl Default for LabSetup {
     /// A shield in a game that is measured in pixels.
     fn default() -> Self {
@@ -82,29 +91,39 @@ impl LabSetup {
     pub const TICK_RATES: RangeInclusive<f64> = 5.0..=1000.0;
     pub const TOLERANCES: RangeInclusive<f64> = 0.1..=90.0;
 
-    /// The fastest shot of a play at the smallest circle of its `scene`, if it has both and they are within range.
+    /// The fastest shot of a play [at its `scene`](Self::at), under the engine that is most like its model.
     pub fn around(play: &Play, scene: &Scene) -> Option<Self> {
         let fired =
             play.actions.iter().filter_map(|(_, it)| if let Action::Fire(shot) = it { Some(shot) } else { None });
         let shots = scene.missiles.iter().chain(fired).map(|shot| (shot.velocity.length(), shot.radius));
         let emitted = scene.emitters.iter().map(|emitter| (emitter.speed, emitter.radius));
-        let (speed, bullet_radius) = shots.chain(emitted).max_by(|one, other| one.0.total_cmp(&other.0))?;
-        let circles = scene.reflectors.iter().filter_map(|reflector| match reflector.shape {
-            Shape::Circle { radius, .. } if reflector.thickness == 0.0 => Some(radius),
-            _ => None,
-        });
         let timing = Timing::of(&play.model).unwrap_or(Timing::Prompt);
-        let mut setup = Self {
-            engine: Engine::ALL
-                .into_iter()
-                .find(|engine| engine.timing == timing && engine.forbids_moving.is_none())?,
-            bullet_radius,
-            speed,
-            shield_radius: circles.reduce(f64::min)?,
-            tick_rate: scene.tick_rate,
-            tolerance: DEFAULT_TOLERANCE,
-            remedies: Remedies::of(&play.model),
-        };
+        let is_alike = |engine: &Engine| engine.timing == timing && engine.forbids_moving.is_none();
+        let engine = play.model.base_name().parse().ok().or_else(|| Engine::ALL.into_iter().find(is_alike))?;
+        Some(Self { remedies: Remedies::of(&play.model), ..Self::at(scene, shots.chain(emitted), engine)? })
+    }
+
+    /// The same for the missiles of a log, at the speeds that they were first seen to have.
+    pub fn around_log(log: &Trace, scene: &Scene, engine: Engine) -> Option<Self> {
+        let mut firsts = BTreeMap::new();
+        for sample in log.samples() {
+            let (first, speed) = firsts.entry(sample.missile).or_insert((sample, sample.velocity.map(DVec2::length)));
+            if speed.is_none() && sample.tick > first.tick {
+                let ticks = (sample.tick - first.tick) as f64;
+                *speed = Some(sample.position.distance(first.position) * scene.tick_rate / ticks);
+            }
+        }
+        Self::at(scene, firsts.into_values().filter_map(|(first, speed)| Some((speed?, first.radius))), engine)
+    }
+
+    /// The fastest of `shots`, each a speed and a radius, at the smallest disc of `scene`. If it has none, the shield
+    /// is as wide as its thinnest piece. `None` if it lacks either, or they are out of range.
+    fn at(scene: &Scene, shots: impl Iterator<Item = (f64, f64)>, engine: Engine) -> Option<Self> {
+        let (speed, bullet_radius) = shots.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let thinnest = || scene.reflectors.iter().map(|piece| piece.thinnest_width() / 2.0).reduce(f64::min);
+        let radius = scene.reflectors.iter().filter_map(shield_radius).reduce(f64::min).or_else(thinnest)?;
+        let (shield_radius, tick_rate) = (radius.max(*Self::RADII.start()), scene.tick_rate);
+        let mut setup = Self { engine, bullet_radius, speed, shield_radius, tick_rate, ..Self::default() };
         setup.numbers().iter().all(|(_, number, range)| range.contains(*number)).then_some(setup)
     }
 
@@ -133,7 +152,7 @@ impl LabSetup {
             models: [model].into_iter().chain(others).collect(),
             missile_radius: self.bullet_radius,
             reflector_radius: self.shield_radius,
-            shots: SHOTS,
+            shots: Sweep::DEFAULT_SHOTS,
             tolerance: self.tolerance,
             engine: Some(self.engine),
         }
@@ -141,7 +160,10 @@ impl LabSetup {
 
     /// The same, with some slower speeds to give a report its trend.
     pub fn sweep_for_report(&self) -> Sweep {
-        Sweep { speeds: [0.125, 0.25, 0.5, 1.0].map(|share| share * self.speed).into(), ..self.sweep(self.model()) }
+        let mut sweep = self.sweep(self.model());
+        // A report answers for the first trigger that it has, and the question is not about any.
+        sweep.models.retain(|model| !self.remedies.swept || Timing::of(model).is_none());
+        Sweep { speeds: [0.125, 0.25, 0.5, 1.0].map(|share| share * self.speed).into(), ..sweep }
     }
 
     pub fn link(mut self) -> Link {

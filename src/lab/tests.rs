@@ -95,3 +95,27 @@ fn the_code_has_just_the_remedies_that_are_on() {
         assert!(["+normal", "+rewind", "200"].iter().all(|part| code.contains(part)) && !code.contains("+approach"));
     }
 }
+
+#[test]
+fn the_report_and_the_command_line_give_the_labs_answer() {
+    for fields in ["", "&remedies=swept", "&remedies=rewind&speed=960", "&remedies=normal&engine=godot"] {
+        let (setup, lab) = (linked(fields), assessed(linked(fields)));
+        assert_eq!(lab.sweep().shots, crate::study::Sweep::new(1.0, 1.0).shots);
+        let result = setup.sweep_for_report().run(&|| ()).unwrap();
+        let report = crate::export::report::of_sweep(&result, &result.sweep.volley().unwrap());
+        let headline = format!("{}: {} is", if lab.is_safe() { "Yes" } else { "No" }, setup.model());
+        assert!(report.contains(&headline), "{headline}");
+    }
+}
+
+#[test]
+fn a_scene_with_no_disc_gives_its_own_numbers_and_rapier_its_own_timing() {
+    let text = "reflector = [{ shape = 'box', center = [0, 0], size = [0.5, 9] }]
+        missile = [{ position = [-5, 0], velocity = [30, 0], radius = 0.2 }]";
+    let scene = crate::Scene::from_toml(text, "wall").unwrap();
+    let setup = LabSetup::around(&crate::replay::Play::new(scene.clone(), ModelSpec::RAPIER, 0), &scene).unwrap();
+    assert_eq!((setup.engine.name, setup.speed, setup.bullet_radius, setup.shield_radius), ("rapier", 30.0, 0.2, 0.25));
+
+    let log = crate::study::Trace::parse("tick,x,y\n0,-5,0\n1,-4.25,0\n2,-3.5,0", "log", Default::default()).unwrap();
+    assert_eq!(LabSetup::around_log(&log, &scene, setup.engine).unwrap().speed, 45.0);
+}

@@ -157,7 +157,10 @@ pub(crate) fn how_to_adopt(model: &ModelSpec, engine: Option<Engine>) -> Vec<Str
         (has_switch(model, "normal"), "+normal: take the normal from where the path met the surface.".into()),
         (has_switch(model, "rewind"), "+rewind: move the missile back to the surface, and reflect it there.".into()),
         (Timing::of(model).is_some() && model.describe().effort.0 > 1, format!("+substeps=N: {more_often}.")),
-        (model.describe().family == Family::Exact, format!("swept: examples/swept/ has the test to copy.{own_way}")),
+        (
+            model.describe().family == Family::Exact,
+            format!("swept: copy the test from the lab, or from examples/swept/.{own_way}"),
+        ),
     ]
     .into_iter()
     .filter_map(|(applies, sentence)| applies.then_some(sentence))

@@ -68,7 +68,7 @@ impl FaultKind {
     /// What usually cures it in a trigger.
     pub(crate) fn remedy(self) -> &'static str {
         match self {
-            Self::Tunnelled => "add substeps, or use a swept test (examples/swept/)",
+            Self::Tunnelled => "add substeps, or use a swept test (the lab has one to copy)",
             Self::WrongWay => "take the normal from where the path met the surface (+normal)",
             Self::Stuck => "reflect the relative velocity (+relative), and bounce only when approaching (+approach)",
             Self::Double => "bounce only when approaching (+approach)",

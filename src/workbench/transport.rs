@@ -47,6 +47,8 @@ pub(super) struct Transport {
     /// The log's comes first, and then one for each run.
     scorecards: Option<Vec<Keyframed<Scorecard>>>,
     pub lookout: Lookout,
+    /// Counts the changes of model, play or log.
+    pub revision: u64,
     /// The runs that have jumped since the viewer last heard.
     jumped: Vec<usize>,
     /// The most ticks that the runs have been behind since they were last level.
@@ -63,7 +65,18 @@ enum Pause {
 impl Default for Transport {
     fn default() -> Self {
         let (ghosts, scorecards, lookout, jumped) = (None, None, Lookout::default(), Vec::new());
-        Self { tick: 0, between: 1.0, pause: None, speed: 1.0, ghosts, scorecards, lookout, jumped, worst_backlog: 0 }
+        Self {
+            tick: 0,
+            between: 1.0,
+            pause: None,
+            speed: 1.0,
+            ghosts,
+            scorecards,
+            lookout,
+            revision: 0,
+            jumped,
+            worst_backlog: 0,
+        }
     }
 }
 
@@ -116,6 +129,7 @@ impl Transport {
     }
 
     pub fn set_log_scorecard(&mut self, scorecard: Option<Scorecard>) {
+        self.revision += 1;
         if let Some(scorecards) = &mut self.scorecards {
             scorecards.retain(|scorecard| scorecard.head.model().is_some());
             scorecards.splice(..0, scorecard.map(Keyframed::new));
@@ -153,12 +167,14 @@ impl Transport {
     pub fn follow(&mut self, recording: &Recording) -> Result<(), SimulationError> {
         self.pause.take_if(|pause| *pause == Pause::AfterError);
         self.jumped.push(0);
+        self.revision += 1;
         self.lookout.forget_after(0);
         self.set_ghosts(self.has_ghosts(), recording)
     }
 
     /// The play has been cut to this many ticks and actions.
     pub fn forget_after(&mut self, tick: u64, actions: usize) {
+        self.revision += 1;
         self.lookout.forget_after(tick);
         self.ghosts.iter_mut().flatten().for_each(|ghost| ghost.forget_after(tick, actions));
         self.scorecards.iter_mut().flatten().for_each(|scorecard| scorecard.forget_after(tick, actions));

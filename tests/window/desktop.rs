@@ -148,6 +148,17 @@ impl Desktop {
         self.xdotool("mouseup 1");
     }
 
+    /// Drags in even steps, one a frame, as a hand would.
+    pub fn glide(&self, from: [i32; 2], to: [i32; 2], steps: i32) {
+        self.point(from);
+        self.xdotool("mousedown 1");
+        for step in 1..=steps {
+            let [x, y] = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step / steps);
+            self.send(&format!("mousemove {x} {y}"), 1);
+        }
+        self.xdotool("mouseup 1");
+    }
+
     /// Presses keys by their X names, one after another: `ctrl+s Return`.
     pub fn keys(&self, keys: &str) {
         keys.split(' ').for_each(|key| self.xdotool(&format!("key {key}")));

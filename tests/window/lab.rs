@@ -6,6 +6,7 @@ use crate::comparison::shows_a_diagram;
 const LAB_BUTTON: [i32; 2] = [1105, 18];
 /// Inside the verdict's card, clear of its words.
 const VERDICT: [i32; 2] = [322, 80];
+const ENGINES: [i32; 2] = [150, 100];
 const FAN: [i32; 2] = [470, 320];
 const NORMAL_SWITCH: [i32; 2] = [21, 465];
 
@@ -33,6 +34,13 @@ fn one_click_gives_a_no_and_a_remedy_turns_it_to_a_yes() {
     await_verdict(&desktop, true);
     desktop.keys("ctrl+s Return");
     assert!(desktop.read("bounce-report.html").contains("Yes: trigger+normal is good enough up to a speed of 800."));
+
+    // Esc closes the list and not the lab, and the lab comes back as it was left.
+    desktop.click(ENGINES);
+    desktop.keys("Escape");
+    await_verdict(&desktop, true);
+    desktop.keys("Escape x");
+    await_verdict(&desktop, true);
 }
 
 #[test]

@@ -29,7 +29,7 @@ const WALL_TOOL: [i32; 2] = [20, 157];
 const EMITTER_TOOL: [i32; 2] = [20, 258];
 
 /// Opens a scene as `bank.toml`, and returns what takes a place in the world to its pixel.
-fn open(desktop: &mut Desktop, scene: &str) -> impl Fn(f64, f64) -> [i32; 2] + use<> {
+pub fn open(desktop: &mut Desktop, scene: &str) -> impl Fn(f64, f64) -> [i32; 2] + use<> {
     desktop.write("bank.toml", &[MARKER, scene].concat());
     desktop.launch("play bank.toml");
     let (middle, area) = desktop.wait_for("the marker", || Some(green_patch(desktop)).filter(|patch| patch.1 > 5000.0));
@@ -38,7 +38,7 @@ fn open(desktop: &mut Desktop, scene: &str) -> impl Fn(f64, f64) -> [i32; 2] + u
 }
 
 /// Saves the play so far, again and again, until `bank.replay` mentions `word`.
-fn replay_with(desktop: &Desktop, word: &str) -> String {
+pub fn replay_with(desktop: &Desktop, word: &str) -> String {
     desktop.wait_for(word, || {
         std::fs::remove_file(desktop.path("bank.replay")).ok();
         desktop.keys("k");
@@ -47,11 +47,11 @@ fn replay_with(desktop: &Desktop, word: &str) -> String {
 }
 
 /// The lines of a replay that have `word` in them.
-fn lines_with<'a>(replay: &'a str, word: &str) -> Vec<&'a str> {
+pub fn lines_with<'a>(replay: &'a str, word: &str) -> Vec<&'a str> {
     replay.lines().filter(|line| line.split(' ').any(|other| other == word)).collect()
 }
 
-fn saved(desktop: &Desktop, name: &str, is_ready: impl Fn(&Scene) -> bool) -> Scene {
+pub fn saved(desktop: &Desktop, name: &str, is_ready: impl Fn(&Scene) -> bool) -> Scene {
     desktop.wait_for(name, || Some(Scene::from_toml(&desktop.read(name), name).unwrap()).filter(&is_ready))
 }
 
@@ -189,4 +189,29 @@ fn the_front_door_greets_only_a_plain_first_run_and_the_name_brings_it_back() {
     door_is(&desktop, false);
     desktop.click(NAME);
     door_is(&desktop, true);
+}
+
+#[test]
+fn a_shot_through_a_wall_is_explained_and_one_click_makes_it_bounce() {
+    const USE_SWEPT: [i32; 2] = [828, 68];
+    let Some(mut desktop) = Desktop::start() else { return };
+    let at = open(&mut desktop, "reflector = [{ name = 'gate', shape = 'wall', from = [0.5, -3], to = [0.5, 3] }]");
+    desktop.keys("g");
+    desktop.drag(at(-10.0, 0.0), at(10.0, 0.0));
+    let is_warning = |[x, y]: &[i32; 2]| (400..700).contains(x) && (50..90).contains(y);
+    let amber = |[red, green, blue]: [u8; 3]| red > 200 && green > 130 && blue < 90;
+    desktop.wait_for("the notice", || desktop.screenshot().find(amber).iter().any(is_warning).then_some(()));
+    desktop.click(USE_SWEPT);
+    assert!(replay_with(&desktop, "gate").contains("model swept"));
+}
+
+#[test]
+fn escape_keeps_what_the_pen_has_drawn_and_a_new_scene_is_saved_as_swept() {
+    let Some(mut desktop) = Desktop::start() else { return };
+    let at = open(&mut desktop, "");
+    desktop.keys("ctrl+n n");
+    [at(-4.0, 0.0), at(0.0, 3.0), at(4.0, 0.0)].into_iter().for_each(|corner| desktop.click(corner));
+    desktop.keys("Escape ctrl+s Return");
+    assert_eq!(saved(&desktop, "untitled.toml", |_| true).reflectors[0].points().len(), 3);
+    assert!(desktop.read("untitled.toml").contains("best_model = \"swept\""));
 }

@@ -1,14 +1,15 @@
 //! The comparison's panel: the standing and the remedy, what can be changed, and then the evidence.
 
-use egui::{Frame, Slider, SliderClamping, Ui, vec2};
+use egui::{Frame, Ui, vec2};
 
 use super::{ComparisonView, Request, least_by, log, magnified, plot, table, with_pens};
 use crate::app::gui::field::Number;
+use crate::app::gui::rail::Rail;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::model::{ModelSpec, SwitchValue};
-use crate::study::{DEFAULT_TOLERANCE, Standing, figure};
+use crate::study::{DEFAULT_TOLERANCE, Standing, figure, how_to_adopt};
 use crate::workbench::{MAX_JUDGED, Progress, Workbench};
 
 const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
@@ -66,7 +67,12 @@ impl ComparisonView {
                 line(ui, format!("From every angle at this speed? {}", outlook.row().answer(DEFAULT_TOLERANCE)));
             }
             let commonest = verdict.faults.kinds().max_by_key(|&(_, count)| count).filter(|_| verdict.is_rule());
+            // The button's remedy has been measured, so it is the one that the words give too.
+            let remedy = outlook.and_then(|outlook| outlook.remedy());
             match commonest {
+                _ if let Some(remedy) = remedy => {
+                    line(ui, format!("Remedy, {}", how_to_adopt(remedy, None).join(" ")));
+                }
                 Some((kind, _)) => _ = line(ui, format!("Remedy for {kind}: {}.", kind.remedy())),
                 None if column.standing == Standing::Rough && verdict.is_rule() => {
                     line(ui, "Remedy: take the normal from where the path met the surface (+normal).".into());
@@ -74,13 +80,13 @@ impl ComparisonView {
                 None => {}
             }
             let buttons = ui.horizontal_wrapped(|ui| {
-                let remedy = outlook.and_then(|outlook| outlook.remedy());
                 let tried = remedy.filter(|remedy| {
                     let tip = "The least that makes shots from every angle safe at this speed.";
                     ui.button(format!("Try {remedy}")).on_hover_text(tip).clicked()
                 });
-                let lab =
-                    ui.button("Open the lab").on_hover_text("Sweep this play's fastest shot at its smallest circle.");
+                let lab = ui
+                    .button("Open the lab")
+                    .on_hover_text("Sweep the fastest shot at the smallest circle or thinnest piece.");
                 tried.cloned().map(Request::Model).or(lab.clicked().then_some(Request::Lab))
             });
             (buttons.inner, ui.min_rect().height())
@@ -96,8 +102,10 @@ fn tick_rate(ui: &mut Ui, old: f64) -> Option<Request> {
     let row = ui.horizontal(|ui| {
         ui.label("Tick rate");
         ui.spacing_mut().slider_width = ui.available_width() - 90.0;
-        let slider = Slider::new(&mut rate, TICK_RATES).logarithmic(true).max_decimals(0).show_value(false);
-        let slid = ui.add(slider.clamping(SliderClamping::Edits));
+        let slid = ui.add(Rail::new(&mut rate, TICK_RATES));
+        if slid.changed() {
+            rate = rate.round();
+        }
         let typed = ui.add(Number::new(&mut rate).range(TICK_RATES).suffix(" Hz"));
         let tip = "Plays it all again at this rate. Fewer ticks mean longer steps and deeper overlaps.";
         (slid | typed).on_hover_text(tip).changed()

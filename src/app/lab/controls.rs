@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, ComboBox, Layout, Slider, SliderClamping, Ui};
+use egui::{Align, ComboBox, Layout, Ui};
 
 use crate::app::device::Device;
 use crate::app::gui::field::Number;
+use crate::app::gui::rail::Rail;
 use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
@@ -86,10 +87,6 @@ fn engine(ui: &mut Ui, setup: &mut LabSetup) {
     picker.selected_text(old.title).show_ui(ui, |ui| {
         Engine::ALL.into_iter().for_each(|engine| _ = ui.selectable_value(&mut setup.engine, engine, engine.title));
     });
-    // A rate that the user has set is theirs.
-    if setup.tick_rate == old.tick_rate {
-        setup.tick_rate = setup.engine.tick_rate;
-    }
     let when = if setup.engine.timing == Timing::Late { "a tick after" } else { "in the tick when" };
     note(ui, &format!("Your rule runs in {}, {when} the overlap begins.", setup.engine.callback));
 }
@@ -135,7 +132,7 @@ fn number(ui: &mut Ui, name: &str, unit: &str, value: &mut f64, usual: RangeIncl
     let is_one_row = Device::of(ui.ctx()).is_compact;
     let slider = |ui: &mut Ui, value: &mut f64, width| {
         ui.spacing_mut().slider_width = width;
-        ui.add(Slider::new(value, usual.clone()).logarithmic(true).clamping(SliderClamping::Edits).show_value(false));
+        ui.add(Rail::new(value, usual.clone()));
     };
     ui.horizontal(|ui| {
         let label = ui.label(name);

@@ -1,9 +1,10 @@
 //! The fan of shots under the rule, beside the exact one, tick by tick.
 
-use egui::{CursorIcon, Response, Sense, Slider, Ui, Vec2, vec2};
+use egui::{CursorIcon, Response, Sense, Ui, Vec2, vec2};
 use glam::DVec2;
 
 use crate::app::device::Device;
+use crate::app::gui::rail::Rail;
 use crate::app::hud::text;
 use crate::app::{painter, screen};
 use crate::draw::{Aabb, Camera, Canvas, Color, Dash, Pen, palette};
@@ -70,7 +71,7 @@ impl FanView {
             self.paused = Some(!paused);
         }
         let mut tick = self.tick(lab);
-        if ui.add(Slider::new(&mut tick, 0..=lab.fan.ticks).show_value(false)).changed() {
+        if ui.add(Rail::new(&mut tick, 0..=lab.fan.ticks)).changed() {
             (self.phase, self.paused) = ((tick as f64 + 0.5) / (lab.fan.ticks + 1) as f64, Some(true));
         }
         ui.label(text(format!("tick {tick:<3}"), 12.5, palette::MUTED).monospace());

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{CollapsingHeader, ComboBox, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{CollapsingHeader, ComboBox, Response, RichText, TextEdit, Ui, vec2};
 use glam::DVec2;
 
 use crate::app::device::Device;
 use crate::app::gui::field::{Line, Number};
+use crate::app::gui::rail::Rail;
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::scene::Choice;
@@ -117,12 +118,9 @@ impl Form<'_> {
         rail: RangeInclusive<N>,
         range: RangeInclusive<N>,
     ) {
-        let (start, end) = (rail.start().to_f64(), rail.end().to_f64());
         self.row(label, tip, |ui| {
             ui.spacing_mut().slider_width = field_width(ui) - SLIDER_FIGURE_WIDTH - ui.spacing().item_spacing.x;
-            let slider = Slider::new(value, rail).logarithmic(start > 0.0 && end > 30.0 * start);
-            ui.add(slider.clamping(SliderClamping::Edits).show_value(false))
-                | sized(ui, SLIDER_FIGURE_WIDTH, Number::new(value).range(range))
+            ui.add(Rail::new(value, rail)) | sized(ui, SLIDER_FIGURE_WIDTH, Number::new(value).range(range))
         });
     }
 

@@ -98,7 +98,8 @@ impl Sandbox {
 
     pub(super) fn advance_checks(&mut self) {
         let deadline = platform::now() + CHECK_BUDGET;
-        self.checks.advance(self.bench.built_scene(), self.bench.model(), &mut || platform::now() < deadline);
+        let log = self.bench.log().map(|log| &log.trace);
+        self.checks.advance(self.bench.built_scene(), self.bench.model(), log, &mut || platform::now() < deadline);
     }
 
     /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.

@@ -9,7 +9,7 @@ use super::pointer::Gesture;
 use super::tool::Tool;
 use super::{Sandbox, games};
 use crate::app::comparison::Request;
-use crate::app::{CascadeRoute, Frame, Route, platform};
+use crate::app::{CascadeRoute, Frame, Route, lab, platform};
 use crate::editor::{Ending, ItemIndex, Snap};
 use crate::lab::LabSetup;
 use crate::link::Link;
@@ -57,7 +57,7 @@ impl Sandbox {
             }
             Command::Fit => self.view.show(None),
             Command::Escape => self.escape(),
-            Command::Lab => self.open_lab(LabSetup::default()),
+            Command::Lab => self.open_lab(lab::last_setup()),
             Command::Games => self.leaving = Some(Route::Menu),
             Command::TestPlay => match games::test_play(self.bench.built_scene()) {
                 Ok(route) => self.leaving = Some(route),
@@ -80,8 +80,18 @@ impl Sandbox {
             }
             Request::CloseLog => self.bench.close_log(),
             Request::Lab => {
-                let setup = LabSetup::around(self.bench.timeline().play(), self.bench.built_scene());
-                self.open_lab(setup.unwrap_or_default());
+                let (play, scene, last) = (self.bench.timeline().play(), self.bench.built_scene(), lab::last_setup());
+                let setup = match self.bench.log() {
+                    // A log does not say which engine wrote it, so the user's last word on that stands.
+                    Some(log) => LabSetup::around_log(&log.trace, scene, last.engine),
+                    None => LabSetup::around(play, scene),
+                };
+                match setup {
+                    Some(setup) => self.open_lab(setup),
+                    None => self
+                        .notices
+                        .refuse("The lab needs a shot and something for it to hit. X opens it on its own numbers."),
+                }
             }
         }
     }

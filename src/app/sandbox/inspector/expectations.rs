@@ -26,11 +26,15 @@ const MAX_LISTED: usize = 200;
 pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
     let (text, color) = match checks.outcome() {
         None => ("Expectations: testing…".into(), palette::MUTED),
-        Some(Err(_)) => ("Expectations: the run failed".into(), palette::BAD),
+        Some(Err(_)) => ("Expectations: not tested".into(), palette::BAD),
         Some(Ok(all)) => {
             let met = all.iter().filter(|check| check.passed()).count();
             (
-                format!("Expectations: {met} of {} met", all.len()),
+                format!(
+                    "{}: {met} of {} met",
+                    if checks.is_of_a_log() { "In the log" } else { "Expectations" },
+                    all.len()
+                ),
                 if met == all.len() { palette::GOOD } else { palette::BAD },
             )
         }
@@ -40,7 +44,7 @@ pub(in crate::app::sandbox) fn summary(checks: &LiveChecks) -> RichText {
 
 pub(super) fn fields(form: &mut Form<'_>, expectations: &mut Vec<Expectation>, scene: &Scene, checks: &LiveChecks) {
     form.ui
-        .label(muted("Say what a run must show. It is tested here under the chosen model, and in CI by carom check."));
+        .label(muted("Say what a run must show. It is tested here on the open log or else under the chosen model, and in CI by carom check."));
     let results = match checks.outcome() {
         Some(Err(error)) => {
             form.ui.colored_label(color32(palette::BAD), error.to_string());
