@@ -48,7 +48,8 @@ impl Simulation {
         let world = self.world();
         world.scene().validate_shot(shot)?;
         let Shot { position, velocity, radius, mass, spin, .. } = *shot;
-        let missile = Missile { id: 0, position, velocity, radius, mass, spin, layer: world.find_layer(&shot.layer) };
+        let layer = world.find_layer(&shot.layer);
+        let missile = world.allowed_spin(Missile { id: 0, position, velocity, radius, mass, spin, layer });
         let (now, mut events) = (world.time(), Events::default());
         exact_flight(world, missile, now, now + seconds.clamp(0.0, MAX_SECONDS), 1, &mut events);
         Ok(events.list.iter().find(|event| event.kind == EventKind::Bounce).map(|bounce| Hit {

@@ -1,5 +1,6 @@
 //! The event-driven engine that `swept` and `trigger` share. A [`Flight`] is a missile between two contacts.
 
+mod bounce;
 mod cell_list;
 mod heap;
 mod jam;
@@ -25,10 +26,10 @@ pub(crate) use respond::{collide, within_speed_limit};
 pub(crate) use store::{Member, MissileStore};
 
 use crate::geometry::tolerance::SAME_INSTANT;
-use crate::geometry::{Path, ShapeCast};
+use crate::geometry::{LegTag, Path, ShapeCast};
 use crate::scene::Edges;
 use crate::world::{
-    BoundingCircle, Budget, CastResult, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, World,
+    BoundingCircle, Budget, CastResult, Change, ChangeKind, EventKind, Events, Forces, Indices, Missile, Object, World,
 };
 
 /// Where a missile set out from, and what it will meet.
@@ -79,8 +80,11 @@ impl Flight {
 
     #[inline]
     pub fn path(&self, world: &World) -> Path {
-        let acceleration = if self.is_held() { DVec2::ZERO } else { world.scene().gravity };
-        Path { origin: self.start.position, velocity: self.start.velocity, acceleration }
+        if self.is_held() {
+            Path::line(self.start.position, self.start.velocity)
+        } else {
+            world.forces().path(&self.start)
+        }
     }
 
     #[inline]
@@ -121,12 +125,10 @@ impl Flight {
         self.after(world, time - self.departure)
     }
 
-    /// The missile at `time`, if it has fallen under `gravity` since its departure.
+    /// The missile at `time`, if it has flown freely under `forces` since its departure.
     #[inline]
-    pub fn falling_at(&self, gravity: DVec2, time: f64) -> Missile {
-        let path = Path { origin: self.start.position, velocity: self.start.velocity, acceleration: gravity };
-        let Path { origin, velocity, .. } = path.after(time - self.departure);
-        Missile { position: origin, velocity, ..self.start }
+    pub fn under(&self, forces: Forces, time: f64) -> Missile {
+        forces.flown(&self.start, time - self.departure)
     }
 
     /// Whether a change may alter it between its departure and its next event, given the change's circles.
@@ -134,13 +136,14 @@ impl Flight {
     pub fn is_affected_by(&self, change: &Change, circles: Option<[BoundingCircle; 2]>, world: &World) -> bool {
         let Some([_, now]) = circles else { return true };
         let is_involved = match (&change.kind, self.next.target) {
-            (ChangeKind::Reflector(moved, _), EventTarget::Reflector(hit)) => hit.reflector() == *moved,
+            (ChangeKind::Reflector(moved, _) | ChangeKind::Motion(moved, _), EventTarget::Reflector(hit)) => {
+                hit.reflector() == *moved
+            }
             (ChangeKind::Zone(moved, _), target) => target == EventTarget::Zone(*moved) || self.zones.contains(moved),
             _ => false,
         };
         is_involved
-            || self.is_held()
-            || self.next.after == f64::INFINITY
+            || (self.is_held() || self.next.after == f64::INFINITY) && !matches!(change.kind, ChangeKind::Motion(..))
             || now.first_near(&self.cast(world), self.departure).is_some_and(|after| after <= self.next.after)
     }
 
@@ -179,24 +182,17 @@ impl Flight {
         self.predict(world, scope);
     }
 
-    /// The same for a line towards a closed arena's edges alone. Returns its [`cast`](Self::cast).
-    #[inline(always)]
-    pub fn depart_straight(&mut self, start: Missile, time: f64, world: &World) -> ShapeCast {
-        let path = Path { origin: start.position, velocity: start.velocity, acceleration: DVec2::ZERO };
-        (self.start, self.departure) = (start, time);
-        self.next = self.first_event(path, 0.0, world, Scope::Edges);
-        ShapeCast { horizon: self.next.after, ..ShapeCast::new(path, start.radius, world.space().rounding) }
-    }
-
     /// Carries out its next event, which is due by `until`.
     #[inline(always)]
     pub fn take_next(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         let index = match self.next.target {
-            EventTarget::Reflector(hit) if hit.result() == CastResult::PlainDisc => hit.reflector(),
+            EventTarget::Reflector(hit) if hit.result() == CastResult::PlainDisc && world.bounces_are_ordinary() => {
+                hit.reflector()
+            }
             _ => return self.take_other(until, world, scope, events),
         };
         // Only a free flight in a straight line meets a plain disc.
-        let path = Path { origin: self.start.position, velocity: self.start.velocity, acceleration: DVec2::ZERO };
+        let path = Path::line(self.start.position, self.start.velocity);
         let (mut missile, time) = (
             Missile { position: path.at(self.next.after), velocity: path.velocity_at(self.next.after), ..self.start },
             self.due(),
@@ -206,51 +202,36 @@ impl Flight {
             return self.end_with(EventKind::Jammed, &missile, Object::Reflector(index), time.min(until), events);
         }
         missile.velocity = mirrored(missile.velocity, missile.position - world.space().pivots[index as usize]);
-        events.report(time.min(until), EventKind::Bounce, &missile, Object::Reflector(index));
+        events.report_turn(time.min(until), &missile, Object::Reflector(index), path.velocity, DVec2::ZERO);
         (self.start.position, self.start.velocity, self.departure) = (missile.position, missile.velocity, time);
-        self.next =
-            self.first_event(Path { origin: missile.position, velocity: missile.velocity, ..path }, 0.0, world, scope);
+        self.next = self.first_event(Path::line(missile.position, missile.velocity), 0.0, world, scope);
     }
 
     #[inline(never)]
     fn take_other(&mut self, until: f64, world: &World, scope: Scope, events: &mut Events) {
         events.budget.spend(Budget::CONTACT);
         let (after, time) = (self.next.after, self.due());
-        let (mut missile, reported) = (self.after(world, after), time.min(until));
-        let (impact, object) = match self.next.target {
+        let (missile, reported) = (self.after(world, after), time.min(until));
+        let impact = match self.next.target {
             // It broke after this was predicted.
             EventTarget::Reflector(hit) if world.is_broken(hit.reflector()) => {
                 return self.predict_from(after, world, scope);
             }
             EventTarget::Reflector(hit) => {
-                let CastResult::Contact { surface, reversals } = hit.result() else {
-                    return self.depart(missile, time, world, scope);
+                let (surface, leg) = match hit.result() {
+                    CastResult::Contact { surface, leg } => (surface, leg),
+                    CastResult::PlainDisc => (0, LegTag::default()),
+                    CastResult::LookAgain => return self.depart(missile, time, world, scope),
                 };
-                let index = hit.reflector();
-                (
-                    Impact::on_collider(world.collider(index), surface, reversals, &missile, time, world),
-                    Object::Reflector(index),
-                )
+                Impact::on_reflector(hit.reflector(), surface, leg, &missile, time, world)
             }
-            EventTarget::Edge(edge) => (Impact::on_edge(EDGE_NORMALS[edge], world), Object::Arena),
+            EventTarget::Edge(edge) => Impact::on_edge(EDGE_NORMALS[edge], world),
+            EventTarget::Settle => return self.depart(missile, time, world, scope),
             EventTarget::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
             EventTarget::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
             EventTarget::Nothing | EventTarget::Gone => return,
         };
-        self.crowding = if self.is_held() { 0 } else { self.crowding.saturating_sub(1) };
-        let rebound = impact.rebound(&missile, after);
-        if self.jams(after, self.start.velocity, impact.pressure(&missile, rebound.is_soft), world) {
-            return self.end_with(EventKind::Jammed, &missile, object, reported, events);
-        }
-        if self.jam_counter.is_pinched() && scope == Scope::Everything && world.holds_up(&missile, time) {
-            self.jam_counter = JamCounter::default();
-            return self.hold(Missile { velocity: DVec2::ZERO, spin: 0.0, ..missile }, time, world);
-        }
-        (missile.velocity, missile.spin) = (rebound.velocity, rebound.spin);
-        if !rebound.is_soft {
-            events.report(reported, EventKind::Bounce, &missile, object);
-        }
-        self.depart(missile, time, world, scope);
+        self.bounce(missile, &impact, reported, world, scope, events);
     }
 
     /// Reports the event that removes it.
@@ -270,6 +251,9 @@ impl Flight {
 
     #[inline]
     fn after(&self, world: &World, flown: f64) -> Missile {
+        if !self.is_held() {
+            return world.flown(&self.start, flown);
+        }
         let Path { origin, velocity, .. } = self.path(world).after(flown);
         Missile { position: origin, velocity, ..self.start }
     }
@@ -287,11 +271,12 @@ impl Flight {
     fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> NextEvent {
         let (space, arena) = (world.space(), world.scene().arena);
         let cast = ShapeCast::new(path, self.start.radius, space.rounding);
-        let edge = NextEvent::edge(&cast, arena);
+        let settles = if path.is_straight() { f64::INFINITY } else { world.forces().settles_after(path.velocity) };
+        let edge = NextEvent::edge(&cast, arena).or_settling(settles);
         let next = match (scope, arena.edges) {
             (Scope::Everything, _) => edge.or_reflector(cast, self.departure, self.start.layer, world),
             (Scope::Edges, Edges::Bounce) => return edge,
-            (Scope::Edges, Edges::Open) => return NextEvent::NOTHING,
+            (Scope::Edges, Edges::Open) => return NextEvent::NOTHING.or_settling(settles),
             (Scope::Zones, Edges::Bounce) => NextEvent::NOTHING,
             (Scope::Zones, Edges::Open) => edge,
         };

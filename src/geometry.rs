@@ -2,7 +2,9 @@
 
 mod aabb;
 mod angle;
+mod drag;
 mod grid_spec;
+mod itinerary;
 mod motion;
 mod nearest;
 mod outline;
@@ -19,8 +21,11 @@ pub(crate) mod tolerance;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use angle::{direction, heading, turn_between};
+pub(crate) use drag::{Coordinate, Decay};
 pub(crate) use grid_spec::GridSpec;
-pub(crate) use motion::{Motion, Pose, Reversals};
+pub(crate) use itinerary::Itinerary;
+pub use itinerary::Waypoint;
+pub(crate) use motion::{BoundingCircle, Course, Leg, LegTag, Motion, Pose, Steady};
 pub use nearest::Nearest;
 pub(crate) use outline::Outline;
 pub(crate) use path::Path;

@@ -83,4 +83,4 @@ pub use sim::{Action, Simulation, SimulationError, Summary};
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 #[doc(hidden)]
 pub use web::main;
-pub use world::{Event, EventKind, Events, Layer, Missile, Nearest, Object, World};
+pub use world::{Drive, Event, EventKind, Events, Layer, Missile, Nearest, Object, Placement, ReflectorId, World};

@@ -4,22 +4,21 @@ mod closure;
 mod playback;
 mod rapier;
 mod recipe;
-mod rule;
 mod sampling;
 mod script;
 mod spec;
 mod swept;
+mod timing;
 mod trigger;
 
 pub(crate) use playback::{LogPlayback, Sample};
 pub(crate) use recipe::{Family, SwitchValue};
-pub(crate) use rule::Rule;
-pub use rule::{Contact, Response};
 pub use spec::ModelSpec;
 pub(crate) use swept::exact_flight;
 
-use crate::scene::Edit;
-use crate::world::{Change, Events, Missile, World};
+pub(crate) use crate::world::Rule;
+pub use crate::world::{Change, Contact, ModelError, Response};
+use crate::world::{Events, Missile, World};
 
 /// Moves missiles. The [`Simulation`](crate::Simulation) owns the clock and the scene, and is a model's only caller.
 pub trait Model: Send + Sync {
@@ -35,12 +34,19 @@ pub trait Model: Send + Sync {
     /// Gives up a missile, if it is alive.
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile>;
 
-    /// Hears that `edit` has turned the world `before` into `world`, between two ticks.
-    fn edited(&mut self, _before: &World, _world: &World, _edit: &Edit) {}
+    /// One missile, if it is alive.
+    fn missile(&self, world: &World, id: u32) -> Option<Missile> {
+        let mut found = None;
+        self.missiles(world, &mut |missile| found = found.or((missile.id == id).then_some(*missile)));
+        found
+    }
 
-    /// The same for carom's own models, which need no copy of the old world.
-    #[doc(hidden)]
-    #[expect(private_interfaces, reason = "it is no part of the API")]
+    /// Puts `missile` in place of the living one that has its id, at [`World::time`].
+    fn set(&mut self, _world: &World, _missile: Missile) -> Result<(), ModelError> {
+        Err(ModelError("this model cannot change a missile in flight: remove it and fire another".into()))
+    }
+
+    /// Hears of an edit or a drive, between two ticks. One that asks the world afresh in each step need not.
     fn follow(&mut self, _world: &World, _change: &Change) {}
 
     /// Makes room for so many more missiles, and says whether there was the memory.
@@ -52,8 +58,3 @@ pub trait Model: Send + Sync {
     /// A copy whose future is the same to the bit.
     fn fork(&self) -> Box<dyn Model>;
 }
-
-/// Why a model cannot be named, built or stepped.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ModelError(pub String);

@@ -84,6 +84,7 @@ pub(crate) struct Record {
     pub time: f64,
     pub position: DVec2,
     pub velocity: DVec2,
+    pub spin: Spin,
 }
 
 /// A missile at the end of a play.
@@ -92,7 +93,11 @@ pub(crate) struct Survivor {
     pub missile: u32,
     pub position: DVec2,
     pub velocity: DVec2,
+    pub spin: Spin,
 }
+
+/// Degrees a second. `None` in a replay from before spin was recorded, which any spin matches.
+type Spin = Option<f64>;
 
 /// Why a play cannot be recorded.
 #[derive(Debug, thiserror::Error)]

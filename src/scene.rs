@@ -35,9 +35,9 @@ use keys::{Version, Visitor};
 pub use physics::{ModelName, Physics};
 pub use reflector::Reflector;
 pub use settings::{Arena, Edges, Settings, TraceMapping};
-pub use waypoint::Waypoint;
 pub use zone::{Effect, Zone};
 
+pub use crate::geometry::Waypoint;
 pub use crate::shape::{Points, Shape};
 
 /// An arena with its reflectors, zones and missiles. Angles are degrees counter-clockwise from +x; y is up.

@@ -1,25 +1,28 @@
 //! The order of a tick. This is the only caller of a model.
 
+mod between;
+mod handles;
+
 use std::ops::Range;
 
 use crate::model::{Model, ModelError, ModelSpec};
 use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
-use crate::world::{Budget, Event, Events, Layer, Mishaps, Missile, World};
+use crate::world::{Budget, Change, Drive, Event, Events, Halt, Layer, Mishaps, Missile, ReflectorId, World};
 
 /// A scene running under one model. A clone has the same future, to the bit.
 ///
 /// ```
 /// use carom::model::ModelSpec;
 /// use carom::scene::Shot;
-/// use carom::{Action, DVec2, Scene, Simulation};
+/// use carom::{DVec2, Scene, Simulation};
 ///
 /// let mut simulation = Simulation::new(Scene::default(), &ModelSpec::SWEPT)?;
-/// simulation.act(Action::Fire(Shot::new(DVec2::ZERO, DVec2::new(20.0, 0.0))))?;
+/// let ball = simulation.fire(&Shot::new(DVec2::ZERO, DVec2::new(20.0, 0.0)))?;
 /// for _ in 0..60 {
 ///     simulation.step()?;
 /// }
 /// assert_eq!(simulation.summary().bounces, 1);
-/// assert_eq!(simulation.missiles()[0].velocity, DVec2::new(-20.0, 0.0));
+/// assert_eq!(simulation.missile(ball).map(|ball| ball.velocity), Some(DVec2::new(-20.0, 0.0)));
 /// # Ok::<(), carom::SimulationError>(())
 /// ```
 #[derive(Clone)]
@@ -30,6 +33,8 @@ pub struct Simulation {
     /// The last tick's events, and the counts since the start.
     events: Events,
     fired: u32,
+    /// The missiles before this id have flown a tick.
+    stepped: u32,
     /// What emitters fired as the last tick started.
     emitted: Vec<Volleys>,
     emitters_fire: bool,
@@ -70,8 +75,14 @@ pub enum Action {
     Fire(Shot),
     /// Removes a missile, if it is alive.
     Remove(u32),
-    /// Changes the scene at once: a drag is a teleport. Changing a `[[missile]]` entry moves no living missile.
+    /// Changes the scene at once: a reflector that it moves hits nothing on the way. Changing a `[[missile]]` entry moves no living missile.
     Edit(Edit),
+    /// Gives a missile, if it is alive, all that this shot has. It keeps its id.
+    Set(u32, Shot),
+    /// Tells a reflector where to go.
+    Drive(Drive),
+    /// Lets the own motion of the driven reflector at this index carry on from where it stands.
+    Release(u32),
 }
 
 /// The counts so far.
@@ -100,6 +111,9 @@ pub enum SimulationError {
     /// The model failed.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// A handle names a reflector that is gone.
+    #[error("that reflector has been removed: forget its handle, or add it again for a new one")]
+    Removed(ReflectorId),
 }
 
 impl Simulation {
@@ -109,7 +123,7 @@ impl Simulation {
         let start = World::new(scene);
         let mut simulation = Self::without_missiles(start.clone(), model, model.playback().is_none());
         for shot in &start.scene().missiles {
-            simulation.fire(shot)?;
+            simulation.launch(shot)?;
         }
         Ok(simulation)
     }
@@ -139,23 +153,29 @@ impl Simulation {
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
         debug_assert!(!self.is_mid_tick());
         match action {
-            Action::Fire(shot) => {
+            Action::Fire(shot) => drop(self.fire(&shot)?),
+            Action::Set(id, shot) => {
                 self.world.scene().validate_shot(&shot)?;
-                self.fire(&shot)?;
+                let missile = self.missile_of(id, &shot);
+                self.model.0.set(&self.world, missile)?;
             }
             Action::Remove(id) => self.events.removals += u64::from(self.model.0.remove(&self.world, id).is_some()),
-            Action::Edit(edit) => {
-                // Keeping the old world makes the edit copy it, which only a user's model needs.
-                let before = self.spec.describe().reads_old_world.then(|| (self.world.clone(), edit.clone()));
-                if let Some(change) = self.world.apply(edit)? {
-                    self.model.0.follow(&self.world, &change);
-                }
-                if let Some((before, edit)) = before {
-                    self.model.0.edited(&before, &self.world, &edit);
-                }
-            }
+            Action::Edit(edit) => self.follow(|world| world.apply(edit))?,
+            Action::Drive(drive) => self.follow(|world| world.drive(drive).map(Some))?,
+            Action::Release(index) => self.follow(|world| world.release(index))?,
         }
         Ok(())
+    }
+
+    /// Fires a missile, and returns its id.
+    pub fn fire(&mut self, shot: &Shot) -> Result<u32, SimulationError> {
+        self.world.scene().validate_shot(shot)?;
+        Ok(self.launch(shot)?)
+    }
+
+    /// One missile, if it is alive.
+    pub fn missile(&self, id: u32) -> Option<Missile> {
+        self.model.0.missile(&self.world, id)
     }
 
     /// The scene and the clock.
@@ -226,6 +246,7 @@ impl Simulation {
             model,
             events: Events::default(),
             fired: 0,
+            stepped: 0,
             emitted: Vec::new(),
             emitters_fire,
         }
@@ -237,16 +258,45 @@ impl Simulation {
             if self.emitters_fire {
                 self.fire_volleys()?;
             }
+            self.stepped = self.fired;
             self.world.advance();
         }
         self.events.list.clear();
         (self.events.muted, self.events.budget) = (muted && !self.world.keeps_counts(), budget);
-        self.model.0.step(&self.world, &mut self.events)?;
-        if self.world.keeps_counts() {
-            self.world.record_tick(&mut self.events);
+        while let Some(time) = self.step_model()? {
+            for change in self.world.stall(time) {
+                self.model.0.follow(&self.world, &change);
+            }
+            self.events.budget = budget;
         }
         if !self.is_mid_tick() {
             self.events.mishaps.end_tick(&self.world);
+        }
+        Ok(())
+    }
+
+    /// Has the model go on with the tick. Returns the time at which a hand has stalled, if one has.
+    fn step_model(&mut self) -> Result<Option<f64>, ModelError> {
+        let first = self.events.list.len();
+        let stepped = self.model.0.step(&self.world, &mut self.events);
+        let stall = match (stepped, self.events.halt.take()) {
+            (Err(error), _) | (_, Some(Halt::Failure(error))) => {
+                self.events.budget = Budget::UNLIMITED;
+                return Err(error);
+            }
+            (_, Some(Halt::Stall(time))) => Some(time),
+            (_, None) => None,
+        };
+        self.events.list[first..].iter_mut().for_each(|event| self.world.complete(event));
+        if self.world.keeps_counts() {
+            self.world.record_from(first, &mut self.events);
+        }
+        Ok(stall)
+    }
+
+    fn follow(&mut self, change: impl FnOnce(&mut World) -> Result<Option<Change>, Invalid>) -> Result<(), Invalid> {
+        if let Some(change) = change(&mut self.world)? {
+            self.model.0.follow(&self.world, &change);
         }
         Ok(())
     }
@@ -261,18 +311,25 @@ impl Simulation {
                 let first_id = self.take_ids(count)?;
                 let volleys =
                     Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
-                volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, missile));
+                volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, self.world.allowed_spin(missile)));
                 self.emitted.push(volleys);
             }
         }
         Ok(())
     }
 
-    fn fire(&mut self, shot: &Shot) -> Result<(), ModelError> {
+    /// Fires a shot that is known to be valid.
+    fn launch(&mut self, shot: &Shot) -> Result<u32, ModelError> {
+        let id = self.take_ids(1)?;
+        let missile = self.missile_of(id, shot);
+        self.model.0.fire(&self.world, missile);
+        Ok(id)
+    }
+
+    fn missile_of(&mut self, id: u32, shot: &Shot) -> Missile {
         let Shot { position, velocity, radius, mass, spin, .. } = *shot;
-        let (id, layer) = (self.take_ids(1)?, self.world.layer_named(&shot.layer));
-        self.model.0.fire(&self.world, Missile { id, position, velocity, radius, mass, spin, layer });
-        Ok(())
+        let layer = self.world.layer_named(&shot.layer);
+        self.world.allowed_spin(Missile { id, position, velocity, radius, mass, spin, layer })
     }
 
     /// Asks the system for the memory that `count` more missiles would take, since running out of it is an abort.

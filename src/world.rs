@@ -6,13 +6,17 @@ mod change;
 mod clock;
 mod collider;
 mod counts;
+mod design;
 mod edit;
 mod event;
+mod forces;
 mod grid;
 mod layer;
 mod mishap;
 mod missile;
+mod rule;
 mod space;
+mod standing;
 mod touch;
 
 use std::borrow::Cow;
@@ -22,22 +26,28 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 pub(crate) use budget::Budget;
-pub(crate) use change::{Change, ChangeKind};
+pub use change::Change;
+pub(crate) use change::ChangeKind;
 use clock::Clock;
-pub(crate) use collider::{BoundingCircle, CastResult, Collider};
+pub(crate) use collider::{CastResult, Collider};
 use counts::Counts;
-use edit::Offset;
+pub(crate) use event::Halt;
 pub use event::{Event, EventKind, Events, Object};
+pub(crate) use forces::Forces;
 pub(crate) use grid::Proxy;
 pub use layer::Layer;
 use layer::Layers;
 pub(crate) use mishap::Mishaps;
 pub use missile::Missile;
+pub(crate) use rule::Rule;
+pub use rule::{Contact, ModelError, Response};
 pub(crate) use space::{Sensor, Space};
+use standing::Standings;
+pub use standing::{Drive, Placement, ReflectorId};
 
+pub(crate) use crate::geometry::BoundingCircle;
 pub use crate::geometry::Nearest;
-use crate::geometry::{Pose, direction};
-use crate::scene::{Edges, Emitter, Reflector, Scene};
+use crate::scene::{Edges, Emitter, Scene};
 
 /// A few reflectors or zones, by index.
 pub(crate) type Indices = SmallVec<[u32; 2]>;
@@ -48,10 +58,11 @@ pub struct World {
     scene: Arc<Scene>,
     space: Arc<Space>,
     layers: Arc<Layers>,
-    /// For each reflector, by index.
-    offsets: Arc<Vec<Offset>>,
+    standings: Arc<Standings>,
     counts: Arc<Counts>,
     clock: Clock,
+    /// In a model's own copy, what takes the place of the ordinary bounce at the exact time of a contact.
+    rule: Option<Arc<dyn Rule>>,
 }
 
 impl World {
@@ -59,11 +70,13 @@ impl World {
     pub(crate) fn new(scene: Scene) -> Self {
         let mut layers = Layers::default();
         layers.add("default");
-        let colliders = scene.reflectors.iter().map(|one| Collider::new(one, |name| layers.add(name))).collect();
+        let colliders = scene.reflectors.iter().map(|one| Collider::new(one, one.motion(), |name| layers.add(name)));
+        let colliders = colliders.collect();
         Self {
             space: Space::new(colliders, &scene).into(),
             layers: layers.into(),
-            offsets: vec![Offset::default(); scene.reflectors.len()].into(),
+            standings: Standings::new(scene.reflectors.len()).into(),
+            rule: None,
             counts: Counts::new(&scene).into(),
             clock: Clock::new(scene.tick_rate),
             scene: scene.into(),
@@ -139,12 +152,25 @@ impl World {
         if motion.is_still() {
             return DVec2::ZERO;
         }
-        motion.velocity_of(point - motion.pose(time).origin, motion.leg_at(time).reversals)
+        // What has just arrived, as a tick ends, moved throughout that tick.
+        let leg = motion.leg_at(if motion.itinerary().is_some() { time.next_down() } else { time });
+        leg.velocity_of(point - motion.pose(time).origin)
+    }
+
+    /// Gives a model's event its reflector's handle and, if it is a bounce that lacks one, its normal.
+    pub(crate) fn complete(&self, event: &mut Event) {
+        if let Object::Reflector(index) = event.object {
+            event.reflector = self.reflector_id(index);
+        }
+        if event.kind == EventKind::Bounce {
+            event.normal = self.normal(event);
+        }
     }
 
     /// The outward normal of what a bounce was off; for other events, the missile's heading.
     pub(crate) fn normal(&self, event: &Event) -> DVec2 {
         match (event.kind, event.object) {
+            _ if event.normal != DVec2::ZERO => event.normal,
             (EventKind::Bounce | EventKind::Break, Object::Reflector(index))
                 if (index as usize) < self.space.colliders.len() =>
             {
@@ -158,23 +184,25 @@ impl World {
         }
     }
 
-    /// A reflector with the start that its present motion implies, so that its own poses are the true ones.
-    pub(crate) fn reflector(&self, index: u32) -> Cow<'_, Reflector> {
-        let (reflector, offset) = (&self.scene.reflectors[index as usize], self.offsets[index as usize]);
-        if offset == Offset::default() {
-            return Cow::Borrowed(reflector);
-        }
-        Cow::Owned(reflector.displaced(offset.shift, offset.degrees))
+    #[inline]
+    pub(crate) fn forces(&self) -> Forces {
+        Forces::of(&self.scene)
     }
 
-    /// Takes a reflector's shape in the scene, about its pivot, to where it stands at `time`.
-    pub(crate) fn pose(&self, index: u32, time: f64) -> Pose {
-        let (pose, offset) = (self.scene.reflectors[index as usize].pose(time), self.offsets[index as usize]);
-        Pose { origin: pose.origin + offset.shift, axis: pose.axis.rotate(direction(offset.degrees)) }
+    /// A missile after `seconds` of free flight under the scene's gravity, drag and rolling resistance.
+    #[inline]
+    pub fn flown(&self, missile: &Missile, seconds: f64) -> Missile {
+        self.forces().flown(missile, seconds)
     }
 
-    /// `missile`, moved just inside the arena if that is closed and it is not.
-    pub(crate) fn within_arena(&self, missile: Missile) -> Missile {
+    /// `missile`, without its spin if the scene allows none.
+    pub(crate) fn allowed_spin(&self, missile: Missile) -> Missile {
+        Missile { spin: if self.scene.missiles_spin { missile.spin } else { 0.0 }, ..missile }
+    }
+
+    /// `missile` as the scene allows it: moved just inside a closed arena if it is not, and with an allowed spin.
+    pub(crate) fn admitted(&self, missile: Missile) -> Missile {
+        let missile = self.allowed_spin(missile);
         let room = (self.scene.arena.size / 2.0 - missile.radius).max(DVec2::ZERO);
         match self.scene.arena.edges {
             Edges::Bounce => Missile { position: missile.position.clamp(-room, room), ..missile },
@@ -229,24 +257,6 @@ impl World {
             found.dedup();
         }
         found
-    }
-
-    /// The one reflector that `missile` overlaps, if there is just one and only plain discs are near.
-    #[inline(always)]
-    pub(crate) fn sole_plain_overlap(&self, missile: &Missile) -> Option<Proxy> {
-        let (mut found, mut is_sole) = (None, true);
-        self.space.collider_grid.around(
-            missile.position,
-            missile.radius,
-            #[inline(always)]
-            |proxy| {
-                is_sole &= proxy.is_plain_disc;
-                if proxy.disc_overlaps(missile) {
-                    is_sole &= found.replace(*proxy).is_none();
-                }
-            },
-        );
-        found.filter(|_| is_sole)
     }
 
     /// The layer of that name or, if it is new, one that no reflector lists.

@@ -142,7 +142,7 @@ impl Job<'_> {
             return Ok(None);
         };
         let is_as_recorded = self.model.is_none() && trace.is_none();
-        let mut notes = if is_as_recorded { replay.engine_notes(&play, &difference) } else { Vec::new() };
+        let mut notes = if is_as_recorded { replay.engine_notes(&play) } else { Vec::new() };
         let canvas = self.args.diff.is_some().then(|| diff(&replay, &play, &difference)).transpose();
         let picture = canvas.map_err(cannot_run)?.as_ref().map(svg);
         if self.args.bless {

@@ -9,19 +9,41 @@ use super::respond::{collide, is_soft};
 use super::{Flight, Heap, Scope};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::tolerance::heap::{CROWDED_GAP, CROWDED_RUN, PASSING_DEPTH, SLOP};
-use crate::geometry::{Cast, Path, ShapeCast, Surface};
+use crate::geometry::{Cast, Decay, Path, ShapeCast, Surface};
 use crate::world::{EventKind, Events, Missile, Object, World};
 
 /// When two free flights touch. They fall alike, so each sees the other fly straight. A flight never meets itself.
 #[inline(always)]
 pub(super) fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Option<f64> {
-    let (start, gravity) = (one.departure.max(other.departure), world.scene().gravity);
-    let (one, other) = (one.falling_at(gravity, start), other.falling_at(gravity, start));
-    let path = Path { origin: one.position, velocity: one.velocity, acceleration: DVec2::ZERO };
-    // The clock's own rounding moves them too.
-    let rounding = world.space().rounding + ROUNDING * start * (one.velocity - other.velocity).abs().element_sum();
-    let cast = ShapeCast::new(path, one.radius + other.radius, rounding).relative_to(other.position, other.velocity);
+    let (start, forces) = (one.departure.max(other.departure), world.forces());
+    if forces.resist() {
+        return meeting_time_with_resistance(one, other, world);
+    }
+    let cast = relative_cast(&one.under(forces, start), &other.under(forces, start), start, world);
     cast.line_meets_disc(DVec2::ZERO, 0.0).map(|after| start + after)
+}
+
+/// Under drag that line is only flown ever more slowly. Rolling, each sees a parabola until either stops.
+#[inline(never)]
+fn meeting_time_with_resistance(one: &Flight, other: &Flight, world: &World) -> Option<f64> {
+    let (start, forces) = (one.departure.max(other.departure), world.forces());
+    let [one, other] = [one, other].map(|flight| flight.under(forces, start));
+    let mut cast = relative_cast(&one, &other, start, world);
+    if forces.drag > 0.0 {
+        return Some(start + Decay::time_to_add(cast.line_meets_disc(DVec2::ZERO, 0.0)?, forces.drag)?);
+    }
+    cast.path.acceleration = forces.acceleration(one.velocity) - forces.acceleration(other.velocity);
+    cast.horizon = forces.settles_after(one.velocity).min(forces.settles_after(other.velocity));
+    cast.time_of_impact(&Surface::POINT, cast.horizon).filter(|&after| after <= cast.horizon).map(|after| start + after)
+}
+
+/// The line on which `other` sees `one` set out at `time`, with both their radii.
+#[inline(always)]
+fn relative_cast(one: &Missile, other: &Missile, time: f64, world: &World) -> ShapeCast {
+    // The clock's own rounding moves them too.
+    let rounding = world.space().rounding + ROUNDING * time * (one.velocity - other.velocity).abs().element_sum();
+    let cast = ShapeCast::new(Path::line(one.position, one.velocity), one.radius + other.radius, rounding);
+    cast.relative_to(other.position, other.velocity)
 }
 
 /// When a free flight touches a held one, which keeps to its line `during` a time that may have no end.
@@ -38,7 +60,8 @@ pub(super) fn meeting_time_with_held(free: &Flight, held: &Flight, during: Range
         return Some(start);
     }
     let fallen_clear = (speed + (speed * speed + 2.0 * pull * (distance + touching)).sqrt()) / pull;
-    let horizon = (during.end - start).min(fallen_clear);
+    let settles = world.forces().settles_after(free.start.velocity) - (start - free.departure);
+    let horizon = (during.end - start).min(if settles.is_finite() { settles.max(0.0) } else { fallen_clear });
     if distance - touching > (speed + pull * horizon / 2.0) * horizon {
         return None;
     }
@@ -62,7 +85,7 @@ pub(super) fn meet(
     }
     let [mut one, mut other] = [0, 1].map(|side| heap.missile(flights[side], time, world));
     let flown = time - flights[0].departure.max(flights[1].departure);
-    let relative = one.velocity - other.velocity;
+    let (arriving, relative) = ([one.velocity, other.velocity], one.velocity - other.velocity);
     let is_parting = was_held && relative.dot(other.position - one.position) <= 0.0;
     let approach = if is_parting { 0.0 } else { collide(&mut one, &mut other, world.scene()) };
     let gravity = world.scene().gravity;
@@ -73,7 +96,7 @@ pub(super) fn meet(
             [0, 1].map(|side| if flights[side].is_held() { flights[side].start.velocity } else { DVec2::ZERO });
         for (side, (missile, partner)) in sides.into_iter().enumerate() {
             if !is_resting {
-                events.report(reported, EventKind::Collide, &missile, Object::Missile(partner.id));
+                events.report_turn(reported, &missile, Object::Missile(partner.id), arriving[side], DVec2::ZERO);
             }
             // Until the next step, a newcomer only gives way to what it has touched.
             let away = (missile.position - partner.position).normalize_or_zero();
@@ -83,9 +106,9 @@ pub(super) fn meet(
         }
         return;
     }
-    for (flight, (missile, partner)) in flights.into_iter().zip(sides) {
+    for ((flight, (missile, partner)), arriving) in flights.into_iter().zip(sides).zip(arriving) {
         if !is_resting {
-            events.report(reported, EventKind::Collide, &missile, Object::Missile(partner.id));
+            events.report_turn(reported, &missile, Object::Missile(partner.id), arriving, DVec2::ZERO);
         }
         if flight.jams(time - flight.departure, relative, Pressure::None, world) {
             flight.end_with(EventKind::Jammed, &missile, Object::Missile(partner.id), reported, events);

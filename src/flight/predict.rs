@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{BVec2, DVec2};
 
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
-use crate::geometry::{Reversals, ShapeCast};
+use crate::geometry::{LegTag, ShapeCast};
 use crate::scene::{Arena, Edges};
 use crate::world::{CastResult, Layer, Proxy, Space, World};
 
@@ -26,6 +26,8 @@ pub(crate) enum EventTarget {
     /// An index into [`EDGE_NORMALS`].
     Edge(usize),
     Exit,
+    /// It stops, or drag has brought it to its terminal velocity.
+    Settle,
     /// It enters or leaves.
     Zone(u32),
     Nothing,
@@ -60,6 +62,12 @@ impl NextEvent {
             _ if is_open => Self { after, target: EventTarget::Exit },
             _ => Self { after, target: EventTarget::Edge(edge) },
         }
+    }
+
+    /// This, or its settling so many seconds `after` the departure if that comes no later.
+    #[inline(always)]
+    pub fn or_settling(self, after: f64) -> Self {
+        if after <= self.after && after < f64::INFINITY { Self { after, target: EventTarget::Settle } } else { self }
     }
 
     /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
@@ -127,7 +135,7 @@ fn cast_at(
     Some((after, PackedHit::new(index, result)))
 }
 
-/// When a parabola first reaches an edge on each axis, and whether that is the one in the positive direction.
+/// When a curve first reaches an edge on each axis, and whether that is the one in the positive direction.
 #[inline(never)]
 fn falls_to_edges(cast: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
     let [left, right, bottom, top] = EDGE_NORMALS.map(|normal| {
@@ -155,9 +163,7 @@ impl PackedHit {
         let code = match result {
             CastResult::PlainDisc => PLAIN_DISC,
             CastResult::LookAgain => LOOK_AGAIN,
-            CastResult::Contact { surface, reversals } => {
-                surface << 2 | u32::from(reversals.spin) << 1 | u32::from(reversals.drift)
-            }
+            CastResult::Contact { surface, leg } => surface << LegTag::BITS | u32::from(leg.0),
         };
         Self(u64::from(reflector) << 32 | u64::from(code))
     }
@@ -172,10 +178,7 @@ impl PackedHit {
         match self.0 as u32 {
             PLAIN_DISC => CastResult::PlainDisc,
             LOOK_AGAIN => CastResult::LookAgain,
-            code => CastResult::Contact {
-                surface: code >> 2,
-                reversals: Reversals { drift: code & 1 != 0, spin: code & 2 != 0 },
-            },
+            code => CastResult::Contact { surface: code >> LegTag::BITS, leg: LegTag(code as u8 % LegTag::COUNT) },
         }
     }
 }

@@ -5,23 +5,24 @@
 use glam::DVec2;
 
 use super::jam::Pressure;
-use crate::geometry::Reversals;
+use crate::geometry::LegTag;
 use crate::geometry::tolerance::{
     CREEP, HOP_TIME, MIN_BOWL_ANGLE, MIN_EXIT, SETTLED_EXIT, SOFT_LANDING, SOFT_RADII_A_SECOND, SQUARE_ON,
 };
 use crate::scene::Scene;
 use crate::scene::limits::FASTEST;
-use crate::world::{Collider, Missile, World};
+use crate::world::{Missile, Object, World};
 
 /// The surface that a missile has met, where it met it.
 pub(crate) struct Impact {
-    normal: DVec2,
-    surface_velocity: DVec2,
+    pub object: Object,
+    pub normal: DVec2,
+    pub surface_velocity: DVec2,
     restitution: f64,
     friction: f64,
     /// The velocity of the very point that is touched, as friction sees it.
     rubbing_velocity: DVec2,
-    /// The missile's acceleration as the surface sees it: gravity, and what spin adds.
+    /// The missile's acceleration as the surface sees it: that of one which keeps pace with it, and what spin adds.
     pull: DVec2,
     is_bowl: bool,
 }
@@ -37,6 +38,7 @@ impl Impact {
     pub fn on_edge(normal: DVec2, world: &World) -> Self {
         let Scene { edge_restitution: restitution, edge_friction: friction, gravity: pull, .. } = *world.scene();
         Self {
+            object: Object::Arena,
             normal,
             surface_velocity: DVec2::ZERO,
             restitution,
@@ -47,28 +49,22 @@ impl Impact {
         }
     }
 
-    pub fn on_collider(
-        collider: &Collider,
-        surface: u32,
-        reversals: Reversals,
-        missile: &Missile,
-        time: f64,
-        world: &World,
-    ) -> Self {
-        let (surface, motion) = (&collider.surfaces[surface as usize], &collider.motion);
-        let (pose, rate) = (motion.pose(time), motion.turn_rate(reversals).to_radians());
-        let arm = missile.position - pose.origin;
-        let surface_velocity = motion.velocity_of(arm, reversals);
+    pub fn on_reflector(index: u32, surface: u32, leg: LegTag, missile: &Missile, time: f64, world: &World) -> Self {
+        let collider = world.collider(index);
+        let (surface, (leg, pose)) = (&collider.surfaces[surface as usize], collider.motion.tagged(time, leg));
+        let (arm, rate) = (missile.position - pose.origin, leg.spin.to_radians());
+        let surface_velocity = leg.velocity_of(arm);
         let centrifugal_and_coriolis =
             arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
         let normal = pose.axis.rotate(surface.normal_at(pose.unturn(arm)));
         Self {
+            object: Object::Reflector(index),
             normal,
             friction: collider.friction,
-            rubbing_velocity: collider.rubbing_velocity(arm - normal * missile.radius, reversals, time),
+            rubbing_velocity: collider.rubbing_velocity(arm - normal * missile.radius, &leg, time),
             surface_velocity,
             restitution: collider.restitution,
-            pull: world.scene().gravity + centrifugal_and_coriolis,
+            pull: world.forces().acceleration(surface_velocity) + centrifugal_and_coriolis,
             is_bowl: surface.is_bowl(),
         }
     }
@@ -84,25 +80,32 @@ impl Impact {
         }
     }
 
+    /// The speed at which a missile with this velocity closes on the surface.
+    #[inline]
+    pub fn approach(&self, velocity: DVec2) -> f64 {
+        (self.surface_velocity - velocity).dot(self.normal)
+    }
+
     /// How `missile` leaves, after a flight of `flown` seconds.
     #[inline]
-    pub fn rebound(&self, missile: &Missile, flown: f64) -> Rebound {
-        let approach = (self.surface_velocity - missile.velocity).dot(self.normal);
+    pub fn rebound(&self, missile: &Missile, flown: f64, world: &World) -> Rebound {
+        let approach = self.approach(missile.velocity);
         if self.restitution == 1.0 && self.friction == 0.0 && self.pull == DVec2::ZERO && !self.is_bowl {
             let velocity = missile.velocity + self.normal * (2.0 * approach);
             return Rebound { velocity, spin: missile.spin, is_soft: false };
         }
-        self.rebound_in_general(missile, approach, flown)
+        self.rebound_in_general(missile, approach, flown, world.scene().missiles_spin)
     }
 
     #[inline(never)]
-    fn rebound_in_general(&self, missile: &Missile, approach: f64, flown: f64) -> Rebound {
+    fn rebound_in_general(&self, missile: &Missile, approach: f64, flown: f64, spins: bool) -> Rebound {
         let ((mut velocity, is_soft), mut spin) = (self.without_friction(missile, approach, flown), missile.spin);
         if self.friction > 0.0 {
             let (tangent, push) = (self.normal.perp(), (velocity - missile.velocity).dot(self.normal));
-            let rub = rub((velocity - self.rubbing_velocity).dot(tangent) - rim_speed(missile), self.friction * push);
+            let slip = (velocity - self.rubbing_velocity).dot(tangent) - rim_speed(missile);
+            let rub = rub(slip, self.friction * push, spins);
             velocity += tangent * rub;
-            spin += spin_from(rub, missile);
+            spin += if spins { spin_from(rub, missile) } else { 0.0 };
         }
         Rebound { velocity: within_speed_limit(velocity, self.restitution), spin, is_soft }
     }
@@ -152,10 +155,10 @@ fn rim_speed(missile: &Missile) -> f64 {
     missile.spin.to_radians() * missile.radius
 }
 
-/// Coulomb's friction on a uniform disc, for each unit of mass. A third of the slip stops it, since the spin that this
-/// gives takes off twice as much again.
-fn rub(slip: f64, limit: f64) -> f64 {
-    -(slip / 3.0).clamp(-limit.max(0.0), limit.max(0.0))
+/// Coulomb's friction on a uniform disc, for each unit of mass. If it `spins`, a third of the slip stops it, since the
+/// spin that this gives takes off twice as much again.
+fn rub(slip: f64, limit: f64, spins: bool) -> f64 {
+    -(slip / if spins { 3.0 } else { 1.0 }).clamp(-limit.max(0.0), limit.max(0.0))
 }
 
 fn spin_from(rub: f64, missile: &Missile) -> f64 {
@@ -173,11 +176,16 @@ pub(crate) fn collide(one: &mut Missile, other: &mut Missile, scene: &Scene) -> 
     if scene.missile_friction > 0.0 {
         let tangent = -normal.perp();
         let slip = relative.dot(tangent) - rim_speed(one) - rim_speed(other);
-        let rub = rub(slip, scene.missile_friction * bounce * approach) / total;
+        let rub = rub(slip, scene.missile_friction * bounce * approach, scene.missiles_spin) / total;
         one.velocity += tangent * (rub * other.mass);
         other.velocity -= tangent * (rub * one.mass);
-        one.spin += spin_from(rub * other.mass, one);
-        other.spin += spin_from(rub * one.mass, other);
+        if scene.missiles_spin {
+            one.spin += spin_from(rub * other.mass, one);
+            other.spin += spin_from(rub * one.mass, other);
+        }
+    }
+    if let Some(most) = scene.max_speed {
+        (one.velocity, other.velocity) = (one.velocity.clamp_length_max(most), other.velocity.clamp_length_max(most));
     }
     approach
 }

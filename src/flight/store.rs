@@ -155,10 +155,16 @@ impl<T: Member> MissileStore<T> {
         self.members.iter().map(T::flight).filter(|flight| !flight.is_gone())
     }
 
+    /// The index of the living missile with this id.
+    pub fn find(&self, id: u32) -> Option<usize> {
+        let index = self.members.binary_search_by_key(&id, |member| member.flight().start.id).ok();
+        index.filter(|&index| !self.members[index].flight().is_gone())
+    }
+
     pub fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
-        let index = self.members.binary_search_by_key(&id, |member| member.flight().start.id).ok()?;
+        let index = self.find(id)?;
         let flight = self.members[index].flight_mut();
-        let missile = (!flight.is_gone()).then(|| flight.at(world, world.time()))?;
+        let missile = flight.at(world, world.time());
         flight.end();
         self.set_wake_time(index, f64::INFINITY);
         self.note_gone(1);
@@ -181,7 +187,7 @@ impl<T: Member> MissileStore<T> {
 }
 
 impl MissileStore<Flight> {
-    /// Flies them all through a tick with their events in time order, which decides who breaks what.
+    /// Flies them all through a tick with their events in time order, which decides who breaks what and where a hand stalls.
     pub fn fly_in_time_order(&mut self, world: &World, events: &mut Events) {
         let (now, removals, mut queue, mut woken) = (world.time(), events.removals, EventQueue::default(), Vec::new());
         self.each_due(now, |index| woken.push(index));

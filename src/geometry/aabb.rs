@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 /// The points from `min` to `max`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Aabb {
     pub min: DVec2,
     pub max: DVec2,

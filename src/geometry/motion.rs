@@ -2,13 +2,27 @@
 
 use glam::DVec2;
 
-use super::direction;
+use super::itinerary::Stage;
+use super::{Aabb, Itinerary, ShapeCast, Waypoint, direction};
+
+/// How a rigid thing moves: a run of legs, in each of which it drifts and spins evenly.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Motion {
+    /// What it spins about, before it has moved.
+    pub pivot: DVec2,
+    pub course: Course,
+}
+
+/// What gives a motion its legs.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Course {
+    Steady(Steady),
+    Itinerary(Itinerary),
+}
 
 /// A drift and a spin, either of which may go to and fro.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Motion {
-    /// What it spins about, at time 0.
-    pub pivot: DVec2,
+pub(crate) struct Steady {
     pub velocity: DVec2,
     /// Seconds to go there and back.
     pub period: Option<f64>,
@@ -21,15 +35,39 @@ pub(crate) struct Motion {
 /// A stretch of time in which neither the drift nor the spin changes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
-    pub reversals: Reversals,
+    /// The pivot's.
+    pub velocity: DVec2,
+    /// Degrees a second.
+    pub spin: f64,
     pub end: f64,
+    pub tag: LegTag,
 }
 
-/// Which parts of a motion are on their way back.
+/// Tells a leg from its neighbours, for a contact whose time has been rounded into one of those.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Reversals {
-    pub drift: bool,
-    pub spin: bool,
+pub(crate) struct LegTag(pub u8);
+
+impl LegTag {
+    pub const BITS: u32 = 3;
+    pub const COUNT: u8 = 1 << Self::BITS;
+}
+
+impl Leg {
+    /// The velocity of the part that is at `arm` from the pivot.
+    #[inline]
+    pub fn velocity_of(&self, arm: DVec2) -> DVec2 {
+        self.velocity + arm.perp() * self.spin.to_radians()
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.velocity == DVec2::ZERO && self.spin == 0.0
+    }
+}
+
+impl From<Stage> for Leg {
+    fn from(Stage { number, velocity, spin, end, .. }: Stage) -> Self {
+        Self { velocity, spin, end, tag: LegTag(number.rem_euclid(LegTag::COUNT.into()) as u8) }
+    }
 }
 
 /// How long something that goes there and back in `period` has net gone forward by `time`.
@@ -49,55 +87,140 @@ fn half_period_at(period: Option<f64>, time: f64) -> (bool, f64) {
     (number % 2.0 == 1.0, (number + 1.0) * half)
 }
 
-impl Motion {
-    #[inline]
-    pub fn is_still(&self) -> bool {
-        self.velocity == DVec2::ZERO && self.spin == 0.0
-    }
-
-    #[inline]
-    pub fn pose(&self, time: f64) -> Pose {
-        let axis = if self.spin == 0.0 { DVec2::X } else { direction(self.angle(time)) };
-        Pose { origin: self.pivot + self.velocity * to_and_fro(self.period, time), axis }
-    }
-
-    /// The degrees that it has turned by `time`.
-    #[inline]
-    pub fn angle(&self, time: f64) -> f64 {
-        self.spin * to_and_fro(self.swing_period(), time)
-    }
-
+impl Steady {
     #[inline]
     fn swing_period(&self) -> Option<f64> {
         self.swing.filter(|_| self.spin != 0.0).map(|swing| 2.0 * swing / self.spin.abs())
     }
 
+    /// A tag's bits say whether the drift and the spin are on their way back.
+    #[inline]
+    fn leg(&self, tag: LegTag, end: f64) -> Leg {
+        let velocity = if tag.0 & 1 == 0 { self.velocity } else { -self.velocity };
+        Leg { velocity, spin: if tag.0 & 2 == 0 { self.spin } else { -self.spin }, end, tag }
+    }
+}
+
+impl Motion {
+    /// Whether it stands at its pivot, unturned, for all time.
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        matches!(self.course, Course::Steady(Steady { velocity: DVec2::ZERO, spin: 0.0, .. }))
+    }
+
+    #[inline]
+    pub fn itinerary(&self) -> Option<&Itinerary> {
+        if let Course::Itinerary(itinerary) = &self.course { Some(itinerary) } else { None }
+    }
+
+    /// How far it has moved and turned by `time`.
+    #[inline]
+    pub fn at(&self, time: f64) -> Waypoint {
+        match &self.course {
+            Course::Steady(steady) => Waypoint {
+                time,
+                offset: steady.velocity * to_and_fro(steady.period, time),
+                angle: steady.spin * to_and_fro(steady.swing_period(), time),
+            },
+            Course::Itinerary(itinerary) => itinerary.at(time),
+        }
+    }
+
+    #[inline]
+    pub fn pose(&self, time: f64) -> Pose {
+        self.pose_of(self.at(time))
+    }
+
+    /// The degrees that it has turned by `time`.
+    #[inline]
+    pub fn angle(&self, time: f64) -> f64 {
+        self.at(time).angle
+    }
+
+    #[inline]
+    fn pose_of(&self, Waypoint { offset, angle, .. }: Waypoint) -> Pose {
+        Pose { origin: self.pivot + offset, axis: if angle == 0.0 { DVec2::X } else { direction(angle) } }
+    }
+
     /// The leg that is under way at `time`, or starts then.
+    #[inline]
     pub fn leg_at(&self, time: f64) -> Leg {
-        let [drift, spin] = [self.period, self.swing_period()].map(|period| half_period_at(period, time));
-        Leg { reversals: Reversals { drift: drift.0, spin: spin.0 }, end: drift.1.min(spin.1) }
+        match &self.course {
+            Course::Steady(steady) => {
+                let [drift, spin] = [steady.period, steady.swing_period()].map(|period| half_period_at(period, time));
+                steady.leg(LegTag(u8::from(drift.0) | u8::from(spin.0) << 1), drift.1.min(spin.1))
+            }
+            Course::Itinerary(itinerary) => itinerary.stage_at(time).into(),
+        }
     }
 
+    /// The leg around `time` that has this `tag`, and the pose that it gives then.
     #[inline]
-    pub fn drift(&self, reversals: Reversals) -> DVec2 {
-        if reversals.drift { -self.velocity } else { self.velocity }
+    pub fn tagged(&self, time: f64, tag: LegTag) -> (Leg, Pose) {
+        match &self.course {
+            Course::Steady(steady) => (steady.leg(tag, time), self.pose(time)),
+            Course::Itinerary(itinerary) => {
+                let (count, first) = (i64::from(LegTag::COUNT), itinerary.stage_at(time).number - 4);
+                let stage = itinerary.stage(first + (i64::from(tag.0) - first).rem_euclid(count));
+                (stage.into(), self.pose_of(stage.at(time)))
+            }
+        }
     }
 
-    /// Degrees a second.
-    #[inline]
-    pub fn turn_rate(&self, reversals: Reversals) -> f64 {
-        if reversals.spin { -self.spin } else { self.spin }
-    }
-
-    /// The velocity of the part that is at `arm` from the pivot.
-    #[inline]
-    pub fn velocity_of(&self, arm: DVec2, reversals: Reversals) -> DVec2 {
-        self.drift(reversals) + arm.perp() * self.turn_rate(reversals).to_radians()
+    /// When, after `time`, it is next put somewhere else at once.
+    pub fn next_jump(&self, time: f64) -> f64 {
+        self.itinerary().map_or(f64::INFINITY, |itinerary| itinerary.next_jump(time))
     }
 
     /// The greatest speed of any part within `reach` of the pivot.
     pub fn top_speed(&self, reach: f64) -> f64 {
-        self.velocity.length() + self.spin.to_radians().abs() * reach
+        let (speed, spin) = match &self.course {
+            Course::Steady(steady) => (steady.velocity.length(), steady.spin),
+            Course::Itinerary(itinerary) => (itinerary.top_speed, itinerary.top_spin),
+        };
+        speed + spin.to_radians().abs() * reach
+    }
+
+    /// A circle that always holds the pivot.
+    #[inline]
+    pub fn pivot_circle(&self) -> BoundingCircle {
+        let (half_way, radius) = match self.course {
+            Course::Steady(Steady { velocity, period: None, .. }) => {
+                return BoundingCircle { center: self.pivot, velocity, radius: 0.0 };
+            }
+            Course::Steady(Steady { velocity, period: Some(period), .. }) => {
+                let half_way = velocity * (period / 4.0);
+                (half_way, half_way.length())
+            }
+            Course::Itinerary(Itinerary { bounds, .. }) => (bounds.center(), bounds.size().length() / 2.0),
+        };
+        BoundingCircle { center: self.pivot + half_way, velocity: DVec2::ZERO, radius }
+    }
+}
+
+/// A circle that always holds something. It drifts only with what never turns back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BoundingCircle {
+    pub center: DVec2,
+    pub velocity: DVec2,
+    pub radius: f64,
+}
+
+impl BoundingCircle {
+    /// The box around it, unless it drifts.
+    pub fn bounds(&self) -> Option<Aabb> {
+        (self.velocity == DVec2::ZERO).then(|| Aabb::around(self.center, self.radius))
+    }
+
+    /// From where it starts.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        point.distance(self.center) - self.radius
+    }
+
+    /// When a cast that starts at `departure` first overlaps it.
+    #[inline(always)]
+    pub fn first_near(&self, cast: &ShapeCast, departure: f64) -> Option<f64> {
+        cast.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::roots::quadratic_roots;
-use super::{Path, Pose, direction};
+use super::{Coordinate, Path, Pose, direction};
 
 /// A rectangle at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,13 +63,13 @@ impl Rectangle {
         DVec2::new(tolerance / self.size.y, tolerance / self.size.x)
     }
 
-    /// The stretches of time, past and future, that `path` spends inside it, in order.
+    /// The stretches of time that `path` spends inside it, in order. One that is under way at time 0 starts before.
     pub(crate) fn stays(&self, path: &Path) -> impl Iterator<Item = Range<f64>> + use<> {
         let pose = Pose { origin: self.center, axis: self.axis };
-        let (origin, velocity, pull) =
+        let (origin, velocity, acceleration) =
             (pose.to_local(path.origin), pose.unturn(path.velocity), pose.unturn(path.acceleration));
-        let [across, up] =
-            [0, 1].map(|axis| stays_in_strip(origin[axis], velocity[axis], pull[axis], self.size[axis] / 2.0));
+        let local = Path { origin, velocity, acceleration, ..*path };
+        let [across, up] = [0, 1].map(|axis| stays_in_strip(local.coordinate(axis), self.size[axis] / 2.0));
         across
             .into_iter()
             .flat_map(move |x| up.clone().map(|y| x.start.max(y.start)..x.end.min(y.end)))
@@ -82,11 +82,20 @@ impl Rectangle {
     }
 }
 
-/// The times at which `offset + rate t + pull t² / 2` is within `half` of zero: two ranges, which may be empty.
-fn stays_in_strip(offset: f64, rate: f64, pull: f64, half: f64) -> [Range<f64>; 2] {
+/// The times at which a coordinate is within `half` of zero: two ranges, which may be empty.
+fn stays_in_strip(
+    Coordinate { value: offset, rate, acceleration: pull, drag }: Coordinate,
+    half: f64,
+) -> [Range<f64>; 2] {
     const NEVER: Range<f64> = 0.0..0.0;
     if pull != 0.0 {
-        let crossings = |edge: f64| quadratic_roots(pull / 2.0, rate, offset - edge * pull.signum());
+        let crossings = |edge: f64| {
+            let sign = pull.signum();
+            if drag == 0.0 {
+                return quadratic_roots(pull / 2.0, rate, offset - edge * sign);
+            }
+            Coordinate { value: sign * offset - edge, rate: sign * rate, acceleration: pull.abs(), drag }.dip()
+        };
         match (crossings(half), crossings(-half)) {
             (Some([arrives, departs]), Some([passes, returns])) => [arrives..passes, returns..departs],
             (Some([arrives, departs]), None) => [arrives..departs, NEVER],

@@ -1,5 +1,7 @@
 //! When a gap closes.
 
+use smallvec::SmallVec;
+
 use super::tolerance::LAST_NEWTON_STEP;
 
 /// The first time from 0 on at which `gap + rate t + acceleration t² / 2` is falling and at or under zero, having been
@@ -34,9 +36,20 @@ pub(super) fn quadratic_roots(a: f64, b: f64, c: f64) -> Option<[f64; 2]> {
 /// The root of a function that is positive at `early` and negative at `late`, given its value and slope.
 ///
 /// Newton's method, with bisection wherever that would leave the bracket.
-pub(super) fn falling_root(mut early: f64, mut late: f64, value_and_slope: impl Fn(f64) -> (f64, f64)) -> f64 {
+pub(super) fn falling_root(early: f64, late: f64, value_and_slope: impl Fn(f64) -> (f64, f64)) -> f64 {
+    falling_root_from(None, early, late, value_and_slope)
+}
+
+/// [`falling_root`], starting from `guess` if that is in the bracket.
+#[inline]
+pub(super) fn falling_root_from(
+    guess: Option<f64>,
+    mut early: f64,
+    mut late: f64,
+    value_and_slope: impl Fn(f64) -> (f64, f64),
+) -> f64 {
     const MAX_STEPS: u32 = 200;
-    let mut time = early.midpoint(late);
+    let mut time = guess.filter(|&guess| early < guess && guess < late).unwrap_or(early.midpoint(late));
     for _ in 0..MAX_STEPS {
         let (value, slope) = value_and_slope(time);
         if value > 0.0 {
@@ -54,4 +67,27 @@ pub(super) fn falling_root(mut early: f64, mut late: f64, value_and_slope: impl 
         }
     }
     time
+}
+
+/// A few times, in order.
+pub(super) type Times = SmallVec<[f64; 5]>;
+
+/// The roots from time 0 on of a function that has at most one before each of `ends`, and then the last of those.
+#[inline]
+pub(super) fn roots_before(ends: impl IntoIterator<Item = f64>, value_and_slope: impl Fn(f64) -> (f64, f64)) -> Times {
+    let mut roots = Times::new();
+    let (mut early, mut early_value) = (0.0, value_and_slope(0.0).0);
+    for late in ends {
+        let late_value = value_and_slope(late).0;
+        if early_value * late_value < 0.0 {
+            let sign = early_value.signum();
+            roots.push(falling_root(early, late, |time| {
+                let (value, slope) = value_and_slope(time);
+                (sign * value, sign * slope)
+            }));
+        }
+        (early, early_value) = (late, late_value);
+    }
+    roots.push(early);
+    roots
 }

@@ -1,12 +1,11 @@
 //! When a flying circle first meets a surface that stands still.
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
-use super::roots::{falling_root, first_descent, quadratic_roots};
+use super::roots::falling_root;
 use super::surface::{Sector, Side, Surface};
 use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, NEAR_DEPTHS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
-use super::{Aabb, Path};
+use super::{Aabb, Coordinate, Path, Pose};
 
 /// A circle on a path, as a surface sees it.
 pub(crate) trait Cast {
@@ -34,7 +33,7 @@ impl Chord {
     }
 }
 
-/// A circle on a line or a parabola.
+/// A circle on a [`Path`].
 ///
 /// Only an approach counts as a contact. One that starts touching a surface and approaching it meets it at time 0;
 /// one that starts deeper passes through. Nothing is ever nudged.
@@ -69,19 +68,28 @@ impl ShapeCast {
         Self { path: self.path.relative_to(origin, velocity), creep, ..*self }
     }
 
+    /// The same as seen from something at the origin that has turned +x to `axis`.
+    pub fn unturned(&self, axis: DVec2) -> Self {
+        let Path { origin, velocity, acceleration, drag } = self.path;
+        let [origin, velocity, acceleration] =
+            [origin, velocity, acceleration].map(|it| Pose { origin: DVec2::ZERO, axis }.unturn(it));
+        Self { path: Path { origin, velocity, acceleration, drag }, ..*self }
+    }
+
     /// How deep in a surface it may be and still count as touching.
     #[inline]
-    pub(super) fn depth(&self) -> f64 {
+    pub fn depth(&self) -> f64 {
         TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
     }
 
     /// When it closes a `gap` to an endless flat surface, if it is no deeper than `depth` behind it.
     #[inline]
     pub fn closes(&self, gap: f64, normal: DVec2, depth: f64) -> Option<f64> {
-        let Path { velocity, acceleration, .. } = self.path;
+        let Path { velocity, acceleration, drag, .. } = self.path;
         let beyond = |part: f64, noise: f64| if part.abs() > noise { part } else { 0.0 };
         let pull = beyond(normal.dot(acceleration), CREEP * acceleration.abs().element_sum());
-        first_descent(gap, beyond(normal.dot(velocity), self.creep), pull, depth)
+        Coordinate { value: gap, rate: beyond(normal.dot(velocity), self.creep), acceleration: pull, drag }
+            .first_descent(depth)
     }
 
     /// When it first overlaps a disc: 0 if it does at the start.
@@ -93,14 +101,14 @@ impl ShapeCast {
         } else if self.path.is_straight() {
             self.line_meets_disc(center, radius)
         } else {
-            self.parabola_enters(center, reach)
+            self.curve_enters(center, reach)
         }
     }
 
     #[inline(never)]
-    fn parabola_enters(self, center: DVec2, reach: f64) -> Option<f64> {
+    fn curve_enters(self, center: DVec2, reach: f64) -> Option<f64> {
         self.passes(center, reach, self.horizon)
-            .then(|| self.parabola_meets_circle(center, reach, Side::Outside, |_| true))?
+            .then(|| self.curve_meets_circle(center, reach, Side::Outside, |_| true))?
     }
 
     /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.
@@ -134,7 +142,7 @@ impl ShapeCast {
         }
     }
 
-    /// Whether its parabola may come to a sector of a circle at all. A smooth outline's joints are all but points.
+    /// Whether its curve may come to a sector of a circle at all. A smooth outline's joints are all but points.
     #[inline]
     fn nears(&self, center: DVec2, reach: f64, sector: Sector) -> bool {
         let (middle, spread) = sector.arc_bounds(reach);
@@ -149,23 +157,17 @@ impl ShapeCast {
         nearest.length_squared() <= outer * outer && farthest.length_squared() >= inner * inner
     }
 
-    /// The first accepted root of the quartic, found in turn between the times at which the distance turns. It is
-    /// evaluated from positions, since its coefficients cancel.
-    fn parabola_meets_circle(
-        &self,
-        center: DVec2,
-        reach: f64,
-        side: Side,
-        accept: impl Fn(&f64) -> bool,
-    ) -> Option<f64> {
+    /// The first accepted root of the gap, found in turn between the times at which the distance turns. It is
+    /// evaluated from positions, since the coefficients of a parabola's quartic cancel.
+    fn curve_meets_circle(&self, center: DVec2, reach: f64, side: Side, accept: impl Fn(&f64) -> bool) -> Option<f64> {
         let path = self.path.relative_to(center, DVec2::ZERO);
         let scale = side.sign() / reach;
         let gap_and_rate = |time: f64| {
-            let offset = path.at(time);
-            ((offset.length_squared() - reach * reach) * (0.5 * scale), offset.dot(path.velocity_at(time)) * scale)
+            let Path { origin: offset, velocity, .. } = path.after(time);
+            ((offset.length_squared() - reach * reach) * (0.5 * scale), offset.dot(velocity) * scale)
         };
         let (mut early, mut early_gap) = (0.0, gap_and_rate(0.0).0);
-        for late in distance_turns(&path, self.horizon) {
+        for late in path.distance_turns(self.horizon) {
             let late_gap = gap_and_rate(late).0;
             if early_gap >= -self.depth() && late_gap < early_gap.min(0.0) - self.rounding {
                 let time = if early_gap <= 0.0 { early } else { falling_root(early, late, gap_and_rate) };
@@ -198,7 +200,7 @@ impl Cast for ShapeCast {
                     (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
                     (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
                     (false, _) if !self.nears(center, reach, sector) || !self.passes(center, reach, max_time) => None,
-                    (false, _) => self.parabola_meets_circle(center, reach, side, spanned),
+                    (false, _) => self.curve_meets_circle(center, reach, side, spanned),
                 }
             }
         }
@@ -208,35 +210,8 @@ impl Cast for ShapeCast {
     fn chord(&self, from: f64, to: f64) -> Chord {
         let (path, span) = (self.path, if self.path.is_straight() { 0.0 } else { to - from });
         let error = path.acceleration.length() * span * span / 8.0;
-        Chord { start: path.at(from), velocity: path.velocity_at(from + span / 2.0), error }
+        let (start, is_parabola) = (path.at(from), path.drag == 0.0 || span == 0.0);
+        let velocity = if is_parabola { path.velocity_at(from + span / 2.0) } else { (path.at(to) - start) / span };
+        Chord { start, velocity, error }
     }
-}
-
-/// The times at which a parabola's distance from the origin turns, in order, and then `horizon`.
-fn distance_turns(path: &Path, horizon: f64) -> SmallVec<[f64; 4]> {
-    let Path { origin, velocity, acceleration } = *path;
-    let rate_and_slope = |time: f64| {
-        let (offset, velocity) = (path.at(time), path.velocity_at(time));
-        (offset.dot(velocity), velocity.length_squared() + offset.dot(acceleration))
-    };
-    let bends = quadratic_roots(
-        1.5 * acceleration.length_squared(),
-        3.0 * velocity.dot(acceleration),
-        velocity.length_squared() + origin.dot(acceleration),
-    );
-    let mut turns = SmallVec::new();
-    let (mut early, mut early_rate) = (0.0, origin.dot(velocity));
-    for late in bends.into_iter().flatten().filter(|&bend| 0.0 < bend && bend < horizon).chain([horizon]) {
-        let late_rate = rate_and_slope(late).0;
-        if early_rate * late_rate < 0.0 {
-            let sign = early_rate.signum();
-            turns.push(falling_root(early, late, |time| {
-                let (rate, slope) = rate_and_slope(time);
-                (sign * rate, sign * slope)
-            }));
-        }
-        (early, early_rate) = (late, late_rate);
-    }
-    turns.push(horizon);
-    turns
 }

@@ -59,6 +59,31 @@ pub(crate) const LONGEST_INSTANT: f64 = 1e-9;
 /// A missile may stray this share of a cell out of its own. Without it, one on a border would change cells for ever.
 pub(crate) const CELL_LEEWAY: f64 = 0.04;
 
+/// A flight under drag sets out afresh after this many time constants, with 1e-13 of its speed left. Any more, and
+/// what is left would be rounding.
+pub(crate) const DRAG_LASTS: f64 = 30.0;
+
+/// A rule's answer within this share of the ordinary bounce is that bounce, and keeps its bits.
+pub(crate) const SAME_BOUNCE: f64 = 1e-12;
+
+/// A normal within this many radians of a long face's is that face's, and is steered.
+pub(crate) const SAME_FACE: f64 = 1e-6;
+
+/// A designed bounce outruns a moving surface by at least this share of that surface's speed.
+pub(crate) const LEAST_LEAD: f64 = 1e-3;
+
+// A hand that squeezes.
+
+/// A hand takes up the speed of a missile that would be driven into something within this many seconds. With none, a
+/// closing gap would pump its speed without end.
+pub(crate) const CORNERED_TIME: f64 = 0.01;
+
+/// It stalls once that something is within this share of the missile's radius.
+pub(crate) const PINNED_GAP: f64 = 0.02;
+
+/// A missile gets out of the way if it can at up to this many times the hand's speed: from a wedge of 14 degrees.
+pub(crate) const FASTEST_ESCAPE: f64 = 4.0;
+
 // Resting. Speeds are given as the time that gravity takes to build them, so that they suit any unit of length.
 
 /// A flight shorter than this, in seconds, may be a hop.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::recipe::{Description, Recipe, Switch};
-use super::trigger::{Trigger, late_switch};
+use super::timing::Timing;
 use super::{Contact, Model, ModelError, Response, Rule};
 use crate::world::{Budget, World};
 
@@ -12,17 +12,17 @@ const MAX_RESULT: f64 = 1e10;
 
 type Respond = dyn Fn(&Contact<'_>) -> Option<Response> + Send + Sync;
 
-/// The trigger, with a closure as its rule.
+/// A closure as the rule for a bounce.
 #[derive(Clone)]
 pub(super) struct ClosureRule {
     pub name: String,
     pub respond: Arc<Respond>,
-    pub late: bool,
+    pub timing: Timing,
 }
 
 impl PartialEq for ClosureRule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.respond, &other.respond) && self.late == other.late
+        Arc::ptr_eq(&self.respond, &other.respond) && self.timing == other.timing
     }
 }
 
@@ -32,7 +32,7 @@ impl Recipe for ClosureRule {
     }
 
     fn switches(&mut self) -> Vec<Switch<'_>> {
-        vec![late_switch(&mut self.late)]
+        self.timing.switches()
     }
 
     fn describe(&self) -> Description {
@@ -40,11 +40,15 @@ impl Recipe for ClosureRule {
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
-        Box::new(Trigger::new(Arc::new(self.clone()), 1, self.late))
+        self.timing.build(Arc::new(self.clone()))
     }
 }
 
 impl Rule for ClosureRule {
+    fn sees_edges(&self) -> bool {
+        self.timing.swept
+    }
+
     fn respond(&self, contact: &Contact<'_>, _: &mut Budget) -> Result<Option<Response>, ModelError> {
         let Some(response @ Response { position, velocity }) = (self.respond)(contact) else { return Ok(None) };
         if [position, velocity].iter().flat_map(|vector| vector.to_array()).all(|part| part.abs() <= MAX_RESULT) {

@@ -7,8 +7,8 @@ use glam::DVec2;
 
 use super::recipe::{Description, Recipe};
 use super::{Model, ModelError};
-use crate::scene::{Edit, Shot};
-use crate::world::{Event, EventKind, Events, Layer, Missile, World};
+use crate::scene::Shot;
+use crate::world::{Change, ChangeKind, Event, EventKind, Events, Layer, Missile, World};
 
 /// One row of a log, in the scene's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +77,7 @@ impl Recipe for LogPlayback {
     }
 
     fn describe(&self) -> Description {
-        Description { reads_old_world: true, ..Description::DEFAULT }
+        Description::DEFAULT
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
@@ -109,8 +109,10 @@ impl Model for LogPlayback {
     }
 
     /// The events name objects by index, which an edit may change.
-    fn edited(&mut self, _before: &World, _world: &World, _edit: &Edit) {
-        self.events = Arc::default();
+    fn follow(&mut self, _world: &World, change: &Change) {
+        if !matches!(change.kind, ChangeKind::Motion(..)) {
+            self.events = Arc::default();
+        }
     }
 
     fn fork(&self) -> Box<dyn Model> {

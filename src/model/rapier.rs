@@ -150,7 +150,10 @@ impl Model for Rapier {
         self.engine.integration_parameters = setup::parameters(self.tuning, world, radius);
         self.engine.gravity = world.scene().gravity;
         self.scenery.steer(&mut self.engine, world);
-        self.balls.iter_mut().for_each(|ball| ball.equip(&mut self.engine, self.tuning, world));
+        for ball in &mut self.balls {
+            ball.equip(&mut self.engine, self.tuning, world);
+            ball.resist(&mut self.engine, world);
+        }
         let reports = Reports::new(&self.engine, self.stopwatch);
         let hooks = Hooks::new(world, &self.overlapping, &self.passing);
         self.engine.step_with_events(&hooks, &reports);
@@ -163,6 +166,22 @@ impl Model for Rapier {
         self.balls.iter().for_each(|ball| visit(&ball.missile));
     }
 
+    fn missile(&self, _world: &World, id: u32) -> Option<Missile> {
+        self.ball(id).map(|ball| ball.missile)
+    }
+
+    /// Its body is made afresh, since its size or layer may be another.
+    fn set(&mut self, world: &World, missile: Missile) -> Result<(), ModelError> {
+        if let Ok(index) = self.balls.binary_search_by_key(&missile.id, |ball| ball.missile.id) {
+            let new = Ball::new(&mut self.engine, self.tuning, self.demands, world, missile);
+            self.least_radius = self.least_radius.min(new.radius());
+            let old = std::mem::replace(&mut self.balls[index], new);
+            self.engine.remove_body(old.body);
+            self.balls[index].zones = old.zones;
+        }
+        Ok(())
+    }
+
     fn remove(&mut self, _world: &World, id: u32) -> Option<Missile> {
         let ball = self.balls.remove(self.balls.binary_search_by_key(&id, |ball| ball.missile.id).ok()?);
         self.engine.remove_body(ball.body);
@@ -171,7 +190,10 @@ impl Model for Rapier {
 
     fn follow(&mut self, world: &World, change: &Change) {
         match change.kind {
-            ChangeKind::Reflector(index, _) => self.scenery.replace(&mut self.engine, index, world),
+            ChangeKind::Motion(index, _) if self.scenery.can_be_driven(&self.engine, index) => return,
+            ChangeKind::Reflector(index, _) | ChangeKind::Motion(index, _) => {
+                self.scenery.replace(&mut self.engine, index, world)
+            }
             ChangeKind::Zone(..) | ChangeKind::Inserted(Kind::Zone, _) | ChangeKind::Removed(Kind::Zone, _) => {
                 self.scenery.replace_sensors(&mut self.engine, world)
             }
@@ -182,7 +204,7 @@ impl Model for Rapier {
         for ball in &mut self.balls {
             change.update_zones(&mut ball.zones, world);
             if laws_changed || old_demands != self.demands {
-                ball.missile = world.within_arena(ball.missile);
+                ball.missile = world.admitted(ball.missile);
                 let body = &mut self.engine.bodies[ball.body];
                 body.set_translation(ball.missile.position, true);
                 let collider = &mut self.engine.colliders[body.colliders()[0]];

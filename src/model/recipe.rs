@@ -32,8 +32,6 @@ pub(crate) struct Description {
     pub max_live_missiles: u64,
     /// The most pairs of colliding missiles that it can take on overlapping, without stalling a window.
     pub max_live_overlaps: f64,
-    /// It hears of edits through [`Model::edited`], which takes a copy of the world.
-    pub reads_old_world: bool,
     /// The library whose version its bits depend on.
     pub library: Option<&'static str>,
 }
@@ -56,7 +54,6 @@ impl Description {
         bytes_per_body: 250,
         max_live_missiles: u64::MAX,
         max_live_overlaps: f64::INFINITY,
-        reads_old_world: false,
         library: None,
     };
 }

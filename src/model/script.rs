@@ -9,11 +9,11 @@ use glam::DVec2;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Position, Scope};
 
 use super::recipe::{Description, Recipe, Switch};
-use super::trigger::{Trigger, late_switch};
+use super::timing::Timing;
 use super::{Contact, Model, ModelError, Response, Rule};
 use crate::diagnostic::Complaint;
 use crate::scene::{Choice, Reflector};
-use crate::shape::{Field, ShapeKey};
+use crate::shape::{Field, Shape, ShapeKey};
 use crate::world::{Budget, Missile, World};
 
 /// The function that a script must define.
@@ -25,16 +25,16 @@ const LARGEST: f64 = 1e10;
 
 const RETURNS: &str = "return a vector, `#{ velocity: v, position: p }`, or `()` for no bounce";
 
-/// The trigger, with a script as its rule.
+/// A script as the rule for a bounce.
 #[derive(Clone, PartialEq)]
 pub(super) struct Scripted {
     script: Arc<Script>,
-    late: bool,
+    timing: Timing,
 }
 
 impl Scripted {
     pub fn new(script: Script) -> Self {
-        Self { script: script.into(), late: false }
+        Self { script: script.into(), timing: Timing::default() }
     }
 
     pub fn source(&self) -> &str {
@@ -48,7 +48,7 @@ impl Recipe for Scripted {
     }
 
     fn switches(&mut self) -> Vec<Switch<'_>> {
-        vec![late_switch(&mut self.late)]
+        self.timing.switches()
     }
 
     fn describe(&self) -> Description {
@@ -56,7 +56,7 @@ impl Recipe for Scripted {
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {
-        Box::new(Trigger::new(self.script.clone(), 1, self.late))
+        self.timing.build(self.script.clone())
     }
 }
 
@@ -142,14 +142,17 @@ impl Script {
             other => other.to_string(),
         };
         let Contact { missile: Missile { id, position: place, velocity, .. }, time, .. } = *contact;
-        let reflector = contact.world.reflector(contact.index);
-        let case =
-            format!("missile {id} met {} at {time:.3} s, at {place:.3} with velocity {velocity:.3}", reflector.name);
+        let object = contact.world.object_name(contact.object());
+        let case = format!("missile {id} met {object} at {time:.3} s, at {place:.3} with velocity {velocity:.3}");
         self.error(position, Complaint::new(cause, case))
     }
 }
 
 impl Rule for Script {
+    fn sees_edges(&self) -> bool {
+        true
+    }
+
     fn respond(&self, contact: &Contact<'_>, budget: &mut Budget) -> Result<Option<Response>, ModelError> {
         let options = CallFnOptions::new().eval_ast(true).rewind_scope(false);
         let call = |scope: &mut Scope<'_>| {
@@ -177,6 +180,10 @@ fn describe(contact: &Contact<'_>) -> Map {
         ("mass", missile.mass.into()),
         ("layer", contact.world.layer_name(missile.layer).into()),
     ]);
+    let about_reflector = match contact.index {
+        Contact::EDGE => describe_edge(contact),
+        index => describe_reflector(&contact.world.reflector(index), contact.time),
+    };
     map([
         ("position", Dynamic::from(missile.position)),
         ("velocity", Dynamic::from(missile.velocity)),
@@ -187,8 +194,15 @@ fn describe(contact: &Contact<'_>) -> Map {
         ("time", contact.time.into()),
         ("dt", contact.dt.into()),
         ("missile", about_missile.into()),
-        ("reflector", describe_reflector(&contact.world.reflector(contact.index), contact.time).into()),
+        ("reflector", about_reflector.into()),
     ])
+}
+
+/// An arena's edge, as the point of it that is touched, so that a rule which is written for circles mirrors there.
+fn describe_edge(contact: &Contact<'_>) -> Map {
+    let shape = Shape::Circle { center: contact.nearest.aim, radius: 0.0 };
+    let restitution = contact.world.scene().edge_restitution;
+    describe_reflector(&Reflector { restitution, ..Reflector::new("arena", shape) }, 0.0)
 }
 
 /// A reflector as it stands at `time`, under the scene format's keys.

@@ -9,13 +9,14 @@ use super::rapier::Tuning;
 use super::recipe::{Description, Recipe, Switch};
 use super::script::{Script, Scripted};
 use super::swept::Exact;
+use super::timing::Timing;
 use super::trigger::Remedies;
 use super::{Contact, LogPlayback, Model, ModelError, Response};
 use crate::scene::{Physics, Scene};
 use crate::world::World;
 
 /// Raised whenever a correction changes the bits of some play.
-const RULES: u32 = 2;
+const RULES: u32 = 3;
 
 /// Which model to run, with its settings. It parses from and prints as a name such as `trigger+approach`.
 #[derive(Clone, PartialEq)]
@@ -68,16 +69,18 @@ impl ModelSpec {
         self.to_string().parse().ok().filter(|&physics| Self::from(physics) == *self)
     }
 
-    /// The trigger, with a Rhai script in place of the doubling rule. A `name` that ends in `+late` has that timing.
+    /// The trigger, with a Rhai script in place of the doubling rule. A `name` that ends in `+late` or `+swept` has
+    /// that timing.
     pub fn script(name: &str, source: &str) -> Result<Self, ModelError> {
-        if let Some(name) = name.strip_suffix("+late") {
-            return Self::script(name, source)?.with("late");
+        if let Some((name, switch @ ("late" | "swept"))) = name.rsplit_once('+') {
+            return Self::script(name, source)?.with(switch);
         }
         Ok(Self(AnyRecipe::Script(Scripted::new(Script::compile(name, source)?))))
     }
 
     /// The trigger, with your own rule in place of the doubling rule. carom moves the missiles, and calls `respond` at
-    /// the end of each tick in which one has come to overlap a reflector. `None` lets it pass.
+    /// the end of each tick in which one has come to overlap a reflector. `None` lets it pass. [`with("swept")`](Self::with),
+    /// it has the exact flight, and is called at the true time of each impact.
     ///
     /// ```
     /// use carom::model::{ModelSpec, Response};
@@ -96,7 +99,11 @@ impl ModelSpec {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn rule(name: &str, respond: impl Fn(&Contact<'_>) -> Option<Response> + Send + Sync + 'static) -> Self {
-        Self(AnyRecipe::Closure(ClosureRule { name: name.into(), respond: Arc::new(respond), late: false }))
+        Self(AnyRecipe::Closure(ClosureRule {
+            name: name.into(),
+            respond: Arc::new(respond),
+            timing: Timing::default(),
+        }))
     }
 
     /// A model of your own. Each run starts from a fork of `empty`, which holds no missile yet.
@@ -152,6 +159,9 @@ impl ModelSpec {
             None => Err(format!("{base} takes {}", listed(&switches))),
         };
         outcome.map_err(|remedy| ModelError(format!("`+{typed}` is not a switch of this model: {remedy}")))?;
+        if self.to_string().ends_with("+late+swept") {
+            return Err(ModelError("`+late` and `+swept` are two timings: choose one".into()));
+        }
         Ok(self)
     }
 }
@@ -218,7 +228,7 @@ impl Recipe for Custom {
     }
 
     fn describe(&self) -> Description {
-        Description { reads_old_world: true, ..Description::DEFAULT }
+        Description::DEFAULT
     }
 
     fn build(&self, _world: &World) -> Box<dyn Model> {

@@ -1,11 +1,13 @@
 //! The exact model: every missile flies to the true time of its next event.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
+use std::sync::Arc;
 
 use super::recipe::{Description, Family, Recipe};
-use super::{Model, ModelError};
+use super::{Model, ModelError, Rule};
 use crate::flight::{Flight, Heap, MAX_IN_ONE_PLACE, MissileStore, PairScheduler, Scope, deadline};
-use crate::world::{Change, Events, Missile, World};
+use crate::world::{Change, ChangeKind, Events, Missile, World};
 
 /// The settings of `swept`, which has none.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +28,9 @@ impl Recipe for Exact {
 }
 
 #[derive(Clone, Default)]
-struct Swept {
+pub(super) struct Swept {
+    /// What a user has put in place of the ordinary bounce.
+    rule: Option<Arc<dyn Rule>>,
     flights: MissileStore<Flight>,
     /// Used if missiles collide. It is a cache, made again whenever it is missing.
     pairs: Option<PairScheduler>,
@@ -36,6 +40,27 @@ struct Swept {
 }
 
 impl Swept {
+    pub fn ruled_by(rule: Arc<dyn Rule>) -> Self {
+        Self { rule: Some(rule), ..Self::default() }
+    }
+
+    /// Follows a reflector that is to move in another way. No flight's path changes, only what it meets from now on.
+    fn follow_motion(&mut self, reflector: u32, change: &Change, world: &World) {
+        let (now, circles) = (change.time, change.circles(world));
+        let (heap, moves) = (&self.heap, !world.collider(reflector).motion.leg_at(now).is_still());
+        self.flights.revise(change.boxes(world), world, |flight| {
+            (flight.is_affected_by(change, circles, world) && !heap.holds(flight)).then(|| {
+                if flight.is_held() && moves {
+                    flight.release(flight.at(world, now), now, world);
+                } else {
+                    flight.predict_from((now - flight.departure).max(0.0), world, Scope::Everything);
+                }
+                flight.due()
+            })
+        });
+        self.heap.wake(now);
+    }
+
     fn step_colliding(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (cut, flights) = (self.removals_before_cut.take(), &self.flights.members);
         let known = self.pairs.take().filter(|pairs| cut.is_some() || pairs.suits(flights, world));
@@ -68,10 +93,11 @@ impl Model for Swept {
     }
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
+        let world = &*self.rule.clone().map_or(Cow::Borrowed(world), |rule| Cow::Owned(world.ruled_by(rule)));
         if world.scene().missiles_collide {
             return self.step_colliding(world, events);
         }
-        if world.space().has_breakables() {
+        if world.space().has_breakables() || world.has_moving_hand() {
             self.flights.fly_in_time_order(world, events);
             return Ok(());
         }
@@ -93,6 +119,24 @@ impl Model for Swept {
         self.flights.flights().for_each(|flight| visit(&self.heap.shown(flight, world)));
     }
 
+    fn missile(&self, world: &World, id: u32) -> Option<Missile> {
+        Some(self.heap.shown(&self.flights.members[self.flights.find(id)?], world))
+    }
+
+    fn set(&mut self, world: &World, missile: Missile) -> Result<(), ModelError> {
+        let (Some(index), now) = (self.flights.find(missile.id), world.time()) else { return Ok(()) };
+        let flight = &mut self.flights.members[index];
+        if self.heap.holds(flight) {
+            flight.hold(missile, now, world);
+            self.heap.hold(&missile, index as u32, now);
+        } else {
+            flight.release(missile, now, world);
+        }
+        self.flights.set_wake_time(index, now);
+        self.pairs = None;
+        Ok(())
+    }
+
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
         let missile = self.flights.remove(world, id)?;
         self.pairs = None;
@@ -101,6 +145,9 @@ impl Model for Swept {
     }
 
     fn follow(&mut self, world: &World, change: &Change) {
+        if let ChangeKind::Motion(reflector, _) = change.kind {
+            return self.follow_motion(reflector, change, world);
+        }
         let (now, circles) = (world.time(), change.circles(world));
         if !change.only_watches {
             self.pairs = None;
@@ -113,12 +160,12 @@ impl Model for Swept {
                 if change.only_watches {
                     flight.predict_from(now - flight.departure, world, Scope::Everything);
                 } else if !flight.is_held() {
-                    let missile = world.within_arena(flight.falling_at(change.old_gravity, now));
+                    let missile = world.admitted(flight.under(change.old_forces, now));
                     flight.depart(missile, now, world, Scope::Everything);
                 } else if heap_lasts && heap.holds(flight) {
-                    flight.hold(world.within_arena(flight.at(world, now)), now, world);
+                    flight.hold(world.admitted(flight.at(world, now)), now, world);
                 } else {
-                    flight.release(world.within_arena(heap.missile(flight, now, world)), now, world);
+                    flight.release(world.admitted(heap.missile(flight, now, world)), now, world);
                 }
                 flight.due()
             })
@@ -134,7 +181,7 @@ impl Model for Swept {
 }
 
 /// Flies one missile exactly, alone, from time `from` to `until`, or to its `max_bounces`th bounce if that is sooner.
-/// Returns it as it then is, unless it was removed. Zones that hold it at the start report it entering.
+/// Returns it as it then is, unless it was removed. One that stalls a hand stays there. Zones that hold it at the start report it entering.
 pub(crate) fn exact_flight(
     world: &World,
     missile: Missile,
@@ -146,7 +193,11 @@ pub(crate) fn exact_flight(
     let mut flight = Flight::new(missile, from);
     flight.predict(world, Scope::Everything);
     let last_bounce = events.bounces.saturating_add(max_bounces);
-    while events.bounces < last_bounce && flight.due().is_finite() && flight.due() <= deadline(until) {
+    while events.bounces < last_bounce
+        && flight.due().is_finite()
+        && flight.due() <= deadline(until)
+        && events.halt.is_none()
+    {
         flight.take_next(until, world, Scope::Everything, events);
     }
     (!flight.is_gone()).then(|| if events.bounces < last_bounce { flight.at(world, until) } else { flight.start })

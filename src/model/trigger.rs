@@ -9,15 +9,12 @@ mod sleeper;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::DVec2;
-
 pub(super) use doubling::Remedies;
 use sleeper::Sleeper;
 
 use super::recipe::{Description, Family, Recipe, Switch};
 use super::{Model, ModelError, Rule};
-use crate::flight::MissileStore;
-use crate::scene::Edges;
+use crate::flight::{Member, MissileStore};
 use crate::world::{Change, Events, Missile, World};
 
 const MAX_SUBSTEPS: u32 = 1000;
@@ -97,13 +94,8 @@ impl<R: Rule> Trigger<R> {
                 due
             });
         }
-        let (world, scene) = (&**world, world.scene());
-        let is_plain = scene.gravity == DVec2::ZERO && scene.arena.edges == Edges::Bounce && scene.zones.is_empty();
-        let is_plain = is_plain && rule.is_bare();
-        self.sleepers.wake(step.end, events, |sleeper, events| {
-            let due = if is_plain { sleeper.wake_in_plain_disc(step.end, world, events) } else { None };
-            due.map_or_else(|| sleeper.wake(step, rule, world, events), Ok)
-        })
+        let world = &**world;
+        self.sleepers.wake(step.end, events, |sleeper, events| sleeper.wake(step, rule, world, events))
     }
 }
 
@@ -128,7 +120,10 @@ impl<R: Rule + 'static> Model for Trigger<R> {
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (tick_start, substeps) = (world.time_at(world.tick() - 1), self.substeps);
-        let (dt, mut breaking) = (world.dt() / f64::from(substeps), Cow::Borrowed(world));
+        let dt = world.dt() / f64::from(substeps);
+        // Flights meet the edges exactly, and ask the world's rule there.
+        let mut breaking =
+            if self.rule.sees_edges() { Cow::Owned(world.ruled_by(self.rule.clone())) } else { Cow::Borrowed(world) };
         let boundary = |done: u32| if done == substeps { world.time() } else { tick_start + f64::from(done) * dt };
         let Cut { done, mut before } = self.cut.take().unwrap_or_default();
         for done in done..substeps {
@@ -151,6 +146,18 @@ impl<R: Rule + 'static> Model for Trigger<R> {
 
     fn missiles(&self, world: &World, visit: &mut dyn FnMut(&Missile)) {
         self.sleepers.flights().for_each(|flight| visit(&flight.at(world, world.time())));
+    }
+
+    fn missile(&self, world: &World, id: u32) -> Option<Missile> {
+        Some(self.sleepers.members[self.sleepers.find(id)?].flight().at(world, world.time()))
+    }
+
+    fn set(&mut self, world: &World, missile: Missile) -> Result<(), ModelError> {
+        if let Some(index) = self.sleepers.find(missile.id) {
+            self.sleepers.members[index].set(missile, world);
+            self.sleepers.set_wake_time(index, world.time());
+        }
+        Ok(())
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use glam::DVec2;
 
 use super::play::Playhead;
-use super::{Play, Record, Replay, Survivor};
+use super::{Play, Record, Replay, Spin, Survivor};
 use crate::sim::{SimulationError, Summary};
 
 /// How near two runs must be.
@@ -155,7 +155,7 @@ impl Tolerance {
 
     fn accepts_event(self, expected: &Record, actual: &Record) -> bool {
         let in_time = self != Self::Exact || expected.tick == actual.tick;
-        in_time && expected.is_like(actual) && self.accepts(&expected.numbers(), &actual.numbers())
+        in_time && expected.is_like(actual) && self.accepts(&expected.numbers(actual), &actual.numbers(expected))
     }
 
     fn is_due(self, event: &Record, tick: u64, now: f64) -> bool {
@@ -171,21 +171,28 @@ impl Record {
         self.kind == other.kind && self.object == other.object
     }
 
-    fn numbers(&self) -> [f64; 5] {
-        [self.time, self.position.x, self.position.y, self.velocity.x, self.velocity.y]
+    /// What is held against `other`.
+    fn numbers(&self, other: &Self) -> [f64; 6] {
+        let spin = other.spin.and(self.spin).unwrap_or(0.0);
+        [self.time, self.position.x, self.position.y, self.velocity.x, self.velocity.y, spin]
     }
 
     fn describe(&self) -> String {
-        let Self { tick, kind, object, time, position, velocity, .. } = self;
-        let state = describe_state(*position, *velocity);
-        format!("{} `{}` in tick {tick}, time {time:?}, {state}", kind.name(), object.escape_debug())
+        let Self { tick, kind, object, time, position, velocity, spin, .. } = self;
+        let (state, spin) = (describe_state(*position, *velocity), describe_spin(*spin));
+        format!("{} `{}` in tick {tick}, time {time:?}, {state}{spin}", kind.name(), object.escape_debug())
     }
 }
 
 impl Survivor {
-    fn numbers(&self) -> [f64; 4] {
-        [self.position.x, self.position.y, self.velocity.x, self.velocity.y]
+    /// What is held against `other`.
+    fn numbers(&self, other: &Self) -> [f64; 5] {
+        [self.position.x, self.position.y, self.velocity.x, self.velocity.y, other.spin.and(self.spin).unwrap_or(0.0)]
     }
+}
+
+fn describe_spin(spin: Spin) -> String {
+    spin.filter(|&spin| spin != 0.0).map(|spin| format!(", spinning {spin:?}")).unwrap_or_default()
 }
 
 pub(super) fn describe_state(position: DVec2, velocity: DVec2) -> String {
@@ -206,7 +213,7 @@ fn event_difference(expected: Option<&Record>, actual: Option<&Record>) -> Optio
         missile: Some(first.missile),
         expected: expected.map_or_else(|| "no more events".into(), Record::describe),
         actual: actual.map_or_else(|| "no event by then".into(), Record::describe),
-        gap: alike.map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers())),
+        gap: alike.map(|(expected, actual)| gap(&expected.numbers(actual), &actual.numbers(expected))),
         place: Some(first.position),
         events: [expected.cloned(), actual.cloned()],
     };
@@ -220,17 +227,19 @@ fn survivor_difference(
     tolerance: Tolerance,
 ) -> Option<Difference> {
     let agree = |(one, other): &(&Survivor, &Survivor)| {
-        one.missile == other.missile && tolerance.accepts(&one.numbers(), &other.numbers())
+        one.missile == other.missile && tolerance.accepts(&one.numbers(other), &other.numbers(one))
     };
     let agreed = expected.iter().zip(actual).take_while(agree).count();
     let unmatched = [expected.get(agreed), actual.get(agreed)];
     let missile = unmatched.iter().flatten().map(|survivor| survivor.missile).min()?;
     let [expected, actual] = unmatched.map(|survivor| survivor.filter(|survivor| survivor.missile == missile));
     let describe = |survivor: Option<&Survivor>| match survivor {
-        Some(survivor) => format!("ends {}", describe_state(survivor.position, survivor.velocity)),
+        Some(survivor) => {
+            format!("ends {}{}", describe_state(survivor.position, survivor.velocity), describe_spin(survivor.spin))
+        }
         None => "is not there at the end".into(),
     };
-    let gap = expected.zip(actual).map(|(expected, actual)| gap(&expected.numbers(), &actual.numbers()));
+    let gap = expected.zip(actual).map(|(expected, actual)| gap(&expected.numbers(actual), &actual.numbers(expected)));
     let place = expected.or(actual).map(|survivor| survivor.position);
     Some(Difference {
         tick,

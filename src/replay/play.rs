@@ -4,7 +4,7 @@ use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
 use crate::scene::{Edit, Scene};
 use crate::sim::{Action, Simulation, SimulationError, Summary};
-use crate::world::{Budget, Event};
+use crate::world::{Budget, Drive, Event, Missile};
 
 /// Everything that decides how a run goes.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,9 +66,14 @@ impl Play {
         (play.scene.tick_rate, play.ticks) = (rate, self.tick_at_rate(self.ticks, rate));
         for (tick, action) in &mut play.actions {
             tempo.follow(*tick, action);
-            *tick = (tempo.time_at(*tick) * rate).round() as u64;
-            if let Action::Edit(Edit::Settings(settings)) = action {
-                settings.tick_rate = rate;
+            let (old, nearest) = (*tick, |tick| (tempo.time_at(tick) * rate).round() as u64);
+            *tick = nearest(old);
+            match action {
+                Action::Edit(Edit::Settings(settings)) => settings.tick_rate = rate,
+                Action::Drive(Drive { ticks: ticks @ 1.., .. }) => {
+                    *ticks = (nearest(old + u64::from(*ticks)) - *tick).clamp(1, u32::MAX.into()) as u32;
+                }
+                _ => {}
             }
         }
         play
@@ -228,9 +233,9 @@ impl Playhead {
     /// The last tick's events by missile, so that a file does not depend on how a model interleaves them.
     pub fn records(&self) -> Vec<Record> {
         let world = self.simulation.world();
-        let record = |&Event { time, kind, missile, object, position, velocity, .. }: &Event| {
+        let record = |&Event { time, kind, missile, object, position, velocity, spin, .. }: &Event| {
             let object = world.object_name(object).into();
-            Record { tick: world.tick(), missile, kind, object, time, position, velocity }
+            Record { tick: world.tick(), missile, kind, object, time, position, velocity, spin: Some(spin + 0.0) }
         };
         let mut records: Vec<_> = self.events.iter().map(record).collect();
         records.sort_by_key(|record| record.missile);
@@ -238,7 +243,12 @@ impl Playhead {
     }
 
     pub fn survivors(&self) -> Vec<Survivor> {
-        let missiles = self.simulation.missiles().into_iter();
-        missiles.map(|one| Survivor { missile: one.id, position: one.position, velocity: one.velocity }).collect()
+        let survivor = |Missile { id, position, velocity, spin, .. }| Survivor {
+            missile: id,
+            position,
+            velocity,
+            spin: Some(spin + 0.0),
+        };
+        self.simulation.missiles().into_iter().map(survivor).collect()
     }
 }

@@ -5,6 +5,7 @@ mod log;
 
 use std::ops::Range;
 
+use super::corrections::rules_of;
 use super::{Play, Record, Replay, SIGNATURE, Survivor, VERSION};
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::{LogPlayback, ModelSpec};
@@ -12,7 +13,7 @@ use crate::scene::format::{SpannedError, read_inline};
 use crate::scene::limits::MAX_TICKS;
 use crate::scene::{Choice, Edit, Item, Keys, Kind, Scene};
 use crate::sim::{Action, Summary};
-use crate::world::EventKind;
+use crate::world::{Drive, EventKind, Placement};
 use lines::{Line, Lines, is_heading};
 
 const RESTORE: &str = "restore the file from version control, or record it again";
@@ -72,6 +73,9 @@ fn check_version(lines: &mut Lines<'_>) -> Result<(), SpannedError> {
 
 fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Replay, SpannedError> {
     let ticks = play.ticks;
+    // A spin of 0 is left out, and under older rules so was any other.
+    let unwritten = rules_of(&engine).is_some_and(|rules| rules >= 3).then_some(0.0);
+    let spin = |line: &mut Line<'_>| if line.is_done() { Ok(unwritten) } else { line.real().map(Some) };
     play.actions = lines.section("actions", |line, last: Option<&(u64, _)>| {
         Ok((line.tick(last.map_or(0, |last| last.0), ticks)?, line.action()?))
     })?;
@@ -84,6 +88,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
             time: line.real()?,
             position: line.pair()?,
             velocity: line.pair()?,
+            spin: spin(line)?,
         })
     })?;
     let survivors = lines.section("missiles", |line, last: Option<&Survivor>| {
@@ -91,7 +96,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
         if last.is_some_and(|last| last.missile >= missile) {
             return Err(line.fault("a higher id than the one above"));
         }
-        Ok(Survivor { missile, position: line.pair()?, velocity: line.pair()? })
+        Ok(Survivor { missile, position: line.pair()?, velocity: line.pair()?, spin: spin(line)? })
     })?;
     lines.heading("summary")?;
     let mut count = |label| lines.labelled(label)?.only(|line| line.number("a count"));
@@ -154,11 +159,21 @@ impl Line<'_> {
         Ok(match self.word().to_ascii_lowercase().as_str() {
             "fire" => Action::Fire(self.table()?),
             "destroy" => Action::Remove(self.number("a missile's id")?),
+            "set" => Action::Set(self.number("a missile's id")?, self.table()?),
+            verb @ ("move" | "force") => Action::Drive(Drive {
+                reflector: self.number("a reflector's index")?,
+                ticks: self.number("a number of ticks")?,
+                to: Placement { position: self.pair()?, angle: self.real()? },
+                yields: verb == "move",
+            }),
+            "release" => Action::Release(self.number("a reflector's index")?),
             "insert" => Action::Edit(self.item(Edit::Insert)?),
             "replace" => Action::Edit(self.item(Edit::Replace)?),
             "remove" => Action::Edit(self.place().map(|(kind, index)| Edit::Remove(kind, index))?),
             "settings" => Action::Edit(Edit::Settings(self.table()?)),
-            _ => return Err(self.fault("fire, destroy, insert, replace, remove or settings")),
+            _ => {
+                return Err(self.fault("fire, destroy, set, move, force, release, insert, replace, remove or settings"));
+            }
         })
     }
 }

@@ -4,12 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use glam::DVec2;
 
-use super::{LogFormat, Play, Record, Replay, SIGNATURE, Survivor};
+use super::{LogFormat, Play, Record, Replay, SIGNATURE, Spin, Survivor};
 use crate::model::Sample;
 use crate::scene::format::write_inline;
 use crate::scene::{Choice, Edit, Item, Keys};
 use crate::sim::{Action, Summary};
 use crate::study::{RowTemplate, TraceOptions};
+use crate::world::{Drive, Placement};
 
 impl Display for Replay {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -19,8 +20,14 @@ impl Display for Replay {
 
 impl Display for Record {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Self { tick, missile, kind, object, time, position, velocity } = self;
-        write!(out, "{tick} {missile} {} {} {time:?} {}", kind.name(), Word(object), StateText(*position, *velocity))
+        let Self { tick, missile, kind, object, time, position, velocity, spin } = self;
+        write!(
+            out,
+            "{tick} {missile} {} {} {time:?} {}",
+            kind.name(),
+            Word(object),
+            StateText(*position, *velocity, *spin)
+        )
     }
 }
 
@@ -28,7 +35,10 @@ impl Replay {
     /// Writes the file, with `event_lines` for its events. They are most of the work, which can so be done beforehand.
     pub(crate) fn write_around(&self, out: &mut impl fmt::Write, event_lines: impl Display) -> fmt::Result {
         let play = &self.play;
-        writeln!(out, "{SIGNATURE} {}", play.version())?;
+        let mut spins = self.events.iter().map(|it| it.spin).chain(self.survivors.iter().map(|it| it.spin));
+        let (version, spin) =
+            if spins.any(|spin| spin.is_some_and(|spin| spin != 0.0)) { (3, " spin") } else { (1, "") };
+        writeln!(out, "{SIGNATURE} {}", play.version().max(version))?;
         writeln!(out, "model {}\nengine {}\nticks {}", Word(&play.model.to_string()), self.engine, play.ticks)?;
         if let Some(source) = play.model.script_source() {
             writeln!(out, "\n== script ==")?;
@@ -37,11 +47,11 @@ impl Replay {
         write!(out, "\n== scene ==\n{}", play.scene.to_toml_in_full())?;
         writeln!(out, "\n== actions ==")?;
         play.actions.iter().try_for_each(|(tick, action)| writeln!(out, "{tick} {}", action_text(action)))?;
-        writeln!(out, "\n== events ==\n# tick missile kind object time x y vx vy")?;
+        writeln!(out, "\n== events ==\n# tick missile kind object time x y vx vy{spin}")?;
         write!(out, "{event_lines}")?;
-        writeln!(out, "\n== missiles ==\n# missile x y vx vy")?;
-        for &Survivor { missile, position, velocity } in &self.survivors {
-            writeln!(out, "{missile} {}", StateText(position, velocity))?;
+        writeln!(out, "\n== missiles ==\n# missile x y vx vy{spin}")?;
+        for &Survivor { missile, position, velocity, spin } in &self.survivors {
+            writeln!(out, "{missile} {}", StateText(position, velocity, spin))?;
         }
         let Summary { fired, alive, bounces, .. } = self.summary;
         writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}")?;
@@ -65,6 +75,7 @@ impl Play {
             },
             Action::Edit(Edit::Settings(settings)) => settings.version(),
             Action::Remove(_) | Action::Edit(Edit::Remove(..)) => 1,
+            Action::Set(..) | Action::Drive(_) | Action::Release(_) => 3,
         };
         // Version 1 knows neither these models nor these switches.
         let name = self.model.to_string();
@@ -72,6 +83,7 @@ impl Play {
             || name.contains("+normal")
             || (name.starts_with("rapier") && name.contains("+substeps"));
         let of_model = if self.model.playback().is_some() || has_new_switch { 2 } else { 1 };
+        let of_model = if name.ends_with("+swept") { 3 } else { of_model };
         self.actions.iter().map(of_action).fold(self.scene.version().max(of_model), u32::max)
     }
 }
@@ -86,7 +98,7 @@ fn write_log(out: &mut impl fmt::Write, format: &LogFormat, samples: &[Sample]) 
     )?;
     writeln!(out, "\n== rows ==\n# tick missile radius x y, and vx vy if they were logged")?;
     samples.iter().try_for_each(|&Sample { tick, missile, position, velocity, radius }| match velocity {
-        Some(velocity) => writeln!(out, "{tick} {missile} {radius:?} {}", StateText(position, velocity)),
+        Some(velocity) => writeln!(out, "{tick} {missile} {radius:?} {}", StateText(position, velocity, None)),
         None => writeln!(out, "{tick} {missile} {radius:?} {:?} {:?}", position.x, position.y),
     })
 }
@@ -104,6 +116,12 @@ fn action_text(action: &Action) -> String {
     match action {
         Action::Fire(shot) => format!("fire {}", write_inline(shot)),
         Action::Remove(missile) => format!("destroy {missile}"),
+        Action::Set(missile, shot) => format!("set {missile} {}", write_inline(shot)),
+        Action::Drive(Drive { reflector, to: Placement { position, angle }, ticks, yields }) => {
+            let verb = if *yields { "move" } else { "force" };
+            format!("{verb} {reflector} {ticks} {} {} {angle}", position.x, position.y)
+        }
+        Action::Release(reflector) => format!("release {reflector}"),
         Action::Edit(Edit::Insert(index, item)) => item_text("insert", index, item),
         Action::Edit(Edit::Replace(index, item)) => item_text("replace", index, item),
         Action::Edit(Edit::Remove(kind, index)) => format!("remove {} {index}", kind.word()),
@@ -121,11 +139,12 @@ impl Display for Word<'_> {
     }
 }
 
-/// A position and a velocity, in the fewest digits that give back the same bits.
-struct StateText(DVec2, DVec2);
+/// A position, a velocity and any spin, in the fewest digits that give back the same bits.
+struct StateText(DVec2, DVec2, Spin);
 
 impl Display for StateText {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?} {:?} {:?} {:?}", self.0.x, self.0.y, self.1.x, self.1.y)
+        write!(out, "{:?} {:?} {:?} {:?}", self.0.x, self.0.y, self.1.x, self.1.y)?;
+        self.2.filter(|&spin| spin != 0.0).map_or(Ok(()), |spin| write!(out, " {spin:?}"))
     }
 }

@@ -15,7 +15,7 @@ pub struct Shot {
     pub position: DVec2,
     /// Units a second.
     pub velocity: DVec2,
-    /// Its size.
+    /// From its centre to its rim.
     pub radius: f64,
     /// Decides which reflectors it meets.
     pub layer: String,

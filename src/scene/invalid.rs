@@ -26,7 +26,7 @@ impl Invalid {
         Self { path: vec![PathSegment::Key(key)], complaint: Complaint::new(problem, remedy).of_key(key) }
     }
 
-    pub(super) fn no_such_item(kind: Kind, index: usize) -> Self {
+    pub(crate) fn no_such_item(kind: Kind, index: usize) -> Self {
         let complaint = Complaint::new(format!("the scene has no {} {index}", kind.word()), "count from 0");
         Self { path: Vec::new(), complaint }
     }

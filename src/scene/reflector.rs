@@ -8,7 +8,7 @@ use super::limits::{
 };
 use super::waypoint::Waypoints;
 use super::{ExitRules, Waypoint};
-use crate::geometry::{Motion, Outline, Pose, direction, heading};
+use crate::geometry::{Course, Itinerary, Motion, Outline, Pose, Steady, direction, heading};
 use crate::shape::snap::tidy;
 use crate::shape::{Contour, Field, Points, Primitive, Shape, ShapeKind};
 
@@ -129,7 +129,20 @@ impl Reflector {
 
     pub(crate) fn motion(&self) -> Motion {
         let Self { velocity, period, spin, swing, .. } = *self;
-        Motion { pivot: self.pivot(), velocity, period, spin, swing }
+        let course = match self.path.first() {
+            None => Course::Steady(Steady { velocity, period, spin, swing }),
+            Some(first) => {
+                let start = (first.time > 0.0).then(Waypoint::default);
+                Course::Itinerary(Itinerary::new(start.into_iter().chain(self.path.iter().copied()), period))
+            }
+        };
+        Motion { pivot: self.pivot(), course }
+    }
+
+    /// Whether `other` moves in the same way.
+    pub(crate) fn has_motion_of(&self, other: &Self) -> bool {
+        (self.velocity, self.period, self.spin, self.swing, &self.path)
+            == (other.velocity, other.period, other.spin, other.swing, &other.path)
     }
 
     /// What answers for its shape.
@@ -148,6 +161,12 @@ impl Reflector {
     /// Whether `other` has the same shape in the same place.
     pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
         (&self.shape, self.pivot) == (&other.shape, other.pivot)
+    }
+
+    /// Whether `other` is turned the same way, whatever its size.
+    pub(crate) fn has_turn_of(&self, other: &Self) -> bool {
+        let angle = |reflector: &Self| reflector.primitive().radius_and_angle().1;
+        angle(self) == angle(other) && self.points() == other.points()
     }
 
     /// Takes a shape of another kind, in the same place and of about the same size.

@@ -4,44 +4,55 @@ use glam::DVec2;
 use serde_json::{Value as Json, json};
 use toml_edit::{Item, Value as Toml};
 
+use super::Invalid;
 use super::keys::{Value, wrong_type};
 use super::limits::{ANGLE, COORDINATE, FASTEST, INTERVAL, MAX_WAYPOINTS, SPIN};
 use crate::diagnostic::Complaint;
-
-/// Where a reflector is at one time, measured from where its other keys put it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Waypoint {
-    /// Seconds since the start, or since the `period` last began.
-    pub time: f64,
-    /// How far its pivot has moved.
-    pub offset: DVec2,
-    /// Degrees turned counter-clockwise about its pivot.
-    pub angle: f64,
-}
+use crate::geometry::Waypoint;
 
 impl Waypoint {
+    /// Checks it as where a reflector is to be driven `from` where it stands, or to jump if that is no earlier.
+    pub(crate) fn check_as_goal(&self, from: &Self) -> Result<(), Invalid> {
+        let checked =
+            self.check_place().and_then(|()| if self.time > from.time { self.check_pace(from) } else { Ok(()) });
+        checked.map_err(|fault| Invalid::of_key("to", fault.problem, fault.remedy))
+    }
+
     /// Checks it as the entry that comes after `last`.
-    fn check(&self, last: &Self) -> Result<(), Complaint> {
-        let named = |name: &'static str| {
-            move |fault: Complaint| Complaint { problem: format!("has {name} that {}", fault.problem), ..fault }
-        };
-        self.time.check(INTERVAL).map_err(named("a time"))?;
+    fn check_after(&self, last: &Self) -> Result<(), Complaint> {
+        self.time.check(INTERVAL).map_err(|fault| of_part("a time", fault))?;
+        self.check_place()?;
+        if self.time == 0.0 && self != last {
+            let remedy = "move the shape there instead, or give the entry a later time";
+            Err(Complaint::new("has an offset at time 0", remedy))
+        } else if self.time <= last.time && self != last {
+            Err(Complaint::new("is no later than the one before", "count each time from the start, so that they rise"))
+        } else {
+            self.check_pace(last)
+        }
+    }
+
+    fn check_place(&self) -> Result<(), Complaint> {
         self.offset.check(COORDINATE)?;
-        self.angle.check(ANGLE).map_err(named("an angle"))?;
+        self.angle.check(ANGLE).map_err(|fault| of_part("an angle", fault))
+    }
+
+    fn check_pace(&self, last: &Self) -> Result<(), Complaint> {
         let seconds = self.time - last.time;
-        let (problem, remedy) = if self.time == 0.0 && self != last {
-            ("has an offset at time 0", "move the shape there instead, or give the entry a later time")
-        } else if seconds <= 0.0 && self != last {
-            ("is no later than the one before", "count each time from the start, so that they rise")
-        } else if self.offset.distance(last.offset) > FASTEST * seconds
+        if self.offset.distance(last.offset) > FASTEST * seconds
             || (self.angle - last.angle).abs() > SPIN.most * seconds
         {
-            ("is reached faster than the limits on speed and spin allow", "give it more time")
-        } else {
-            return Ok(());
-        };
-        Err(Complaint::new(problem, remedy))
+            return Err(Complaint::new(
+                "is reached faster than the limits on speed and spin allow",
+                "give it more time",
+            ));
+        }
+        Ok(())
     }
+}
+
+fn of_part(part: &str, fault: Complaint) -> Complaint {
+    Complaint { problem: format!("has {part} that {}", fault.problem), ..fault }
 }
 
 /// The value of `path`.
@@ -71,7 +82,7 @@ impl Value for Waypoints {
             return Err(Complaint::new(problem, "leave out those that lie on the way between their neighbours"));
         }
         let checked = self.0.iter().enumerate().try_fold(Waypoint::default(), |last, (index, entry)| {
-            entry.check(&last).map(|()| *entry).map_err(|fault| of_entry(index, fault))
+            entry.check_after(&last).map(|()| *entry).map_err(|fault| of_entry(index, fault))
         });
         checked.map(drop)
     }

@@ -39,7 +39,7 @@ impl BodyState {
     }
 
     pub(super) fn path(self, gravity: DVec2) -> Path {
-        Path { origin: self.position, velocity: self.velocity, acceleration: gravity }
+        Path::parabola(self.position, self.velocity, gravity)
     }
 
     /// The same start, with the velocity that takes it to `position` at `time`.

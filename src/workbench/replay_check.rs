@@ -97,7 +97,7 @@ impl ReplayCheck {
             None => ReplayStatus::Verified { events: replay.events.len() },
             Some(difference) => {
                 let paths = replay.paths(&replay.play, &difference)?;
-                let notes = replay.engine_notes(&replay.play, &difference);
+                let notes = replay.engine_notes(&replay.play);
                 ReplayStatus::Differs(Mismatch::new(difference, false, paths, notes).into())
             }
         };

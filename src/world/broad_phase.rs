@@ -56,12 +56,23 @@ impl BroadPhase {
         self.file(things, index, rounding);
     }
 
-    /// Swaps one of `things`, at a cost that goes by its cells alone, and returns the old one.
+    /// Swaps one of `things`, and returns the old one.
     pub(super) fn replace<T: Indexed>(&mut self, things: &mut [T], index: usize, thing: T, rounding: f64) -> T {
-        let old = std::mem::replace(&mut things[index], thing);
-        self.unfile(&old, index as u32);
+        self.change(things, index, rounding, |old| std::mem::replace(old, thing))
+    }
+
+    /// Changes one of `things`, at a cost that goes by its cells alone.
+    pub(super) fn change<T: Indexed, R>(
+        &mut self,
+        things: &mut [T],
+        index: usize,
+        rounding: f64,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> R {
+        self.unfile(&things[index], index as u32);
+        let result = change(&mut things[index]);
         self.file(things, index, rounding);
-        old
+        result
     }
 
     pub(super) fn remove<T: Indexed>(&mut self, things: &mut Vec<T>, index: usize) -> T {

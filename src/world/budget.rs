@@ -44,6 +44,11 @@ impl Budget {
         false
     }
 
+    /// Leaves the tick unfinished, whatever is left.
+    pub fn cut(&mut self) {
+        *self = Self { left: 0, has_cut: true };
+    }
+
     /// Whether the model left the tick unfinished.
     pub fn has_cut(self) -> bool {
         self.has_cut

@@ -3,9 +3,13 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::design::Design;
 use super::{Layer, Missile};
 use crate::geometry::tolerance::{MIN_AIM, ROUNDING};
-use crate::geometry::{Aabb, Cast, Motion, Nearest, Outline, Reversals, ShapeCast, SpinningCast, Surface};
+use crate::geometry::{
+    Aabb, BoundingCircle, Cast, Course, Leg, LegTag, Motion, Nearest, Outline, ShapeCast, SpinningCast, Steady,
+    Surface, Waypoint, direction,
+};
 use crate::scene::Reflector;
 
 /// How many legs or part-turns one search looks through before it hands back a time to look again.
@@ -17,9 +21,14 @@ const MAX_TURN_IN_A_SLICE: f64 = 90.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Collider {
     pub motion: Motion,
+    /// The time from which `motion` is known to flights: when it was last driven.
+    pub since: f64,
+    /// It is driven by a hand, which stalls where anything else would crush.
+    pub is_hand: bool,
     pub restitution: f64,
     pub friction: f64,
     pub hits: Option<u32>,
+    pub design: Option<Box<Design>>,
     /// About the pivot.
     pub surfaces: SmallVec<[Surface; 1]>,
     pub outline: Outline,
@@ -28,37 +37,11 @@ pub(crate) struct Collider {
     /// For a one-way wall: a contact counts only if its normal points to this side, in the collider's own frame.
     pub facing: Option<DVec2>,
     /// The motion of a rough circle that spins about its own centre. Only friction can tell, so `motion` has no spin.
-    pub rim: Option<Motion>,
+    pub rim: Option<Box<Motion>>,
     /// The distance from the pivot to its farthest point.
     pub reach: f64,
     /// `None` is all.
     layers: Option<Box<[Layer]>>,
-}
-
-/// A circle that always holds a collider or a zone. It drifts only with a collider that never turns back.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BoundingCircle {
-    pub center: DVec2,
-    pub velocity: DVec2,
-    pub radius: f64,
-}
-
-impl BoundingCircle {
-    /// The box around it, unless it drifts.
-    pub fn bounds(&self) -> Option<Aabb> {
-        (self.velocity == DVec2::ZERO).then(|| Aabb::around(self.center, self.radius))
-    }
-
-    /// From where it starts.
-    pub fn distance(&self, point: DVec2) -> f64 {
-        point.distance(self.center) - self.radius
-    }
-
-    /// When a cast that starts at `departure` first overlaps it.
-    #[inline(always)]
-    pub fn first_near(&self, cast: &ShapeCast, departure: f64) -> Option<f64> {
-        cast.relative_to(self.center + self.velocity * departure, self.velocity).enters(DVec2::ZERO, self.radius)
-    }
 }
 
 /// What a cast has to expect of a collider.
@@ -66,21 +49,24 @@ impl BoundingCircle {
 pub(crate) enum CastResult {
     /// It meets a [plain disc](Collider::is_plain_disc) in a straight line: the commonest contact, and the cheapest.
     PlainDisc,
-    /// It meets a surface, on the way out or home.
-    Contact { surface: u32, reversals: Reversals },
+    /// It meets a surface, in one leg of the collider's motion.
+    Contact { surface: u32, leg: LegTag },
     /// Nothing so far, but it is still near.
     LookAgain,
 }
 
 impl Collider {
-    pub fn new(reflector: &Reflector, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
+    pub fn new(reflector: &Reflector, mut motion: Motion, mut layer_named: impl FnMut(&str) -> Layer) -> Self {
         let outline = reflector.outline();
-        let (mut motion, middle, mut rim) = (reflector.motion(), reflector.shape.pivot(), None);
-        if motion.spin == 0.0 || motion.pivot == middle && matches!(outline, Outline::Ring { .. }) {
-            rim = Some(motion).filter(|motion| motion.spin != 0.0 && reflector.friction > 0.0);
-            motion = Motion { pivot: middle, spin: 0.0, swing: None, ..motion };
+        let (middle, mut rim) = (reflector.shape.pivot(), None);
+        if let Course::Steady(mut steady) = motion.course {
+            if steady.spin == 0.0 || motion.pivot == middle && matches!(outline, Outline::Ring { .. }) {
+                rim = (steady.spin != 0.0 && reflector.friction > 0.0).then(|| motion.clone().into());
+                (motion.pivot, steady.spin, steady.swing) = (middle, 0.0, None);
+            }
+            steady.period = steady.period.filter(|_| steady.velocity != DVec2::ZERO);
+            motion.course = Course::Steady(steady);
         }
-        motion.period = motion.period.filter(|_| motion.velocity != DVec2::ZERO);
         let center = middle - motion.pivot;
         let facing = match outline {
             Outline::Wall { end, .. } if reflector.one_way => Some(end.normalize_or(DVec2::X).perp()),
@@ -92,6 +78,9 @@ impl Collider {
         };
         Self {
             motion,
+            since: 0.0,
+            is_hand: false,
+            design: Design::of(reflector),
             restitution: reflector.restitution,
             friction: reflector.friction,
             hits: reflector.hits,
@@ -113,22 +102,12 @@ impl Collider {
     /// Whether its bounding circle says all there is to know about when it is hit, and what comes of that.
     pub fn is_plain_disc(&self) -> bool {
         let is_plain = self.restitution == 1.0 && self.friction == 0.0 && self.hits.is_none() && self.layers.is_none();
-        is_plain && self.motion.is_still() && self.surfaces.len() == 1
+        is_plain && self.design.is_none() && self.motion.is_still() && self.surfaces.len() == 1
     }
 
     pub fn bounding_circle(&self) -> BoundingCircle {
-        let Motion { pivot, velocity, period, .. } = self.motion;
-        match period {
-            Some(period) => {
-                let half_way = velocity * (period / 4.0);
-                BoundingCircle {
-                    center: pivot + half_way,
-                    velocity: DVec2::ZERO,
-                    radius: self.reach + half_way.length(),
-                }
-            }
-            None => BoundingCircle { center: pivot, velocity, radius: self.reach },
-        }
+        let circle = self.motion.pivot_circle();
+        BoundingCircle { radius: self.reach + circle.radius, ..circle }
     }
 
     /// A box that it never leaves, unless it drifts away for good.
@@ -153,8 +132,8 @@ impl Collider {
     }
 
     /// The velocity with which friction sees the point at `arm` from the pivot move.
-    pub fn rubbing_velocity(&self, arm: DVec2, reversals: Reversals, time: f64) -> DVec2 {
-        self.rim.map_or(self.motion.velocity_of(arm, reversals), |rim| rim.velocity_of(arm, rim.leg_at(time).reversals))
+    pub fn rubbing_velocity(&self, arm: DVec2, leg: &Leg, time: f64) -> DVec2 {
+        self.rim.as_ref().map_or(*leg, |rim| rim.leg_at(time)).velocity_of(arm)
     }
 
     #[inline(always)]
@@ -184,10 +163,11 @@ impl Collider {
     /// What a cast that starts at `departure` has to expect, and how long after. The search may give up past
     /// `max_time`, which has no effect on the bits of what it finds.
     pub fn cast(&self, cast: &ShapeCast, departure: f64, max_time: f64) -> Option<(f64, CastResult)> {
-        if self.motion.spin == 0.0 && self.motion.period.is_none() {
-            return self.contact_in_leg(cast, departure, Reversals::default(), max_time);
+        if let Course::Steady(Steady { velocity, spin: 0.0, period: None, .. }) = self.motion.course {
+            let leg = Leg { velocity, spin: 0.0, end: f64::INFINITY, tag: LegTag::default() };
+            return self.contact_in_leg(cast, departure, &leg, max_time);
         }
-        let mut flown = 0.0;
+        let mut flown = (self.since - departure).max(0.0);
         for _ in 0..MAX_SLICES {
             flown += self.bounding_circle().first_near(&cast.after(flown), departure + flown)?;
             if flown > max_time {
@@ -195,10 +175,12 @@ impl Collider {
             }
             let (rest, start) = (cast.after(flown), departure + flown);
             let leg = self.motion.leg_at(start);
-            let slice = ShapeCast { horizon: (leg.end - start).min(self.longest_slice(&rest)), ..rest };
-            match self.contact_in_leg(&slice, start, leg.reversals, max_time - flown) {
-                Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
-                _ => flown += slice.horizon,
+            let length = (leg.end - start).min(self.longest_slice(&rest, &leg));
+            let slice = if length.is_finite() { ShapeCast { horizon: length, ..rest } } else { rest };
+            match self.contact_in_leg(&slice, start, &leg, max_time - flown) {
+                Some((after, contact)) if after <= length => return Some((flown + after, contact)),
+                _ if length.is_finite() => flown += length,
+                _ => return None,
             }
         }
         Some((flown, CastResult::LookAgain))
@@ -210,35 +192,30 @@ impl Collider {
         self.outline.first_impact(&self.surfaces, self.center, cast, max_time)
     }
 
-    fn contact_in_leg(
-        &self,
-        cast: &ShapeCast,
-        start: f64,
-        reversals: Reversals,
-        max_time: f64,
-    ) -> Option<(f64, CastResult)> {
-        let mut cast = cast.relative_to(self.motion.pose(start).origin, self.motion.drift(reversals));
+    #[inline]
+    fn contact_in_leg(&self, cast: &ShapeCast, start: f64, leg: &Leg, max_time: f64) -> Option<(f64, CastResult)> {
+        let Waypoint { offset, angle, .. } = self.motion.at(start);
+        let mut cast = cast.relative_to(self.motion.pivot + offset, leg.velocity);
         if !self.motion.is_still() {
             // The clock's own rounding moves it too.
             cast.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
         }
-        let (after, surface) = if self.motion.spin == 0.0 {
-            self.first_impact(&cast, max_time)
+        let (after, surface) = if leg.spin != 0.0 {
+            self.first_impact(&SpinningCast::new(cast, angle % 360.0, leg.spin), max_time)
         } else {
-            let spinning = SpinningCast::new(cast, self.motion.angle(start) % 360.0, self.motion.turn_rate(reversals));
-            self.first_impact(&spinning, max_time)
+            self.first_impact(&if angle == 0.0 { cast } else { cast.unturned(direction(angle)) }, max_time)
         }?;
-        Some((after, CastResult::Contact { surface, reversals }))
+        Some((after, CastResult::Contact { surface, leg: leg.tag }))
     }
 
     /// About the time that a cast takes to cross a spinning collider, or the collider to make a part-turn.
-    fn longest_slice(&self, cast: &ShapeCast) -> f64 {
-        if self.motion.spin == 0.0 {
+    fn longest_slice(&self, cast: &ShapeCast, leg: &Leg) -> f64 {
+        if leg.spin == 0.0 {
             return f64::INFINITY;
         }
         let across = 2.0 * (self.reach + cast.radius);
-        let speed = cast.path.velocity.length() + self.motion.velocity.length();
+        let speed = cast.path.velocity.length() + leg.velocity.length();
         let falling = (2.0 * across / cast.path.acceleration.length()).sqrt();
-        (MAX_TURN_IN_A_SLICE / self.motion.spin.abs()).min(across / speed).min(falling)
+        (MAX_TURN_IN_A_SLICE / leg.spin.abs()).min(across / speed).min(falling)
     }
 }

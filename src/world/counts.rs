@@ -110,9 +110,9 @@ impl World {
         false
     }
 
-    /// Counts a tick's events, and puts a break after each bounce that caused one.
-    pub(crate) fn record_tick(&mut self, events: &mut Events) {
-        for event in std::mem::take(&mut events.list) {
+    /// Counts the events from the one at `first` on, and puts a break after each bounce that caused one.
+    pub(crate) fn record_from(&mut self, first: usize, events: &mut Events) {
+        for event in events.list.split_off(first) {
             events.list.push(event);
             if self.record(&event) {
                 events.list.push(Event { kind: EventKind::Break, ..event });

@@ -2,60 +2,38 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
-
-use super::{Change, ChangeKind, Collider, Sensor, Space, World};
+use super::{Change, ChangeKind, Sensor, Space, World};
 use crate::scene::{Edit, Invalid, Item, Kind, Reflector, Scene, Settings};
-
-/// What keeps a reflector where it stood when its drift or spin was changed in mid-run. The scene still says where it
-/// starts, so a saved file is as it was typed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Offset {
-    pub shift: DVec2,
-    pub degrees: f64,
-}
-
-impl Offset {
-    /// The offset for `new`, which takes the place of `old` at `time`. With a new place and a new motion at once, it is
-    /// another reflector altogether.
-    fn after(self, old: &Reflector, new: &Reflector, time: f64) -> Self {
-        if (old.velocity, old.period, old.spin, old.swing) == (new.velocity, new.period, new.spin, new.swing) {
-            self
-        } else if old.has_shape_of(new) {
-            let shift = self.shift + (old.pose(time).origin - new.pose(time).origin);
-            Self { shift, degrees: (self.degrees + (old.motion().angle(time) - new.motion().angle(time))) % 360.0 }
-        } else {
-            Self::default()
-        }
-    }
-}
 
 impl World {
     /// Makes an edit in place, and returns what a missile could tell of it. A refused edit changes nothing.
     pub(crate) fn apply(&mut self, edit: Edit) -> Result<Option<Change>, Invalid> {
-        let old_gravity = self.scene.gravity;
-        let change = |kind| Some(Change { kind, old_gravity, only_watches: false });
+        let (time, old_forces) = (self.time(), self.forces());
+        let change = |kind| Some(Change { kind, time, old_forces, only_watches: false });
         // The inverse says both what was touched and what it was.
         let inverse = Arc::make_mut(&mut self.scene).apply(edit)?;
         self.follow_counts(&inverse);
         Ok(match inverse {
             Edit::Replace(index, Item::Reflector(old)) => self.replace_reflector(index, &old).and_then(change),
             Edit::Remove(Kind::Reflector, index) => {
-                Arc::make_mut(&mut self.offsets).insert(index, Offset::default());
-                let collider = self.collider_for(index);
+                Arc::make_mut(&mut self.standings).insert(index);
+                let collider = self.collider_for(index as u32);
                 Arc::make_mut(&mut self.space).insert_collider(index, collider);
                 change(ChangeKind::Inserted(Kind::Reflector, index as u32))
             }
             Edit::Insert(index, Item::Reflector(_)) => {
-                Arc::make_mut(&mut self.offsets).remove(index);
+                Arc::make_mut(&mut self.standings).remove(index);
                 Arc::make_mut(&mut self.space).remove_collider(index);
                 change(ChangeKind::Removed(Kind::Reflector, index as u32))
             }
             inverse @ (Edit::Replace(_, Item::Zone(_))
             | Edit::Remove(Kind::Zone, _)
-            | Edit::Insert(_, Item::Zone(_))) => {
-                self.update_sensor(&inverse).map(|(kind, absorbs)| Change { kind, old_gravity, only_watches: !absorbs })
-            }
+            | Edit::Insert(_, Item::Zone(_))) => self.update_sensor(&inverse).map(|(kind, absorbs)| Change {
+                kind,
+                time,
+                old_forces,
+                only_watches: !absorbs,
+            }),
             Edit::Remove(kind, index) => {
                 let Scene { missiles, emitters, .. } = &*self.scene;
                 let radius = if kind == Kind::Missile { missiles[index].radius } else { emitters[index].radius };
@@ -80,15 +58,9 @@ impl World {
         }
     }
 
-    fn collider_for(&mut self, index: usize) -> Collider {
-        let reflector = self.reflector(index as u32).into_owned();
-        Collider::new(&reflector, |name| self.layer_named(name))
-    }
-
     fn replace_reflector(&mut self, index: usize, old: &Reflector) -> Option<ChangeKind> {
-        let offset = self.offsets[index].after(old, &self.scene.reflectors[index], self.time());
-        Arc::make_mut(&mut self.offsets)[index] = offset;
-        let collider = self.collider_for(index);
+        Arc::make_mut(&mut self.standings).replace(index, old, &self.scene.reflectors[index], self.clock.time);
+        let collider = self.collider_for(index as u32);
         (collider != self.space.colliders[index]).then(|| {
             let old = Arc::make_mut(&mut self.space).replace_collider(index, collider);
             ChangeKind::Reflector(index as u32, old.into())
@@ -126,7 +98,7 @@ impl World {
         }
         let laws = |of: &Settings| {
             let materials = [of.edge_restitution, of.edge_friction, of.missile_restitution, of.missile_friction];
-            (of.gravity, of.arena, of.missiles_collide, materials)
+            (of.gravity, of.drag, of.rolling_resistance, of.arena, of.missiles_collide, of.missiles_spin, materials)
         };
         laws(old) != laws(&scene.settings())
     }

@@ -19,11 +19,11 @@ pub struct Missile {
     pub position: DVec2,
     /// Units a second.
     pub velocity: DVec2,
-    /// Its size.
+    /// From its centre to its rim.
     pub radius: f64,
     /// Matters when missiles collide.
     pub mass: f64,
-    /// Degrees a second, counter-clockwise. Only friction changes it.
+    /// Degrees a second, counter-clockwise. Only friction and drag change it.
     pub spin: f64,
 }
 

@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use super::broad_phase::{BroadPhase, Indexed};
-use super::collider::{BoundingCircle, Collider};
+use super::collider::Collider;
 use super::grid::Proxy;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Aabb, Rectangle};
+use crate::geometry::{Aabb, BoundingCircle, Rectangle};
 use crate::scene::{Edges, Effect, Scene, Shot, Zone};
 
 /// What models read in their inner loops. An edit updates it in place.
@@ -67,7 +67,7 @@ impl Space {
         }
     }
 
-    /// Whether any collider drifts or spins.
+    /// Whether any collider moves, or has been driven.
     pub fn has_motion(&self) -> bool {
         self.census.moving > 0
     }
@@ -95,6 +95,11 @@ impl Space {
         let old = self.collider_grid.replace(&mut self.colliders, index, collider, self.rounding);
         self.count_out(&old);
         old
+    }
+
+    /// Gives a driven collider another itinerary.
+    pub(super) fn reroute_collider(&mut self, index: usize, reroute: impl FnOnce(&mut Collider)) {
+        self.collider_grid.change(&mut self.colliders, index, self.rounding, reroute);
     }
 
     pub(super) fn remove_collider(&mut self, index: usize) {

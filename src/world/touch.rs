@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Layer, Missile, World};
 use crate::geometry::Surface;
-use crate::geometry::tolerance::TOUCHING_DEPTH;
+use crate::geometry::tolerance::{FASTEST_ESCAPE, TOUCHING_DEPTH};
 use crate::scene::Edges;
 
 /// A surface with a circle's centre in front of it.
@@ -26,9 +26,9 @@ pub(crate) struct Touch {
 }
 
 impl World {
-    /// Whether two still surfaces that `missile` touches can bear its weight between them.
+    /// Whether two still surfaces that `missile` touches can bear its weight between them, or a hand pins it.
     pub(crate) fn holds_up(&self, missile: &Missile, time: f64) -> bool {
-        let (up, mut sides) = (-self.scene.gravity, [Vec::new(), Vec::new()]);
+        let (up, mut sides, mut is_in_hand) = (-self.scene.gravity, [Vec::new(), Vec::new()], false);
         self.touches(
             missile.position,
             missile.radius,
@@ -37,12 +37,37 @@ impl World {
             TOUCHING_DEPTH * missile.radius,
             |touch| {
                 if touch.velocity.dot(touch.normal) == 0.0 {
+                    is_in_hand |= touch.reflector.is_some_and(|index| self.collider(index).is_hand);
                     sides[usize::from(touch.normal.perp_dot(up) < 0.0)].push(touch.normal);
                 }
             },
         );
         let [right, left] = &sides;
-        right.iter().any(|right| left.iter().any(|left| right.perp_dot(*left) > 0.0))
+        is_in_hand || right.iter().any(|right| left.iter().any(|left| right.perp_dot(*left) > 0.0))
+    }
+
+    /// Whether the surfaces within `gap` of `missile` leave it no way to keep ahead of `pusher`, whose surface comes at
+    /// it along `normal` with this `velocity`.
+    pub(crate) fn corners(
+        &self,
+        missile: &Missile,
+        pusher: u32,
+        normal: DVec2,
+        velocity: DVec2,
+        gap: f64,
+        time: f64,
+    ) -> bool {
+        // It goes along the normal with the pusher, and each other surface bounds how fast it may go sideways.
+        let (ahead, fastest) = (normal * velocity.dot(normal), FASTEST_ESCAPE * velocity.length());
+        let (mut least, mut most) = (-fastest, fastest);
+        self.touches(missile.position, missile.radius, missile.layer, time..time, gap, |touch| {
+            if touch.reflector == Some(pusher) || touch.normal.dot(normal) < 0.0 {
+                let lack = (touch.velocity - ahead).dot(touch.normal) - TOUCHING_DEPTH * fastest;
+                let gain = normal.perp_dot(touch.normal) + 0.0;
+                if gain >= 0.0 { least = least.max(lack / gain) } else { most = most.min(lack / gain) }
+            }
+        });
+        least > most
     }
 
     /// Shows `visit` each surface that a circle may touch if it goes no farther than `travel` `during` a time. It may
@@ -78,7 +103,7 @@ impl World {
                             surface: index,
                             normal,
                             gap: height - radius,
-                            velocity: collider.rubbing_velocity(arm, motion.leg_at(start).reversals, start),
+                            velocity: collider.rubbing_velocity(arm, &motion.leg_at(start), start),
                             friction: collider.friction,
                             posed: [pose, motion.pose(end)].map(|pose| surface.posed(pose)),
                         });

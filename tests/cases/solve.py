@@ -4,7 +4,7 @@
     solve.py GROUP/SCENE.toml MODEL TICKS    writes GROUP/SCENE.MODEL.json; MODEL is swept, trigger or trigger+late
     solve.py --check GROUP/*.json            works those answers out again, and says which differ
 
-Every contact is a root of a polynomial, tried against the distance to the whole solid. Vectors are complex numbers.
+Every contact is a root of a polynomial in t and exp(-drag t), tried against the distance to the whole solid. Vectors are complex numbers.
 It has none of the rules that make `swept` end, and refuses a key that it does not know, such as a reflector's spin.
 """
 from __future__ import annotations
@@ -19,14 +19,14 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
-from mpmath import arg, conj, degrees, expjpi, mp, mpc, mpf, radians, sqrt
+from mpmath import arg, conj, degrees, exp, expjpi, mp, mpc, mpf, radians, sqrt
 
 mp.dps = 60
 EPSILON = mpf("1e-40")  # Anything smaller is rounding.
 MAX_EVENTS = 10_000  # More means a motion with no last bounce.
 Table = dict[str, Any]
-Polynomial = list[mpf]  # The constant term comes first.
-Parabola = tuple[mpc, mpc, mpc]  # Position, velocity and half the acceleration.
+Curve = dict[tuple[int, mpf], Any]  # For each (n, k), the factor of t^n exp(-k t): a number, or a vector.
+ZERO = mpf(0)
 Happening = tuple[mpf, Callable[[], None]]  # A time, and what to do then.
 
 
@@ -38,39 +38,67 @@ def direction(angle: float | mpf) -> mpc:
     return expjpi(mpf(angle) / 180)
 
 
-def at(terms: Polynomial | Parabola, time: mpf) -> Any:
-    return terms[0] + time * at(terms[1:], time) if len(terms) > 1 else terms[0]
+def at(curve: Curve, time: mpf) -> Any:
+    return sum(factor * time**power * (exp(-rate * time) if rate else 1) for (power, rate), factor in curve.items())
 
 
-def roots(terms: Polynomial, end: mpf) -> list[mpf]:
-    """The roots from 0 to `end`: in closed form, or else by bisection between the roots of the derivative."""
-    if abs(terms[-1]) < EPSILON:
-        return roots(terms[:-1], end) if len(terms) > 2 else []
-    if len(terms) == 2:
-        found = [-terms[0] / terms[1]]
-    elif len(terms) == 3:
-        square = terms[1] ** 2 - 4 * terms[0] * terms[2]
-        found = [(-terms[1] + sign * sqrt(square)) / (2 * terms[2]) for sign in (-1, 1) if square > EPSILON]
+def total(*terms: tuple[tuple[int, mpf], Any]) -> Curve:
+    curve: Curve = {}
+    for kind, factor in terms:
+        curve[kind] = curve.get(kind, 0) + factor
+    return curve
+
+
+def derivative(curve: Curve) -> Curve:
+    return total(*(((power - 1, rate), power * factor) for (power, rate), factor in curve.items() if power),
+                 *(((power, rate), -rate * factor) for (power, rate), factor in curve.items() if rate))
+
+
+def seen_from(path: Curve, place: mpc, velocity: mpc = mpc(0)) -> Curve:
+    return total(*path.items(), ((0, ZERO), -place), ((1, ZERO), -velocity))
+
+
+def roots(curve: Curve, end: mpf) -> list[mpf]:
+    """The roots from 0 to `end`: in closed form, or else one between each two roots of the derivative."""
+    curve = {kind: factor for kind, factor in curve.items() if abs(factor) >= EPSILON}
+    slowest = min((rate for _, rate in curve), default=0)  # Dividing by that decay lets each derivative be simpler.
+    curve = {(power, rate - slowest): factor for (power, rate), factor in curve.items()}
+    constant, linear, square = (curve.get((power, ZERO), ZERO) for power in range(3))
+    if any(power > 2 or rate for power, rate in curve):
+        slope = derivative(curve)
+        brackets = pairwise([-EPSILON, *roots(slope, end), end])
+        found = [root_between(curve, slope, *it) for it in brackets if (at(curve, it[0]) > 0) != (at(curve, it[1]) > 0)]
+    elif square:
+        discriminant = linear**2 - 4 * constant * square
+        found = [(-linear + sign * sqrt(discriminant)) / (2 * square) for sign in (-1, 1) if discriminant > EPSILON]
     else:
-        found, turns = [], roots([power * term for power, term in enumerate(terms)][1:], end)
-        for low, high in pairwise([-EPSILON, *turns, end]):
-            if (falling := at(terms, low) > 0) != (at(terms, high) > 0):
-                for _ in range(mp.prec):
-                    middle = (low + high) / 2
-                    low, high = (middle, high) if (at(terms, middle) > 0) == falling else (low, middle)
-                found.append(low)
-    return sorted(max(root, mpf(0)) for root in found if -EPSILON <= root <= end)
+        found = [-constant / linear] if linear else []
+    return sorted(max(root, ZERO) for root in found if -EPSILON <= root <= end)
 
 
-def off_point(path: Parabola, point: mpc, distance: mpf) -> Polynomial:
+def root_between(curve: Curve, slope: Curve, low: mpf, high: mpf) -> mpf:
+    """Newton's method, with bisection wherever that would leave the bracket."""
+    falling, time = at(curve, low) > 0, (low + high) / 2
+    for _ in range(mp.prec):
+        value = at(curve, time)
+        low, high = (time, high) if (value > 0) == falling else (low, time)
+        step = value / (at(slope, time) or EPSILON)
+        if abs(step) < EPSILON * mpf("1e-10"):
+            return time - step
+        time = time - step if low < time - step < high else (low + high) / 2
+    return time
+
+
+def off_point(path: Curve, point: mpc, distance: mpf) -> Curve:
     """Zero when the path is `distance` from the point."""
-    p, v, a = path[0] - point, path[1], path[2]
-    return [dot(p, p) - distance**2, 2 * dot(p, v), dot(v, v) + 2 * dot(p, a), 2 * dot(v, a), dot(a, a)]
+    terms = seen_from(path, point).items()
+    squares = (((one[0] + other[0], one[1] + other[1]), dot(a, b)) for one, a in terms for other, b in terms)
+    return total(*squares, ((0, ZERO), -distance**2))
 
 
-def off_line(path: Parabola, normal: mpc, height: mpf) -> Polynomial:
+def off_line(path: Curve, normal: mpc, height: mpf) -> Curve:
     """Zero when the path is `height` along the normal."""
-    return [dot(path[0], normal) - height, dot(path[1], normal), dot(path[2], normal)]
+    return total(*((kind, dot(factor, normal)) for kind, factor in path.items()), ((0, ZERO), -height))
 
 
 @dataclass
@@ -85,7 +113,7 @@ class Segment:
     def aim(self, point: mpc) -> mpc:
         return self.nearest(point)
 
-    def equations(self, path: Parabola, reach: mpf) -> Iterator[Polynomial]:
+    def equations(self, path: Curve, reach: mpf) -> Iterator[Curve]:
         yield off_point(path, self.a, reach)
         if self.a != self.b:
             normal = 1j * (self.b - self.a) / abs(self.b - self.a)
@@ -110,7 +138,7 @@ class Arc:
     def aim(self, point: mpc) -> mpc:
         return self.center if abs(self.turn(point)) <= self.span / 2 else self.nearest(point)
 
-    def equations(self, path: Parabola, reach: mpf) -> Iterator[Polynomial]:
+    def equations(self, path: Curve, reach: mpf) -> Iterator[Curve]:
         yield from (off_point(path, self.center, self.radius + side) for side in (reach, -reach))
         for side in (-1, 1) if self.span < 360 else ():
             yield off_point(path, self.center + self.radius * direction(self.angle + side * mpf(self.span) / 2), reach)
@@ -137,7 +165,8 @@ class Reflector:
     def __init__(self, table: Table, index: int) -> None:
         shape_keys = dict.fromkeys(("from", "to", "radius", "size", "sides", "span", "points", "period", "layers"))
         keys = read(table, **shape_keys, name=f"reflector-{index}", shape="circle", center=[0, 0], angle=0, closed=False,
-                    thickness=0, velocity=[0, 0], restitution=1, friction=0, hits=math.inf, one_way=False)
+                    thickness=0, velocity=[0, 0], restitution=1, friction=0, hits=math.inf, one_way=False, path=[], kick=0,
+                    steer=None)
         shape, center, angle = keys["shape"], mpc(*keys["center"]), keys["angle"]
         self.keys, self.hits_left, self.half_width = keys, keys["hits"], mpf(keys["thickness"]) / 2
         self.filled = shape in ("polygon", "box")
@@ -164,7 +193,34 @@ class Reflector:
         """How far it has moved, and its velocity from then on."""
         velocity, period = mpc(*self.keys["velocity"]), self.keys["period"]
         phase = time % period if period else time
+        if self.keys["path"]:
+            places = [(mpf(time), mpc(x, y)) for time, x, y, _ in [[0, 0, 0, 0], *self.keys["path"]]]
+            for (start, here), (end, there) in pairwise(places):
+                if phase < end - EPSILON:
+                    return here + (there - here) * (phase - start) / (end - start), (there - here) / (end - start)
+            return places[-1][1], mpc(0)
         return (velocity * (period - phase), -velocity) if period and phase >= period / 2 else (velocity * phase, velocity)
+
+    def changes(self, end: mpf) -> set[mpf]:
+        """The times up to `end`, and some more, at which its velocity changes."""
+        period = mpf(self.keys["period"] or 0)
+        if any(turn for *_, turn in self.keys["path"]):
+            sys.exit("the solver knows no path that turns")
+        within = [0, *(entry[0] for entry in self.keys["path"])] if self.keys["path"] else [0, period / 2]
+        return {period * lap + time for lap in range(int(end / period) + 1 if period else 1) for time in within}
+
+    def steered(self, point: mpc, normal: mpc) -> mpc | None:
+        """The heading off a long face, if it steers."""
+        keys = self.keys
+        if keys["steer"] is None:
+            return None
+        if keys["shape"] == "wall":
+            middle, half = (mpc(*keys["from"]) + mpc(*keys["to"])) / 2, (mpc(*keys["to"]) - mpc(*keys["from"])) / 2
+        else:
+            width, height = keys["size"]
+            middle, half = mpc(*keys["center"]), direction(keys["angle"]) * (width if width >= height else 1j * height) / 2
+        lean = direction(keys["steer"] * min(max(((point - middle) / half).real, -1), 1))
+        return normal * lean.real + half / abs(half) * lean.imag if abs(dot(normal, half)) < EPSILON else None
 
     def nearest_edge(self, point: mpc) -> Segment | Arc:
         return min(self.edges, key=lambda edge: abs(point - edge.nearest(point)))
@@ -205,12 +261,14 @@ def impulse(velocity: mpc, rim: mpf, normal: mpc, restitution: float, friction: 
 class Run:
     def __init__(self, scene: Table, model: str, jitter: float = 0) -> None:
         self.scene = read(scene, version=1, name="", description="", tick_rate=60, gravity=[0, 0], arena={}, reflector=[],
-                          zone=[], missile=[], emitter=[], missiles_collide=False, missile_restitution=1, missile_friction=0)
+                          zone=[], missile=[], emitter=[], missiles_collide=False, missile_restitution=1, missile_friction=0,
+                          drag=0, rolling_resistance=0, max_speed=math.inf)
         self.arena = read(self.scene["arena"], size=[32, 18], edges="bounce", restitution=1, friction=0)
         self.reflectors = [Reflector(table, index) for index, table in enumerate(self.scene["reflector"])]
         self.zones = [read(table, name=f"zone-{index}", center=None, size=None, angle=0, effect="watch", tolerance=None)
                       for index, table in enumerate(self.scene["zone"])]
         self.model, self.jitter, self.gravity = model, jitter, mpc(*self.scene["gravity"])
+        self.drag, self.rolling = mpf(self.scene["drag"]), mpf(self.scene["rolling_resistance"])
         self.time, self.fired = mpf(0), 0
         self.missiles: list[Missile] = []
         self.events: list[Table] = []
@@ -255,6 +313,8 @@ class Run:
         return {"position": position, "velocity": velocity} | ({"spin": float(degrees(missile.spin))} if self.has_spin else {})
 
     def report(self, missile: Missile, kind: str, name: str) -> None:
+        if kind in ("bounce", "collide") and abs(missile.velocity) > self.scene["max_speed"]:
+            missile.velocity *= self.scene["max_speed"] / abs(missile.velocity)
         self.events.append({"time": float(self.time), "kind": kind, "missile": missile.id, "object": name} | self.state(missile))
         self.predicted.pop(missile, None)
         if kind in ("absorb", "exit"):
@@ -265,9 +325,8 @@ class Run:
     # Exact flight. Under the trigger it meets only a closed arena's edges.
 
     def fly_until(self, end: mpf) -> None:
-        periods = {mpf(it.keys["period"]) for it in self.reflectors if it.keys["period"]}
-        reversals = {period / 2 * n for period in periods for n in range(int(2 * end / period) + 1)}
-        for stop in sorted(time for time in reversals | {end} if self.time < time <= end):
+        changes = {time for reflector in self.reflectors for time in reflector.changes(end)}
+        for stop in sorted(time for time in changes | {end} if self.time < time <= end):
             self.predicted.clear()
             while happening := self.next_happening(stop):
                 self.move_to(happening[0])
@@ -276,12 +335,24 @@ class Run:
 
     def move_to(self, time: mpf) -> None:
         for missile in self.missiles:
-            missile.position = at(self.path(missile), time - self.time)
-            missile.velocity += self.gravity * (time - self.time)
+            path, after = self.path(missile), time - self.time
+            missile.position, missile.velocity = at(path, after), at(derivative(path), after)
+            missile.velocity *= abs(missile.velocity) > EPSILON
+            missile.spin *= exp(-self.drag * after)
         self.time = time
 
-    def path(self, missile: Missile) -> Parabola:
-        return missile.position, missile.velocity, self.gravity / 2
+    def path(self, missile: Missile) -> Curve:
+        if self.drag:
+            terminal = self.gravity / self.drag
+            rest = (missile.velocity - terminal) / self.drag
+            return {(0, ZERO): missile.position + rest, (1, ZERO): terminal, (0, self.drag): -rest}
+        braking = self.rolling * missile.velocity / (abs(missile.velocity) or 1)
+        return {(0, ZERO): missile.position, (1, ZERO): missile.velocity, (2, ZERO): (self.gravity - braking) / 2}
+
+    def stops(self, missile: Missile, left: mpf) -> Iterator[Happening]:
+        """A rolling missile's stop, past which its path is no longer true."""
+        if self.rolling and 0 < (after := abs(missile.velocity) / self.rolling) <= left:
+            yield self.time + after, lambda: self.predicted.pop(missile)
 
     def next_happening(self, stop: mpf) -> Happening | None:
         def first(happenings: list[Happening]) -> Happening | None:
@@ -293,7 +364,7 @@ class Run:
         for missile in self.missiles:
             if missile not in self.predicted:
                 kinds = (self.contacts, self.edge_contacts, self.crossings) if self.model == "swept" else (self.edge_contacts,)
-                self.predicted[missile] = first([it for kind in kinds for it in kind(missile, left)])
+                self.predicted[missile] = first([it for kind in (self.stops, *kinds) for it in kind(missile, left)])
         pairs = combinations(self.missiles, 2) if self.scene["missiles_collide"] else ()
         collisions = [it for one, other in pairs for it in self.collisions(one, other, left)]
         return first([it for missile in self.missiles if (it := self.predicted[missile])] + collisions)
@@ -301,12 +372,12 @@ class Run:
     def contacts(self, missile: Missile, left: mpf) -> Iterator[Happening]:
         for reflector in (it for it in self.reflectors if it.reflects(missile)):
             moved, drift = reflector.drift(self.time)
-            path, reach = (missile.position - moved, missile.velocity - drift, self.gravity / 2), missile.radius + reflector.half_width
+            path, reach = seen_from(self.path(missile), moved, drift), missile.radius + reflector.half_width
             for edge in reflector.edges:
                 for after in (root for equation in edge.equations(path, reach) for root in roots(equation, left)):
                     point = at(path, after)
                     normal = (point - edge.nearest(point)) / reach
-                    if (abs(abs(normal) - 1) < EPSILON and dot(path[1] + self.gravity * after, normal) < -EPSILON
+                    if (abs(abs(normal) - 1) < EPSILON and dot(at(derivative(path), after), normal) < -EPSILON
                             and reflector.faces(normal) and reflector.distance(point) > missile.radius - EPSILON):
                         yield self.time + after, lambda r=reflector, n=normal, d=drift: self.strike(missile, r, n, d)
 
@@ -314,7 +385,7 @@ class Run:
         closed = self.arena["edges"] == "bounce"
         for normal, size in zip((mpc(1), mpc(0, 1), mpc(-1), mpc(0, -1)), self.arena["size"] * 2):
             for after in roots(off_line(self.path(missile), normal, closed * missile.radius - mpf(size) / 2), left):
-                if dot(missile.velocity + self.gravity * after, normal) < -EPSILON:
+                if dot(at(derivative(self.path(missile)), after), normal) < -EPSILON:
                     if closed:
                         yield self.time + after, lambda n=normal: self.bounce(missile, self.arena | {"name": "arena"}, n, mpc(0))
                     elif self.model == "swept":
@@ -325,25 +396,26 @@ class Run:
             for normal, size in zip((direction(zone["angle"]) * 1j**n for n in range(4)), zone["size"] * 2):
                 height = dot(mpc(*zone["center"]), normal) + mpf(size) / 2
                 for after in roots(off_line(self.path(missile), normal, height), left):
-                    leaving = dot(missile.velocity + self.gravity * after, normal) > 0
+                    leaving = dot(at(derivative(self.path(missile)), after), normal) > 0
                     on_edge = self.excess_area(zone, at(self.path(missile), after)) < EPSILON
                     if on_edge and leaving == (zone["name"] in missile.zones):
                         yield self.time + after, lambda zone=zone: self.cross(missile, zone)
 
     def collisions(self, one: Missile, other: Missile, left: mpf) -> Iterator[Happening]:
-        path = one.position - other.position, one.velocity - other.velocity, mpc(0)
+        path = total(*self.path(one).items(), *((kind, -factor) for kind, factor in self.path(other).items()))
         for after in roots(off_point(path, mpc(0), one.radius + other.radius), left):
-            if dot(at(path, after), path[1]) < -EPSILON:
+            if dot(at(path, after), at(derivative(path), after)) < -EPSILON:
                 yield self.time + after, lambda: self.collide(one, other)
 
     def strike(self, missile: Missile, reflector: Reflector, normal: mpc, drift: mpc) -> None:
-        self.bounce(missile, reflector.keys, normal, drift)
+        self.bounce(missile, reflector.keys, normal, drift, reflector.steered(missile.position - reflector.drift(self.time)[0], normal))
         self.wear(missile, reflector)
 
-    def bounce(self, missile: Missile, keys: Table, normal: mpc, drift: mpc) -> None:
+    def bounce(self, missile: Missile, keys: Table, normal: mpc, drift: mpc, heading: mpc | None = None) -> None:
         change, rub = impulse(missile.velocity - drift, missile.spin * missile.radius, normal, keys["restitution"], keys["friction"])
         missile.velocity += change
         missile.spin -= 2 * rub / missile.radius
+        missile.velocity = (heading * abs(missile.velocity) if heading else missile.velocity) + normal * keys.get("kick", 0)
         self.report(missile, "bounce", keys["name"])
 
     def wear(self, missile: Missile, reflector: Reflector) -> None:

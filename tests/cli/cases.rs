@@ -31,6 +31,11 @@ fn levels_match_their_exact_answers() {
     check_group("levels");
 }
 
+#[test]
+fn drag_rolling_paths_and_designed_bounces_match_their_exact_answers() {
+    check_group("live");
+}
+
 /// Working every answer out again takes a minute, so this takes a few of different kinds.
 #[test]
 fn the_solver_writes_the_kept_answers() {
@@ -39,7 +44,12 @@ fn the_solver_writes_the_kept_answers() {
     }
     let folder = Folder::copy_of("tests/cases");
     let read = |name: &str| serde_json::from_str::<Value>(&folder.read(name)).unwrap();
-    for (scene, model) in [("core/drift", "trigger"), ("physics/bowl", "swept"), ("levels/soft-missiles", "swept")] {
+    for (scene, model) in [
+        ("core/drift", "trigger"),
+        ("physics/bowl", "swept"),
+        ("levels/soft-missiles", "swept"),
+        ("live/balls-in-air", "swept"),
+    ] {
         let answer = format!("{scene}.{model}.json");
         let kept = read(&answer);
         fs::remove_file(folder.path(&answer)).unwrap();

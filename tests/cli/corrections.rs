@@ -10,20 +10,19 @@ fn old(name: &str) -> String {
 }
 
 #[test]
-fn a_replay_that_relied_on_a_corrected_rule_is_told_which_and_can_be_blessed() {
+fn a_replay_that_relied_on_a_corrected_rule_is_told_of_it_and_can_be_blessed() {
     for (name, correction) in [
         ("zone", "watching zone"),
-        ("tick-rate", "drops volleys"),
+        ("tick-rate", "drops a volley"),
         ("spin", "carries on"),
-        ("rapier-zone", "sensors"),
+        ("rapier-zone", "crosses a zone"),
         ("rapier-slowed", "become slow"),
         ("heap", "as a heap"),
-        ("jam", "used to be removed"),
+        ("jam", "wedged"),
     ] {
         let folder = Folder::with("old.replay", old(name));
         let report = folder.carom("verify old.replay").exits(1).stdout;
         assert!(report.contains(correction) && report.contains("--bless"), "{report}");
-        assert_eq!(report.matches("corrected").count(), 1, "{report}");
         folder.carom("verify old.replay --bless").ok();
         assert_eq!(folder.carom("verify old.replay").ok(), "ok      old.replay\n1 ok\n");
     }
@@ -36,11 +35,16 @@ fn one_that_still_matches_passes_quietly() {
 }
 
 #[test]
-fn a_difference_with_another_cause_is_not_excused() {
-    let larger = |name| old(name).replacen("radius = 1\n", "radius = 1.5\n", 1);
-    // In the second, the first bounce differs, and the zone is placed after that.
-    for (replay, flags) in [(larger("untouched"), ""), (larger("zone"), ""), (old("zone"), "--model trigger")] {
-        let report = Folder::with("old.replay", replay).carom(&format!("verify old.replay {flags}")).exits(1).stdout;
-        assert!(!report.contains("corrected") && !report.contains("--bless"), "{report}");
-    }
+fn only_the_rules_corrected_since_are_listed_and_none_is_blamed() {
+    let report = |rules: &str, flags: &str| {
+        let replay = old("untouched").replacen("radius = 1\n", "radius = 1.5\n", 1).replace("carom rules 1", rules);
+        Folder::with("old.replay", replay).carom(&format!("verify old.replay {flags}")).exits(1).stdout
+    };
+    let newer = report("carom rules 2", "");
+    assert!(
+        newer.contains("since rules 3") && !newer.contains("since rules 2") && !newer.contains("relied"),
+        "{newer}"
+    );
+    // Another model is a reason of its own.
+    assert!(!report("carom rules 1", "--model rapier").contains("since rules"));
 }

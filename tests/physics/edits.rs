@@ -1,6 +1,6 @@
 //! Edits in mid-run change what they touch, and nothing else.
 
-use carom::model::{Model, ModelError, ModelSpec};
+use carom::model::{Change, Model, ModelError, ModelSpec};
 use carom::scene::{Edges, Edit, Item, Kind, Reflector, Shot, Zone};
 use carom::{Action, DVec2, EventKind, Events, Missile, Object, Scene, Simulation, World};
 use rand::Rng;
@@ -117,13 +117,15 @@ fn a_world_edited_in_place_is_the_world_of_its_scene() {
             edited.act(Action::Fire(shot.clone())).unwrap();
             fresh.act(Action::Fire(shot)).unwrap();
         }
-        let events = run(&mut edited, 60);
+        let [mut events, mut expected] = [&mut edited, &mut fresh].map(|simulation| run(simulation, 60));
+        // Only the handles tell how a world came to be.
+        events.iter_mut().chain(&mut expected).for_each(|event| event.reflector = None);
         assert!(!events.is_empty());
-        assert_eq!(events, run(&mut fresh, 60), "seed {seed}");
+        assert_eq!(events, expected, "seed {seed}");
     }
 }
 
-/// Holds one missile still, at the change in the number of reflectors that it last heard of.
+/// Holds one missile still, at the number of reflectors and the index of the one that was second.
 #[derive(Clone)]
 struct Listener(Option<Missile>);
 
@@ -144,9 +146,10 @@ impl Model for Listener {
         self.0.take()
     }
 
-    fn edited(&mut self, before: &World, world: &World, _: &Edit) {
-        let counts = [before, world].map(|world| world.scene().reflectors.len() as f64);
-        self.0.iter_mut().for_each(|missile| missile.position = counts.into());
+    fn follow(&mut self, world: &World, change: &Change) {
+        let Some(Object::Reflector(second)) = change.renumbered(Object::Reflector(1)) else { return };
+        let place = DVec2::new(world.scene().reflectors.len() as f64, second.into());
+        self.0.iter_mut().for_each(|missile| missile.position = place);
     }
 
     fn fork(&self) -> Box<dyn Model> {
@@ -155,9 +158,10 @@ impl Model for Listener {
 }
 
 #[test]
-fn a_users_model_sees_the_world_before_and_after_an_edit() {
-    let scene =
-        scene("reflector = [{center = [5, 5], radius = 1}]\nmissile = [{position = [0, 0], velocity = [0, 0]}]");
+fn a_users_model_hears_how_an_edit_renumbers() {
+    let scene = scene(
+        "reflector = [{center = [5, 5], radius = 1}, {center = [5, 0], radius = 1}]\nmissile = [{position = [0, 0], velocity = [0, 0]}]",
+    );
     let mut simulation = Simulation::new(scene, &ModelSpec::custom("listener", Listener(None))).unwrap();
     edit(&mut simulation, Edit::Remove(Kind::Reflector, 0));
     assert_eq!(simulation.missiles()[0].position, DVec2::new(1.0, 0.0));

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use crate::flight::Flight;
-use crate::geometry::{Aabb, first_descent};
+use crate::geometry::{Aabb, Coordinate};
 use crate::world::World;
 
 /// A move to the next cell.
@@ -38,10 +38,11 @@ pub(super) fn next_crossing(flight: &Flight, extent: Aabb, now: f64, world: &Wor
     }
     let mut soonest = Crossing::NEVER;
     for axis in 0..2 {
-        let (at, rate, pull) = (path.origin[axis], path.velocity[axis], path.acceleration[axis]);
+        let Coordinate { value: at, rate, acceleration: pull, drag } = path.coordinate(axis);
         for (forward, gap, sign) in [(false, at - extent.min[axis], 1.0), (true, extent.max[axis] - at, -1.0)] {
-            if let Some(after) = first_descent(gap, sign * rate, sign * pull, f64::INFINITY)
-                && gap.is_finite()
+            let to_border = Coordinate { value: gap, rate: sign * rate, acceleration: sign * pull, drag };
+            if gap.is_finite()
+                && let Some(after) = to_border.first_descent(f64::INFINITY)
                 && now + after < soonest.time
             {
                 soonest = Crossing { time: now + after, axis: axis as u8, forward };

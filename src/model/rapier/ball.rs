@@ -69,6 +69,25 @@ impl Ball {
         }
     }
 
+    /// Slows it for the coming tick. Rapier's damping is given the value that loses just what the scene's drag does.
+    pub fn resist(&mut self, engine: &mut PhysicsWorld, world: &World) {
+        /// Time constants in a tick past which nothing is left, and the exponential would soon overflow.
+        const ALL: f64 = 100.0;
+        let (forces, dt) = (world.forces(), world.dt());
+        if !forces.resist() && engine.bodies[self.body].linear_damping() == 0.0 {
+            return;
+        }
+        let (body, damping) = (&mut engine.bodies[self.body], libm::expm1((forces.drag * dt).min(ALL)) / dt);
+        body.set_linear_damping(damping);
+        body.set_angular_damping(damping);
+        if forces.rolling_resistance > 0.0 {
+            self.missile.velocity = forces.flown(&self.missile, dt).velocity;
+            body.set_linvel(self.missile.velocity, true);
+        } else if spin_of(body).is_none() {
+            self.missile.spin = forces.flown(&self.missile, dt).spin;
+        }
+    }
+
     /// Reads a step's results back and reports them. Returns whether it is still alive.
     ///
     /// `world` is kept up with the hits that reflectors take, so that none takes more than it has.
@@ -102,8 +121,8 @@ impl Ball {
         survives_sampling(&self.missile, &mut self.zones, world.time(), world, Sensor::least_slack, events)
     }
 
-    /// Reports what it met since it was as `before`, and holds it to the two rules that Rapier does not have: the limit
-    /// on speed, and `hits`. Returns whether it is still alive.
+    /// Reports what it met since it was as `before`, and holds it to the rules that Rapier does not have: designed
+    /// bounces, the limit on speed, and `hits`. Returns whether it is still alive.
     fn report(
         &mut self,
         mut before: Missile,
@@ -114,6 +133,7 @@ impl Ball {
         let mut found: SmallVec<[Event; 4]> = bounces(before, reports, world).collect();
         found.extend(reports.iter().filter_map(|report| self.crossing(report, world)).flatten());
         found.sort_by(|a, b| a.time.total_cmp(&b.time));
+        self.design(before, &mut found, world);
         if reports.iter().any(|report| restitution(report.object, world) > 1.0) {
             let velocities = found.iter_mut().map(|event| &mut event.velocity).chain([&mut self.missile.velocity]);
             velocities.for_each(|velocity| *velocity = velocity.clamp_length_max(FASTEST));
@@ -136,6 +156,28 @@ impl Ball {
         true
     }
 
+    /// Redesigns the solver's bounces once the step is over, as a game's contact callback would.
+    fn design(&mut self, mut arriving: Missile, found: &mut [Event], world: &World) {
+        let mut added = DVec2::ZERO;
+        for event in found.iter_mut().filter(|event| matches!(event.kind, EventKind::Bounce | EventKind::Collide)) {
+            if world.is_designed(event.object) || added != DVec2::ZERO {
+                let (solved, ordinary) = (event.velocity, event.velocity + added);
+                arriving.position = event.position;
+                event.velocity = match event.kind {
+                    EventKind::Bounce => {
+                        world.designed(event.object, &arriving, ordinary, world.normal(event), event.time)
+                    }
+                    _ => ordinary.clamp_length_max(world.max_speed()),
+                };
+                added = event.velocity - solved;
+            }
+            arriving.velocity = event.velocity;
+        }
+        if added != DVec2::ZERO {
+            self.missile.velocity += added;
+        }
+    }
+
     /// The radii that it moves in a tick.
     fn travel(&self, world: &World) -> f64 {
         self.missile.velocity.length() * world.dt() / self.radius()
@@ -155,7 +197,7 @@ impl Ball {
         }
         // A sensor gives no time, so that is read from the line that the missile was swept along.
         let velocity = travel.normalize_or_zero() * report.velocity.length();
-        let path = Path { origin: report.position, velocity, acceleration: DVec2::ZERO };
+        let path = Path::line(report.position, velocity);
         let stay = sensor.rectangle.stays(&path).next().filter(|_| velocity != DVec2::ZERO).unwrap_or_default();
         let way_in = if sensor.absorbs { EventKind::Absorb } else { EventKind::Enter };
         Some([(stay.start, way_in), (stay.end, EventKind::Leave)].map(|(after, kind)| {
@@ -188,7 +230,7 @@ fn bounces(before: Missile, reports: &[Report], world: &World) -> impl Iterator<
 fn event(report: &Report, kind: EventKind, after: f64, missile: &Missile, world: &World) -> Event {
     let Report { object, elapsed, position, velocity, spin, .. } = *report;
     let time = (world.time_at(world.tick() - 1) + (elapsed + after)).next_up().min(world.time());
-    Event { time, kind, missile: missile.id, object, position, velocity, spin: spin.unwrap_or(missile.spin) }
+    Event::new(time, kind, &Missile { position, velocity, spin: spin.unwrap_or(missile.spin), ..*missile }, object)
 }
 
 fn restitution(object: Object, world: &World) -> f64 {

@@ -13,6 +13,9 @@ use crate::geometry::{self, Motion, Outline, direction};
 use crate::scene::Edges;
 use crate::world::{Collider, World};
 
+/// The user data of a body that follows an itinerary.
+const HAS_ITINERARY: u128 = 1;
+
 #[derive(Clone)]
 pub(super) struct Scenery {
     tuning: Tuning,
@@ -51,6 +54,11 @@ impl Scenery {
         self.reflectors[index as usize] = insert_reflector(engine, self.tuning, index, world);
     }
 
+    /// Whether a reflector's body was made for an itinerary, and so serves for any other.
+    pub fn can_be_driven(&self, engine: &PhysicsWorld, index: u32) -> bool {
+        engine.bodies[self.reflectors[index as usize]].user_data == HAS_ITINERARY
+    }
+
     pub fn replace_sensors(&mut self, engine: &mut PhysicsWorld, world: &World) {
         self.remove_sensors(engine);
         self.sensors = insert_sensors(engine, self.tuning, world);
@@ -64,6 +72,9 @@ impl Scenery {
             let body = &mut engine.bodies[body];
             if body.body_type() == RigidBodyType::KinematicPositionBased {
                 body.set_next_kinematic_position(isometry(motion.pose(end)));
+            } else if motion.next_jump(start) <= end {
+                body.set_position(isometry(motion.pose(end)), true);
+                body.set_vels(Default::default(), true);
             } else {
                 // It is steered and never put in place, since the least jump would part it from what it has stopped.
                 let axis = DVec2::new(body.rotation().cos(), body.rotation().sin());
@@ -85,13 +96,15 @@ impl Scenery {
 fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world: &World) -> RigidBodyHandle {
     let collider = world.collider(index);
     // Told only where to go, a body gets there in the first substep, and takes the shorter way round.
-    let by_velocity = tuning.has_substeps() || collider.rim.is_some();
+    let has_itinerary = collider.motion.itinerary().is_some();
+    let by_velocity = tuning.has_substeps() || collider.rim.is_some() || has_itinerary;
     let is_off_centre = collider.center != DVec2::ZERO || matches!(collider.outline, Outline::Polyline(_));
     let body = match (motion_of(collider), by_velocity) {
         (None, _) => RigidBodyBuilder::fixed(),
         (_, true) => unhindered(RigidBodyBuilder::kinematic_velocity_based()),
         (_, false) => RigidBodyBuilder::kinematic_position_based(),
     };
+    let body = body.user_data(if has_itinerary { HAS_ITINERARY } else { 0 });
     let body = engine.insert_body(body.pose(isometry(collider.motion.pose(world.time()))).can_sleep(false));
     if let Some(shape) = shape_of(&collider.outline) {
         let has_layers = world.scene().reflectors[index as usize].layers.is_some();
@@ -112,7 +125,7 @@ fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world
 
 /// How its body moves, if it does.
 fn motion_of(collider: &Collider) -> Option<&Motion> {
-    collider.rim.as_ref().or(Some(&collider.motion).filter(|motion| !motion.is_still()))
+    collider.rim.as_deref().or(Some(&collider.motion).filter(|motion| !motion.is_still()))
 }
 
 /// Without CCD, a sensor sees no more than a test at the tick's end does.

@@ -70,8 +70,8 @@ pub(super) fn parameters(tuning: Tuning, world: &World, least_radius: f64) -> In
 pub(super) struct Demands {
     /// Something moves, so missiles are swept against moving bodies too.
     pub has_motion: bool,
-    /// Something is rough, so they are free to turn.
-    pub has_friction: bool,
+    /// Something is rough, and they are free to turn.
+    pub spins: bool,
     collide: bool,
     /// They are soft or rough to one another.
     have_material: bool,
@@ -83,7 +83,7 @@ impl Demands {
         let is_rough = colliders.iter().any(|collider| collider.friction > 0.0);
         Self {
             has_motion: world.space().has_motion() || is_rough && colliders.iter().any(|it| it.rim.is_some()),
-            has_friction: is_rough || scene.edge_friction > 0.0 || scene.missile_friction > 0.0,
+            spins: scene.missiles_spin && (is_rough || scene.edge_friction > 0.0 || scene.missile_friction > 0.0),
             collide: scene.missiles_collide,
             have_material: scene.missile_restitution != 1.0 || scene.missile_friction > 0.0,
         }
@@ -91,8 +91,8 @@ impl Demands {
 
     pub fn apply(self, body: &mut RigidBody, collider: &mut Collider, missile: &Missile) {
         body.enable_ccd(self.has_motion);
-        body.lock_rotations(!self.has_friction, true);
-        body.set_angvel(if self.has_friction { missile.spin.to_radians() } else { 0.0 }, true);
+        body.lock_rotations(!self.spins, true);
+        body.set_angvel(if self.spins { missile.spin.to_radians() } else { 0.0 }, true);
         collider.set_collision_groups(groups(MISSILES, if self.collide { SCENERY | MISSILES } else { SCENERY }));
         let mut hooks = collider.active_hooks();
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, self.collide && self.have_material);

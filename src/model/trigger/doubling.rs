@@ -24,39 +24,37 @@ impl Remedies {
 }
 
 impl Rule for Remedies {
-    fn is_bare(&self) -> bool {
-        *self == Self { substeps: self.substeps, ..Self::NONE }
-    }
-
     #[inline]
     fn respond(&self, contact: &Contact<'_>, _: &mut Budget) -> Result<Option<Response>, ModelError> {
+        let collider = contact.world.collider(contact.index);
         let frame = if self.relative { contact.surface_velocity } else { DVec2::ZERO };
         let (mut position, mut nearest, incoming) =
             (contact.missile.position, contact.nearest, contact.missile.velocity - frame);
         if self.rewind || self.normal {
             position = rewound(contact, incoming, if self.late { 2.0 * contact.dt } else { contact.dt });
-            nearest = contact.collider.nearest(position, contact.time);
+            nearest = collider.nearest(position, contact.time);
         }
         if self.approach && incoming.dot(nearest.normal) >= 0.0 {
             return Ok(None);
         }
         let mut outgoing = reflect_by_doubling(incoming, position, nearest.aim);
-        if contact.collider.restitution != 1.0 {
+        if collider.restitution != 1.0 {
             let towards_aim = (nearest.aim - position).normalize_or(DVec2::X);
-            outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - contact.collider.restitution));
+            outgoing -= towards_aim * (outgoing.dot(towards_aim) * (1.0 - collider.restitution));
         }
         let position = if self.rewind { position } else { contact.missile.position };
-        Ok(Some(Response { position, velocity: within_speed_limit(outgoing + frame, contact.collider.restitution) }))
+        Ok(Some(Response { position, velocity: within_speed_limit(outgoing + frame, collider.restitution) }))
     }
 }
 
 /// Where the line of the last `seconds` met the reflector, as that now stands. If it never did, the nearest way out.
 fn rewound(contact: &Contact<'_>, velocity: DVec2, seconds: f64) -> DVec2 {
-    let (missile, pose) = (contact.missile, contact.collider.motion.pose(contact.time));
+    let collider = contact.world.collider(contact.index);
+    let (missile, pose) = (contact.missile, collider.motion.pose(contact.time));
     let origin = pose.to_local(missile.position - velocity * seconds);
-    let path = Path { origin, velocity: pose.unturn(velocity), acceleration: DVec2::ZERO };
-    let cast = ShapeCast::new(path, missile.radius, contact.rounding);
-    match contact.collider.first_impact(&cast, seconds) {
+    let path = Path::line(origin, pose.unturn(velocity));
+    let cast = ShapeCast::new(path, missile.radius, contact.world.space().rounding);
+    match collider.first_impact(&cast, seconds) {
         Some((after, _)) if after <= seconds => pose.to_world(path.at(after)),
         _ => missile.position + contact.nearest.normal * (missile.radius - contact.nearest.distance),
     }

@@ -1,10 +1,12 @@
 //! Collisions between missiles, as game code does them: on the tick that an overlap begins, with no push-out.
 
+use glam::DVec2;
+
 use super::sleeper::Sleeper;
 use crate::flight::{Member, MissileStore, Scope, collide};
 use crate::model::ModelError;
 use crate::model::sampling::overlapping_pairs;
-use crate::world::{Budget, EventKind, Events, Missile, Object, World};
+use crate::world::{Budget, Events, Missile, Object, World};
 
 /// Every missile at `time`.
 pub(super) fn snapshot(sleepers: &MissileStore<Sleeper>, time: f64, world: &World) -> Vec<Missile> {
@@ -30,9 +32,11 @@ pub(super) fn collide_new_overlaps(
     };
     for pair in overlapping_pairs(&missiles, is_new)? {
         let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
+        let arriving = [one.velocity, other.velocity];
         collide(one, other, world.scene());
-        for (index, missile, partner) in [(pair[0], *one, other.id), (pair[1], *other, one.id)] {
-            events.report(time, EventKind::Collide, &missile, Object::Missile(partner));
+        for (side, missile, partner) in [(0, *one, other.id), (1, *other, one.id)] {
+            let index = pair[side];
+            events.report_turn(time, &missile, Object::Missile(partner), arriving[side], DVec2::ZERO);
             sleepers.members[places[index]].flight_mut().depart(missile, time, world, Scope::Edges);
             sleepers.set_wake_time(places[index], time);
         }

@@ -5,13 +5,11 @@ use glam::DVec2;
 use super::Substep;
 use crate::flight::{Flight, Member, NextEvent, Scope, deadline, prefetch};
 use crate::geometry::tolerance::WAKE_MARGIN_ROUNDINGS;
-use crate::geometry::{ShapeCast, first_descent, reflect_by_doubling};
+use crate::geometry::{ShapeCast, first_descent};
 use crate::model::sampling::survives_sampling;
 use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::{Edges, Kind};
-use crate::world::{
-    BoundingCircle, Budget, Change, ChangeKind, EventKind, Events, Indices, Missile, Object, Proxy, World,
-};
+use crate::world::{BoundingCircle, Budget, Change, ChangeKind, Events, Indices, Missile, Object, Proxy, World};
 
 #[derive(Clone)]
 pub(super) struct Sleeper {
@@ -47,26 +45,17 @@ impl Sleeper {
         Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
-    /// Makes the commonest step more cheaply than [`wake`](Self::wake), with the same bits: it has flown straight
-    /// into one plain disc and nothing else, and the bare rule turns it. `None` leaves any other step undone.
-    #[inline(always)]
-    pub fn wake_in_plain_disc(&mut self, end: f64, world: &World, events: &mut Events) -> Option<f64> {
-        let mut missile = self.flight.at(world, end);
-        let disc = world.sole_plain_overlap(&missile)?;
-        if self.flight.due() <= deadline(end) || self.overlapping.contains(&disc.index) {
-            return None;
+    /// Becomes `missile`. What it overlaps already does not trigger the rule again.
+    pub fn set(&mut self, missile: Missile, world: &World) {
+        let (now, was) = (world.time(), self.flight.at(world, world.time()));
+        if std::mem::replace(&mut self.last_awake, now) != now {
+            self.overlapping.retain(|reflector| world.collider(*reflector).overlaps(&was, now));
         }
-        events.budget.spend(Budget::PLAIN_STEP);
-        (self.overlapping, self.last_awake) = (Indices::from_buf_and_len([disc.index; 2], 1), end);
-        // Adding zero turns -0.0 into 0.0, as the rule's adding of its frame does.
-        missile.velocity = reflect_by_doubling(missile.velocity, missile.position, disc.center) + DVec2::ZERO;
-        events.report(end, EventKind::Bounce, &missile, Object::Reflector(disc.index));
-        let cast = self.flight.depart_straight(missile, end, world);
-        Some(self.flight.due().min(end + self.sleep_among_reflectors(cast, &[disc.index], end, world)))
+        self.flight.depart(missile, now, world, Scope::Edges);
     }
 
     /// Makes a step, and returns the first time at which another could matter.
-    #[inline(never)]
+    #[inline]
     pub fn wake(
         &mut self,
         step: Substep,
@@ -100,9 +89,12 @@ impl Sleeper {
             if (if step.late { !world.is_broken(reflector) } else { contact.nearest.distance < missile.radius })
                 && let Some(Response { position, velocity }) = rule.respond(&contact, &mut events.budget)?
             {
+                let (object, arriving, normal) =
+                    (Object::Reflector(reflector), missile.velocity, contact.nearest.normal);
+                let velocity = world.designed(object, &missile, velocity, normal, step.end);
                 let moved = Missile { position, velocity, ..missile };
-                missile = if position == missile.position { moved } else { world.within_arena(moved) };
-                events.report(step.end, EventKind::Bounce, &missile, Object::Reflector(reflector));
+                missile = if position == missile.position { moved } else { world.admitted(moved) };
+                events.report_turn(step.end, &missile, object, arriving, DVec2::ZERO);
                 bounced = true;
             }
         }
@@ -148,7 +140,7 @@ impl Sleeper {
             return false;
         }
         let now = world.time();
-        let missile = self.flight.falling_at(change.old_gravity, now);
+        let missile = self.flight.under(change.old_forces, now);
         change.renumber(Kind::Reflector, &mut self.overlapping);
         change.renumber(Kind::Reflector, &mut self.pending);
         change.update_zones(&mut self.flight.zones, world);
@@ -160,7 +152,7 @@ impl Sleeper {
             });
         }
         if matches!(change.kind, ChangeKind::Laws) {
-            self.flight.depart(world.within_arena(missile), now, world, Scope::Edges);
+            self.flight.depart(world.admitted(missile), now, world, Scope::Edges);
         }
         true
     }
@@ -171,7 +163,7 @@ impl Sleeper {
         let space = world.space();
         let mut cast = self.flight.cast(world).after(now - self.flight.departure);
         if world.scene().arena.edges == Edges::Open {
-            cast.horizon = NextEvent::edge(&cast, world.scene().arena).after;
+            cast.horizon = NextEvent::edge(&cast, world.scene().arena).after.min(cast.horizon);
         }
         let sleep = self.sleep_among_reflectors(cast, &self.overlapping, now, world);
         if space.sensors.is_empty() {
@@ -217,7 +209,8 @@ impl Sleeper {
         let radius = self.flight.start.radius;
         let gap = (collider.nearest(path.origin, now).distance - radius).abs() - (inflated.radius - radius);
         let closing = path.velocity.length() + collider.motion.top_speed(collider.reach);
-        first_descent(gap, -closing, -path.acceleration.length(), f64::INFINITY)
+        let closes = first_descent(gap, -closing, -path.acceleration.length(), f64::INFINITY);
+        Some(closes.unwrap_or(f64::INFINITY).min(collider.motion.next_jump(now) - now))
     }
 }
 

@@ -44,16 +44,13 @@ impl Lines<'_> {
         })?;
         let mut objects = BTreeMap::new();
         let mut events = Vec::new();
-        for Record { tick, missile, kind, object: name, time, position, velocity } in records {
+        for Record { tick, missile, kind, object: name, time, position, velocity, .. } in records {
             let object = objects.entry(name).or_insert_with(|| Object::named(name, scene)).ok_or_else(|| {
                 let problem = format!("an event of this log is at {}, which the scene lacks", quoted(name));
                 (Complaint::new(problem, RESTORE), heading..heading)
             })?;
             let (position, velocity) = (*position, *velocity);
-            events.push((
-                *tick,
-                Event { time: *time, kind: *kind, missile: *missile, object, position, velocity, spin: 0.0 },
-            ));
+            events.push((*tick, Event::of_point(*time, *kind, *missile, object, position, velocity)));
         }
         Ok(LogPlayback::new(samples.into(), events))
     }

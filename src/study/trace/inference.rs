@@ -308,5 +308,5 @@ impl BounceInference<'_> {
 
 pub(super) fn event(kind: EventKind, missile: u32, object: Object, state: BodyState) -> Event {
     let BodyState { time, position, velocity, spin } = state;
-    Event { time, kind, missile, object, position, velocity, spin }
+    Event { spin, ..Event::of_point(time, kind, missile, object, position, velocity) }
 }
