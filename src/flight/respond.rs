@@ -52,8 +52,8 @@ impl Impact {
     pub fn on_reflector(index: u32, surface: u32, leg: LegTag, missile: &Missile, time: f64, world: &World) -> Self {
         let collider = world.collider(index);
         let (surface, (leg, pose)) = (&collider.surfaces[surface as usize], collider.motion.tagged(time, leg));
-        let (arm, rate) = (missile.position - pose.origin, leg.spin.to_radians());
-        let surface_velocity = leg.velocity_of(arm);
+        let (arm, felt) = (missile.position - pose.origin, collider.felt(leg));
+        let (surface_velocity, rate) = (felt.velocity_of(arm), felt.spin.to_radians());
         let centrifugal_and_coriolis =
             arm * (rate * rate) - (missile.velocity - surface_velocity).perp() * (2.0 * rate);
         let normal = pose.axis.rotate(surface.normal_at(pose.unturn(arm)));

@@ -174,7 +174,7 @@ impl Collider {
                 return None;
             }
             let (rest, start) = (cast.after(flown), departure + flown);
-            let leg = self.motion.leg_at(start);
+            let leg = self.felt(self.motion.leg_at(start));
             let length = (leg.end - start).min(self.longest_slice(&rest, &leg));
             let slice = if length.is_finite() { ShapeCast { horizon: length, ..rest } } else { rest };
             match self.contact_in_leg(&slice, start, &leg, max_time - flown) {
@@ -184,6 +184,16 @@ impl Collider {
             }
         }
         Some((flown, CastResult::LookAgain))
+    }
+
+    /// A leg without any spin that only friction can tell: that of a circle about its own centre.
+    #[inline]
+    pub fn felt(&self, leg: Leg) -> Leg {
+        if self.center == DVec2::ZERO && matches!(self.outline, Outline::Ring { .. }) {
+            Leg { spin: 0.0, ..leg }
+        } else {
+            leg
+        }
     }
 
     /// The first of its surfaces that a cast in its own frame meets, and when.
