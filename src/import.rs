@@ -1,8 +1,9 @@
 //! Levels from other tools: SVG drawings, Tiled maps and Godot scenes.
 //!
 //! A reader for each format finds the [parts](level::Part) of a [`Level`](level::Level), in the file's own pixels, and
-//! [`assemble`] makes the scene. Whatever cannot be imported is a part too, so that nothing goes missing in silence.
+//! [`assemble`] makes the scene. Whatever cannot be imported is noted, so that nothing goes missing in silence.
 
+mod again;
 mod assemble;
 mod figure;
 mod godot;
@@ -10,7 +11,9 @@ mod item;
 mod level;
 mod mapping;
 mod notes;
+mod options;
 mod properties;
+mod scope;
 mod source;
 mod svg;
 #[cfg(test)]
@@ -20,7 +23,9 @@ mod xml;
 
 use std::path::Path;
 
-pub(crate) use assemble::{Imported, Options};
+pub(crate) use again::{merged, stamped};
+pub(crate) use assemble::Imported;
+pub(crate) use options::Options;
 use source::{ReadFile, Source};
 
 use crate::diagnostic::{Complaint, Diagnostic};
@@ -64,18 +69,27 @@ impl Format {
 }
 
 /// Makes a scene of the level at `path`, whose text is `text`. `read` is asked for the files that it refers to.
-pub(crate) fn import(path: &Path, text: &str, options: &Options, read: ReadFile<'_>) -> Result<Imported, Diagnostic> {
+pub(crate) fn import(
+    path: &Path,
+    text: impl Into<String>,
+    options: &Options,
+    read: ReadFile<'_>,
+) -> Result<Imported, Diagnostic> {
     let (source, origin) = (Source { path: path.into(), text: text.into() }, path.to_string_lossy());
-    if text.trim().is_empty() {
+    if source.text.trim().is_empty() {
         return Err(source.error(Complaint::new("it is empty", "check that it is the right file")));
     }
-    let level = match Format::of(path, text).ok_or_else(|| unknown_format(path).about(&origin))? {
-        Format::Svg => svg::read(&source)?,
-        Format::Tiled => tiled::read(&source, read)?,
-        Format::Godot => godot::read(source, read)?,
+    let level = match Format::of(path, &source.text).ok_or_else(|| unknown_format(path).about(&origin))? {
+        Format::Godot => godot::read(source, options, read)?,
+        _ if options.ball.is_some() => {
+            let remedy = "give the ball's shape the class `missile`, and the level a `gravity` property";
+            return Err(source.error(Complaint::new("--ball is for Godot scenes, and this is not one", remedy)));
+        }
+        Format::Svg => svg::read(source, options)?,
+        Format::Tiled => tiled::read(source, options, read)?,
     };
     let title = path.file_stem().filter(|&stem| stem != "-").map_or("untitled".into(), |stem| stem.to_string_lossy());
-    assemble::assemble(&level, &title, options).map_err(|complaint| complaint.about(&origin))
+    assemble::assemble(level, &title, options.scale).map_err(|complaint| complaint.about(&origin))
 }
 
 fn unknown_format(path: &Path) -> Complaint {

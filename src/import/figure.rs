@@ -52,7 +52,7 @@ pub(super) enum Form {
         to: DVec2,
         facing: DVec2,
     },
-    /// A wall with no ends.
+    /// A wall with no ends, or the half of the plane that `along.perp()` points into.
     Line {
         through: DVec2,
         along: DVec2,

@@ -1,5 +1,6 @@
-//! Godot's scenes: static bodies, areas and tile maps become reflectors, and rigid circles become missiles.
+//! Godot's scenes: bodies and tile maps become reflectors, areas become zones, and the ball becomes a missile.
 
+mod ball;
 mod collision;
 mod object;
 mod project;
@@ -7,283 +8,305 @@ mod syntax;
 mod tile_map;
 mod tree;
 
+use std::path::Path;
 use std::rc::Rc;
 
-use glam::{DAffine2, DVec2};
+use glam::DVec2;
 
-use super::figure::{Figure, Form, rotation};
-use super::level::{Level, Part, Property, Scope};
+use super::figure::{Figure, Form};
+use super::level::{Caveat, Level, Part, Traits, Unasked};
+use super::options::Options;
+use super::scope::Scope;
 use super::source::{ReadFile, Source};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Complaint, Diagnostic};
 use crate::geometry::Aabb;
-use crate::scene::{Item, Keys, Reflector, Shot};
-use collision::{Material, Outline};
-use object::{Object, matrix};
+use crate::scene::Kind;
+use ball::Ball;
+use collision::{Filter, Material, Outline, Surface};
+use object::File;
 use project::Project;
-use tree::Node;
+use tree::{Body, Layers, Node};
 
-/// Classes that have no place in the plane, so that their children's positions are global.
-const PLACELESS: &[&str] = &["Node", "CanvasLayer", "ParallaxBackground", "Viewport", "SubViewport", "Window", "Timer"];
+/// Nothing but its name says that a body which a script moves is the ball.
+const BALL_WORDS: [&str; 6] = ["ball", "bullet", "marble", "missile", "projectile", "puck"];
+/// The same for a rigid body that the player moves.
+const PADDLE_WORDS: [&str; 5] = ["flipper", "mallet", "paddle", "plunger", "racket"];
 
-/// A node, with what it inherits.
-struct Placed {
-    node: Node,
-    transform: DAffine2,
-    scope: Rc<Scope>,
-    /// Its children that are collision shapes or polygons.
-    shapes: Vec<usize>,
-}
-
-/// How a node takes part in physics.
-#[derive(Clone, Copy, PartialEq)]
-enum Body {
-    Static,
-    Area,
-    Rigid,
-    Character,
-}
-
-/// What a rigid circle has that carom keeps for the scene as a whole, or for each reflector.
-#[derive(Clone, Copy, PartialEq)]
-struct Ball {
-    material: Material,
-    gravity_scale: f64,
-    layer: u32,
-    mask: u32,
-}
+const NO_BALL: &str = "it has no ball, so the ball's size, gravity, damping, mask, bounce and friction are unknown: \
+    nothing falls, and each body has only its own material, or is elastic; give the ball's scene to --ball";
+const AREA: &str =
+    "for zones, since an area stops nothing; if a script bounces the ball off one, match it with --reflectors";
+const MOVED: &str = "for reflectors that stay where they start, though the game may move them; \
+    if one is the ball, give its scene to --ball";
+const LOOSE: &str =
+    "a loose rigid body is neither a reflector nor a missile; to fix it in place, match it with --reflectors";
 
 struct Reader<'a> {
-    scene: &'a Source,
+    scene: Rc<File>,
     project: Project<'a>,
-    nodes: &'a [Placed],
-    /// The first, which the others are taken to be like.
+    /// That of `--ball`, or else the first. Any others are taken to be like it.
     ball: Option<Ball>,
+    /// The file and section of the body of `--ball`.
+    spawned: Option<(Rc<File>, usize)>,
+    /// How many balls the level holds, and whether any is an instance of `--ball`.
+    balls: (usize, bool),
+    /// The first marker that is named as a place to spawn at.
+    spawn_point: Option<DVec2>,
     level: Level,
 }
 
-pub(super) fn read(source: Source, read: ReadFile<'_>) -> Result<Level, Diagnostic> {
+/// A body, with its collision shapes that are not disabled.
+struct Shaped<'a> {
+    node: &'a Node,
+    body: Body,
+    figures: Vec<Figure>,
+}
+
+/// A body that is taken for a ball.
+struct Found {
+    missile: Part,
+    ball: Ball,
+    /// The file and section that last speak of it.
+    section: Option<(Rc<File>, usize)>,
+}
+
+/// Picks out the ball.
+type Test<'a> = fn(&Reader<'a>, &Shaped<'_>) -> bool;
+
+pub(super) fn read(source: Source, options: &Options, read: ReadFile<'_>) -> Result<Level, Diagnostic> {
     let scene = project::parse_resource(source)?;
-    let mut project = Project::around(&scene, read)?;
-    let nodes = &place(tree::nodes(&scene, &mut project)?)?;
-    let mut level = Level::new(Aabb::of_size(project.viewport()?));
-    level.settings.tick_rate = project.tick_rate()?;
-    level.properties = nodes[0].scope.properties.clone();
-    if !project.has_settings() {
-        level
-            .notes
-            .push("no project.godot could be read, so the viewport, tick rate and gravity are Godot's defaults".into());
+    let project = Project::around(&scene, read, options.list)?;
+    let mut level = Level::new(options);
+    (level.page, level.settings.tick_rate) = (Aabb::of_size(project.viewport()?), project.tick_rate()?);
+    project.remarks().for_each(|remark| level.notes.remark(remark));
+    let mut reader = Reader { scene, project, ball: None, spawned: None, balls: (0, false), spawn_point: None, level };
+    let root = reader.child(&Node::default(), tree::root_of(&reader.scene))?;
+    reader.level.properties = root.scope.properties.to_vec();
+
+    // The ball comes first, since every reflector depends on it.
+    let (spent, spawned) = (reader.level.spent, options.ball.as_deref().map(|path| reader.spawn(path)).transpose()?);
+    reader.ball = match &spawned {
+        Some(found) => Some(found.ball),
+        None => reader.search(&root, Reader::is_ball)?.map(|found| found.ball),
+    };
+    reader.level.spent = spent;
+    reader.node(&root, false, false)?;
+    match reader.ball {
+        Some(ball) => ball.apply(&mut reader.level.settings, spawned.is_some() || reader.balls.0 > 1),
+        None => reader.level.notes.remark(NO_BALL),
     }
-    let mut reader = Reader { scene: &scene.source, project, nodes, ball: None, level };
-    // Balls come first, since a reflector's material depends on theirs.
-    let mut others = Vec::new();
-    for node in nodes {
-        if !reader.ball(node)? {
-            others.push(node);
-        }
+    if let Some(found) = spawned.filter(|_| !reader.balls.1) {
+        reader.place_spawned(found.missile)?;
     }
-    others.into_iter().try_for_each(|node| reader.node(node))?;
     Ok(reader.level)
 }
 
-fn place(nodes: Vec<Node>) -> Result<Vec<Placed>, Diagnostic> {
-    let mut placed: Vec<Placed> = Vec::with_capacity(nodes.len());
-    for (index, node) in nodes.into_iter().enumerate() {
-        let (object, parent) = (&node.object, node.parent.map(|parent| &mut placed[parent]));
-        let transform = match &parent {
-            _ if PLACELESS.contains(&object.class.as_str()) || object.class.ends_with("3D") => DAffine2::IDENTITY,
-            Some(parent) if !object.flag("top_level", false)? => parent.transform * local_transform(object)?,
-            _ => local_transform(object)?,
-        };
-        let groups = object.layers().filter_map(|(_, section)| section.attributes.get("groups"));
-        let scope = Scope {
-            parent: parent.as_ref().map(|parent| parent.scope.clone()),
-            name: node.name.clone(),
-            classes: groups.flat_map(|groups| groups.parts()).map(|group| group.typed()).collect(),
-            properties: metadata(object),
-        };
-        if let Some(parent) = parent.filter(|_| is_shape(object)) {
-            parent.shapes.push(index);
+/// Balls.
+impl<'a> Reader<'a> {
+    /// The ball in the scene at `path`: the body that looks like one, or else its first.
+    fn spawn(&mut self, path: &Path) -> Result<Found, Diagnostic> {
+        let file = self.project.scene_at(path)?;
+        let root = self.child(&Node::default(), tree::root_of(&file))?;
+        let tests: [Test<'a>; 3] = [Self::is_ball, |_, shaped| shaped.body != Body::Area, |_, _| true];
+        let found = tests.into_iter().find_map(|test| self.search(&root, test).transpose()).transpose()?;
+        let complaint =
+            Complaint::new("it has no moving body with a collision shape", "give --ball the scene of the ball");
+        let found = found.ok_or_else(|| file.source.error(complaint))?;
+        self.spawned.clone_from(&found.section);
+        Ok(found)
+    }
+
+    /// Adds the missile of `--ball`, where the level has none.
+    fn place_spawned(&mut self, mut part: Part) -> Result<(), Diagnostic> {
+        let own = Some(part.figure.bounds().center()).filter(|own| own.min_element() > part.figure.bounds().size().x);
+        let center = self.spawn_point.or(own).unwrap_or(self.level.page.center());
+        part.figure = match part.figure.form {
+            Form::Disc { radius, .. } => Form::Disc { center, radius },
+            _ => Form::Box { center, size: part.figure.bounds().size(), axis: DVec2::X },
         }
-        placed.push(Placed { node, transform, scope: scope.into(), shapes: Vec::new() });
+        .into();
+        let caveat = format!("where the game spawns it is unknown, so it starts at {}, {} px", center.x, center.y);
+        part.caveats = part.caveats.into_iter().chain([caveat.into()]).collect();
+        self.level.keep(part).map_err(|complaint| self.scene.source.error(complaint))
     }
-    Ok(placed)
-}
 
-fn local_transform(node: &Object) -> Result<DAffine2, Diagnostic> {
-    // A Control is placed by its offsets. Anchors would need the layout of its parents.
-    let (edge, control) = if node.is_godot_3() { ("margin", "rect_") } else { ("offset", "") };
-    let corner = DVec2::new(node.number(&format!("{edge}_left"), 0.0)?, node.number(&format!("{edge}_top"), 0.0)?);
-    let planar = |key: &str| node.find(key).and_then(|(_, value)| value.vector());
-    if let Some(transform) = node.find("transform").and_then(|(_, value)| matrix(value)) {
-        return Ok(transform);
-    }
-    let scale = node.vector("scale", planar(&format!("{control}scale")).unwrap_or(DVec2::ONE))?;
-    let angle = node.number("rotation", 0.0)?.to_degrees() + node.number("rotation_degrees", 0.0)?;
-    // Files hold radians to some six digits, so a right angle is otherwise a little off.
-    let angle = Some(angle.round()).filter(|whole| (whole - angle).abs() < 5e-4).unwrap_or(angle);
-    let (x_axis, y_axis) = (rotation(angle).x_axis, rotation(angle + node.number("skew", 0.0)?.to_degrees()).y_axis);
-    Ok(DAffine2::from_cols(x_axis * scale.x, y_axis * scale.y, node.vector("position", corner)?))
-}
-
-/// Its metadata, but for the editor's own, whose names start with `_`.
-fn metadata(node: &Object) -> Vec<Property> {
-    let mut all = Vec::new();
-    for (key, (value, _)) in node.layers().flat_map(|(_, section)| &section.properties) {
-        if key == "__meta__" {
-            all.extend(value.members());
+    /// The first body at or under `node` that passes `test`.
+    fn search(&mut self, node: &Node, test: Test<'a>) -> Result<Option<Found>, Diagnostic> {
+        if let Some(shaped) = self.shaped(node)?.filter(|shaped| test(self, shaped)) {
+            return self.missile(shaped).map(Some);
         }
-        all.extend(key.strip_prefix("metadata/").map(|name| (name.into(), value)));
+        for child in node.children() {
+            let child = self.child(node, child)?;
+            if let Some(found) = self.search(&child, test)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
-    let own = all.into_iter().filter(|(name, _)| !name.starts_with('_'));
-    own.map(|(name, value)| Property { name, value: value.typed() }).collect()
-}
 
-fn is_shape(node: &Object) -> bool {
-    matches!(node.class.as_str(), "CollisionShape2D" | "CollisionPolygon2D")
-}
+    /// A node with its figures, if it is a body that has any and that might be a ball.
+    fn shaped<'n>(&mut self, node: &'n Node) -> Result<Option<Shaped<'n>>, Diagnostic> {
+        let is_fixed = node.object.class == "StaticBody2D" && node.scope.kind() != Some(Kind::Missile);
+        let Some(body) = node.body.filter(|_| !is_fixed) else { return Ok(None) };
+        let mut figures = Vec::new();
+        self.each_shape(node, |reader, shape| {
+            figures.extend(reader.outline(shape)?.into_iter().flat_map(|(own, _)| own));
+            // That there is more than one is all that matters of the rest.
+            figures.truncate(2);
+            Ok(())
+        })?;
+        Ok((!figures.is_empty()).then_some(Shaped { node, body, figures }))
+    }
 
-impl Body {
-    fn of(node: &Object) -> Result<Option<Self>, Diagnostic> {
-        // Godot 3's modes 1 and 3 are static and kinematic.
-        let is_frozen = || match node.is_godot_3() {
-            true => node.number("mode", 0.0).map(|mode| mode % 2.0 == 1.0),
-            false => node.flag("freeze", false),
+    fn is_ball(&self, &Shaped { node, body, ref figures }: &Shaped<'_>) -> bool {
+        let (is_round, words) = (matches!(figures[..], [Figure { form: Form::Disc { .. }, .. }]), words_of(node));
+        // An area called `MultiBall` or `LostBall` is a bonus or a drain.
+        let is_named = words.last().is_some_and(|last| BALL_WORDS.contains(&last.as_str()))
+            && (body != Body::Area || words.len() == 1);
+        match (node.scope.kind(), self.level.selection.kind(node.name(), &node.scope)) {
+            _ if node.is_removed() => false,
+            _ if self.is_spawned(node) => true,
+            (Some(kind), _) => kind == Kind::Missile,
+            (_, Some(Kind::Zone)) => false,
+            _ if is_named => figures.len() == 1 && (is_round || body == Body::Rigid || node.object.has("script")),
+            (_, asked) => asked.is_none() && body == Body::Rigid && is_round && !is_paddle(node),
+        }
+    }
+
+    fn is_spawned(&self, node: &Node) -> bool {
+        let is_own = |(file, index): &(Rc<File>, usize)| {
+            node.object.sections.iter().any(|(other, at)| Rc::ptr_eq(file, other) && index == at)
         };
-        Ok(Some(match node.class.as_str() {
-            "StaticBody2D" | "AnimatableBody2D" => Self::Static,
-            "Area2D" => Self::Area,
-            "RigidBody2D" if is_frozen()? => Self::Static,
-            "RigidBody2D" | "PhysicalBone2D" => Self::Rigid,
-            "CharacterBody2D" | "KinematicBody2D" => Self::Character,
-            _ => return Ok(None),
-        }))
+        self.spawned.as_ref().is_some_and(is_own)
+    }
+
+    fn missile(&mut self, Shaped { node, mut figures, .. }: Shaped<'_>) -> Result<Found, Diagnostic> {
+        let (ball, traits, mut caveats) = Ball::of(&node.object, &mut self.project)?;
+        if figures.len() > 1 {
+            caveats.push("only the first of a ball's shapes is kept".into());
+        }
+        let figure = figures.swap_remove(0);
+        if figure.bounds().center().distance(node.transform.translation) > 0.01 * figure.bounds().size().x {
+            caveats.push("its shape is off its origin, so log the shape's position and not the body's".into());
+        }
+        if self.ball.is_some_and(|first| first != ball) {
+            caveats.push("every missile has the material, gravity, damping and layers of the first".into());
+        }
+        let (kind, traits, caveats) = (Kind::Missile, Some(traits.into()), caveats.into());
+        let missile = Part { kind, traits, caveats, ..Part::new(node.name(), &node.scope, figure) };
+        Ok(Found { missile, ball, section: node.object.sections.last().cloned() })
     }
 }
 
+/// Everything else.
 impl Reader<'_> {
-    /// Adds a node as a missile, if it is a rigid body whose only shape is a circle.
-    fn ball(&mut self, body: &Placed) -> Result<bool, Diagnostic> {
-        let (object, nodes) = (&body.node.object, self.nodes);
-        let (&[shape], Some(Body::Rigid)) = (&body.shapes[..], Body::of(object)?) else { return Ok(false) };
-        let figures = self.outline(&nodes[shape])?.map_or(Vec::new(), |(figures, _)| figures);
-        let Ok([figure @ Figure { form: Form::Disc { .. }, .. }]) = <[_; 1]>::try_from(figures) else {
-            return Ok(false);
-        };
-        let mut caveats = Vec::new();
-        let ball = Ball {
-            material: self.material(object, &mut caveats)?.unwrap_or(Material::DEFAULT),
-            gravity_scale: object.number("gravity_scale", 1.0)?,
-            layer: object.number("collision_layer", 1.0)? as u32,
-            mask: object.number("collision_mask", 1.0)? as u32,
-        };
-        let settings = &mut self.level.settings;
-        if let Some(first) = self.ball {
-            settings.missiles_collide = first.layer & first.mask != 0;
-            if settings.missiles_collide {
-                (settings.missile_restitution, settings.missile_friction) = first.material.against(first.material);
+    /// Reads a node and all under it. The flags say whether its parent is a body, and whether it is on a ball.
+    fn node(&mut self, node: &Node, is_in_body: bool, mut is_on_ball: bool) -> Result<(), Diagnostic> {
+        self.note_behaviour(node);
+        let ball = self.shaped(node)?.filter(|shaped| !is_on_ball && self.is_ball(shaped));
+        match (node.body, node.object.class.as_str()) {
+            _ if let Some(why) = &node.missing => self.leave_out(node, why)?,
+            (Some(_), _) if is_on_ball => self.leave_out(node, "it is part of the ball")?,
+            (Some(_), _) if node.is_removed() => {
+                self.leave_out(node, "its processing is disabled, so nothing meets it")?
             }
-        } else {
-            settings.gravity = self.project.gravity()? * ball.gravity_scale;
-        }
-        if *self.ball.get_or_insert(ball) != ball {
-            caveats.push("every missile has the material, gravity and collision layers of the first".into());
-        }
-        if self.project.damping()? > 0.0 || object.number("linear_damp", 0.0)? > 0.0 {
-            caveats.push("missiles have no damping".into());
-        }
-        let mut shot = Shot::new(DVec2::ZERO, object.vector("linear_velocity", DVec2::ZERO)?);
-        shot.mass = object.number("mass", 1.0)?;
-        shot.spin = object.number("angular_velocity", 0.0)?.to_degrees();
-        let item = Some(Rc::new(Item::Missile(shot)));
-        self.add(Part { item, caveats, ..Part::new(&body.node.name, &nodes[shape].scope, figure) })?;
-        Ok(true)
-    }
-
-    fn node(&mut self, placed: &Placed) -> Result<(), Diagnostic> {
-        let Placed { node, scope, .. } = placed;
-        if let Some(why) = &node.missing {
-            return self.add(Part::left_out(&node.name, scope, why));
-        }
-        match (Body::of(&node.object)?, node.object.class.as_str()) {
-            (Some(body), _) => self.body(placed, body),
-            (_, "TileMap" | "TileMapLayer") => self.tile_map(placed),
+            _ if let Some(shaped) = ball => {
+                (is_on_ball, self.balls) = (true, (self.balls.0 + 1, self.balls.1 || self.is_spawned(node)));
+                let part = self.missile(shaped)?.missile;
+                self.level.add(part, Unasked::Kept).map_err(|complaint| self.scene.source.error(complaint))?;
+            }
+            (Some(body), _) => self.body(node, body)?,
+            (_, "TileMap" | "TileMapLayer") => self.tile_map(node)?,
             (_, "CollisionShape" | "CollisionShape3D" | "CollisionPolygon" | "CollisionPolygon3D") => {
-                self.add(Part::left_out(&node.name, scope, "it is 3D"))
+                self.leave_out(node, "it is 3D")?;
             }
-            _ if is_shape(&node.object) => {
-                let body = node.parent.map(|parent| Body::of(&self.nodes[parent].node.object)).transpose()?.flatten();
-                let stray = || Part::left_out(&node.name, scope, "its parent is not a body or an area");
-                if body.is_none() { self.add(stray()) } else { Ok(()) }
+            (_, "Marker2D" | "Position2D")
+                if words_of(node).iter().any(|word| word.starts_with("spawn") || word == "ball") =>
+            {
+                self.spawn_point.get_or_insert(node.transform.translation);
             }
-            _ => Ok(()),
+            _ if node.is_shape() && !is_in_body => self.leave_out(node, "its parent is not a body or an area")?,
+            _ => {}
+        }
+        node.children().into_iter().try_for_each(|child| {
+            let child = self.child(node, child)?;
+            self.node(&child, node.body.is_some(), is_on_ball)
+        })
+    }
+
+    /// Notes what a node does as the game runs, which no scene holds.
+    fn note_behaviour(&mut self, Node { object, scope, .. }: &Node) {
+        let class = object.class.as_str();
+        if object.has("script") && (class.ends_with("2D") || class.starts_with("TileMap") || class == "Node") {
+            self.level.notes.ignored(&scope.name, "scripts are not run, so what they spawn, move or change is missing");
+        }
+        let plays = class == "AnimationPlayer" && object.has("autoplay");
+        if plays || class.ends_with("Joint2D") || matches!(class, "PathFollow2D" | "RemoteTransform2D") {
+            self.level.notes.ignored(&scope.name, "joints, paths and animations move nothing");
         }
     }
 
-    fn body(&mut self, placed: &Placed, body: Body) -> Result<(), Diagnostic> {
-        let (Placed { node, scope, shapes, .. }, nodes) = (placed, self.nodes);
-        let is_wanted = scope.kind().is_some();
-        let reason = match body {
-            _ if shapes.is_empty() => Some("it has no collision shape"),
-            Body::Rigid if !is_wanted => Some(
-                "only a rigid body that is one circle can be a missile; to fix it in place, put it in the group `reflector`",
-            ),
-            Body::Character if !is_wanted => {
-                Some("a script moves it; to keep it, put it in the group `reflector` or `missile`")
-            }
-            _ => None,
+    fn body(&mut self, node: &Node, body: Body) -> Result<(), Diagnostic> {
+        let (object, mut count, mut caveats) = (&node.object, 0, Vec::new());
+        self.each_shape(node, |_, _| {
+            count += 1;
+            Ok(())
+        })?;
+        if count == 0 {
+            return self.leave_out(node, "it has no collision shape");
+        }
+        let (material, filter) = (Material::on(object, &mut self.project, &mut caveats)?, Filter::of(object, "")?);
+        caveats.extend(collision::conveyor(object, "constant_"));
+        let overrides = ["", "gravity_", "linear_damp_", "angular_damp_"].map(|what| format!("{what}space_override"));
+        if overrides.iter().any(|key| object.has(key)) && self.ball.is_none_or(|ball| ball.feels(filter)) {
+            let caveat =
+                "its own gravity or damping is ignored; if it covers the level, set the scene's `gravity` or `drag`";
+            caveats.push(caveat.into());
+        }
+        let (kind, unasked) = match body {
+            Body::Area => (Kind::Zone, Unasked::Taken(AREA)),
+            Body::Rigid if !object.has("script") && !is_paddle(node) => (Kind::Reflector, Unasked::Doubted(LOOSE)),
+            Body::Static if !is_paddle(node) => (Kind::Reflector, Unasked::Kept),
+            _ => (Kind::Reflector, Unasked::Taken(MOVED)),
         };
-        if let Some(reason) = reason {
-            return self.add(Part::left_out(&node.name, scope, reason));
-        }
-        let (object, mut caveats) = (&node.object, Vec::new());
-        let material = self.material(object, &mut caveats)?;
-        let mut reflector = if body == Body::Area { Reflector::blank() } else { reflector(material, self.ball) };
-        let (layer, mask) =
-            (object.number("collision_layer", 1.0)? as u32, object.number("collision_mask", 1.0)? as u32);
-        // In Godot 3 either one's mask will do. In Godot 4 an area goes by its own, and a ball by the ball's.
-        let meets = |ball: Ball| match (ball.mask & layer != 0, mask & ball.layer != 0) {
-            (ball_sees, is_seen) if object.is_godot_3() => ball_sees || is_seen,
-            (ball_sees, is_seen) => {
-                if body == Body::Area {
-                    is_seen
-                } else {
-                    ball_sees
-                }
+        let pivot = (!matches!(unasked, Unasked::Kept)).then_some(node.transform.translation);
+        // Only a script can bounce the ball off an area, and it may go by any mask.
+        let traits = (body != Body::Area).then(|| ball::solid(Surface { material, filter }, self.ball, pivot).into());
+        let template = Template { kind, unasked, traits, caveats: &caveats };
+        self.each_shape(node, |reader, shape| {
+            let name = if count == 1 { node.name().into() } else { format!("{}/{}", node.name(), shape.name()) };
+            let (outline, scope) = (reader.outline(shape)?, &shape.scope);
+            if shape.is_laid_out {
+                reader.level.notes.approximated(&name, "the anchors or containers that hold it are ignored");
             }
-        };
-        if self.ball.is_some_and(|ball| !meets(ball)) {
-            reflector.layers = Some(Vec::new());
-        }
-        if object.find("constant_linear_velocity").or(object.find("constant_angular_velocity")).is_some() {
-            caveats.push("the constant velocity of its surface is ignored".into());
-        }
-        let item = Rc::new(Item::Reflector(reflector));
-        for shape in shapes.iter().map(|&shape| &nodes[shape]) {
-            let name = if shapes.len() == 1 { node.name.clone() } else { format!("{}/{}", node.name, shape.node.name) };
-            let outline = self.outline(shape)?;
-            let parts = parts(&name, &shape.scope, outline, &item, &caveats);
-            parts.into_iter().try_for_each(|part| self.add(part))?;
-        }
-        Ok(())
+            template.add(&name, scope, outline, &mut reader.level).map_err(|it| reader.scene.source.error(it))
+        })
     }
 
-    fn tile_map(&mut self, Placed { node, scope, transform, .. }: &Placed) -> Result<(), Diagnostic> {
-        let (before, ball, scene, level) = (self.level.parts.len(), self.ball, self.scene, &mut self.level);
-        let read = tile_map::shapes(&node.object, *transform, &mut self.project, &mut |shape| {
-            let name = format!("{} {},{}", node.name, shape.cell.x, shape.cell.y);
-            let item = Rc::new(Item::Reflector(reflector(shape.material, ball)));
-            let added = parts(&name, scope, shape.outline, &item, &[]).into_iter().try_for_each(|part| level.add(part));
-            added.map_err(|complaint| scene.error(complaint))
+    fn tile_map(&mut self, node: &Node) -> Result<(), Diagnostic> {
+        let (before, level, mut shared) = (self.level.spent.shapes, &mut self.level, None::<Rc<Traits>>);
+        let read = tile_map::shapes(&node.object, node.transform, &mut self.project, &mut |shape| {
+            let (name, own) = (
+                format!("{} {},{}", node.name(), shape.cell.x, shape.cell.y),
+                ball::solid(shape.surface, self.ball, None),
+            );
+            shared = shared.take().filter(|last| **last == own).or_else(|| Some(own.into()));
+            let template = Template {
+                kind: Kind::Reflector,
+                unasked: Unasked::Kept,
+                traits: shared.clone(),
+                caveats: shape.caveats,
+            };
+            template.add(&name, &node.scope, shape.outline, level).map_err(|it| self.scene.source.error(it))
         })?;
         match read {
-            Ok(()) if self.level.parts.len() > before => Ok(()),
-            Ok(()) => self.add(Part::left_out(&node.name, scope, "none of this layer's tiles has a collision shape")),
-            Err(reason) => self.add(Part::left_out(&node.name, scope, reason)),
+            Ok(()) if self.level.spent.shapes > before => Ok(()),
+            Ok(()) => self.leave_out(node, "none of this layer's tiles has a collision shape"),
+            Err(reason) => self.leave_out(node, &reason),
         }
     }
 
-    fn outline(&mut self, Placed { node, transform, .. }: &Placed) -> Result<Outline, Diagnostic> {
-        let object = &node.object;
+    fn outline(&mut self, Node { object, transform, .. }: &Node) -> Result<Outline, Diagnostic> {
         let outline = match self.project.resource_of(object, "shape")? {
             _ if object.flag("disabled", false)? => Err("disabled".into()),
             _ if object.class == "CollisionPolygon2D" => collision::polygon(object, *transform)?,
@@ -291,48 +314,66 @@ impl Reader<'_> {
             Some(Err(why)) => Err(why),
             None => Err("its shape is not set".into()),
         };
-        Ok(if object.flag("one_way_collision", false)? { collision::one_way(outline, *transform) } else { outline })
+        let stopped = transform.transform_vector2(object.vector("one_way_collision_direction", DVec2::Y)?);
+        Ok(if object.flag("one_way_collision", false)? { collision::one_way(outline, stopped) } else { outline })
     }
 
-    fn material(&mut self, body: &Object, caveats: &mut Vec<String>) -> Result<Option<Material>, Diagnostic> {
-        match self.project.resource_of(body, "physics_material_override")? {
-            Some(Ok(resource)) => Material::of(&resource).map(Some),
-            Some(Err(why)) => {
-                caveats.push(format!("its material is ignored, since {why}"));
-                Ok(None)
-            }
-            // Godot 3.0 kept these on the body itself.
-            None if body.is_godot_3() && body.find("bounce").or(body.find("friction")).is_some() => {
-                Material::of(body).map(Some)
-            }
-            None => Ok(None),
-        }
+    /// Shows `visit` a body's collision shapes. They count against the limits when they are read as nodes.
+    fn each_shape(
+        &mut self,
+        body: &Node,
+        mut visit: impl FnMut(&mut Self, &Node) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        body.children().into_iter().try_for_each(|child| {
+            let (spent, child) = (self.level.spent, self.child(body, child)?);
+            self.level.spent = spent;
+            if child.is_shape() { visit(self, &child) } else { Ok(()) }
+        })
     }
 
-    fn add(&mut self, part: Part) -> Result<(), Diagnostic> {
-        self.level.add(part).map_err(|complaint| self.scene.error(complaint))
+    fn child(&mut self, parent: &Node, child: Layers) -> Result<Node, Diagnostic> {
+        parent.child(child, &mut self.project, &mut self.level)
+    }
+
+    fn leave_out(&mut self, node: &Node, reason: &str) -> Result<(), Diagnostic> {
+        self.level.leave_out(node.name(), &node.scope, reason).map_err(|complaint| self.scene.source.error(complaint))
     }
 }
 
-/// A reflector that treats missiles as Godot's body treats the ball. With neither ball nor material, it is elastic.
-fn reflector(material: Option<Material>, ball: Option<Ball>) -> Reflector {
-    let mut reflector = Reflector::blank();
-    (reflector.restitution, reflector.friction) = match (material, ball) {
-        (_, Some(ball)) => material.unwrap_or(Material::DEFAULT).against(ball.material),
-        (Some(material), None) => (material.bounce.max(0.0), material.friction.abs()),
-        (None, None) => return reflector,
-    };
-    reflector
+/// What the parts of one body or tile share.
+struct Template<'a> {
+    kind: Kind,
+    unasked: Unasked,
+    traits: Option<Rc<Traits>>,
+    caveats: &'a [Caveat],
 }
 
-fn parts(name: &str, scope: &Rc<Scope>, outline: Outline, item: &Rc<Item>, caveats: &[String]) -> Vec<Part> {
-    match outline {
-        Ok((figures, _)) if figures.is_empty() => vec![Part::left_out(name, scope, "empty, or of no size")],
-        Ok((figures, caveat)) => {
-            let caveats = || caveats.iter().cloned().chain(caveat.map(String::from)).collect();
-            let part = |figure| Part { item: Some(item.clone()), caveats: caveats(), ..Part::new(name, scope, figure) };
-            figures.into_iter().map(part).collect()
+impl Template<'_> {
+    fn add(&self, name: &str, scope: &Rc<Scope>, outline: Outline, level: &mut Level) -> Result<(), Complaint> {
+        match outline {
+            Ok((figures, _)) if figures.is_empty() => level.leave_out(name, scope, "empty, or of no size"),
+            Ok((figures, caveat)) => figures.into_iter().try_for_each(|figure| {
+                let (traits, caveats) =
+                    (self.traits.clone(), self.caveats.iter().cloned().chain(caveat.map(Caveat::from)));
+                let part =
+                    Part { kind: self.kind, traits, caveats: caveats.collect(), ..Part::new(name, scope, figure) };
+                level.add(part, self.unasked)
+            }),
+            Err(reason) => level.leave_out(name, scope, &reason),
         }
-        Err(reason) => vec![Part::left_out(name, scope, reason)],
     }
+}
+
+fn is_paddle(node: &Node) -> bool {
+    words_of(node).iter().any(|word| PADDLE_WORDS.contains(&word.as_str()))
+}
+
+/// The words of a node's name in lower case, or of its parent's if its own says only what class it is.
+fn words_of(node: &Node) -> Vec<String> {
+    let says_nothing = |name: &&str| name.starts_with(&node.object.class) || name.eq_ignore_ascii_case("body");
+    let name = node.scope.lineage().take(2).map(|scope| scope.name.as_str()).find(|name| !says_nothing(name));
+    let letters: Vec<char> = name.unwrap_or_default().chars().collect();
+    let words =
+        letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
+    words.filter(|word| word[0].is_alphabetic()).map(|word| String::from_iter(word).to_lowercase()).collect()
 }

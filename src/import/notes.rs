@@ -7,13 +7,22 @@ use crate::diagnostic::quoted;
 /// The most names in one note.
 const MAX_NAMED: usize = 8;
 
+/// The most reasons that are told apart. A reason may quote the level, so there can be any number.
+const MAX_REASONS: usize = 200;
+
 #[derive(Default)]
-pub(super) struct Notes(BTreeMap<(Change, String), Names>);
+pub(super) struct Notes {
+    by_reason: BTreeMap<(Change, String), Names>,
+    /// On the level as a whole.
+    remarks: Vec<String>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
     LeftOut,
+    Took,
     Approximated,
+    Ignored,
 }
 
 /// The first few of any number of names.
@@ -25,25 +34,50 @@ pub(super) struct Names {
 
 impl Notes {
     pub fn left_out(&mut self, name: &str, reason: &str) {
-        self.0.entry((Change::LeftOut, reason.into())).or_default().add(name);
+        self.add(Change::LeftOut, name, reason);
+    }
+
+    /// `what` goes on from "took NAME".
+    pub fn took(&mut self, name: &str, what: &str) {
+        self.add(Change::Took, name, what);
     }
 
     pub fn approximated(&mut self, name: &str, how: &str) {
-        self.0.entry((Change::Approximated, how.into())).or_default().add(name);
+        self.add(Change::Approximated, name, how);
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|((change, reason), names)| match change {
+    /// Of what a thing does, whether or not it has a shape.
+    pub fn ignored(&mut self, name: &str, reason: &str) {
+        self.add(Change::Ignored, name, reason);
+    }
+
+    pub fn remark(&mut self, remark: impl Into<String>) {
+        self.remarks.push(remark.into());
+    }
+
+    fn add(&mut self, change: Change, name: &str, reason: &str) {
+        let mut key = (change, reason.to_owned());
+        if self.by_reason.len() >= MAX_REASONS && !self.by_reason.contains_key(&key) {
+            key.1 = "for further reasons".into();
+        }
+        self.by_reason.entry(key).or_default().add(name);
+    }
+
+    pub fn lines(self) -> Vec<String> {
+        let lines = self.by_reason.iter().map(|((change, reason), names)| match change {
             Change::LeftOut => format!("left out {names}: {reason}"),
+            Change::Took => format!("took {names} {reason}"),
             Change::Approximated => format!("approximated {names}: {reason}"),
-        })
+            Change::Ignored => format!("ignored the behaviour of {names}: {reason}"),
+        });
+        lines.chain(self.remarks).collect()
     }
 }
 
 impl Names {
     fn add(&mut self, name: &str) {
-        let name = quoted(name);
-        if self.first.len() < MAX_NAMED && !self.first.contains(&name) { self.first.push(name) } else { self.more += 1 }
+        let new = (self.first.len() < MAX_NAMED).then(|| quoted(name)).filter(|name| !self.first.contains(name));
+        if let Some(name) = new { self.first.push(name) } else { self.more += 1 }
     }
 }
 

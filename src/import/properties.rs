@@ -5,13 +5,25 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 use toml_edit::{Item, Value as Toml};
 
-use super::level::Property;
 use super::mapping::Mapping;
+use super::scope::Property;
 use crate::diagnostic::Complaint;
 use crate::scene::keys::{Key, Keys, Value, Visitor, spells};
 
 /// Keys in pixels, pixels a second or pixels a second squared.
-const SCALED: &[&str] = &["thickness", "radius", "width", "speed", "velocity", "gravity"];
+const SCALED: &[&str] = &[
+    "thickness",
+    "radius",
+    "width",
+    "speed",
+    "velocity",
+    "gravity",
+    "kick",
+    "max_speed",
+    "exit_speed",
+    "speed_gain",
+    "rolling_resistance",
+];
 
 /// What has become of the properties of a level.
 #[derive(Default)]
@@ -42,7 +54,11 @@ impl Usage {
         if properties.is_empty() {
             return Vec::new();
         }
-        self.seen.extend(properties.iter().map(|property| property.name.clone()));
+        for property in &properties {
+            if !self.seen.contains(&property.name) {
+                self.seen.insert(property.name.clone());
+            }
+        }
         let mut assigner = Assigner { properties, fixed, mapping, usage: self, faults: Vec::new() };
         table.keys(&mut assigner);
         assigner.faults
@@ -67,12 +83,20 @@ impl Assigner<'_> {
     fn in_scene(&self, key: &str, value: Toml) -> Item {
         let item = Item::Value(value);
         let converted = match (f64::read(&item), DVec2::read(&item)) {
+            _ if key == "path" => item.as_array().map(|path| path.iter().map(|entry| self.waypoint(entry)).collect()),
             (_, Ok(point)) if key == "pivot" => self.mapping.point(point).write(),
             (_, Ok(vector)) if SCALED.contains(&key) => self.mapping.size(vector).write(),
             (Ok(length), _) if SCALED.contains(&key) => self.mapping.length(length).write(),
             _ => None,
         };
         converted.map_or(item, Item::Value)
+    }
+
+    /// An entry of a `path`, whose second and third numbers are lengths.
+    fn waypoint(&self, entry: &Toml) -> Toml {
+        let Ok(mut numbers) = Vec::<f64>::read(&entry.clone().into()) else { return entry.clone() };
+        numbers.iter_mut().skip(1).take(2).for_each(|pixels| *pixels = self.mapping.length(*pixels));
+        numbers.write().unwrap_or_else(|| entry.clone())
     }
 }
 

@@ -4,7 +4,7 @@ mod frame;
 mod path;
 mod style;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::str::FromStr;
 
@@ -13,7 +13,9 @@ use roxmltree::Node;
 use svgtypes::{Length, LengthUnit, NumberListParser, TransformOrigin, ViewBox};
 
 use super::figure::{Figure, Form, Pen, TOLERANCE};
-use super::level::{Level, MAX_DEPTH, Part, Property, Scope, too_deep};
+use super::level::{Caveat, Level, MAX_DEPTH, Part, Unasked, too_deep};
+use super::options::Options;
+use super::scope::{Property, Scope};
 use super::source::Source;
 use super::xml;
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
@@ -31,16 +33,22 @@ const SMALL_PAGE: f64 = 250.0;
 const DEFAULT_VIEWPORT: DVec2 = DVec2::new(300.0, 150.0);
 
 const NO_CLIPS: &str = "clips and masks are ignored";
+const UNPAINTED: &str =
+    "it is not painted; to make it solid, match it with --reflectors or give it the class `reflector`";
+const BACKGROUND: &str = "a first rectangle that fills the page is taken for the background";
 
 struct Reader<'a> {
     source: &'a Source,
     sheet: Sheet<'a>,
+    /// The elements that something links to.
     ids: HashMap<&'a str, Node<'a, 'a>>,
     /// The elements that are being read, outermost first.
     open: Vec<Node<'a, 'a>>,
     /// How many elements of each kind have needed a name.
     unnamed: HashMap<&'a str, usize>,
     tolerance: f64,
+    /// The first shape, if it fills the page, until there is seen to be another.
+    backdrop: Option<Part>,
     level: Level,
 }
 
@@ -51,23 +59,26 @@ struct Context<'a> {
     paint: Paint<'a>,
     scope: Rc<Scope>,
     /// The name of the `<use>` that this is a copy for.
-    copy: Option<Rc<str>>,
+    copy: Option<&'a str>,
     caveats: Vec<&'static str>,
     /// The bounds of the nearest inner viewport, in pixels.
     window: Option<Aabb>,
 }
 
-pub(super) fn read(source: &Source) -> Result<Level, Diagnostic> {
+pub(super) fn read(source: Source, options: &Options) -> Result<Level, Diagnostic> {
+    let source = &source;
     let document = xml::parse(source, "svg")?;
     let (root, elements) = (document.root_element(), document.descendants().rev());
+    let used: HashSet<_> = document.descendants().filter_map(|node| link(node).strip_prefix('#')).collect();
     let mut reader = Reader {
         source,
         sheet: Sheet::of(&document),
-        ids: elements.filter_map(|node| Some((node.attribute("id")?, node))).collect(),
+        ids: elements.filter_map(|node| Some((node.attribute("id").filter(|id| used.contains(id))?, node))).collect(),
         open: vec![root],
         unnamed: HashMap::new(),
         tolerance: TOLERANCE,
-        level: Level::new(Aabb::EMPTY),
+        backdrop: None,
+        level: Level::new(options),
     };
     let mut frame = Frame { transform: DAffine2::IDENTITY, viewport: DEFAULT_VIEWPORT };
     if let Some(size) = reader.page_size(root)? {
@@ -75,26 +86,16 @@ pub(super) fn read(source: &Source) -> Result<Level, Diagnostic> {
         reader.tolerance *= size.max_element().clamp(1.0, SMALL_PAGE) / SMALL_PAGE;
         frame = reader.viewport(root, frame, size)?;
     }
-    reader.level.properties = properties(root);
+    reader.level.properties = properties(root).into();
     let paint = Paint::default().with(&reader.sheet.declared(root));
     reader.children(
         root,
         &Context { frame, paint, scope: Rc::default(), copy: None, caveats: Vec::new(), window: None },
     )?;
-    leave_out_background(&mut reader.level);
-    Ok(reader.level)
-}
-
-/// Many editors export the page's colour as a rectangle under everything else, in which nothing could move.
-fn leave_out_background(level: &mut Level) {
-    let [first, _, ..] = &mut level.parts[..] else { return };
-    let covers_page = |figure: &Figure| {
-        let bounds = figure.bounds().grown(TOLERANCE);
-        matches!(figure.form, Form::Box { .. }) && figure.thickness == 0.0 && bounds.union(level.page) == bounds
-    };
-    if !level.page.is_empty() && first.scope.properties.is_empty() && first.figure.as_ref().is_ok_and(covers_page) {
-        first.figure = Err("a first rectangle that fills the page is taken for the background".into());
+    if let Some(alone) = reader.backdrop {
+        reader.level.add(alone, Unasked::Kept).map_err(|complaint| source.error(complaint))?;
     }
+    Ok(reader.level)
 }
 
 impl<'a> Reader<'a> {
@@ -141,15 +142,20 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn context(&self, node: Node<'a, 'a>, own: &Declared<'a>, outer: &Context<'a>) -> Result<Context<'a>, Diagnostic> {
-        let name = node.attribute((INKSCAPE, "label")).or(node.attribute("data-name")).or(node.attribute("id"));
+    fn context(
+        &mut self,
+        node: Node<'a, 'a>,
+        own: &Declared<'a>,
+        outer: &Context<'a>,
+    ) -> Result<Context<'a>, Diagnostic> {
         let scope = Scope {
             parent: Some(outer.scope.clone()),
-            name: name.unwrap_or_default().into(),
+            name: own_name(node).unwrap_or_default().into(),
             classes: node.attribute("class").unwrap_or_default().split_whitespace().map(String::from).collect(),
             properties: properties(node),
         };
-        let mut context = Context { paint: outer.paint.with(own), scope: scope.into(), ..outer.clone() };
+        let scope = self.level.scope(scope).map_err(|complaint| xml::error_at(self.source, node, complaint))?;
+        let mut context = Context { paint: outer.paint.with(own), scope, ..outer.clone() };
         if let Some(text) = own.get("transform").filter(|_| own.has("transform")) {
             let wanted = "a list such as translate(10 20) rotate(45)";
             let transform = frame::transform(text).ok_or_else(|| self.bad_value(node, "transform", text, wanted))?;
@@ -180,7 +186,7 @@ impl<'a> Reader<'a> {
 
     /// A `<use>`.
     fn copy(&mut self, node: Node<'a, 'a>, mut context: Context<'a>) -> Result<(), Diagnostic> {
-        let link = node.attribute("href").or(node.attribute((XLINK, "href"))).unwrap_or_default().trim();
+        let link = link(node);
         let Some(&original) = link.strip_prefix('#').and_then(|id| self.ids.get(id)) else {
             return self.leave_out(node, &context, &format!("{} is not in this file", quoted(link)));
         };
@@ -189,8 +195,8 @@ impl<'a> Reader<'a> {
             return Err(xml::error_at(self.source, node, Complaint::new(problem, "remove this `use`")));
         }
         context.frame = context.frame.then(DAffine2::from_translation(self.point(node, ["x", "y"], &context)?));
-        if !context.scope.name.is_empty() {
-            context.copy = Some(context.scope.name.as_str().into());
+        if let Some(name) = own_name(node).filter(|name| !name.is_empty()) {
+            context.copy = Some(name);
         }
         self.element(original, &context)
     }
@@ -230,6 +236,10 @@ impl<'a> Reader<'a> {
             return self.leave_out(node, context, "empty, or of no size");
         }
         let name = self.name(node, context);
+        // Only a stroke paints a line, but one of which nothing is said can only be meant as a wall.
+        let is_painted =
+            width > 0.0 || if node.has_tag_name("line") { paint.is_plain() } else { paint.has_visible_fill() };
+        let unasked = if is_painted && !paint.is_transparent { Unasked::Kept } else { Unasked::Doubted(UNPAINTED) };
         for (figure, caveat) in figures {
             let is_hollow = figure.thickness > 0.0;
             let stroke = match width > 0.0 {
@@ -246,11 +256,12 @@ impl<'a> Reader<'a> {
                 .chain(caveat)
                 .chain(stroke)
                 .chain(sticks_out)
-                .map(String::from)
+                .map(Caveat::from)
                 .collect();
             caveats.sort_unstable();
             caveats.dedup();
-            self.add(node, Part { caveats, ..Part::new(&name, &context.scope, figure) })?;
+            let part = Part { caveats: caveats.into(), ..Part::new(&name, &context.scope, figure) };
+            self.add(part, unasked).map_err(|complaint| xml::error_at(self.source, node, complaint))?;
         }
         Ok(())
     }
@@ -316,7 +327,7 @@ impl<'a> Reader<'a> {
     /// Its own name or that of the `<use>` that made it, or else its group's, or else its kind and a number.
     fn name(&mut self, node: Node<'a, 'a>, context: &Context<'a>) -> String {
         let named = context.scope.lineage().map(|scope| scope.name.as_str()).find(|name| !name.is_empty());
-        context.copy.as_deref().or(named).map(String::from).unwrap_or_else(|| {
+        context.copy.or(named).map(String::from).unwrap_or_else(|| {
             let count = self.unnamed.entry(node.tag_name().name()).or_default();
             *count += 1;
             format!("{}-{count}", node.tag_name().name())
@@ -325,11 +336,27 @@ impl<'a> Reader<'a> {
 
     fn leave_out(&mut self, node: Node<'a, 'a>, context: &Context<'a>, reason: &str) -> Result<(), Diagnostic> {
         let name = self.name(node, context);
-        self.add(node, Part::left_out(&name, &context.scope, reason))
+        let noted = self.leave_out_backdrop();
+        let noted = noted.and_then(|()| self.level.leave_out(&name, &context.scope, reason));
+        noted.map_err(|complaint| xml::error_at(self.source, node, complaint))
     }
 
-    fn add(&mut self, node: Node<'a, 'a>, part: Part) -> Result<(), Diagnostic> {
-        self.level.add(part).map_err(|complaint| xml::error_at(self.source, node, complaint))
+    /// Many editors export the page's colour as a rectangle under everything else, in which nothing could move.
+    fn add(&mut self, part: Part, unasked: Unasked) -> Result<(), Complaint> {
+        self.leave_out_backdrop()?;
+        let (page, bounds) = (self.level.page, part.figure.bounds().grown(TOLERANCE));
+        let is_first = self.level.spent.shapes == 0 && matches!(unasked, Unasked::Kept);
+        let is_plain = matches!(part.figure.form, Form::Box { .. }) && part.figure.thickness == 0.0;
+        if is_first && is_plain && part.scope.properties.is_empty() && !page.is_empty() && bounds.union(page) == bounds
+        {
+            self.backdrop = Some(part);
+            return Ok(());
+        }
+        self.level.add(part, unasked)
+    }
+
+    fn leave_out_backdrop(&mut self) -> Result<(), Complaint> {
+        self.backdrop.take().map_or(Ok(()), |part| self.level.leave_out(&part.name, &part.scope, BACKGROUND))
     }
 }
 
@@ -401,8 +428,17 @@ fn is_svg(node: &Node<'_, '_>) -> bool {
     node.is_element() && node.tag_name().namespace().is_none_or(|namespace| namespace == SVG)
 }
 
+fn own_name<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.attribute((INKSCAPE, "label")).or(node.attribute("data-name")).or(node.attribute("id"))
+}
+
+/// What it refers to; empty if nothing.
+fn link<'a>(node: Node<'a, '_>) -> &'a str {
+    node.attribute("href").or(node.attribute((XLINK, "href"))).unwrap_or_default().trim()
+}
+
 /// Its `data-` attributes.
-fn properties(node: Node<'_, '_>) -> Vec<Property> {
+fn properties(node: Node<'_, '_>) -> Box<[Property]> {
     let custom = node.attributes().filter_map(|attribute| {
         let name = attribute.name().strip_prefix("data-").filter(|&name| name != "name")?;
         Some(Property { name: name.into(), value: attribute.value().into() })

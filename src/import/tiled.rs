@@ -5,7 +5,8 @@ mod document;
 mod grid;
 mod tmx;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -13,12 +14,14 @@ use glam::{DAffine2, DVec2, I64Vec2};
 use serde::de::DeserializeOwned;
 
 use super::figure::{Figure, Form, Pen, rotation};
-use super::level::{Level, Part, Property, Scope, too_many};
+use super::level::{Level, Part, Unasked, too_many};
+use super::options::Options;
+use super::scope::{Property, Scope};
 use super::source::{ReadFile, Referred, Source};
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
 use crate::geometry::Aabb;
 use cell::{Cell, MAX_CELLS};
-use document::{Chunk, Layer, Object, Point};
+use document::{Chunk, Layer, Object, Point, Whole};
 use grid::Grid;
 
 /// An object's template, if it has one.
@@ -47,8 +50,8 @@ struct Tileset {
 
 struct Tile {
     size: DVec2,
-    classes: Vec<String>,
-    properties: Vec<Property>,
+    classes: Box<[String]>,
+    properties: Box<[Property]>,
     /// Each with its template applied, or with the reason why it could not be.
     shapes: Vec<(Object, Referred<()>)>,
 }
@@ -57,6 +60,16 @@ struct Template {
     object: Object,
     /// With its first gid, and left unread until an object needs it: a tileset's shapes may have templates too.
     tileset: Option<(u32, PathBuf)>,
+}
+
+/// A tile layer that is being read.
+struct TileLayer<'a> {
+    scope: &'a Rc<Scope>,
+    offset: DVec2,
+    /// The scope of each tile so far by its gid, unless it is scenery. Those that no tileset describes share one.
+    tiles: HashMap<Option<u32>, Option<Rc<Scope>>>,
+    /// Why some of its tiles are left out.
+    passed_over: BTreeSet<String>,
 }
 
 /// A tile as it is laid in the map.
@@ -69,17 +82,18 @@ struct Placement<'a> {
     size: DVec2,
 }
 
-pub(super) fn read(source: &Source, read: ReadFile<'_>) -> Result<Level, Diagnostic> {
+pub(super) fn read(source: Source, options: &Options, read: ReadFile<'_>) -> Result<Level, Diagnostic> {
+    let source = &source;
     let map = parse(source, tmx::map)?;
     let grid = Grid::of(&map).map_err(|complaint| source.error(complaint))?;
-    let mut level = Level::new(if map.infinite { Aabb::EMPTY } else { grid.page() });
-    level.properties = map.properties;
+    let page = if map.infinite { Aabb::EMPTY } else { grid.page() };
+    let level = Level { page, properties: map.properties, ..Level::new(options) };
     let (tilesets, tileset_files, templates) = Default::default();
     let is_infinite = map.infinite;
     let mut reader =
         Reader { map: source, read, grid, is_infinite, tilesets, tileset_files, templates, cells: 0, level };
     for tileset in map.tilesets {
-        let first_gid = tileset.firstgid;
+        let first_gid = tileset.firstgid.0;
         let ready = match &tileset.source {
             Some(path) => reader.tileset_file(source.neighbour(path))?,
             None => Ok(reader.prepare(tileset, source)?),
@@ -95,13 +109,17 @@ fn parse<T: DeserializeOwned>(source: &Source, xml: fn(&Source) -> Result<T, Dia
     if source.text.trim_start().starts_with('<') { xml(source) } else { document::from_json(source) }
 }
 
+const SCENERY: &str =
+    "its tile has no collision shape; for its box, match it with --reflectors or give it the class `reflector`";
+
 /// Layers.
 impl Reader<'_> {
     fn layer(&mut self, layer: Layer, offset: DVec2, parent: Option<Rc<Scope>>) -> Result<(), Diagnostic> {
         let offset = offset + DVec2::new(layer.offsetx, layer.offsety);
         let classes = classes([Some(&layer.class)]);
-        let scope = Rc::new(Scope { parent, name: layer.name, classes, properties: layer.properties });
-        let whole = layer.data.map(|data| Chunk { x: 0, y: 0, width: layer.width, data });
+        let scope = Scope { parent, name: layer.name, classes, properties: layer.properties.into() };
+        let scope = self.level.scope(scope).map_err(|complaint| self.map.error(complaint))?;
+        let whole = layer.data.map(|data| Chunk { x: Whole(0), y: Whole(0), width: layer.width, data });
         self.tile_layer(whole.into_iter().chain(layer.chunks), &layer.compression, offset, &scope).map_err(
             |complaint| {
                 let problem = format!("in the layer {}, {}", quoted(&scope.name), complaint.problem);
@@ -119,47 +137,69 @@ impl Reader<'_> {
         offset: DVec2,
         scope: &Rc<Scope>,
     ) -> Result<(), Complaint> {
-        let (shapes_before, mut has_tiles, mut unread) = (self.level.parts.len(), false, BTreeMap::new());
+        let mut layer = TileLayer { scope, offset, tiles: HashMap::new(), passed_over: BTreeSet::new() };
+        let shapes_before = self.level.spent.shapes;
         for chunk in chunks {
-            let (cells, width) = (cell::decode(chunk.data, compression)?, i64::from(chunk.width.max(1)));
-            self.cells += cells.len();
-            if self.cells > MAX_CELLS {
-                return Err(too_many(MAX_CELLS, "cells"));
+            let (width, mut count) = (i64::from(chunk.width.0.max(1)), 0);
+            for cell in cell::decode(chunk.data, compression)? {
+                self.cells += 1;
+                if self.cells > MAX_CELLS {
+                    return Err(too_many(MAX_CELLS, "cells"));
+                }
+                if let Some(cell) = Some(cell?).filter(|cell| cell.gid() != 0) {
+                    let at = I64Vec2::new(i64::from(chunk.x.0) + count % width, i64::from(chunk.y.0) + count / width);
+                    self.cell(cell, at, &mut layer)?;
+                }
+                count += 1;
             }
-            if cells.len() as i64 % width != 0 {
-                let problem = format!("{} tiles do not make rows of {width}", cells.len());
+            if count % width != 0 {
+                let problem = format!("{count} tiles do not make rows of {width}");
                 return Err(Complaint::new(problem, "save it again from Tiled"));
             }
-            for (index, cell) in (0..).zip(cells.into_iter().map(Cell)).filter(|(_, cell)| cell.gid() != 0) {
-                let at = I64Vec2::new(i64::from(chunk.x) + index % width, i64::from(chunk.y) + index / width);
-                let area = self.grid.cell(at);
-                has_tiles = true;
-                if self.is_infinite {
-                    self.level.page = self.level.page.union(area);
-                }
-                let (tileset, id) = match self.tilesets.range(..=cell.gid()).next_back() {
-                    Some((first_gid, Ok(tileset))) => (tileset.clone(), cell.gid() - first_gid),
-                    Some((&first_gid, Err(reason))) => {
-                        unread.entry(first_gid).or_insert_with(|| reason.clone());
-                        continue;
-                    }
-                    None => return Err(no_tileset(cell)),
-                };
-                let Some(tile) = tileset.tiles.get(&id).filter(|tile| !tile.shapes.is_empty()) else { continue };
-                let size = if tileset.settings.tilerendersize == "grid" { self.grid.tile } else { tile.size };
-                let transform = DAffine2::from_translation(offset + area.min.with_y(area.max.y));
-                let name = &format!("{} {},{}", scope.name, at.x, at.y);
-                let scope = &tile.scope(scope);
-                self.tile(&tileset, tile, &Placement { name: name.trim_start(), scope, cell, transform, size })?;
+        }
+        if layer.passed_over.is_empty() && !layer.tiles.is_empty() && self.level.spent.shapes == shapes_before {
+            layer.passed_over.insert(
+                "none of this layer's tiles has a collision shape; for their boxes, match it with --reflectors".into(),
+            );
+        }
+        layer.passed_over.iter().try_for_each(|reason| self.level.leave_out(&scope.name, scope, reason))
+    }
+
+    fn cell(&mut self, cell: Cell, at: I64Vec2, layer: &mut TileLayer<'_>) -> Result<(), Complaint> {
+        let area = self.grid.cell(at);
+        if self.is_infinite {
+            self.level.page = self.level.page.union(area);
+        }
+        let (tileset, id) = match self.tilesets.range(..=cell.gid()).next_back() {
+            Some((first_gid, Ok(tileset))) => (tileset.clone(), cell.gid() - first_gid),
+            Some((_, Err(reason))) => {
+                layer.passed_over.extend((!layer.passed_over.contains(reason)).then(|| reason.clone()));
+                return Ok(());
             }
-        }
-        for reason in unread.into_values() {
-            self.level.add(Part::left_out(&scope.name, scope, reason))?;
-        }
-        if has_tiles && self.level.parts.len() == shapes_before {
-            self.level.add(Part::left_out(&scope.name, scope, "none of this layer's tiles has a collision shape"))?;
-        }
-        Ok(())
+            None => return Err(no_tileset(cell)),
+        };
+        let tile = tileset.tiles.get(&id);
+        let shaped = tile.filter(|tile| !tile.shapes.is_empty());
+        let scope = match layer.tiles.entry(tile.map(|_| cell.gid())) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let scope = tile.map_or(Ok(layer.scope.clone()), |tile| self.level.scope(tile.scope(layer.scope)))?;
+                let is_wanted = shaped.is_some() || self.level.asked_kind("", &scope).is_some();
+                if !is_wanted && !Rc::ptr_eq(&scope, layer.scope) {
+                    layer.passed_over.insert(SCENERY.replace("its tile has", "a tile with a class or properties has"));
+                }
+                new.insert(is_wanted.then_some(scope))
+            }
+        };
+        let Some(scope) = scope else { return Ok(()) };
+        let name = format!("{} {},{}", layer.scope.name, at.x, at.y);
+        let (name, place) = (name.trim_start(), DAffine2::from_translation(layer.offset));
+        let Some(tile) = shaped else {
+            return self.level.add(Part::new(name, scope, self.grid.outline(area, Pen::filling(place))), Unasked::Kept);
+        };
+        let size = if tileset.settings.tilerendersize == "grid" { self.grid.tile } else { tile.size };
+        let transform = place * DAffine2::from_translation(area.min.with_y(area.max.y));
+        self.tile(&tileset, tile, &Placement { name, scope, cell, transform, size })
     }
 
     fn object(&mut self, object: Object, offset: DVec2, layer: &Rc<Scope>) -> Result<(), Diagnostic> {
@@ -168,50 +208,54 @@ impl Reader<'_> {
         let (own_name, classes) = (object.name.clone().unwrap_or_default(), object.classes());
         let name = match classes.first().map_or("object", String::as_str) {
             _ if !own_name.is_empty() => own_name.clone(),
-            class => format!("{class}-{}", object.id),
+            class => format!("{class}-{}", object.id.0),
         };
-        let mut scope =
-            Scope { parent: Some(layer.clone()), name: own_name, classes, properties: object.properties.clone() };
-        let place = DAffine2::from_translation(offset);
+        let scope = Scope {
+            parent: Some(layer.clone()),
+            name: own_name,
+            classes,
+            properties: object.properties.as_slice().into(),
+        };
         let tile = match template {
             Ok(template) => self.tile_of(&object, template.as_deref())?,
             Err(reason) => Some(Err(reason)),
         };
-        let added = match tile {
+        let place = DAffine2::from_translation(offset);
+        let added = self.level.visit().and_then(|()| match tile {
             None => {
-                let scope = &scope.into();
-                self.level.add(object.part(&name, scope, place, self.grid.projection()))
+                let scope = self.level.scope(scope)?;
+                object.add_to(&mut self.level, &name, &scope, [place, self.grid.projection()])
             }
-            Some(Err(reason)) => self.level.add(Part::left_out(&name, &scope.into(), reason)),
-            Some(Ok((tileset, id, cell))) => {
-                let plain = Tile::plain(&tileset.settings);
-                let tile = tileset.tiles.get(&id).unwrap_or(&plain);
-                scope.parent = Some(tile.scope(layer));
-                let size = Some(object.size()).filter(|size| size.min_element() > 0.0).unwrap_or(tile.size);
-                let anchor = tileset.anchor(self.grid.is_isometric());
-                let corner = DAffine2::from_translation((DVec2::Y - anchor) * size);
-                let transform = place * object.frame(self.grid.projection()) * corner;
-                self.tile_object(
-                    &tileset,
-                    tile,
-                    &Placement { name: &name, scope: &scope.into(), cell, transform, size },
-                )
-            }
-        };
+            Some(Err(reason)) => self.level.leave_out(&name, &scope, &reason),
+            Some(Ok(tile)) => self.tile_object(&object, &name, scope, place, tile),
+        });
         added.map_err(|complaint| map.error(complaint))
     }
 
     /// A tile that is placed as an object. With no collision shapes it may be scenery, or may stand for its box.
-    fn tile_object(&mut self, tileset: &Tileset, tile: &Tile, placement: &Placement<'_>) -> Result<(), Complaint> {
+    fn tile_object(
+        &mut self,
+        object: &Object,
+        name: &str,
+        mut scope: Scope,
+        place: DAffine2,
+        (tileset, id, cell): ShownTile,
+    ) -> Result<(), Complaint> {
+        let plain = Tile::plain(&tileset.settings);
+        let tile = tileset.tiles.get(&id).unwrap_or(&plain);
+        scope.parent = scope.parent.map(|layer| self.level.scope(tile.scope(&layer))).transpose()?;
+        let size = Some(object.size()).filter(|size| size.min_element() > 0.0).unwrap_or(tile.size);
+        let corner = DAffine2::from_translation((DVec2::Y - tileset.anchor(self.grid.is_isometric())) * size);
+        let (scope, transform) = (&self.level.scope(scope)?, place * object.frame(self.grid.projection()) * corner);
+        let placement = &Placement { name, scope, cell, transform, size };
         if !tile.shapes.is_empty() {
-            return self.tile(tileset, tile, placement);
+            return self.tile(&tileset, tile, placement);
         }
-        let figure = Pen::filling(self.image_frame(tileset, tile, placement)).rectangle(Aabb::of_size(tile.size));
-        let caveats = vec!["a tile object with no collision shape becomes the box of its image".into()];
-        let doubt = Some(
-            "its tile has no collision shape; for the box of its image, match it with --only or give it the class `reflector`",
-        );
-        self.level.add(Part { caveats, doubt, ..Part::new(placement.name, placement.scope, figure) })
+        let figure = Pen::filling(self.image_frame(&tileset, tile, placement)).rectangle(Aabb::of_size(tile.size));
+        let caveats = ["a tile object with no collision shape becomes the box of its image".into()].into();
+        let is_picked = self.level.selection.only_matches(name, scope) == Some(true);
+        let unasked = if is_picked { Unasked::Kept } else { Unasked::Doubted(SCENERY) };
+        self.level.add(Part { caveats, ..Part::new(name, scope, figure) }, unasked)
     }
 
     fn tile(&mut self, tileset: &Tileset, tile: &Tile, placement: &Placement<'_>) -> Result<(), Complaint> {
@@ -221,14 +265,14 @@ impl Reader<'_> {
             projection = Grid::diamond(DVec2::new(grid.width, grid.height)).projection();
         }
         tile.shapes.iter().try_for_each(|(shape, template)| {
-            let (name, properties) = (shape.name.clone().unwrap_or_default(), shape.properties.clone());
+            let (name, properties) = (shape.name.clone().unwrap_or_default(), shape.properties.as_slice().into());
             let full_name = if name.is_empty() { placement.name.into() } else { format!("{}/{name}", placement.name) };
-            let scope =
-                &Rc::new(Scope { parent: Some(placement.scope.clone()), name, classes: shape.classes(), properties });
-            self.level.add(match template {
-                Ok(()) => shape.part(&full_name, scope, place, projection),
-                Err(reason) => Part::left_out(&full_name, scope, reason),
-            })
+            let scope = Scope { parent: Some(placement.scope.clone()), name, classes: shape.classes(), properties };
+            let scope = &self.level.scope(scope)?;
+            match template {
+                Ok(()) => shape.add_to(&mut self.level, &full_name, scope, [place, projection]),
+                Err(reason) => self.level.leave_out(&full_name, scope, reason),
+            }
         })
     }
 
@@ -255,13 +299,13 @@ impl Reader<'_> {
         template: Option<&Template>,
     ) -> Result<Option<Referred<ShownTile>>, Diagnostic> {
         let (cell, found) = match (object.gid, template) {
-            (Some(gid), _) => {
+            (Some(Whole(gid)), _) => {
                 let found = self.tilesets.range(..=Cell(gid).gid()).next_back();
                 (Cell(gid), found.map(|(&first_gid, tileset)| (first_gid, tileset.clone())))
             }
             (None, Some(Template { object: Object { gid: Some(gid), .. }, tileset })) => {
                 let read = |(first_gid, path)| Ok::<_, Diagnostic>((first_gid, self.tileset_file(path)?));
-                (Cell(*gid), tileset.clone().map(read).transpose()?)
+                (Cell(gid.0), tileset.clone().map(read).transpose()?)
             }
             (None, _) => return Ok(None),
         };
@@ -293,10 +337,10 @@ impl Reader<'_> {
             let ready = Tile {
                 size: DVec2::new(width, height),
                 classes: classes([tile.class.as_ref(), tile.r#type.as_ref()]),
-                properties: tile.properties,
+                properties: tile.properties.into(),
                 shapes: shapes.collect::<Result<_, _>>()?,
             };
-            tiles.insert(tile.id, ready);
+            tiles.insert(tile.id.0, ready);
         }
         Ok(Rc::new(Tileset { settings, tiles }))
     }
@@ -314,7 +358,7 @@ impl Reader<'_> {
                         let problem = "this template's object has a template of its own, which could make a cycle";
                         return Err(source.error(Complaint::new(problem, "detach it, as Tiled does")));
                     }
-                    let tileset = tileset.and_then(|set| Some((set.firstgid, source.neighbour(&set.source?))));
+                    let tileset = tileset.and_then(|set| Some((set.firstgid.0, source.neighbour(&set.source?))));
                     Ok(Rc::new(Template { object, tileset }))
                 }
                 Err(why) => Err(format!("its template is missing: {why}")),
@@ -348,9 +392,9 @@ impl Tile {
         Self { size: DVec2::new(tileset.tilewidth, tileset.tileheight), classes, properties, shapes }
     }
 
-    fn scope(&self, layer: &Rc<Scope>) -> Rc<Scope> {
+    fn scope(&self, layer: &Rc<Scope>) -> Scope {
         let (classes, properties) = (self.classes.clone(), self.properties.clone());
-        Rc::new(Scope { parent: Some(layer.clone()), name: String::new(), classes, properties })
+        Scope { parent: Some(layer.clone()), name: String::new(), classes, properties }
     }
 }
 
@@ -359,7 +403,7 @@ impl Object {
         DVec2::new(self.width.unwrap_or(0.0), self.height.unwrap_or(0.0))
     }
 
-    fn classes(&self) -> Vec<String> {
+    fn classes(&self) -> Box<[String]> {
         classes([self.class.as_ref(), self.r#type.as_ref()])
     }
 
@@ -369,11 +413,17 @@ impl Object {
         DAffine2::from_translation(position) * rotation(self.rotation.unwrap_or(0.0))
     }
 
-    fn part(&self, name: &str, scope: &Rc<Scope>, place: DAffine2, projection: DAffine2) -> Part {
+    fn add_to(
+        &self,
+        level: &mut Level,
+        name: &str,
+        scope: &Rc<Scope>,
+        [place, projection]: [DAffine2; 2],
+    ) -> Result<(), Complaint> {
         let pen = Pen::filling(place * self.frame(projection) * DAffine2::from_mat2(projection.matrix2));
         let area = Aabb::of_size(DVec2::ZERO).including(self.size());
         let figure: Figure = match (&self.polygon, &self.polyline) {
-            _ if self.text => return Part::left_out(name, scope, "text has no outline"),
+            _ if self.text => return level.leave_out(name, scope, "text has no outline"),
             (Some(points), _) => pen.polygon(points.iter().map(vector)),
             (_, Some(points)) => pen.chain(points.iter().map(vector), false),
             _ if self.point || self.size() == DVec2::ZERO => Form::Point(pen.place(DVec2::ZERO)).into(),
@@ -381,11 +431,11 @@ impl Object {
             _ if self.capsule => pen.capsule(area),
             _ => pen.rectangle(area),
         };
-        Part::new(name, scope, figure)
+        level.add(Part::new(name, scope, figure), Unasked::Kept)
     }
 }
 
-fn classes<const N: usize>(names: [Option<&String>; N]) -> Vec<String> {
+fn classes<const N: usize>(names: [Option<&String>; N]) -> Box<[String]> {
     names.into_iter().flatten().filter(|name| !name.is_empty()).cloned().collect()
 }
 

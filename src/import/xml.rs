@@ -2,12 +2,20 @@
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
-use super::level::{MAX_DEPTH, too_deep};
+use super::level::{MAX_DEPTH, MAX_MARKUP, MAX_VISITS, too_deep, too_many};
 use super::source::Source;
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
 
 /// Parses a file whose outermost element must be `root`.
 pub(super) fn parse<'a>(source: &'a Source, root: &str) -> Result<Document<'a>, Diagnostic> {
+    // The parser sets memory aside for every `<` and `=`.
+    let count = |mark: char| source.text.matches(mark).count();
+    if count('<') - source.text.matches("</").count() > MAX_VISITS {
+        return Err(source.error(too_many(MAX_VISITS, "elements")));
+    }
+    if count('<') + count('=') > MAX_MARKUP {
+        return Err(source.error(too_many(MAX_MARKUP, "tags and attributes in one file")));
+    }
     // The parser recurses, and has no limit of its own.
     if let Some(at) = first_too_deep(&source.text) {
         return Err(source.error_at(too_deep(), at..at + 1));

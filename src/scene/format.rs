@@ -19,7 +19,7 @@ pub(crate) use read::read_inline;
 pub(crate) use reference::meaning;
 pub(crate) use reference::reference;
 pub(crate) use schema::schema;
-pub(crate) use write::write_inline;
+pub(crate) use write::{to_inline_toml, write_inline};
 
 use super::keys::{Keys, Version, spelling_of};
 use super::{Kind, Scene};

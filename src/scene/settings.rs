@@ -67,7 +67,7 @@ impl Scene {
         }
     }
 
-    pub(super) fn replace_settings(&mut self, new: Settings) {
+    pub(crate) fn replace_settings(&mut self, new: Settings) {
         Settings {
             name: self.name,
             description: self.description,

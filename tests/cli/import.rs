@@ -56,3 +56,54 @@ fn other_commands_point_to_import() {
     }
     assert!(folder.carom("import maps/parts/disc.tx -o b.toml").failed(2).contains("import the map that uses it"));
 }
+
+const PEGS: &str = "<svg width='100' height='100'><circle id='peg' cx='50' cy='50' r='5'/></svg>";
+
+#[test]
+fn importing_again_keeps_what_the_user_added() {
+    let folder = Folder::with("a.svg", PEGS);
+    folder.carom("import a.svg -o a.toml").ok();
+    let added = "\n# Mine.\n[[expect]]\nevent = 'bounce'\n\n[[missile]]\nposition = [-20, 0]\nvelocity = [30, 0]\n";
+    folder.write(
+        "a.toml",
+        (folder.read("a.toml").replace("[arena]", "drag = 0.5\n[arena]") + added).replace('\n', "\r\n"),
+    );
+    for radius in ["5", "8", "9"] {
+        folder.write("a.svg", PEGS.replace("r='5'", &format!("r='{radius}'")));
+        let said = folder.carom("import a.svg -o a.toml").exits(0).stderr;
+        assert!(said.contains("kept your settings, missiles, [[expect]] entries"), "{said}");
+        let scene = folder.read("a.toml");
+        assert!(
+            ["# Mine.\n[[expect]]", "drag = 0.5", &format!("radius = {radius}")].iter().all(|it| scene.contains(it)),
+            "{scene}"
+        );
+        assert!(folder.carom("check a.toml --format json").ok().contains("swept"));
+    }
+}
+
+#[test]
+fn importing_again_refuses_where_it_would_lose_something() {
+    let folder = Folder::with("a.svg", PEGS);
+    let fresh = folder.carom("import a.svg -o -").ok();
+    let missile = "[[missile]]\nposition = [-20, 0]\nvelocity = [30, 0]\n";
+    for (mine, level, why) in [
+        (format!("{fresh}hits = 2\n"), PEGS.replace("r='5'", "r='6'"), "you have changed its reflectors"),
+        (format!("{fresh}{missile}"), PEGS.replace("100", "200"), "displace your missiles"),
+        (crate::HEAD_ON.into(), PEGS.into(), "not known to be as carom imported it"),
+        (format!("{fresh}[[oops"), PEGS.into(), "not a valid scene"),
+    ] {
+        folder.write("a.toml", &mine);
+        folder.write("a.svg", level);
+        assert!(folder.carom("import a.svg -o a.toml").failed(2).contains(why), "{why}");
+        assert_eq!(folder.read("a.toml"), mine);
+    }
+}
+
+#[test]
+fn an_import_with_no_checksums_is_known_by_being_the_same() {
+    let folder = Folder::with("a.svg", PEGS);
+    let fresh = folder.carom("import a.svg -o -").ok();
+    folder.write("a.toml", fresh[fresh.find("version").unwrap()..].replace("best_model = \"swept\"\n", ""));
+    folder.carom("import a.svg -o a.toml").ok();
+    assert_eq!(folder.read("a.toml"), fresh);
+}

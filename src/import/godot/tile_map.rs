@@ -6,30 +6,47 @@ use std::collections::hash_map::Entry;
 use base64::Engine;
 use glam::{DAffine2, DVec2, IVec2};
 
-use super::collision::{self, Material, Outline};
+use super::collision::{self, Filter, Material, Outline, Surface};
 use super::object::{Object, matrix};
 use super::project::Project;
 use super::syntax::Value;
 use crate::diagnostic::Diagnostic;
 use crate::import::figure::Pen;
+use crate::import::level::Caveat;
 use crate::import::source::Referred;
 
 /// One collision shape of one cell.
-pub(super) struct CellShape {
+pub(super) struct CellShape<'a> {
     pub cell: IVec2,
     pub outline: Outline,
-    pub material: Option<Material>,
+    pub surface: Surface,
+    pub caveats: &'a [Caveat],
 }
 
-/// A cell as both versions pack it: its column and row, and four words that each reads in its own way.
-type Cell = (IVec2, [u16; 4]);
+/// One collision shape of a tile, in a cell whose top left corner is at the origin.
+struct TileShape {
+    geometry: Referred<Geometry>,
+    transform: DAffine2,
+    /// If it is one-way, the frame from whose top it stops things.
+    one_way: Option<DAffine2>,
+    surface: Surface,
+    caveats: Vec<Caveat>,
+}
+
+enum Geometry {
+    Polygon(Vec<DVec2>),
+    Resource(Object),
+}
+
+/// Which tile a cell shows, and its flips: four words that each version reads in its own way.
+type Tile = [u16; 4];
 
 /// Hands `add` each shape of each cell, unless the map as a whole cannot be read.
 pub(super) fn shapes(
     map: &Object,
     transform: DAffine2,
     project: &mut Project<'_>,
-    add: &mut dyn FnMut(CellShape) -> Result<(), Diagnostic>,
+    add: &mut dyn FnMut(CellShape<'_>) -> Result<(), Diagnostic>,
 ) -> Result<Referred<()>, Diagnostic> {
     let tile_set = match project.resource_of(map, "tile_set")? {
         Some(Ok(tile_set)) => tile_set,
@@ -53,94 +70,137 @@ pub(super) fn shapes(
     if !map.flag("collision_enabled", true)? || !map.flag("enabled", true)? {
         return Ok(Err("disabled".into()));
     }
-    let mut tiles = Tiles { map, tile_set, transform, project, sources: HashMap::new() };
-    for cell in cells(map)? {
-        let shapes = if is_godot_3 { tiles.of_godot_3(cell)? } else { tiles.of_godot_4(cell)? };
-        shapes.into_iter().try_for_each(&mut *add)?;
+    let size = match is_godot_3 {
+        true => map.vector("cell_size", DVec2::splat(64.0))?,
+        false => tile_set.vector("tile_size", DVec2::splat(16.0))?,
+    };
+    let (mut reader, mut tiles) = (TileReader { map, tile_set, size, project }, HashMap::new());
+    for (packed, is_enabled) in layers(map)? {
+        for bytes in packed.as_chunks::<12>().0 {
+            let [x, y, tile @ ..]: [u16; 6] =
+                std::array::from_fn(|at| u16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]));
+            let shapes = match tiles.entry(tile) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) if is_godot_3 => new.insert(reader.of_godot_3(tile)?),
+                Entry::Vacant(new) => new.insert(reader.of_godot_4(tile)?),
+            };
+            let cell = IVec2::new((x as i16).into(), (y as i16).into());
+            for shape in shapes {
+                let corner = transform * DAffine2::from_translation(cell.as_dvec2() * size);
+                let outline = if is_enabled { shape.outline(corner)? } else { Err("its layer is disabled".into()) };
+                add(CellShape { cell, outline, surface: shape.surface, caveats: &shape.caveats })?;
+            }
+        }
     }
     Ok(Ok(()))
 }
 
-fn cells(map: &Object) -> Result<Vec<Cell>, Diagnostic> {
-    let bytes = |value: &Value| match value.parts() {
-        [Value::Text(text)] => base64::engine::general_purpose::STANDARD.decode(text).ok(),
-        _ => Some(value.numbers()?.into_iter().map(|byte| byte as u8).collect()),
+/// The cells of each layer, at 12 bytes each, and whether that layer is enabled.
+fn layers(map: &Object) -> Result<Vec<(Vec<u8>, bool)>, Diagnostic> {
+    let bytes = |value: Value<'_>| match value.parts().next().and_then(Value::text) {
+        Some(text) => base64::engine::general_purpose::STANDARD.decode(&*text).ok(),
+        None => value.parts().map(|byte| byte.number().map(|byte| byte as u8)).collect(),
     };
+    let words = |value: Value<'_>| {
+        value.parts().try_fold(Vec::new(), |mut bytes, word| {
+            bytes.extend((word.number()? as i64 as u32).to_le_bytes());
+            Some(bytes)
+        })
+    };
+    let mut own: Vec<u8> = map.get("tile_map_data", "an array of bytes", bytes)?.unwrap_or_default();
     // The first two bytes give the format.
-    let mut packed: Vec<u8> =
-        map.get("tile_map_data", "an array of bytes", bytes)?.into_iter().flatten().skip(2).collect();
-    let mut keys: Vec<_> = map.layers().flat_map(|(_, section)| section.properties.keys()).collect();
-    keys.sort();
-    keys.dedup();
-    for key in keys.into_iter().filter(|key| key.ends_with("tile_data")) {
-        let numbers = map.get(key, "an array of whole numbers", Value::numbers)?.unwrap_or_default();
-        packed.extend(numbers.into_iter().flat_map(|number| (number as i64 as u32).to_le_bytes()));
+    own.drain(..own.len().min(2));
+    let mut layers = vec![(own, true)];
+    let keys = map.layers().flat_map(|(_, section)| section.properties());
+    let mut prefixes: Vec<_> = keys.filter_map(|(key, _)| key.strip_suffix("tile_data")).collect();
+    prefixes.sort_unstable();
+    prefixes.dedup();
+    for prefix in prefixes {
+        let cells = map.get(&format!("{prefix}tile_data"), "an array of whole numbers", words)?;
+        layers.push((cells.unwrap_or_default(), map.flag(&format!("{prefix}enabled"), true)?));
     }
-    let words: Vec<_> = packed.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    let cell = |&[x, y, rest @ ..]: &[u16; 6]| (IVec2::new((x as i16).into(), (y as i16).into()), rest);
-    Ok(words.as_chunks().0.iter().map(cell).collect())
+    Ok(layers)
 }
 
-struct Tiles<'a, 'b> {
+impl TileShape {
+    /// In the cell whose top left corner has the frame `corner`.
+    fn outline(&self, corner: DAffine2) -> Result<Outline, Diagnostic> {
+        let outline = match &self.geometry {
+            Ok(Geometry::Polygon(points)) => {
+                Ok((vec![Pen::filling(corner * self.transform).polygon(points.iter().copied())], None))
+            }
+            Ok(Geometry::Resource(shape)) => collision::shape(shape, corner * self.transform)?,
+            Err(why) => Err(why.clone()),
+        };
+        Ok(match self.one_way {
+            Some(frame) => collision::one_way(outline, (corner * frame).transform_vector2(DVec2::Y)),
+            None => outline,
+        })
+    }
+}
+
+struct TileReader<'a, 'b> {
     map: &'a Object,
     tile_set: Object,
-    transform: DAffine2,
+    /// Of a cell.
+    size: DVec2,
     project: &'a mut Project<'b>,
-    sources: HashMap<u16, Option<Referred<Object>>>,
 }
 
-impl Tiles<'_, '_> {
-    fn of_godot_4(&mut self, (cell, [source, column, row, alternative]): Cell) -> Result<Vec<CellShape>, Diagnostic> {
-        if let Entry::Vacant(entry) = self.sources.entry(source) {
-            entry.insert(self.project.resource_of(&self.tile_set, &format!("sources/{source}"))?);
-        }
-        let left_out = |reason: &str| Ok(vec![CellShape { cell, outline: Err(reason.into()), material: None }]);
-        let atlas = match &self.sources[&source] {
+impl TileReader<'_, '_> {
+    fn of_godot_4(&mut self, [source, column, row, alternative]: Tile) -> Result<Vec<TileShape>, Diagnostic> {
+        let upright = DAffine2::from_translation(self.size / 2.0);
+        let transform = upright * flips(alternative >> 12);
+        let left_out = |why: String| {
+            let (one_way, surface, caveats) = Default::default();
+            Ok(vec![TileShape { geometry: Err(why), transform, one_way, surface, caveats }])
+        };
+        let atlas = match self.project.resource_of(&self.tile_set, &format!("sources/{source}"))? {
             Some(Ok(atlas)) if atlas.class == "TileSetAtlasSource" => atlas,
-            Some(Ok(_)) => return left_out("tiles that are scenes are not read"),
+            Some(Ok(_)) => return left_out("tiles that are scenes are not read".into()),
             Some(Err(why)) => return left_out(why),
             None => return Ok(Vec::new()),
         };
-        let center = (cell.as_dvec2() + 0.5) * self.tile_set.vector("tile_size", DVec2::splat(16.0))?;
-        let upright = self.transform * DAffine2::from_translation(center);
-        let pen = Pen::filling(upright * flips(alternative >> 12));
-        let has_layer = |layer: &u32| self.tile_set.find(&format!("physics_layer_{layer}/collision_layer")).is_some();
+        let layers = (0..).map(|layer: u32| format!("physics_layer_{layer}/"));
         let mut shapes = Vec::new();
-        for layer in (0..).take_while(has_layer) {
+        for layer in layers.take_while(|layer| self.tile_set.find(&format!("{layer}collision_layer")).is_some()) {
+            let (own, mut caveats) = (format!("{column}:{row}/{}/{layer}", alternative & 0xfff), Vec::new());
             let material =
-                self.project.resource_of(&self.tile_set, &format!("physics_layer_{layer}/physics_material"))?;
-            let material = material.and_then(Result::ok).as_ref().map(Material::of).transpose()?;
-            let polygon =
-                |index| format!("{column}:{row}/{}/physics_layer_{layer}/polygon_{index}", alternative & 0xfff);
-            for polygon in (0..).map(polygon).take_while(|polygon| atlas.find(&format!("{polygon}/points")).is_some()) {
-                let outline = Ok((vec![pen.polygon(atlas.vectors(&format!("{polygon}/points"))?)], None));
-                let is_one_way = atlas.flag(&format!("{polygon}/one_way"), false)?;
-                let outline = if is_one_way { collision::one_way(outline, upright) } else { outline };
-                shapes.push(CellShape { cell, outline, material });
+                Material::at(&self.tile_set, &format!("{layer}physics_material"), self.project, &mut caveats)?;
+            let surface = Surface { material, filter: Filter::of(&self.tile_set, &layer)? };
+            caveats.extend(collision::conveyor(&atlas, &own));
+            let polygons = (0..).map(|index: u32| format!("{own}polygon_{index}/"));
+            for polygon in polygons.take_while(|polygon| atlas.find(&format!("{polygon}points")).is_some()) {
+                let geometry = Ok(Geometry::Polygon(atlas.vectors(&format!("{polygon}points"))?));
+                let one_way = atlas.flag(&format!("{polygon}one_way"), false)?.then_some(upright);
+                shapes.push(TileShape { geometry, transform, one_way, surface, caveats: caveats.clone() });
             }
         }
         Ok(shapes)
     }
 
-    fn of_godot_3(&mut self, (cell, [low, high, column, row]): Cell) -> Result<Vec<CellShape>, Diagnostic> {
+    fn of_godot_3(&mut self, [low, high, column, row]: Tile) -> Result<Vec<TileShape>, Diagnostic> {
         let (tile, flips) = (u32::from(low) | u32::from(high & 0x1fff) << 16, flips(high >> 13));
         let Some((file, list)) = self.tile_set.find(&format!("{tile}/shapes")) else { return Ok(Vec::new()) };
-        let cell_size = self.map.vector("cell_size", DVec2::splat(64.0))?;
         let is_single = self.tile_set.number(&format!("{tile}/tile_mode"), 0.0)? == 0.0;
         let region =
             self.tile_set.get(&format!("{tile}/region"), "a Rect2", |region| region.vectors()?.get(1).copied())?;
         let size = match is_single {
-            true => region.filter(|&size| size != DVec2::ZERO).unwrap_or(cell_size),
-            false => self.tile_set.vector(&format!("{tile}/autotile/tile_size"), cell_size)?,
+            true => region.filter(|&size| size != DVec2::ZERO).unwrap_or(self.size),
+            false => self.tile_set.vector(&format!("{tile}/autotile/tile_size"), self.size)?,
         };
         // The image flips within its own box, whose top left corner stays at the cell's.
-        let center = cell.as_dvec2() * cell_size + flips.transform_vector2(size).abs() / 2.0;
-        let image =
-            self.transform * DAffine2::from_translation(center) * flips * DAffine2::from_translation(-size / 2.0);
+        let center = flips.transform_vector2(size).abs() / 2.0;
+        let image = DAffine2::from_translation(center) * flips * DAffine2::from_translation(-size / 2.0);
+        let usual = Material::default();
         let material = Material {
-            bounce: self.map.number("collision_bounce", Material::DEFAULT.bounce)?,
-            friction: self.map.number("collision_friction", Material::DEFAULT.friction)?,
+            bounce: self.map.number("collision_bounce", usual.bounce)?,
+            friction: self.map.number("collision_friction", usual.friction)?,
         };
+        let surface =
+            Surface { material: Some(material).filter(|&own| own != usual), filter: Filter::of(self.map, "")? };
+        let caveat = "its shapes are its parent's, but are given the map's own layers and material";
+        let caveats = Vec::from_iter(self.map.has("collision_use_parent").then(|| caveat.into()));
         let mut shapes = Vec::new();
         for entry in list.parts() {
             let member = |name: &str| entry.members().find(|(key, _)| key == name).map(|(_, value)| value);
@@ -148,16 +208,11 @@ impl Tiles<'_, '_> {
             if !is_single && subtile != DVec2::new(column.into(), row.into()) {
                 continue;
             }
+            let Some(shape) = self.project.resource(file, member("shape").unwrap_or(entry))? else { continue };
             let transform = image * member("shape_transform").and_then(matrix).unwrap_or_default();
-            let mut outline = match self.project.resource(file, member("shape").unwrap_or(entry))? {
-                Some(Ok(shape)) => collision::shape(&shape, transform)?,
-                Some(Err(why)) => Err(why),
-                None => continue,
-            };
-            if member("one_way").and_then(Value::flag) == Some(true) {
-                outline = collision::one_way(outline, transform);
-            }
-            shapes.push(CellShape { cell, outline, material: Some(material).filter(|&own| own != Material::DEFAULT) });
+            let one_way = (member("one_way").and_then(Value::flag) == Some(true)).then_some(transform);
+            let geometry = shape.map(Geometry::Resource);
+            shapes.push(TileShape { geometry, transform, one_way, surface, caveats: caveats.clone() });
         }
         Ok(shapes)
     }

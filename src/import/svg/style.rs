@@ -1,10 +1,21 @@
 //! The few properties of an SVG element that decide what is solid, through the CSS cascade.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, StyleSheet};
+use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, Rule, StyleSheet};
 
 /// A document's `<style>` elements.
-pub(super) struct Sheet<'a>(StyleSheet<'a>);
+pub(super) struct Sheet<'a> {
+    /// The weakest first.
+    rules: Vec<Rule<'a>>,
+    /// The rules that need a word, such as a class or an id, in an attribute of an element or of what holds it. Editors
+    /// write a rule for each shape, so trying every rule on every shape would take quadratic time.
+    by_word: HashMap<String, Vec<usize>>,
+    /// The rest.
+    general: Vec<usize>,
+}
 
 /// What is declared for one element.
 pub(super) struct Declared<'a> {
@@ -20,21 +31,44 @@ pub(super) struct Paint<'a> {
     fill_opacity: Option<&'a str>,
     fill_rule: Option<&'a str>,
     stroke: Option<&'a str>,
+    stroke_opacity: Option<&'a str>,
+    /// What `currentColor` stands for.
+    color: Option<&'a str>,
     visibility: Option<&'a str>,
     pub stroke_width: Option<&'a str>,
     dashes: Option<&'a str>,
+    /// It, or a group that holds it, has an `opacity` of 0.
+    pub is_transparent: bool,
 }
 
 impl<'a> Sheet<'a> {
     pub fn of(document: &'a Document<'a>) -> Self {
-        let mut sheet = StyleSheet::new();
         let styles = document.descendants().filter(|node| node.tag_name().name() == "style");
-        styles.filter_map(|style| style.text()).for_each(|text| sheet.parse_more(text));
-        Self(sheet)
+        let mut rules: Vec<_> =
+            styles.filter_map(|style| style.text()).flat_map(|text| StyleSheet::parse(text).rules).collect();
+        rules.sort_by_cached_key(|rule| rule.selector.specificity());
+        let needs: Vec<_> = rules.iter().map(words_needed_by).collect();
+        let mut uses = HashMap::<&str, usize>::new();
+        needs.iter().flatten().for_each(|word| *uses.entry(word).or_default() += 1);
+        let mut sheet = Self { rules, by_word: HashMap::new(), general: Vec::new() };
+        for (index, words) in needs.iter().enumerate() {
+            match words.iter().min_by_key(|word| uses[word.as_str()]) {
+                Some(rarest) => sheet.by_word.entry(rarest.clone()).or_default().push(index),
+                None => sheet.general.push(index),
+            }
+        }
+        sheet
     }
 
     pub fn declared(&self, node: Node<'a, 'a>) -> Declared<'a> {
-        let rules = self.0.rules.iter().filter(|rule| rule.selector.matches(&Element(node)));
+        let holders = node.ancestors().filter(|_| !self.by_word.is_empty());
+        let attributes = holders.flat_map(|holder| holder.attributes()).filter(|it| is_indexed(it.name()));
+        let indexed = attributes.flat_map(|it| it.value().split(' ')).filter_map(|word| self.by_word.get(word));
+        let mut candidates: Vec<_> = indexed.flatten().chain(&self.general).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        let rules = candidates.into_iter().map(|index| &self.rules[index]);
+        let rules = rules.filter(|rule| rule.selector.matches(&Element(node)));
         let mut declarations: Vec<_> = rules.flat_map(|rule| rule.declarations.iter().copied()).collect();
         declarations.extend(DeclarationTokenizer::from(node.attribute("style").unwrap_or_default()));
         declarations.sort_by_key(|declaration| declaration.important);
@@ -62,6 +96,9 @@ impl<'a> Paint<'a> {
             fill_opacity: declared.get("fill-opacity").or(self.fill_opacity),
             fill_rule: declared.get("fill-rule").or(self.fill_rule),
             stroke: declared.get("stroke").or(self.stroke),
+            stroke_opacity: declared.get("stroke-opacity").or(self.stroke_opacity),
+            color: declared.get("color").or(self.color),
+            is_transparent: self.is_transparent || declared.get("opacity").is_some_and(is_zero),
             visibility: declared.get("visibility").or(self.visibility),
             stroke_width: declared.get("stroke-width").or(self.stroke_width),
             dashes: declared.get("stroke-dasharray").or(self.dashes),
@@ -70,8 +107,11 @@ impl<'a> Paint<'a> {
 
     /// Whether it is filled, as it is by default. A fill that cannot be seen counts only where there is no stroke.
     pub fn is_filled(&self) -> bool {
-        let is_clear = self.fill == Some("transparent") || self.fill_opacity.and_then(|a| a.parse().ok()) == Some(0.0);
-        self.fill.is_none_or(is_something) && !(is_clear && self.is_stroked())
+        self.has_visible_fill() || self.fill.is_none_or(is_something) && !self.is_stroked()
+    }
+
+    pub fn has_visible_fill(&self) -> bool {
+        self.shows(self.fill, self.fill_opacity)
     }
 
     /// Whether it is filled, and not merely by default.
@@ -84,7 +124,18 @@ impl<'a> Paint<'a> {
     }
 
     pub fn is_stroked(&self) -> bool {
-        self.stroke.is_some_and(is_something)
+        self.stroke.is_some() && self.shows(self.stroke, self.stroke_opacity)
+    }
+
+    /// Whether nothing is said of a stroke.
+    pub fn is_plain(&self) -> bool {
+        self.stroke.is_none()
+    }
+
+    /// Whether a fill or a stroke can be seen. One that is not set is black.
+    fn shows(&self, paint: Option<&str>, opacity: Option<&str>) -> bool {
+        let paint = if paint.is_some_and(|it| it.eq_ignore_ascii_case("currentcolor")) { self.color } else { paint };
+        paint.is_none_or(|paint| is_something(paint) && !is_clear(paint)) && !opacity.is_some_and(is_zero)
     }
 
     pub fn is_dashed(&self) -> bool {
@@ -98,6 +149,59 @@ impl<'a> Paint<'a> {
 
 fn is_something(value: &str) -> bool {
     !value.eq_ignore_ascii_case("none")
+}
+
+/// Whether an opacity, as a number or a percentage, is none at all.
+fn is_zero(opacity: &str) -> bool {
+    opacity.trim().trim_end_matches('%').parse().is_ok_and(|opacity: f64| opacity <= 0.0)
+}
+
+/// Whether a colour has no opacity. CSS also writes that after a slash, as in `rgb(0 0 0 / 0%)`.
+fn is_clear(color: &str) -> bool {
+    let after_slash = color.strip_suffix(')').and_then(|call| call.rsplit_once('/'));
+    color.parse().is_ok_and(|color: svgtypes::Color| color.alpha == 0)
+        || !color.starts_with("url") && after_slash.is_some_and(|(_, opacity)| is_zero(opacity))
+}
+
+fn is_indexed(attribute: &str) -> bool {
+    matches!(attribute, "class" | "id") || attribute.starts_with("data-")
+}
+
+/// Words that a rule needs in the attributes of an element or of those that hold it.
+fn words_needed_by(rule: &Rule<'_>) -> Vec<String> {
+    let words = RefCell::default();
+    rule.selector.matches(&Probe(Some(&words)));
+    words.into_inner()
+}
+
+/// An element that passes every test and notes the words asked of it, since a selector does not show its parts.
+#[derive(Clone, Copy)]
+struct Probe<'a>(Option<&'a RefCell<Vec<String>>>);
+
+impl simplecss::Element for Probe<'_> {
+    fn parent_element(&self) -> Option<Self> {
+        Some(*self)
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        Some(Self(None))
+    }
+
+    fn has_local_name(&self, _name: &str) -> bool {
+        true
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
+        if let (Some(words), AttributeOperator::Contains(text) | AttributeOperator::Matches(text)) = (self.0, operator)
+        {
+            words.borrow_mut().extend(text.split(' ').filter(|_| is_indexed(name)).map(String::from));
+        }
+        true
+    }
+
+    fn pseudo_class_matches(&self, _class: PseudoClass<'_>) -> bool {
+        true
+    }
 }
 
 struct Element<'a>(Node<'a, 'a>);

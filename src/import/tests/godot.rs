@@ -1,4 +1,5 @@
 use super::*;
+use crate::scene::Physics;
 
 pub(super) const NESTED: Files<'_> = &[
     (
@@ -55,8 +56,11 @@ shape = SubResource("c")
 /// A scene with a root called Level, in a project with no settings.
 #[track_caller]
 fn scene(format: u32, resources: &str, nodes: &str) -> Imported {
-    let text = format!("[gd_scene format={format}]\n{resources}\n[node name=\"Level\" type=\"Node2D\"]\n{nodes}");
-    imported(&[("a.tscn", &text), ("project.godot", "")])
+    imported(&[("a.tscn", &text(format, resources, nodes)), ("project.godot", "")])
+}
+
+fn text(format: u32, resources: &str, nodes: &str) -> String {
+    format!("[gd_scene format={format}]\n{resources}\n[node name=\"Level\" type=\"Node2D\"]\n{nodes}")
 }
 
 /// A body at 100, 100 with one collision shape, which is the resource `id`.
@@ -75,14 +79,14 @@ fn shapes_follow_nested_transforms_instances_and_overrides() {
     assert_eq!((post.restitution, post.friction, post.hits), (0.7, 0.2, Some(3)));
     let Scene { arena, tick_rate, gravity, .. } = level.scene;
     assert_eq!((arena.size, tick_rate, gravity), (DVec2::new(640.0, 648.0), 120.0, DVec2::ZERO));
-    level.assert_notes(&[]);
+    level.assert_notes(&["it has no ball"]);
 }
 
 #[test]
 fn without_its_project_a_scene_still_finds_its_parts() {
     let level = imported(&NESTED[..2]);
     assert_eq!(level.outlines(), imported(NESTED).outlines());
-    level.assert_notes(&["no project.godot", "its material is ignored"]);
+    level.assert_notes(&["no project.godot", "its material is ignored", "it has no ball"]);
     assert!(refusal(&NESTED[..1]).contains("left out `Post`, `Pill`: a file that it needs is missing"));
 }
 
@@ -90,6 +94,7 @@ fn without_its_project_a_scene_still_finds_its_parts() {
 fn each_version_measures_shapes_in_its_own_way() {
     for (format, class, keys, outline) in [
         (2, "RectangleShape2D", "extents = Vector2( 8, 4 )", "box 100,100 16x8 at 0"),
+        (3, "RectangleShape2D", "extents = Vector2(8, 4)", "box 100,100 16x8 at 0"),
         (3, "RectangleShape2D", "", "box 100,100 20x20 at 0"),
         (2, "CapsuleShape2D", "radius = 5.0\nheight = 40.0", "wall 100,80 100,120 thick 10"),
         (3, "CapsuleShape2D", "", "wall 100,95 100,105 thick 20"),
@@ -104,8 +109,11 @@ fn each_version_measures_shapes_in_its_own_way() {
         ),
         (3, "WorldBoundaryShape2D", "distance = 30.0", "wall 0,70 1152,70"),
     ] {
-        let level =
-            scene(format, &format!("[sub_resource type=\"{class}\" id=1]\n{keys}"), &body("A", "Area2D", 1, [""; 2]));
+        let level = scene(
+            format,
+            &format!("[sub_resource type=\"{class}\" id=1]\n{keys}"),
+            &body("A", "StaticBody2D", 1, [""; 2]),
+        );
         assert_eq!(level.outlines(), [format!("A: {outline}")]);
     }
 }
@@ -133,7 +141,8 @@ fn a_rigid_circle_is_a_missile_whose_material_combines_as_in_godot() {
         let materials: Vec<_> =
             scene.reflectors.iter().map(|it| (it.restitution, it.friction, it.layers.is_none())).collect();
         assert_eq!(materials, [(0.4, 0.5, true), (0.3, 0.8, true), (0.4, 0.5, false)]);
-        level.assert_notes(&["missiles have no damping"]);
+        assert_eq!(scene.drag, 0.1);
+        level.assert_notes(&["`Ghost`: the ball's collision mask misses it", "its spin decays"]);
     }
 }
 
@@ -147,6 +156,9 @@ fn a_one_way_shape_stops_what_comes_from_its_top() {
         let level = scene(3, "[sub_resource type=\"RectangleShape2D\" id=1]", &nodes);
         assert_eq!(level.outlines(), [format!("A: gate {gate}")]);
     }
+    let sideways = "one_way_collision = true\none_way_collision_direction = Vector2(1, 0)";
+    let level = scene(3, DISC_AND_BOX, &body("A", "StaticBody2D", 2, ["", sideways]));
+    assert_eq!(level.outlines(), ["A: gate 90,110 90,90"]);
 }
 
 #[test]
@@ -154,22 +166,188 @@ fn whatever_is_left_out_is_noted() {
     let nodes = [
         body("Crate", "RigidBody2D", 1, [""; 2]),
         body("Frozen", "RigidBody2D", 1, ["freeze = true", ""]),
-        body("Player", "CharacterBody2D", 1, [""; 2]),
-        body("Paddle", "CharacterBody2D", 1, [""; 2]).replacen("parent", "groups=[\"reflector\"] parent", 1),
         body("Off", "StaticBody2D", 1, ["", "disabled = true"]),
         body("Ray", "StaticBody2D", 2, [""; 2]),
         body("Stray", "Node2D", 1, [""; 2]),
     ];
     let resources = "[sub_resource type=\"RectangleShape2D\" id=1]\n[sub_resource type=\"SeparationRayShape2D\" id=2]";
     let level = scene(3, resources, &nodes.concat());
-    assert_eq!(level.outlines(), ["Frozen: box 100,100 20x20 at 0", "Paddle: box 100,100 20x20 at 0"]);
+    assert_eq!(level.outlines(), ["Frozen: box 100,100 20x20 at 0"]);
     level.assert_notes(&[
-        "`Crate`: only a rigid",
-        "`Player`: a script",
+        "`Crate`: a loose",
         "`Off`: disabled",
         "`Ray`: no reflector",
         "`Shape`: its parent",
+        "no ball",
     ]);
+}
+
+const DISC_AND_BOX: &str = "[sub_resource type=\"CircleShape2D\" id=1]\n[sub_resource type=\"RectangleShape2D\" id=2]
+    [sub_resource type=\"PhysicsMaterial\" id=3]\nbounce = 20.0\nfriction = 0.0
+    [sub_resource type=\"WorldBoundaryShape2D\" id=4]\ndistance = -500.0";
+const SCRIPT: &str = "script = ExtResource(9)";
+
+/// The same as [`body`], under another node.
+fn under(parent: &str, nodes: String) -> String {
+    let nested = nodes.replace("parent=\"", &format!("parent=\"{parent}/"));
+    nested.replace(&format!("{parent}/.\""), &format!("{parent}\""))
+}
+
+fn names(level: &Imported) -> [Vec<&str>; 2] {
+    let Scene { reflectors, zones, .. } = &level.scene;
+    [reflectors.iter().map(|it| &*it.name).collect(), zones.iter().map(|it| &*it.name).collect()]
+}
+
+#[test]
+fn an_area_is_a_zone_unless_it_is_asked_for_or_is_on_the_ball() {
+    let nodes = [
+        body("Ball", "RigidBody2D", 1, [""; 2]),
+        under("Ball", body("Feeler", "Area2D", 1, [""; 2])),
+        body("Shield", "Area2D", 1, ["collision_mask = 0", ""]),
+        body("Drain", "Area2D", 4, [""; 2]),
+        body("MultiBall", "Area2D", 2, [SCRIPT, ""]),
+    ];
+    let level = scene(3, DISC_AND_BOX, &nodes.concat());
+    assert_eq!(names(&level), [vec![], vec!["Shield", "Drain", "MultiBall"]]);
+    let drain = &level.scene.zones[1];
+    assert_eq!((level.pixels(drain.center), drain.size), (DVec2::new(576.0, 624.0), DVec2::new(1152.0, 48.0)));
+    assert!(level.notes.iter().any(|note| note.contains("`Shield`, `Drain`") && note.contains("--reflectors")));
+
+    let options = Options { reflectors: vec!["*".into()], zones: vec!["drain".into()], ..Options::default() };
+    let level = imported_with(&[("a.tscn", &text(3, DISC_AND_BOX, &nodes.concat()))], &options);
+    assert_eq!(names(&level), [vec!["Shield", "MultiBall"], vec!["Drain"]]);
+    let shield = &level.scene.reflectors[0];
+    assert_eq!((shield.restitution, &shield.layers, level.scene.missiles.len()), (1.0, &None, 1));
+}
+
+#[test]
+fn what_a_script_moves_stays_where_it_starts_and_turns_about_its_origin() {
+    let nodes = [
+        body("Player", "CharacterBody2D", 2, ["", "position = Vector2(30, 0)"]),
+        body("LeftFlipper", "RigidBody2D", 2, ["scale = Vector2(2, 2)", ""]),
+        body("Mallet", "RigidBody2D", 1, [""; 2]),
+        body("Gate", "RigidBody2D", 2, [SCRIPT, ""]),
+        body("tennis_ball2", "CharacterBody2D", 1, [SCRIPT, ""]),
+    ];
+    let level = scene(3, DISC_AND_BOX, &nodes.concat());
+    assert_eq!(level.outlines()[..2], ["Player: box 130,100 20x20 at 0", "LeftFlipper: box 100,100 20x20 at 0"]);
+    assert_eq!(names(&level)[0][2..], ["Mallet", "Gate"]);
+    let Scene { reflectors, missiles, gravity, drag, .. } = &level.scene;
+    assert_eq!(reflectors[0].pivot.map(|pivot| level.pixels(pivot)), Some(DVec2::splat(100.0)));
+    assert_eq!((missiles.len(), *gravity, *drag, reflectors[0].restitution), (1, DVec2::ZERO, 0.0, 1.0));
+    level.assert_notes(&["stay where they start", "`tennis_ball2`: a script moves it", "scripts are not run"]);
+}
+
+#[test]
+fn a_ball_brings_its_forces_damping_and_locks() {
+    for (format, keys, gravity, drag, spins) in [
+        (2, "linear_damp = 0.5\nmode = 2", (0.0, -98.0), 0.5, false),
+        (2, "applied_force = Vector2( 8, 4 )\nmass = 2.0\nscale = Vector2( 3, 3 )", (4.0, -100.0), 0.1, true),
+        (3, "linear_damp = 0.2\nlock_rotation = true\ngravity_scale = 0.0", (0.0, 0.0), 0.3, false),
+        (3, "linear_damp_mode = 1\nconstant_force = Vector2(5, 0)", (5.0, -980.0), 0.0, true),
+        (3, "custom_integrator = true", (0.0, 0.0), 0.0, true),
+    ] {
+        let scene = scene(format, DISC_AND_BOX, &body("A", "RigidBody2D", 1, [keys, ""])).scene;
+        assert_eq!((scene.gravity, scene.drag, scene.missiles_spin), (gravity.into(), drag, spins), "{keys}");
+        assert_eq!((scene.missiles[0].radius, scene.best_model), (10.0, Some(Physics::Swept)));
+    }
+}
+
+#[test]
+fn what_acts_on_the_ball_and_cannot_be_carried_is_noted() {
+    let ball = "constant_torque = 5.0\ninertia = 9.0\nphysics_material_override = SubResource(3)";
+    let nodes = [
+        body("Ball", "RigidBody2D", 1, [ball, ""]),
+        body("Tilt", "Area2D", 2, ["gravity_space_override = 3", ""]),
+        body("Elsewhere", "Area2D", 2, ["gravity_space_override = 3\ncollision_mask = 2", ""]),
+        body("Belt", "StaticBody2D", 2, ["constant_linear_velocity = Vector2(9, 0)", ""]),
+        "[node name=\"Pin\" type=\"PinJoint2D\" parent=\".\"]".into(),
+    ];
+    scene(3, DISC_AND_BOX, &nodes.concat()).assert_notes(&[
+        "constant torque",
+        "own inertia",
+        "approximated `Tilt`: its own gravity",
+        "`Belt`: the constant velocity",
+        "`Pin`: joints",
+        "for zones",
+    ]);
+}
+
+#[test]
+fn a_spawned_ball_gives_the_level_its_physics() {
+    let keys = "physics_material_override = SubResource(3)\ncollision_mask = 2\ngravity_scale = 0.5";
+    let ball = text(3, DISC_AND_BOX, &body("Bola", "RigidBody2D", 1, [keys, "scale = Vector2(0.5, 0.5)"]));
+    let walls =
+        body("Wall", "StaticBody2D", 2, ["collision_layer = 2", ""]) + &body("Ghost", "StaticBody2D", 2, [""; 2]);
+    let marker = "[node name=\"BallSpawn\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2(7, 9)";
+    let instance =
+        "[ext_resource path=\"res://ball.tscn\" id=8]\n[node name=\"B\" parent=\".\" instance=ExtResource(8)]";
+    for (more, start) in [("", (576.0, 324.0)), (marker, (7.0, 9.0)), (instance, (100.0, 100.0))] {
+        let level = text(3, DISC_AND_BOX, &format!("{walls}{more}"));
+        let options = Options { ball: Some("./ball.tscn".into()), ..Options::default() };
+        let level = imported_with(&[("a.tscn", &level), ("ball.tscn", &ball), ("project.godot", "")], &options);
+        let Scene { missiles, reflectors, gravity, drag, .. } = &level.scene;
+        let shots: Vec<_> = missiles.iter().map(|shot| (level.pixels(shot.position), shot.radius)).collect();
+        assert_eq!((shots, gravity.y, *drag), (vec![(start.into(), 5.0)], -490.0, 0.1));
+        let surfaces: Vec<_> = reflectors.iter().map(|it| (it.restitution, it.friction, it.layers.is_none())).collect();
+        assert_eq!(surfaces, [(1.0, 0.0, true), (1.0, 0.0, false)]);
+    }
+}
+
+#[test]
+fn with_no_ball_a_bounce_is_still_at_most_1() {
+    let level =
+        scene(2, DISC_AND_BOX, &body("A", "StaticBody2D", 2, ["physics_material_override = SubResource(3)", ""]));
+    assert_eq!(level.scene.reflectors[0].restitution, 1.0);
+    level.assert_notes(&["give the ball's scene to --ball"]);
+}
+
+#[test]
+fn disabled_processing_is_inherited_and_removes_a_body() {
+    let nodes = [
+        "[node name=\"Room\" type=\"Node2D\" parent=\".\"]\nprocess_mode = 4\n".into(),
+        under("Room", body("Asleep", "StaticBody2D", 2, [""; 2])),
+        under("Room", body("Awake", "StaticBody2D", 2, ["process_mode = 3", ""])),
+        under("Room", body("Active", "StaticBody2D", 2, ["disable_mode = 2", ""])),
+        under("Room", body("Still", "RigidBody2D", 1, ["disable_mode = 1", ""])),
+    ];
+    assert_eq!(names(&scene(3, DISC_AND_BOX, &nodes.concat()))[0], ["Awake", "Active", "Still"]);
+}
+
+#[test]
+fn a_tile_map_has_layers_that_are_off_or_that_the_ball_misses() {
+    let tiles = "[sub_resource type=\"TileSetAtlasSource\" id=5]
+        0:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(0, 0, 8, 0, 0, 8)
+        0:0/0/physics_layer_1/polygon_0/points = PackedVector2Array(0, 0, 4, 0, 0, 4)
+        [sub_resource type=\"TileSet\" id=6]\nsources/0 = SubResource(5)
+        physics_layer_0/collision_layer = 2\nphysics_layer_1/collision_layer = 1";
+    let map = "[node name=\"T\" type=\"TileMap\" parent=\".\"]\ntile_set = SubResource(6)\nformat = 2
+        layer_0/enabled = false\nlayer_0/tile_data = PackedInt32Array(0, 0, 0)\nlayer_1/tile_data = PackedInt32Array(1, 0, 0)";
+    let level = scene(3, &format!("{DISC_AND_BOX}\n{tiles}"), &(body("Ball", "RigidBody2D", 1, [""; 2]) + map));
+    let solids: Vec<_> = level.scene.reflectors.iter().map(|it| (&*it.name, it.layers.is_none())).collect();
+    assert_eq!(solids, [("T 1,0", false), ("T 1,0-2", true)]);
+}
+
+#[test]
+fn a_moved_scene_is_found_by_its_uid() {
+    let level = "[gd_scene format=3]\n[ext_resource uid=\"uid://peg\" path=\"res://old.tscn\" id=1]
+        [node name=\"L\" type=\"Node2D\"]\n[node name=\"P\" parent=\".\" instance=ExtResource(1)]";
+    let peg = |uid, id| {
+        text(3, DISC_AND_BOX, &body("A", "StaticBody2D", id, [""; 2])).replacen(
+            ']',
+            &format!(" uid=\"uid://{uid}\"]"),
+            1,
+        )
+    };
+    let (moved, usurper) = (peg("peg", 1), peg("other", 2));
+    let files = [("a.tscn", level), ("project.godot", ""), ("new/peg.tscn", &moved), ("old.tscn", &usurper)];
+    let options = Options {
+        list: |_| Box::new(["./old.tscn".into(), "./new/peg.tscn".into()].into_iter()),
+        ..Options::default()
+    };
+    for files in [&files[..3], &files] {
+        assert_eq!(imported_with(files, &options).outlines(), ["A: circle 100,100 r 10"]);
+    }
 }
 
 #[test]

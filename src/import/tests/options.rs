@@ -50,8 +50,10 @@ fn properties_are_handed_down_and_names_are_made_unique() {
 
 #[test]
 fn globs_choose_by_name_class_or_group() {
-    let level =
-        imported_with(TABLE, &Options { only: globs(&["brick?", "miss*", "x"]), zones: globs(&["goal"]), scale: 1.0 });
+    let level = imported_with(
+        TABLE,
+        &Options { only: globs(&["brick?", "miss*", "x"]), zones: globs(&["goal"]), ..Options::default() },
+    );
     let (scene, zone) = (&level.scene, &level.scene.zones[0]);
     assert_eq!((scene.reflectors.len(), scene.missiles.len(), scene.zones.len()), (2, 1, 1));
     // A square of 3-4-5 sides, which needs no approximating.

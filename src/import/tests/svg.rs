@@ -98,8 +98,8 @@ fn curves_stay_within_the_tolerance_both_ways() {
             "<path transform='translate(200 150) scale(1000)' d='M.15 0A.15 .04 0 0 1-.15 0A.15 .04 0 0 1 .15 0z'/>",
             &ellipse,
         ),
-        ("<path fill='none' d='M0 150 C 133.333333 550 266.666667 -250 400 150'/>", &cubic),
-        ("<path fill='none' d='M0 150 q 50 100 100 0 t 100 0'/>", &waves),
+        ("<path fill='none' stroke='red' d='M0 150 C 133.333333 550 266.666667 -250 400 150'/>", &cubic),
+        ("<path fill='none' stroke='red' d='M0 150 q 50 100 100 0 t 100 0'/>", &waves),
     ];
     for (element, curve) in curves {
         let level = drawn(element);
@@ -149,6 +149,46 @@ fn whatever_is_left_out_or_changed_is_noted() {
         "`far`: its",
         "`cut`, `large`: clips",
     ]);
+}
+
+#[test]
+fn only_what_is_painted_is_solid() {
+    for paint in [
+        "fill='none'",
+        "opacity='0'",
+        "style='fill-opacity: 0%'",
+        "fill='transparent' stroke='red' stroke-width='0'",
+        "fill='#1230' stroke='red' stroke-opacity='0'",
+        "fill='rgb(0 0 0 / 0)' stroke='hsla(0, 0%, 0%, 0)'",
+        "fill='currentColor' color='transparent'",
+    ] {
+        let level = drawn(&format!(
+            "<circle id='peg' r='1'/><g {paint}><circle id='a' r='5'/><circle id='b' class='reflector' r='5'/></g>"
+        ));
+        assert_eq!(level.outlines(), ["peg: circle 0,0 r 1", "b: circle 0,0 r 5"], "{paint}");
+        level.assert_notes(&["left out `a`: it is not painted"]);
+    }
+    let ring = drawn("<circle id='a' r='5' fill='rgba(0,0,0,0)' stroke='#000' stroke-width='2' opacity='0.1'/>");
+    assert_eq!(ring.outlines(), ["a: circle 0,0 r 5 thick 2"]);
+}
+
+#[test]
+fn a_rule_is_found_by_whatever_its_selector_names_and_the_most_specific_wins() {
+    for selector in ["#c", ".b", ".a.b", "g.outer circle", "#g > .a", ".before + circle", "[data-x='1 2']", "[r='5']"] {
+        let level = drawn(&format!(
+            "<style>{selector} {{ stroke-width: 3 }}</style><style>circle {{ fill: none; stroke: red; stroke-width: 1 }}</style>
+            <g id='g' class='outer'><g class='before'/><circle id='c' class='a b' data-x='1 2' r='5'/></g><circle id='d' r='4'/>"
+        ));
+        assert_eq!(level.outlines(), ["c: circle 0,0 r 5 thick 3", "d: circle 0,0 r 4 thick 1"], "{selector}");
+    }
+}
+
+#[test]
+fn copies_of_long_properties_are_refused_before_they_fill_the_memory() {
+    let copies = |depth: u32| format!("<g id='a{depth}'>{}</g>", format!("<use href='#a{}'/>", depth - 1).repeat(10));
+    let (long, groups) = ("x".repeat(100_000), (1..=4).map(copies).collect::<String>());
+    let body = format!("<defs><circle id='a0' r='1' data-note='{long}'/>{groups}</defs><use href='#a4'/>");
+    assert!(refusal(&[("a.svg", &page(&body))]).contains("64 MB of names, classes and properties"));
 }
 
 #[test]

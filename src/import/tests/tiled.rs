@@ -176,6 +176,29 @@ fn a_tile_object_stands_on_its_corner_and_is_a_box_only_if_asked() {
 }
 
 #[test]
+fn a_tile_with_no_shape_is_its_cell_if_it_is_asked_for() {
+    let classed = map("", &layer("2,3,0,4"))
+        .replace("</tileset>", "<tile id='1' type='reflector'/><tile id='3' type='tree'/></tileset>");
+    let level = imported(&[("a.tmx", &classed)]);
+    assert_eq!(level.outlines(), ["L 0,0: box 10,5 20x10 at 0"]);
+    level.assert_notes(&["`L`: a tile with a class or properties has no collision shape"]);
+    let options = Options { reflectors: vec!["l".into()], ..Options::default() };
+    assert_eq!(imported_with(&[("a.tmx", &classed)], &options).scene.reflectors.len(), 3);
+    let diamond = mapped("orientation='isometric'", &layer("2,0,0,0").replace("name=", "class='reflector' name="));
+    assert_eq!(diamond.outlines(), ["L 0,0: polygon 30,5 20,10 10,5 20,0"]);
+}
+
+#[test]
+fn a_whole_number_may_have_a_point() {
+    let plain = r#"{"orientation": "orthogonal", "width": 2N, "height": 1N, "tilewidth": 40N, "tileheight": 40N,
+        "tilesets": [{"firstgid": 1N, "tiles": [{"id": 0N, "type": "reflector"}]}],
+        "layers": [{"width": 2N, "data": [0N, 1N]}, {"objects": [{"id": 7N, "gid": 1N, "width": 5, "height": 5}]}]}"#;
+    let [whole, pointed] = ["", ".0"].map(|point| imported(&[("a.tmj", &plain.replace('N', point))]).outlines());
+    assert!(whole.len() == 2 && whole == pointed, "{whole:?}");
+    assert!(refusal(&[("a.tmj", &plain.replace('N', ".5"))]).contains("2.5 is not a whole number"));
+}
+
+#[test]
 fn faults_are_refused_with_their_place() {
     let object = "<objectgroup><object template='t.tx'/></objectgroup>";
     for (attributes, body, message) in [

@@ -1,6 +1,6 @@
 //! The cells of a tile layer.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
@@ -46,28 +46,37 @@ impl Cell {
     }
 }
 
-/// The cells in `data`. It stops one past [`MAX_CELLS`].
-pub(super) fn decode(data: Data, compression: &str) -> Result<Vec<u32>, Complaint> {
-    let broken = |why: &dyn std::fmt::Display| {
-        Complaint::new(format!("its tiles cannot be decoded ({why})"), "save it again from Tiled")
+/// The cells in `data`, unpacked as they are asked for, since a few kilobytes can hold millions.
+pub(super) fn decode(
+    data: Data,
+    compression: &str,
+) -> Result<Box<dyn Iterator<Item = Result<Cell, Complaint>>>, Complaint> {
+    let mut text = match data {
+        Data::Cells(cells) => return Ok(Box::new(cells.into_iter().map(|cell| Ok(Cell(cell.0))))),
+        Data::Base64(text) => text,
     };
-    let text: String = match data {
-        Data::Cells(cells) => return Ok(cells),
-        Data::Base64(text) => text.split_whitespace().collect(),
-    };
-    let packed = base64::engine::general_purpose::STANDARD.decode(text).map_err(|error| broken(&error))?;
+    text.retain(|character| !character.is_whitespace());
+    let packed = Cursor::new(base64::engine::general_purpose::STANDARD.decode(text).map_err(broken)?);
     let unpacker: Box<dyn Read> = match compression {
-        _ if packed.is_empty() => return Ok(Vec::new()),
-        "" => Box::new(&packed[..]),
-        "gzip" => Box::new(GzDecoder::new(&packed[..])),
-        "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
-        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?),
-        _ => return Err(broken(&format!("{} is not gzip, zlib or zstd", quoted(compression)))),
+        _ if packed.get_ref().is_empty() => Box::new(packed),
+        "" => Box::new(packed),
+        "gzip" => Box::new(GzDecoder::new(packed)),
+        "zlib" => Box::new(ZlibDecoder::new(packed)),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(broken)?),
+        _ => return Err(broken(format!("{} is not gzip, zlib or zstd", quoted(compression)))),
     };
-    let mut bytes = Vec::new();
-    unpacker.take(4 * (MAX_CELLS as u64 + 1)).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
-    match bytes.as_chunks() {
-        (cells, []) => Ok(cells.iter().copied().map(u32::from_le_bytes).collect()),
-        _ => Err(broken(&"they are cut short")),
-    }
+    let mut bytes = BufReader::new(unpacker);
+    Ok(Box::new(std::iter::from_fn(move || {
+        let mut cell = [0; 4];
+        let read = match bytes.fill_buf() {
+            Ok([]) => return None,
+            Ok(_) => bytes.read_exact(&mut cell),
+            Err(error) => Err(error),
+        };
+        Some(read.map(|()| Cell(u32::from_le_bytes(cell))).map_err(broken))
+    })))
+}
+
+fn broken(why: impl std::fmt::Display) -> Complaint {
+    Complaint::new(format!("its tiles cannot be decoded ({why})"), "save it again from Tiled")
 }

@@ -1,24 +1,33 @@
 //! Tiled's maps, tilesets and templates, as its JSON has them. [`tmx`](super::tmx) reads its XML into the same types.
 
-use serde::de::DeserializeOwned;
+use std::collections::LinkedList;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::diagnostic::{Complaint, Diagnostic};
-use crate::import::level::Property;
+use crate::import::level::{MAX_MARKUP, too_many};
+use crate::import::scope::Property;
 use crate::import::source::Source;
+
+/// A whole number, which other tools than Tiled write as `40.0`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Whole<T>(pub T);
 
 #[derive(Deserialize)]
 pub(super) struct Map {
     pub orientation: String,
-    pub width: u32,
-    pub height: u32,
-    pub tilewidth: u32,
-    pub tileheight: u32,
+    pub width: Whole<u32>,
+    pub height: Whole<u32>,
+    pub tilewidth: Whole<u32>,
+    pub tileheight: Whole<u32>,
     #[serde(default)]
     pub infinite: bool,
     #[serde(default)]
-    pub hexsidelength: u32,
+    pub hexsidelength: Whole<u32>,
     #[serde(default)]
     pub staggeraxis: String,
     #[serde(default)]
@@ -38,11 +47,12 @@ pub(super) struct Layer {
     pub class: String,
     pub offsetx: f64,
     pub offsety: f64,
-    pub width: u32,
+    pub width: Whole<u32>,
     pub compression: String,
     pub data: Option<Data>,
     pub chunks: Vec<Chunk>,
-    pub objects: Vec<Object>,
+    /// A list, so that a great many need no room to grow, and each is freed as it is read.
+    pub objects: LinkedList<Object>,
     pub layers: Vec<Layer>,
     #[serde(deserialize_with = "properties")]
     pub properties: Vec<Property>,
@@ -51,17 +61,15 @@ pub(super) struct Layer {
 /// A patch of an infinite map's layer.
 #[derive(Deserialize)]
 pub(super) struct Chunk {
-    pub x: i32,
-    pub y: i32,
-    pub width: u32,
+    pub x: Whole<i32>,
+    pub y: Whole<i32>,
+    pub width: Whole<u32>,
     pub data: Data,
 }
 
 /// Cells, row by row.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "`data` must be a list of tile numbers, or base64 text")]
 pub(super) enum Data {
-    Cells(Vec<u32>),
+    Cells(Vec<Whole<u32>>),
     Base64(String),
 }
 
@@ -69,7 +77,7 @@ pub(super) enum Data {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
-    pub id: u32,
+    pub id: Whole<u32>,
     pub name: Option<String>,
     /// Tiled 1.9 alone calls the type this.
     pub class: Option<String>,
@@ -79,7 +87,7 @@ pub(super) struct Object {
     pub width: Option<f64>,
     pub height: Option<f64>,
     pub rotation: Option<f64>,
-    pub gid: Option<u32>,
+    pub gid: Option<Whole<u32>>,
     pub template: Option<String>,
     pub ellipse: bool,
     pub capsule: bool,
@@ -102,7 +110,7 @@ pub(super) struct Point {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tileset {
-    pub firstgid: u32,
+    pub firstgid: Whole<u32>,
     pub source: Option<String>,
     pub tilewidth: f64,
     pub tileheight: f64,
@@ -126,7 +134,7 @@ pub(super) struct TileGrid {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tile {
-    pub id: u32,
+    pub id: Whole<u32>,
     pub class: Option<String>,
     pub r#type: Option<String>,
     /// Of the part of its own image that it shows.
@@ -168,7 +176,58 @@ impl Object {
     }
 }
 
+impl<T: TryFrom<i64>> TryFrom<f64> for Whole<T> {
+    type Error = ();
+
+    fn try_from(number: f64) -> Result<Self, ()> {
+        T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0).map(Self).ok_or(())
+    }
+}
+
+impl<T: TryFrom<i64>> FromStr for Whole<T> {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        text.parse::<f64>().map_err(drop)?.try_into()
+    }
+}
+
+impl<'de, T: TryFrom<i64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(json)?;
+        number.try_into().map_err(|()| Error::custom(format!("{number} is not a whole number that fits here")))
+    }
+}
+
+/// Not derived, since that would hold each cell in 32 bytes while it tried both forms.
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(DataVisitor)
+    }
+}
+
+struct DataVisitor;
+
+impl<'de> Visitor<'de> for DataVisitor {
+    type Value = Data;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list of tile numbers, or base64 text")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+        Ok(Data::Base64(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<Data, A::Error> {
+        std::iter::from_fn(|| cells.next_element().transpose()).collect::<Result<_, _>>().map(Data::Cells)
+    }
+}
+
 pub(super) fn from_json<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
+    if source.text.matches(['{', ':']).count() > MAX_MARKUP {
+        return Err(source.error(too_many(MAX_MARKUP, "objects and members in one file")));
+    }
     serde_json::from_str(&source.text).map_err(|error| {
         let complaint = Complaint::new(format!("this is not Tiled's JSON: {error}"), "save it again from Tiled");
         source.error_on_line(complaint, error.line(), error.column())
@@ -207,7 +266,7 @@ fn tiles<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<Tile>, D::Error> {
         Value::Object(all) => all.into_iter().map(with_id).collect(),
         all => Vec::deserialize(all),
     };
-    tiles.map_err(serde::de::Error::custom)
+    tiles.map_err(Error::custom)
 }
 
 fn is_present<'de, D: Deserializer<'de>>(json: D) -> Result<bool, D::Error> {

@@ -2,9 +2,10 @@
 
 use glam::{DAffine2, DVec2, I64Vec2};
 
-use super::document::Map;
+use super::document::{Map, Whole};
 use crate::diagnostic::{Complaint, quoted};
 use crate::geometry::Aabb;
+use crate::import::figure::{Figure, Pen};
 
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
@@ -36,7 +37,7 @@ impl Grid {
             kind @ ("staggered" | "hexagonal") => Layout::Staggered {
                 axis: usize::from(map.staggeraxis != "x"),
                 parity: i64::from(map.staggerindex != "even"),
-                side: if kind == "hexagonal" { map.hexsidelength.into() } else { 0.0 },
+                side: if kind == "hexagonal" { map.hexsidelength.0.into() } else { 0.0 },
                 is_hexagonal: kind == "hexagonal",
             },
             other => {
@@ -44,7 +45,7 @@ impl Grid {
                 return Err(Complaint::new(problem, "use orthogonal, isometric, staggered or hexagonal"));
             }
         };
-        let pair = |x: u32, y: u32| DVec2::new(x.into(), y.into());
+        let pair = |x: Whole<u32>, y: Whole<u32>| DVec2::new(x.0.into(), y.0.into());
         Ok(Self { tile: pair(map.tilewidth, map.tileheight), cells: pair(map.width, map.height), layout })
     }
 
@@ -84,6 +85,19 @@ impl Grid {
             }
         };
         Aabb { min, max: min + self.tile }
+    }
+
+    /// The outline of the cell whose box is `area`: that box, a diamond or a hexagon.
+    pub fn outline(&self, area: Aabb, pen: Pen) -> Figure {
+        let (axis, side) = match self.layout {
+            Layout::Orthogonal => return pen.rectangle(area),
+            Layout::Isometric => (0, 0.0),
+            Layout::Staggered { axis, side, .. } => (axis, side),
+        };
+        let (tip, flank) = (DVec2::AXES[axis] * self.tile / 2.0, DVec2::AXES[1 - axis] * self.tile / 2.0);
+        let half_side = DVec2::AXES[axis] * side / 2.0;
+        let corners = [tip, flank + half_side, flank - half_side, -tip, -flank - half_side, half_side - flank];
+        pen.polygon(corners.map(|corner| area.center() + corner))
     }
 
     /// From objects' coordinates to pixels. In an isometric map they run along the cells' sides, a cell's height to each.

@@ -6,7 +6,7 @@ use roxmltree::Node;
 
 use super::document::{Chunk, Data, Layer, Map, Object, Point, Template, Tile, TileGrid, Tileset, table};
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
-use crate::import::level::Property;
+use crate::import::scope::Property;
 use crate::import::source::Source;
 use crate::import::xml;
 

@@ -21,8 +21,17 @@ pub(super) enum Defaults {
 
 /// A table on one line, in braces, with every default spelt out.
 pub(crate) fn write_inline(table: &impl Keys) -> String {
+    inline(table, Defaults::SpeltOut)
+}
+
+/// A table in braces, with defaults left out.
+pub(crate) fn to_inline_toml(table: &impl Keys) -> String {
+    inline(table, Defaults::LeftOut)
+}
+
+fn inline(table: &impl Keys, defaults: Defaults) -> String {
     let mut inline = InlineTable::new();
-    update(&mut inline, &mut table.clone(), None, Defaults::SpeltOut);
+    update(&mut inline, &mut table.clone(), None, defaults);
     inline.to_string()
 }
 
