@@ -108,11 +108,13 @@ pub(crate) struct Recorder {
     play: Play,
     head: Playhead,
     events: Vec<Record>,
+    /// How many events have been handed over, and are no longer in `events`.
+    handed_over: usize,
 }
 
 impl Recorder {
     pub fn new(play: Play) -> Result<Self, SimulationError> {
-        Ok(Self { head: Playhead::start(&play)?, play, events: Vec::new() })
+        Ok(Self { head: Playhead::start(&play)?, play, events: Vec::new(), handed_over: 0 })
     }
 
     /// Makes the next tick, or a part of a heavy one, and says whether there was any.
@@ -122,7 +124,7 @@ impl Recorder {
         }
         self.head.step_part(&self.play)?;
         let survivors = if self.head.is_mid_tick() { 0 } else { self.head.simulation.summary().alive as usize };
-        if self.events.len() + self.head.events.len() + survivors > MAX_RECORDS {
+        if self.handed_over + self.events.len() + self.head.events.len() + survivors > MAX_RECORDS {
             return Err(RecordError::TooLong(self.head.tick()));
         }
         if !self.head.is_mid_tick() {
@@ -144,13 +146,19 @@ impl Recorder {
         &self.events
     }
 
+    /// Gives up those so far, for the caller to write [around](Replay::write_around).
+    pub fn hand_over_events(&mut self) -> impl Iterator<Item = Record> {
+        self.handed_over += self.events.len();
+        self.events.drain(..)
+    }
+
     pub fn share_done(&self) -> f64 {
         self.head.tick() as f64 / self.play.ticks.max(1) as f64
     }
 
     /// The replay, once there are no more steps.
     pub fn finish(self) -> Result<Replay, RecordError> {
-        let Self { play, mut head, events } = self;
+        let Self { play, mut head, events, .. } = self;
         head.do_actions(&play)?;
         let (survivors, summary) = (head.survivors(), head.simulation.summary());
         // The events already tell of these, so the file does not keep them.

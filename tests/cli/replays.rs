@@ -118,3 +118,12 @@ fn the_diff_draws_both_paths_and_keeps_names_as_text() {
     assert!(["missile 0", "expected", "actual", "&lt;script&gt;"].iter().all(|part| svg.contains(part)));
     assert!(svg.contains("stroke-dasharray") && !svg.contains("<script>"));
 }
+
+#[test]
+fn a_replay_with_more_events_than_are_held_in_memory_is_whole() {
+    let folder = Folder::with("a.toml", "[[emitter]]\nposition = [0, 0]\nspeed = 2000\ncount = 1000");
+    let said = folder.carom("record a.toml --model swept --ticks 120 -o a.replay").exits(0).stderr;
+    // Each crosses the arena's 31.8 units 126 times, counting from its middle.
+    assert!(said.contains("events: 126000"), "{said}");
+    folder.carom("verify a.replay").ok();
+}

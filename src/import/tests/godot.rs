@@ -278,7 +278,7 @@ fn a_spawned_ball_gives_the_level_its_physics() {
     let keys = "physics_material_override = SubResource(3)\ncollision_mask = 2\ngravity_scale = 0.5";
     let ball = text(3, DISC_AND_BOX, &body("Bola", "RigidBody2D", 1, [keys, "scale = Vector2(0.5, 0.5)"]));
     let walls =
-        body("Wall", "StaticBody2D", 2, ["collision_layer = 2", ""]) + &body("Ghost", "StaticBody2D", 2, [""; 2]);
+        body("Wall", "StaticBody2D", 2, ["collision_layer = 2", ""]) + &*body("Ghost", "StaticBody2D", 2, [""; 2]);
     let marker = "[node name=\"BallSpawn\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2(7, 9)";
     let instance =
         "[ext_resource path=\"res://ball.tscn\" id=8]\n[node name=\"B\" parent=\".\" instance=ExtResource(8)]";
