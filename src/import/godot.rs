@@ -35,9 +35,9 @@ const PADDLE_WORDS: [&str; 5] = ["flipper", "mallet", "paddle", "plunger", "rack
 const NO_BALL: &str = "it has no ball, so the ball's size, gravity, damping, mask, bounce and friction are unknown: \
     nothing falls, and each body has only its own material, or is elastic; give the ball's scene to --ball";
 const AREA: &str =
-    "for zones, since an area stops nothing; if a script bounces the ball off one, match it with --reflectors";
-const MOVED: &str = "for reflectors that stay where they start, though the game may move them; \
-    if one is the ball, give its scene to --ball";
+    "made zones of {}: an area stops nothing; if a script bounces the ball off one, match it with --reflectors";
+const MOVED: &str =
+    "kept {} standing as at the start, though the game may move them; if one is the ball, give its scene to --ball";
 const LOOSE: &str =
     "a loose rigid body is neither a reflector nor a missile; to fix it in place, match it with --reflectors";
 
@@ -272,9 +272,10 @@ impl Reader<'_> {
         let pivot = (!matches!(unasked, Unasked::Kept)).then_some(node.transform.translation);
         // Only a script can bounce the ball off an area, and it may go by any mask.
         let traits = (body != Body::Area).then(|| ball::solid(Surface { material, filter }, self.ball, pivot).into());
+        let own = if matches!(unasked, Unasked::Taken(MOVED)) { telling_name(node) } else { node.name() };
         let template = Template { kind, unasked, traits, caveats: &caveats };
         self.each_shape(node, |reader, shape| {
-            let name = if count == 1 { node.name().into() } else { format!("{}/{}", node.name(), shape.name()) };
+            let name = if count == 1 { own.into() } else { format!("{own}/{}", shape.name()) };
             let (outline, scope) = (reader.outline(shape)?, &shape.scope);
             if shape.is_laid_out {
                 reader.level.notes.approximated(&name, "the anchors or containers that hold it are ignored");
@@ -368,11 +369,16 @@ fn is_paddle(node: &Node) -> bool {
     words_of(node).iter().any(|word| PADDLE_WORDS.contains(&word.as_str()))
 }
 
-/// The words of a node's name in lower case, or of its parent's if its own says only what class it is.
+/// A node's name, or its parent's if its own says only what class it is.
+fn telling_name(node: &Node) -> &str {
+    let says_nothing = |name: &&str| name.starts_with(&node.object.class) || ["", "body", "Body"].contains(name);
+    let mut names = node.scope.lineage().take(2).map(|scope| scope.name.as_str());
+    names.find(|name| !says_nothing(name)).unwrap_or(node.name())
+}
+
+/// The words of its [`telling_name`], in lower case.
 fn words_of(node: &Node) -> Vec<String> {
-    let says_nothing = |name: &&str| name.starts_with(&node.object.class) || name.eq_ignore_ascii_case("body");
-    let name = node.scope.lineage().take(2).map(|scope| scope.name.as_str()).find(|name| !says_nothing(name));
-    let letters: Vec<char> = name.unwrap_or_default().chars().collect();
+    let letters: Vec<char> = telling_name(node).chars().collect();
     let words =
         letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
     words.filter(|word| word[0].is_alphabetic()).map(|word| String::from_iter(word).to_lowercase()).collect()

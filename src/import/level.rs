@@ -89,7 +89,7 @@ pub(super) enum Traits {
 pub(super) enum Unasked {
     /// It is of its own kind.
     Kept,
-    /// The same, with a note that goes on from "took NAME".
+    /// The same, with this note, in which `{}` stands for its name.
     Taken(&'static str),
     /// It is left out, for this reason.
     Doubted(&'static str),
@@ -140,11 +140,15 @@ impl Level {
     }
 
     /// Keeps a part, whatever the globs say.
-    pub fn keep(&mut self, part: Part) -> Result<(), Complaint> {
+    pub fn keep(&mut self, mut part: Part) -> Result<(), Complaint> {
         spend(&mut self.spent.points, part.figure.skeleton().0.len(), MAX_POINTS, "points")?;
         if !part.figure.is_within(COORDINATE.most) {
             self.notes.left_out(&part.name, "its coordinates are not finite, or are past the limit of 1e9");
         } else if self.parts.len() < MAX_ITEMS {
+            // Only its properties are still needed.
+            while let Some(parent) = part.scope.parent.clone().filter(|_| part.scope.properties.is_empty()) {
+                part.scope = parent;
+            }
             self.parts.push(part);
         } else {
             let problem = format!("it has more shapes than a scene's limit of {MAX_ITEMS}");

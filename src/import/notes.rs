@@ -37,7 +37,7 @@ impl Notes {
         self.add(Change::LeftOut, name, reason);
     }
 
-    /// `what` goes on from "took NAME".
+    /// In `what`, `{}` stands for the names.
     pub fn took(&mut self, name: &str, what: &str) {
         self.add(Change::Took, name, what);
     }
@@ -57,7 +57,7 @@ impl Notes {
 
     fn add(&mut self, change: Change, name: &str, reason: &str) {
         let mut key = (change, reason.to_owned());
-        if self.by_reason.len() >= MAX_REASONS && !self.by_reason.contains_key(&key) {
+        if change != Change::Took && self.by_reason.len() >= MAX_REASONS && !self.by_reason.contains_key(&key) {
             key.1 = "for further reasons".into();
         }
         self.by_reason.entry(key).or_default().add(name);
@@ -66,7 +66,7 @@ impl Notes {
     pub fn lines(self) -> Vec<String> {
         let lines = self.by_reason.iter().map(|((change, reason), names)| match change {
             Change::LeftOut => format!("left out {names}: {reason}"),
-            Change::Took => format!("took {names} {reason}"),
+            Change::Took => reason.replace("{}", &names.to_string()),
             Change::Approximated => format!("approximated {names}: {reason}"),
             Change::Ignored => format!("ignored the behaviour of {names}: {reason}"),
         });

@@ -227,6 +227,7 @@ impl<'a> Parser<'a> {
             entries[wide(&header.properties)].sort_by_key(|entry| &self.text[wide(&entry.key)]);
         }
         entries.shrink_to_fit();
+        headers.shrink_to_fit();
         Ok(Index { headers, entries })
     }
 

@@ -13,6 +13,8 @@ use crate::import::level::{MAX_POINTS, too_many};
 
 /// Each is tested against all the others for holes.
 const MAX_SUBPATHS: usize = 10_000;
+/// As many as a scene can have sides.
+const MAX_SEGMENTS: usize = 1_000_000;
 /// In pixels. The points that a curve needs grow with its size, so a larger one is refused before it is flattened.
 const MAX_REACH: f64 = 1e9;
 
@@ -109,6 +111,9 @@ fn curves(data: &str, arc_tolerance: f64) -> Result<BezPath, Complaint> {
     // The control points that a smooth segment mirrors, if the last segment was of its kind.
     let (mut cubic, mut quadratic) = (None, None);
     for segment in PathParser::from(data) {
+        if path.elements().len() > MAX_SEGMENTS {
+            return Err(too_many(MAX_SEGMENTS, "segments in one path"));
+        }
         let segment = segment.map_err(|error| {
             Complaint::new(format!("this path's data is broken: {error}"), "mend it, or save it again from its editor")
         })?;

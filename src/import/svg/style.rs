@@ -44,8 +44,11 @@ pub(super) struct Paint<'a> {
 impl<'a> Sheet<'a> {
     pub fn of(document: &'a Document<'a>) -> Self {
         let styles = document.descendants().filter(|node| node.tag_name().name() == "style");
-        let mut rules: Vec<_> =
-            styles.filter_map(|style| style.text()).flat_map(|text| StyleSheet::parse(text).rules).collect();
+        let mut rules: Vec<_> = styles
+            .filter_map(|style| style.text())
+            .flat_map(statements)
+            .flat_map(|text| StyleSheet::parse(text).rules)
+            .collect();
         rules.sort_by_cached_key(|rule| rule.selector.specificity());
         let needs: Vec<_> = rules.iter().map(words_needed_by).collect();
         let mut uses = HashMap::<&str, usize>::new();
@@ -149,6 +152,30 @@ impl<'a> Paint<'a> {
 
 fn is_something(value: &str) -> bool {
     !value.eq_ignore_ascii_case("none")
+}
+
+/// A style sheet, cut after each outermost block. The parser counts lines from the start of its text at every rule.
+fn statements(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (mut at, mut depth) = (0, 0);
+        while let Some(next) = rest[at..].find(['{', '}', '/', '"', '\'']).map(|offset| at + offset) {
+            let past = |open: usize, end: &str| rest[next + open..].find(end).map(|it| next + open + it + end.len());
+            at = match &rest[next..=next] {
+                "/" if rest[next..].starts_with("/*") => past(2, "*/").unwrap_or(rest.len()),
+                quote @ ("\"" | "'") => past(1, quote).unwrap_or(rest.len()),
+                "}" if depth <= 1 => {
+                    let statement;
+                    (statement, rest) = rest.split_at(next + 1);
+                    return Some(statement);
+                }
+                mark => {
+                    depth += i32::from(mark == "{") - i32::from(mark == "}");
+                    next + 1
+                }
+            };
+        }
+        Some(std::mem::take(&mut rest)).filter(|last| !last.is_empty())
+    })
 }
 
 /// Whether an opacity, as a number or a percentage, is none at all.

@@ -235,7 +235,7 @@ fn what_a_script_moves_stays_where_it_starts_and_turns_about_its_origin() {
     let Scene { reflectors, missiles, gravity, drag, .. } = &level.scene;
     assert_eq!(reflectors[0].pivot.map(|pivot| level.pixels(pivot)), Some(DVec2::splat(100.0)));
     assert_eq!((missiles.len(), *gravity, *drag, reflectors[0].restitution), (1, DVec2::ZERO, 0.0, 1.0));
-    level.assert_notes(&["stay where they start", "`tennis_ball2`: a script moves it", "scripts are not run"]);
+    level.assert_notes(&["standing as at the start", "`tennis_ball2`: a script moves it", "scripts are not run"]);
 }
 
 #[test]
@@ -269,7 +269,7 @@ fn what_acts_on_the_ball_and_cannot_be_carried_is_noted() {
         "approximated `Tilt`: its own gravity",
         "`Belt`: the constant velocity",
         "`Pin`: joints",
-        "for zones",
+        "made zones of",
     ]);
 }
 
@@ -282,7 +282,7 @@ fn a_spawned_ball_gives_the_level_its_physics() {
     let marker = "[node name=\"BallSpawn\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2(7, 9)";
     let instance =
         "[ext_resource path=\"res://ball.tscn\" id=8]\n[node name=\"B\" parent=\".\" instance=ExtResource(8)]";
-    for (more, start) in [("", (576.0, 324.0)), (marker, (7.0, 9.0)), (instance, (100.0, 100.0))] {
+    for (more, start) in [("", (100.0, 100.0)), (marker, (7.0, 9.0)), (instance, (100.0, 100.0))] {
         let level = text(3, DISC_AND_BOX, &format!("{walls}{more}"));
         let options = Options { ball: Some("./ball.tscn".into()), ..Options::default() };
         let level = imported_with(&[("a.tscn", &level), ("ball.tscn", &ball), ("project.godot", "")], &options);

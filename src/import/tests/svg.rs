@@ -165,7 +165,7 @@ fn only_what_is_painted_is_solid() {
         let level = drawn(&format!(
             "<circle id='peg' r='1'/><g {paint}><circle id='a' r='5'/><circle id='b' class='reflector' r='5'/></g>"
         ));
-        assert_eq!(level.outlines(), ["peg: circle 0,0 r 1", "b: circle 0,0 r 5"], "{paint}");
+        assert_eq!(Vec::from_iter(level.scene.reflectors.iter().map(|it| &it.name)), ["peg", "b"], "{paint}");
         level.assert_notes(&["left out `a`: it is not painted"]);
     }
     let ring = drawn("<circle id='a' r='5' fill='rgba(0,0,0,0)' stroke='#000' stroke-width='2' opacity='0.1'/>");
@@ -176,7 +176,7 @@ fn only_what_is_painted_is_solid() {
 fn a_rule_is_found_by_whatever_its_selector_names_and_the_most_specific_wins() {
     for selector in ["#c", ".b", ".a.b", "g.outer circle", "#g > .a", ".before + circle", "[data-x='1 2']", "[r='5']"] {
         let level = drawn(&format!(
-            "<style>{selector} {{ stroke-width: 3 }}</style><style>circle {{ fill: none; stroke: red; stroke-width: 1 }}</style>
+            "<style>/* }} */ @media print {{ * {{ display: none }} }} a {{ font: '}}' }} {selector} {{ stroke-width: 3 }}</style><style>circle {{ fill: none; stroke: red; stroke-width: 1 }}</style>
             <g id='g' class='outer'><g class='before'/><circle id='c' class='a b' data-x='1 2' r='5'/></g><circle id='d' r='4'/>"
         ));
         assert_eq!(level.outlines(), ["c: circle 0,0 r 5 thick 3", "d: circle 0,0 r 4 thick 1"], "{selector}");

@@ -191,7 +191,7 @@ fn a_tile_with_no_shape_is_its_cell_if_it_is_asked_for() {
 #[test]
 fn a_whole_number_may_have_a_point() {
     let plain = r#"{"orientation": "orthogonal", "width": 2N, "height": 1N, "tilewidth": 40N, "tileheight": 40N,
-        "tilesets": [{"firstgid": 1N, "tiles": [{"id": 0N, "type": "reflector"}]}],
+        "tilesets": [{"firstgid": 1N, "tilewidth": 40N, "tileheight": 40N, "tiles": [{"id": 0N, "type": "reflector"}]}],
         "layers": [{"width": 2N, "data": [0N, 1N]}, {"objects": [{"id": 7N, "gid": 1N, "width": 5, "height": 5}]}]}"#;
     let [whole, pointed] = ["", ".0"].map(|point| imported(&[("a.tmj", &plain.replace('N', point))]).outlines());
     assert!(whole.len() == 2 && whole == pointed, "{whole:?}");
