@@ -325,11 +325,10 @@ impl Puzzle {
         self.preview = match &self.controller {
             _ if trial.ending().is_some() || self.round.is_winning() => Vec::new(),
             Controller::Aiming(_) if self.round.player.script().is_some() => Vec::new(),
-            Controller::Aiming(aiming) => {
-                let first = trial.runner().summary().fired;
-                trial.fire(aiming.aim())?;
-                trial.trajectories(first, extent)?
-            }
+            Controller::Aiming(aiming) => match trial.fire(aiming.aim())? {
+                Some(first) => trial.trajectories(first, extent)?,
+                None => Vec::new(),
+            },
             Controller::Placing(_) if self.round.started => Vec::new(),
             Controller::Placing(_) => trial.trajectories(0, extent)?,
         };

@@ -11,7 +11,7 @@ mod trajectory;
 pub use attempt::{Attempt, Ending, Stars, Win};
 pub use guide::Guide;
 pub use level::{Level, ZoneMask};
-pub use moves::{Aim, Moves, Placement, quantize_angle};
+pub use moves::{Aim, Moves, PlacedPiece, quantize_angle};
 pub use trajectory::{Extent, Tracer, Trajectory};
 
 #[cfg(test)]

@@ -50,6 +50,8 @@ pub struct Arcade {
     /// Ticks until the next wave, while there is no turret.
     wave_timer: u32,
     projectiles: BTreeMap<u32, Projectile>,
+    /// Shots fired or parried so far.
+    launches: u64,
 }
 
 /// What the game knows of a missile.
@@ -59,6 +61,10 @@ struct Projectile {
     bounces: u32,
     max_bounces: u32,
     perfect: bool,
+    /// The tick in which it was parried, if it was.
+    parried: Option<u64>,
+    /// How many were fired or parried before it. A tick's hits score in this order.
+    serial: u64,
 }
 
 /// How the shield would meet a shot, were the player to stand still.
@@ -98,6 +104,7 @@ impl Arcade {
             wave: 0,
             wave_timer: rules.opening_delay,
             projectiles: BTreeMap::new(),
+            launches: 0,
         })
     }
 
@@ -160,10 +167,11 @@ impl Arcade {
             self.fire_turrets(&mut cues)?;
         }
         self.field.timeline.step()?;
-        // Resolving a bounce can take a body away and renumber the rest, so all are looked up first.
+        // Resolving a bounce can take a body away, so all are looked up first.
         let bounces = self.timeline().events().iter().filter(|event| event.kind == EventKind::Bounce);
         let mut bounces: Vec<_> = bounces.map(|event| self.field.bounce(event)).collect();
-        bounces.sort_by_key(|bounce| bounce.body != Body::Shield);
+        let serial = |bounce: &field::Hit| self.projectiles.get(&bounce.missile).map(|projectile| projectile.serial);
+        bounces.sort_by_key(|bounce| (bounce.body != Body::Shield, serial(bounce)));
         for bounce in bounces {
             self.resolve(&bounce, &mut cues)?;
         }
@@ -206,7 +214,9 @@ impl Arcade {
                 volley.first().map(|(_, from, velocity)| Cue::at(*from, CueKind::Fired).along(velocity.normalize())),
             );
             for (team, position, velocity) in volley {
-                let projectile = Projectile { team, bounces: 0, max_bounces: turret.kind.banks(), perfect: false };
+                self.launches += 1;
+                let (max_bounces, serial) = (turret.kind.banks(), self.launches);
+                let projectile = Projectile { team, bounces: 0, max_bounces, perfect: false, parried: None, serial };
                 self.projectiles.insert(self.field.fire(team, position, velocity)?, projectile);
             }
         }
@@ -214,12 +224,16 @@ impl Arcade {
     }
 
     fn resolve(&mut self, bounce: &field::Hit, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
-        let Some(projectile) = self.projectiles.get_mut(&bounce.missile) else { return Ok(()) };
+        // What else a parried shot met in the same tick, it met as an enemy's.
+        let now = Some(self.timeline().tick());
+        let Some(projectile) = self.projectiles.get_mut(&bounce.missile).filter(|it| it.parried != now) else {
+            return Ok(());
+        };
         projectile.bounces += 1;
         let projectile = *projectile;
         let spent = projectile.bounces > projectile.max_bounces;
         let (kind, removed) = match bounce.body {
-            Body::Shield => (self.parry(bounce)?, true),
+            Body::Shield => self.parry(bounce).map(|kind| (kind, kind == CueKind::Blocked))?,
             Body::Player => (self.hurt(), true),
             Body::Turret(post) if self.turrets.iter().any(|turret| turret.post == post) => {
                 let kind = self.strike(post, projectile)?;
@@ -243,16 +257,17 @@ impl Arcade {
         Ok(())
     }
 
-    /// A missile cannot change its layer, so a friendly one takes its place.
     fn parry(&mut self, bounce: &field::Hit) -> Result<CueKind, SimulationError> {
         let (perfect, velocity) = match self.player.meet_shot() {
             Timing::Perfect => (true, self.assisted(bounce.position, bounce.velocity * self.rules.perfect_boost)),
             Timing::Good => (false, bounce.velocity * RETURN_BOOST),
             Timing::Early => return Ok(CueKind::Blocked),
         };
-        let missile = self.field.fire(Team::Friendly, bounce.position, velocity)?;
-        let max_bounces = self.return_bounces();
-        self.projectiles.insert(missile, Projectile { team: Team::Friendly, bounces: 0, max_bounces, perfect });
+        self.field.send_back(bounce.missile, bounce.position, velocity)?;
+        self.launches += 1;
+        let (max_bounces, parried, serial) = (self.return_bounces(), Some(self.timeline().tick()), self.launches);
+        let friendly = Projectile { team: Team::Friendly, bounces: 0, max_bounces, perfect, parried, serial };
+        self.projectiles.insert(bounce.missile, friendly);
         Ok(CueKind::Parried { perfect })
     }
 

@@ -2,7 +2,7 @@
 
 use super::{MAX_RECORDS, Record, RecordError, Replay, Survivor};
 use crate::model::ModelSpec;
-use crate::scene::{Edit, Scene};
+use crate::scene::{Edit, Scene, Shot};
 use crate::sim::{Action, Simulation, SimulationError, Summary};
 use crate::world::{Budget, Drive, Event, Missile};
 
@@ -215,6 +215,10 @@ impl Playhead {
             self.events.clear();
         }
         Ok(())
+    }
+
+    pub fn fire(&mut self, shot: &Shot) -> Result<u32, SimulationError> {
+        self.simulation.fire(shot).inspect(|_| self.done += 1)
     }
 
     pub fn step(&mut self, play: &Play) -> Result<(), SimulationError> {

@@ -4,7 +4,7 @@ use super::keyframes::Keyframed;
 use super::play::Playhead;
 use super::{Play, RecordError, Replay};
 use crate::model::ModelSpec;
-use crate::scene::Scene;
+use crate::scene::{Scene, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind};
 
@@ -128,15 +128,23 @@ impl Timeline {
 
     /// Does something now, and forgets whatever came after. A refused action changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
-        let (now, done) = (self.tick(), self.run.head.done);
-        self.run.head.act(&action)?;
+        self.run.head.act(&action).map(|()| self.record(action))
+    }
+
+    /// Fires a missile now, as an action, and returns its id.
+    pub fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError> {
+        self.run.head.fire(&shot).inspect(|_| self.record(Action::Fire(shot)))
+    }
+
+    /// Ends the play with the action that has just been done.
+    fn record(&mut self, action: Action) {
+        let (now, done) = (self.tick(), self.run.head.done - 1);
         self.play.actions.truncate(done);
         self.play.actions.push((now, action));
         self.play.ticks = now;
         self.run.forget_keyframes_after(now, done);
         self.marks.truncate(now as usize + 1);
         marks_at(&mut self.marks, now).0 |= Marks::ACTION;
-        Ok(())
     }
 
     /// Adds an action that is known to be valid at `tick`, which becomes the end. It is done when that tick comes.

@@ -11,6 +11,7 @@ mod folder;
 mod frame;
 mod guard;
 mod import;
+mod layers;
 mod library;
 mod logs;
 mod manual;

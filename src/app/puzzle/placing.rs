@@ -7,7 +7,7 @@ use super::framing::Framing;
 use super::requests::Requests;
 use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
-use crate::game::puzzle::{Level, Placement, quantize_angle};
+use crate::game::puzzle::{Level, PlacedPiece, quantize_angle};
 use crate::geometry::{direction, heading, nearest_on_segment};
 use crate::scene::PieceShape;
 
@@ -19,7 +19,7 @@ const FIRST_ANGLE: f64 = 45.0;
 
 pub struct Placing {
     /// Each piece, if it is on the table, lawfully or not.
-    pub pieces: Vec<Option<Placement>>,
+    pub pieces: Vec<Option<PlacedPiece>>,
     pub chosen: usize,
     grab: Option<Grab>,
     /// Where in the world a mouse is pointing.
@@ -37,7 +37,7 @@ enum Grab {
 }
 
 impl Placing {
-    pub fn new(level: &Level, placed: &[Placement]) -> Self {
+    pub fn new(level: &Level, placed: &[PlacedPiece]) -> Self {
         let pieces = (0..level.goal().pieces.len()).map(|piece| placed.iter().copied().find(|it| it.piece == piece));
         Self {
             pieces: pieces.collect(),
@@ -50,18 +50,18 @@ impl Placing {
     }
 
     /// The pieces that count.
-    pub fn legal(&self, level: &Level) -> Vec<Placement> {
+    pub fn legal(&self, level: &Level) -> Vec<PlacedPiece> {
         self.pieces.iter().flatten().copied().filter(|placement| placement.is_legal(level)).collect()
     }
 
-    pub fn misplaced<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Placement> {
+    pub fn misplaced<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a PlacedPiece> {
         self.pieces.iter().flatten().filter(|placement| !placement.is_legal(level))
     }
 
     /// The spare piece that a click would put down.
-    pub fn offer(&self, camera: Camera, level: &Level) -> Option<Placement> {
+    pub fn offer(&self, camera: Camera, level: &Level) -> Option<PlacedPiece> {
         let point = self.hover.filter(|&point| self.grab.is_none() && self.grab_at(point, camera, level).is_none())?;
-        Some(Placement::snapped(self.spare()?, point, FIRST_ANGLE))
+        Some(PlacedPiece::snapped(self.spare()?, point, FIRST_ANGLE))
     }
 
     fn spare(&self) -> Option<usize> {
@@ -95,7 +95,11 @@ impl Placing {
             .map(|(axis, less, more)| self.slide[axis].steps(DialInput::of_keys(frame.input, less, more), frame.dt));
         let turn = self.turn.steps(DialInput::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
         if requests.choose.is_some() || requests.cycle || [across, up, turn] != [0.0; 3] {
-            self.nudge(framing.direction(DVec2::new(across, up)) * Placement::GRID, turn * dial::degrees(frame), level);
+            self.nudge(
+                framing.direction(DVec2::new(across, up)) * PlacedPiece::GRID,
+                turn * dial::degrees(frame),
+                level,
+            );
         }
         if requests.remove {
             self.pieces[self.chosen] = None;
@@ -116,7 +120,7 @@ impl Placing {
             self.pieces[self.chosen].map_or((DVec2::ZERO, FIRST_ANGLE), |old| (old.center, old.angle));
         let room = level.scene().arena.size / 2.0;
         self.pieces[self.chosen] =
-            Some(Placement::snapped(self.chosen, (center + by).clamp(-room, room), quantize_angle(angle + turn)));
+            Some(PlacedPiece::snapped(self.chosen, (center + by).clamp(-room, room), quantize_angle(angle + turn)));
     }
 
     fn follow(&mut self, event: &InputEvent, camera: Camera, level: &Level) {
@@ -171,7 +175,7 @@ impl Placing {
 }
 
 /// From a point to a piece.
-fn gap(placement: &Placement, point: DVec2, level: &Level) -> f64 {
+fn gap(placement: &PlacedPiece, point: DVec2, level: &Level) -> f64 {
     let piece = &level.goal().pieces[placement.piece];
     let (center, reach) = (placement.center, direction(placement.angle) * (piece.size / 2.0));
     match piece.shape {

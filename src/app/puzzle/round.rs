@@ -96,12 +96,10 @@ impl Round {
 
     /// Returns the shot's paths.
     pub fn fire(&mut self, aim: Aim) -> Result<Vec<Trajectory>, SimulationError> {
-        let first = self.attempt.runner().summary().fired;
-        self.attempt.fire(aim)?;
-        self.foresee(first)
+        self.attempt.fire(aim)?.map_or(Ok(Vec::new()), |first| self.foresee(first))
     }
 
-    fn foresee(&mut self, first: u64) -> Result<Vec<Trajectory>, SimulationError> {
+    fn foresee(&mut self, first: u32) -> Result<Vec<Trajectory>, SimulationError> {
         self.win = self.attempt.clone().forecast()?;
         self.attempt.clone().trajectories(first, Extent::WHOLE)
     }

@@ -167,15 +167,15 @@ impl Ball {
         let world = table.simulation.world().clone();
         self.path = vec![(world.time() - world.dt(), self.position)];
         let (mut touches, power_is_spent) = match &mut self.flight {
-            &mut Flight::Exact(id) => (self.follow(events, id, missile(&table.simulation, id), &world), false),
+            &mut Flight::Exact(id) => (self.follow(events, id, table.simulation.missile(id)), false),
             Flight::Apart(simulation) => {
-                let (events, now) = (simulation.step()?.to_vec(), missile(simulation, 0));
-                (self.follow(&events, 0, now, &world), false)
+                let (events, now) = (simulation.step()?.to_vec(), simulation.missile(0));
+                (self.follow(&events, 0, now), false)
             }
             Flight::Bolt { simulation, ticks_left } => {
                 *ticks_left -= 1;
-                let (events, now, is_spent) = (simulation.step()?.to_vec(), missile(simulation, 0), *ticks_left == 0);
-                (self.follow(&events, 0, now, &world), is_spent)
+                let (events, now, is_spent) = (simulation.step()?.to_vec(), simulation.missile(0), *ticks_left == 0);
+                (self.follow(&events, 0, now), is_spent)
             }
             Flight::Orbit { corners, progress, .. } => {
                 let last = corners.len() - 1;
@@ -205,15 +205,15 @@ impl Ball {
     }
 
     /// Takes up what a simulation did with missile `id`, which is as `now` unless it was removed.
-    fn follow(&mut self, events: &[Event], id: u32, now: Option<Missile>, world: &World) -> Vec<Touch> {
+    fn follow(&mut self, events: &[Event], id: u32, now: Option<Missile>) -> Vec<Touch> {
         let mut touches = Vec::new();
-        for event @ &Event { time, object, position, velocity, .. } in events.iter().filter(|it| it.missile == id) {
+        for event @ &Event { time, object, position, velocity, normal, .. } in
+            events.iter().filter(|it| it.missile == id)
+        {
             (self.position, self.velocity) = (position, velocity);
             self.path.push((time, position));
             match event.kind {
-                EventKind::Bounce => {
-                    touches.push(Touch { time, object, position, normal: world.normal(event), bounced: true })
-                }
+                EventKind::Bounce => touches.push(Touch { time, object, position, normal, bounced: true }),
                 EventKind::Jammed => self.flight = Flight::Falling { below: Some(position.y) },
                 kind if kind.removes() => self.flight = Flight::Gone,
                 _ => {}
@@ -312,12 +312,8 @@ pub(super) fn bolt_speed(board: &Board) -> f64 {
 /// The table as it stands, under another model and with only this shot, which is missile 0.
 fn alone(table: &Table, model: &ModelSpec, shot: Shot) -> Result<Box<Simulation>, SimulationError> {
     let mut simulation = table.simulation.probe_under(model);
-    simulation.act(Action::Fire(shot))?;
+    simulation.fire(&shot)?;
     Ok(Box::new(simulation))
-}
-
-fn missile(simulation: &Simulation, id: u32) -> Option<Missile> {
-    simulation.missiles().into_iter().find(|missile| missile.id == id)
 }
 
 /// The reflectors that a ball would overlap at `position`.

@@ -19,8 +19,9 @@ impl Table {
 
     /// Returns the missile's id.
     pub fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError> {
-        let id = self.simulation.summary().fired as u32;
-        self.act(Action::Fire(shot)).map(|()| id)
+        let id = self.simulation.fire(&shot)?;
+        self.actions.push((self.simulation.world().tick(), Action::Fire(shot)));
+        Ok(id)
     }
 }
 

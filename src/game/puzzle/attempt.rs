@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::referee::{Referee, Runner};
-use super::{Aim, Level, Moves, Placement, ZoneMask};
+use super::{Aim, Level, Moves, PlacedPiece, ZoneMask};
 use crate::game::{Cue, CueKind};
 use crate::geometry::direction;
 use crate::scene::{Edit, Item, Kind, Role};
@@ -68,7 +68,7 @@ impl Stars {
 
 impl<S: Runner> Attempt<S> {
     /// The level at time 0, with `placements` made and its cannons in the player's hands.
-    pub fn new(level: &Arc<Level>, placements: &[Placement]) -> Result<Self, SimulationError> {
+    pub fn new(level: &Arc<Level>, placements: &[PlacedPiece]) -> Result<Self, SimulationError> {
         let start = |model| S::start(level.scene().clone(), model).map(Referee::new);
         let mut attempt = Self {
             level: level.clone(),
@@ -149,18 +149,21 @@ impl<S: Runner> Attempt<S> {
         has_all || self.is_overdue() || self.referees.iter().all(Referee::is_idle)
     }
 
-    /// Fires a cannon, unless it is empty or the attempt is over.
-    pub fn fire(&mut self, aim: Aim) -> Result<(), SimulationError> {
+    /// Fires a cannon, unless it is empty or the attempt is over. Returns the id of its first missile.
+    pub fn fire(&mut self, aim: Aim) -> Result<Option<u32>, SimulationError> {
         if self.shots_left(aim.cannon) == 0 || self.ending.is_some() {
-            return Ok(());
+            return Ok(None);
         }
+        let mut first = None;
         for shot in aim.volley(&self.level) {
-            self.act(&Action::Fire(shot))?;
+            for referee in &mut self.referees {
+                first = first.or(Some(referee.fire(shot.clone())?));
+            }
         }
         self.shots_left[aim.cannon] -= 1;
         self.moves.shots.push((self.tick(), aim));
         self.cues.push(Cue::at(self.level.cannons()[aim.cannon].position, CueKind::Fired).along(direction(aim.angle)));
-        Ok(())
+        Ok(first)
     }
 
     /// Makes one tick, and returns what has happened since the one before.
@@ -217,7 +220,7 @@ impl<S: Runner> Attempt<S> {
     }
 
     fn act(&mut self, action: &Action) -> Result<(), SimulationError> {
-        self.referees.iter_mut().try_for_each(|referee| referee.act(action.clone()))
+        self.referees.iter_mut().try_for_each(|referee| referee.runner.act(action.clone()))
     }
 
     fn decide(&self) -> Option<Ending> {

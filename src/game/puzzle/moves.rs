@@ -16,7 +16,7 @@ const PROBES: u32 = 8;
 /// Every move of one attempt.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moves {
-    pub placements: Vec<Placement>,
+    pub placements: Vec<PlacedPiece>,
     /// Each shot, with the tick after which it is fired, in that order.
     pub shots: Vec<(u64, Aim)>,
 }
@@ -46,7 +46,7 @@ impl Moves {
                     let is_spare = |&piece: &usize| moves.placements.iter().all(|placed| placed.piece != piece);
                     let piece =
                         piece.parse().ok().filter(|&piece| piece < level.goal().pieces.len()).filter(is_spare)?;
-                    let placement = Placement::snapped(piece, DVec2::new(number(x)?, number(y)?), angle(turn)?);
+                    let placement = PlacedPiece::snapped(piece, DVec2::new(number(x)?, number(y)?), angle(turn)?);
                     moves.placements.push(placement.is_legal(level).then_some(placement)?);
                 }
                 [cannon, tick, turn] => {
@@ -71,7 +71,7 @@ impl Moves {
             match action {
                 Action::Fire(shot) => plan.shots.extend(Aim::recover(level, shot).map(|aim| (*tick, aim))),
                 Action::Edit(Edit::Insert(_, Item::Reflector(reflector))) => {
-                    plan.placements.extend(Placement::recover(level, reflector));
+                    plan.placements.extend(PlacedPiece::recover(level, reflector));
                 }
                 _ => {}
             }
@@ -112,13 +112,13 @@ impl Aim {
 
 /// A piece of the stock and where it stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub struct PlacedPiece {
     pub piece: usize,
     pub center: DVec2,
     pub angle: f64,
 }
 
-impl Placement {
+impl PlacedPiece {
     /// The pitch of the grid that pieces snap to.
     pub const GRID: f64 = 0.25;
 

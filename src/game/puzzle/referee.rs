@@ -6,7 +6,7 @@ use super::{Level, ZoneMask};
 use crate::game::{Cue, CueKind};
 use crate::model::ModelSpec;
 use crate::replay::Timeline;
-use crate::scene::{Role, Scene};
+use crate::scene::{Role, Scene, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
 use crate::world::{Event, EventKind, Object, World};
 
@@ -19,8 +19,6 @@ pub struct Referee<S> {
     pub events: Vec<Event>,
     /// The missiles in play. One that stands at rest joins them when it is first struck.
     live: BTreeMap<u32, LiveMissile>,
-    /// How many missiles it has been told of.
-    known: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -34,14 +32,14 @@ impl<S: Runner> Referee<S> {
         let simulation = runner.simulation();
         let moving = simulation.missiles().into_iter().filter(|missile| missile.velocity.length_squared() > 0.0);
         let live = moving.map(|missile| (missile.id, LiveMissile { since: 0.0, bounces: 0 })).collect();
-        let known = simulation.summary().fired;
-        Self { runner, reached: 0, events: Vec::new(), live, known }
+        Self { runner, reached: 0, events: Vec::new(), live }
     }
 
-    pub fn act(&mut self, action: Action) -> Result<(), SimulationError> {
-        self.runner.act(action)?;
-        self.note_new_missiles();
-        Ok(())
+    /// Returns the missile's id.
+    pub fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError> {
+        let id = self.runner.fire(shot)?;
+        self.live.insert(id, LiveMissile { since: self.world().time(), bounces: 0 });
+        Ok(id)
     }
 
     /// Whether nothing is in flight, and no emitter has more to fire.
@@ -56,11 +54,10 @@ impl<S: Runner> Referee<S> {
         let mut events = std::mem::take(&mut self.events);
         events.clear();
         events.extend_from_slice(self.runner.step()?);
-        self.note_new_missiles();
-        let emitted = self.runner.simulation().just_emitted();
-        cues.extend(
-            emitted.map(|shot| Cue::at(shot.position, CueKind::Fired).along(shot.velocity.normalize_or_zero())),
-        );
+        for shot in self.runner.simulation().just_emitted() {
+            self.live.insert(shot.id, LiveMissile { since: self.runner.simulation().world().time(), bounces: 0 });
+            cues.push(Cue::at(shot.position, CueKind::Fired).along(shot.velocity.normalize_or_zero()));
+        }
 
         let mut spent = Vec::new();
         events.retain(|event| {
@@ -82,12 +79,6 @@ impl<S: Runner> Referee<S> {
 
     fn world(&self) -> &World {
         self.runner.simulation().world()
-    }
-
-    fn note_new_missiles(&mut self) {
-        let (fired, since) = (self.runner.simulation().summary().fired, self.world().time());
-        self.live.extend((self.known..fired).map(|id| (id as u32, LiveMissile { since, bounces: 0 })));
-        self.known = fired;
     }
 
     fn judge(&mut self, level: &Level, event: &Event) -> Option<Cue> {
@@ -122,11 +113,8 @@ impl<S: Runner> Referee<S> {
         let cutoff = self.world().time() - level.goal().lifetime;
         let old = self.live.iter().filter(|(_, missile)| missile.since <= cutoff);
         let expired: Vec<u32> = old.map(|(&id, _)| id).collect();
-        if !expired.is_empty() {
-            let missiles = self.runner.simulation().missiles().into_iter();
-            let dying = missiles.filter(|missile| expired.binary_search(&missile.id).is_ok());
-            cues.extend(dying.map(|missile| Cue::at(missile.position, CueKind::Spent)));
-        }
+        let dying = expired.iter().filter_map(|&id| self.runner.simulation().missile(id));
+        cues.extend(dying.map(|missile| Cue::at(missile.position, CueKind::Spent)));
         expired
     }
 }
@@ -135,6 +123,7 @@ impl<S: Runner> Referee<S> {
 pub trait Runner: Sized {
     fn start(scene: Scene, model: &ModelSpec) -> Result<Self, SimulationError>;
     fn act(&mut self, action: Action) -> Result<(), SimulationError>;
+    fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError>;
     fn step(&mut self) -> Result<&[Event], SimulationError>;
     fn simulation(&self) -> &Simulation;
 }
@@ -146,6 +135,10 @@ impl Runner for Simulation {
 
     fn act(&mut self, action: Action) -> Result<(), SimulationError> {
         self.act(action)
+    }
+
+    fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError> {
+        self.fire(&shot)
     }
 
     fn step(&mut self) -> Result<&[Event], SimulationError> {
@@ -164,6 +157,10 @@ impl Runner for Timeline {
 
     fn act(&mut self, action: Action) -> Result<(), SimulationError> {
         self.act(action)
+    }
+
+    fn fire(&mut self, shot: Shot) -> Result<u32, SimulationError> {
+        self.fire(shot)
     }
 
     fn step(&mut self) -> Result<&[Event], SimulationError> {

@@ -99,7 +99,7 @@ fn under_all_models_each_must_score() {
 #[test]
 fn a_piece_keeps_clear_of_the_emitter_the_target_solids_and_the_edge() {
     let level = range("[[goal.piece]]\nsize = 2\n[[reflector]]\ncenter = [0, 5]\nradius = 1");
-    let allows = |x, y, angle| Placement { piece: 0, center: DVec2::new(x, y), angle }.is_legal(&level);
+    let allows = |x, y, angle| PlacedPiece { piece: 0, center: DVec2::new(x, y), angle }.is_legal(&level);
     assert!(allows(1.5, 0.0, 90.0) && allows(7.5, 0.0, 90.0) && allows(1.5, 5.0, 90.0) && allows(15.5, 5.0, 90.0));
     assert!(!allows(1.5, 0.0, 0.0) && !allows(7.5, 0.0, 0.0) && !allows(1.5, 5.0, 0.0) && !allows(15.5, 5.0, 0.0));
 }

@@ -74,13 +74,13 @@ impl Trajectory {
 #[derive(Clone, Debug)]
 pub struct Tracer {
     /// Missiles with lower ids are left out.
-    first: u64,
+    first: u32,
     extent: Extent,
     trajectories: BTreeMap<(usize, u32), Trajectory>,
 }
 
 impl Tracer {
-    pub fn new(first: u64, extent: Extent) -> Self {
+    pub fn new(first: u32, extent: Extent) -> Self {
         Self { first, extent, trajectories: BTreeMap::new() }
     }
 
@@ -116,7 +116,7 @@ impl Tracer {
     }
 
     fn take_up(&mut self, model: usize, simulation: &Simulation, missile: &Missile) {
-        if u64::from(missile.id) >= self.first && self.trajectories.len() < MAX_TRAJECTORIES {
+        if missile.id >= self.first && self.trajectories.len() < MAX_TRAJECTORIES {
             self.trajectories.entry((model, missile.id)).or_insert_with(|| Trajectory {
                 model,
                 missile: missile.id,
@@ -134,7 +134,7 @@ impl Tracer {
 
 impl Attempt {
     /// Runs on, and returns the path of each missile from id `first` on.
-    pub fn trajectories(&mut self, first: u64, extent: Extent) -> Result<Vec<Trajectory>, SimulationError> {
+    pub fn trajectories(&mut self, first: u32, extent: Extent) -> Result<Vec<Trajectory>, SimulationError> {
         let mut tracer = Tracer::new(first, extent);
         tracer.begin(self);
         for _ in 0..MAX_FORESIGHT {

@@ -1,12 +1,16 @@
 //! A kept run, played again as the game: the player's moves come from its replay, and the rest from the rules.
 
-use super::field::{PLAYER, SHIELD};
+use super::field::{PLAYER, PLAYER_INDEX, SHIELD};
 use super::player::Move;
 use super::{Arcade, Rules};
 use crate::game::Cue;
 use crate::replay::Play;
-use crate::scene::{Edit, Item};
+use crate::scene::{Edit, Item, Shot};
 use crate::sim::{Action, SimulationError};
+use crate::world::Drive;
+
+/// Two shots this near, in units and in units a second, differ only by rounding.
+const SAME_LAUNCH: f64 = 1e-6;
 
 pub struct Rerun {
     recorded: Play,
@@ -39,13 +43,14 @@ impl Rerun {
         arcade.is_over() || arcade.timeline().tick() >= self.recorded.ticks()
     }
 
-    /// Makes one tick, and checks that the game does what it did the first time.
+    /// Makes one tick, and checks that the game launches what it did the first time.
     pub fn step(&self, arcade: &mut Arcade) -> Result<Vec<Cue>, RerunError> {
-        let (tick, done) = (arcade.timeline().tick(), arcade.timeline().actions_done());
-        let ahead = self.recorded.actions.get(done..).unwrap_or_default();
+        let tick = arcade.timeline().tick();
         let mut next = Move { to: arcade.player.position, raise: false };
-        for (_, action) in ahead.iter().take_while(|(at, _)| *at <= tick) {
+        for action in actions_after(&self.recorded, tick) {
             match action {
+                Action::Drive(Drive { reflector: PLAYER_INDEX, to, .. }) => next.to = to.position,
+                // A replay of version 1 or 2 has no drives.
                 Action::Edit(Edit::Replace(_, Item::Reflector(body))) if body.name == PLAYER => {
                     next.to = body.shape.pivot();
                 }
@@ -54,7 +59,27 @@ impl Rerun {
             }
         }
         let cues = arcade.advance(next)?;
+        let [then, now] = [&self.recorded, arcade.timeline().play()].map(|play| launches_after(play, tick));
+        let is_same = |(one, other): (&&Shot, &&Shot)| {
+            one.position.distance(other.position).max(one.velocity.distance(other.velocity)) < SAME_LAUNCH
+        };
         let seconds = arcade.timeline().simulation().world().time() as u64;
-        ahead.starts_with(&arcade.timeline().play().actions[done..]).then_some(cues).ok_or(RerunError::Parted(seconds))
+        (then.len() == now.len() && then.iter().zip(&now).all(is_same))
+            .then_some(cues)
+            .ok_or(RerunError::Parted(seconds))
     }
+}
+
+fn actions_after(play: &Play, tick: u64) -> impl Iterator<Item = &Action> {
+    let first = tick.checked_sub(1).map_or(0, |before| play.actions_by(before));
+    play.actions[first..play.actions_by(tick)].iter().map(|(_, action)| action)
+}
+
+/// The shots that were fired or parried after a tick.
+fn launches_after(play: &Play, tick: u64) -> Vec<&Shot> {
+    let launches = actions_after(play, tick).filter_map(|action| match action {
+        Action::Fire(shot) | Action::Set(_, shot) => Some(shot),
+        _ => None,
+    });
+    launches.collect()
 }

@@ -80,7 +80,10 @@ fn banks_multiply_a_hit_and_a_wound_ends_the_streak() {
 fn a_piercing_missile_passes_the_shield() {
     let mut arcade = Arcade::new(1).unwrap();
     let missile = arcade.field.fire(Team::Piercing, DVec2::new(2.0, 0.0), DVec2::new(-10.0, 0.0)).unwrap();
-    arcade.projectiles.insert(missile, Projectile { team: Team::Piercing, bounces: 0, max_bounces: 0, perfect: false });
+    arcade.projectiles.insert(
+        missile,
+        Projectile { team: Team::Piercing, bounces: 0, max_bounces: 0, perfect: false, parried: None, serial: 0 },
+    );
     for _ in 0..12 {
         arcade.step(Controls { heading: DVec2::ZERO, raise: true }).unwrap();
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::game::puzzle::{Attempt, Ending, Extent, Level, Moves, Placement, Stars, Trajectory, ZoneMask};
+use crate::game::puzzle::{Attempt, Ending, Extent, Level, Moves, PlacedPiece, Stars, Trajectory, ZoneMask};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -27,7 +27,7 @@ type NoveltyKey = (u32, ZoneMask, [i64; 2]);
 
 /// What came of some placements.
 struct Candidate {
-    placements: Vec<Placement>,
+    placements: Vec<PlacedPiece>,
     ending: Option<Ending>,
     reached: ZoneMask,
     /// Where its missiles pass, [`SPACING`] apart, each with the missile's id.
@@ -72,7 +72,7 @@ pub fn search(level: &Arc<Level>) -> Result<Vec<Moves>, SimulationError> {
 }
 
 impl Candidate {
-    fn run(level: &Arc<Level>, placements: Vec<Placement>) -> Result<Self, SimulationError> {
+    fn run(level: &Arc<Level>, placements: Vec<PlacedPiece>) -> Result<Self, SimulationError> {
         let mut attempt = Attempt::new(level, &placements)?;
         let trajectories = attempt.trajectories(0, Extent::WHOLE)?;
         let spacing = level.scene().arena.size.x * SPACING;
@@ -86,7 +86,7 @@ impl Candidate {
     }
 
     /// This candidate with each further placement that is worth trying.
-    fn extensions(&self, level: &Level) -> Vec<Vec<Placement>> {
+    fn extensions(&self, level: &Level) -> Vec<Vec<PlacedPiece>> {
         let pieces = &level.goal().pieces;
         let unused = |piece: &usize| self.placements.iter().all(|placed| placed.piece != *piece);
         // Of several like pieces, only the first need be tried.
@@ -96,10 +96,10 @@ impl Candidate {
         for piece in (0..pieces.len()).filter(unused).filter(first_of_kind) {
             for point in points.iter().copied().map(place) {
                 placements.extend(TURNS.step_by(TURN_STEP).map(f64::from).map(|turn| match pieces[piece].shape {
-                    PieceShape::Wall => Placement::snapped(piece, point, turn),
+                    PieceShape::Wall => PlacedPiece::snapped(piece, point, turn),
                     PieceShape::Circle => {
                         let offset = crate::geometry::direction(2.0 * turn) * (pieces[piece].size / 2.0);
-                        Placement::snapped(piece, point + offset, 0.0)
+                        PlacedPiece::snapped(piece, point + offset, 0.0)
                     }
                 }));
             }
@@ -113,7 +113,7 @@ impl Candidate {
 fn waypoints(trajectory: &Trajectory, spacing: f64) -> impl Iterator<Item = (u32, [i64; 2])> {
     let mut points = trajectory.points.clone();
     points.dedup_by(|next, last| next.distance(*last) < spacing);
-    points.into_iter().skip(1).map(|point| (trajectory.missile, square(point, Placement::GRID)))
+    points.into_iter().skip(1).map(|point| (trajectory.missile, square(point, PlacedPiece::GRID)))
 }
 
 /// The square of the given side that holds a point.
@@ -123,5 +123,5 @@ fn square(point: DVec2, side: f64) -> [i64; 2] {
 
 /// The grid point that [`square`] numbers so.
 fn place([x, y]: [i64; 2]) -> DVec2 {
-    DVec2::new(x as f64, y as f64) * Placement::GRID
+    DVec2::new(x as f64, y as f64) * PlacedPiece::GRID
 }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Solution, stars_for};
-use crate::game::puzzle::{Level, Moves, Placement, Stars};
+use crate::game::puzzle::{Level, Moves, PlacedPiece, Stars};
 use crate::scene::PieceShape;
 use crate::sim::SimulationError;
 
@@ -16,7 +16,7 @@ const FAIR_DEGREES: f64 = 0.6;
 /// A moment any shorter is beyond most people's timing.
 const FAIR_SECONDS: f64 = 0.15;
 /// Two points of the grid that pieces snap to.
-const FAIR_UNITS: f64 = 2.0 * Placement::GRID;
+const FAIR_UNITS: f64 = 2.0 * PlacedPiece::GRID;
 
 const STEP_DEGREES: f64 = 0.1;
 /// A window is measured this many steps to each side, and no further.
@@ -91,7 +91,7 @@ impl SlackProbe<'_> {
     }
 
     fn placement(&self, index: usize) -> Result<Slack, SimulationError> {
-        let slide = |axis: DVec2| self.window(Placement::GRID, |plan, by| plan.placements[index].center += axis * by);
+        let slide = |axis: DVec2| self.window(PlacedPiece::GRID, |plan, by| plan.placements[index].center += axis * by);
         Ok(match self.level.goal().pieces[self.plan.placements[index].piece].shape {
             PieceShape::Circle => Slack { units: Some(slide(DVec2::X)?.min(slide(DVec2::Y)?)), ..Slack::default() },
             PieceShape::Wall => {

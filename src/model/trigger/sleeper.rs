@@ -45,12 +45,12 @@ impl Sleeper {
         Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
     }
 
-    /// Becomes `missile`. What it overlaps already does not trigger the rule again.
+    /// Becomes `missile`. What it overlaps already does not trigger the rule again, unless its layer is another.
     pub fn set(&mut self, missile: Missile, world: &World) {
         let (now, was) = (world.time(), self.flight.at(world, world.time()));
-        if std::mem::replace(&mut self.last_awake, now) != now {
-            self.overlapping.retain(|reflector| world.collider(*reflector).overlaps(&was, now));
-        }
+        let has_slept = std::mem::replace(&mut self.last_awake, now) != now;
+        let lasts = |reflector: &mut u32| !has_slept || world.collider(*reflector).overlaps(&was, now);
+        self.overlapping.retain(|reflector| missile.layer == was.layer && lasts(reflector));
         self.flight.depart(missile, now, world, Scope::Edges);
     }
 
