@@ -178,7 +178,7 @@ fn a_replay_cut_anywhere_is_refused() {
 fn nonsense_is_refused_with_its_line_and_cause() {
     let text = recorded(ModelSpec::SWEPT).to_string();
     for (sound, nonsense, problem) in [
-        ("carom replay 1", "carom replay 3", "newer than this carom"),
+        ("carom replay 1", "carom replay 4", "newer than this carom"),
         ("model swept", "model slept", "no model `slept`"),
         ("ticks 120", "ticks 99999999999", "limit"),
         ("radius = 1\n", "radius = -1\n", "negative"),

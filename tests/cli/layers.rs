@@ -67,7 +67,8 @@ fn a_module_uses_only_those_in_the_rows_above_its_own() {
 fn each_engine_is_known_to_one_module_and_the_simulation_to_no_file() {
     let rows = rows();
     for (path, module, code) in sources() {
-        for (library, owner) in [("rapier2d_f64", "model"), ("rhai::", "model"), ("macroquad", "app"), ("egui", "app")]
+        for (library, owner) in
+            [("rapier2d_f64", "model"), ("rhai::", "model"), ("macroquad", "app"), ("egui::", "app")]
         {
             assert!(module == owner || !code.contains(library), "{} uses {library}", path.display());
         }

@@ -5,7 +5,7 @@ use super::player::Move;
 use super::{Arcade, Rules};
 use crate::game::Cue;
 use crate::replay::Play;
-use crate::scene::{Edit, Item, Shot};
+use crate::scene::{Edit, Item};
 use crate::sim::{Action, SimulationError};
 use crate::world::Drive;
 
@@ -43,7 +43,7 @@ impl Rerun {
         arcade.is_over() || arcade.timeline().tick() >= self.recorded.ticks()
     }
 
-    /// Makes one tick, and checks that the game launches what it did the first time.
+    /// Makes one tick, and checks that the game brings in what it did the first time.
     pub fn step(&self, arcade: &mut Arcade) -> Result<Vec<Cue>, RerunError> {
         let tick = arcade.timeline().tick();
         let mut next = Move { to: arcade.player.position, raise: false };
@@ -59,9 +59,12 @@ impl Rerun {
             }
         }
         let cues = arcade.advance(next)?;
-        let [then, now] = [&self.recorded, arcade.timeline().play()].map(|play| launches_after(play, tick));
-        let is_same = |(one, other): (&&Shot, &&Shot)| {
-            one.position.distance(other.position).max(one.velocity.distance(other.velocity)) < SAME_LAUNCH
+        let [then, now] = [&self.recorded, arcade.timeline().play()].map(|play| arrivals_after(play, tick));
+        let is_same = |pair: (&&Action, &&Action)| match pair {
+            (Action::Fire(one) | Action::Set(_, one), Action::Fire(other) | Action::Set(_, other)) => {
+                one.position.distance(other.position).max(one.velocity.distance(other.velocity)) < SAME_LAUNCH
+            }
+            (one, other) => one == other,
         };
         let seconds = arcade.timeline().simulation().world().time() as u64;
         (then.len() == now.len() && then.iter().zip(&now).all(is_same))
@@ -75,11 +78,9 @@ fn actions_after(play: &Play, tick: u64) -> impl Iterator<Item = &Action> {
     play.actions[first..play.actions_by(tick)].iter().map(|(_, action)| action)
 }
 
-/// The shots that were fired or parried after a tick.
-fn launches_after(play: &Play, tick: u64) -> Vec<&Shot> {
-    let launches = actions_after(play, tick).filter_map(|action| match action {
-        Action::Fire(shot) | Action::Set(_, shot) => Some(shot),
-        _ => None,
-    });
-    launches.collect()
+/// The shots that were fired or parried after a tick, and the bodies that were put in.
+fn arrivals_after(play: &Play, tick: u64) -> Vec<&Action> {
+    let arrives =
+        |action: &&Action| matches!(action, Action::Fire(_) | Action::Set(..) | Action::Edit(Edit::Insert(..)));
+    actions_after(play, tick).filter(arrives).collect()
 }
