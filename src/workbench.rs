@@ -12,6 +12,7 @@ mod document;
 mod drafts;
 mod drag;
 mod editing;
+mod hand;
 mod history;
 mod host;
 mod ids;
@@ -44,6 +45,7 @@ pub(crate) use self::drafts::Draft;
 use self::drafts::DraftStore;
 pub(crate) use self::drag::Drag;
 use self::editing::Turning;
+use self::hand::Hand;
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, PlacePart, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
@@ -73,6 +75,7 @@ pub(crate) struct Workbench {
     /// The work that opening something else last displaced, and the tick that it was at.
     previous: Option<Box<(Work, u64)>>,
     transport: Transport,
+    hand: Hand,
     log: Option<OpenLog>,
     /// The file of the model's script.
     script: Option<Watch>,
@@ -264,6 +267,10 @@ impl Workbench {
     /// catching up or saving for the next call.
     pub fn advance(&mut self, seconds: f64, has_time: &mut dyn FnMut() -> bool, viewer: &mut dyn Viewer) {
         self.rejudge_log();
+        if let Err(refusal) = self.steer(seconds) {
+            self.hand = Hand::default();
+            self.tell(refusal);
+        }
         let stop = self.replay_check().map(ReplayCheck::end);
         let advance = |lead: &mut Timeline| self.transport.advance(lead, seconds, stop, has_time, viewer);
         if let Err(error) = self.work.recording.drive(advance) {
@@ -295,12 +302,16 @@ impl Workbench {
 
     /// Pauses at a tick, which may be the one just past the end.
     pub fn seek(&mut self, tick: u64) {
+        if !self.hand.is_empty() {
+            self.finish_step();
+        }
         self.transport.set_paused(true);
         self.go_to(tick.min(self.end() + 1));
     }
 
     /// Goes back to the start. Whatever was built or typed on the way is then so from the start.
     pub fn rewind(&mut self) -> Result<(), Refusal> {
+        self.finish_step();
         if let Some(recording) = self.work.recording.built_from_the_start()? {
             self.play_again(recording, "Rewound with your changes in place.");
         }
@@ -310,6 +321,7 @@ impl Workbench {
 
     /// Starts a new play of the scene as built.
     pub fn restart(&mut self) -> Result<(), Refusal> {
+        self.finish_step();
         let recording = self.work.recording.restarted()?;
         self.play_again(recording, "Restarted.");
         Ok(())
@@ -326,6 +338,7 @@ impl Workbench {
     /// into one undo step, and each works from the play as it was before the first, so that rounding never builds up.
     pub fn set_tick_rate(&mut self, rate: f64) -> Result<(), Refusal> {
         self.refuse_to_change_a_pin()?;
+        self.let_go()?;
         let unedited = self.work.history.open_replacement();
         let (original, tick) = unedited.map_or((&self.work.recording, self.tick()), |old| (&old.recording, old.tick));
         let recording = original.at_tick_rate(rate, self.model())?;
@@ -388,7 +401,6 @@ impl Workbench {
 
     /// Starts `recording`, which is of the same scene, in place of the present one.
     fn play_again(&mut self, recording: Recording, news: &str) {
-        self.finish_step();
         if self.work.recording.is_worth_keeping() {
             self.set_recording_aside(true);
             self.finish_step();

@@ -261,7 +261,7 @@ impl Sandbox {
         self.show_sheet(egui);
         // A slider's drag or a field's typing is one step, like any other gesture.
         if self.press.is_none() && !egui.is_using_pointer() && !egui.wants_keyboard_input() {
-            self.bench.finish_step();
+            self.bench.finish_gently();
         }
     }
 
@@ -342,6 +342,7 @@ impl Screen for Sandbox {
             self.perform(command, frame);
         }
         self.take_input(frame);
+        self.keep_holding(frame.dt);
         self.keep_house(frame.now);
         let judging = self.panel == Some(Panel::Comparison);
         self.send(|bench| bench.set_judging(judging));

@@ -8,6 +8,7 @@ use super::palette::{self, LayerColors};
 use super::trail::Trail;
 use super::{Canvas, Color, Dash, Dot, Pen};
 use crate::geometry::direction;
+use crate::model::Family;
 use crate::world::{Event, EventKind, Layer, Missile, World};
 use crate::{Simulation, Summary};
 
@@ -68,9 +69,19 @@ impl Trails {
         for missile in sim.just_emitted().filter(|missile| followed(missile.id)) {
             self.trails.insert(missile.id, begin(start, missile.position, &missile));
         }
-        for event in events.iter().filter(|event| followed(event.missile)) {
-            if let Some(trail) = self.trails.get_mut(&event.missile) {
-                leg(trail.extend(event.time, event.position), event.position);
+        let slowing = if sample_mask == 0 { slowing_points(sim) } else { Vec::new() };
+        for missile in slowing.first().into_iter().flat_map(|(_, missiles)| missiles) {
+            self.trails.entry(missile.id).or_insert_with(|| begin(start, missile.position, missile));
+        }
+        let passed = slowing.iter().flat_map(|(time, missiles)| missiles.iter().map(|it| (*time, it.id, it.position)));
+        let met = events.iter().filter(|it| followed(it.missile)).map(|it| (it.time, it.missile, it.position));
+        let mut points: Vec<_> = met.chain(passed.filter(|&(time, ..)| time > start)).collect();
+        if !slowing.is_empty() {
+            points.sort_by(|one, other| one.0.total_cmp(&other.0));
+        }
+        for (time, id, position) in points {
+            if let Some(trail) = self.trails.get_mut(&id) {
+                leg(trail.extend(time, position), position);
             }
         }
         self.turns.clear();
@@ -204,6 +215,26 @@ impl Trails {
     }
 }
 
+/// The missiles at even times from the start of the last tick, if they slow down too much within it to be drawn as
+/// going evenly. Only an exact model has them do that.
+fn slowing_points(sim: &Simulation) -> Vec<(f64, Vec<Missile>)> {
+    const MAX_PIECES: f64 = 8.0;
+    /// The most of its speed that drag may take in a piece of a tick, and the most seconds that one lasts.
+    const MAX_LOSS: f64 = 0.05;
+    const MAX_SECONDS: f64 = 1.0 / 50.0;
+    let (world, scene) = (sim.world(), sim.world().scene());
+    let slows = (scene.drag > 0.0 || scene.rolling_resistance > 0.0) && sim.model().describe().family == Family::Exact;
+    let pieces = (world.dt() * (scene.drag / MAX_LOSS).max(1.0 / MAX_SECONDS)).ceil().min(MAX_PIECES);
+    let at = |piece: u32| {
+        let (share, mut missiles) = (f64::from(piece) / pieces, sim.missiles_between(f64::from(piece) / pieces));
+        // One that has come to rest cannot be flown back: it is drawn as going evenly to where it stopped.
+        let mut moves = sim.missiles().into_iter().map(|missile| missile.velocity != DVec2::ZERO);
+        missiles.retain(|_| moves.next() == Some(true));
+        (moment(world, share), missiles)
+    };
+    if slows && pieces > 1.0 { (0..pieces as u32).map(at).collect() } else { Vec::new() }
+}
+
 /// A missile at the head of its trail.
 struct Head {
     at: DVec2,
@@ -261,5 +292,33 @@ impl Tints<'_> {
             self.known.resize(index + 1, None);
         }
         *self.known[index].get_or_insert_with(|| self.layers.color(self.world.layer_name(layer)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Scene;
+    use crate::model::ModelSpec;
+
+    #[test]
+    fn between_long_ticks_a_slowing_missile_is_drawn_where_the_closed_form_has_it() {
+        let laws: [(&str, fn(f64) -> f64); 2] = [
+            ("drag = 2", |time| 5.0 * (1.0 - libm::exp(-2.0 * time))),
+            ("rolling_resistance = 8", |time| (10.0 - 4.0 * time) * time),
+        ];
+        for (law, x_at) in laws {
+            let text = format!("{law}\ntick_rate = 4\nmissile = [{{ position = [0, 0], velocity = [10, 0] }}]");
+            let mut sim = Simulation::new(Scene::from_toml(&text, "slowing").unwrap(), &ModelSpec::SWEPT).unwrap();
+            let mut trails = Trails::default();
+            for _ in 0..4 {
+                let events = sim.step().unwrap().to_vec();
+                trails.observe(&sim, &events);
+                for time in [0.0, 0.3, 0.5, 1.0].map(|between| moment(sim.world(), between)) {
+                    let drawn = trails.position(&sim, &sim.missiles()[0], time).x;
+                    assert!((drawn - x_at(time)).abs() < 0.005, "{law}: {drawn} at {time}");
+                }
+            }
+        }
     }
 }

@@ -153,7 +153,7 @@ impl Stage {
             let condition = Condition {
                 index,
                 pose,
-                path_origin: reflector.pivot(),
+                path_origin: if reflector.path.is_empty() { pose.origin } else { path_origin(sim.world(), index) },
                 flash: afterglow(hit, time),
                 count,
                 since_hit,
@@ -186,6 +186,12 @@ impl Stage {
     fn pen(&self, sim: &Simulation) -> Pen {
         self.look.pen.unwrap_or_else(|| palette::model(sim.model()))
     }
+}
+
+/// Where a reflector's path starts from, now that a hand may have shifted it.
+fn path_origin(world: &World, index: u32) -> DVec2 {
+    let (reflector, now) = (&world.scene().reflectors[index as usize], world.time());
+    reflector.pivot() + world.pose(index, now).origin - reflector.pose(now).origin
 }
 
 /// The floor, rebuilt if the arena or the chosen grid has changed.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use crate::geometry::Pose;
+use crate::geometry::{Pose, turn_between};
 use crate::scene::{Item, Reflector, Scene};
 use crate::shape::snap::{Snap, tidy, turned_about};
 use crate::shape::{Field, Primitive, Shape, ShapeKind};
@@ -58,6 +58,17 @@ pub(crate) fn turned(mut item: Item, pivot: DVec2, degrees: f64) -> Item {
         Item::Zone(_) | Item::Emitter(_) => {}
     }
     transformed(item, |point| turned_about(point, pivot, degrees), |angle| tidy((angle + degrees).rem_euclid(360.0)))
+}
+
+/// The degrees by which a reflector has been turned from `old` to `new`, if its shape shows that.
+pub(crate) fn turn_from(old: &Item, new: &Item) -> f64 {
+    let (Item::Reflector(old), Item::Reflector(new)) = (old, new) else { return 0.0 };
+    let arms = |reflector: &Reflector| match (&reflector.shape, reflector.pivot()) {
+        (&Shape::Circle { center, .. }, pivot) => vec![center - pivot],
+        (_, pivot) => reflector.contour().flattened().into_iter().map(|point| point - pivot).collect(),
+    };
+    let longest = arms(old).into_iter().zip(arms(new)).max_by(|one, other| one.0.length().total_cmp(&other.0.length()));
+    longest.filter(|(arm, _)| *arm != DVec2::ZERO).map_or(0.0, |(old, new)| turn_between(old, new))
 }
 
 /// Changes the shape of `reflector`. A pivot that was on an end or a corner goes with it.

@@ -124,3 +124,10 @@ fn a_pinball_gets_through_the_gate_to_every_bumper_and_both_flippers() {
         assert!(events.iter().any(|event| sim.world().object_name(event.object) == name), "{name}");
     }
 }
+
+#[test]
+fn the_cloth_brings_every_pool_ball_to_rest() {
+    let (sim, events) = run("pool", &ModelSpec::SWEPT, 900);
+    assert!(count(&events, EventKind::Absorb) > 0 && count(&events, EventKind::Exit) == 0);
+    sim.each_missile(|ball| assert_eq!(ball.velocity, glam::DVec2::ZERO));
+}

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::hand::Grasp;
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, named_uniquely, snap_point};
 use crate::editor::{Grip, Material, PaletteItem, Snap, figure};
@@ -22,8 +23,13 @@ pub(crate) struct Drag {
 enum Purpose {
     /// `lead` is the snap point of the item that was grabbed: the one that lands on the grid.
     Move {
-        items: Vec<(ItemId, Item)>,
+        grasps: Vec<Grasp>,
         lead: DVec2,
+    },
+    Turn {
+        grasp: Box<Grasp>,
+        grip: Grip,
+        pixel: f64,
     },
     Pull {
         id: ItemId,
@@ -44,17 +50,21 @@ enum Purpose {
 impl Drag {
     /// Moves the selection by `grabbed`, which becomes the selection if it was no part of it.
     pub fn moving(bench: &mut Workbench, grabbed: ItemId, from: DVec2) -> Option<Self> {
-        let lead = snap_point(&bench.item(grabbed)?);
+        let lead = snap_point(&bench.grasp(grabbed)?.item);
         if !bench.work.selection.contains(&grabbed) {
             bench.select([grabbed]);
         }
-        Some(Self { from, purpose: Purpose::Move { items: bench.selected().collect(), lead } })
+        Some(Self { from, purpose: Purpose::Move { grasps: bench.grasp_selection(), lead } })
     }
 
     /// Pulls a handle of the one selected item, drawn when a pixel was `pixel` units wide.
     pub fn pulling(bench: &Workbench, grip: Grip, from: DVec2, pixel: f64) -> Option<Self> {
         let (id, item) = bench.sole()?;
-        Some(Self { from, purpose: Purpose::Pull { id, item: item.into(), grip, pixel } })
+        let purpose = match grip {
+            Grip::Turn { .. } => Purpose::Turn { grasp: bench.grasp(id)?.into(), grip, pixel },
+            _ => Purpose::Pull { id, item: item.into(), grip, pixel },
+        };
+        Some(Self { from, purpose })
     }
 
     /// Places a piece at its usual size; dragging on sizes it.
@@ -77,14 +87,34 @@ impl Drag {
         matches!(self.purpose, Purpose::Enclose { .. }).then_some(self.from)
     }
 
+    /// Whether it moves or turns pieces as a whole.
+    pub fn carries(&self) -> bool {
+        matches!(self.purpose, Purpose::Move { .. } | Purpose::Turn { .. })
+    }
+
+    /// Keeps what was grabbed under a pointer that has not moved, though it has a motion of its own.
+    pub fn hold(&self, bench: &mut Workbench) -> Result<(), Refusal> {
+        match &self.purpose {
+            Purpose::Move { grasps, .. } => bench.carry(grasps.iter().cloned()),
+            Purpose::Turn { grasp, .. } => bench.carry([Grasp::clone(grasp)]),
+            _ => Ok(()),
+        }
+    }
+
     /// Follows the pointer to `to`, and returns the figures to show beside it.
     pub fn follow(&self, bench: &mut Workbench, to: DVec2, snap: Snap) -> Result<String, Refusal> {
         let time = bench.world().time();
         match &self.purpose {
-            Purpose::Move { items, lead } => {
+            Purpose::Move { grasps, lead } => {
                 let target = snap.point(*lead + to - self.from);
-                bench.replace(items.iter().map(|(id, item)| (*id, moved(item.clone(), target - *lead))))?;
+                bench.carry(grasps.iter().map(|grasp| grasp.with(|item| moved(item, target - *lead))))?;
                 Ok(format!("{}, {}", figure(target.x), figure(target.y)))
+            }
+            Purpose::Turn { grasp, grip, pixel } => {
+                let mut goal = Grasp::clone(grasp);
+                let figures = grip.pull(&mut goal.item, to, grasp.pose(), *pixel, snap);
+                bench.carry([goal])?;
+                Ok(figures.unwrap_or_default())
             }
             Purpose::Pull { id, item, grip, pixel } => {
                 let mut item = Item::clone(item);
@@ -128,7 +158,7 @@ impl Drag {
         }
     }
 
-    /// Lets go, which ends the undo step.
+    /// Lets go, which ends the undo step once what was in hand has arrived.
     pub fn finish(self, bench: &mut Workbench) -> Result<(), Refusal> {
         let fired = match (self.purpose, bench.sole()) {
             // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
@@ -144,7 +174,7 @@ impl Drag {
             }
             _ => Ok(()),
         };
-        bench.finish_step();
+        bench.finish_gently();
         fired
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::hand::{Grasp, Hand};
 use super::history::{Reversal, Step};
 use super::recording::{Change, SetAside};
 use super::{Cause, ItemId, Refusal, Selection, Work, Workbench};
@@ -14,14 +15,14 @@ use crate::sim::Action;
 
 /// A run of turns. Each works from the items as they were before the first, so that rounding never builds up.
 pub(super) struct Turning {
-    originals: Vec<(ItemId, Item)>,
+    originals: Vec<Grasp>,
     degrees: f64,
 }
 
 impl Turning {
-    fn items(&self) -> Vec<(ItemId, Item)> {
-        let middle = item::middle(self.originals.iter().map(|(_, item)| item.clone()));
-        self.originals.iter().map(|(id, item)| (*id, item::turned(item.clone(), middle, self.degrees))).collect()
+    fn goals(&self) -> Vec<Grasp> {
+        let middle = item::middle(self.originals.iter().map(|grasp| grasp.item.clone()));
+        self.originals.iter().map(|grasp| grasp.with(|item| item::turned(item, middle, self.degrees))).collect()
     }
 }
 
@@ -38,8 +39,11 @@ impl Workbench {
         if self.work.recording.cut_keeps_scene() { self.built_scene() } else { self.scene() }
     }
 
-    /// An item as an edit finds it. One that is deleted later in the play is as on show.
+    /// An item as an edit finds it. One in hand is as it is to be, and one that is deleted later in the play is as on show.
     pub fn item_to_edit(&self, id: ItemId) -> Option<Item> {
+        if let Some(goal) = self.hand.goal(id) {
+            return Some(goal.item.clone());
+        }
         let recording = &self.work.recording;
         let at = recording.ids().index_of(id).filter(|_| recording.cut_keeps_scene());
         at.map_or_else(|| self.item(id), |at| at.get(recording.scene()))
@@ -138,6 +142,9 @@ impl Workbench {
         if changed.is_empty() {
             return Ok(());
         }
+        if changed.iter().any(|(id, _)| self.hand.goal(*id).is_some()) {
+            self.let_go()?;
+        }
         self.act_now(|bench| {
             let ids = bench.work.recording.ids();
             let edits = changed.into_iter().filter_map(|(id, item)| Some(Edit::Replace(ids.index_of(id)?.index, item)));
@@ -159,6 +166,7 @@ impl Workbench {
 
     /// Makes the missiles, the edges and every plain piece of one material. A piece that was given its own keeps it.
     pub fn set_material(&mut self, material: Material) -> Result<(), Refusal> {
+        self.let_go()?;
         self.act_now(|bench| {
             let (scene, old) = (bench.built_scene(), Material::for_new_pieces(bench.built_scene()));
             let remade = scene.reflectors.iter().enumerate().filter_map(|(index, reflector)| {
@@ -190,19 +198,26 @@ impl Workbench {
     }
 
     pub fn nudge(&mut self, offset: DVec2) -> Result<(), Refusal> {
-        let moved: Vec<_> = self.selected().map(|(id, item)| (id, item::moved(item, offset))).collect();
-        self.replace(moved)
+        self.carry(self.grasp_selection().iter().map(|grasp| grasp.with(|item| item::moved(item, offset))))
     }
 
     /// Turns the selection as one piece, counter-clockwise about its middle.
     pub fn turn(&mut self, degrees: f64) -> Result<(), Refusal> {
-        let selected: Vec<_> = self.selected().collect();
-        let unbroken = self.work.turning.take().filter(|turning| turning.items() == selected);
-        let mut turning = unbroken.unwrap_or(Turning { originals: selected, degrees: 0.0 });
+        let grasps = self.grasp_selection();
+        let is_unbroken = |turning: &Turning| {
+            turning.goals().iter().map(|it| (it.id, &it.item)).eq(grasps.iter().map(|it| (it.id, &it.item)))
+        };
+        let unbroken = self.work.turning.take().filter(is_unbroken);
+        let mut turning = unbroken.unwrap_or_else(|| Turning { originals: grasps.clone(), degrees: 0.0 });
         turning.degrees += degrees;
-        self.replace(turning.items())?;
+        // The holds are the present ones: a piece may have moved on by itself since the first turn.
+        self.carry(grasps.iter().zip(turning.goals()).map(|(grasp, goal)| grasp.with(|_| goal.item)))?;
         self.work.turning = Some(turning);
         Ok(())
+    }
+
+    pub(super) fn grasp_selection(&self) -> Vec<Grasp> {
+        self.selection().filter_map(|id| self.grasp(id)).collect()
     }
 
     /// The selection as the text of a scene, so that it can be pasted into another window or a text editor.
@@ -238,9 +253,9 @@ impl Workbench {
         Ok(())
     }
 
-    /// Adds an action that is no edit at the tick on show, which must be the last.
+    /// Adds an action that is no edit at the end of the play.
     pub(super) fn perform(&mut self, action: Action) -> Result<(), Refusal> {
-        let (tick, Work { recording, history, selection, .. }) = (self.transport.tick(), &mut self.work);
+        let (tick, Work { recording, history, selection, .. }) = (self.end(), &mut self.work);
         history.record_action(selection, recording.play().actions.len());
         self.place_is_stale = true;
         Ok(recording.append(tick, action)?)
@@ -279,11 +294,15 @@ fn following_new_names(scene: &Scene, edits: &[Edit]) -> Option<Edit> {
 impl Workbench {
     /// Ends a gesture: what follows is another undo step.
     pub fn finish_step(&mut self) {
+        if let Err(refusal) = self.let_go() {
+            self.tell(refusal);
+        }
         self.work.history.finish_step(self.work.recording.scene());
     }
 
     /// Takes back the gesture in progress, leaving no step behind.
     pub fn cancel_step(&mut self) -> Result<(), Refusal> {
+        self.hand = Hand::default();
         self.work.history.take_open().map_or(Ok(()), |step| self.revert(step).map(drop))
     }
 

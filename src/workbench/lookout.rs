@@ -7,7 +7,7 @@ use crate::model::Family;
 use crate::replay::Timeline;
 use crate::sim::Action;
 use crate::study::{FaultKind, Observer};
-use crate::world::{EventKind, Object};
+use crate::world::{Drive, EventKind, Object};
 
 /// Missiles that are followed at once for tunnelling, so that it costs next to nothing.
 const MAX_FOLLOWED: usize = 200;
@@ -104,5 +104,5 @@ impl Lookout {
 
 /// Whether an action may put a reflector on top of a missile, for which no model is to blame.
 pub(super) fn is_a_jump(action: &Action) -> bool {
-    matches!(action, Action::Edit(_))
+    matches!(action, Action::Edit(_) | Action::Drive(Drive { ticks: 0, .. }))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::document::{Document, SCENE_EXTENSION, Watch};
 use super::drafts::DraftStore;
+use super::hand::Hand;
 use super::log::LogSource;
 use super::place::Moment;
 use super::recording::Recording;
@@ -34,6 +35,7 @@ impl Workbench {
             work: Work::new(blank, Document::new(Some(Scene::default()), String::new(), None, &*host)),
             previous: None,
             transport: Transport::default(),
+            hand: Hand::default(),
             log: None,
             script: None,
             left_model: None,

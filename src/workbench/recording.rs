@@ -1,6 +1,7 @@
 //! A play, the scene that it ends with, and which item is which all along it.
 
 use super::ids::{IdSource, ItemId, ItemIds};
+use super::lookout::is_a_jump;
 use super::replay_check::ReplayCheck;
 use super::rewind::built_first;
 use crate::model::ModelSpec;
@@ -188,14 +189,16 @@ impl Recording {
         self.lineage.inherited.is_none() || edits(self.own_actions()).next().is_some()
     }
 
-    /// Ends the play at `tick`. Later shots go, and later edits are made at once. Returns how many actions were later.
+    /// Ends the play at `tick`. Later shots and drives go. Later edits are made at once, and pieces are put down as they
+    /// were. Returns how many actions were later.
     pub fn cut(&mut self, tick: u64) -> Result<usize, SimulationError> {
         let keeps_scene = self.cut_keeps_scene();
         let later = self.drive(|timeline| timeline.cut(tick));
         self.check = None;
         self.set_inherited(self.lineage.inherited);
         if keeps_scene {
-            edits(&later).try_for_each(|edit| self.append(tick, Action::Edit(edit.clone())))?;
+            let places = |action: &&Action| is_a_jump(action) || matches!(action, Action::Release(_));
+            later.iter().map(|(_, action)| action).filter(places).try_for_each(|it| self.append(tick, it.clone()))?;
         } else {
             (self.scene, self.ids) = self.lineage.fold(self.timeline.play())?;
         }

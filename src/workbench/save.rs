@@ -54,6 +54,7 @@ impl Workbench {
 
     pub fn save_to(&mut self, path: &Path) {
         self.attempt(|bench| {
+            bench.let_go()?;
             bench.name_after(path)?;
             bench.keep_model()?;
             let scene = bench.built_scene().clone();
@@ -100,6 +101,7 @@ impl Workbench {
 
     /// Finishes what is being saved, and stores unsaved work.
     pub fn close(&mut self) {
+        self.finish_step();
         self.export_replays(&mut || true);
         // Another window may have taken over the draft.
         self.work.document.mark_edited();

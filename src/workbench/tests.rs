@@ -3,6 +3,7 @@
 mod comparison;
 mod editing;
 mod files;
+mod hand;
 mod import;
 mod incidents;
 mod machines;
@@ -122,6 +123,7 @@ impl Workbench {
     fn drag_along(&mut self, drag: Drag, path: &[DVec2], snap: Snap) -> String {
         let figures = path.iter().filter_map(|&to| drag.follow(self, to, snap).ok()).last();
         drag.finish(self).unwrap();
+        self.finish_step();
         figures.unwrap_or_default()
     }
 

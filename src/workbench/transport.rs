@@ -203,6 +203,15 @@ impl Transport {
         (backlog > 0).then(|| 1.0 - backlog as f64 / self.worst_backlog.max(backlog) as f64)
     }
 
+    /// Whether letting `seconds` of real time pass would begin another tick straight away.
+    pub fn begins_a_tick(&self, lead: &Timeline, seconds: f64) -> bool {
+        self.is_level(lead) && self.pause.is_none() && self.between + self.ticks_in(seconds, lead) > 1.0
+    }
+
+    fn ticks_in(&self, seconds: f64, lead: &Timeline) -> f64 {
+        seconds * self.speed / lead.simulation().world().dt()
+    }
+
     /// Catches up, and then lets `seconds` of real time pass. Time that `has_time` leaves no room for is dropped, so a
     /// heavy scene runs slow. It pauses on reaching `stop`, and at the tick before an error.
     pub fn advance(
@@ -217,7 +226,7 @@ impl Transport {
         let backlog = self.backlog(lead);
         self.worst_backlog = if backlog == 0 { 0 } else { self.worst_backlog.max(backlog) };
         if self.is_level(lead) && self.pause.is_none() {
-            self.between += seconds * self.speed / lead.simulation().world().dt();
+            self.between += self.ticks_in(seconds, lead);
         }
         loop {
             if self.between > 1.0 && self.is_level(lead) {

@@ -120,7 +120,8 @@ class Game {
     const { width, height, deviceScaleFactor } = viewport;
     await page.setViewport(isFirefox ? { width, height, deviceScaleFactor } : viewport);
     await page.evaluateOnNewDocument(() => location.host && localStorage.setItem("carom/welcomed", ""));
-    const game = Object.assign(new Game(), { page, newTab: (url) => Game.open(context, url, viewport, errors) });
+    const expectErrors = () => page.removeAllListeners("pageerror").removeAllListeners("console");
+    const game = Object.assign(new Game(), { page, expectErrors, newTab: (url) => Game.open(context, url, viewport, errors) });
     await page.goto(url);
     await game.started();
     return game;
@@ -179,6 +180,18 @@ class Game {
       await step();
       await this.frames(2);
     }
+  }
+
+  /** Drags in even steps, one a frame, as a hand would: with the mouse, or with a finger. */
+  async glide(from, to, steps, byFinger = false) {
+    const { mouse, touchscreen } = this.page;
+    const finger = byFinger ? await touchscreen.touchStart(...from) : await mouse.move(...from).then(() => mouse.down());
+    for (let step = 1; step <= steps; step++) {
+      await (finger ?? mouse).move(...from.map((start, axis) => start + ((to[axis] - start) * step) / steps));
+      await this.frames(1);
+    }
+    await (finger ? finger.end() : mouse.up());
+    await this.frames();
   }
 
   async tap(at) {

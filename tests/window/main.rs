@@ -8,6 +8,7 @@ mod comparison;
 mod desktop;
 mod frame;
 mod game;
+mod hand;
 mod keys;
 mod lab;
 mod phone;

@@ -83,7 +83,7 @@ fn one_key_saves_a_play_with_shots_and_a_dragged_reflector_that_verifies() {
 
     let replay = replay_with(&desktop, "absorb");
     assert_eq!(lines_with(&replay, "fire").len(), 2, "{replay}");
-    assert!(!lines_with(&replay, "replace").is_empty(), "{replay}");
+    assert!(!lines_with(&replay, "move").is_empty(), "{replay}");
     desktop.carom("verify bank.replay");
 }
 
@@ -193,7 +193,7 @@ fn the_front_door_greets_only_a_plain_first_run_and_the_name_brings_it_back() {
 
 #[test]
 fn a_shot_through_a_wall_is_explained_and_one_click_makes_it_bounce() {
-    const USE_SWEPT: [i32; 2] = [828, 68];
+    const USE_SWEPT: [i32; 2] = [920, 69];
     let Some(mut desktop) = Desktop::start() else { return };
     let at = open(&mut desktop, "reflector = [{ name = 'gate', shape = 'wall', from = [0.5, -3], to = [0.5, 3] }]");
     desktop.keys("g");

@@ -33,11 +33,14 @@ impl Sandbox {
             Command::File(command) => self.perform_file(command, frame),
             Command::Edit(EditCommand::Undo | EditCommand::Delete) if self.sketch.take_back() => {}
             Command::Edit(command) => {
-                self.bench.finish_step();
+                // A key that repeats takes the pieces on from where they are going, with no jump.
+                if !matches!(command, EditCommand::TurnLeft | EditCommand::TurnRight | EditCommand::Nudge(..)) {
+                    self.bench.finish_step();
+                }
                 if let Err(refusal) = self.perform_edit(command, frame.egui) {
                     self.notices.refuse(refusal);
                 }
-                self.bench.finish_step();
+                self.bench.finish_gently();
                 self.chosen_point = None;
             }
             Command::Run(command) => self.send(|bench| perform_run(bench, command)),

@@ -6,6 +6,7 @@ use glam::DVec2;
 use super::Sandbox;
 use super::instruments::{Guides, Hold};
 use super::tool::Tool;
+use crate::draw::moment;
 use crate::editor::{Grip, Handle, PaletteItem, Snap, handles};
 use crate::scene::{Item, Kind, Shot};
 use crate::workbench::{Drag, ItemId, Refusal, Workbench};
@@ -24,6 +25,9 @@ struct Precision {
 const MOUSE: Precision = Precision { slack: 4.0, reach: 9.0, handle_reach: 9.0, handle_scale: 1.0 };
 const FINGER: Precision = Precision { slack: 9.0, reach: 12.0, handle_reach: 22.0, handle_scale: 1.5 };
 
+/// Seconds after which a press that has not moved holds what is under it. A click is over sooner, and stops nothing.
+const HOLD_DELAY: f64 = 0.2;
+
 /// The left button, or a finger, held down in the arena.
 pub(super) struct Press {
     /// On the screen.
@@ -31,6 +35,8 @@ pub(super) struct Press {
     shift: bool,
     /// From the pointer to the handle that it has hold of, which must not jump to it.
     grip_offset: DVec2,
+    /// For how many seconds it has lasted.
+    age: f64,
     pub dragged: bool,
     pub gesture: Gesture,
     /// What to show beside the pointer.
@@ -89,7 +95,7 @@ impl Sandbox {
         let sole = self.bench.sole().filter(|_| matches!(self.tool, Tool::Shoot | Tool::Select));
         let sole =
             sole.filter(|&(id, _)| !self.bench.is_outdated(id)).and_then(|(id, _)| Some((id, self.bench.item(id)?)));
-        let (time, pixel) = (self.bench.world().time(), self.handle_pixel());
+        let (time, pixel) = (moment(self.bench.world(), self.bench.between()), self.handle_pixel());
         sole.and_then(|(id, item)| Some(handles(&item, self.bench.pose(id, time)?, pixel))).unwrap_or_default()
     }
 
@@ -139,8 +145,15 @@ impl Sandbox {
         match self.gesture_here(shift) {
             Ok(gesture) => {
                 let (start, figures) = (self.pointer, String::new());
-                self.press =
-                    gesture.map(|gesture| Press { start, shift, grip_offset, dragged: false, gesture, figures });
+                self.press = gesture.map(|gesture| Press {
+                    start,
+                    shift,
+                    grip_offset,
+                    age: 0.0,
+                    dragged: false,
+                    gesture,
+                    figures,
+                });
             }
             Err(refusal) => self.notices.refuse(refusal),
         }
@@ -194,6 +207,24 @@ impl Sandbox {
             }
         }
         self.press = Some(press);
+    }
+
+    /// Lets `seconds` pass for a press that is not moving.
+    pub(super) fn keep_holding(&mut self, seconds: f64) {
+        let Some(press) = &mut self.press else { return };
+        press.age += seconds;
+        match &press.gesture {
+            Gesture::Edit(_) if self.bench.is_paused() || self.bench.is_holding() || press.age < HOLD_DELAY => {}
+            Gesture::Edit(drag) if press.dragged => {
+                // Time has been paused and started again, or the play cut short, since the pointer last moved.
+                if drag.carries() {
+                    self.pointer_moved(self.pointer);
+                }
+            }
+            // A drag would say why it is refused. This may yet be only a slow click.
+            Gesture::Edit(drag) => _ = drag.hold(&mut self.bench),
+            _ => {}
+        }
     }
 
     pub(super) fn pointer_released(&mut self) {

@@ -104,3 +104,10 @@ fn shots_are_like_the_commonest_of_the_scenes_own_balls() {
     assert_eq!(PaletteItem::ammunition(&gallery::find("pool").unwrap().scene()).radius, 0.4);
     assert_eq!(PaletteItem::ammunition(&blank_scene()).radius, 0.1);
 }
+
+#[test]
+fn a_forecast_ends_where_cloth_stops_the_ball() {
+    let bench = bench_with(Scene { rolling_resistance: 2.0, ..blank_scene() });
+    let paths = crate::editor::forecast(bench.simulation(), &[Shot::new(DVec2::ZERO, at(6.0, 0.0))]).unwrap();
+    assert!(paths[0].last().unwrap().abs_diff_eq(at(9.0, 0.0), 1e-9) && paths[0].len() <= 182, "{paths:?}");
+}

@@ -113,3 +113,12 @@ fn a_log_opened_over_its_pin_is_held_against_it() {
     bench.open_file(&file("photo.jpg", "JFIF"));
     assert!(bench.error().unwrap().starts_with("photo.jpg is of no kind that carom opens"));
 }
+
+#[test]
+fn a_script_is_offered_the_exact_flight_and_keeps_it_when_its_file_changes() {
+    let mut bench = bench_with(three_circles());
+    bench.open_file(&file("rule.rhai", RULE));
+    bench.adjust_model(&bench.exact_model()).unwrap();
+    bench.open_file(&file("rule.rhai", &format!("{RULE}\n")));
+    assert_eq!(bench.model().to_string(), "rule.rhai+swept");
+}

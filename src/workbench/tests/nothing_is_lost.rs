@@ -15,6 +15,8 @@ const FILE: &str = "/scene.toml";
 enum Command {
     Place(PaletteItem, DVec2),
     Move(Index, DVec2),
+    /// With time running, for so many frames; and whether it is turned too.
+    Carry(Index, DVec2, u32, bool),
     Delete(Index),
     Type(Index, bool, f64),
     SetUp(bool, f64),
@@ -41,6 +43,7 @@ fn commands() -> impl Strategy<Value = Vec<(Command, bool)>> {
     let command = prop_oneof![
         3 => (select(PaletteItem::all()), point()).prop_map(|(piece, point)| Place(piece, point)),
         2 => (any::<Index>(), point()).prop_map(|(item, to)| Move(item, to)),
+        4 => (any::<Index>(), point(), 1..12_u32, any::<bool>()).prop_map(|(item, to, frames, turns)| Carry(item, to, frames, turns)),
         2 => any::<Index>().prop_map(Delete),
         4 => (any::<Index>(), any::<bool>(), 0.1..0.9).prop_map(|(item, field, value)| Type(item, field, value)),
         2 => (any::<bool>(), 0.1..0.9).prop_map(|(field, value)| SetUp(field, value)),
@@ -92,6 +95,18 @@ fn perform(bench: &mut Workbench, host: &MemoryHost, command: &Command) -> Resul
     match command {
         Command::Place(piece, point) => Drag::placing(bench, *piece, *point, GRID)?.finish(bench)?,
         Command::Move(item, to) => _ = grab(bench, item).map(|drag| drag.follow(bench, *to, GRID)).transpose()?,
+        Command::Carry(item, to, frames, turns) => {
+            let Some(drag) = grab(bench, item) else { return Ok(()) };
+            bench.transport.set_paused(false);
+            for frame in 1..=*frames {
+                if *turns {
+                    bench.turn(15.0)?
+                } else {
+                    _ = drag.follow(bench, *to * f64::from(frame) / 50.0, GRID)?
+                }
+                bench.advance(1.0 / 50.0, &mut || true, &mut ());
+            }
+        }
         Command::Delete(item) => grab(bench, item).map_or(Ok(()), |_| bench.delete())?,
         Command::Type(item, field, value) => {
             let sole = grab(bench, item).and_then(|_| bench.sole());
@@ -171,8 +186,8 @@ proptest! {
             let kept = items.iter().filter(|&(id, item)| built_items(&bench).get(id) == Some(item)).count();
             match command {
                 Undo | Redo | ChangeTheFile(_) => {}
-                Delete(_) if !refused => prop_assert!(kept + 1 >= items.len()),
-                Move(..) if !refused => {
+                Delete(_) | Carry(.., true) => prop_assert!(kept + 1 >= items.len()),
+                Move(..) | Carry(..) => {
                     prop_assert!(kept + 1 >= items.len());
                     prop_assert!(built_items(&bench).iter().all(|(id, item)| are_alike(item, &items[id])));
                 }
@@ -184,11 +199,13 @@ proptest! {
                 SetUp(field, value) if !refused => {
                     prop_assert_eq!((bench.built_scene().settings(), kept), (set_up(built.settings(), *field, *value), items.len()));
                 }
+                // A first target makes a level, and says that its emitters are now guns.
+                Place(PaletteItem::Target, _) => prop_assert!(kept + built.emitters.len() >= items.len()),
                 Place(..) | TickRate(_) if !refused => prop_assert_eq!(kept, items.len()),
                 ReloadThePage => prop_assert_eq!((&after, bench.tick(), bench.is_paused()), (&before, tick, is_paused)),
                 _ => prop_assert_eq!((bench.built_scene(), kept, bench.can_redo()), (&built, items.len(), could_redo)),
             }
-            if refused || matches!(command, Run(_) | Scrub(_) | Switch(_) | Ghosts(_) | Judge(_) | CancelADrag(..)) {
+            if (refused && !matches!(command, Carry(..))) || matches!(command, Run(_) | Scrub(_) | Switch(_) | Ghosts(_) | Judge(_) | CancelADrag(..)) {
                 prop_assert!(only_added);
             }
             if matches!(command, Rewind) {

@@ -13,6 +13,7 @@ fn clicked_in(piece: PaletteItem, point: DVec2) -> Workbench {
     let mut bench = bench_with(Scene::default());
     Drag::placing(&mut bench, piece, point, Snap::unseen(PIXEL)).unwrap().finish(&mut bench).unwrap();
     bench.select_all();
+    bench.seek(0);
     bench
 }
 
