@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod destination;
 mod find;
+mod fit;
 mod import;
 mod input;
 mod output;
@@ -64,6 +65,7 @@ enum Subcommand {
     Run(run::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
+    Fit(fit::Args),
     Check(check::Args),
     Record(record::Args),
     Verify(verify::Args),
@@ -102,6 +104,7 @@ fn dispatch(cli: Cli) -> CliResult {
         #[cfg(feature = "window")]
         Some(Subcommand::Replay(args)) => play::replay(args),
         Some(Subcommand::Run(args)) => run::run(args),
+        Some(Subcommand::Fit(args)) => fit::run(args),
         Some(Subcommand::Check(args)) => check::run(args),
         Some(Subcommand::Record(args)) => record::run(args),
         Some(Subcommand::Verify(args)) => verify::run(args),

@@ -70,6 +70,12 @@ impl Complaint {
 }
 
 impl Diagnostic {
+    /// The same, where its text was only the part of a file that comes after so many `lines`.
+    pub(crate) fn below(mut self, lines: usize) -> Self {
+        self.excerpt.iter_mut().for_each(|excerpt| excerpt.line += lines);
+        self
+    }
+
     /// What is wrong.
     pub fn problem(&self) -> &str {
         &self.complaint.problem
@@ -92,7 +98,7 @@ impl fmt::Display for Diagnostic {
         let Self { origin, complaint: Complaint { problem, remedy }, excerpt } = self;
         let Some(excerpt) = excerpt else { return write!(out, "{origin}: {problem}; {remedy}") };
         write!(out, "{origin}:{}: {problem}", excerpt.line)?;
-        if out.alternate() {
+        if out.alternate() || excerpt.text.is_empty() {
             return write!(out, "; {remedy}");
         }
         let underline = AnnotationKind::Primary.span(excerpt.marked.clone());

@@ -18,6 +18,7 @@
 mod count;
 mod figure;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use self::count::EventCount;
@@ -100,12 +101,17 @@ pub fn check(scene: &Scene, model: &ModelSpec, ticks: u64) -> Result<Vec<Check>,
 /// Tests each of the scene's expectations, in order, against the first `ticks` ticks of a log.
 pub fn check_trace(scene: &Scene, trace: &Trace, ticks: u64) -> Result<Vec<Check>, Diagnostic> {
     scene.validate().map_err(|invalid| invalid.complaint.about(&scene.name))?;
-    let mut checks = Checks::new(scene, ticks.min(trace.last_tick()));
-    let verdict = checks.needs_verdict().then(|| trace.judge(&checks.setup, || ())).transpose()?;
-    for (tick, event) in trace.events(scene, ticks)? {
-        checks.observe(tick, &event);
+    let mut checks = Checks::new(trace.cast(scene)?, ticks.min(trace.last_tick()));
+    let judge = |pattern: &Option<String>| {
+        let mut run = trace.start(scene)?.limited_to(pattern.as_deref());
+        run.run_to(checks.setup.ticks, || ());
+        Ok(run.finish())
+    };
+    let verdicts = checks.patterns.iter().map(judge).collect::<Result<_, Diagnostic>>()?;
+    if !checks.counts.is_empty() {
+        trace.each_event(scene, ticks, |tick, event| checks.observe(tick, &event))?;
     }
-    Ok(checks.finish(verdict))
+    Ok(checks.finish(verdicts))
 }
 
 /// [`check`], a tick at a time.
@@ -113,7 +119,7 @@ pub(crate) struct CheckRun {
     checks: Checks,
     simulation: Simulation,
     /// Judging is slow, so it is done only for a figure.
-    judged: Option<JudgedRun>,
+    judged: Vec<JudgedRun>,
     /// The events that the tick has had, until it is over and judged.
     unjudged: usize,
 }
@@ -121,8 +127,9 @@ pub(crate) struct CheckRun {
 impl CheckRun {
     pub fn start(scene: &Scene, model: &ModelSpec, ticks: u64) -> Result<Self, SimulationError> {
         let simulation = Simulation::new(scene.clone(), model)?;
-        let checks = Checks::new(scene, ticks);
-        let judged = checks.needs_verdict().then(|| checks.setup.start(model)).transpose()?;
+        let checks = Checks::new(scene.clone(), ticks);
+        let start = |pattern: &Option<String>| Ok(checks.setup.start(model)?.limited_to(pattern.as_deref()));
+        let judged = checks.patterns.iter().map(start).collect::<Result<_, SimulationError>>()?;
         Ok(Self { checks, simulation, judged, unjudged: 0 })
     }
 
@@ -144,11 +151,16 @@ impl CheckRun {
 
     /// In mid-tick, the events so far that finishing it will judge all at once.
     pub fn unjudged_events(&self) -> usize {
-        if self.judged.is_some() { self.unjudged } else { 0 }
+        self.unjudged * self.judged.len()
+    }
+
+    /// A sentence for each kind of mishap that the run has had.
+    pub fn mishaps(&self) -> impl Iterator<Item = String> + use<> {
+        self.simulation.mishaps().sentences()
     }
 
     pub fn finish(self) -> Vec<Check> {
-        self.checks.finish(self.judged.map(JudgedRun::finish))
+        self.checks.finish(self.judged.into_iter().map(JudgedRun::finish).collect())
     }
 }
 
@@ -159,32 +171,35 @@ struct Checks {
     world: World,
     /// One for each expectation that has no figure.
     counts: Vec<EventCount>,
+    /// The objects that figures are limited to, each once. Every one takes a verdict of its own.
+    patterns: Vec<Option<String>>,
 }
 
 impl Checks {
-    fn new(scene: &Scene, ticks: u64) -> Self {
-        let counted = scene.expectations.iter().filter(|expectation| expectation.figure.is_none());
+    fn new(scene: Scene, ticks: u64) -> Self {
+        let (figured, counted): (Vec<_>, Vec<_>) = scene.expectations.iter().partition(|it| it.figure.is_some());
+        let patterns = BTreeSet::from_iter(figured.into_iter().map(|expectation| expectation.object.clone()));
         Self {
-            counts: counted.map(|expectation| EventCount::new(expectation, scene)).collect(),
-            world: World::new(scene.clone()),
-            setup: ComparisonSetup::usual(scene, ticks),
+            counts: counted.into_iter().map(|expectation| EventCount::new(expectation, &scene)).collect(),
+            patterns: patterns.into_iter().collect(),
+            setup: ComparisonSetup::usual(&scene, ticks),
+            world: World::new(scene),
         }
-    }
-
-    fn needs_verdict(&self) -> bool {
-        self.counts.len() < self.setup.scene.expectations.len()
     }
 
     fn observe(&mut self, tick: u64, event: &Event) {
         self.counts.iter_mut().for_each(|count| count.observe(tick, event));
     }
 
-    fn finish(self, verdict: Option<Verdict>) -> Vec<Check> {
+    fn finish(self, verdicts: Vec<Verdict>) -> Vec<Check> {
         let end = self.setup.ticks as f64 / self.setup.scene.tick_rate;
-        let comparison = Comparison::new(self.setup, Vec::from_iter(verdict));
+        let comparison = Comparison::new(self.setup, verdicts);
         let mut counts = self.counts.iter();
         let check = |expectation: &Expectation| match &expectation.figure {
-            Some(path) => Some(figure::check(expectation, path, &comparison, comparison.verdicts().first()?)),
+            Some(path) => {
+                let verdict = &comparison.verdicts()[self.patterns.binary_search(&expectation.object).ok()?];
+                Some(figure::check(expectation, path, &comparison, verdict))
+            }
             None => Some(counts.next()?.check(&self.world, end)),
         };
         comparison.setup.scene.expectations.iter().filter_map(check).collect()

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use disk::{first_bytes, read_text, text_start, write_atomically, write_atomically_with};
+pub(crate) use disk::{first_bytes, read_text, stream, text_start, write_atomically, write_atomically_with};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::{Complaint, Diagnostic};

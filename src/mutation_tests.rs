@@ -15,6 +15,7 @@ const SCENE: &str = include_str!("scene/format/sample.toml");
 const REPLAY: &str = include_str!("../tests/replays/formats/version-1.replay");
 const TRACE: &str = "tick,missile,x,y,vx,vy,radius\n0,0,-1.3,0,6,0,0.1\n0,1,3,3,0,6,0.1\n1,0,-1.2,0,6,0,0.1\n\
                      1,1,3,3.1,0,6,0.1\n2,0,-1.1,0,-6,0,0.1\n3,0,-1.2,0,-6,0,0.1\n";
+const CAPTURE: &str = include_str!("../tests/logs/forms/capture.jsonl");
 
 const NUMBERS: &[&str] =
     &["0", "-0.0", "-1", "3", "0.5", "1e-9", "5e-324", "1e6", "1e7", "1e9", "4294967296", "1e308", "nan", "-inf", ""];
@@ -128,6 +129,24 @@ proptest! {
             && let Ok(Some(difference)) = replay.verify(&replay.play, Tolerance::Exact)
         {
             prop_assert!(difference.tick <= replay.play.ticks && difference.expected != difference.actual);
+        }
+    }
+
+    #[test]
+    fn a_damaged_capture_is_refused_or_judged_and_pinned(bytes in damaged(CAPTURE)) {
+        let parse = |text: &str, origin: &str| Trace::parse(text, origin, TraceOptions::default());
+        let Some((trace, _)) = read(bytes, parse).filter(|(trace, _)| trace.last_tick() <= MAX_TICKS) else { return Ok(()) };
+        let Ok(mut run) = trace.start(&Scene::default()) else { return Ok(()) };
+        run.run_to(trace.last_tick(), || ());
+        let verdict = run.verdict();
+        prop_assert!(verdict.speed_drift.is_finite() && verdict.angle_error().is_none_or(|error| error.max.is_finite()));
+        prop_assert!(verdict.faults().iter().all(|fault| fault.position.is_finite()));
+        if let Ok((rules, _)) = trace.fit(&Scene::default(), "") {
+            prop_assert!(Scene::from_toml(&rules, "rules").is_ok(), "{rules}");
+        }
+        if let Ok(pin) = Replay::pin(Scene::default(), &trace, u64::MAX) {
+            let pin = Replay::from_text(&pin.to_string(), "pin").unwrap();
+            prop_assert_eq!(pin.verify_trace(&trace, Tolerance::Exact).unwrap(), None);
         }
     }
 

@@ -15,6 +15,7 @@ pub(crate) mod keys;
 pub(crate) mod limits;
 pub(crate) mod physics;
 mod reflector;
+mod rule;
 mod settings;
 mod waypoint;
 mod zone;
@@ -34,6 +35,7 @@ pub(crate) use keys::{Choice, Keys};
 use keys::{Version, Visitor};
 pub use physics::{ModelName, Physics};
 pub use reflector::Reflector;
+pub use rule::GameRule;
 pub use settings::{Arena, Edges, Settings, TraceMapping};
 pub use zone::{Effect, Zone};
 
@@ -78,6 +80,8 @@ pub struct Scene {
     pub goal: Option<Goal>,
     /// What a run of it must show.
     pub expectations: Vec<Expectation>,
+    /// What a game means its bounces to do, for judging its logs.
+    pub rules: Vec<GameRule>,
     /// The share of their closing speed that colliding missiles keep.
     pub missile_restitution: f64,
     /// Coulomb's coefficient between missiles.
@@ -116,6 +120,7 @@ impl Default for Scene {
             emitters: Vec::new(),
             goal: None,
             expectations: Vec::new(),
+            rules: Vec::new(),
             missile_restitution: 1.0,
             missile_friction: 0.0,
             edge_restitution: 1.0,

@@ -230,14 +230,6 @@ impl Simulation {
         Self::without_missiles(self.world.clone(), model, false)
     }
 
-    /// `missiles`, by rising id, in `world` under `swept`. Its emitters hold their fire.
-    pub(crate) fn exactly(world: World, missiles: &[Missile]) -> Self {
-        let mut simulation = Self::without_missiles(world, &ModelSpec::SWEPT, false);
-        missiles.iter().for_each(|&missile| simulation.model.0.fire(&simulation.world, missile));
-        simulation.fired = missiles.last().map_or(0, |last| last.id.saturating_add(1));
-        simulation
-    }
-
     fn without_missiles(world: World, spec: &ModelSpec, emitters_fire: bool) -> Self {
         let model = Forked(spec.build(&world));
         Self {

@@ -66,6 +66,7 @@ use crate::model::ModelSpec;
 use crate::replay::{Play, Replay, Timeline};
 use crate::scene::{Scene, Shot};
 use crate::sim::{Action, Simulation};
+use crate::study::Trace;
 use crate::world::World;
 
 type FileResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -109,6 +110,8 @@ struct Work {
     opened_under: ModelSpec,
     /// The pinned log that was opened, if the work is one.
     pin: Option<Arc<Replay>>,
+    /// The log that it plays, if it is a pin or a capture with expectations.
+    played_log: Option<Trace>,
 }
 
 /// What the workbench has to say to whoever shows it.
@@ -155,7 +158,7 @@ pub(crate) enum Progress {
 impl Work {
     fn new(recording: Recording, document: Document) -> Self {
         let (history, selection, opened_under) = (History::default(), Selection::new(), recording.play().model.clone());
-        Self { recording, history, selection, turning: None, document, opened_under, pin: None }
+        Self { recording, history, selection, turning: None, document, opened_under, pin: None, played_log: None }
     }
 }
 

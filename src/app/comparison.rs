@@ -44,6 +44,8 @@ pub(super) enum Request {
     Model(ModelSpec),
     LogOptions(TraceOptions),
     CloseLog,
+    /// To the end of a tick, paused.
+    Seek(u64),
     Lab,
 }
 
@@ -86,11 +88,13 @@ impl ComparisonView {
         self.diagram.take().is_some()
     }
 
-    fn refresh(&mut self, bench: &Workbench) {
+    /// It `may_wait` unless the user is dragging something.
+    fn refresh(&mut self, bench: &Workbench, may_wait: bool) {
         let started = platform::now();
         let is_of_other_runs = !self.columns.iter().map(Column::model).eq(bench.scorecards().map(Scorecard::model));
         if started >= self.refresh_at || is_of_other_runs {
-            self.columns = with_pens(bench).map(|(card, pen)| Column::new(card.verdict(), pen)).collect();
+            let verdict = |card: &Scorecard| card.whole_verdict(may_wait).cloned().unwrap_or_else(|| card.verdict());
+            self.columns = with_pens(bench).map(|(card, pen)| Column::new(verdict(card), pen)).collect();
             self.refresh_outlook(bench);
             self.refresh_at = started + REFRESH_INTERVAL.max(10.0 * (platform::now() - started));
         }
@@ -102,7 +106,8 @@ impl ComparisonView {
     fn refresh_outlook(&mut self, bench: &Workbench) {
         let model = bench.model();
         // A thousand shots under a script or Rapier would take more than a frame.
-        let is_quick = model.describe().family == Family::Rule && model.script_source().is_none();
+        let is_quick =
+            model.playback().is_none() && model.describe().family == Family::Rule && model.script_source().is_none();
         let has_a_shield = bench.built_scene().reflectors.iter().any(|reflector| shield_radius(reflector).is_some());
         let setup = LabSetup::around(bench.timeline().play(), bench.built_scene()).filter(|_| is_quick && has_a_shield);
         self.outlook.take_if(|(old, outlook)| Some(*old) != setup || outlook.row().model != *model);
@@ -126,7 +131,8 @@ impl Marker<'_> {
         let FaultReport { fault, object, closeup, .. } = self.report;
         let under = self.model.map_or("In the log".into(), |model| format!("Under {model}"));
         let (tick, missile, meaning) = (fault.tick, fault.missile, fault.kind.meaning());
-        let mut paragraphs = vec![format!("{under}, in tick {tick}, at “{object}”: missile {missile} {meaning}.")];
+        let at = object.as_ref().map(|object| format!(", at “{object}”")).unwrap_or_default();
+        let mut paragraphs = vec![format!("{under}, in tick {tick}{at}: missile {missile} {meaning}.")];
         if self.model.is_none_or(|model| model.describe().family == Family::Rule) {
             paragraphs.push(format!("Remedy: {}.", fault.kind.remedy()));
         }

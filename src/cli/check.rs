@@ -9,14 +9,15 @@ use super::compare::TraceArgs;
 use super::progress::ProgressMeter;
 use super::report::{self, ReportFormat};
 use super::{CliResult, find, input, output};
-use crate::expect::{self, Check, CheckStatus};
+use crate::expect::{self, Check, CheckRun, CheckStatus};
 use crate::export::junit::{Status, TestCase};
 use crate::model::ModelSpec;
+use crate::world::Budget;
 
 const EXAMPLES: &str = "\
 Examples:
   carom check level.toml --model swept
-  carom check level.toml --trace game.csv
+  carom check rules.toml --trace game.jsonl
   carom check levels/*.toml --trace logs/ --format junit > results.xml
 
 Exit status: 0 all are met, 1 one fails, 2 one cannot be tested or there are none.";
@@ -76,14 +77,22 @@ impl Args {
         model: Option<&ModelSpec>,
         logs: Option<find::Logs<'_>>,
     ) -> CliResult<(String, Vec<Check>)> {
+        if super::compare::is_capture(file) {
+            let remedy = "write its rules with `carom fit`, and give those here and the capture to --trace";
+            return Err(format!("{}: this is a capture, not a scene; {remedy}", file.display()).into());
+        }
         let scene = input::scene(file)?;
         if scene.expectations.is_empty() {
             return Ok(Default::default());
         }
         let Some(logs) = logs else {
             let model = model.cloned().unwrap_or_else(|| ModelSpec::of(&scene));
-            let checks = expect::check(&scene, &model, self.ticks.unwrap_or_else(|| expect::default_ticks(&scene)));
-            return Ok((model.to_string(), checks.map_err(|error| format!("{}: {error}", file.display()))?));
+            let failed = |error| format!("{}: {error}", file.display());
+            let ticks = self.ticks.unwrap_or_else(|| expect::default_ticks(&scene));
+            let mut run = CheckRun::start(&scene, &model, ticks).map_err(failed)?;
+            while run.step(Budget::UNLIMITED).map_err(failed)? {}
+            run.mishaps().for_each(|it| output::note(format_args!("warning: {}: under {model}, {it}", file.display())));
+            return Ok((model.to_string(), run.finish()));
         };
         let trace = self.log.read_from(&logs.required(Path::new(file.file_name().unwrap_or_default()))?, &scene)?;
         Ok(("trace".into(), expect::check_trace(&scene, &trace, self.ticks.unwrap_or(trace.last_tick()))?))

@@ -1,6 +1,6 @@
 //! `carom compare`.
 
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,7 +11,7 @@ use super::output::Format;
 use super::progress::ProgressMeter;
 use super::{CHECK_FAILED, CliResult, input, output};
 use crate::export::report;
-use crate::files::read_text;
+use crate::files::{stream, text_start};
 use crate::model::{Family, ModelSpec};
 use crate::replay::LogFormat;
 use crate::scene::{Scene, limits};
@@ -20,17 +20,19 @@ use crate::study::{Comparison, ComparisonSetup, Engine, FaultKind, RowTemplate, 
 const EXAMPLES: &str = "\
 Examples:
   carom compare my.toml --report my.html
+  carom compare game.jsonl
+  carom compare rules.toml --trace game.jsonl --fail-on any
   carom compare my.toml --models trigger,trigger+rewind,my_rule.rhai --fail-on tunnelled,stuck
   carom compare my.toml --trace godot.csv --origin 640,360 --scale 0.025 --flip-y
   carom compare my.toml --trace unity.log --engine unity --row 'Ball position: ({x}, {y}, {_})'";
 
 const DEFAULT_TICKS: u64 = 600;
 
-/// Judge models bounce by bounce against the exact one
+/// Judge models, or a game's log, bounce by bounce against the exact one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's name, or - for standard input
+    /// A scene file, a bundled scene's name, a game's capture, or - for standard input
     scene: PathBuf,
 
     /// Models with any +switches, or .rhai files [default: trigger,swept,rapier; with --trace, none]
@@ -52,7 +54,7 @@ pub(super) struct Args {
     tolerance: input::ToleranceArg,
 
     /// Exit with 1 if any model has one of these: tunnelled, wrong_way, stuck, double, wrong_speed,
-    /// off_course, zone_missed, zone_phantom, any
+    /// wrong_angle, off_course, zone_missed, zone_phantom, any
     #[arg(long, value_delimiter = ',', value_name = "FAULTS", value_parser = fault_kinds)]
     fail_on: Vec<&'static [FaultKind]>,
 
@@ -71,10 +73,18 @@ pub(super) struct Args {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "A log from another engine")]
 pub(super) struct TraceArgs {
-    /// A table or JSON lines with tick or time, missile, x, y and optionally vx, vy, radius
+    /// A capture, or a table or JSON lines with tick or time, missile, x, y and optionally vx, vy, radius
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
 
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+/// How to read a log. The command must have an argument with the id `trace`.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "A log from another engine")]
+pub(super) struct FormatArgs {
     /// Read the lines that fit this and skip the rest, as in 'Ball position: ({x}, {y}, {_})'
     #[arg(long, value_name = "TEMPLATE", requires = "trace", allow_hyphen_values = true)]
     row: Option<RowTemplate>,
@@ -100,14 +110,19 @@ pub(super) struct TraceArgs {
 pub(super) fn run(args: Args) -> CliResult {
     let inputs = args.models.iter().map(Path::new).chain([args.scene.as_path()]).chain(args.log.trace.as_deref());
     let page = args.report.as_ref().map(|path| Destination::new(path, FileKind::Html, inputs)).transpose()?;
-    let scene = input::scene_in(args.engine, &args.scene)?;
-    let trace = args.log.read(&scene)?;
+    let (scene, trace) = args.log.read_with(&args.scene, args.engine)?;
     let mut asked = input::models(&args.models)?;
+    let is_bare = trace.as_ref().is_some_and(Trace::is_capture) && scene.missiles.len() + scene.emitters.len() == 0;
+    if is_bare && !asked.is_empty() {
+        return Err(
+            "a capture has no shots for a model to fly; leave out --models, or name a scene that has some".into()
+        );
+    }
     if asked.is_empty() && trace.is_none() {
         asked = ModelSpec::BUILT_IN.into();
         asked.extend(Some(ModelSpec::of(&scene)).filter(|own| !asked.contains(own)));
     }
-    let models = input::models_in(args.engine, &asked);
+    let models = input::models_in(args.engine.filter(|_| !is_bare), &asked);
     let ticks = args.ticks.or(trace.as_ref().map(Trace::last_tick)).unwrap_or(DEFAULT_TICKS);
     let setup = ComparisonSetup { scene, ticks, reference: args.reference, tolerance: args.tolerance.degrees };
     let mut comparison = judge_all(setup, trace.as_ref(), &models)?;
@@ -118,7 +133,14 @@ pub(super) fn run(args: Args) -> CliResult {
         Format::Json => output::print_json(&comparison.to_json())?,
     }
     if let Some(page) = page {
+        comparison.picture = trace.and_then(|trace| trace.picture(&comparison.setup.scene));
         page.write(report::of_comparison(&comparison, comparison.sweep_around().as_ref()))?;
+    }
+    for verdict in comparison.verdicts() {
+        verdict
+            .mishaps
+            .sentences()
+            .for_each(|it| output::note(format_args!("warning: under {}, {it}", verdict.name())));
     }
     let failing = args.fail_on.concat();
     if !failing.is_empty() && comparison.is_untested() {
@@ -146,7 +168,31 @@ fn judge_all(setup: ComparisonSetup, trace: Option<&Trace>, models: &[ModelSpec]
     Ok(Comparison::new(setup, verdicts))
 }
 
+/// Whether a file, or what standard input has ready, starts as a capture does.
+pub(super) fn is_capture(source: &Path) -> bool {
+    let ready = || String::from_utf8_lossy(std::io::stdin().lock().fill_buf().unwrap_or_default()).into_owned();
+    if source == Path::new("-") {
+        Trace::starts_capture(&ready())
+    } else {
+        source.is_file() && Trace::starts_capture(&text_start(source))
+    }
+}
+
 impl TraceArgs {
+    /// The scene that `source` names and the log that `--trace` does, or an empty scene and the capture in `source`.
+    pub fn read_with(&self, source: &Path, engine: Option<Engine>) -> CliResult<(Scene, Option<Trace>)> {
+        if !is_capture(source) {
+            let scene = input::scene_in(engine, source)?;
+            return self.read(&scene).map(|trace| (scene, trace));
+        }
+        if self.trace.is_some() {
+            let remedy = "make rules of it with `carom fit`, and hold the other log against those";
+            return Err(format!("{}: this is a capture, not a scene; {remedy}", source.display()).into());
+        }
+        let scene = Scene::from_toml("", &source.display().to_string())?;
+        self.read_from(source, &scene).map(|trace| (scene, Some(trace)))
+    }
+
     /// The log that `--trace` names, lined up with `scene`.
     pub fn read(&self, scene: &Scene) -> CliResult<Option<Trace>> {
         self.trace.as_ref().map(|path| self.read_from(path, scene)).transpose()
@@ -159,6 +205,13 @@ impl TraceArgs {
 
     /// A log, read in the `usual` way but for the flags that are given.
     pub fn read_like(&self, path: &Path, usual: &LogFormat) -> CliResult<Trace> {
+        self.format.read_like(path, usual)
+    }
+}
+
+impl FormatArgs {
+    /// A log, read in the `usual` way but for the flags that are given.
+    pub fn read_like(&self, path: &Path, usual: &LogFormat) -> CliResult<Trace> {
         let (row, usual) = (self.row.as_ref().or(usual.row.as_ref()), usual.options);
         let options = TraceOptions {
             missile_radius: self.missile_radius.unwrap_or(usual.missile_radius),
@@ -166,11 +219,7 @@ impl TraceArgs {
             flip_y: self.flip_y.unwrap_or(usual.flip_y),
             origin: self.origin.unwrap_or(usual.origin),
         };
-        let (text, origin) = (read_text(path, Trace::MAX_BYTES)?, path.display().to_string());
-        Ok(match row {
-            Some(row) => Trace::parse_rows(&text, &origin, row, options)?,
-            None => Trace::parse(&text, &origin, options)?,
-        })
+        Ok(Trace::read(stream(path)?, &path.display().to_string(), row, options)?)
     }
 }
 

@@ -16,6 +16,7 @@ Examples:
   carom play wrong-way
   carom play '#lab'
   carom play my.toml --model my_rule.rhai
+  carom play game.jsonl
   carom play my.toml --trace godot.csv";
 
 const REPLAY_EXAMPLES: &str = "\
@@ -34,7 +35,7 @@ These commands need no display:
 #[derive(clap::Args, Default)]
 #[command(after_help = PLAY_EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's or level's name, a shared link, or - for standard input [default: where you were]
+    /// A scene file, a bundled scene's or level's name, a game's capture, a shared link, or - for standard input [default: where you were]
     scene: Option<PathBuf>,
 
     /// trigger, swept or rapier, with any +switches, or a .rhai file, which is reloaded as it changes
@@ -60,6 +61,10 @@ pub(super) fn run(args: Args) -> CliResult {
     let link = args.scene.as_ref().filter(|path| !path.is_file()).and_then(|path| Link::parse(path.to_str()?));
     if let Some(route) = link.as_ref().and_then(Route::from_link) {
         return open(route?);
+    }
+    if let Some(path) = args.scene.as_deref().filter(|path| super::compare::is_capture(path)) {
+        let (scene, trace) = args.log.read_with(path, None)?;
+        return show(Start { trace, ..Source::Scene { scene: scene.into(), text: String::new(), path: None }.into() });
     }
     let source =
         args.scene.as_deref().map_or_else(|| Ok(Source::Resume(Box::new(Source::Bundled(gallery::DEMO)))), source)?;

@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   carom record my.toml -o replays/my.replay
   carom record my.toml --model rapier --ticks 3600 -o replays/my-rapier.replay
+  carom record game.jsonl -o replays/game.replay
   carom record my.toml --trace game.csv -o replays/game.replay";
 
 const DEFAULT_TICKS: u64 = 600;
@@ -24,7 +25,7 @@ const DEFAULT_TICKS: u64 = 600;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A scene file, a bundled scene's name, or - for standard input
+    /// A scene file, a bundled scene's name, a game's capture, or - for standard input
     scene: PathBuf,
 
     #[arg(long, help = input::MODEL_HELP, conflicts_with = "trace")]
@@ -45,9 +46,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CliResult {
     let inputs = args.model.iter().map(Path::new).chain([args.scene.as_path()]).chain(args.log.trace.as_deref());
     let file = (args.output != Path::new("-")).then(|| Destination::new(&args.output, FileKind::Replay, inputs));
-    let (file, scene) = (file.transpose()?, input::scene(&args.scene)?);
+    let (file, (scene, trace)) = (file.transpose()?, args.log.read_with(&args.scene, None)?);
     let mut spool = Spool::default();
-    let replay = match args.log.read(&scene)? {
+    let replay = match trace {
         Some(trace) => Replay::pin(scene, &trace, args.ticks.unwrap_or(u64::MAX))?,
         None => record(input::play(scene, args.model.as_deref(), args.ticks.unwrap_or(DEFAULT_TICKS))?, &mut spool)?,
     };

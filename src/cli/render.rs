@@ -15,6 +15,7 @@ use crate::replay::{self, Play, Replay};
 use crate::scene::Scene;
 use crate::scene::limits::Interval;
 use crate::sim::Action;
+use crate::study::Trace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +36,7 @@ const TRAIL_BUDGET: f64 = 90.0;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A scene or replay file, a bundled scene's name, or - for standard input
+    /// A scene, replay or capture, a bundled scene's name, or - for standard input
     #[arg(value_name = "SCENE_OR_REPLAY")]
     source: PathBuf,
 
@@ -125,7 +126,10 @@ pub(super) fn run(args: Args) -> CliResult {
 impl Args {
     fn play(&self, model: Option<&ModelSpec>) -> CliResult<Play> {
         let (text, origin) = (input::text(&self.source, replay::MAX_BYTES)?, self.source.display().to_string());
-        let mut play = if Replay::is_replay(&text) {
+        let mut play = if Trace::starts_capture(&text) {
+            Replay::pin(Scene::from_toml("", &origin)?, &Trace::parse(&text, &origin, Default::default())?, u64::MAX)?
+                .play
+        } else if Replay::is_replay(&text) {
             Replay::from_text(&text, &origin)?.play
         } else {
             let scene = Scene::from_toml(&text, &origin)?;

@@ -31,6 +31,7 @@ pub(crate) fn fault_marker(canvas: &mut Canvas, kind: FaultKind, at: DVec2, colo
         FaultKind::Stuck => canvas.ngon(at, size, Some(4), 45.0, pen.with_width(0.0)),
         FaultKind::Double => [0.4, 1.0].into_iter().for_each(|share| canvas.circle(at, share * size, pen)),
         FaultKind::WrongSpeed => [0.0, 90.0].into_iter().for_each(|angle| stroke(canvas, angle)),
+        FaultKind::WrongAngle => canvas.ngon(at, 1.15 * size, Some(3), 90.0, pen),
         FaultKind::OffCourse => canvas.ngon(at, 1.15 * size, Some(3), 0.0, pen.with_width(0.0)),
         FaultKind::ZoneMissed => canvas.ngon(at, 1.1 * size, Some(4), 0.0, pen),
         FaultKind::ZonePhantom => [30.0, 90.0, 150.0].into_iter().for_each(|angle| stroke(canvas, angle)),

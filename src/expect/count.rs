@@ -13,7 +13,7 @@ pub(super) struct EventCount {
     expectation: Expectation,
     bounds: Bounds,
     /// The error says why the name means nothing.
-    object: Result<Option<Object>, String>,
+    objects: Result<Option<Vec<Object>>, String>,
     count: u64,
     /// The one that took the count over its bound.
     first_too_many: Option<(u64, Event)>,
@@ -29,7 +29,7 @@ impl EventCount {
         Self {
             expectation: expectation.clone(),
             bounds: Bounds::of(expectation),
-            object: expectation.object.as_deref().map(|name| find_object(name, scene)).transpose(),
+            objects: expectation.object.as_deref().map(|name| find_objects(name, scene)).transpose(),
             count: 0,
             first_too_many: None,
             first_too_late: None,
@@ -39,7 +39,7 @@ impl EventCount {
     }
 
     pub fn observe(&mut self, tick: u64, event: &Event) {
-        let (Expectation { event: kind, missile, by, .. }, Ok(object)) = (&self.expectation, &self.object) else {
+        let (Expectation { event: kind, missile, by, .. }, Ok(objects)) = (&self.expectation, &self.objects) else {
             return;
         };
         if missile.is_some_and(|missile| missile != event.missile) {
@@ -47,7 +47,9 @@ impl EventCount {
         }
         let seen = Some((tick, *event));
         self.last_of_missile = seen;
-        if kind.is_some_and(|kind| kind != event.kind) || object.is_some_and(|object| object != event.object) {
+        if kind.is_some_and(|kind| kind != event.kind)
+            || objects.as_ref().is_some_and(|it| it.binary_search(&event.object).is_err())
+        {
             return;
         }
         if by.is_some_and(|by| event.time > by + ROUNDING) {
@@ -63,7 +65,7 @@ impl EventCount {
 
     /// The result, for a run that ended at the time `end`.
     pub fn check(&self, world: &World, end: f64) -> Check {
-        if let Err(why) = &self.object {
+        if let Err(why) = &self.objects {
             return Check::untestable(self.wanted(), why.clone());
         }
         let count = self.count as f64;
@@ -114,8 +116,14 @@ impl EventCount {
     }
 }
 
-fn find_object(name: &str, scene: &Scene) -> Result<Object, String> {
-    Object::named(name, scene).ok_or_else(|| {
+/// The objects whose names fit a pattern, in order.
+pub(super) fn find_objects(name: &str, scene: &Scene) -> Result<Vec<Object>, String> {
+    let pattern = wildmatch::WildMatch::new(name);
+    let reflectors = (0..).zip(&scene.reflectors).map(|(index, it)| (Object::Reflector(index), it.name.as_str()));
+    let zones = (0..).zip(&scene.zones).map(|(index, it)| (Object::Zone(index), it.name.as_str()));
+    let all = reflectors.chain([(Object::Arena, "arena")]).chain(zones);
+    let fitting = Vec::from_iter(all.filter(|it| pattern.matches(it.1)).map(|it| it.0));
+    Some(fitting).filter(|it| !it.is_empty()).or_else(|| Some(vec![Object::named(name, scene)?])).ok_or_else(|| {
         let reflectors = scene.reflectors.iter().map(|reflector| reflector.name.as_str());
         let names: Vec<_> =
             reflectors.chain(scene.zones.iter().map(|zone| zone.name.as_str())).chain(["arena"]).collect();

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::count::find_objects;
 use super::{Bounds, Check};
 use crate::diagnostic::{quoted, suggest};
 use crate::scene::Expectation;
@@ -9,7 +10,11 @@ use crate::study::{Comparison, Fault, Verdict};
 
 pub(super) fn check(expectation: &Expectation, path: &str, comparison: &Comparison, verdict: &Verdict) -> Check {
     let bounds = Bounds::of(expectation);
-    let wanted = format!("{} to be {bounds}", quoted(path));
+    let at = expectation.object.as_deref().map(|name| format!(" at {}", quoted(name))).unwrap_or_default();
+    let wanted = format!("{}{at} to be {bounds}", quoted(path));
+    if let Some(Err(why)) = expectation.object.as_deref().map(|name| find_objects(name, &comparison.setup.scene)) {
+        return Check::untestable(wanted, why);
+    }
     let path = path.trim().to_lowercase();
     let value = match look_up(&comparison.verdict_json(verdict), &path) {
         Ok(Some(value)) => value,
@@ -19,9 +24,11 @@ pub(super) fn check(expectation: &Expectation, path: &str, comparison: &Comparis
         Err(why) => return Check::untestable(wanted, why),
     };
     let mut happened = format!("it is {}", shown(value, bounds));
-    let evidence = evidence(&path, comparison, verdict).filter(|_| bounds.is_over(value));
+    let evidence = evidence(&path, verdict).filter(|_| bounds.is_over(value));
     if let Some((what, tick, missile)) = &evidence {
         happened += &format!("; {what} by missile {missile} in tick {tick}");
+        let cause = verdict.log.causes.iter().find(|cause| path.starts_with("faults") && cause.fault().is_some());
+        happened.extend(cause.map(|it| format!(". {} {}", it.finding.evidence, it.fix(comparison.engine_of(verdict)))));
     }
     Check::new(bounds.holds(value), wanted, happened, Some(value), evidence.map(|(_, tick, missile)| (tick, missile)))
 }
@@ -65,14 +72,15 @@ fn look_up(figures: &Value, path: &str) -> Result<Option<f64>, String> {
 }
 
 /// What to look at if the figure is too high, with its tick and missile.
-fn evidence(path: &str, comparison: &Comparison, verdict: &Verdict) -> Option<(String, u64, u32)> {
+fn evidence(path: &str, verdict: &Verdict) -> Option<(String, u64, u32)> {
     let (group, key) = path.split_once('.').unwrap_or((path, ""));
     match group {
         "faults" | "zones" => {
             let is_counted =
                 |fault: &&Fault| fault.kind.is_about_zones() == (group == "zones") && fault.kind.name().ends_with(key);
-            let Fault { kind, tick, missile, object, .. } = *verdict.faults().iter().find(is_counted)?;
-            Some((format!("the first: {kind} at {}", quoted(&comparison.world.object_name(object))), tick, missile))
+            let fault = verdict.faults().iter().find(is_counted)?;
+            let at = verdict.blamed(fault).map(|name| format!(" at {}", quoted(&name))).unwrap_or_default();
+            Some((format!("the first: {}{at}", fault.kind), fault.tick, fault.missile))
         }
         "angle_error_deg" | "contact_error" | "lag_ticks" => {
             let (worst, _) = verdict.worst.first()?;

@@ -21,6 +21,13 @@ pub(crate) fn read_text(path: &Path, max_bytes: usize) -> Result<String, Diagnos
     read_whole(file, length, &origin, max_bytes)
 }
 
+/// The same a piece at a time, with its line ends as they are.
+pub(crate) fn stream(path: &Path) -> Result<impl io::BufRead, Diagnostic> {
+    let open = || File::open(path).map_err(|error| failure("read", &error).about(&path.display().to_string()));
+    let source: Box<dyn Read> = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(open()?) };
+    Ok(io::BufReader::new(decoded(source)))
+}
+
 /// A file's first pages, which tell its kind. Empty if it cannot be read.
 pub(crate) fn first_bytes(path: &Path) -> Vec<u8> {
     let mut bytes = Vec::new();

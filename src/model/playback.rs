@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::recipe::{Description, Recipe};
 use super::{Model, ModelError};
 use crate::scene::Shot;
-use crate::world::{Change, ChangeKind, Event, EventKind, Events, Layer, Missile, World};
+use crate::world::{Event, EventKind, Events, Layer, Missile, Object, World};
 
 /// One row of a log, in the scene's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,27 +18,68 @@ pub(crate) struct Sample {
     pub position: DVec2,
     pub velocity: Option<DVec2>,
     pub radius: f64,
+    /// The log gave that radius itself.
+    pub is_sized: bool,
+    /// For a ball that is an upright box, its width over its height, and otherwise 0. `radius` is half its shorter side.
+    pub aspect: f32,
+    /// 0 if the log gives none.
+    pub mass: f32,
+    /// Degrees a second.
+    pub spin: Option<f32>,
+    /// The game put it here or struck it.
+    pub jumps: bool,
+}
+
+impl Sample {
+    /// A round ball's row.
+    pub fn new(tick: u64, missile: u32, position: DVec2, velocity: Option<DVec2>, radius: f64) -> Self {
+        Self {
+            tick,
+            missile,
+            position,
+            velocity,
+            radius,
+            is_sized: true,
+            aspect: 0.0,
+            mass: 0.0,
+            spin: None,
+            jumps: false,
+        }
+    }
 }
 
 /// A log's rows, and the events that were found in them.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LogPlayback {
     /// By tick, and then by id.
-    samples: Arc<[Sample]>,
-    /// Each with its tick, in that order.
-    events: Arc<[(u64, Event)]>,
+    samples: Arc<Vec<Sample>>,
+    /// For a capture, the name of its engine, which may be empty.
+    engine: Option<String>,
+    /// Each with its tick, in that order, and the name of its object: a capture's indices change as things come and go.
+    events: Arc<[(u64, Event, Arc<str>)]>,
     /// The tick of each missile's first row, in order.
     first_ticks: Arc<[u64]>,
 }
 
 impl LogPlayback {
-    pub fn new(samples: Arc<[Sample]>, mut events: Vec<(u64, Event)>) -> Self {
-        // The simulation adds these itself.
-        events.retain(|(_, event)| event.kind != EventKind::Break);
+    /// With no events.
+    pub fn new(samples: Arc<Vec<Sample>>, engine: Option<String>) -> Self {
         let mut seen = BTreeSet::new();
         let first_ticks =
             samples.iter().filter(|sample| seen.insert(sample.missile)).map(|sample| sample.tick).collect();
-        Self { samples, events: events.into(), first_ticks }
+        Self { samples, engine, events: Arc::default(), first_ticks }
+    }
+
+    pub fn with_events(self, mut events: Vec<(u64, Event, Arc<str>)>) -> Self {
+        // The simulation adds these itself.
+        events.retain(|(_, event, _)| event.kind != EventKind::Break);
+        events.iter_mut().for_each(|(_, event, _)| event.object = Object::Arena);
+        Self { events: events.into(), ..self }
+    }
+
+    /// For a capture, the name of its engine.
+    pub fn engine(&self) -> Option<&str> {
+        self.engine.as_deref()
     }
 
     pub fn samples(&self) -> &[Sample] {
@@ -89,10 +130,15 @@ impl Model for LogPlayback {
     fn fire(&mut self, _world: &World, _missile: Missile) {}
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
-        for &(_, Event { time, kind, missile, object, position, velocity, .. }) in
-            during(&self.events, world.tick(), |it| it.0)
-        {
-            events.report(time, kind, &plain_missile(missile, position, velocity), object);
+        for (_, event, name) in during(&self.events, world.tick(), |it| it.0) {
+            // An edit may have taken it away.
+            let Some(object) = Object::named(name, world.scene()) else { continue };
+            events.report(
+                event.time,
+                event.kind,
+                &plain_missile(event.missile, event.position, event.velocity),
+                object,
+            );
         }
         Ok(())
     }
@@ -106,13 +152,6 @@ impl Model for LogPlayback {
 
     fn remove(&mut self, _world: &World, _id: u32) -> Option<Missile> {
         None
-    }
-
-    /// The events name objects by index, which an edit may change.
-    fn follow(&mut self, _world: &World, change: &Change) {
-        if !matches!(change.kind, ChangeKind::Motion(..)) {
-            self.events = Arc::default();
-        }
     }
 
     fn fork(&self) -> Box<dyn Model> {

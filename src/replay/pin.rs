@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::difference::{describe_state, gap};
 use super::play::Playhead;
 use super::{Difference, MAX_RECORDS, Play, RecordError, Replay, Tolerance};
-use crate::model::{LogPlayback, ModelError, ModelSpec, Sample};
+use crate::model::{ModelError, ModelSpec, Sample};
 use crate::scene::Scene;
 use crate::sim::SimulationError;
 use crate::study::{RowTemplate, Trace, TraceOptions};
-use crate::world::Missile;
+use crate::world::{Missile, World};
 
 /// How a pinned log was read, so that the next one needs no flags.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,15 +26,24 @@ impl LogFormat {
 }
 
 impl Replay {
-    /// Pins the first `ticks` ticks of a log of `scene`, or all of it if it is shorter.
+    /// Pins the first `ticks` ticks of a log of `scene`, or all of it if it is shorter. What a capture adds, moves and
+    /// removes becomes the play's actions.
     pub fn pin(scene: Scene, trace: &Trace, ticks: u64) -> Result<Self, RecordError> {
         scene.validate().map_err(SimulationError::from)?;
         if let Some(excess) = trace.samples().get(MAX_RECORDS) {
             return Err(RecordError::TooLong(excess.tick));
         }
         let ticks = ticks.min(trace.last_tick());
-        let playback = LogPlayback::new(trace.samples().into(), trace.events(&scene, ticks)?);
-        let replay = Play::new(scene, ModelSpec::playing(playback), ticks).record()?;
+        let (trace, scene) = trace.framed(&scene)?;
+        let (mut events, cast) = (Vec::new(), World::new(trace.cast(&scene)?));
+        trace.each_event(&scene, ticks, |tick, event| {
+            events.push((tick, event, cast.object_name(event.object).into()))
+        })?;
+        let (scene, mut actions) = trace.stage_directions(&scene)?;
+        actions.retain(|&(tick, _)| tick < ticks);
+        let replay =
+            Play { actions, ..Play::new(scene, ModelSpec::playing(trace.playback().with_events(events)), ticks) }
+                .record()?;
         Ok(Self { log_format: Some(LogFormat { options: trace.options(), row: trace.row().cloned() }), ..replay })
     }
 
@@ -75,8 +84,13 @@ impl Replay {
 impl Play {
     /// The same play, with its missiles where a log has them.
     pub(crate) fn with_rows_of(&self, trace: &Trace) -> Self {
+        // A capture is in the game's own coordinates, and its pin in those that it is drawn in.
+        let options = TraceOptions { missile_radius: trace.options().missile_radius, ..TraceOptions::of(&self.scene) };
+        let is_unframed =
+            trace.is_capture() && trace.options() == TraceOptions::default() && options != trace.options();
+        let framed = is_unframed.then(|| trace.with_options(options).ok()).flatten();
         Self {
-            model: ModelSpec::playing(LogPlayback::new(trace.samples().into(), Vec::new())),
+            model: ModelSpec::playing(framed.as_ref().unwrap_or(trace).playback()),
             ticks: self.ticks.max(trace.last_tick()),
             ..self.clone()
         }
@@ -89,7 +103,7 @@ impl Play {
         }
         let row = |tick, missile: Missile| {
             let Missile { id, position, velocity, radius, .. } = missile;
-            Sample { tick, missile: id, position, velocity: Some(velocity), radius }
+            Sample::new(tick, id, position, Some(velocity), radius)
         };
         let (mut head, mut rows) = (Playhead::start(self)?, Vec::new());
         loop {

@@ -47,7 +47,7 @@ fn header(lines: &mut Lines<'_>, custom: &[ModelSpec]) -> Result<(ModelSpec, Str
     let built = match lines.script()? {
         Some(source) => ModelSpec::script(&name, &source),
         // The rows come last, and are filled in then.
-        None if name == "trace" => Ok(ModelSpec::playing(LogPlayback::new(Default::default(), Vec::new()))),
+        None if name == "trace" => Ok(ModelSpec::playing(LogPlayback::new(Default::default(), None))),
         None => custom.iter().find(|model| model.to_string() == name).cloned().map_or_else(|| name.parse(), Ok),
     };
     Ok((built.map_err(|error| (Complaint::new(error.0, RESTORE), model.span()))?, engine, ticks))
@@ -105,7 +105,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
     let mut log_format = None;
     if play.model.playback().is_some() {
         log_format = Some(lines.log_format()?);
-        play.model = ModelSpec::playing(lines.playback(&play.scene, &events)?);
+        play.model = ModelSpec::playing(lines.playback(&play, &events)?);
     }
     lines.heading("end")?;
     match lines.next() {

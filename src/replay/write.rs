@@ -57,6 +57,7 @@ impl Replay {
         writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}")?;
         if let Some(playback) = play.model.playback() {
             write_log(out, &self.log_format(), playback.samples())?;
+            playback.engine().map_or(Ok(()), |engine| write_capture(out, engine, playback.samples()))?;
         }
         writeln!(out, "\n== end ==")
     }
@@ -83,7 +84,11 @@ impl Play {
             || name.contains("+normal")
             || (name.starts_with("rapier") && name.contains("+substeps"));
         let of_model = if self.model.playback().is_some() || has_new_switch { 2 } else { 1 };
-        let of_model = if name.ends_with("+swept") { 3 } else { of_model };
+        let of_model = if name.ends_with("+swept") || self.model.playback().is_some_and(|it| it.engine().is_some()) {
+            3
+        } else {
+            of_model
+        };
         self.actions.iter().map(of_action).fold(self.scene.version().max(of_model), u32::max)
     }
 }
@@ -97,10 +102,24 @@ fn write_log(out: &mut impl fmt::Write, format: &LogFormat, samples: &[Sample]) 
         Word(format.row.as_ref().map_or("", RowTemplate::as_str))
     )?;
     writeln!(out, "\n== rows ==\n# tick missile radius x y, and vx vy if they were logged")?;
-    samples.iter().try_for_each(|&Sample { tick, missile, position, velocity, radius }| match velocity {
+    samples.iter().try_for_each(|&Sample { tick, missile, position, velocity, radius, .. }| match velocity {
         Some(velocity) => writeln!(out, "{tick} {missile} {radius:?} {}", StateText(position, velocity, None)),
         None => writeln!(out, "{tick} {missile} {radius:?} {:?} {:?}", position.x, position.y),
     })
+}
+
+/// What only a capture says of its rows, wherever that differs from the missile's row before.
+fn write_capture(out: &mut impl fmt::Write, engine: &str, samples: &[Sample]) -> fmt::Result {
+    writeln!(out, "\n== capture ==\nengine {}", Word(engine))?;
+    writeln!(out, "\n== marks ==\n# tick missile jump, a box's width over its height or 0, mass or 0, and any spin")?;
+    let mut latest = std::collections::BTreeMap::new();
+    for &Sample { tick, missile, jumps, aspect, mass, spin, .. } in samples {
+        if latest.insert(missile, (jumps, aspect, mass, spin)).unwrap_or_default() != (jumps, aspect, mass, spin) {
+            let spin = spin.map(|spin| format!(" {spin:?}")).unwrap_or_default();
+            writeln!(out, "{tick} {missile} {jumps} {aspect:?} {mass:?}{spin}")?;
+        }
+    }
+    Ok(())
 }
 
 fn action_text(action: &Action) -> String {

@@ -14,7 +14,7 @@ const BOUND: Interval = Interval::new(-1e18, 1e18);
 pub struct Expectation {
     /// Counts only events of this kind.
     pub event: Option<EventKind>,
-    /// Counts only events at the reflector or zone of this name, at `arena`, or at `missile-ID`.
+    /// Counts only what happens at the reflectors or zones that fit this pattern, at `arena`, or at `missile-ID`.
     pub object: Option<String>,
     /// Counts only this missile's events.
     pub missile: Option<u32>,
@@ -31,10 +31,10 @@ pub struct Expectation {
 impl Expectation {
     /// Checks the rules that tie one of its keys to another.
     pub(super) fn check(&self) -> Result<(), Invalid> {
-        let counts = self.event.is_some() || self.object.is_some() || self.missile.is_some() || self.by.is_some();
+        let counts = self.event.is_some() || self.missile.is_some() || self.by.is_some();
         match (&self.figure, self.at_least, self.at_most) {
             (Some(_), ..) if counts => {
-                let problem = "is for the whole run, so it cannot go with `event`, `object`, `missile` or `by`";
+                let problem = "is for the whole run, so it cannot go with `event`, `missile` or `by`";
                 Err(Invalid::of_key("figure", problem, "write two [[expect]] entries"))
             }
             (Some(_), None, None) => Err(Invalid::of_key("figure", "has no bound", "add `at_least` or `at_most`")),
@@ -57,7 +57,8 @@ impl Keys for Expectation {
         visit.needs_version(2, true);
         let about = "The kind to count; by default, any. A watching zone has `enter`, and an absorbing one `absorb`.";
         visit.optional("event", &mut self.event, None, (), about);
-        let about = "The reflector or zone whose events count, `arena`, or `missile-ID`; by default, any.";
+        let about =
+            "The reflector or zone that counts, `arena`, or `missile-ID`, with `*` for any text; by default, any.";
         visit.optional("object", &mut self.object, None, NAME, about);
         visit.optional("missile", &mut self.missile, None, MISSILE_ID, "The id whose events count; by default, any.");
         visit.optional("by", &mut self.by, None, SECONDS, "Later events do not count. In seconds.");

@@ -7,7 +7,7 @@ use super::limits::{
     COORDINATE, DRAG, FRICTION, MAX_SPEED, NAME, PROSE, RESTITUTION, SHARE, SIZE, SPEED, TICK_RATE, VELOCITY,
 };
 use super::physics::best_model_key;
-use super::{BoardTable, ExitRules, Expectation, Goal, Physics, Scene};
+use super::{BoardTable, ExitRules, Expectation, GameRule, Goal, Physics, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -28,6 +28,7 @@ pub struct Settings {
     pub arena: Arena,
     pub goal: Option<Goal>,
     pub expectations: Vec<Expectation>,
+    pub rules: Vec<GameRule>,
     pub missile_restitution: f64,
     pub missile_friction: f64,
     pub edge_restitution: f64,
@@ -56,6 +57,7 @@ impl Scene {
             arena,
             goal: self.goal.clone(),
             expectations: self.expectations.clone(),
+            rules: self.rules.clone(),
             missile_restitution: self.missile_restitution,
             missile_friction: self.missile_friction,
             edge_restitution: self.edge_restitution,
@@ -82,6 +84,7 @@ impl Scene {
             arena: self.arena,
             goal: self.goal,
             expectations: self.expectations,
+            rules: self.rules,
             missile_restitution: self.missile_restitution,
             missile_friction: self.missile_friction,
             edge_restitution: self.edge_restitution,
@@ -159,6 +162,7 @@ impl Keys for Settings {
         visit.table("trace", &mut self.trace, about);
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
         visit.table("board", &mut self.board, "Makes the scene a board of Cascade.");
+        visit.list("rule", &mut self.rules, "What a game means its bounces to do. Only the judging of a log reads it.");
         visit.list("expect", &mut self.expectations, "What a run must show: a count of events, or a figure.");
     }
 }

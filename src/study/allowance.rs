@@ -1,80 +1,147 @@
-//! What a healthy engine may do that the exact model does not. The judge and the reader of logs both go by these.
+//! The two kinds of slack that the judge gives: for what a log cannot show, and for what a healthy engine may do.
+//!
+//! Every threshold that decides whether a step is a fault is here.
 
 use glam::DVec2;
 
 use super::BodyState;
-use crate::scene::Edges;
-use crate::world::{Missile, World};
+use crate::scene::Scene;
 
-/// Drag up to this rate, a second, is no fault. Godot's default is 0.1 and matter-js's 0.6.
-pub(super) const MILD_DRAG: f64 = 1.05;
-/// A contact slower than gravity builds in this many ticks is support, and no bounce. Godot's resting bodies hop at 2.5.
-const HOP_TICKS: f64 = 3.0;
-/// Solvers drop the restitution of a slow landing: Box2D's under 1 unit a second, and matter-js's under what gravity
-/// builds in 0.12 s.
-const SETTLING_SPEED: f64 = 1.0;
-const SETTLING_SECONDS: (f64, f64) = (0.15, 0.5);
-/// Box2D holds a body up to this far off a polygon.
-const POLYGON_SKIN: f64 = 0.02;
-
-/// How far a log's numbers for one missile may be from the engine's. A model's are [exact](Self::default).
+/// How far each component of a row's numbers may be from the engine's own. A model's are [exact](Self::default).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Precision {
+pub(super) struct Uncertainty {
     pub position: f64,
+    /// Infinite if the log gives no velocity, and its positions imply none.
     pub velocity: f64,
-    /// Its bounces were inferred, so one may stand for several.
-    pub inferred: bool,
-    /// Its velocity is a guess, so the next tick cannot be judged.
-    pub guessed: bool,
 }
 
-impl Precision {
-    /// That of a step from this state to one known as well as `next`.
-    pub fn until(self, next: Self) -> Self {
-        Self { position: self.position.max(next.position), velocity: self.velocity.max(next.velocity), ..self }
+impl Uncertainty {
+    /// That of a step between two rows.
+    pub fn or(self, other: Self) -> Self {
+        Self { position: self.position.max(other.position), velocity: self.velocity.max(other.velocity) }
+    }
+
+    /// The distance within which two places near `state` cannot be told apart. Rounding grows with place and time.
+    pub fn of_place(self, state: BodyState) -> f64 {
+        1e-9 * state.position.length() + 1e-12 * state.velocity.length() * (state.time + 1.0) + 3.0 * self.position
+    }
+
+    /// The difference within which two velocities of about this `speed` cannot be told apart.
+    pub fn of_velocity(self, speed: f64) -> f64 {
+        1e-7 * speed + 3.0 * self.velocity
     }
 }
 
-/// The speed along a normal under which a contact only supports a missile.
-pub(super) fn hop_speed(gravity: DVec2, dt: f64) -> f64 {
-    HOP_TICKS * gravity.length() * dt
+/// What is being judged, which decides how much of an engine's work lies unseen between two rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    Model,
+    /// Positions alone, of shots at a scene.
+    Table,
+    /// A game at play.
+    Capture,
 }
 
-/// The speed along a normal under which a solver may let a landing missile settle.
-pub(super) fn settling_speed(gravity: DVec2) -> f64 {
-    SETTLING_SPEED.clamp(SETTLING_SECONDS.0 * gravity.length(), SETTLING_SECONDS.1 * gravity.length())
+/// What a healthy engine may do that the exact model does not.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowances {
+    /// Radii by which a missile may be seen to overlap a solid that does not answer.
+    pub slop: f64,
+    /// Radii by which its path may cut a solid between two rows.
+    pub clip: f64,
+    /// Radii deep at which it may lie for good with no support.
+    pub rest: f64,
+    /// The speed that gravity adds in a tick. An integrator may add it before or after anything else.
+    pub pull: f64,
+    /// The same in a bounce's figures, which excuse only what a log hides.
+    pub unseen_pull: f64,
+    /// Whether a bounce may have any rub that its friction allows, since a log hides how its ball takes spin.
+    pub any_rub: bool,
+    /// The closing speed under which a contact only supports a missile. Godot's resting bodies hop at 2.5 ticks' pull.
+    pub hop: f64,
+    /// The closing speed under which a solver may drop a landing's bounce: Box2D's is 1 unit a second, and matter-js's
+    /// what gravity builds in 0.12 s.
+    pub settling: f64,
+    /// The least and the most drag, a second, that a flight may have beyond the scene's.
+    pub drag: (f64, f64),
+    /// The share of its speed, and the speed, that the scene's own resistance takes in a tick.
+    pub slowing: (f64, f64),
 }
 
-/// The widest gap across which a solid may act on a missile.
-pub(super) fn contact_reach(radius: f64) -> f64 {
-    POLYGON_SKIN.clamp(0.5 * radius, 1.5 * radius)
-}
+impl Allowances {
+    /// Drag up to this rate, a second, is no fault where none is known. Godot's default is 0.1 and matter-js's 0.6.
+    const MILD_DRAG: f64 = 1.05;
+    /// The share by which a known drag or rolling resistance may be out, as it is when it is applied in steps.
+    pub const OF_RESISTANCE: f64 = 0.1;
+    /// Degrees by which a bounce may leave off what any normal of its solid gives. matter-js's polygons bend one by 3.
+    pub const ANGLE: f64 = 5.0;
+    /// The share by which a bounce's speed may be out, or the speeds of a run of bounces all to one side.
+    pub const SPEED: f64 = 0.15;
+    /// The same for one bounce, where the game's rules are stated.
+    pub const STATED_SPEED: f64 = 0.02;
+    /// The share of a surface's own speed by which its blow may be out. Box2D's flippers are up to 10% off.
+    pub const OF_BLOW: f64 = 0.15;
+    /// The share of its kinetic energy that a missile may gain over any run of bounces that add none.
+    pub const CLIMB: f64 = 0.15;
+    /// Shares of its speed, of what gravity adds, and of the way covered, by which a flight may stray.
+    pub const OF_SPEED: f64 = 0.01;
+    pub const OF_GRAVITY: f64 = 0.015;
+    pub const OF_TRAVEL: f64 = 0.02;
+    /// Radii by which a flight may stray however short it is, and within which a missile is at a surface.
+    pub const SHIFT: f64 = 0.1;
+    /// A missile that closes on a surface at under this share of its speed slides along it.
+    pub const SKIM: f64 = 0.03;
+    /// Radii deep at which a solver may let a missile that it supports lie: Chipmunk's slop is a tenth of a unit.
+    pub const DEEPEST: f64 = 1.5;
+    /// Ticks for which a solver may hold a missile at a surface before it turns it.
+    pub const HELD_TICKS: u32 = 3;
+    /// Radii that a jump must cover, beyond two ticks' travel, to be a respawn wherever it lands.
+    pub const RESPAWN: f64 = 10.0;
 
-/// How far an integrator with steps of `dt`, and mild drag, may take a missile from its free flight between two states.
-pub(super) fn drift(from: BodyState, to: BodyState, gravity: DVec2, dt: f64) -> f64 {
-    let span = to.time - from.time;
-    let slowing = (from.at(to.time, gravity).velocity - to.velocity).length();
-    let drag = slowing.min(MILD_DRAG * from.velocity.length().max(to.velocity.length()) * span);
-    (0.55 * gravity.length() * dt + drag) * span
-}
+    /// For `scene`, whose drag is stated or measured if it `knows_drag`.
+    pub fn new(subject: Subject, scene: &Scene, knows_drag: bool) -> Self {
+        let (gravity, is_log) = (scene.gravity.length(), subject != Subject::Model);
+        let pull = gravity / scene.tick_rate;
+        let (slop, clip) = if subject == Subject::Capture { (0.25, 0.9) } else { (1e-6, 1e-6) };
+        let doubt = Self::OF_RESISTANCE * scene.drag;
+        Self {
+            slop,
+            clip,
+            rest: if is_log { 0.5 } else { 0.02 },
+            pull,
+            unseen_pull: if is_log { pull } else { 0.0 },
+            any_rub: is_log,
+            hop: 3.0 * pull,
+            settling: 1_f64.clamp(0.15 * gravity, 0.5 * gravity),
+            slowing: (scene.drag / scene.tick_rate, scene.rolling_resistance / scene.tick_rate),
+            drag: (-doubt, if knows_drag { doubt } else { Self::MILD_DRAG }),
+        }
+    }
 
-/// The change of velocity between two states that neither gravity nor mild drag explains.
-pub(super) fn unexplained_impulse(from: BodyState, to: BodyState, gravity: DVec2) -> DVec2 {
-    let span = to.time - from.time;
-    let impulse = to.velocity - from.velocity - gravity * span;
-    // Linear drag takes off its rate times the distance covered.
-    let covered = to.position - from.position;
-    let rate = (-impulse.dot(covered) / covered.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, MILD_DRAG);
-    let rest = impulse + covered * rate;
-    // An engine damps before or after it adds gravity.
-    rest.clamp_length_max((rest.length() - rate * gravity.length() * span * span.min(0.05)).max(0.0))
-}
+    /// The widest gap across which a solid may act on a missile. Box2D holds a body 0.02 off a polygon.
+    pub fn reach(radius: f64) -> f64 {
+        0.02_f64.clamp(0.5 * radius, 1.5 * radius)
+    }
 
-impl World {
-    /// Whether a reflector or a closed arena's edge is within `margin` of a missile.
-    pub(super) fn is_near_solid(&self, missile: &Missile, margin: f64, time: f64) -> bool {
-        let (arena, probe) = (self.scene().arena, Missile { radius: missile.radius + margin, ..*missile });
-        arena.edges == Edges::Bounce && (arena.size / 2.0 - probe.position.abs()).min_element() < probe.radius
-            || self.overlapping(&probe, time).next().is_some()
+    /// The part of the velocity that was `seen` which neither the `free` flight `from` a state nor drag explains.
+    pub fn impulse(&self, from: BodyState, free: BodyState, seen: BodyState) -> DVec2 {
+        // Linear drag takes off its rate times the distance covered.
+        let (change, covered) = (seen.velocity - free.velocity, seen.position - from.position);
+        let rate = -change.dot(covered) / covered.length_squared().max(f64::MIN_POSITIVE);
+        let rate = rate.clamp(self.drag.0, self.drag.1);
+        let rest = change + covered * rate;
+        rest.clamp_length_max(
+            (rest.length()
+                - (rate.abs() + self.drag.0.abs() / Self::OF_RESISTANCE) * self.pull * (seen.time - from.time))
+                .max(0.0),
+        )
+    }
+
+    /// How far an integrator, and drag, may take a missile from its `free` flight between two states.
+    pub fn drift(&self, from: BodyState, free: BodyState, seen: BodyState) -> f64 {
+        let span = seen.time - from.time;
+        let speed = from.velocity.length().max(seen.velocity.length());
+        let unstated = (self.drag.1 * speed * span).min(free.velocity.distance(seen.velocity));
+        (0.55 * (self.pull + self.slowing.0 * speed + self.slowing.1) + unstated) * span
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::geometry::Path;
 use crate::model::exact_flight;
-use crate::world::{Event, EventKind, Events, Missile, Object, World};
+use crate::world::{Event, EventKind, Events, Layer, Missile, Object, World};
 
 /// Where a missile is at some time, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,15 +12,8 @@ pub(crate) struct BodyState {
     pub time: f64,
     pub position: DVec2,
     pub velocity: DVec2,
-    /// Degrees a second.
+    /// Degrees a second. NaN if a log does not show it.
     pub spin: f64,
-}
-
-/// What the exact model makes of a [`BodyState`].
-pub(super) struct Prediction {
-    pub bounces: Vec<Event>,
-    /// Where it ends, unless it was removed on the way.
-    pub end: Option<Missile>,
 }
 
 impl BodyState {
@@ -53,38 +46,36 @@ impl BodyState {
         Missile { position: self.position, velocity: self.velocity, spin: self.spin, ..*body }
     }
 
-    /// Flies `body` exactly from here to `until`, or to its `max_bounces`th bounce.
-    pub(super) fn predict(self, world: &World, body: &Missile, until: f64, max_bounces: usize) -> Prediction {
-        let mut events = Events::default();
-        let end = exact_flight(world, self.applied_to(body), self.time, until, max_bounces as u64, &mut events);
-        events.list.retain(|event| event.kind == EventKind::Bounce);
-        Prediction { bounces: events.list, end }
+    /// The state at a later `time` under the scene's gravity, drag or rolling resistance, if nothing is in the way.
+    pub(super) fn flown(self, world: &World, time: f64) -> Self {
+        let Self { position, velocity, spin, .. } = self;
+        let missile = Missile { id: 0, layer: Layer::default(), position, velocity, radius: 1.0, mass: 1.0, spin };
+        Self::of(&world.flown(&missile, time - self.time), time)
     }
 
-    /// The same, where some of `world`'s reflectors are gone after the times in `breaks`.
-    pub(super) fn predict_among(
+    /// An event that leaves a missile in this state.
+    pub(super) fn event(self, kind: EventKind, missile: u32, object: Object) -> Event {
+        let Self { time, position, velocity, spin } = self.with_some_spin();
+        Event { spin, ..Event::of_point(time, kind, missile, object, position, velocity) }
+    }
+
+    /// The same, with no spin in place of an unknown one.
+    pub(super) fn with_some_spin(self) -> Self {
+        Self { spin: if self.spin.is_nan() { 0.0 } else { self.spin }, ..self }
+    }
+
+    /// Flies `body` exactly from here to `until`, or to its `max_bounces`th bounce. Returns its bounces, and the
+    /// missile unless it was removed on the way.
+    pub(super) fn predict(
         self,
         world: &World,
-        breaks: &[(u32, f64)],
         body: &Missile,
         until: f64,
         max_bounces: usize,
-    ) -> Prediction {
-        let mut prediction = self.predict(world, body, until, max_bounces);
-        // A log's times are only as good as its rounding.
-        let is_gone = |event: &Event| {
-            breaks
-                .iter()
-                .any(|&(index, time)| event.object == Object::Reflector(index) && event.time > time + 1e-3 * world.dt())
-        };
-        let Some(sound) = prediction.bounces.iter().position(is_gone) else { return prediction };
-        let mut world = world.clone();
-        while !world.record(&prediction.bounces[sound]) {}
-        // The bounces before its break stand, and the flight goes on from the last of them.
-        prediction.bounces.truncate(sound);
-        let from = prediction.bounces.last().map_or(self, Self::after);
-        let mut rest = from.predict_among(&world, breaks, body, until, max_bounces - sound);
-        prediction.bounces.append(&mut rest.bounces);
-        Prediction { end: rest.end, ..prediction }
+    ) -> (Vec<Event>, Option<Missile>) {
+        let (mut events, missile) = (Events::default(), self.with_some_spin().applied_to(body));
+        let end = exact_flight(world, missile, self.time, until, max_bounces as u64, &mut events);
+        events.list.retain(|event| event.kind == EventKind::Bounce);
+        (events.list, end)
     }
 }

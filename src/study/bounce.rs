@@ -38,7 +38,7 @@ pub(crate) struct Bounce {
     pub exact: BodyState,
     /// The share by which its speed is out, beyond what a wrong normal or an integrator explains.
     pub speed_error: f64,
-    /// The degrees of error that a log's rounding could make up.
+    /// The degrees of error that a log's uncertainty can account for.
     pub angle_noise: f64,
 }
 
@@ -53,7 +53,7 @@ pub(crate) enum Obstacle {
 /// How far a bounce is from another of the same shot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Deviation {
-    /// Degrees between the two outgoing headings.
+    /// Degrees between the two outgoing headings, less what a log's uncertainty can account for.
     pub angle: f64,
     /// The distance between the two places of the bounce.
     pub contact: f64,
@@ -61,8 +61,6 @@ pub(crate) struct Deviation {
     pub lag: f64,
     /// As in [`Bounce`].
     pub speed: f64,
-    /// The part of `angle` that a log's rounding cannot explain.
-    pub sure_angle: f64,
 }
 
 impl Bounce {
@@ -77,13 +75,12 @@ impl Bounce {
         let moves = |state: BodyState| state.velocity.length() > STANDSTILL * self.incoming.length();
         let contact = actual.position.distance(reference.position);
         if !(moves(actual) && moves(reference)) {
-            return Deviation { angle: 0.0, contact, lag: 0.0, speed: self.speed_error, sure_angle: 0.0 };
+            return Deviation { angle: 0.0, contact, lag: 0.0, speed: self.speed_error };
         }
         let behind = reference.at(actual.time, self.gravity).position - actual.position + self.shortfall;
         let angle = turn_between(reference.velocity, actual.velocity).abs();
         Deviation {
-            angle,
-            sure_angle: (angle - self.angle_noise).max(0.0),
+            angle: (angle - self.angle_noise).max(0.0),
             speed: self.speed_error,
             contact,
             lag: behind.dot(reference.velocity) / (reference.velocity.length_squared() * self.dt),

@@ -5,6 +5,8 @@ mod text;
 
 use std::time::{Duration, Instant};
 
+use glam::DVec2;
+
 use super::{DEFAULT_TOLERANCE, Divergence, Engine, Observer, Verdict};
 use crate::model::ModelSpec;
 use crate::scene::Scene;
@@ -39,13 +41,13 @@ pub struct Comparison {
     verdicts: Vec<Verdict>,
     /// What the game runs in, if that is known.
     pub(crate) engine: Option<Engine>,
-    /// The scene, ready to name what faults were at.
-    pub(crate) world: World,
+    /// For a capture: its world as it starts and is best drawn, and the origin and the axes that take places there.
+    pub(crate) picture: Option<(Scene, (DVec2, DVec2))>,
 }
 
 impl Comparison {
     pub(crate) fn new(setup: ComparisonSetup, verdicts: Vec<Verdict>) -> Self {
-        Self { world: World::new(setup.scene.clone()), setup, verdicts, engine: None }
+        Self { setup, verdicts, engine: None, picture: None }
     }
 
     /// One for each model, in the order given.
@@ -104,6 +106,12 @@ pub(crate) struct JudgedRun {
 }
 
 impl JudgedRun {
+    /// Counts only what happens at the objects that fit `pattern`.
+    pub fn limited_to(mut self, pattern: Option<&str>) -> Self {
+        self.observer.limit_to(pattern);
+        self
+    }
+
     /// Makes one tick and judges it.
     pub fn step(&mut self) -> Result<(), SimulationError> {
         let Self { simulation, observer, stopwatch, .. } = self;

@@ -27,10 +27,12 @@ pub enum FaultKind {
     WrongSpeed,
     /// It turned, slowed or was shoved where the scene gives no cause.
     OffCourse,
+    /// A bounce sent it off in a direction that neither the solid nor the stated rules can give.
+    WrongAngle,
 }
 
 impl FaultKind {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Tunnelled,
         Self::WrongWay,
         Self::Stuck,
@@ -39,12 +41,22 @@ impl FaultKind {
         Self::ZonePhantom,
         Self::WrongSpeed,
         Self::OffCourse,
+        Self::WrongAngle,
     ];
 
     /// Its name in JSON and in `--fail-on`.
     pub fn name(self) -> &'static str {
-        ["tunnelled", "wrong_way", "stuck", "double", "zone_missed", "zone_phantom", "wrong_speed", "off_course"]
-            [self as usize]
+        [
+            "tunnelled",
+            "wrong_way",
+            "stuck",
+            "double",
+            "zone_missed",
+            "zone_phantom",
+            "wrong_speed",
+            "off_course",
+            "wrong_angle",
+        ][self as usize]
     }
 
     pub(crate) fn is_about_zones(self) -> bool {
@@ -62,6 +74,7 @@ impl FaultKind {
             Self::ZonePhantom => "was reported by a zone that it never crossed",
             Self::WrongSpeed => "left a bounce much faster or slower than the exact one",
             Self::OffCourse => "turned, slowed or was shoved where the scene gives no cause",
+            Self::WrongAngle => "left a bounce in a direction that neither the solid nor the rules can give",
         }
     }
 
@@ -76,6 +89,7 @@ impl FaultKind {
             Self::ZonePhantom => "lower the zone's tolerance",
             Self::WrongSpeed => "check the restitution, and reflect the relative velocity (+relative)",
             Self::OffCourse => "look for a stray or resized collider, a cap on speed, or other gravity",
+            Self::WrongAngle => "check the normal that it is mirrored about, and any steering",
         }
     }
 }
@@ -114,8 +128,20 @@ pub struct Fault {
     pub tick: u64,
     /// The missile's id.
     pub missile: u32,
-    /// The reflector, zone or other missile.
+    /// The reflector, zone or other missile. It is the arena if nothing [is blamed](Self::blamed).
     pub object: Object,
+    is_blamed: bool,
     /// The missile's centre at the time.
     pub position: DVec2,
+}
+
+impl Fault {
+    pub(super) fn new(kind: FaultKind, tick: u64, missile: u32, blamed: Option<Object>, position: DVec2) -> Self {
+        Self { kind, tick, missile, object: blamed.unwrap_or(Object::Arena), is_blamed: blamed.is_some(), position }
+    }
+
+    /// The object that is to blame, if any one is.
+    pub fn blamed(&self) -> Option<Object> {
+        self.is_blamed.then_some(self.object)
+    }
 }

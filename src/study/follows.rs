@@ -28,6 +28,7 @@ const CLEAR_LEAD: f64 = 1.15;
 /// A model reproduces a bounce if the headings are within so many degrees, the speeds within this share, and the
 /// places within these shares of a tick's travel and of the radius together.
 const DEGREES: f64 = 1.5;
+const MAX_NOISE: f64 = 10.0;
 const OF_SPEED: f64 = 0.03;
 const OF_TRAVEL: f64 = 0.1;
 const OF_RADIUS: f64 = 0.1;
@@ -69,7 +70,8 @@ impl Follows {
 fn miss(bounce: &Bounce, theirs: BodyState) -> Option<f64> {
     let (actual, speed) = (bounce.actual, bounce.incoming.length().max(bounce.actual.velocity.length()));
     let theirs = theirs.at(actual.time, bounce.gravity);
-    let turn = (DEGREES + bounce.angle_noise).to_radians().max(OF_SPEED) * speed + bounce.gravity.length() * bounce.dt;
+    let turn = (DEGREES + bounce.angle_noise.min(MAX_NOISE)).to_radians().max(OF_SPEED) * speed
+        + bounce.gravity.length() * bounce.dt;
     let shift = OF_TRAVEL * speed * bounce.dt + OF_RADIUS * bounce.radius + turn * bounce.dt;
     let apart = theirs.position.distance(actual.position - bounce.shortfall);
     Some((theirs.velocity.distance(actual.velocity) / turn).max(apart / shift)).filter(|&miss| miss <= 1.0)

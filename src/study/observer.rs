@@ -28,6 +28,11 @@ impl Observer {
         observer
     }
 
+    /// Counts only what happens at the objects that fit `pattern`.
+    pub(super) fn limit_to(&mut self, pattern: Option<&str>) {
+        self.verdict.limit_to(pattern);
+    }
+
     /// Takes in what was fired, removed or `edited` since the last tick.
     pub fn resync(&mut self, simulation: &Simulation, edited: bool) {
         let (world, living) = (simulation.world(), simulation.missiles());
@@ -46,18 +51,19 @@ impl Observer {
         self.verdict.observe(world, &[], &Vec::from_iter(simulation.just_emitted()));
         self.verdict.observe(world, events, &living);
         let findings = self.judge.observe(simulation, events, &living);
-        self.verdict.record(&findings);
+        self.verdict.record(world, &findings);
+        self.verdict.note_mishaps(simulation.mishaps());
         findings
     }
 
     /// The figures and faults so far. It has no close-ups, and nothing that takes another model's run.
     pub fn verdict(&self, world: &World) -> Verdict {
-        self.verdict.so_far(&self.judge.close(world))
+        self.verdict.so_far(world, &self.judge.close(world))
     }
 
     /// The whole verdict. The scene must not have been edited.
     pub(super) fn finish(mut self, world: &World) -> Verdict {
-        self.verdict.record(&self.judge.close(world));
+        self.verdict.record(world, &self.judge.close(world));
         self.verdict.finish(world)
     }
 }

@@ -67,6 +67,8 @@ fn any_scene(random: &mut Pcg32) -> Scene {
         missile_restitution: pick(random, &[1.0, 0.5]),
         missile_friction: pick(random, &[0.0, 0.3]),
         edge_restitution: pick(random, &[1.0, 1.0, 0.5]),
+        // Between bumpers a missile would otherwise gain speed until it bounced millions of times.
+        max_speed: Some(600.0),
         ..Scene::default()
     }
 }
@@ -90,32 +92,81 @@ fn faultless(verdict: &Verdict, scene: &Scene) -> Result<(), String> {
         .map_or(Ok(()), |fault| Err(format!("{} has {fault:?} in\n{}", verdict.name, scene.to_toml())))
 }
 
-#[test]
-fn the_exact_model_has_no_fault_and_nor_has_a_log_of_it() {
-    for_seeds(200, |random| {
-        let (scene, mut log) = (any_scene(random), String::from("tick,missile,x,y,vx,vy\n"));
-        // Between bumpers a missile may gain speed until it bounces millions of times.
-        let mut trial = Simulation::new(scene.clone(), &"swept".parse().unwrap()).unwrap();
-        if (0..90).any(|_| trial.step().unwrap().len() > 1000) {
-            return Ok(());
-        }
-        let direct = observed(&scene, "swept", 90, |simulation| {
-            let now = simulation.world().tick();
-            let fired = simulation.just_emitted().map(|missile| (now - 1, missile));
-            for (tick, it) in fired.chain(simulation.missiles().into_iter().map(|missile| (now, missile))) {
-                let ([x, y], [vx, vy]) = (it.position.to_array(), it.velocity.to_array());
-                log += &format!("{tick},{},{x},{y},{vx},{vy}\n", it.id);
-            }
-        });
-        faultless(&direct, &scene)?;
-        if direct.angle_error().is_some_and(|error| error.max > 1e-3) {
-            return Err(format!("swept is {:?} from itself in\n{}", direct.angle_error(), scene.to_toml()));
-        }
-        let trace = Trace::parse(&log, "log", TraceOptions::of(&scene)).unwrap();
-        let mut run = trace.start(&scene).map_err(|error| error.to_string())?;
-        (0..90).for_each(|_| drop(run.step()));
-        faultless(&run.verdict(), &scene)
+/// `swept`'s own verdict on a scene, and its log with each row's `cells` under `columns`.
+fn own_log(scene: &Scene, ticks: u64, columns: &str, cells: fn([f64; 4]) -> String) -> (Verdict, String) {
+    let mut log = format!("tick,missile,radius,{columns}\n");
+    let mut write = |tick: u64, it: crate::Missile| {
+        let numbers = [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
+        log += &format!("{tick},{},{},{}\n", it.id, it.radius, cells(numbers));
+    };
+    let verdict = observed(scene, "swept", ticks, |simulation| {
+        let now = simulation.world().tick();
+        simulation.just_emitted().for_each(|missile| write(now - 1, missile));
+        simulation.each_missile(|&missile| write(now, missile));
     });
+    (verdict, log)
+}
+
+fn is_faultless_in_its_log(
+    scene: &Scene,
+    ticks: u64,
+    columns: &str,
+    cells: fn([f64; 4]) -> String,
+) -> Result<(), String> {
+    let trace = Trace::parse(&own_log(scene, ticks, columns, cells).1, "log", TraceOptions::of(scene)).unwrap();
+    let mut run = trace.start(scene).map_err(|error| error.to_string())?;
+    run.run_to(ticks, || ());
+    faultless(&run.verdict(), scene)
+}
+
+const TICKS: u64 = 90;
+
+fn in_full(numbers: [f64; 4]) -> String {
+    numbers.map(|number| number.to_string()).join(",")
+}
+
+#[test]
+fn the_exact_model_has_no_fault_and_no_error() {
+    for_seeds(200, |random| {
+        let scene = any_scene(random);
+        let verdict = observed(&scene, "swept", TICKS, |_| ());
+        faultless(&verdict, &scene)?;
+        let error = verdict.angle_error().filter(|error| error.max > 1e-3);
+        error.map_or(Ok(()), |error| Err(format!("swept is {error:?} from itself in\n{}", scene.to_toml())))
+    });
+}
+
+#[test]
+fn nor_has_its_log_in_full() {
+    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y,vx,vy", in_full));
+}
+
+#[test]
+fn nor_has_its_log_to_three_decimals() {
+    let cells = |numbers: [f64; 4]| numbers.map(|number| format!("{number:.3}")).join(",");
+    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y,vx,vy", cells));
+}
+
+#[test]
+fn nor_has_its_log_without_velocities() {
+    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y", |[x, y, ..]| format!("{x},{y}")));
+}
+
+#[test]
+fn nor_has_its_log_to_three_decimals_without_velocities() {
+    let cells = |[x, y, ..]: [f64; 4]| format!("{x:.3},{y:.3}");
+    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y", cells));
+}
+
+#[test]
+fn heaps_of_balls_have_no_fault_and_nor_have_their_logs() {
+    let crowded =
+        [include_str!("../../tests/logs/heaps/brick.toml"), include_str!("../../tests/logs/heaps/rough-bowl.toml")];
+    let scenes = crowded.map(|text| (Scene::from_toml(text, "heap").unwrap(), 70));
+    for (scene, ticks) in scenes.into_iter().chain([(crate::gallery::find("hourglass").unwrap().scene(), 150)]) {
+        assert_eq!(faultless(&observed(&scene, "swept", ticks, |_| ()), &scene), Ok(()));
+        assert_eq!(is_faultless_in_its_log(&scene, ticks, "x,y,vx,vy", in_full), Ok(()));
+    }
 }
 
 /// Reflectors that close round the origin, and the radius of a circle that holds them.

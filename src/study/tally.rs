@@ -83,7 +83,6 @@ impl Deviations {
             contact: worst.contact.max(deviation.contact),
             lag: worst.lag.max(deviation.lag),
             speed: worst.speed.max(deviation.speed),
-            sure_angle: worst.sure_angle.max(deviation.sure_angle),
         });
     }
 

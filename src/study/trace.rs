@@ -1,35 +1,41 @@
 //! A log of missiles from another engine, judged as a model is.
 //!
-//! [`read`] takes it from a [`table`], [`json_lines`] or a [`template`]. [`motion`] works out its [`clock`], its
-//! respawns and the [`flights`] between its bounces. [`run`] then feeds it to the judge, with the bounces that
-//! [`inference`] finds.
+//! [`read`] takes it from a [`capture`], a [`table`], [`json_lines`] or a [`template`]. [`staging`] gives it its world,
+//! and [`motion`] its [`clock`] and what its [`flights`] imply. [`run`] then feeds it to the judge.
 
+mod alignment;
+mod capture;
 mod clock;
 mod events;
 mod field;
-mod fit;
 mod flights;
-mod inference;
 mod json_lines;
 mod motion;
 mod numbers;
-mod point;
+mod play;
 mod read;
 mod run;
+mod staging;
 mod table;
 mod template;
 
+use std::io::BufRead;
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use self::read::{Log, LoggedRow};
+use self::capture::within;
+pub(super) use self::flights::Resistance;
+use self::read::Log;
 pub(crate) use self::run::TraceRun;
 pub use self::template::RowTemplate;
 use super::{Comparison, ComparisonSetup};
 use crate::diagnostic::{Complaint, Diagnostic};
 pub(crate) use crate::model::Sample;
 use crate::scene::{Scene, TraceMapping, limits};
+
+/// The lines of other output that may stand above a capture's first.
+const LINES_OF_BANNER: usize = 1000;
 
 /// How a log's numbers become the scene's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,24 +66,33 @@ impl TraceOptions {
         Self { missile_radius: shared.unwrap_or(Self::default().missile_radius), scale, flip_y, origin }
     }
 
-    fn convert(self, row: &LoggedRow) -> Result<Sample, Complaint> {
-        let LoggedRow { tick, missile, .. } = *row;
-        let axes = DVec2::new(self.scale, if self.flip_y { -self.scale } else { self.scale });
-        let (position, velocity) = ((row.position - self.origin) * axes, row.velocity.map(|it| it * axes));
-        let radius = row.radius.map_or(self.missile_radius, |radius| radius * self.scale);
+    /// The scene's units along x and y in one of the log's.
+    pub(crate) fn axes(self) -> DVec2 {
+        DVec2::new(self.scale, self.scale * self.turning())
+    }
+
+    /// The scene's degrees in one of the log's.
+    fn turning(self) -> f64 {
+        if self.flip_y { -1.0 } else { 1.0 }
+    }
+
+    /// A row that is in the log's units, in the scene's.
+    fn convert(self, row: Sample) -> Result<Sample, Complaint> {
+        let (position, velocity) =
+            ((row.position - self.origin) * self.axes(), row.velocity.map(|it| it * self.axes()));
+        let radius = if row.is_sized { row.radius * self.scale } else { self.missile_radius };
         within(limits::COORDINATE, position.abs().max_element(), "position")?;
         within(limits::VELOCITY, velocity.unwrap_or_default().abs().max_element(), "velocity")?;
         within(limits::SIZE, radius, "radius")?;
-        Ok(Sample { tick, missile, position, velocity, radius })
+        Ok(Sample { position, velocity, radius, spin: row.spin.map(|spin| spin * self.turning() as f32), ..row })
     }
-}
 
-fn within(bounds: limits::Interval, value: f64, what: &str) -> Result<(), Complaint> {
-    if (bounds.least..=bounds.most).contains(&value) {
-        return Ok(());
+    /// The inverse of [`convert`](Self::convert).
+    fn revert(self, row: Sample) -> Sample {
+        let (position, velocity) = (row.position / self.axes() + self.origin, row.velocity.map(|it| it / self.axes()));
+        let spin = row.spin.map(|spin| spin * self.turning() as f32);
+        Sample { position, velocity, radius: row.radius / self.scale, spin, ..row }
     }
-    let remedy = format!("keep it from {:e} to {:e} in the scene's units", bounds.least, bounds.most);
-    Err(Complaint::new(format!("the {what} comes to {value:e}"), remedy))
 }
 
 /// Where each missile was at each tick. Cloning it is cheap.
@@ -87,27 +102,48 @@ pub struct Trace {
     options: TraceOptions,
     /// What picked its rows out of other output, if anything did.
     row: Option<RowTemplate>,
-    /// One for each of the log's rows.
-    samples: Arc<[Sample]>,
+    /// The log's rows, by `options`.
+    samples: Arc<Vec<Sample>>,
 }
 
 impl Trace {
     /// The largest log that is read.
-    pub(crate) const MAX_BYTES: usize = 256 << 20;
+    pub(crate) const MAX_BYTES: usize = 1 << 30;
 
-    /// Reads the table or JSON lines in `text`, which came from the file `origin`.
+    /// Reads the capture, table or JSON lines in `text`, which came from the file `origin`.
     pub fn parse(text: &str, origin: &str, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(Log::read(text, origin, None, options)?.into(), options, None)
+        Self::read(text.as_bytes(), origin, None, options)
     }
 
     /// Reads the lines of `text` that fit `row`.
     pub fn parse_rows(text: &str, origin: &str, row: &RowTemplate, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(Log::read(text, origin, Some(row), options)?.into(), options, Some(row.clone()))
+        Self::read(text.as_bytes(), origin, Some(row), options)
     }
 
-    fn new(log: Arc<Log>, options: TraceOptions, row: Option<RowTemplate>) -> Result<Self, Diagnostic> {
-        let samples: Result<_, _> = log.rows.iter().map(|row| options.convert(row)).collect();
-        Ok(Self { samples: samples.map_err(|complaint| complaint.about(&log.origin))?, log, options, row })
+    /// Either of those, from a stream of UTF-8.
+    pub fn read(
+        source: impl BufRead,
+        origin: &str,
+        row: Option<&RowTemplate>,
+        options: TraceOptions,
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self::new(Log::read(source, origin, row, options)?, row.cloned()))
+    }
+
+    fn new(log: Log, row: Option<RowTemplate>) -> Self {
+        Self { samples: log.samples.clone(), options: log.options, log: log.into(), row }
+    }
+
+    /// Whether `text` is the start of a capture.
+    pub(crate) fn starts_capture(text: &str) -> bool {
+        text.lines()
+            .take(LINES_OF_BANNER)
+            .any(|line| line.trim_start().starts_with('{') && !matches!(capture::CaptureReader::open(line), Ok(None)))
+    }
+
+    /// Every three rows in a row of one missile, among the log's first.
+    pub(super) fn first_runs(&self) -> Vec<[&Sample; 3]> {
+        motion::Lives::of_first(&self.samples).runs(1).collect()
     }
 
     pub(crate) fn options(&self) -> TraceOptions {
@@ -120,7 +156,18 @@ impl Trace {
 
     /// The same log, lined up with the scene in another way.
     pub(crate) fn with_options(&self, options: TraceOptions) -> Result<Self, Diagnostic> {
-        Self::new(self.log.clone(), options, self.row.clone())
+        self.some_with_options(self.log.samples.iter(), options)
+    }
+
+    /// The same, for only some of the rows as they were read.
+    fn some_with_options<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a Sample>,
+        options: TraceOptions,
+    ) -> Result<Self, Diagnostic> {
+        let samples: Result<Vec<_>, _> = rows.map(|&row| options.convert(self.log.options.revert(row))).collect();
+        let samples = samples.map_err(|complaint| complaint.about(&self.log.origin))?.into();
+        Ok(Self { samples, options, ..self.clone() })
     }
 
     /// Every row, by tick and then by id.
@@ -140,7 +187,7 @@ impl Trace {
     }
 }
 
-/// Judges a log of `scene` from another engine against the exact model.
+/// Judges a log of `scene` from another engine against the exact model. A capture needs only the default scene.
 ///
 /// ```
 /// use carom::Scene;

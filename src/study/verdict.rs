@@ -1,14 +1,20 @@
 //! All that one run showed about one model.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 use rayon::prelude::*;
+use wildmatch::WildMatch;
 
+use super::cause::{Cause, Pace};
+use super::fit::Design;
 use super::follows::Follows;
 use super::tally::EvenSample;
+use super::trace::Resistance;
 use super::travel::TravelGauge;
-use super::{BodyState, Bounce, Closeup, Deviations, Fault, FaultKind, Faults, Findings, Spread, figure};
+use super::{BodyState, Bounce, Closeup, Deviations, Doubt, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
-use crate::world::{Event, EventKind, Missile, World};
+use crate::world::{Event, EventKind, Mishaps, Missile, Object, World};
 
 /// Bounces that are tried again under Rapier, at most: to say how far it is, and when it is the reference.
 const RETRIED: usize = 512;
@@ -17,6 +23,8 @@ const RETRIED_FOR_REFERENCE: usize = 16_384;
 const SPEED_TOLERANCE: f64 = 0.03;
 /// The bounces of a log that are tried under each built-in model, at most.
 const TRIED_FOR_FOLLOWS: usize = 128;
+/// A verdict on fewer of a log's bounces says so first.
+const FEW: u64 = 10;
 const CLOSEUPS: usize = 3;
 /// An error of so few degrees would not show in a close-up.
 const UNSEEN_ANGLE: f64 = 0.05;
@@ -36,6 +44,11 @@ pub struct Verdict {
     /// Off reflectors and the arena's edges, as `run` counts them.
     pub(crate) bounces: u64,
     pub(crate) unfounded: u64,
+    /// The contacts and turns that could not be judged: how many for each reason, and the tick of the first.
+    pub(crate) doubts: BTreeMap<Doubt, (u64, u64)>,
+    pub(crate) mishaps: Mishaps,
+    /// What its faults' objects are indices into.
+    pub(crate) world: World,
     /// From the reference.
     pub(crate) deviations: Deviations,
     pub(crate) from_rapier: Deviations,
@@ -56,10 +69,24 @@ pub struct Verdict {
 }
 
 /// What was found out about a log as a whole.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct LogFacts {
-    /// The share of its speed that a missile loses in a second, as a rate.
-    pub drag: Option<f64>,
+    /// The name of its file, and of its engine if it gives that.
+    pub file: String,
+    pub engine: Option<String>,
+    /// It is a capture, and is judged in its own world alone.
+    pub is_bare: bool,
+    /// That of its first missile.
+    pub radius: f64,
+    /// What its flights show, if they agree.
+    pub resistance: Option<Resistance>,
+    /// The scene's drag, if the scene or the capture says what slows a missile.
+    pub stated_drag: Option<f64>,
+    pub pace: Option<Pace>,
+    /// The known mistakes that it supports, the likeliest first.
+    pub causes: Vec<Cause>,
+    /// What it regularly does that no rule states.
+    pub designs: Vec<Design>,
     /// Jumps that were read as an id's being used again.
     pub respawns: u64,
     /// Its steps are uneven, and their lengths were worked out from its velocities.
@@ -81,7 +108,7 @@ pub(crate) enum Standing {
     /// Nothing happened that could be judged.
     Untested,
     Good,
-    /// No fault, but angles or speeds beyond the tolerance.
+    /// No fault, but angles or speeds beyond the tolerance, a missile lost as jammed, or a design that no rule states.
     Rough,
     Faulty,
 }
@@ -123,6 +150,16 @@ impl Verdict {
         &self.faults.listed
     }
 
+    /// How many contacts and turns of a log were too coarse to judge.
+    pub fn unresolved(&self) -> u64 {
+        self.doubts.values().map(|&(count, _)| count).sum()
+    }
+
+    /// The name of what is to blame for one of its faults, if anything is.
+    pub fn blamed(&self, fault: &Fault) -> Option<String> {
+        fault.blamed().map(|object| self.world.object_name(object).into())
+    }
+
     /// The shares by which its bounces are too fast or too slow.
     pub(crate) fn speed_error(&self) -> Option<Spread> {
         self.deviations.spread(|deviation| deviation.speed)
@@ -150,24 +187,45 @@ impl Verdict {
     }
 
     pub(crate) fn standing(&self, tolerance: f64) -> Standing {
-        match self.deviations.spread(|deviation| deviation.sure_angle) {
+        match self.angle_error() {
             _ if self.faults.total() > 0 => Standing::Faulty,
+            _ if self.mishaps.jammed.count > 0 || !self.log.designs.is_empty() => Standing::Rough,
             Some(error) if error.p95 > tolerance || self.rough_speed().is_some() => Standing::Rough,
             Some(_) => Standing::Good,
             None => Standing::Untested,
         }
     }
 
+    /// What to say before all else of a log's verdict that rests on little.
+    pub(crate) fn caution(&self) -> Option<String> {
+        let (judged, unresolved) = (self.deviations.count(), self.unresolved());
+        let is_thin = judged > 0 && judged < FEW || unresolved > judged / 2;
+        let rest = if unresolved > 0 { format!(", and {unresolved} more could not be") } else { String::new() };
+        let were = if judged == 1 { "was" } else { "were" };
+        (self.model.is_none() && is_thin)
+            .then(|| format!("This rests on little: {} {were} judged{rest}.", figure::count(judged, "bounce")))
+    }
+
     /// The verdict in a sentence.
     pub(crate) fn summary(&self, reference: &ModelSpec) -> String {
         let kinds: Vec<_> = self.faults.kinds().map(|(kind, count)| format!("{count} {kind}")).collect();
-        let faults = if kinds.is_empty() { "No faults".into() } else { kinds.join(", ") };
-        let judged = self.deviations.count();
+        let (judged, lost) = (self.deviations.count(), self.mishaps.jammed.count);
+        let kinds = Vec::from_iter(kinds.into_iter().chain((lost > 0).then(|| format!("{lost} lost as jammed"))));
+        let mut faults = if kinds.is_empty() { "No faults".into() } else { kinds.join(", ") };
+        match self.log.designs.len() as u64 {
+            0 => {}
+            count => faults += &format!(", with {}", figure::count(count, "likely design")),
+        }
+        if self.unresolved() > 0 {
+            faults += &format!(", and {} unresolved", self.unresolved());
+        }
         let speed = self.rough_speed().map(|error| format!(" and {} in speed", figure::percent(error)));
         match self.angle_error().map(|error| figure::degrees(error.p95) + speed.as_deref().unwrap_or_default()) {
             Some(error) if judged == 1 => format!("{faults}; its one bounce is {error} from {reference}."),
             Some(error) => format!("{faults}; 95% of {judged} bounces are within {error} of {reference}."),
-            None if kinds.is_empty() => "Nothing was judged: there was no bounce to measure, and no fault.".into(),
+            None if kinds.is_empty() && self.unresolved() == 0 => {
+                "Nothing was judged: there was no bounce to measure, and no fault.".into()
+            }
             None => format!("{faults}; no bounce to measure."),
         }
     }
@@ -182,6 +240,8 @@ pub(super) struct VerdictBuilder {
     worst: Vec<Bounce>,
     travel: TravelGauge,
     drawn_paths: Vec<DrawnPath>,
+    /// Only what happens at the objects that fit this counts.
+    only: Option<WildMatch>,
 }
 
 /// The start of one missile's path.
@@ -200,6 +260,9 @@ impl VerdictBuilder {
             model,
             bounces: 0,
             unfounded: 0,
+            doubts: BTreeMap::new(),
+            mishaps: Mishaps::default(),
+            world: World::new(crate::Scene::default()),
             deviations: Deviations::default(),
             from_rapier: Deviations::default(),
             faults: Faults::default(),
@@ -222,7 +285,24 @@ impl VerdictBuilder {
             worst: Vec::new(),
             travel: TravelGauge::new(world.scene()),
             drawn_paths: (0..drawn).map(path).collect(),
+            only: None,
         }
+    }
+
+    pub fn limit_to(&mut self, pattern: Option<&str>) {
+        self.only = pattern.map(WildMatch::new);
+    }
+
+    fn counts(&self, world: &World, object: Option<Object>) -> bool {
+        self.only.as_ref().is_none_or(|only| object.is_some_and(|object| only.matches(&world.object_name(object))))
+    }
+
+    pub fn faults(&self) -> &[Fault] {
+        self.verdict.faults()
+    }
+
+    pub fn note_mishaps(&mut self, mishaps: &Mishaps) {
+        self.verdict.mishaps.clone_from(mishaps);
     }
 
     pub fn note_log(&mut self, facts: LogFacts) {
@@ -240,8 +320,8 @@ impl VerdictBuilder {
     }
 
     /// The verdict if the run were to end with `last`, without what takes another model's run.
-    pub fn so_far(&self, last: &Findings) -> Verdict {
-        let mut verdict = self.verdict.clone();
+    pub fn so_far(&self, world: &World, last: &Findings) -> Verdict {
+        let mut verdict = Verdict { world: world.clone(), ..self.verdict.clone() };
         last.faults.iter().for_each(|&fault| verdict.faults.push(fault));
         verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
         verdict
@@ -249,7 +329,8 @@ impl VerdictBuilder {
 
     /// Notes `events`, and where they left the `living` missiles, which are in order of id.
     pub fn observe(&mut self, world: &World, events: &[Event], living: &[Missile]) {
-        self.verdict.bounces += events.iter().filter(|event| event.kind == EventKind::Bounce).count() as u64;
+        let is_counted = |event: &&Event| event.kind == EventKind::Bounce && self.counts(world, Some(event.object));
+        self.verdict.bounces += events.iter().filter(is_counted).count() as u64;
         self.verdict.travel =
             self.travel.highest(living, world.dt()).into_iter().chain(self.verdict.travel).reduce(f64::max);
         let open = |path: &DrawnPath| path.turns < DRAWN_TURNS && path.points.len() < DRAWN_POINTS;
@@ -264,12 +345,21 @@ impl VerdictBuilder {
         }
     }
 
-    pub fn record(&mut self, findings: &Findings) {
+    pub fn record(&mut self, world: &World, findings: &Findings) {
+        let faults = Vec::from_iter(findings.faults.iter().filter(|fault| self.counts(world, fault.blamed())));
+        // A model's edges are carom's own, and their exact bounces would only flatter its figures.
+        let is_own = |bounce: &Bounce| bounce.object != Object::Arena || self.verdict.model.is_none();
+        let bounces =
+            Vec::from_iter(findings.bounces.iter().filter(|it| is_own(it) && self.counts(world, Some(it.object))));
         let verdict = &mut self.verdict;
+        findings
+            .unresolved
+            .iter()
+            .for_each(|&(_, tick, doubt)| verdict.doubts.entry(doubt).or_insert((0, tick)).0 += 1);
         verdict.unfounded += findings.unfounded;
         verdict.speed_drift = verdict.speed_drift.max(findings.speed_drift);
-        findings.faults.iter().for_each(|&fault| verdict.faults.push(fault));
-        for bounce in &findings.bounces {
+        faults.into_iter().for_each(|&fault| verdict.faults.push(fault));
+        for bounce in bounces {
             let deviation = bounce.error();
             verdict.deviations.push(deviation);
             let rank = self.worst.partition_point(|worse| worse.error().angle >= deviation.angle);
@@ -283,7 +373,7 @@ impl VerdictBuilder {
     }
 
     pub fn finish(self, world: &World) -> Verdict {
-        let mut verdict = self.verdict;
+        let mut verdict = Verdict { world: world.clone(), ..self.verdict };
         let against_exact = self.reference == ModelSpec::SWEPT;
         let rapier = if against_exact { &ModelSpec::RAPIER } else { &self.reference };
         let retry = |bounce| {

@@ -1,7 +1,7 @@
 //! How one model, or a log, has fared over the whole play so far.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::lookout::is_a_jump;
 use crate::diagnostic::Diagnostic;
@@ -16,6 +16,8 @@ use crate::world::World;
 pub(crate) const MAX_JUDGED: usize = 10_000;
 /// A tick is judged all at once, and more events than this would stall the window.
 const MAX_JUDGED_EVENTS: usize = 100_000;
+/// A log of up to this many rows is judged whole, within one frame.
+const MAX_WHOLE_ROWS: usize = 100_000;
 const MAX_SAMPLED_BOUNCES: usize = 500;
 const MAX_RECENT_BOUNCES: usize = 12;
 const MAX_RECENT_FAULTS: usize = 100;
@@ -35,6 +37,10 @@ enum Subject {
         run: Box<TraceRun>,
         tick: u64,
         last_tick: u64,
+        /// The model that plays it back, if it is the play's own.
+        pin: Option<ModelSpec>,
+        /// The run at its start, and the verdict on all of it once that has been asked for. A long log has neither.
+        whole: Option<Arc<(TraceRun, OnceLock<Verdict>)>>,
     },
 }
 
@@ -56,26 +62,55 @@ pub(crate) struct Exhibits {
 pub(crate) struct FaultReport {
     pub fault: Fault,
     pub found_at: f64,
-    pub object: String,
+    /// The name of what is to blame, if anything is.
+    pub object: Option<String>,
     /// If it was a bounce.
     pub closeup: Option<Closeup>,
 }
 
 impl Scorecard {
     pub(super) fn of_model(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
+        if let Some(playback) = model.playback() {
+            let trace = Trace::of_pin(playback, &play.scene, &play.actions);
+            let card = trace.and_then(|trace| Self::of_trace(&trace, &play.scene, Some(model.clone())));
+            return Ok(card.map_err(|error| ModelError(error.problem().into()))?);
+        }
         let playhead = Playhead::start_under(play, model)?;
         let observer = Observer::new(&playhead.simulation, MAX_JUDGED);
         Ok(Self { subject: Subject::Model(Box::new((playhead, observer))), exhibits: Exhibits::default() })
     }
 
     pub(super) fn of_log(trace: &Trace, scene: &Scene) -> Result<Self, Diagnostic> {
-        let subject = Subject::Log { run: Box::new(trace.start(scene)?), tick: 0, last_tick: trace.last_tick() };
+        Self::of_trace(trace, scene, None)
+    }
+
+    fn of_trace(trace: &Trace, scene: &Scene, pin: Option<ModelSpec>) -> Result<Self, Diagnostic> {
+        let run = Box::new(trace.start(scene)?);
+        let whole = (trace.samples().len() <= MAX_WHOLE_ROWS).then(|| Arc::new((*run.clone(), OnceLock::new())));
+        let subject = Subject::Log { run, tick: 0, last_tick: trace.last_tick(), pin, whole };
         Ok(Self { subject, exhibits: Exhibits::default() })
     }
 
     /// `None` for a log.
     pub fn model(&self) -> Option<&ModelSpec> {
         self.playhead().map(|playhead| playhead.simulation.model())
+    }
+
+    /// The model of the run that it is for. `None` for a log that is open beside the play.
+    pub(super) fn run(&self) -> Option<&ModelSpec> {
+        if let Subject::Log { pin, .. } = &self.subject { pin.as_ref() } else { self.model() }
+    }
+
+    /// For a log, the verdict that `carom compare` gives. That takes a while, so unless it `may_wait` there is none
+    /// until there has been one.
+    pub fn whole_verdict(&self, may_wait: bool) -> Option<&Verdict> {
+        let Subject::Log { whole: Some(whole), last_tick, .. } = &self.subject else { return None };
+        let judge = || {
+            let mut run = whole.0.clone();
+            run.run_to(*last_tick, || ());
+            run.finish()
+        };
+        if may_wait { Some(whole.1.get_or_init(judge)) } else { whole.1.get() }
     }
 
     /// It takes time in proportion to the bounces so far.
@@ -138,13 +173,14 @@ impl Follower for Scorecard {
                     return Ok(());
                 }
                 let findings = observer.observe(&playhead.simulation, &playhead.events);
-                self.exhibits.add(playhead.simulation.world(), &findings);
+                let world = playhead.simulation.world();
+                self.exhibits.add(world, world.time(), &findings);
             }
-            Subject::Log { run, tick, last_tick } => {
+            Subject::Log { run, tick, last_tick, .. } => {
                 *tick += 1;
                 if tick <= last_tick {
                     let findings = run.step();
-                    self.exhibits.add(run.world(), &findings);
+                    self.exhibits.add(run.world(), run.time(), &findings);
                 }
             }
         }
@@ -163,7 +199,7 @@ pub(super) fn refuse_to_judge_over(events: usize, remedy: &str) -> Result<(), Mo
 }
 
 impl Exhibits {
-    fn add(&mut self, world: &World, Findings { bounces, faults, .. }: &Findings) {
+    fn add(&mut self, world: &World, time: f64, Findings { bounces, faults, .. }: &Findings) {
         for (index, bounce) in bounces.iter().enumerate() {
             let closeup = || Arc::new(Closeup::new(world, bounce.clone()));
             if self.bounces.is_multiple_of(1 << self.halvings) {
@@ -183,8 +219,8 @@ impl Exhibits {
         for &fault in faults.iter().take(MAX_RECENT_FAULTS) {
             let bounce = bounces.iter().rfind(|it| (it.tick, it.missile) == (fault.tick, fault.missile));
             let closeup = bounce.filter(|it| it.object == fault.object).map(|it| Closeup::new(world, it.clone()));
-            let object = world.object_name(fault.object).into();
-            self.recent_faults.push_back(Arc::new(FaultReport { fault, found_at: world.time(), object, closeup }));
+            let object = fault.blamed().map(|object| world.object_name(object).into());
+            self.recent_faults.push_back(Arc::new(FaultReport { fault, found_at: time, object, closeup }));
         }
         self.recent_bounces.drain(..self.recent_bounces.len().saturating_sub(MAX_RECENT_BOUNCES));
         self.recent_faults.drain(..self.recent_faults.len().saturating_sub(MAX_RECENT_FAULTS));

@@ -72,6 +72,12 @@ impl Workbench {
         self.log.as_ref()
     }
 
+    /// The log that the scene's expectations are held against: the open one, or else the one that is playing.
+    pub fn checked_log(&self) -> Option<&Trace> {
+        let played = self.work.played_log.as_ref().filter(|_| self.model().playback().is_some());
+        self.log().map(|log| &log.trace).or(played)
+    }
+
     /// Lines the log up with the scene in another way.
     pub fn set_log_options(&mut self, options: TraceOptions) {
         let Some(log) = self.log.as_mut().filter(|log| log.trace.options() != options) else { return };

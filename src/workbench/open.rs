@@ -59,7 +59,9 @@ impl Workbench {
 
     pub fn start(&mut self, Start { source, model, script, trace, trace_file }: Start) {
         self.open(source);
-        if let Some(trace) = trace {
+        if let Some(capture) = trace.as_ref().filter(|trace| trace.is_capture() && self.pin().is_none()) {
+            self.attempt(|bench| bench.open_capture(capture, bench.work.recording.scene().clone()));
+        } else if let Some(trace) = trace {
             if let Err(error) = self.hold_against_pin(&trace) {
                 self.report(Cause::Command, error);
             }
@@ -125,6 +127,12 @@ impl Workbench {
                     let is_same = bench.model().base_name() == name;
                     let name = if is_same { bench.model().to_string().into() } else { name.clone() };
                     bench.try_rule(&ModelSpec::script(&name, text)?)?;
+                }
+                _ if Trace::starts_capture(text) && bench.pin().is_none() => {
+                    // A scene of rules stays, to hold the capture against.
+                    let rules = Some(bench.work.recording.scene().clone()).filter(|scene| !scene.rules.is_empty());
+                    let scene = rules.map_or_else(|| Scene::from_toml("", &name), Ok)?;
+                    bench.open_capture(&super::log::parse(text, &name, &LogFormat::of(&scene))?, scene)?;
                 }
                 _ if LOG_EXTENSIONS.contains(&&*extension) => {
                     let format = bench.pin().map_or_else(|| LogFormat::of(bench.built_scene()), |pin| pin.log_format());
@@ -195,10 +203,22 @@ impl Workbench {
 
     fn open_replay(&mut self, replay: Replay) -> FileResult {
         let pin = replay.is_pinned_log().then(|| Arc::new(replay.clone()));
+        let (play, is_expected) = (&replay.play, !replay.play.scene.expectations.is_empty());
+        let playback = play.model.playback().filter(|_| is_expected);
+        let played_log = playback.map(|rows| Trace::of_pin(rows, &play.scene, &play.actions)).transpose()?;
         let recording = Recording::of_replay(replay)?;
         let document = Document::new(Some(recording.scene().clone()), String::new(), None, &*self.host);
         self.drop_script();
-        self.begin(Work { pin, ..Work::new(recording, document) }, 0);
+        self.begin(Work { pin, played_log, ..Work::new(recording, document) }, 0);
+        Ok(())
+    }
+
+    /// Plays a capture on the timeline, with its verdict.
+    fn open_capture(&mut self, capture: &Trace, scene: Scene) -> FileResult {
+        self.open_replay(Replay::pin(scene, capture, u64::MAX)?)?;
+        // Nobody has pinned it, so the next capture is not held against it.
+        self.work.pin = None;
+        self.messages.push(Message::LogOpened);
         Ok(())
     }
 

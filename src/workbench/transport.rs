@@ -131,7 +131,7 @@ impl Transport {
     pub fn set_log_scorecard(&mut self, scorecard: Option<Scorecard>) {
         self.revision += 1;
         if let Some(scorecards) = &mut self.scorecards {
-            scorecards.retain(|scorecard| scorecard.head.model().is_some());
+            scorecards.retain(|scorecard| scorecard.head.run().is_some());
             scorecards.splice(..0, scorecard.map(Keyframed::new));
         }
     }
@@ -148,8 +148,8 @@ impl Transport {
     fn deal_scorecards(&mut self, play: &Play) -> Result<(), SimulationError> {
         let Some(mut old) = self.scorecards.take() else { return Ok(()) };
         let models = std::iter::once(&play.model).chain(self.ghosts().map(Simulation::model));
-        let log = old.iter().position(|scorecard| scorecard.head.model().is_none()).map(|index| Ok(old.remove(index)));
-        let deal = |model| match old.iter().position(|scorecard| scorecard.head.model() == Some(model)) {
+        let log = old.iter().position(|scorecard| scorecard.head.run().is_none()).map(|index| Ok(old.remove(index)));
+        let deal = |model| match old.iter().position(|scorecard| scorecard.head.run() == Some(model)) {
             Some(index) => Ok(old.swap_remove(index)),
             None => Scorecard::of_model(play, model).map(Keyframed::new),
         };

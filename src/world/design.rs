@@ -148,7 +148,7 @@ impl World {
         if let Object::Reflector(index) = object { self.collider(index).design.as_deref() } else { None }
     }
 
-    fn exit_rules(&self, object: Object) -> ExitRules {
+    pub(crate) fn exit_rules(&self, object: Object) -> ExitRules {
         self.design(object).map_or(self.scene.exit, |design| design.exit.or(self.scene.exit))
     }
 }

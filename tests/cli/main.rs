@@ -2,6 +2,7 @@
 
 mod bench;
 mod boards;
+mod captures;
 mod cases;
 mod check;
 mod compare;

@@ -116,3 +116,12 @@ test("a link that is put in the address bar opens in place, and Esc leads up fro
   await game.frames();
   assert.match(await game.download("Control+s"), /cradle/);
 });
+
+test("a capture opens with its own solids in place of the scene", async (t) => {
+  const game = await visit(t, linkTo(RANGE));
+  const post = (x) => ({ tick: 0, add: `Post${x}`, reflector: { center: [x, 3], radius: 1 } });
+  const row = (_, tick) => ({ tick, missile: 1, pos: [tick / 10, 0], vel: [6, 0], radius: 0.2 });
+  const lines = [{ carom: 1, tick_rate: 60 }, ...[0, 3, 6].map(post), ...Array.from({ length: 60 }, row)];
+  await game.pick("game.jsonl", lines.map((line) => JSON.stringify(line)).join("\n"));
+  assert.equal(await game.walls(), 3);
+});

@@ -16,9 +16,12 @@ const TICK_RATES: std::ops::RangeInclusive<f64> = 5.0..=1000.0;
 
 impl ComparisonView {
     pub fn panel(&mut self, ui: &mut Ui, bench: &Workbench) -> Option<Request> {
-        self.refresh(bench);
+        self.refresh(bench, !ui.input(|input| input.pointer.any_down()));
         let advised = self.headline(ui, bench);
-        let requests = [log::fields(ui, bench), tick_rate(ui, bench.scene().tick_rate), switches(ui, bench.model())];
+        let lined_up = log::fields(ui, bench);
+        // A log that is being played back has its own rate.
+        let rate = bench.model().playback().is_none().then(|| tick_rate(ui, bench.scene().tick_rate)).flatten();
+        let requests = [lined_up, rate, switches(ui, bench.model())];
         table::show(ui, &self.columns);
         if bench.simulation().summary().alive > MAX_JUDGED as u64 {
             ui.label(text(format!("Only {MAX_JUDGED} of the missiles are judged."), 13.0, palette::MUTED));
@@ -58,7 +61,18 @@ impl ComparisonView {
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.label(text(heading, 17.0, color));
             let line = |ui: &mut Ui, words: String| ui.label(text(words, 13.0, palette::TEXT));
+            verdict.caution().into_iter().for_each(|caution| _ = ui.label(text(caution, 13.0, palette::YELLOW)));
+            let mut moment = None;
+            for (words, cause) in
+                verdict.causes_in_words(verdict.log.engine.as_deref()).into_iter().zip(&verdict.log.causes)
+            {
+                line(ui, words);
+                moment = moment.or(ui.button("Show the moment").clicked().then_some(cause.finding.tick));
+            }
             line(ui, column.summary.clone());
+            let notes =
+                verdict.designs_in_words().into_iter().chain(verdict.rule_followed()).chain(verdict.doubts_in_words());
+            notes.for_each(|note| _ = ui.label(text(note, 13.0, palette::MUTED)));
             if let Some(travel) = verdict.travel.map(figure::error) {
                 line(ui, format!("Travel: {travel} of the two radii in a tick."))
                     .on_hover_text("The longest step, over the missile's radius plus the thinnest reflector's.");
@@ -67,9 +81,12 @@ impl ComparisonView {
                 line(ui, format!("From every angle at this speed? {}", outlook.row().answer(DEFAULT_TOLERANCE)));
             }
             let commonest = verdict.faults.kinds().max_by_key(|&(_, count)| count).filter(|_| verdict.is_rule());
+            let is_explained = verdict.log.causes.iter().any(|cause| cause.fault().is_some())
+                || !verdict.log.designs.is_empty() && commonest.is_none();
             // The button's remedy has been measured, so it is the one that the words give too.
             let remedy = outlook.and_then(|outlook| outlook.remedy());
             match commonest {
+                _ if is_explained => {}
                 _ if let Some(remedy) = remedy => {
                     line(ui, format!("Remedy, {}", how_to_adopt(remedy, None).join(" ")));
                 }
@@ -80,6 +97,8 @@ impl ComparisonView {
                 None => {}
             }
             let buttons = ui.horizontal_wrapped(|ui| {
+                let first = verdict.faults().first().filter(|_| verdict.model.is_none());
+                let sought = first.filter(|_| ui.button("Go to the first fault").clicked()).map(|fault| fault.tick);
                 let tried = remedy.filter(|remedy| {
                     let tip = "The least that makes shots from every angle safe at this speed.";
                     ui.button(format!("Try {remedy}")).on_hover_text(tip).clicked()
@@ -87,7 +106,11 @@ impl ComparisonView {
                 let lab = ui
                     .button("Open the lab")
                     .on_hover_text("Sweep the fastest shot at the smallest circle or thinnest piece.");
-                tried.cloned().map(Request::Model).or(lab.clicked().then_some(Request::Lab))
+                tried
+                    .cloned()
+                    .map(Request::Model)
+                    .or(moment.or(sought).map(Request::Seek))
+                    .or(lab.clicked().then_some(Request::Lab))
             });
             (buttons.inner, ui.min_rect().height())
         };

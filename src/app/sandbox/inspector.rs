@@ -98,7 +98,7 @@ impl Sandbox {
 
     pub(super) fn advance_checks(&mut self) {
         let deadline = platform::now() + CHECK_BUDGET;
-        let log = self.bench.log().map(|log| &log.trace);
+        let log = self.bench.checked_log();
         self.checks.advance(self.bench.built_scene(), self.bench.model(), log, &mut || platform::now() < deadline);
     }
 

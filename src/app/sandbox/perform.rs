@@ -81,6 +81,7 @@ impl Sandbox {
                     self.bring_log_into_view();
                 }
             }
+            Request::Seek(tick) => self.bench.seek(tick),
             Request::CloseLog => self.bench.close_log(),
             Request::Lab => {
                 let (play, scene, last) = (self.bench.timeline().play(), self.bench.built_scene(), lab::last_setup());

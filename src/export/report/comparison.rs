@@ -56,16 +56,20 @@ fn answer(page: &mut Page, comparison: &Comparison) {
     let (answer, headline) = match standing {
         Standing::Good => (Answer::Yes, format!("Yes: {name} is good enough in this scene.")),
         Standing::Untested => (Answer::Unknown, format!("No answer: {name} made no bounce that could be judged.")),
+        Standing::Rough if !verdict.log.designs.is_empty() => {
+            (Answer::Unknown, format!("No answer yet: {name} has no fault, if its likely designs are meant."))
+        }
         Standing::Rough | Standing::Faulty => (Answer::No, format!("No: {name} is not good enough in this scene.")),
     };
-    let mut remedies = Vec::new();
-    if verdict.is_rule() {
+    let (causes, mut remedies) = (verdict.causes_in_words(comparison.engine_of(verdict)), Vec::new());
+    if verdict.is_rule() && verdict.log.causes.iter().all(|cause| cause.fault().is_none()) {
         remedies.extend(verdict.faults.kinds().map(|(kind, _)| format!("For {kind}: {}.", kind.remedy())));
         if verdict.angle_error().is_some_and(|error| error.p95 > setup.tolerance) {
             remedies.push("For the angles: take the normal from where the path met the surface (+normal).".into());
         }
     }
-    page.answer(answer, &headline, &[verdict.summary(&setup.reference)], &remedies);
+    let reasons = verdict.caution().into_iter().chain(causes).chain([verdict.summary(&setup.reference)]);
+    page.answer(answer, &headline, &Vec::from_iter(reasons.chain(verdict.designs_in_words())), &remedies);
     page.aside(&format!(
         "Good enough: no fault, and 95% of bounces within {}° of what {} makes of the same approach.",
         setup.tolerance, setup.reference
@@ -115,7 +119,9 @@ fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String 
 }
 
 fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)], width: f64) -> String {
-    let scene = &comparison.setup.scene;
+    let (scene, mapping) =
+        comparison.picture.as_ref().map_or((&comparison.setup.scene, None), |(scene, it)| (scene, Some(*it)));
+    let placed = |point: DVec2| mapping.map_or(point, |(origin, axes)| (point - origin) * axes);
     let height = (width * scene.arena.size.y / scene.arena.size.x).clamp(0.25 * width, MAX_OVERLAY_HEIGHT);
     let viewport = Aabb::of_size(DVec2::new(width, height.round()));
     let mut canvas = Canvas::new(Camera::fitting_arena(&scene.arena, viewport));
@@ -125,13 +131,15 @@ fn overlay(comparison: &Comparison, models: &[(&Verdict, Pen)], width: f64) -> S
     scene.reflectors.iter().for_each(|reflector| scenery::reflector(&mut canvas, reflector, 0.0, &layers, 0.0));
     for (verdict, pen) in models {
         for path in &verdict.paths {
-            canvas.polyline(path.iter().copied(), pen.with_width(1.4).faded(0.85));
-            path.first().into_iter().for_each(|&start| canvas.disc(start, canvas.camera().units(3.0), palette::TEXT));
+            canvas.polyline(path.iter().copied().map(placed), pen.with_width(1.4).faded(0.85));
+            path.first()
+                .into_iter()
+                .for_each(|&start| canvas.disc(placed(start), canvas.camera().units(3.0), palette::TEXT));
         }
     }
     for (verdict, pen) in models {
         for fault in verdict.faults().iter().take(MARKED) {
-            evidence::fault_marker(&mut canvas, fault.kind, fault.position, pen.color);
+            evidence::fault_marker(&mut canvas, fault.kind, placed(fault.position), pen.color);
         }
     }
     picture::svg(&canvas)

@@ -1,15 +1,14 @@
-//! The two sections that a pinned log adds to a replay.
+//! The sections that a pinned log adds to a replay.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
 use super::RESTORE;
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, is_heading};
 use crate::diagnostic::{Complaint, quoted};
 use crate::model::{LogPlayback, Sample};
-use crate::replay::{LogFormat, Record};
-use crate::scene::Scene;
+use crate::replay::{LogFormat, Play, Record};
 use crate::scene::format::SpannedError;
 use crate::scene::limits::{self, Interval, MAX_TICKS};
 use crate::study::TraceOptions;
@@ -30,9 +29,9 @@ impl Lines<'_> {
     }
 
     /// Reads the rows, and joins them to the `records` that have been read.
-    pub(super) fn playback(&mut self, scene: &Scene, records: &[Record]) -> Result<LogPlayback, SpannedError> {
+    pub(super) fn playback(&mut self, play: &Play, records: &[Record]) -> Result<LogPlayback, SpannedError> {
         let heading = self.read;
-        let samples = self.section("rows", |line, last: Option<&Sample>| {
+        let mut samples = self.section("rows", |line, last: Option<&Sample>| {
             let (tick, missile) =
                 (line.tick(last.map_or(0, |last| last.tick), MAX_TICKS)?, line.number("a missile's id")?);
             if last.is_some_and(|last| (last.tick, last.missile) >= (tick, missile)) {
@@ -40,19 +39,43 @@ impl Lines<'_> {
             }
             let (radius, position) = (line.real_within(limits::SIZE)?, line.pair_within(limits::COORDINATE)?);
             let velocity = (!line.is_done()).then(|| line.pair_within(limits::VELOCITY)).transpose()?;
-            Ok(Sample { tick, missile, position, velocity, radius })
+            Ok(Sample::new(tick, missile, position, velocity, radius))
         })?;
-        let mut objects = BTreeMap::new();
-        let mut events = Vec::new();
-        for Record { tick, missile, kind, object: name, time, position, velocity, .. } in records {
-            let object = objects.entry(name).or_insert_with(|| Object::named(name, scene)).ok_or_else(|| {
-                let problem = format!("an event of this log is at {}, which the scene lacks", quoted(name));
-                (Complaint::new(problem, RESTORE), heading..heading)
-            })?;
-            let (position, velocity) = (*position, *velocity);
-            events.push((*tick, Event::of_point(*time, *kind, *missile, object, position, velocity)));
+        let is_capture = { *self }.next().is_some_and(|line| is_heading(line.all(), "capture"));
+        let engine = is_capture.then(|| self.capture(&mut samples)).transpose()?;
+        let names = BTreeSet::from_iter(records.iter().map(|record| &*record.object));
+        let is_lacking = |name: &&str| play.actions.is_empty() && Object::named(name, &play.scene).is_none();
+        if let Some(name) = names.into_iter().find(is_lacking) {
+            let problem = format!("an event of this log is at {}, which the scene lacks", quoted(name));
+            return Err((Complaint::new(problem, RESTORE), heading..heading));
         }
-        Ok(LogPlayback::new(samples.into(), events))
+        let event = |it: &Record| {
+            (
+                it.tick,
+                Event::of_point(it.time, it.kind, it.missile, Object::Arena, it.position, it.velocity),
+                it.object.clone(),
+            )
+        };
+        Ok(LogPlayback::new(samples.into(), engine).with_events(records.iter().map(event).collect()))
+    }
+
+    /// Gives the `samples` what only a capture says of them, and returns the name of its engine.
+    fn capture(&mut self, samples: &mut [Sample]) -> Result<String, SpannedError> {
+        self.heading("capture")?;
+        let engine = self.labelled("engine")?.only(|line| line.name("a name, or \"\""))?;
+        let marks = self.section("marks", |line, _| {
+            let key = (line.tick(0, MAX_TICKS)?, line.number::<u32>("a missile's id")?);
+            let (jumps, aspect) = (line.number("true or false")?, line.real_within(limits::AREA)? as f32);
+            let mass = line.real_within(limits::AREA)? as f32;
+            let spin = (!line.is_done()).then(|| line.real_within(limits::ANGLE)).transpose()?;
+            Ok((key, (jumps, aspect, mass, spin.map(|spin| spin as f32))))
+        })?;
+        let (marks, mut latest) = (BTreeMap::from_iter(marks), BTreeMap::new());
+        for row in samples {
+            latest.extend(marks.get(&(row.tick, row.missile)).map(|&mark| (row.missile, mark)));
+            (row.jumps, row.aspect, row.mass, row.spin) = latest.get(&row.missile).copied().unwrap_or_default();
+        }
+        Ok(engine.into())
     }
 }
 

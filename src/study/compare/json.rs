@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Comparison;
-use crate::study::{Fault, FaultKind, Verdict};
+use crate::study::cause::{Cause, Finding};
+use crate::study::{Doubt, Fault, FaultKind, Verdict};
 
 impl Comparison {
     pub(crate) fn to_json(&self) -> Value {
@@ -11,7 +12,7 @@ impl Comparison {
         json!({
             "scene": setup.scene.name,
             "ticks": setup.ticks,
-            "tick_rate": setup.scene.tick_rate,
+            "tick_rate": self.tick_rate(),
             "engine": self.engine.map(|engine| engine.name),
             "travel": self.travel(),
             "reference": setup.reference.to_string(),
@@ -27,16 +28,24 @@ impl Comparison {
                 "kind": fault.kind.name(),
                 "tick": fault.tick,
                 "missile": fault.missile,
-                "object": self.world.object_name(fault.object),
+                "object": verdict.blamed(fault),
                 "position": fault.position,
             })
         };
+        let cause = |cause: &Cause| {
+            let Finding { evidence, tick, missile, .. } = &cause.finding;
+            let fix = cause.fix(self.engine_of(verdict));
+            json!({ "cause": cause.name(), "evidence": evidence, "fix": fix, "tick": tick, "missile": missile })
+        };
+        let doubt = |(doubt, (count, tick)): (&Doubt, &(u64, u64))| json!({ "reason": doubt.name(), "count": count, "tick": tick, "remedy": doubt.explained().1 });
         let counts = FaultKind::ALL.into_iter().filter(|kind| !kind.is_about_zones());
         json!({
             "model": verdict.name(),
+            "causes": Value::from_iter(verdict.log.causes.iter().map(cause)),
             "standing": verdict.standing(self.setup.tolerance).word(),
             "bounces": verdict.bounces,
             "judged": verdict.deviations.count(),
+            "unresolved": verdict.unresolved(),
             "unfounded": verdict.unfounded,
             "faults": Value::from_iter(counts.map(|kind| (kind.name(), verdict.fault_count(kind)))),
             "angle_error_deg": verdict.angle_error(),
@@ -51,7 +60,10 @@ impl Comparison {
             },
             "first_divergence": verdict.first_divergence,
             "follows": verdict.follows,
-            "drag": verdict.log.drag,
+            "drag": verdict.log.resistance.map(|it| it.drag).filter(|&drag| drag > 0.0),
+            "jammed": verdict.mishaps.jammed.count,
+            "designs": Value::from_iter(verdict.log.designs.iter().map(|design| design.words.as_str())),
+            "unresolved_list": Value::from_iter(verdict.doubts.iter().map(doubt)),
             "ns_per_missile_tick": verdict.cost,
             "fault_list": Value::from_iter(verdict.faults().iter().map(fault)),
         })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Comparison;
 use crate::shape::Contour;
-use crate::study::allowance::MILD_DRAG;
+use crate::study::cause::{Cause, Finding};
 use crate::study::figure::{self, ABSENT};
 use crate::study::verdict::{LogFacts, Standing};
 use crate::study::{Fault, FaultKind, Spread, Verdict};
@@ -15,8 +15,18 @@ const LISTED: usize = 8;
 impl Comparison {
     /// What was run.
     pub(crate) fn terms(&self) -> String {
-        let (scene, ticks) = (&self.setup.scene, figure::count(self.setup.ticks, "tick"));
-        format!("{ticks} at {} a second, judged against {}", scene.tick_rate, self.setup.reference)
+        let ticks = figure::count(self.setup.ticks, "tick");
+        format!("{ticks} at {} a second, judged against {}", self.tick_rate(), self.setup.reference)
+    }
+
+    /// The scene's, or a capture's own.
+    pub(super) fn tick_rate(&self) -> f64 {
+        self.verdicts.first().map_or(&self.setup.scene, |verdict| verdict.world.scene()).tick_rate
+    }
+
+    /// The name of the engine that a verdict is on, if that is known.
+    pub(crate) fn engine_of<'a>(&self, verdict: &'a Verdict) -> Option<&'a str> {
+        self.engine.map(|engine| engine.name).or(verdict.log.engine.as_deref())
     }
 
     /// Whether no model had a bounce to measure, or a fault.
@@ -45,6 +55,7 @@ impl Comparison {
             row("", &|it| Some(it.name.clone())),
             row("bounces", &|it| Some(it.bounces.to_string())),
             row("  judged", &|it| Some(it.deviations.count().to_string())),
+            row("  unresolved", &|it| it.model.is_none().then(|| it.unresolved().to_string())),
             row("  with no exact contact", &|it| Some(it.unfounded.to_string())),
             angle("angle error, median", |spread| spread.median),
             angle("angle error, p95", |spread| spread.p95),
@@ -93,7 +104,7 @@ impl Comparison {
             ),
             (
                 has_trace && !scene.zones.is_empty(),
-                "A trace does not say which zones its engine noticed, so zones are not judged.",
+                "A log does not say which zones its engine noticed, so zones are not judged.",
             ),
             (scene.missiles_collide, "A collision between two missiles is judged as a bounce of one off the other."),
         ]
@@ -107,7 +118,7 @@ impl Comparison {
     pub(crate) fn fault_rows(&self, verdict: &Verdict, limit: usize) -> Vec<Vec<String>> {
         let row = |fault: &Fault| {
             let [x, y] = fault.position.to_array().map(|coordinate| format!("{coordinate:.3}"));
-            let object = self.world.object_name(fault.object).replace(char::is_control, " ");
+            let object = verdict.blamed(fault).unwrap_or(ABSENT.into()).replace(char::is_control, " ");
             vec![fault.kind.to_string(), fault.tick.to_string(), fault.missile.to_string(), object, x, y]
         };
         let headings = ["fault", "tick", "missile", "object", "x", "y"].map(String::from).to_vec();
@@ -131,31 +142,50 @@ impl Verdict {
         self.log.misfit.as_ref().map(|advice| format!("Check the log's units: {advice}."))
     }
 
-    fn log_notes(&self) -> impl Iterator<Item = String> + use<> {
-        let LogFacts { drag, respawns, has_inferred_steps, .. } = self.log;
-        let dragged = |rate: f64| {
-            let weight = if rate <= MILD_DRAG { "which is no fault" } else { "which the scene does not account for" };
-            format!("The log's missiles have a drag of {} a second, {weight}.", figure::significant(rate, 2))
+    /// A paragraph for each cause: its evidence, and its fix in the words of the `engine`.
+    pub(crate) fn causes_in_words(&self, engine: Option<&str>) -> Vec<String> {
+        let paragraph = |cause: &Cause| {
+            let (Finding { evidence, tick, .. }, name) = (&cause.finding, cause.name().replace('_', " "));
+            let lead = if cause.fault().is_some() { "Cause" } else { "No fault" };
+            format!("{lead}: {name}, from tick {tick}. {evidence} {}", cause.fix(engine))
         };
+        self.log.causes.iter().map(paragraph).collect()
+    }
+
+    /// A sentence for each likely design, and one with the command that accepts them.
+    pub(crate) fn designs_in_words(&self) -> Vec<String> {
+        let designs =
+            self.log.designs.iter().map(|it| format!("Likely design: {}.", it.words.replace(char::is_control, " ")));
+        let scene = if self.log.is_bare { "" } else { " --scene SCENE" };
+        let accept = format!("To accept what is meant: carom fit {} -o rules.toml{scene}", self.log.file);
+        designs.chain((!self.log.designs.is_empty()).then_some(accept)).collect()
+    }
+
+    /// A sentence for each reason why steps are unresolved, with what to log.
+    pub(crate) fn doubts_in_words(&self) -> impl Iterator<Item = String> {
+        self.doubts.iter().map(|(doubt, (count, tick))| {
+            let (why, remedy) = doubt.explained();
+            format!("Unresolved: {count}, from tick {tick}, where {why}. To resolve that, {remedy}.")
+        })
+    }
+
+    fn log_notes(&self) -> Vec<String> {
+        let LogFacts { resistance, stated_drag, respawns, has_inferred_steps, .. } = self.log;
+        let rolling = resistance.map(|it| it.rolling).filter(|&rolling| rolling > 0.0 && stated_drag.is_none());
         let jumps = figure::count(respawns, "jump");
-        let made_up = |(seen, sure): (Spread, Spread)| seen.p95 - sure.p95;
-        let rounding = self.angle_error().zip(self.deviations.spread(|it| it.sure_angle)).map(made_up);
-        let rounded = |degrees| {
-            format!(
-                "The log's rounding and its engine's integrator can explain {} of its angle error.",
-                figure::degrees(degrees)
-            )
-        };
-        [
+        let notes = [
             self.misfit(),
-            drag.map(dragged),
+            rolling.map(|it| {
+                format!(
+                    "The log's missiles have a rolling resistance of {}, which is no fault.",
+                    figure::significant(it, 3)
+                )
+            }),
             (respawns > 0).then(|| format!("The log has {jumps} of a missile, read as its id being fired again.")),
             has_inferred_steps
                 .then(|| "The log's steps are uneven, and were timed by its velocities; log a `time` column.".into()),
-            rounding.filter(|&degrees| degrees > 1.0).map(rounded),
-        ]
-        .into_iter()
-        .flatten()
+        ];
+        self.doubts_in_words().chain(notes.into_iter().flatten()).collect()
     }
 }
 
@@ -163,6 +193,10 @@ impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_untested() {
             writeln!(out, "{}\n", self.nothing_judged())?;
+        }
+        for verdict in &self.verdicts {
+            let leads = verdict.caution().into_iter().chain(verdict.causes_in_words(self.engine_of(verdict)));
+            leads.into_iter().try_for_each(|lead| writeln!(out, "{lead}\n"))?;
         }
         writeln!(out, "{}: {}", self.setup.scene.name.replace(char::is_control, " "), self.terms())?;
         if let Some(travel) = self.travel() {
@@ -174,6 +208,10 @@ impl fmt::Display for Comparison {
             let standing = verdict.standing(self.setup.tolerance).word();
             writeln!(out, "{:width$}  {standing:8}  {}", verdict.name, verdict.summary(&self.setup.reference))?;
         }
+        self.verdicts
+            .iter()
+            .flat_map(Verdict::designs_in_words)
+            .try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         self.verdicts.iter().filter_map(Verdict::rule_followed).try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         self.verdicts.iter().filter_map(Verdict::misfit).try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         self.distances_from_rapier().try_for_each(|sentence| writeln!(out, "{sentence}"))?;

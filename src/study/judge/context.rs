@@ -1,52 +1,52 @@
 //! The tick that is being judged, and what has been found in it.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::crowd::Crowd;
-use crate::study::allowance::Precision;
-use crate::study::body_state::Prediction;
-use crate::study::{BodyState, Bounce, Fault, FaultKind};
-use crate::world::{Event, Missile, Object, World};
+use super::pairs::{CollisionSide, Encounter};
+use super::stage::{Body, Leg, Solid, Stage, Touch};
+use crate::study::allowance::{Allowances, Uncertainty};
+use crate::study::{BodyState, Bounce, Doubt, Fault, FaultKind, Turn};
+use crate::world::{Event, Object, World};
 
 /// What one tick showed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Findings {
     pub bounces: Vec<Bounce>,
     pub faults: Vec<Fault>,
+    /// Contacts and turns that could not be judged, each with its missile and tick.
+    pub(in crate::study) unresolved: Vec<(u32, u64, Doubt)>,
     /// Bounces for which the exact path has no contact at all.
     pub unfounded: u64,
     /// The largest share of its speed that any missile has so far gained or lost without cause.
     pub speed_drift: f64,
+    /// The rest is of logs alone. These are the events that explain its steps, in time order for any one missile.
+    pub(in crate::study) events: Vec<Event>,
+    pub(in crate::study) turns: Vec<Turn>,
+    /// The first missile whose step was not the exact one, an integrator's error apart.
+    pub(in crate::study) diverged: Option<u32>,
+    /// Missiles that did not fly to their rows, and whether each jumped there.
+    pub(in crate::study) placed: Vec<(u32, bool)>,
+    /// Solids that may have had bounces which the events lack.
+    pub(super) brushed: Vec<Solid>,
     /// Kept until every missile has been followed, when the two sides of each can be put together.
     pub(super) collisions: Vec<CollisionSide>,
-}
-
-/// One missile's side of a collision in which nothing else touched it.
-pub(super) struct CollisionSide {
-    pub body: Missile,
-    /// The start of the free flight that led to it.
-    pub before: BodyState,
-    pub event: Event,
-    /// As in [`Bounce`].
-    pub shortfall: DVec2,
+    pub(super) encounters: Vec<Encounter>,
 }
 
 impl Findings {
-    /// Adds a `shortfall` to the newest bounce or collision, if that is what left `missile` in the state `after`.
-    pub(super) fn note_shortfall(&mut self, missile: u32, after: BodyState, shortfall: DVec2) {
-        if let Some(bounce) = self.bounces.last_mut().filter(|it| it.missile == missile && it.actual == after) {
-            bounce.shortfall = shortfall;
-        }
-        let is_own = |side: &&mut CollisionSide| side.body.id == missile && BodyState::after(&side.event) == after;
-        if let Some(side) = self.collisions.last_mut().filter(is_own) {
-            side.shortfall = shortfall;
-        }
-    }
-
     pub(super) fn append(&mut self, mut other: Self) {
         self.bounces.append(&mut other.bounces);
         self.faults.append(&mut other.faults);
+        self.unresolved.append(&mut other.unresolved);
+        self.events.append(&mut other.events);
+        self.turns.append(&mut other.turns);
+        self.placed.append(&mut other.placed);
+        self.brushed.append(&mut other.brushed);
         self.collisions.append(&mut other.collisions);
+        self.encounters.append(&mut other.encounters);
+        self.diverged = self.diverged.or(other.diverged);
         self.unfounded += other.unfounded;
         self.speed_drift = self.speed_drift.max(other.speed_drift);
     }
@@ -77,51 +77,65 @@ impl TickSpan {
 /// The tick being judged, and where its findings go.
 pub(super) struct TickContext<'a> {
     /// As the tick began.
-    pub world: &'a World,
+    pub stage: &'a Stage,
+    pub allowances: &'a Allowances,
     pub tick: TickSpan,
-    /// The reflectors that broke in it, and when.
-    pub breaks: &'a [(u32, f64)],
     pub crowd: &'a Crowd<'a>,
-    /// Of the missile that is being followed.
-    pub precision: Precision,
+    /// Of the step that is being judged.
+    pub uncertainty: Uncertainty,
     pub findings: Findings,
 }
 
-impl TickContext<'_> {
-    /// Flies `body` exactly `from` a state to `until`, or to its `max_bounces`th bounce.
-    pub fn predict(&self, from: BodyState, body: &Missile, until: f64, max_bounces: usize) -> Prediction {
-        from.predict_among(self.world, self.breaks, body, until, max_bounces)
-    }
-
-    pub fn breaks_now(&self, reflector: u32) -> bool {
-        self.breaks.iter().any(|&(index, _)| index == reflector)
+impl<'a> TickContext<'a> {
+    pub fn world(&self) -> &'a World {
+        &self.stage.world
     }
 
     pub fn gravity(&self) -> DVec2 {
-        self.world.scene().gravity
+        self.world().scene().gravity
     }
 
-    /// The distance within which two positions are the same. Rounding grows with place, speed and time.
-    pub fn position_tolerance(&self, state: BodyState) -> f64 {
-        let travel = state.velocity.length() * (state.time + self.tick.dt);
-        1e-9 * state.position.length() + 1e-12 * travel + 4.0 * self.precision.position
+    /// The distance within which two places near `state` are the same, a tick's flight apart.
+    pub fn place_slack(&self, state: BodyState) -> f64 {
+        self.uncertainty.of_place(state) + 1.5 * self.uncertainty.velocity * self.tick.dt
     }
 
-    /// How wrong the depth of one position in a solid may be.
-    pub fn depth_tolerance(&self, state: BodyState) -> f64 {
-        self.position_tolerance(state) - 2.0 * self.precision.position
+    /// The difference within which two velocities near `state`'s are the same.
+    pub fn velocity_slack(&self, state: BodyState) -> f64 {
+        let rolling = Allowances::OF_RESISTANCE * self.world().scene().rolling_resistance * self.tick.dt;
+        self.uncertainty.of_velocity(state.velocity.length() + self.allowances.pull) + rolling
     }
 
-    /// The difference within which two velocities are the same.
-    pub fn velocity_tolerance(&self, velocity: DVec2) -> f64 {
-        1e-7 * (velocity.length() + self.gravity().length() * self.tick.dt) + 4.0 * self.precision.velocity
+    /// The widest gap across which a solid may have acted on `body`.
+    pub fn reach(&self, body: &Body) -> f64 {
+        Allowances::reach(body.radius()) + 3.0 * self.uncertainty.position
+    }
+
+    /// The standing solids that `body` may come within `margin` of on a leg.
+    pub fn around(&self, body: &Body, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
+        let mut solids = self.stage.around(body, leg, margin);
+        solids.retain(|solid| self.stage.stands(*solid, self.tick.number));
+        solids
+    }
+
+    /// The speed along its normal under which a touch is a rest or a slide, and no bounce.
+    pub fn skim(&self, touch: &Touch) -> f64 {
+        self.allowances.hop
+            + Allowances::SKIM * touch.state.velocity.distance(touch.surface)
+            + self.velocity_slack(touch.state)
+    }
+
+    /// Whether `body` rests or slides on a solid at this touch.
+    pub fn is_borne(&self, body: &Body, touch: &Touch) -> bool {
+        touch.gap < self.reach(body) && touch.closing().abs() <= self.skim(touch)
     }
 
     pub fn site(&self, position: DVec2) -> Site {
         Site { tick: self.tick.number, position }
     }
 
-    pub fn fault(&mut self, kind: FaultKind, missile: u32, object: Object, Site { tick, position }: Site) {
-        self.findings.faults.push(Fault { kind, tick, missile, object, position });
+    /// Reports a fault, for which `object` is to blame if anything is.
+    pub fn fault(&mut self, kind: FaultKind, missile: u32, object: impl Into<Option<Object>>, site: Site) {
+        self.findings.faults.push(Fault::new(kind, site.tick, missile, object.into(), site.position));
     }
 }

@@ -2,37 +2,46 @@
 
 use std::sync::OnceLock;
 
-use crate::study::allowance::contact_reach;
-use crate::world::Missile;
+use glam::DVec2;
 
-/// The missiles at the end of a tick, if they collide.
-pub(in crate::study) struct Crowd<'a> {
-    missiles: &'a [Missile],
+use super::Sighting;
+
+/// The missiles at the end of a tick.
+pub(super) struct Crowd<'a> {
+    sightings: &'a [Sighting],
+    collide: bool,
     dt: f64,
-    /// By x, with the largest [`extent`](Self::extent). Most ticks never ask.
-    sorted: OnceLock<(Vec<Missile>, f64)>,
+    /// By x, and the largest extent. Most ticks never ask.
+    sorted: OnceLock<(Vec<Member>, f64)>,
 }
 
+/// A missile's id, place and [extent](Sighting::extent).
+type Member = (u32, DVec2, f64);
+
 impl<'a> Crowd<'a> {
-    pub fn new(missiles: &'a [Missile], collide: bool, dt: f64) -> Self {
-        Self { missiles: if collide { missiles } else { &[] }, dt, sorted: OnceLock::new() }
+    pub fn new(sightings: &'a [Sighting], collide: bool, dt: f64) -> Self {
+        Self { sightings, collide, dt, sorted: OnceLock::new() }
     }
 
-    /// Whether another may have touched `missile` in the tick.
-    pub fn presses_on(&self, missile: &Missile) -> bool {
+    /// Whether another may have pushed the missile `id` in the tick.
+    pub fn presses_on(&self, id: u32) -> bool {
+        self.collide && self.neighbours(id).next().is_some()
+    }
+
+    /// The others that may have touched the missile `id` in the tick.
+    pub fn neighbours(&self, id: u32) -> impl Iterator<Item = u32> {
         let (sorted, largest) = self.sorted.get_or_init(|| {
-            let mut sorted = self.missiles.to_vec();
-            sorted.sort_by(|one, other| one.position.x.total_cmp(&other.position.x));
-            (sorted, self.missiles.iter().map(|missile| self.extent(missile)).fold(0.0, f64::max))
+            let entry = |it: &Sighting| (it.id(), it.body.missile.position, it.extent(self.dt));
+            let mut sorted = Vec::from_iter(self.sightings.iter().map(entry));
+            sorted.sort_by(|one, other| one.1.x.total_cmp(&other.1.x));
+            let largest = sorted.iter().map(|it| it.2).fold(0.0, f64::max);
+            (sorted, largest)
         });
-        let (x, extent) = (missile.position.x, self.extent(missile));
-        let from = sorted.partition_point(|other| other.position.x < x - extent - largest);
-        let mut candidates = sorted[from..].iter().take_while(|other| other.position.x <= x + extent + largest);
-        candidates.any(|it| it.id != missile.id && it.position.distance(missile.position) < extent + self.extent(it))
-    }
-
-    /// How far from where it ends the tick a missile may have touched something.
-    fn extent(&self, missile: &Missile) -> f64 {
-        missile.radius + contact_reach(missile.radius) / 2.0 + missile.velocity.length() * self.dt
+        Sighting::find(self.sightings, id).into_iter().flat_map(move |own| {
+            let (place, extent) = (own.body.missile.position, own.extent(self.dt));
+            let from = sorted.partition_point(|other| other.1.x < place.x - extent - largest);
+            let strip = sorted[from..].iter().take_while(move |other| other.1.x <= place.x + extent + largest);
+            strip.filter(move |other| other.0 != id && other.1.distance(place) < extent + other.2).map(|other| other.0)
+        })
     }
 }

@@ -2,17 +2,88 @@
 
 use glam::DVec2;
 
-use super::contact::WRONG_SPEED;
-use super::context::{CollisionSide, TickContext};
-use crate::study::allowance::{contact_reach, settling_speed};
-use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
-use crate::world::{Missile, Nearest, Object};
+use super::context::TickContext;
+use super::stage::{Body, Leg};
+use crate::study::allowance::Allowances;
+use crate::study::{BodyState, Bounce, Doubt, FaultKind, Obstacle};
+use crate::world::{Event, EventKind, Missile, Nearest, Object};
 
 /// Two paths must overlap by this share of the sum of the radii to have met.
 const GRAZE: f64 = 1e-6;
 
+/// One missile's side of a collision in which nothing else touched it.
+#[derive(Clone)]
+pub(super) struct CollisionSide {
+    pub body: Missile,
+    /// The start of the free flight that led to it.
+    before: BodyState,
+    pub event: Event,
+    /// As in [`Bounce`].
+    pub shortfall: DVec2,
+}
+
+impl CollisionSide {
+    pub fn new(body: Missile, before: BodyState, event: Event) -> Self {
+        Self { body, before, event, shortfall: DVec2::ZERO }
+    }
+}
+
+/// A step of a log in which a missile turned near others, and no solid explains it.
+#[derive(Clone)]
+pub(super) struct Encounter {
+    pub body: Missile,
+    pub from: BodyState,
+    pub to: BodyState,
+}
+
+/// Judges the tick's collisions, and the `undisturbed` missiles, which flew freely all through it.
+pub(super) fn judge(context: &mut TickContext, undisturbed: Vec<Missile>) {
+    pair_up(context);
+    judge_collisions(context);
+    find_tunnelling(context, undisturbed);
+}
+
+/// Takes two encounters for one collision if each is the other's only partner, and their pushes are opposite.
+fn pair_up(context: &mut TickContext) {
+    let (encounters, world) = (std::mem::take(&mut context.findings.encounters), context.world());
+    let free = |it: &Encounter| it.from.flown(world, it.to.time);
+    let push = |it: &Encounter| it.to.velocity - free(it).velocity;
+    let partner = |one: &Encounter| {
+        let find = |id| encounters.binary_search_by_key(&id, |it| it.body.id).ok().map(|index| &encounters[index]);
+        let mut near = context.crowd.neighbours(one.body.id).filter_map(find);
+        near.next().filter(|_| near.next().is_none())
+    };
+    let mut sides = Vec::new();
+    for one in &encounters {
+        let Some(other) = partner(one).filter(|other| partner(other).is_some_and(|it| it.body.id == one.body.id))
+        else {
+            continue;
+        };
+        // When they turned, if each flew freely on both sides of that.
+        let (parting, shift) = (
+            push(one) - push(other),
+            one.to.position - free(one).position - (other.to.position - free(other).position),
+        );
+        let time = one.to.time - (shift.dot(parting) / parting.length_squared()).clamp(0.0, context.tick.dt);
+        let [own, theirs] = [one, other]
+            .map(|it| BodyState { position: it.from.flown(world, time).position, ..it.to.at(time, context.gravity()) });
+        let (apart, reach) = (own.position - theirs.position, one.body.radius + other.body.radius);
+        let is_opposite = push(one).normalize_or_zero().dot(push(other).normalize_or_zero()) < -0.999;
+        let is_along = parting.normalize_or_zero().dot(apart.normalize_or_zero()).abs()
+            > 0.99 / (1.0 + world.scene().missile_friction);
+        if is_opposite && is_along && apart.length() < (1.0 + Allowances::SHIFT) * reach + context.place_slack(own) {
+            let event = own.event(EventKind::Collide, one.body.id, Object::Missile(other.body.id));
+            sides.push(CollisionSide::new(one.body, one.from, event));
+        }
+    }
+    let is_paired = |id: u32| sides.binary_search_by_key(&id, |side| side.body.id).is_ok();
+    context.findings.unresolved.retain(|&(id, _, doubt)| doubt != Doubt::Crowded || !is_paired(id));
+    context.findings.events.extend(sides.iter().map(|side| side.event));
+    context.findings.collisions.append(&mut sides);
+}
+
 /// Judges each collision between just two missiles, as a bounce of one off the other.
-pub(super) fn judge_collisions(context: &mut TickContext) {
+fn judge_collisions(context: &mut TickContext) {
     let sides = std::mem::take(&mut context.findings.collisions);
     for one in &sides {
         let Object::Missile(partner) = one.event.object else { continue };
@@ -27,19 +98,30 @@ pub(super) fn judge_collisions(context: &mut TickContext) {
 }
 
 fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &CollisionSide) {
-    let (time, gravity, dt) = (one.event.time, context.gravity(), context.tick.dt);
-    let centre = other.event.position;
+    let (time, dt) = (one.event.time, context.tick.dt);
+    let (centre, world) = (other.event.position, context.world());
     let seen_by_other = |own: BodyState, other: BodyState| BodyState {
         time,
         position: centre + (own.position - other.position),
         velocity: own.velocity - other.velocity,
         spin: 0.0,
     };
-    let before = seen_by_other(one.before.at(time, gravity), other.before.at(time, gravity));
+    let before = seen_by_other(one.before.flown(world, time), other.before.flown(world, time));
     let actual = seen_by_other(BodyState::after(&one.event), BodyState::after(&other.event));
     let (offset, reach) = (before.position - centre, one.body.radius + other.body.radius);
     let normal = (actual.position - centre).normalize_or_zero();
-    if (actual.velocity - before.velocity).dot(normal) < -context.velocity_tolerance(before.velocity) {
+    // A solid or a third missile may have had a part in it, with no event to show for that.
+    let is_alone = |side: &CollisionSide| {
+        let (body, state) = (Body { missile: side.body, half: None }, BodyState::after(&side.event));
+        let margin = context.reach(&body) + side.event.velocity.length().max(side.before.velocity.length()) * dt;
+        context.around(&body, &Leg::free(state, time), margin).is_empty()
+    };
+    let momentum =
+        |side: &CollisionSide| (side.event.velocity - side.before.flown(world, time).velocity) * side.body.mass;
+    let is_pure =
+        (momentum(one) + momentum(other)).length() <= 0.01 * momentum(one).length() && is_alone(one) && is_alone(other);
+    let noise = 2.0 * (context.velocity_slack(before) + context.allowances.unseen_pull);
+    if is_pure && (actual.velocity - before.velocity).dot(normal) < -noise {
         context.fault(FaultKind::WrongWay, one.body.id, one.event.object, context.site(one.event.position));
     }
 
@@ -52,13 +134,15 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
         return;
     }
     let contact = before.position + velocity * wait;
-    let (scene, exact_normal) = (context.world.scene(), (contact - centre) / reach);
+    let (scene, exact_normal) = (world.scene(), (contact - centre) / reach);
     let push = -(1.0 + scene.missile_restitution) * velocity.dot(exact_normal);
-    let rims = one.before.spin.to_radians() * one.body.radius + other.before.spin.to_radians() * other.body.radius;
+    let rims =
+        [one, other].map(|side| side.before.with_some_spin().spin.to_radians() * side.body.radius).iter().sum::<f64>();
     let grip = scene.missile_friction * push.abs();
     let rub = -((velocity.dot(exact_normal.perp()) - rims) / 3.0).max(-grip).min(grip);
     let rebound = velocity + exact_normal * push + exact_normal.perp() * rub;
     let exact = BodyState { time: time + wait, position: contact, velocity: rebound, spin: 0.0 };
+    let unseen_rub = if context.allowances.any_rub { grip } else { 0.0 };
     let mut bounce = Bounce {
         tick: context.tick.number,
         missile: one.body.id,
@@ -75,34 +159,30 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
         nearest: Nearest { distance: actual.position.distance(centre) - other.body.radius, normal, aim: centre },
         exact,
         speed_error: 0.0,
-        angle_noise: (4.0 * (context.precision.position / reach + context.precision.velocity / velocity.length()))
-            .to_degrees(),
+        angle_noise: (2.0 * context.place_slack(before) / half_chord * velocity.length()
+            + (noise + unseen_rub) / rebound.length())
+        .to_degrees()
+        .min(180.0),
     };
     let fastest = velocity.length().max(one.before.velocity.length());
     context.findings.speed_drift = context.findings.speed_drift.max(bounce.speed_gained().abs() / fastest);
     // As for a reflector, a wrong normal is an error in the angle, and a slow landing may settle.
     let own_push = -(1.0 + scene.missile_restitution) * velocity.dot(normal);
     let own_error = ((velocity + normal * own_push).length() - actual.velocity.length()).abs();
-    let allowed = grip + settling_speed(gravity) + context.velocity_tolerance(velocity);
-    let is_alone = |side: &CollisionSide| {
-        let margin = contact_reach(side.body.radius) + side.event.velocity.length() * dt;
-        !context.world.is_near_solid(&BodyState::after(&side.event).applied_to(&side.body), margin, time)
-    };
-    // In a log, or under a solver, a third body may have had a part in it.
-    let momentum =
-        |side: &CollisionSide| (side.event.velocity - side.before.at(time, gravity).velocity) * side.body.mass;
-    let is_balanced = (momentum(one) + momentum(other)).length() <= 0.01 * momentum(one).length();
+    let allowed = grip + context.allowances.settling + noise;
     let error = (own_error.min(bounce.speed_gained().abs()) - allowed).max(0.0) / fastest;
-    bounce.speed_error = if error > 0.0 && is_balanced && is_alone(one) && is_alone(other) { error } else { 0.0 };
-    if bounce.speed_error > WRONG_SPEED {
+    bounce.speed_error = if is_pure && world.scene().max_speed.is_none() { error } else { 0.0 };
+    if bounce.speed_error > Allowances::SPEED {
         context.fault(FaultKind::WrongSpeed, one.body.id, one.event.object, context.site(one.event.position));
     }
     context.findings.bounces.push(bounce);
 }
 
 /// Finds the pairs that passed through each other within the tick, among `missiles` that flew freely all through it.
-pub(super) fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missile>) {
-    let dt = context.tick.dt;
+fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missile>) {
+    let (dt, scene) = (context.tick.dt, context.world().scene());
+    // Rolling resistance bends the one's path as the other sees it.
+    let slowing = scene.rolling_resistance * dt * dt;
     // Sort and prune along x: only missiles whose stretches of it overlap can have met.
     let stretch = |missile: &Missile| {
         let (end, start) = (missile.position.x, missile.position.x - missile.velocity.x * dt);
@@ -117,7 +197,11 @@ pub(super) fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missi
             let reach = one.radius + other.radius;
             let gap = |ago: f64| (offset - velocity * ago).length() - reach;
             if (0.0..dt).contains(&ago)
-                && gap(ago) < -GRAZE * reach - 4.0 * context.precision.position
+                && gap(ago)
+                    < -context.allowances.clip.max(GRAZE) * reach
+                        - 6.0 * context.uncertainty.position
+                        - 3.0 * context.uncertainty.velocity * dt
+                        - slowing
                 && gap(0.0) > 0.0
                 && gap(dt) > 0.0
             {

@@ -1,410 +1,356 @@
-//! One missile, followed from turn to turn.
+//! One missile, followed along its legs from turn to turn.
 
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::contact::{Contact, INSTANT, reflectors};
-use super::context::{CollisionSide, Site, TickContext};
-use super::course::Course;
-use super::overlaps::{BounceQuality, CONTACT_MARGIN, CONTACT_SLOP, Overlaps, Restraint, touching};
+use super::Sighting;
+use super::account::{Account, Step};
+use super::context::TickContext;
+use super::pairs::{CollisionSide, Encounter};
+use super::stage::{Body, Leg, Solid, Touch};
+use super::turn::{Ledger, Turning};
+use super::visits::Visits;
 use super::zones::ZoneVisits;
-use crate::scene::Edges;
-use crate::study::allowance::{contact_reach, drift, hop_speed, unexplained_impulse};
-use crate::study::{BodyState, FaultKind};
-use crate::world::{Event, EventKind, Missile, Object, World};
+use crate::study::allowance::{Allowances, Uncertainty};
+use crate::study::{BodyState, Doubt, FaultKind};
+use crate::world::{Event, EventKind, Missile, World};
 
-/// Ticks for which a solver may hold a missile at a surface before it bounces.
-const MAX_HELD_TICKS: u32 = 3;
-/// Support changes a velocity in a tick by no more than this share, beyond what gravity accounts for.
-const MAX_SUPPORT: f64 = 0.25;
-/// A skim round a curve is known to within this share of how far it bends the path.
-const SKIM_ERROR: f64 = 0.02;
-/// A missile that goes off course within this many radii of a reflector has that named as the place.
-const BESIDE: f64 = 5.0;
-
-/// How a missile stands to the exact path from its track's `origin`.
-///
-/// | from | when | to |
-/// |---|---|---|
-/// | `Flying` | it falls off that path beside a solid, with its velocity unchanged | `Held` |
-/// | any | it bounces | `Rebounding` |
-/// | any | a solid changes its velocity with no bounce | `Supported` |
-/// | `Held` | it is in the open, or has waited [`MAX_HELD_TICKS`]; it is off course if it was shoved | `Flying` |
-/// | `Rebounding` | it is clear of every reflector, or what it struck breaks | `Flying` |
-/// | `Supported` | a tick passes with no push | `Flying` |
-/// | any | it collides, tunnels or misses a zone | `Flying` |
-/// | any | it has left a closed arena | `Escaped` |
-///
-/// Each move to `Flying` or `Supported` takes a new origin.
-#[derive(Clone, Debug)]
-enum Phase {
-    Flying,
-    /// A solver has stopped it at a surface, and has yet to turn it.
-    Held {
-        ticks: u32,
-        since: Site,
-    },
-    /// Further bounces belong to the same contact, and are set beside the exact path's from the same origin.
-    Rebounding {
-        struck: SmallVec<[Object; 4]>,
-    },
-    /// It rests or slides. Its origin is put on the surface, so that the exact path slides too.
-    Supported,
-    /// It is followed no further.
-    Escaped,
-}
+/// Events within this share of a tick are at one instant, and their order is only rounding.
+pub(super) const INSTANT: f64 = 1e-9;
 
 /// What the judge knows of one missile.
 #[derive(Clone, Debug)]
 pub(super) struct Track {
-    /// Its id, size and layer. Its motion is `now`.
-    body: Missile,
+    body: Body,
     now: BodyState,
-    /// The start of its present free flight. Predicting from here gives the exact model its own bits.
-    origin: BodyState,
-    phase: Phase,
-    course: Course,
-    overlaps: Overlaps,
-    zones: ZoneVisits,
-    speed: SpeedDrift,
+    /// That of `now`.
+    uncertainty: Uncertainty,
+    muzzle: DVec2,
+    /// The start of the flight that a coming turn is to be measured from.
+    approach: BodyState,
+    /// Where something last had a right to push it, and how well its velocity was known. Some faults show only over
+    /// many ticks from there.
+    anchor: (BodyState, f64),
+    /// Its present flight has gone off course, which it does once at most.
+    has_strayed: bool,
+    /// Ticks in a row for which a solid has stopped it short without turning it.
+    held: u32,
+    /// Its last step was unresolved. A run of those is one contact.
+    is_in_doubt: bool,
     /// The last tick was one free flight.
     undisturbed: bool,
-    /// Ticks in a row that it has ended outside a closed arena.
-    outside_for: u32,
+    visits: Visits,
+    zones: ZoneVisits,
+    ledger: Ledger,
 }
 
-/// How a missile got from one state to the next.
+/// How a missile got from one state to the next place.
 #[derive(Clone, Copy, PartialEq)]
-enum Segment {
+enum Way {
+    /// As the scene has it, but for an integrator's error and drag.
     Free,
-    /// Free, but for an integrator's error and mild drag.
-    Drifting,
-    /// Resting or sliding, as the exact model has it, with nothing to report.
-    Sliding,
+    /// Resting or sliding.
+    Borne,
     /// Any other way: held at a surface, pushed out of one, or off course.
-    Other,
-}
-
-/// The speed that a missile has gained without cause, and the most that it has had.
-#[derive(Clone, Debug)]
-struct SpeedDrift {
-    highest: f64,
-    gained: f64,
-}
-
-impl SpeedDrift {
-    fn gain(&mut self, context: &mut TickContext, speed: f64, gained: f64) {
-        self.highest = self.highest.max(speed);
-        self.gained += gained;
-        if self.highest > 0.0 {
-            context.findings.speed_drift = context.findings.speed_drift.max(self.gained.abs() / self.highest);
-        }
-    }
+    Bent,
 }
 
 impl Track {
-    pub fn new(world: &World, missile: &Missile, time: f64) -> Self {
-        let now = BodyState::of(missile, time);
+    pub fn new(world: &World, sighting: &Sighting, time: f64) -> Self {
+        let now = BodyState::of(&sighting.body.missile, time);
         Self {
-            body: *missile,
+            body: sighting.body,
             now,
-            origin: now,
-            phase: Phase::Flying,
-            course: Course::new(now),
-            overlaps: Overlaps::new(world, missile, time),
-            zones: ZoneVisits::new(world, now),
-            speed: SpeedDrift { highest: missile.velocity.length(), gained: 0.0 },
+            uncertainty: sighting.uncertainty,
+            muzzle: now.position,
+            approach: now,
+            anchor: (now, sighting.uncertainty.velocity),
+            has_strayed: false,
+            held: 0,
+            is_in_doubt: false,
             undisturbed: false,
-            outside_for: 0,
+            visits: Visits::default(),
+            zones: ZoneVisits::new(world, now),
+            ledger: Ledger::default(),
         }
     }
 
     pub fn id(&self) -> u32 {
-        self.body.id
+        self.body.missile.id
     }
 
     /// The missile as the last tick left it, if nothing turned it in that tick.
     pub fn undisturbed(&self) -> Option<Missile> {
-        self.undisturbed.then(|| self.now.applied_to(&self.body))
+        self.undisturbed.then(|| self.now.applied_to(&self.body.missile))
     }
 
-    /// Follows it through one tick's `events` to `end`, which is `None` if it was removed.
-    pub fn follow(&mut self, context: &mut TickContext, events: &[Event], end: Option<&Missile>) {
-        if matches!(self.phase, Phase::Escaped) {
-            return;
-        }
+    /// Follows a model's missile through one tick's `events` to `end`, which is `None` if it was removed.
+    pub fn follow_events(&mut self, context: &mut TickContext, events: &[Event], end: Option<&Sighting>) {
         events.iter().for_each(|event| self.zones.report(context, event));
-        let turns: SmallVec<[Event; 2]> = events
-            .iter()
-            .filter(|event| matches!(event.kind, EventKind::Bounce | EventKind::Collide))
-            .copied()
-            .collect();
+        let is_turn = |event: &&Event| matches!(event.kind, EventKind::Bounce | EventKind::Collide);
+        let turns: SmallVec<[Event; 2]> = events.iter().filter(is_turn).copied().collect();
+        self.take_turns(context, &turns, false);
+        let Some(end) = end else {
+            if let Some(removal) = events.iter().find(|event| event.kind.removes()) {
+                self.travel(context, BodyState::after(removal));
+            }
+            return self.close(context);
+        };
+        self.end_tick(context, BodyState::of(&end.body.missile, context.tick.end), !turns.is_empty());
+    }
+
+    /// Follows a log's missile to its next row.
+    pub fn follow_row(&mut self, context: &mut TickContext, row: &Sighting) {
+        let (id, from, mut to) = (self.id(), self.now, BodyState::of(&row.body.missile, context.tick.end));
+        context.uncertainty = std::mem::replace(&mut self.uncertainty, row.uncertainty).or(row.uncertainty);
+        self.body = row.body;
+        let unanswered = self.visits.unanswered();
+        let step = Step { body: &row.body, from, to, next: row.next, muzzle: self.muzzle, unanswered: &unanswered };
+        let account = if row.is_first { Account::Placed { has_jumped: false } } else { step.account(context) };
+        let was_in_doubt = std::mem::replace(&mut self.is_in_doubt, matches!(account, Account::Unresolved(_)));
+        let has_turned = !matches!(account, Account::Unturned);
+        match account {
+            Account::Unturned => {}
+            Account::Exact(bounces) => {
+                context.findings.events.extend(&bounces);
+                self.take_turns(context, &bounces, true);
+            }
+            Account::Turned(at, solids) => {
+                let bounce = |&(solid, velocity): &(Solid, DVec2)| {
+                    BodyState { velocity, ..at }.event(EventKind::Bounce, id, solid.object())
+                };
+                let bounces = Vec::from_iter(solids.iter().map(bounce));
+                context.findings.events.extend(&bounces);
+                self.turn(context, &bounces, Some(&solids), false);
+            }
+            Account::Braked => {
+                self.travel(context, to);
+                let is_at_solid =
+                    !context.around(&self.body, &Leg::free(to, to.time), context.reach(&self.body)).is_empty();
+                if is_at_solid {
+                    (to.velocity, self.held) = (from.flown(context.world(), to.time).velocity, 1);
+                }
+                return (self.now, self.anchor.0) = (to, to);
+            }
+            Account::Strayed(solid) => {
+                self.stray(context, to, solid);
+                return self.start_afresh(context, to);
+            }
+            Account::Placed { has_jumped } => {
+                context.findings.placed.push((id, has_jumped));
+                self.has_strayed = false;
+                return self.start_afresh(context, to);
+            }
+            Account::Unresolved(doubt) => {
+                let speed = from.velocity.length().max(to.velocity.length());
+                let range = context.reach(&self.body) + speed * context.tick.dt + from.position.distance(to.position);
+                let around = context.around(&self.body, &Leg::free(to, to.time), range);
+                context.findings.brushed.extend(around);
+                context.findings.unresolved.extend((!was_in_doubt).then_some((id, context.tick.number, doubt)));
+                if doubt == Doubt::Crowded {
+                    context.findings.encounters.push(Encounter { body: self.body.missile, from, to });
+                }
+                self.visits.turned(None, DVec2::ZERO);
+                self.ledger.acts_late = true;
+                self.start_afresh(context, to);
+                return;
+            }
+        }
+        self.end_tick(context, to, has_turned);
+    }
+
+    /// Reports what is still open, and could no longer turn out well, if the missile's life ends here.
+    pub fn close(&mut self, context: &mut TickContext) {
+        self.visits.close(context, &self.body, self.ledger.acts_late);
+        self.zones.review(context, self.id(), None);
+    }
+
+    /// The same, if the whole run ends here.
+    pub fn close_run(&mut self, context: &mut TickContext) {
+        self.visits.close(context, &self.body, self.ledger.acts_late);
+        self.zones.close(context, self.id());
+    }
+
+    /// Goes on from a state that it was not seen to fly to.
+    fn start_afresh(&mut self, context: &mut TickContext, state: BodyState) {
+        self.visits.close(context, &self.body, self.ledger.acts_late);
+        self.ledger = Ledger::default();
+        (self.now, self.approach, self.anchor) = (state, state, (state, self.uncertainty.velocity));
+        (self.held, self.undisturbed) = (0, false);
+    }
+
+    fn take_turns(&mut self, context: &mut TickContext, turns: &[Event], is_exact: bool) {
         let instant = INSTANT * context.tick.dt;
         for together in turns.chunk_by(|one, next| next.time - one.time <= instant) {
-            self.turn(context, together, end);
-        }
-        if let Some(end) = end {
-            self.end_tick(context, BodyState::of(end, context.tick.end), !turns.is_empty());
-        } else {
-            if let Some(removal) = events.iter().find(|event| event.kind.removes()).map(BodyState::after) {
-                self.travel(context, removal);
-                self.overlaps.leave(context, &self.body, removal, &[]);
-            }
-            self.overlaps.close(context, self.body.id);
-            self.zones.review(context, self.body.id, None);
-        }
-    }
-
-    pub fn close(&mut self, context: &mut TickContext) {
-        self.overlaps.close(context, self.body.id);
-        self.zones.close(context, self.body.id);
-        let beyond = self.now.position.abs() - context.world.scene().arena.size / 2.0;
-        let travel = self.now.velocity.length() * context.tick.dt;
-        if self.outside_for > 0 && !matches!(self.phase, Phase::Escaped) && beyond.max_element() > travel {
-            self.escape(context);
+            self.turn(context, together, None, is_exact);
         }
     }
 
     /// Takes it along its own path to the time and place of `end`, noting what that path meets.
-    fn travel(&mut self, context: &mut TickContext, end: BodyState) -> Segment {
-        let (gravity, tolerance) = (context.gravity(), context.position_tolerance(end));
-        let free = self.now.at(end.time, gravity);
-        let slides = |miss: f64| {
-            // Skims that start elsewhere fall elsewhere, which shows over a long curve.
-            let allowed = tolerance + if miss > self.body.radius { SKIM_ERROR * miss } else { 0.0 };
-            let exact = context.predict(self.now, &self.body, end.time, 1);
-            exact.bounces.is_empty() && exact.end.is_some_and(|it| it.position.distance(end.position) <= allowed)
+    fn travel(&mut self, context: &mut TickContext, end: BodyState) -> (Way, SmallVec<[Solid; 4]>) {
+        let (body, from) = (&self.body, self.now);
+        let free = from.flown(context.world(), end.time);
+        let (shift, slack) = (end.position - free.position, context.place_slack(end));
+        let is_exact = shift.length() <= slack;
+        let leg = Leg::free(from, end.time).shifted(shift);
+        let solids = context.around(body, &leg, context.reach(body));
+        let is_borne = || solids.iter().any(|&solid| context.is_borne(body, &context.stage.touch(solid, body, from)));
+        let way = match shift.length() <= slack + context.allowances.drift(from, free, end) {
+            true if is_exact => Way::Free,
+            _ if is_borne() => Way::Borne,
+            true => Way::Free,
+            false => Way::Bent,
         };
-        let segment = match free.position.distance(end.position) {
-            miss if miss <= tolerance => Segment::Free,
-            miss if slides(miss) => Segment::Sliding,
-            miss if miss <= tolerance + drift(self.now, end, gravity, context.tick.dt) => Segment::Drifting,
-            _ => Segment::Other,
-        };
-        if end.time - self.now.time > INSTANT * context.tick.dt {
-            let is_free = segment == Segment::Free;
-            let path = if is_free { self.now } else { self.now.aimed_at(end.position, end.time, gravity) };
-            self.zones.follow(context, path, end.time);
-            let is_known = segment != Segment::Sliding && !context.precision.guessed;
-            if is_known && self.overlaps.follow(context, &self.body, path, end.time, !is_free) {
-                self.restart_from(self.overlaps.pending_approach().unwrap_or(path));
-            }
+        if self.held == 0 {
+            self.approach = from;
         }
-        segment
-    }
-
-    /// Judges the bounces and collisions of one instant. `end` is where the tick leaves it.
-    fn turn(&mut self, context: &mut TickContext, events: &[Event], end: Option<&Missile>) {
-        let (first, after) = (events[0], BodyState::after(&events[events.len() - 1]));
-        let free = self.now.at(first.time, context.gravity());
-        let segment = self.travel(context, BodyState { position: first.position, ..free });
-        let before = BodyState { position: first.position, ..free };
-        let objects: SmallVec<[Object; 4]> = events.iter().map(|event| event.object).collect();
-        if self.overlaps.leave(context, &self.body, before, &objects) {
-            self.restart_from(self.overlaps.pending_approach().unwrap_or(before));
+        if !context.world().scene().zones.is_empty() && leg.span() > INSTANT * context.tick.dt {
+            self.zones.follow(context, from.aimed_at(end.position, end.time, context.gravity()), end.time);
         }
-        if let Some(approach) = self.overlaps.take_late(&objects) {
-            self.restart_from(approach);
-        }
-
-        let collides = events.iter().any(|event| event.kind == EventKind::Collide);
-        // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
-        let may_be_pushed = context.precision.inferred || segment != Segment::Free && context.gravity() != DVec2::ZERO;
-        let in_heap = || may_be_pushed && end.is_some_and(|end| context.crowd.presses_on(end));
-        if collides || context.precision.guessed || in_heap() {
-            if let ([event], true) = (events, collides && segment == Segment::Free) {
-                let side = CollisionSide { body: self.body, before: self.now, event: *event, shortfall: DVec2::ZERO };
-                context.findings.collisions.push(side);
-            }
-            for index in reflectors(&objects) {
-                self.overlaps.bounced(context, &self.body, index, before, BounceQuality::Exact);
-            }
-            self.restart_from(after);
+        // A slide round a long curve is nowhere near its chord.
+        if way == Way::Borne && shift.length() > body.radius() {
+            self.visits.close(context, body, true);
         } else {
-            // What breaks is missing from later ticks' worlds, so no exact path could be flown through this bounce again.
-            let breaks = reflectors(&objects).any(|index| context.breaks_now(index));
-            self.bounce(context, before, events, objects);
-            if breaks || touching(context, &self.body, after, -CONTACT_SLOP * self.body.radius).next().is_none() {
-                self.restart_from(after);
-            }
+            self.visits.follow(context, body, &solids, &leg, self.approach, !is_exact);
         }
-        self.overlaps.turned_back(context.world, after);
-        self.course = Course::new(after);
-        self.now = after;
+        (way, solids)
     }
 
-    fn bounce(&mut self, context: &mut TickContext, before: BodyState, events: &[Event], new: SmallVec<[Object; 4]>) {
-        let struck = match std::mem::replace(&mut self.phase, Phase::Flying) {
-            Phase::Rebounding { struck } => struck.into_iter().chain(new).collect(),
-            _ => new,
+    /// Judges the bounces and collisions of one instant. A log names the `solids` that it takes them to be off.
+    fn turn(&mut self, context: &mut TickContext, events: &[Event], solids: Option<&[(Solid, DVec2)]>, is_exact: bool) {
+        let (first, after) = (events[0], BodyState::after(&events[events.len() - 1]));
+        let before = BodyState { position: first.position, ..self.now.flown(context.world(), first.time) };
+        let (way, _) = self.travel(context, before);
+        let mut velocity = before.velocity;
+        let struck = |event: &Event| {
+            let push = event.velocity - std::mem::replace(&mut velocity, event.velocity);
+            Some((Solid::struck(event.object, event.position, push)?, event.velocity))
         };
-        let contact = Contact { body: &self.body, origin: self.origin, struck: &struck, before, events };
-        let (qualities, bounce) = contact.judge(context);
-        for (event, quality) in events.iter().zip(qualities) {
-            if let Object::Reflector(index) = event.object {
-                self.overlaps.bounced(context, &self.body, index, before, quality);
+        let struck: SmallVec<[_; 2]> = solids.map_or_else(|| events.iter().filter_map(struck).collect(), Into::into);
+        let collides = struck.len() < events.len();
+        // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
+        let is_in_heap = || {
+            solids.is_none()
+                && !is_exact
+                && context.allowances.hop > 0.0
+                && way != Way::Free
+                && context.crowd.presses_on(first.missile)
+        };
+        if collides || is_in_heap() {
+            if let ([event], true, Way::Free) = (events, collides, way) {
+                context.findings.collisions.push(CollisionSide::new(self.body.missile, self.now, *event));
             }
+            struck.iter().for_each(|&(solid, _)| self.visits.turned(Some(solid), after.velocity));
+            self.visits.turned(None, after.velocity);
+            self.ledger = Ledger::default();
+        } else {
+            let is_borne = way == Way::Borne && solids.is_none();
+            let turning = Turning {
+                body: &self.body,
+                approach: self.approach,
+                before,
+                after,
+                struck: &struck,
+                is_exact,
+                is_borne,
+            };
+            turning.judge(context, &mut self.visits, &mut self.ledger);
         }
-        if let Some(bounce) = bounce {
-            let fastest = before.velocity.length().max(bounce.exact.velocity.length());
-            self.speed.gain(context, fastest, bounce.speed_gained());
-            context.findings.bounces.push(bounce);
-        }
-        self.phase = Phase::Rebounding { struck };
+        (self.now, self.held, self.has_strayed) = (after, 0, false);
     }
 
     fn end_tick(&mut self, context: &mut TickContext, end: BodyState, has_turned: bool) {
-        let (segment, gravity) = (self.travel(context, end), context.gravity());
+        let ((way, solids), body) = (self.travel(context, end), self.body);
         let start = std::mem::replace(&mut self.now, end);
-        let free = start.at(end.time, gravity);
-        if matches!(segment, Segment::Other | Segment::Drifting) {
-            context.findings.note_shortfall(self.body.id, start, free.position - end.position);
+        let free = start.flown(context.world(), end.time);
+        if has_turned && free.position.distance(end.position) > context.place_slack(end) {
+            note_shortfall(context, self.id(), start, free.position - end.position);
         }
-        let impulse = unexplained_impulse(start, end, gravity);
-        let is_pushed = impulse.length() > context.velocity_tolerance(end.velocity);
-        // A solver may move a missile as it turns it, and may push out one that was fired inside a solid.
-        let may_be_moved = has_turned || context.precision.guessed || self.overlaps.is_excused();
-        let restraint = match segment {
-            _ if is_pushed => Restraint::Supported,
-            // A log's bounce is only roughly placed, so the rest of its tick may seem to dip in again.
-            _ if has_turned && context.precision.inferred => Restraint::Held,
-            Segment::Free | Segment::Drifting => Restraint::None,
-            Segment::Sliding | Segment::Other => Restraint::Held,
+        let is_pushed = context.allowances.impulse(start, free, end).length() > context.velocity_slack(end);
+        self.visits.review(context, &body, end, way != Way::Free, is_pushed);
+        self.zones.review(context, self.id(), Some(end));
+        self.undisturbed = !has_turned && !is_pushed && way == Way::Free;
+        if self.undisturbed && solids.is_empty() {
+            self.held = 0;
+            return self.keep_course(context, start, end);
+        }
+        let touches = solids.iter().map(|&solid| (solid, context.stage.touch(solid, &body, end)));
+        let mut touching = touches.filter(|(_, touch)| touch.gap < context.reach(&body));
+        let speed = touching.clone().map(|(_, touch)| touch.surface.length()).fold(start.velocity.length(), f64::max);
+        let is_stopped =
+            |touch: &Touch| (end.position - free.position).dot(touch.normal) > touch.closing() * context.tick.dt / 8.0;
+        let pin =
+            touching.find(|(_, touch)| way != Way::Free && touch.closing() > context.skim(touch) && is_stopped(touch));
+        let is_excused = has_turned || self.visits.is_unseen(None);
+        self.held = if pin.is_some() && !is_excused && !is_pushed { self.held + 1 } else { 0 };
+        // A least angle can undo a graze, so that the missile grinds its way past.
+        let may_grind = |solid: Solid| context.world().exit_rules(solid.object()).least_angle.is_some();
+        let patience = |solid| Allowances::HELD_TICKS * if may_grind(solid) { 5 } else { 1 };
+        if let Some((solid, touch)) = pin.filter(|pin| self.held == patience(pin.0) + 1) {
+            if context.crowd.presses_on(self.id()) {
+                self.held = 0;
+            } else {
+                context.fault(FaultKind::Stuck, self.id(), solid.object(), context.site(end.position));
+                self.visits.blame(context, &body, solid, touch);
+            }
+        }
+        if solids.is_empty() && !has_turned {
+            return self.keep_course(context, start, end);
+        }
+        if way == Way::Borne || is_pushed {
+            context.findings.brushed.extend(solids);
+            self.ledger.forget_height();
+        }
+        // A solid may stop a missile, carry it, or push it out, but not throw it.
+        let shove = start.position.distance(end.position) - 2.0 * speed.max(end.velocity.length()) * context.tick.dt;
+        if !is_excused && shove > 2.0 * Allowances::DEEPEST * body.radius() + context.place_slack(end) {
+            self.stray(context, end, None);
+        }
+        self.anchor = (end, self.uncertainty.velocity);
+    }
+
+    /// Holds a tick in the open, and the whole flight that it ends, to what the scene gives it.
+    fn keep_course(&mut self, context: &mut TickContext, start: BodyState, end: BodyState) {
+        let allowances = context.allowances;
+        if self.uncertainty.velocity < self.anchor.1 / 4.0 {
+            self.anchor = (start, context.uncertainty.velocity);
+        }
+        let holds = |from: BodyState, noise: f64| {
+            let (free, span) = (from.flown(context.world(), end.time), end.time - from.time);
+            let (speed, scene) = (from.velocity.length().max(end.velocity.length()), context.world().scene());
+            let pull =
+                Allowances::OF_GRAVITY * scene.gravity.length() + Allowances::OF_RESISTANCE * scene.rolling_resistance;
+            let turn = Allowances::OF_SPEED * speed + pull * span + context.velocity_slack(end) + 3.0 * noise;
+            let shift = (Allowances::SHIFT * self.body.radius()).max(Allowances::OF_TRAVEL * speed * span)
+                + allowances.drift(from, free, end)
+                + context.place_slack(end)
+                + (pull * span + 1.5 * noise) * span;
+            allowances.impulse(from, free, end).length() <= turn && free.position.distance(end.position) <= shift
         };
-        if is_pushed {
-            self.overlaps.pushed_clear(context.world, &self.body, end, impulse);
-        }
-        let tunnelled = self.overlaps.leave(context, &self.body, end, &[]);
-        self.overlaps.review(context, &self.body, end, restraint);
-        let missed_zone = self.zones.review(context, self.body.id, Some(end));
-        self.undisturbed = !has_turned && restraint == Restraint::None;
-
-        // The commonest tick by far: exactly as predicted.
-        let is_plain = segment == Segment::Free
-            && !context.precision.inferred
-            && free.velocity.distance(end.velocity) <= context.velocity_tolerance(end.velocity);
-        if !is_plain && segment != Segment::Sliding {
-            self.check_course(context, start, end, has_turned);
-        } else {
-            self.course.resume(context, end);
-        }
-
-        let is_on_path =
-            self.origin.at(end.time, gravity).position.distance(end.position) <= context.position_tolerance(end);
-        let is_near = |margin: f64| touching(context, &self.body, end, margin).next().is_some();
-        match self.phase {
-            _ if tunnelled || missed_zone => self.restart_from(self.overlaps.pending_approach().unwrap_or(end)),
-            _ if is_pushed && segment != Segment::Sliding && self.overlaps.pending_approach().is_none() => {
-                (self.origin, self.phase) = (self.settled(context, end), Phase::Supported);
-            }
-            Phase::Rebounding { .. } if is_near(-CONTACT_SLOP * self.body.radius) => {}
-            Phase::Rebounding { .. } => self.restart_from(end),
-            _ if segment == Segment::Sliding || self.overlaps.pending_approach().is_some() => {}
-            Phase::Supported => self.restart_from(end),
-            Phase::Flying if is_on_path && !context.precision.inferred => {}
-            Phase::Flying if !is_near(CONTACT_MARGIN * self.body.radius) || may_be_moved => self.restart_from(end),
-            Phase::Flying if is_on_path => {}
-            Phase::Flying if segment != Segment::Other => self.restart_from(end),
-            Phase::Flying => self.phase = Phase::Held { ticks: 1, since: context.site(end.position) },
-            Phase::Held { ticks, since } if ticks < MAX_HELD_TICKS && is_near(CONTACT_MARGIN * self.body.radius) => {
-                self.phase = Phase::Held { ticks: ticks + 1, since };
-            }
-            Phase::Held { ticks, since } => self.release(context, since, ticks >= MAX_HELD_TICKS),
-            Phase::Escaped => {}
-        }
-        self.check_arena(context);
-    }
-
-    /// Holds a tick with no event, or its last part, to the flight that the scene gives it.
-    fn check_course(&mut self, context: &mut TickContext, start: BodyState, end: BodyState, has_turned: bool) {
-        let (body, gravity) = (end.applied_to(&self.body), context.gravity());
-        let reach = contact_reach(body.radius) + 2.0 * context.precision.position;
-        let is_near = |state: BodyState| context.world.is_near_solid(&state.applied_to(&body), reach, state.time);
-        let is_off = if has_turned || context.precision.guessed || is_near(start) || is_near(end) {
-            self.course.resume(context, end);
-            // A turn that a log's reader could put down to no solid, though one is near.
-            let support = 3.0 * hop_speed(gravity, context.tick.dt) + MAX_SUPPORT * start.velocity.length();
-            let sharp =
-                unexplained_impulse(start, end, gravity).length() > support + context.velocity_tolerance(end.velocity);
-            sharp && context.precision.inferred && !context.precision.guessed
-        } else {
-            let free = start.at(end.time, gravity).velocity;
-            let is_changed = free.distance(end.velocity) > context.velocity_tolerance(end.velocity);
-            if is_changed && !context.world.scene().missiles_collide {
-                self.speed.gain(context, free.length(), end.velocity.length() - free.length());
-            }
-            !self.course.holds(context, body.radius, start, end)
-        };
-        if is_off {
-            self.course.resume(context, end);
-            self.off_course(context, context.site(end.position));
+        if !(holds(start, 0.0) && holds(self.anchor.0, self.anchor.1)) {
+            self.stray(context, end, None);
         }
     }
 
-    /// Ends a hold that no bounce has ended. Unless it `timed_out`, a missile that was only delayed is still on course.
-    fn release(&mut self, context: &mut TickContext, since: Site, timed_out: bool) {
-        let (end, gravity) = (self.now, context.gravity());
-        let shift = end.position - self.origin.at(end.time, gravity).position;
-        let heading = end.velocity.try_normalize().filter(|_| !timed_out);
-        let shove = heading.map_or(shift.length(), |heading| shift.perp_dot(heading).abs());
-        let noise = context.position_tolerance(end) + 2.0 * context.precision.velocity * (end.time - self.origin.time);
-        if shove > CONTACT_MARGIN * self.body.radius + drift(self.origin, end, gravity, context.tick.dt) + noise {
-            self.off_course(context, since);
-        }
-        self.restart_from(end);
-    }
-
-    fn off_course(&mut self, context: &mut TickContext, site: Site) {
-        let (world, now) = (context.world, self.now);
-        if context.crowd.presses_on(&now.applied_to(&self.body))
-            || std::mem::replace(&mut self.course.is_reported, true)
-        {
-            return;
-        }
-        let distance = |&index: &u32| world.nearest(index, site.position, now.time).distance;
-        let beside =
-            touching(context, &self.body, BodyState { position: site.position, ..now }, BESIDE * self.body.radius);
-        let nearest = beside.min_by(|one, other| distance(one).total_cmp(&distance(other)));
-        context.fault(FaultKind::OffCourse, self.body.id, nearest.map_or(Object::Arena, Object::Reflector), site);
-    }
-
-    /// `state`, put exactly on the reflectors that it rests on.
-    fn settled(&self, context: &TickContext, mut state: BodyState) -> BodyState {
-        let (world, hop) = (context.world, hop_speed(context.gravity(), context.tick.dt));
-        for index in touching(context, &self.body, state, CONTACT_MARGIN * self.body.radius) {
-            let nearest = world.nearest(index, state.position, state.time);
-            let leaving =
-                (state.velocity - world.surface_velocity(index, state.position, state.time)).dot(nearest.normal);
-            if leaving.abs() <= hop + context.velocity_tolerance(state.velocity) {
-                state.position += nearest.normal * (self.body.radius - nearest.distance);
-                state.velocity -= nearest.normal * leaving;
-            }
-        }
-        state
-    }
-
-    /// A missile that has left a closed arena for good has tunnelled, and is followed no further.
-    fn check_arena(&mut self, context: &mut TickContext) {
-        let arena = context.world.scene().arena;
-        let beyond = self.now.position.abs().cmpgt(arena.size / 2.0);
-        let leaving = (self.now.position * self.now.velocity).cmpgt(DVec2::ZERO);
-        let escaping = arena.edges == Edges::Bounce && (beyond & leaving).any();
-        self.outside_for = if escaping { self.outside_for + 1 } else { 0 };
-        if self.outside_for > MAX_HELD_TICKS {
-            self.escape(context);
+    fn stray(&mut self, context: &mut TickContext, at: BodyState, blamed: Option<Solid>) {
+        self.anchor = (at, self.uncertainty.velocity);
+        self.ledger.forget_height();
+        let is_new = blamed.is_some() || !self.has_strayed;
+        if is_new && !context.crowd.presses_on(self.id()) {
+            self.has_strayed = true;
+            context.fault(FaultKind::OffCourse, self.id(), blamed.map(Solid::object), context.site(at.position));
         }
     }
+}
 
-    fn escape(&mut self, context: &mut TickContext) {
-        let half = context.world.scene().arena.size / 2.0;
-        let mut site = context.site(self.now.position.clamp(-half, half));
-        site.tick -= u64::from(self.outside_for - 1);
-        context.fault(FaultKind::Tunnelled, self.body.id, Object::Arena, site);
-        self.phase = Phase::Escaped;
+/// Adds a `shortfall` to the newest bounce, turn or collision, if that is what left `missile` in the state `after`.
+fn note_shortfall(context: &mut TickContext, missile: u32, after: BodyState, shortfall: DVec2) {
+    let is_own = |id: u32, time: f64| id == missile && time == after.time;
+    let findings = &mut context.findings;
+    if let Some(bounce) = findings.bounces.last_mut().filter(|it| is_own(it.missile, it.actual.time)) {
+        bounce.shortfall = shortfall;
     }
-
-    fn restart_from(&mut self, origin: BodyState) {
-        self.origin = origin;
-        self.phase = Phase::Flying;
+    if let Some(side) = findings.collisions.last_mut().filter(|it| is_own(it.body.id, it.event.time)) {
+        side.shortfall = shortfall;
     }
 }

@@ -38,10 +38,9 @@ impl ZoneVisits {
 
     /// Notes each zone that the free flight `from` a state meets before `until`.
     pub fn follow(&mut self, context: &TickContext, from: BodyState, until: f64) {
-        let (path, span, tolerance) =
-            (from.path(context.gravity()), until - from.time, context.position_tolerance(from));
+        let (path, span, tolerance) = (from.path(context.gravity()), until - from.time, context.place_slack(from));
         let bounds = path.bounds(0.0, span);
-        for (index, zone) in (0..).zip(&context.world.scene().zones) {
+        for (index, zone) in (0..).zip(&context.world().scene().zones) {
             let within_reach = bounds.intersects(Aabb::around(zone.center, zone.size.element_sum() + tolerance));
             if within_reach && first_inside(grown(zone, tolerance), &path, span).is_some() {
                 let crossed = first_inside(grown(zone, -tolerance), &path, span).map(|position| context.site(position));
@@ -58,24 +57,22 @@ impl ZoneVisits {
         let visit = self.visit(index);
         visit.held = event.kind == EventKind::Enter;
         if event.kind != EventKind::Leave {
-            let zone = &context.world.scene().zones[index as usize];
-            visit.touched |= contains(zone, event.position, context.position_tolerance(BodyState::after(event)));
+            let zone = &context.world().scene().zones[index as usize];
+            visit.touched |= contains(zone, event.position, context.place_slack(BodyState::after(event)));
             visit.reported = visit.reported.or(Some(context.site(event.position)));
         }
     }
 
-    /// Judges the visits that are over; with no `now`, the missile is gone and all are. True if one was missed.
-    pub fn review(&mut self, context: &mut TickContext, missile: u32, now: Option<BodyState>) -> bool {
-        let zones = &context.world.scene().zones;
-        let mut missed = false;
+    /// Judges the visits that are over; with no `now`, the missile is gone and all are.
+    pub fn review(&mut self, context: &mut TickContext, missile: u32, now: Option<BodyState>) {
+        let zones = &context.world().scene().zones;
         self.visits.retain(|visit| {
             let zone = &zones[visit.zone as usize];
-            if now.is_some_and(|now| visit.held || contains(zone, now.position, context.position_tolerance(now))) {
+            if now.is_some_and(|now| visit.held || contains(zone, now.position, context.place_slack(now))) {
                 return true;
             }
             match (visit.crossed, visit.reported) {
                 (Some(site), None) => {
-                    missed = true;
                     context.fault(FaultKind::ZoneMissed, missile, Object::Zone(visit.zone), site);
                 }
                 (_, Some(site)) if !visit.touched => {
@@ -85,7 +82,6 @@ impl ZoneVisits {
             }
             false
         });
-        missed
     }
 
     /// At the run's end, a report with no crossing is a phantom. A crossing with no report might still get one.

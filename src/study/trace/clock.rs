@@ -6,64 +6,168 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::point::{Point, median};
+use super::motion::Lives;
 use super::read::Log;
+use super::{Sample, Trace};
 use crate::diagnostic::Complaint;
-use crate::study::Spread;
-use crate::world::World;
+use crate::scene::Scene;
+use crate::study::allowance::Uncertainty;
+use crate::study::{BodyState, Spread};
 
-/// Logged velocities may differ from the movement between rows by this ratio before the log is refused.
-const PACE_MISMATCH: f64 = 1.15;
 /// Steps that differ from the usual one by more than this share are uneven.
 const UNEVEN: f64 = 0.02;
 /// A step of this many of the scene's ticks is in some other unit than seconds.
 const MAX_STEP: f64 = 100.0;
+/// The tick rates that engines run at. At 1, velocities are in units a tick.
+const USUAL_RATES: [f64; 15] =
+    [1.0, 20.0, 24.0, 25.0, 30.0, 50.0, 60.0, 64.0, 90.0, 100.0, 120.0, 128.0, 144.0, 240.0, 1e3];
 
 /// Seconds, by tick.
 type Times = BTreeMap<u64, f64>;
 
-/// Sets the times of `points`, which are by id and then tick, and have the scene's. True if they were inferred.
-pub(super) fn set_times(points: &mut [Point], log: &Log, world: &World) -> Result<bool, Complaint> {
-    let gravity = world.scene().gravity;
-    let nominal: Times = points.iter().map(|point| (point.tick, point.time)).collect();
-    let apply = |points: &mut [Point], times: &Times| points.iter_mut().for_each(|it| it.time = times[&it.tick]);
-    let mut is_logged = false;
-    if let Some((times, noise)) = logged_times(log, &nominal, world.dt())? {
-        let before = misfit(points, gravity);
-        apply(points, &times);
-        is_logged = log.has_only_times || misfit(points, gravity) < before / 2.0;
-        if is_logged {
-            let top_speed = Spread::of(steps(points).map(|it| it[0].pace(&it[1]))).map_or(0.0, |speeds| speeds.p95);
-            for Point { precision, .. } in points.iter_mut() {
-                precision.position += noise * top_speed;
-                precision.velocity += noise * gravity.length();
-            }
-        } else {
-            apply(points, &nominal);
-        }
-    }
-    check_pace(points, world)?;
-    let inferred = if is_logged { None } else { inferred_times(points, &nominal, world) };
-    inferred.iter().for_each(|times| apply(points, times));
-    Ok(inferred.is_some())
+/// A log's ticks in seconds.
+pub(super) struct Clock {
+    rate: f64,
+    /// Each holds until the next, with even steps after it. Empty if the scene's tick rate tells all.
+    times: Times,
+    /// Its steps are uneven, and their lengths were worked out from its velocities.
+    pub is_inferred: bool,
 }
 
-/// The log's own times, if it has rising ones for all its ticks, and how far rounding may have moved them.
-fn logged_times(log: &Log, nominal: &Times, dt: f64) -> Result<Option<(Times, f64)>, Complaint> {
-    let mut times: Times = log.rows.iter().rev().filter_map(|row| Some((row.tick, row.time?))).collect();
+impl Clock {
+    /// The clock that best explains the first `lives`. One that is rounded adds to the `uncertainty`.
+    pub fn of(
+        trace: &Trace,
+        scene: &Scene,
+        lives: &Lives<'_>,
+        uncertainty: &mut Uncertainty,
+    ) -> Result<Self, Complaint> {
+        let (log, gravity) = (&trace.log, scene.gravity);
+        let mut clock = Self { rate: scene.tick_rate, times: Times::new(), is_inferred: false };
+        if let Some((times, noise)) = logged_times(log, scene.tick_rate)? {
+            let logged = Self { times, ..clock };
+            if log.has_only_times || logged.misfit(lives, gravity) < clock.misfit(lives, gravity) / 2.0 {
+                let speeds = Spread::of(lives.runs(1).map(|step| logged.pace(step)));
+                uncertainty.position += noise * speeds.map_or(0.0, |speeds| speeds.p95);
+                uncertainty.velocity += noise * gravity.length();
+                return Ok(logged);
+            }
+        }
+        if !trace.is_capture() {
+            clock.check_pace(lives, gravity, uncertainty.position)?;
+        }
+        let lengths = clock.lengths(lives, gravity, *uncertainty);
+        // Other gravity or drag makes the lengths drift. Only an uneven clock makes them jump about.
+        let is_jump = |(one, next): &(&f64, &f64)| (*one - *next).abs() * clock.rate > 2.0 * UNEVEN;
+        if lengths.values().zip(lengths.values().skip(1)).filter(is_jump).count() > 4 + lengths.len() / 5 {
+            for (tick, length) in clock.lengths(&Lives::of(trace.samples()), gravity, *uncertainty) {
+                clock.times.insert(tick, clock.time(tick - 1) + length);
+            }
+            clock.is_inferred = true;
+        }
+        Ok(clock)
+    }
+
+    pub fn time(&self, tick: u64) -> f64 {
+        let known = self.times.range(..=tick).next_back();
+        known.map_or(tick as f64 / self.rate, |(&since, time)| time + (tick - since) as f64 / self.rate)
+    }
+
+    fn state(&self, row: &Sample) -> BodyState {
+        BodyState {
+            time: self.time(row.tick),
+            position: row.position,
+            velocity: row.velocity.unwrap_or_default(),
+            spin: 0.0,
+        }
+    }
+
+    /// The speed of a straight step between two rows.
+    fn pace(&self, [from, to]: [&Sample; 2]) -> f64 {
+        from.position.distance(to.position) / (self.time(to.tick) - self.time(from.tick))
+    }
+
+    /// Twice the distance of the middle row from the free flight through the other two.
+    pub fn bend(&self, rows: [&Sample; 3], gravity: DVec2) -> f64 {
+        let [first, middle, last] = rows.map(|row| self.state(row));
+        2.0 * first
+            .aimed_at(last.position, last.time, gravity)
+            .at(middle.time, gravity)
+            .position
+            .distance(middle.position)
+    }
+
+    /// How far it leaves the usual row from a free flight.
+    fn misfit(&self, lives: &Lives<'_>, gravity: DVec2) -> f64 {
+        let miss = |rows: [&Sample; 3]| match rows[0].velocity {
+            Some(_) => self.state(rows[0]).at(self.time(rows[1].tick), gravity).position.distance(rows[1].position),
+            None => self.bend(rows, gravity),
+        };
+        // The mean of the better part: a few long frames count, and bounces do not.
+        let mut misses: Vec<f64> = lives.runs(1).map(miss).collect();
+        misses.sort_by(f64::total_cmp);
+        misses.iter().take(misses.len() * 9 / 10 + 1).sum()
+    }
+
+    /// The length of each tick, from how far its velocities took its missiles.
+    fn lengths(&self, lives: &Lives<'_>, gravity: DVec2, uncertainty: Uncertainty) -> Times {
+        let (dt, mut lengths) = (self.rate.recip(), Times::new());
+        for [from, to] in lives.runs(1) {
+            let Some((before, after)) = from.velocity.zip(to.velocity) else { continue };
+            let (mean, change, moved) = (before.midpoint(after), after - before, to.position - from.position);
+            let (length, noise) = if mean.length() > 50.0 * gravity.length() * dt {
+                (moved.dot(mean) / mean.length_squared(), uncertainty.position / mean.length())
+            } else {
+                (change.dot(gravity) / gravity.length_squared(), uncertainty.velocity / gravity.length())
+            };
+            let is_free = change.distance(gravity * length) < UNEVEN * mean.length()
+                && moved.distance(mean * length) < (UNEVEN * mean.length() + gravity.length() * dt) * dt;
+            if is_free && noise < UNEVEN / 8.0 * dt && (0.1 * dt..4.0 * dt).contains(&length) {
+                lengths.entry(to.tick).or_insert(length);
+            }
+        }
+        lengths
+    }
+
+    /// Refuses a log whose velocities are plainly those of another tick rate. Any other mismatch is the game's, to judge.
+    fn check_pace(&self, lives: &Lives<'_>, gravity: DVec2, rounding: f64) -> Result<(), Complaint> {
+        let dt = self.rate.recip();
+        let ratio = |step @ [from, to]: [&Sample; 2]| {
+            let (velocity, next) = from.velocity.zip(to.velocity)?;
+            let is_steady = next.distance(velocity + gravity * dt) < 0.01 * velocity.length();
+            (is_steady && self.pace(step) * dt > 50.0 * rounding)
+                .then(|| self.pace(step) / velocity.midpoint(next).length())
+        };
+        let ratios = Vec::from_iter(lives.runs(1).filter_map(ratio));
+        let Some(Spread { median, .. }) = Spread::of(ratios.iter().copied()).filter(|_| ratios.len() >= 10) else {
+            return Ok(());
+        };
+        let is_usual = |rate: &&f64| **rate != self.rate && (**rate * median / self.rate - 1.0).abs() < 0.01;
+        let remedy = match USUAL_RATES.iter().find(is_usual) {
+            None => return Ok(()),
+            Some(1.0 | 1e3) => {
+                "log velocities in units a second or leave them out, and set the scene's tick_rate".into()
+            }
+            Some(rate) => format!("set the scene's tick_rate to the engine's, which seems to be {rate}"),
+        };
+        let problem =
+            format!("at {} ticks a second its missiles move {median:.3} times as fast as vx and vy say", self.rate);
+        Err(Complaint::new(problem, remedy))
+    }
+}
+
+/// The log's own times, if it has rising ones, and how far rounding may have moved them.
+fn logged_times(log: &Log, rate: f64) -> Result<Option<(Times, f64)>, Complaint> {
+    let (dt, times) = (rate.recip(), &log.times);
     let (Some((&first, &start)), Some((&last, &end))) = (times.first_key_value(), times.last_key_value()) else {
         return Ok(None);
     };
     let step = (end - start) / (last - first) as f64;
-    let is_usable = times.len() == nominal.len() && times.values().is_sorted_by(|one, next| one < next);
-    if !is_usable || !(dt / MAX_STEP..dt * MAX_STEP).contains(&step) {
+    if !times.values().is_sorted_by(|one, next| one < next) || !(dt / MAX_STEP..dt * MAX_STEP).contains(&step) {
         let remedy =
             "log the time in seconds, or call the column `time_ms`, and set the scene's tick_rate to the engine's";
-        return if log.has_only_times {
-            Err(Complaint::new(format!("its rows are {step:.3e} s apart"), remedy))
-        } else {
-            Ok(None)
-        };
+        let complaint = Complaint::new(format!("its rows are {step:.3e} s apart"), remedy);
+        return if log.has_only_times { Err(complaint) } else { Ok(None) };
     }
     // Even steps lose nothing to rounding.
     let noise = log.time_noise.max(f64::from(f32::EPSILON) * end.abs().min(1e4));
@@ -71,89 +175,8 @@ fn logged_times(log: &Log, nominal: &Times, dt: f64) -> Result<Option<(Times, f6
         |step: f64| times.iter().all(|(tick, time)| (time - start - (tick - first) as f64 * step).abs() <= 2.5 * noise);
     let even = [dt, step].into_iter().find(|&step| is_even_by(step));
     let is_scene_time = (start - first as f64 * step).abs() < step * (1.0 + 0.25 * first as f64) && even != Some(dt);
-    let origin = if is_scene_time { start } else { nominal[&first] };
-    for (tick, time) in &mut times {
-        *time = origin + even.map_or(*time - start, |step| (tick - first) as f64 * step);
-    }
-    Ok(Some((times, if even.is_some() { 0.0 } else { noise })))
-}
-
-/// Times for a log of uneven steps that gives none, from how far its velocities took its missiles.
-fn inferred_times(points: &[Point], nominal: &Times, world: &World) -> Option<Times> {
-    let (gravity, dt) = (world.scene().gravity, world.dt());
-    let mut lengths = BTreeMap::<u64, Vec<f64>>::new();
-    for it in
-        steps(points).filter(|it| it[0].has_velocity && !it[0].is_near_solid(world) && !it[1].is_near_solid(world))
-    {
-        let (from, to) = (it[0].state(), it[1].state());
-        let (mean, change) = (from.velocity.midpoint(to.velocity), to.velocity - from.velocity);
-        let (length, noise) = if mean.length() > 50.0 * gravity.length() * dt {
-            ((to.position - from.position).dot(mean) / mean.length_squared(), it[0].precision.position / mean.length())
-        } else {
-            (change.dot(gravity) / gravity.length_squared(), it[0].precision.velocity / gravity.length())
-        };
-        let is_free = change.distance(gravity * length) < 0.02 * mean.length()
-            && (to.position - from.position).distance(mean * length)
-                < (0.02 * mean.length() + gravity.length() * dt) * dt;
-        if is_free && noise < UNEVEN / 8.0 * dt && (0.1 * dt..4.0 * dt).contains(&length) {
-            lengths.entry(it[1].tick).or_default().push(length);
-        }
-    }
-    let lengths: Times = lengths.into_iter().filter_map(|(tick, lengths)| Some((tick, median(lengths)?))).collect();
-    // Other gravity or drag makes the lengths drift. Only an uneven clock makes them jump about.
-    let jumps =
-        lengths.values().zip(lengths.values().skip(1)).filter(|(one, next)| (*one - *next).abs() > 2.0 * UNEVEN * dt);
-    let mut lateness = 0.0;
-    let time = |(&tick, &time): (&u64, &f64)| {
-        lateness += lengths.get(&tick).map_or(0.0, |length| length - dt);
-        (tick, time + lateness)
-    };
-    (jumps.count() > 4 + lengths.len() / 5).then(|| nominal.iter().map(time).collect())
-}
-
-/// Refuses a log whose velocities are plainly in other units than its positions and times.
-fn check_pace(points: &[Point], world: &World) -> Result<(), Complaint> {
-    let scene = world.scene();
-    let pace = |it: &[Point]| {
-        let (velocity, dt) = (it[0].missile.velocity, it[1].time - it[0].time);
-        let steady = it[1].missile.velocity.distance(velocity + scene.gravity * dt) < 0.01 * velocity.length();
-        let is_clear = velocity.length() * dt > 4.0 * it[0].precision.position
-            || it[0].pace(&it[1]) * dt > 8.0 * it[0].precision.position;
-        (steady && is_clear).then(|| it[0].pace(&it[1]) / (velocity + scene.gravity * (dt / 2.0)).length())
-    };
-    match Spread::of(steps(points).filter_map(pace)).filter(|_| points.len() > 10) {
-        Some(Spread { median, p95, .. }) if median > PACE_MISMATCH || p95 < PACE_MISMATCH.recip() => {
-            Err(Complaint::new(
-                format!(
-                    "at {} ticks a second its missiles move {median:.3} times as fast as vx and vy say",
-                    scene.tick_rate
-                ),
-                "set the scene's tick_rate to the engine's, and log velocities in units a second or leave them out",
-            ))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn steps(points: &[Point]) -> impl Iterator<Item = &[Point]> {
-    points.windows(2).filter(|it| it[0].is_followed_by(&it[1]))
-}
-
-/// How far the present times leave the usual row from a free flight.
-fn misfit(points: &[Point], gravity: DVec2) -> f64 {
-    let triples = points.windows(3).filter(|it| it[0].is_followed_by(&it[1]) && it[1].is_followed_by(&it[2]));
-    let miss = |it: &[Point]| {
-        let flown = it[0].state().at(it[1].time, gravity).position.distance(it[1].missile.position);
-        if it[0].has_velocity { flown } else { bend([&it[0], &it[1], &it[2]], gravity) }
-    };
-    // The mean of the better part: a few long frames count, and bounces do not.
-    let mut misses: Vec<f64> = triples.map(miss).collect();
-    misses.sort_by(f64::total_cmp);
-    misses.iter().take(misses.len() * 9 / 10 + 1).sum()
-}
-
-/// Twice the distance of the middle point from the free flight through the other two.
-pub(super) fn bend([first, middle, last]: [&Point; 3], gravity: DVec2) -> f64 {
-    let flight = first.state().aimed_at(last.missile.position, last.time, gravity);
-    2.0 * flight.at(middle.time, gravity).position.distance(middle.missile.position)
+    let origin = if is_scene_time { start } else { first as f64 * dt };
+    let time =
+        |(&tick, time): (&u64, &f64)| (tick, origin + even.map_or(time - start, |step| (tick - first) as f64 * step));
+    Ok(Some((times.iter().map(time).collect(), if even.is_some() { 0.0 } else { noise })))
 }

@@ -1,246 +1,146 @@
-//! Velocities for a log that gives only positions: least-squares fits of the free flights between its bounces.
-
-use std::ops::RangeInclusive;
+//! What a log's free flights show: the resistance that they meet, and the velocities of rows that give none.
 
 use glam::DVec2;
 
-use super::point::{Point, median};
-use crate::study::BodyState;
-use crate::world::{Missile, World};
+use super::Sample;
+use super::motion::{Lives, Motion};
+use crate::study::judge::Stage;
+use crate::study::{BodyState, Spread};
+use crate::world::World;
 
-/// A flight fits its rows to within this many times their rounding, and this share of a tick's travel.
-const ROUNDINGS: f64 = 2.0;
+/// A flight fits its rows to within their rounding, and this share of a tick's travel.
 const OF_TRAVEL: f64 = 2e-4;
 /// The most rows in one fit. A longer flight is fitted in pieces.
-const MAX_ROWS: usize = 128;
-/// Up to this many odd steps between two flights are a solver's work on one bounce.
-const MAX_SOLVER_STEPS: usize = 4;
-/// A row this share of the radius from the exact path has been moved by a solver.
-const SOLVER_SHIFT: f64 = 0.1;
-/// Less drag than this, a second, is not reported.
+const MAX_ROWS: usize = 64;
+/// Less drag than this, a second, is none.
 const MIN_DRAG: f64 = 0.01;
 
-/// What acts on a missile in the open.
-#[derive(Clone, Copy)]
-pub(super) struct Air {
-    pub gravity: DVec2,
+/// What slows a log's missiles in the open. One of the two is zero, or both are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Resistance {
     /// A second.
     pub drag: f64,
+    /// Units a second, each second.
+    pub rolling: f64,
+    /// How many stretches of flight agree with it, and of how many.
+    pub support: (usize, usize),
+    /// The tick, missile and place of the first.
+    pub first: (u64, u32, DVec2),
 }
 
-impl Air {
-    /// How far a unit of velocity, and a unit of acceleration, take a missile in `time`.
-    fn reach(self, time: f64) -> (f64, f64) {
-        if self.drag == 0.0 {
-            return (time, time * time / 2.0);
-        }
-        let by_velocity = -libm::expm1(-self.drag * time) / self.drag;
-        (by_velocity, (time - by_velocity) / self.drag)
-    }
-
-    fn carry(self, state: BodyState, time: f64) -> BodyState {
-        let (by_velocity, by_gravity) = self.reach(time - state.time);
-        let position = state.position + state.velocity * by_velocity + self.gravity * by_gravity;
-        let velocity = state.velocity * (1.0 - self.drag * by_velocity) + self.gravity * by_velocity;
-        BodyState { time, position, velocity, ..state }
-    }
-
-    /// The start of the flight that is nearest to two or more `points`.
-    fn fit(self, points: &[Point]) -> BodyState {
-        let (start, count) = (points[0].state(), points.len() as f64);
-        let linear = |point: &Point| {
-            let (by_velocity, by_gravity) = self.reach(point.time - start.time);
-            (by_velocity, point.missile.position - start.position - self.gravity * by_gravity)
+impl Resistance {
+    /// What most of the free flight shows, if it agrees on anything.
+    pub(super) fn measure(motion: &Motion, gravity: DVec2) -> Option<Self> {
+        /// One stretch's rate of drag, how far rounding may have moved that, and its speed.
+        type Stretch<'a> = (f64, f64, f64, &'a Sample);
+        let lives = Lives::of_first(&motion.samples);
+        let stretches = |stride: usize| {
+            let stretch = |rows: [_; 3]| {
+                let [first, middle, last] = rows.map(|row| motion.state(row));
+                let chord = |from: BodyState, to: BodyState| (to.position - from.position) / (to.time - from.time);
+                let (velocity, half) = (chord(first, last), (last.time - first.time) / 2.0);
+                let (pull, noise) = match rows.iter().all(|row: &&Sample| row.velocity.is_some()) {
+                    true => ((last.velocity - first.velocity) / (2.0 * half), motion.uncertainty.velocity / half),
+                    false => (
+                        (chord(middle, last) - chord(first, middle)) / half,
+                        4.0 * motion.uncertainty.position / (half * half),
+                    ),
+                };
+                let (pull, speed) = (pull - gravity, velocity.length());
+                let [rate, sideways] =
+                    [-pull.dot(velocity), pull.perp_dot(velocity).abs()].map(|it| it / (speed * speed));
+                let is_free = rate.abs() < 30.0 && sideways <= 2.0 * noise / speed + 0.05 * rate.abs();
+                (is_free && noise < 0.05 * speed).then_some((rate, noise / speed, speed, rows[0]))
+            };
+            Vec::<Stretch<'_>>::from_iter(lives.runs(stride).filter_map(stretch))
         };
-        let add = |sum: (f64, DVec2), it: (f64, DVec2)| (sum.0 + it.0, sum.1 + it.1);
-        let (x, y) = points.iter().map(linear).fold((0.0, DVec2::ZERO), add);
-        let (x, y) = (x / count, y / count);
-        let moments = points.iter().map(linear).map(|it| ((it.0 - x) * (it.0 - x), (it.1 - y) * (it.0 - x)));
-        let (xx, xy) = moments.fold((0.0, DVec2::ZERO), add);
-        let velocity = xy / xx;
-        BodyState { position: start.position + y - velocity * x, velocity, ..start }
-    }
-
-    fn fits(self, points: &[Point]) -> bool {
-        let flight = self.fit(points);
-        let travel = flight.velocity.length() * (points[1].time - points[0].time);
-        // A fit spreads the error of a last row that is past a bounce over the rest, so few rows must fit closer.
-        let share = if points.len() < 5 { 0.7 } else { 1.0 };
-        points.iter().all(|point| {
-            let miss = (self.carry(flight, point.time).position - point.missile.position).abs().max_element();
-            miss <= share * ROUNDINGS * point.precision.position + OF_TRAVEL * travel
-        })
-    }
-}
-
-/// The rate of linear drag that most of the free flight among `points` shows. They are by id, and then by tick.
-pub(super) fn drag(points: &[Point], gravity: DVec2) -> Option<f64> {
-    let rates = |stride: usize| {
-        let windows = points.chunk_by(Point::is_followed_by).flat_map(move |life| life.windows(2 * stride + 1));
-        windows.filter_map(move |window| {
-            let [first, middle, last] = [0, stride, 2 * stride].map(|index| window[index].state());
-            let chord = |from: BodyState, to: BodyState| (to.position - from.position) / (to.time - from.time);
-            let (velocity, half) = (chord(first, last), (last.time - first.time) / 2.0);
-            let pull = (chord(middle, last) - chord(first, middle)) / half - gravity;
-            let noise = 4.0 * window[0].precision.position / (half * half * velocity.length());
-            let (rate, sideways) = (-pull.dot(velocity), pull.perp_dot(velocity).abs());
-            let [rate, sideways] = [rate, sideways].map(|part| part / velocity.length_squared());
-            (noise < 0.05 && rate.abs() < 30.0 && sideways <= 2.0 * noise + 0.05 * rate.abs()).then_some((rate, noise))
-        })
-    };
-    // The shortest stride that can see through the rounding, as a longer one more often holds a bounce.
-    let found = [1, 3, 8, 20].into_iter().map(|stride| rates(stride).collect::<Vec<_>>());
-    let sharp =
-        found.filter(|rates| rates.len() >= 8).min_by_key(|rates| median(rates.iter().map(|it| it.1)) > Some(0.01))?;
-    let (rate, noise) = (median(sharp.iter().map(|it| it.0))?, median(sharp.iter().map(|it| it.1))?);
-    let agreeing = sharp.iter().filter(|it| (it.0 - rate).abs() <= it.1 + 0.1 * rate).count();
-    (rate > MIN_DRAG.max(noise) && 2 * agreeing > sharp.len()).then_some(rate)
-}
-
-/// Gives a velocity to each point of one missile's `life` that has none.
-pub(super) fn complete(life: &mut [Point], air: Air, world: &World) {
-    if life.len() < 2 || life.iter().all(|point| point.has_velocity) {
-        return;
-    }
-    let logged = life.to_vec();
-    let flights = flights(&logged, air);
-    let (mut from, mut last) = (0, None);
-    for rows in flights {
-        let flight = Flight::new(&logged, rows, air);
-        flight.rows.clone().for_each(|index| flight.place(&mut life[index], air));
-        bridge(life, &logged, from..=*flight.rows.start(), [last.as_ref(), Some(&flight)], air, world);
-        from = *flight.rows.end();
-        last = Some(flight);
-    }
-    bridge(life, &logged, from..=logged.len() - 1, [last.as_ref(), None], air, world);
-    life.iter_mut().zip(logged).filter(|(_, logged)| logged.has_velocity).for_each(|(point, logged)| *point = logged);
-}
-
-/// The longest runs of three or more rows that are each one free flight. Neighbours may share a row.
-fn flights(points: &[Point], air: Air) -> Vec<RangeInclusive<usize>> {
-    let (mut flights, mut start) = (Vec::new(), 0);
-    while start + 2 < points.len() {
-        let rest = &points[start..points.len().min(start + MAX_ROWS)];
-        if !air.fits(&rest[..3]) {
-            start += 1;
-            continue;
+        let median = |all: &[Stretch<'_>], figure: fn(&Stretch<'_>) -> f64| {
+            Spread::of(all.iter().map(figure)).map(|it| it.median)
+        };
+        // The shortest stride that can see through the rounding, as a longer one more often holds a bounce.
+        let mut found = [1, 3, 8, 20].into_iter().map(stretches).filter(|all| all.len() >= 8);
+        let sharp =
+            found.clone().find(|all| median(all, |it| it.1) < Some(MIN_DRAG / 4.0)).or_else(|| found.next_back())?;
+        let (drag, noise, rolling) =
+            (median(&sharp, |it| it.0)?, median(&sharp, |it| it.1)?, median(&sharp, |it| it.0 * it.2)?);
+        let agreeing = |share: f64, rate: &dyn Fn(&Stretch<'_>) -> f64| {
+            sharp.iter().filter(|it| (it.0 - rate(it)).abs() <= it.1 + share * rate(it)).count()
+        };
+        let rolls = gravity == DVec2::ZERO && agreeing(0.02, &|it| rolling / it.2) > agreeing(0.02, &|_| drag);
+        let count = if rolls { agreeing(0.1, &|it| rolling / it.2) } else { agreeing(0.1, &|_| drag.max(0.0)) };
+        let first = (sharp[0].3.tick + 1, sharp[0].3.missile, sharp[0].3.position);
+        let none = Self { support: (count, sharp.len()), first, ..Self::default() };
+        match 2 * count > sharp.len() {
+            false => None,
+            true if drag < MIN_DRAG.max(noise) => (noise < MIN_DRAG).then_some(none),
+            true if rolls => Some(Self { rolling, ..none }),
+            true => Some(Self { drag, ..none }),
         }
-        // Doubling, and then bisection.
-        let (mut fitting, mut failing) = (3, rest.len() + 1);
-        while fitting + 1 < failing {
-            let rows = (2 * fitting).min(fitting.midpoint(failing));
-            if air.fits(&rest[..rows]) { fitting = rows } else { failing = rows }
-        }
-        flights.push(start..=start + fitting - 1);
-        start += fitting - 1;
-    }
-    flights
-}
-
-struct Flight {
-    rows: RangeInclusive<usize>,
-    start: BodyState,
-    velocity_noise: f64,
-    /// How far the fit may move a row that has no rounding.
-    slack: f64,
-}
-
-impl Flight {
-    fn new(points: &[Point], rows: RangeInclusive<usize>, air: Air) -> Self {
-        let all = &points[rows.clone()];
-        // Rounding can hide a bounce among the rows at either end.
-        let trim = (all.len() / 8).min(2);
-        let fitted = &all[trim..all.len() - trim];
-        let (start, span) = (air.fit(fitted), fitted[fitted.len() - 1].time - fitted[0].time);
-        let velocity_noise = 2.0 * all[0].precision.position / span + 2.0 * OF_TRAVEL * start.velocity.length();
-        let slack = OF_TRAVEL / 2.0 * start.velocity.length() * (all[1].time - all[0].time);
-        Self { rows, start, velocity_noise, slack }
-    }
-
-    fn place(&self, point: &mut Point, air: Air) {
-        let state = air.carry(self.start, point.time);
-        (point.missile.position, point.missile.velocity) = (state.position, state.velocity);
-        point.precision.velocity = self.velocity_noise;
-        point.precision.position = point.precision.position.max(self.slack);
     }
 }
 
-/// Fills in the `rows` from the end of one flight to the start of the next. At either end of a life, one is missing.
-fn bridge(
-    life: &mut [Point],
-    logged: &[Point],
-    rows: RangeInclusive<usize>,
-    ends: [Option<&Flight>; 2],
-    air: Air,
-    world: &World,
-) {
-    let ((from, to), [before, after]) = (rows.into_inner(), ends);
-    let step = |index: usize| Flight::new(logged, index..=index + 1, air);
-    if let (Some(before), Some(after), 0 | 1) = (before, after, to - from) {
-        return meet(life, from, before, after, air);
-    }
-    // A rule keeps the speed, so steps as fast as the flights are flights too, with a bounce at each row.
-    let keeps_speed = |index: usize| {
-        let (own, other) = (step(index), before.or(after));
-        let speed = other.map_or(0.0, |flight| air.carry(flight.start, logged[index].time).velocity.length());
-        let allowed = 2.0 * own.velocity_noise + air.gravity.length() * world.dt() * (to - from) as f64 / 8.0;
-        (own.start.velocity.length() - speed).abs() <= allowed
+/// For each row, the velocity of the free flight that it is part of, and how far out that may be. That is infinite
+/// where the positions do not tell.
+pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
+    let (world, rounding) = (&stage.world, motion.uncertainty.position);
+    let mut implied = vec![(DVec2::ZERO, f64::INFINITY); motion.samples.len()];
+    let state = |index: u32| motion.state(&motion.samples[index as usize]);
+    let fits = |rows: &[u32]| {
+        let flight = aimed(world, state(rows[0]), state(rows[rows.len() - 1]));
+        let allowed = 2.0 * rounding + OF_TRAVEL * flight.velocity.length() * world.dt();
+        let miss =
+            |&row: &u32| (flight.flown(world, state(row).time).position - state(row).position).abs().max_element();
+        rows.iter().all(|row| miss(row) <= allowed)
     };
-    let is_sharp = before.is_none() && to - from < 2 || to - from > 1 && (from..to).all(keeps_speed);
-    if is_sharp || before.is_none() {
-        step(from.min(logged.len() - 2)).place(&mut life[from], air);
-    }
-    let inner = from + 1..if after.is_some() { to } else { to + 1 };
-    let incoming = life[from].missile.velocity.length();
-    for index in inner {
-        let (last, point) = (life[index - 1], &mut life[index]);
-        let exact = last.state().predict(world, &last.missile, point.time, 8).end;
-        let arrives = |it: &Missile| it.position.distance(point.missile.position) <= 8.0 * last.precision.position;
-        match (exact.filter(arrives).filter(|_| !is_sharp && !last.precision.guessed), after) {
-            (Some(exact), _) => {
-                point.missile.velocity = exact.velocity;
-                // A solver may stop a missile just where the exact one turns, and turn it only in the next tick.
-                point.precision.guessed = logged.get(index + 1).is_some_and(|next| {
-                    let onward = point.state().predict(world, &point.missile, next.time, 8).end;
-                    let allowed = 8.0 * last.precision.position + SOLVER_SHIFT * point.missile.radius;
-                    onward.is_none_or(|it| it.position.distance(next.missile.position) > allowed)
-                });
-                point.precision.velocity =
-                    last.precision.velocity + 8.0 * last.precision.position * incoming / last.missile.radius;
+    for life in Lives::of(&motion.samples).each() {
+        let mut start = 0;
+        while start + 1 < life.len() {
+            let rest = &life[start..life.len().min(start + MAX_ROWS)];
+            // Doubling, and then bisection.
+            let (mut fitting, mut failing) = (2, rest.len() + 1);
+            while fitting + 1 < failing {
+                let rows = (2 * fitting - 1).min(fitting.midpoint(failing));
+                if fits(&rest[..rows]) { fitting = rows } else { failing = rows }
             }
-            (None, Some(after)) if !is_sharp && to - from <= MAX_SOLVER_STEPS => {
-                point.missile.velocity = air.carry(after.start, point.time).velocity;
-                (point.precision.velocity, point.precision.guessed) = (after.velocity_noise, true);
-            }
-            _ => {
-                step(index.min(logged.len() - 2)).place(point, air);
-                // Its step may hold a bounce, or a push out of the solid.
-                if !is_sharp && (index + 1 == logged.len() || point.is_near_solid(world)) {
-                    (point.precision.velocity, point.precision.guessed) =
-                        (point.precision.velocity + incoming / 8.0, true);
+            // A few rows may line up by chance between bounces, so they count only where nothing is in reach.
+            let nearby = &life[start.saturating_sub(1)..life.len().min(start + fitting + 1)];
+            let steps = nearby.windows(2).map(|two| state(two[0]).position.distance(state(two[1]).position));
+            let stride = steps.fold(0.0, f64::max);
+            let is_clear = |&row: &u32| {
+                stage.is_clear(&motion.body(&motion.samples[row as usize]), state(row), 1.5 * stride + 4.0 * rounding)
+            };
+            if fitting > 2 || rest[..2].iter().all(is_clear) {
+                // Rounding can hide a bounce among the rows at either end.
+                let trim = (fitting / 8).min(2);
+                let (first, last) = (state(rest[trim]), state(rest[fitting - 1 - trim]));
+                let flight = aimed(world, first, last);
+                let doubt = 3.0 * rounding / (last.time - first.time) + 2.0 * OF_TRAVEL * flight.velocity.length();
+                let scene = world.scene();
+                let slowing =
+                    flight.velocity * scene.drag + flight.velocity.normalize_or_zero() * scene.rolling_resistance;
+                let position = flight.at(state(rest[0]).time, scene.gravity - slowing).position;
+                let start = aimed(world, BodyState { position, ..state(rest[0]) }, last);
+                for &row in &rest[..fitting] {
+                    let from = if state(row).time < flight.time { start } else { flight };
+                    implied[row as usize] = (from.flown(world, state(row).time).velocity, doubt);
                 }
-                // No flight follows, to show what a turn in the last rows came to.
-                life[index - 1].precision.guessed |= !is_sharp && index + 2 >= logged.len();
             }
+            start += fitting - 1;
         }
     }
+    implied
 }
 
-/// Coarse rounding lets a flight run on past its bounce. The two cross where it really was.
-fn meet(life: &mut [Point], joint: usize, before: &Flight, after: &Flight, air: Air) {
-    let time = life[joint].time;
-    let (one, other) = (air.carry(before.start, time), air.carry(after.start, time));
-    let (apart, parting) = (other.position - one.position, other.velocity - one.velocity);
-    let travel = one.velocity.length() * (life[joint + 1].time - time);
-    if life[joint].precision.position < 0.02 * travel
-        || parting.length() < 4.0 * (before.velocity_noise + after.velocity_noise)
-    {
-        return;
+/// `from`, with the velocity that flies it to the place and time of `to`.
+fn aimed(world: &World, from: BodyState, to: BodyState) -> BodyState {
+    let (scene, span) = (world.scene(), to.time - from.time);
+    let mut flight = from.aimed_at(to.position, to.time, scene.gravity);
+    if scene.drag > 0.0 {
+        let reach = -libm::expm1(-scene.drag * span) / scene.drag;
+        flight.velocity += (to.position - flight.flown(world, to.time).position) / reach;
     }
-    let crossing = time - apart.dot(parting) / parting.length_squared();
-    for point in
-        &mut life[joint.saturating_sub(2).max(*before.rows.start() + 1)..=(joint + 2).min(*after.rows.end() - 1)]
-    {
-        if point.time < crossing { before.place(point, air) } else { after.place(point, air) }
-    }
+    // It slows evenly, or stops on the way.
+    let (mean, slowing) = (flight.velocity.length(), scene.rolling_resistance * span);
+    let speed = if 2.0 * mean >= slowing { mean + slowing / 2.0 } else { (2.0 * slowing * mean).sqrt() };
+    BodyState { velocity: flight.velocity.normalize_or_zero() * speed, ..flight }
 }

@@ -1,164 +1,157 @@
-//! What a log shows of each missile's motion, once its clock, its respawns and its velocities have been worked out.
+//! What a log shows of each missile's motion: when each row was, how well it is known, and its velocity.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::flights::{self, Air};
-use super::point::Point;
-use super::{Sample, Trace, clock};
+use super::clock::Clock;
+use super::{Sample, Trace, flights};
+use crate::Simulation;
 use crate::diagnostic::Complaint;
-use crate::study::allowance::{Precision, hop_speed};
-use crate::study::verdict::LogFacts;
+use crate::model::ModelSpec;
+use crate::scene::{Scene, Shot};
+use crate::study::allowance::Uncertainty;
+use crate::study::judge::{Body, Sighting, Stage};
+use crate::study::{BodyState, Spread};
 use crate::world::{Missile, World};
 
-/// A jump of two ticks' travel and this many radii is a respawn wherever it lands.
-const FAR: f64 = 10.0;
-/// The most places of firing that a shorter jump is tested against.
-const MAX_MUZZLES: usize = 1024;
+/// What holds for a log as a whole is measured on so many of its first rows.
+const MEASURED_ROWS: usize = 50_000;
 /// If a log's paths show no rounding, its short numbers are taken to be good to this share of the radius.
-const UNSEEN_NOISE: f64 = 1.0 / 32.0;
+const UNSEEN_ROUNDING: f64 = 1.0 / 32.0;
 
 /// A log, made ready for the judge.
 pub(super) struct Motion {
     /// By tick, then id.
-    points: Vec<Point>,
-    pub facts: LogFacts,
+    pub samples: Arc<Vec<Sample>>,
+    pub clock: Clock,
+    pub uncertainty: Uncertainty,
+    /// For each row, the velocity that its positions imply and how well. Empty if every row has one.
+    implied: Vec<(DVec2, f64)>,
+    /// The layer and mass of each id that has its own, and of the rest.
+    bodies: BTreeMap<u32, Missile>,
+    plain: Missile,
+}
+
+/// The places among `samples` of each missile's rows, a life at a time.
+pub(super) struct Lives<'a> {
+    samples: &'a [Sample],
+    order: Vec<u32>,
+}
+
+impl<'a> Lives<'a> {
+    pub fn of(samples: &'a [Sample]) -> Self {
+        let mut order = Vec::from_iter(0..samples.len() as u32);
+        order.sort_by_key(|&index| samples[index as usize].missile);
+        Self { samples, order }
+    }
+
+    pub fn of_first(samples: &'a [Sample]) -> Self {
+        Self::of(&samples[..samples.len().min(MEASURED_ROWS)])
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = &[u32]> {
+        self.order.chunk_by(|&one, &next| {
+            let [one, next] = [one, next].map(|index| &self.samples[index as usize]);
+            (one.missile, one.tick + 1) == (next.missile, next.tick) && !next.jumps
+        })
+    }
+
+    /// Every run of `N` rows of one life, `stride` ticks apart.
+    pub fn runs<const N: usize>(&self, stride: usize) -> impl Iterator<Item = [&'a Sample; N]> {
+        let windows = self.each().flat_map(move |life| life.windows((N - 1) * stride + 1));
+        windows.map(move |window| std::array::from_fn(|place| &self.samples[window[place * stride] as usize]))
+    }
 }
 
 impl Motion {
-    /// `bodies` has the layer and mass of each id.
-    pub fn new(trace: &Trace, world: &World, bodies: &BTreeMap<u32, Missile>) -> Result<Self, Complaint> {
-        let (log, scale, gravity) = (&trace.log, trace.options.scale, world.scene().gravity);
-        let point = |sample: &Sample| {
-            let (position, velocity) = (sample.position, sample.velocity.unwrap_or_default());
-            let precision = Precision {
-                position: (log.position_noise * scale).min(sample.radius),
-                velocity: log.velocity_noise * scale,
-                inferred: true,
-                guessed: false,
-            };
-            Point {
-                tick: sample.tick,
-                time: world.time_at(sample.tick),
-                missile: Missile { position, velocity, radius: sample.radius, ..bodies[&sample.missile] },
-                has_velocity: sample.velocity.is_some(),
-                is_first: false,
-                precision,
-            }
+    pub fn new(trace: &Trace, scene: &Scene) -> Result<Self, Complaint> {
+        let (log, scale) = (&trace.log, trace.options.scale);
+        let lives = Lives::of_first(trace.samples());
+        let least_radius = trace.samples().iter().map(|sample| sample.radius).fold(f64::INFINITY, f64::min);
+        let mut uncertainty = Uncertainty {
+            position: (log.position_noise * scale).min(least_radius),
+            velocity: log.velocity_noise * scale,
         };
-        let mut points: Vec<Point> = trace.samples.iter().map(point).collect();
-        points.sort_by_key(|point| (point.missile.id, point.tick));
-        let has_inferred_steps = clock::set_times(&mut points, log, world)?;
-        trust_round_numbers(&mut points, gravity);
-        let respawns = mark_respawns(&mut points, world);
-        for life in points.chunk_by_mut(Point::is_followed_by) {
-            mark_parked(life, world, respawns > 0);
-        }
-        let drag = flights::drag(&points, gravity);
-        for life in points.chunk_by_mut(Point::is_followed_by) {
-            life[0].is_first = true;
-            flights::complete(life, Air { gravity, drag: drag.unwrap_or(0.0) }, world);
-            join_split_bounces(life, world);
-        }
-        points.sort_by_key(|point| (point.tick, point.missile.id));
-        Ok(Self { points, facts: LogFacts { drag, respawns, has_inferred_steps, misfit: None } })
-    }
+        let clock = Clock::of(trace, scene, &lives, &mut uncertainty)?;
 
-    /// The missiles at the end of `tick`, by id.
-    pub fn at(&self, tick: u64) -> &[Point] {
-        let rest = &self.points[self.points.partition_point(|point| point.tick < tick)..];
-        &rest[..rest.partition_point(|point| point.tick == tick)]
-    }
-}
-
-/// Short numbers may be exact, as in a log made by hand. Rounded ones bend a free flight in most of its steps.
-fn trust_round_numbers(points: &mut [Point], gravity: DVec2) {
-    let triples = points.windows(3).filter(|it| it[0].is_followed_by(&it[1]) && it[1].is_followed_by(&it[2]));
-    let (mut straight, mut wobbling) = (0, 0);
-    for it in triples.filter(|it| it[0].missile.position != it[2].missile.position) {
-        let bend = clock::bend([&it[0], &it[1], &it[2]], gravity);
-        straight += usize::from(bend < 1e-3 * it[1].precision.position);
-        wobbling += usize::from((1e-3..6.0).contains(&(bend / it[1].precision.position)));
-    }
-    if wobbling == 0 && straight > 0 {
-        for Point { precision, missile, .. } in points {
-            precision.position = precision.position.min(UNSEEN_NOISE * missile.radius);
-            precision.velocity = precision.velocity.min(1e-3 * missile.velocity.length());
+        // Short numbers may be exact, as in a log made by hand. Rounded ones bend a free flight in most of its steps.
+        let moving = lives.runs::<3>(1).filter(|rows| rows[0].position != rows[2].position);
+        let bends = Vec::from_iter(moving.map(|rows| clock.bend(rows, scene.gravity) / uncertainty.position));
+        if bends.iter().any(|&bend| bend < 1e-3) && !bends.iter().any(|bend| (1e-3..6.0).contains(bend)) {
+            uncertainty.position = uncertainty.position.min(UNSEEN_ROUNDING * least_radius);
         }
-    }
-}
-
-/// Games keep bullets in a pool, and fire one again under the same id. Returns how often this log does.
-fn mark_respawns(points: &mut [Point], world: &World) -> u64 {
-    let scene = world.scene();
-    let firsts = points.chunk_by(Point::is_followed_by).map(|life| (life[0].missile.position, 0.0));
-    let shots = scene.missiles.iter().map(|shot| (shot.position, 0.0));
-    let emitters = scene.emitters.iter().map(|emitter| (emitter.position, emitter.width / 2.0));
-    let muzzles: Vec<(DVec2, f64)> = emitters.chain(shots).chain(firsts).take(MAX_MUZZLES).collect();
-    let is_respawn = |&index: &usize| {
-        let (last, point) = (&points[index - 1], &points[index]);
-        let pace = |from: usize| {
-            points.get(from..from + 2).filter(|it| it[0].is_followed_by(&it[1])).map(|it| it[0].pace(&it[1]))
+        // Nor can velocities be rounded by more than the movement between rows shows them to be.
+        let mismatch = |[from, to]: [&Sample; 2]| {
+            let moved = (to.position - from.position) / (clock.time(to.tick) - clock.time(from.tick));
+            Some((moved - from.velocity?.midpoint(to.velocity?)).abs().max_element())
         };
-        let speed = if point.has_velocity && last.has_velocity {
-            Some(last.missile.velocity.length().max(point.missile.velocity.length()))
-        } else {
-            index.checked_sub(2).and_then(pace).into_iter().chain(pace(index)).reduce(f64::max)
-        };
-        let Some(speed) = speed.filter(|_| last.is_followed_by(point)) else { return false };
-        let (dt, radius) = (point.time - last.time, point.missile.radius + 2.0 * point.precision.position);
-        let (jump, step) = (last.pace(point) * dt, (speed + scene.gravity.length() * dt) * dt);
-        let at_muzzle =
-            |&(place, spread): &(DVec2, f64)| place.distance(point.missile.position) <= spread + step + radius;
-        // A shove keeps the velocity.
-        let is_new_shot = last.missile.velocity.distance(point.missile.velocity) > speed / 4.0;
-        jump > 2.0 * step + FAR * radius
-            || jump > 1.5 * step + 2.0 * radius
-                && !point.is_near_solid(world)
-                && (is_new_shot || muzzles.iter().any(at_muzzle))
-    };
-    let respawns: Vec<usize> = (1..points.len()).filter(is_respawn).collect();
-    respawns.iter().for_each(|&index| points[index].is_first = true);
-    respawns.len() as u64
-}
-
-/// A missile that waits to be fired, or has been switched off, is not flying.
-fn mark_parked(life: &mut [Point], world: &World, is_pooled: bool) {
-    let (first, last) = (life[0], life[life.len() - 1]);
-    let stands = |at: Point| move |point: &&Point| point.missile.position == at.missile.position;
-    let (waits, rests) =
-        (life.iter().take_while(stands(first)).count(), life.iter().rev().take_while(stands(last)).count());
-    // One that others can strike is in play while it waits.
-    if !world.scene().missiles_collide && (waits > 1 || first.has_velocity && first.missile.velocity == DVec2::ZERO) {
-        life.iter_mut().take(waits + 1).for_each(|point| point.is_first = true);
-    }
-    let is_off_screen = last.missile.position.abs().cmpgt(world.scene().arena.size / 2.0).any();
-    let should_move = last.missile.velocity.length() * world.dt() > 4.0 * last.precision.position;
-    if rests > 1 && (is_pooled || is_off_screen || should_move && !last.is_near_solid(world)) {
-        life.iter_mut().rev().take(rests).for_each(|point| point.is_first = true);
-    }
-}
-
-/// A speculative solver slows a missile so that it just reaches the surface, and turns it a tick later. That is one
-/// bounce, so the missile keeps its velocity until then.
-fn join_split_bounces(life: &mut [Point], world: &World) {
-    let gravity = world.scene().gravity;
-    for index in 2..life.len() {
-        let [first, middle, last] = [index - 2, index - 1, index].map(|index| life[index].state());
-        let unturned = first.at(middle.time, gravity).velocity;
-        let (braking, turning) = (middle.velocity - unturned, last.velocity - middle.at(last.time, gravity).velocity);
-        let least = hop_speed(gravity, world.dt()) + 4.0 * life[index].precision.velocity + 0.05 * unturned.length();
-        let along = braking.normalize_or_zero();
-        let span = middle.time - first.time;
-        let moved_as_slowed =
-            (first.position + middle.velocity * span).distance(middle.position) < 0.1 * braking.length() * span;
-        let is_split = moved_as_slowed
-            && braking.length() > least
-            && turning.dot(along) > least.max(0.99 * turning.length())
-            && middle.velocity.dot(along) < least;
-        if is_split && life[index - 1].is_near_solid(world) {
-            life[index - 1].missile.velocity = unturned;
+        let hidden = 2.0 * uncertainty.position * scene.tick_rate + scene.gravity.length() / scene.tick_rate;
+        let mismatches = lives.runs(1).filter_map(mismatch).filter(|&it| it <= uncertainty.velocity + hidden);
+        let mismatches = Vec::from_iter(mismatches);
+        if let Some(spread) = Spread::of(mismatches.iter().copied()).filter(|_| 2 * mismatches.len() > bends.len()) {
+            uncertainty.velocity = uncertainty.velocity.min(2.0 * spread.p95 + hidden);
         }
+        let Shot { position, velocity, radius, mass, .. } = Shot::new(DVec2::ZERO, DVec2::ZERO);
+        let plain = Missile { id: 0, position, velocity, radius, mass, layer: Default::default(), spin: f64::NAN };
+        Ok(Self {
+            samples: trace.samples.clone(),
+            clock,
+            uncertainty,
+            implied: Vec::new(),
+            bodies: BTreeMap::new(),
+            plain,
+        })
     }
+
+    /// Works out what the rows leave out, now that the laws of flight are known.
+    pub fn complete(&mut self, scene: &Scene, stage: &Stage) {
+        if self.samples.iter().any(|sample| sample.velocity.is_none()) {
+            self.implied = flights::velocities(self, stage);
+        }
+        self.bodies.extend(fired_by(scene, &stage.world, self.samples.last().map_or(0, |last| last.tick)));
+    }
+
+    /// A row as a state. It stands still if it has no velocity.
+    pub fn state(&self, sample: &Sample) -> BodyState {
+        let Sample { tick, position, velocity, .. } = *sample;
+        BodyState { time: self.clock.time(tick), position, velocity: velocity.unwrap_or_default(), spin: 0.0 }
+    }
+
+    pub fn body(&self, sample: &Sample) -> Body {
+        let Sample { missile: id, position, radius, aspect, .. } = *sample;
+        let (velocity, spin) = (sample.velocity.unwrap_or_default(), sample.spin.map_or(f64::NAN, f64::from));
+        let usual = self.bodies.get(&id).unwrap_or(&self.plain);
+        let mass = if sample.mass > 0.0 { sample.mass.into() } else { usual.mass };
+        let missile = Missile { id, position, velocity, radius, spin, mass, ..*usual };
+        let half = (aspect > 0.0).then(|| DVec2::new(aspect.into(), aspect.recip().into()).max(DVec2::ONE) * radius);
+        Body { missile, half }
+    }
+
+    /// The row at `index` for the judge, which is told nothing yet of the rows around it.
+    pub fn sighting(&self, index: usize) -> Sighting {
+        let (sample, mut uncertainty) = (&self.samples[index], self.uncertainty);
+        let mut body = self.body(sample);
+        if sample.velocity.is_none() {
+            // A flight that is fitted to rounded rows may run on a little past its bounce.
+            (body.missile.velocity, uncertainty.velocity) = self.implied[index];
+            uncertainty.position *= 2.0;
+        }
+        Sighting { body, uncertainty, next: None, is_first: sample.jumps, top_speed: body.missile.velocity.length() }
+    }
+}
+
+/// A table names no layers or masses, so each missile takes those of the scene's missile with the same id, if any.
+fn fired_by(scene: &Scene, world: &World, last_tick: u64) -> Vec<(u32, Missile)> {
+    let matters = scene.missiles_collide || scene.reflectors.iter().any(|it| it.layers.is_some());
+    let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..scene.clone() };
+    let is_needed = matters && scene.missiles.len() + scene.emitters.len() > 0;
+    let Some(Ok(mut own)) = is_needed.then(|| Simulation::new(bare(), &ModelSpec::SWEPT)) else { return Vec::new() };
+    let mut fired = own.missiles();
+    while !scene.emitters.is_empty() && own.world().tick() < last_tick && own.step_quietly().is_ok() {
+        fired.extend(own.just_emitted());
+    }
+    let layer = |missile: &Missile| world.find_layer(own.world().layer_name(missile.layer));
+    fired.iter().map(|missile| (missile.id, Missile { layer: layer(missile), ..*missile })).collect()
 }

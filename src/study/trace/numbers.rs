@@ -52,6 +52,14 @@ impl Digits {
         *self = Self { significant: self.significant.max(digits), largest: self.largest.max(value.abs()) };
     }
 
+    /// Notes a number whose text is gone, by the fewest digits that give it back. Arithmetic may have blurred its last.
+    pub fn note_value(&mut self, value: f64) {
+        let text = format!("{:.12e}", value.abs());
+        let digits = text.split('e').next().unwrap_or_default().trim_end_matches('0').len() - 1;
+        let whole = if value.abs() < 1.0 { 0 } else { libm::log10(value.abs()) as usize + 1 };
+        *self = Self { significant: self.significant.max(digits).max(whole), largest: self.largest.max(value.abs()) };
+    }
+
     /// Half of the last digit that the largest shows.
     pub fn last_place(self) -> f64 {
         let whole_digits = libm::log10(self.largest.max(f64::MIN_POSITIVE)).floor() + 1.0;

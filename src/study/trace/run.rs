@@ -1,119 +1,159 @@
 //! A log, fed to the judge tick by tick.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::DVec2;
-
-use super::inference::{BounceInference, ExactTick, Inferred, Step};
+use super::flights::Resistance;
 use super::motion::Motion;
-use super::point::Point;
+use super::staging::Staging;
 use super::{Sample, Trace};
-use crate::Simulation;
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::ModelSpec;
-use crate::scene::{Scene, Shot};
-use crate::study::judge::{Crowd, TickRecord, TickSpan, breaks};
+use crate::scene::Scene;
+use crate::study::allowance::{Allowances, Subject};
+use crate::study::cause::{self, Evidence, Pace};
+use crate::study::judge::{Sighting, Stage, TickSpan};
 use crate::study::verdict::{LogFacts, VerdictBuilder};
-use crate::study::{ComparisonSetup, Divergence, Findings, Judge, Verdict};
-use crate::world::{Event, EventKind, Missile, World};
+use crate::study::{ComparisonSetup, Divergence, FaultKind, Findings, Judge, Turn, Verdict, fit};
+use crate::world::{Event, World};
 
-/// What one missile breaks changes what another meets, so such a tick is inferred again, up to this many times.
-const MAX_PASSES: usize = 3;
+/// The first so many turns are kept, to learn rules and name causes from.
+const MAX_TURNS: usize = 20_000;
+/// Likely designs are looked for in the ticks of so many first rows.
+const TRIAL_ROWS: usize = 40_000;
 
 /// A log, judged as far as some tick.
 #[derive(Clone)]
 pub(crate) struct TraceRun {
     motion: Arc<Motion>,
-    world: World,
-    /// The missiles now, with the spins that have been worked out for them.
-    present: Vec<Point>,
-    /// The last tick's.
-    events: Vec<Event>,
+    stage: Stage,
+    allowances: Allowances,
+    tick: u64,
+    /// The missiles at the end of `tick`, and of the next. `cursor` is the place of the first row after those.
+    rows: [Vec<Sighting>; 2],
+    cursor: usize,
     judge: Judge,
     verdict: VerdictBuilder,
+    facts: LogFacts,
+    turns: Arc<Vec<Turn>>,
 }
 
 impl TraceRun {
     /// Judges the next tick.
     pub fn step(&mut self) -> Findings {
-        let (number, motion) = (self.world.tick() + 1, self.motion.clone());
-        let missiles = |points: &[Point]| Vec::from_iter(points.iter().map(|point| point.missile));
-        let start = self.present.first().map_or(self.world.time(), |point| point.time);
-        self.judge.meet_at(&self.world, start, &missiles(&self.present));
-        let before = self.world.clone();
-        self.world.advance();
-
-        let find =
-            |points: &[Point], id: u32| points.binary_search_by_key(&id, |it| it.missile.id).ok().map(|at| points[at]);
-        let earlier = number.checked_sub(2).map_or(&[][..], |tick| motion.at(tick));
-        let step = |&end: &Point| {
-            let start = find(&self.present, end.missile.id).filter(|_| !end.is_first)?;
-            let earlier = find(earlier, end.missile.id).filter(|_| !start.is_first).map(|point| point.state());
-            Some(Step { earlier, start, end })
-        };
-        let mut steps: Vec<Step> = motion.at(number).iter().filter_map(step).collect();
-        let end = steps.first().map_or(start + self.world.dt(), |step| step.end.time);
-        let tick = TickSpan { number, end, dt: end - start };
-        let (inferred, after) =
-            self.infer(&steps, &ExactTick::of(before, &steps), &missiles(motion.at(number)), tick.dt);
-
-        steps.iter_mut().zip(inferred.spins).for_each(|(step, spin)| step.end.missile.spin = spin);
-        let flown = Vec::from_iter(steps.iter().map(|step| step.end));
-        self.present = motion.at(number).iter().map(|&point| find(&flown, point.missile.id).unwrap_or(point)).collect();
-        self.events = inferred.events;
-        let (living, precisions) = (missiles(&flown), Vec::from_iter(steps.iter().map(Step::precision)));
-        let record =
-            TickRecord { world: &self.world, tick, events: &self.events, living: &living, precisions: &precisions };
-        let findings = self.judge.judge_tick(&record);
-        inferred.diverged.into_iter().for_each(|missile| self.verdict.diverged(Divergence { tick: number, missile }));
-        self.verdict.observe(&self.world, &self.events, &missiles(&self.present));
-        self.verdict.record(&findings);
-        self.world = after;
+        self.advance();
+        let (end, start) = (self.motion.clock.time(self.tick), self.motion.clock.time(self.tick - 1));
+        let tick = TickSpan { number: self.tick, end, dt: end - start };
+        let findings = self.judge.judge_rows(&mut self.stage, &self.allowances, tick, &self.rows[0]);
+        findings
+            .diverged
+            .into_iter()
+            .for_each(|missile| self.verdict.diverged(Divergence { tick: tick.number, missile }));
+        self.facts.respawns += findings.placed.iter().filter(|(_, has_jumped)| *has_jumped).count() as u64;
+        if !findings.turns.is_empty() && self.turns.len() < MAX_TURNS {
+            Arc::make_mut(&mut self.turns).extend_from_slice(&findings.turns);
+        }
+        self.observe(&findings.events);
+        self.verdict.record(&self.stage.world, &findings);
         findings
     }
 
-    /// A tick's events, with a break after each bounce that causes one, and the world that they leave.
-    fn infer(&self, steps: &[Step], together: &ExactTick, present: &[Missile], dt: f64) -> (Inferred, World) {
-        let crowd = Crowd::new(present, self.world.scene().missiles_collide, dt);
-        let (mut known, mut passes) = (Vec::new(), 1);
-        loop {
-            let mut inferred =
-                BounceInference { world: &self.world, breaks: &known, crowd: &crowd, together }.infer(steps);
-            let mut after = self.world.clone();
-            inferred.events.sort_by(|one, other| one.time.total_cmp(&other.time));
-            let with_break =
-                |event: Event| [Some(event), after.record(&event).then_some(Event { kind: EventKind::Break, ..event })];
-            inferred.events = inferred.events.into_iter().flat_map(with_break).flatten().collect();
-            let found = breaks(&inferred.events);
-            if found == known || passes == MAX_PASSES {
-                return (inferred, after);
+    /// Moves on to the next tick's rows, and reads those of the one after.
+    fn advance(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+        self.rows.swap(0, 1);
+        let [now, next] = &mut self.rows;
+        let count = self.motion.samples[self.cursor..].iter().take_while(|row| row.tick == self.tick + 1).count();
+        next.clear();
+        next.extend((self.cursor..self.cursor + count).map(|index| self.motion.sighting(index)));
+        self.cursor += count;
+        let dt = self.stage.world.dt();
+        for later in next.iter_mut().filter(|later| !later.is_first) {
+            if let Ok(index) = now.binary_search_by_key(&later.id(), Sighting::id) {
+                let (earlier, missile) = (&mut now[index], later.body.missile);
+                earlier.next = later.uncertainty.velocity.is_finite().then_some(missile.velocity);
+                let pace = earlier.body.missile.position.distance(missile.position) / dt;
+                later.top_speed = later.top_speed.max(earlier.body.missile.velocity.length()).max(pace);
             }
-            (known, passes) = (found, passes + 1);
         }
     }
 
-    /// Goes on to a tick before which the log has no rows.
-    pub(super) fn skip_to(&mut self, tick: u64) {
-        (self.world.tick()..tick).for_each(|_| self.world.advance());
-        self.present = self.motion.at(self.world.tick()).to_vec();
+    fn observe(&mut self, events: &[Event]) {
+        let living = Vec::from_iter(self.rows[0].iter().map(|row| row.body.missile));
+        self.verdict.observe(&self.stage.world, events, &living);
     }
 
-    pub(super) fn motion(&self) -> &Motion {
-        &self.motion
+    /// Starts at the end of `tick`, before which the log has no rows.
+    pub(super) fn start_at(&mut self, tick: u64) {
+        self.cursor = self.motion.samples.partition_point(|row| row.tick <= tick);
+        self.rows = [Vec::new(), (0..self.cursor).map(|index| self.motion.sighting(index)).collect()];
+        // The tick before 0 wraps round, and back again.
+        self.tick = tick.wrapping_sub(1);
+        self.advance();
+        self.judge.meet_at(&self.stage.world, self.motion.clock.time(tick), &self.rows[0]);
+        self.observe(&[]);
     }
 
-    pub(super) fn events(&self) -> &[Event] {
-        &self.events
+    /// The missiles now, by id.
+    pub(super) fn rows(&self) -> &[Sighting] {
+        &self.rows[0]
     }
 
+    /// The time now.
+    pub fn time(&self) -> f64 {
+        self.motion.clock.time(self.tick)
+    }
+
+    /// Everything that the log ever has in it.
     pub fn world(&self) -> &World {
-        &self.world
+        &self.stage.world
     }
 
-    /// The figures and faults so far. It has no close-ups, and nothing that takes a model's run.
+    /// Counts only what happens at the objects that fit `pattern`.
+    pub fn limited_to(mut self, pattern: Option<&str>) -> Self {
+        self.verdict.limit_to(pattern);
+        self
+    }
+
+    pub(in crate::study) fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// Judges on to the end of `tick`, calling `ticked` after each.
+    pub fn run_to(&mut self, tick: u64, mut ticked: impl FnMut()) {
+        while self.tick < tick {
+            self.step();
+            ticked();
+        }
+    }
+
+    /// The figures, faults and causes so far. It has no close-ups, and nothing that takes a model's run.
     pub fn verdict(&self) -> Verdict {
-        self.verdict.so_far(&self.judge.close(&self.world))
+        self.concluded().so_far(self.world(), &Findings::default())
+    }
+
+    /// The whole verdict on the ticks so far.
+    pub fn finish(&self) -> Verdict {
+        self.concluded().finish(self.world())
+    }
+
+    /// The verdict so far, with what is still open and what only the whole run shows.
+    fn concluded(&self) -> VerdictBuilder {
+        let (mut verdict, mut facts, world) = (self.verdict.clone(), self.facts.clone(), self.world());
+        let tick = TickSpan { number: self.tick, end: self.time(), dt: world.dt() };
+        let mut last = self.judge.close_on(&self.stage, &self.allowances, tick);
+        facts.designs.retain(|design| design.first.tick <= self.tick);
+        last.faults.extend(facts.designs.iter().filter(|design| design.is_fault).map(|design| design.first));
+        verdict.record(world, &last);
+        facts.causes = cause::find(&Evidence { turns: &self.turns, faults: verdict.faults(), facts: &facts, world });
+        // A mistake that no one step gives away is a fault all the same.
+        let faults =
+            facts.causes.iter().filter_map(|cause| cause.fault()).take(usize::from(verdict.faults().is_empty()));
+        last = Findings::default();
+        last.faults.extend(faults);
+        verdict.record(world, &last);
+        verdict.note_log(facts);
+        verdict
     }
 }
 
@@ -124,74 +164,97 @@ impl Trace {
     }
 
     /// Judges the log as a run of the setup's scene, calling `ticked` after each tick.
-    pub(crate) fn judge(&self, setup: &ComparisonSetup, mut ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
+    pub(crate) fn judge(&self, setup: &ComparisonSetup, ticked: impl FnMut()) -> Result<Verdict, Diagnostic> {
         let mut run = self.start_against(&setup.reference, &setup.scene)?;
-        for _ in 0..setup.ticks.min(self.last_tick()) {
-            run.step();
-            ticked();
-        }
-        run.verdict.record(&run.judge.close(&run.world));
-        let misfit = self.better_fit(&setup.scene).map(|better| self.options.advise(better));
-        run.verdict.note_log(LogFacts { misfit, ..run.motion.facts });
-        Ok(run.verdict.finish(&run.world))
+        run.run_to(setup.ticks.min(self.last_tick()), ticked);
+        run.facts.misfit = self.better_fit(&setup.scene).map(|better| self.options.advise(better));
+        Ok(run.finish())
     }
 
+    /// The same, with the designs that its start regularly shows taken as rules, if the scene states none.
     fn start_against(&self, reference: &ModelSpec, scene: &Scene) -> Result<TraceRun, Diagnostic> {
-        let run = self.check_place(scene).and_then(|()| self.start_unchecked(reference, scene));
-        run.map_err(|complaint| complaint.about(&self.log.origin))
+        self.check_place(scene).map_err(|complaint| complaint.about(&self.log.origin))?;
+        let mut staging = self.staging(scene)?;
+        let mut run = self.start_on(&mut staging, reference)?;
+        if !scene.rules.is_empty() {
+            return Ok(run);
+        }
+        let mut trial = run.clone();
+        trial.run_to(self.samples.get(TRIAL_ROWS).map_or(self.last_tick(), |row| row.tick), || ());
+        if trial.verdict().log.causes.iter().any(|cause| cause.fault().is_some()) {
+            return Ok(run);
+        }
+        run.facts.is_bare = self.is_capture() && scene.reflectors.is_empty();
+        run.facts.designs = fit::likely_designs(trial.turns(), trial.world(), run.facts.is_bare, &mut staging.scene);
+        if !run.facts.designs.is_empty() {
+            run.stage = staging.stage(Allowances::SPEED);
+        }
+        Ok(run)
     }
 
-    pub(super) fn start_unchecked(&self, reference: &ModelSpec, scene: &Scene) -> Result<TraceRun, Complaint> {
-        let mut world = World::new(Scene { zones: Vec::new(), ..scene.clone() });
-        let bodies = self.bodies(scene, &mut world);
-        let motion = Motion::new(self, &world, &bodies)?;
-        let mut verdict =
-            VerdictBuilder::new("trace".into(), None, reference, &world, &Vec::from_iter(bodies.into_keys()));
-        let present = motion.at(0).to_vec();
-        verdict.observe(&world, &[], &Vec::from_iter(present.iter().map(|point| point.missile)));
-        verdict.note_log(motion.facts.clone());
-        Ok(TraceRun {
+    /// The log at its start, with nothing taken for a design.
+    pub(in crate::study) fn start_plainly(&self, scene: &Scene) -> Result<TraceRun, Diagnostic> {
+        self.start_on(&mut self.staging(scene)?, &ModelSpec::SWEPT)
+    }
+
+    /// Gives the `staging` whatever resistance the log shows, unless it states its own.
+    fn start_on(&self, staging: &mut Staging, reference: &ModelSpec) -> Result<TraceRun, Diagnostic> {
+        let (scene, capture) = (&mut staging.scene, self.log.capture.as_deref());
+        let mut motion = Motion::new(self, scene).map_err(|complaint| complaint.about(&self.log.origin))?;
+        let resistance = Resistance::measure(&motion, scene.gravity);
+        let is_stated = scene.drag + scene.rolling_resistance > 0.0 || !scene.rules.is_empty();
+        let facts = LogFacts {
+            resistance,
+            stated_drag: is_stated.then_some(scene.drag),
+            pace: Pace::of_whole_numbers(self, scene),
+            has_inferred_steps: motion.clock.is_inferred,
+            engine: capture.and_then(|capture| capture.engine.clone()),
+            radius: self.samples[0].radius,
+            file: self.log.origin.clone(),
+            ..LogFacts::default()
+        };
+        if let Some(measured) = resistance.filter(|_| !is_stated) {
+            (scene.drag, scene.rolling_resistance) = (measured.drag, measured.rolling);
+        }
+        let subject = if capture.is_some() { Subject::Capture } else { Subject::Table };
+        let allowances = Allowances::new(subject, scene, is_stated || resistance.is_some());
+        let stage = staging.stage(Allowances::STATED_SPEED);
+        motion.complete(&staging.scene, &stage);
+        let ids = Vec::from_iter(BTreeSet::from_iter(self.samples.iter().take(TRIAL_ROWS).map(|row| row.missile)));
+        let mut run = TraceRun {
+            verdict: VerdictBuilder::new("trace".into(), None, reference, &stage.world, &ids),
             motion: motion.into(),
-            world,
-            present,
-            events: Vec::new(),
+            stage,
+            allowances,
+            tick: 0,
+            rows: Default::default(),
+            cursor: 0,
             judge: Judge::following(usize::MAX),
-            verdict,
-        })
+            facts,
+            turns: Arc::default(),
+        };
+        run.start_at(0);
+        Ok(run)
     }
 
-    /// A log names no layers, masses or spins, so each missile takes those of the scene's missile with the same id, if any.
-    fn bodies(&self, scene: &Scene, world: &mut World) -> BTreeMap<u32, Missile> {
-        let Shot { position, velocity, radius, mass, layer, spin } = Shot::new(DVec2::ZERO, DVec2::ZERO);
-        let layer = world.layer_named(&layer);
-        let plain = |id| (id, Missile { id, position, velocity, radius, mass, layer, spin });
-        let mut bodies: BTreeMap<_, _> = self.samples.iter().map(|sample| plain(sample.missile)).collect();
-        let matters = scene.missiles_collide
-            || scene.edge_friction > 0.0
-            || scene.reflectors.iter().any(|it| it.layers.is_some() || it.friction > 0.0);
-        let bare = || Scene { reflectors: Vec::new(), missiles_collide: false, ..scene.clone() };
-        let Some(Ok(mut own)) = matters.then(|| Simulation::new(bare(), &ModelSpec::SWEPT)) else { return bodies };
-        let mut fired = own.missiles();
-        while own.world().tick() < self.last_tick() && own.step_quietly().is_ok() {
-            fired.extend(own.just_emitted());
-        }
-        for missile in fired {
-            let layer = world.layer_named(own.world().layer_name(missile.layer));
-            bodies.entry(missile.id).and_modify(|body| *body = Missile { layer, ..missile });
-        }
-        bodies
-    }
-
-    /// Refuses a log that lies outside the arena: every figure would be nonsense.
+    /// Refuses a table that lies outside the arena: every figure would be nonsense.
     fn check_place(&self, scene: &Scene) -> Result<(), Complaint> {
         let size = scene.arena.size;
         let outside = |sample: &&Sample| sample.position.abs().cmpgt(size / 2.0 + sample.radius).any();
-        let starts_inside = self.at(self.samples[0].tick).iter().any(|sample| !outside(&sample));
+        let starts_inside = self.is_capture() || self.at(self.samples[0].tick).iter().any(|sample| !outside(&sample));
         if starts_inside || 2 * self.samples.iter().filter(outside).count() <= self.samples.len() {
             return Ok(());
         }
         let usual = "say where the arena's centre is with --origin X,Y, and convert pixels with --scale and --flip-y";
         let remedy = self.better_fit(scene).map_or(usual.into(), |better| self.options.advise(better));
         Err(Complaint::new(format!("its missiles are outside the scene's {} x {} arena", size.x, size.y), remedy))
+    }
+}
+
+impl Verdict {
+    /// The turns that the scene does not explain and the solids that the log ignores.
+    pub(super) fn mishaps_of_place(&self) -> u64 {
+        let kinds = [FaultKind::OffCourse, FaultKind::Tunnelled, FaultKind::Stuck, FaultKind::WrongAngle];
+        kinds.into_iter().map(|kind| self.fault_count(kind)).sum::<u64>() + self.unfounded
     }
 }

@@ -11,8 +11,6 @@ pub(super) const MAX_PREAMBLE: usize = 100;
 
 /// Where things are in a table.
 pub(super) struct Table {
-    /// The header's place in the text, in bytes.
-    offset: usize,
     delimiter: u8,
     /// Of the columns, with one such as `position` made into two.
     names: Vec<String>,
@@ -20,8 +18,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The first line that names x and y is the header. An error comes with the place of the line that it is about.
-    pub fn find(text: &str) -> Result<Option<Self>, (usize, Complaint)> {
+    /// The first line that names x and y is the header. It, or an error, comes with the place of its line.
+    pub fn find(text: &str) -> Result<Option<(Self, usize)>, (usize, Complaint)> {
         let mut near_miss = None;
         for (offset, line) in lines(text).take(MAX_PREAMBLE) {
             for delimiter in DELIMITERS {
@@ -34,7 +32,7 @@ impl Table {
                 let has_values = names.iter().filter(|name| name.parse::<f64>().is_ok()).count() > 1;
                 if tabular && has(Field::X) && has(Field::Y) && !has_values {
                     match Layout::new(&names).and_then(with_clock) {
-                        Ok(layout) => return Ok(Some(Self { offset, delimiter, names, layout })),
+                        Ok(layout) => return Ok(Some((Self { delimiter, names, layout }, offset))),
                         Err(complaint) => near_miss = near_miss.or(Some((offset, complaint))),
                     }
                 }
@@ -44,12 +42,12 @@ impl Table {
     }
 
     pub fn each_row(&self, text: &str, visit: &mut RowVisitor<'_>) -> Result<(), (usize, Complaint)> {
-        let mut reader = reader(&text[self.offset..], self.delimiter);
+        let mut reader = reader(text, self.delimiter);
         let mut record = csv::StringRecord::new();
         let names_come_first = self.layout.index(Field::Missile) == Some(0);
         // Text is UTF-8 and rows may be of any length, which leaves the reader nothing to fail on.
         while reader.read_record(&mut record).unwrap_or(false) {
-            let offset = text.floor_char_boundary(self.offset + record.position().map_or(0, |at| at.byte() as usize));
+            let offset = text.floor_char_boundary(record.position().map_or(0, |at| at.byte() as usize));
             let values = self.values(trimmed(&record, self.delimiter));
             let is_comment = |cell: &Cow<'_, str>| cell.starts_with("//") || cell.starts_with('#') && !names_come_first;
             // A row with no digit is blank, a row of units, a note or the header again.

@@ -114,16 +114,16 @@ fn flight(times: impl Iterator<Item = f64>, path: impl Fn(f64) -> [f64; 4]) -> V
 }
 
 #[test]
-fn a_shove_is_off_course_but_mild_drag_a_respawn_and_uneven_steps_are_not() {
+fn a_shove_is_off_course_but_drag_a_respawn_and_uneven_steps_are_not() {
     let even = || (0..60).map(|tick| f64::from(tick) / 60.0);
     let off_course = |verdict: &Verdict| (verdict.fault_count(FaultKind::OffCourse), verdict.faults.total());
     let shoved = flight(even(), |time| [6.0 * time - 3.0, if time < 0.5 { 3.0 } else { 3.4 }, 6.0, 0.0]);
     assert_eq!(off_course(&shoved), (1, 1));
-    for (rate, faults) in [(0.6, 0), (3.0, 1)] {
+    for (rate, faults) in [(0.6, 0), (3.0, 0)] {
         let kept = |time: f64| libm::exp(-rate * time);
         let dragged = flight(even(), |time| [6.0 * (1.0 - kept(time)) / rate - 3.0, 3.0, 6.0 * kept(time), 0.0]);
         assert_eq!(off_course(&dragged), (faults, faults));
-        assert!((dragged.log.drag.unwrap() - rate).abs() < 0.01);
+        assert!((dragged.log.resistance.unwrap().drag - rate).abs() < 0.01);
     }
     let pooled = flight(even(), |time| [6.0 * (time % 0.125) - 3.0, 3.0, 6.0, 0.0]);
     assert_eq!((off_course(&pooled), pooled.log.respawns), ((0, 0), 7));
@@ -158,9 +158,9 @@ fn a_log_has_the_events_of_the_run_that_made_it() {
         own.extend(simulation.step().unwrap().iter().map(|it| (tick, it.missile, it.kind.name(), it.object)));
     }
     let cells = |it: Missile| format!("{},{},{},{}", it.position.x, it.position.y, it.velocity.x, it.velocity.y);
-    let events =
-        read(&log(&setup, &ModelSpec::SWEPT, "x,y,vx,vy", cells)).unwrap().events(&setup.scene, setup.ticks).unwrap();
-    let mut logged = Vec::from_iter(events.iter().map(|&(tick, it)| (tick, it.missile, it.kind.name(), it.object)));
+    let (trace, mut logged) = (read(&log(&setup, &ModelSpec::SWEPT, "x,y,vx,vy", cells)).unwrap(), Vec::new());
+    let note = |tick, it: crate::Event| logged.push((tick, it.missile, it.kind.name(), it.object));
+    trace.each_event(&setup.scene, setup.ticks, note).unwrap();
     own.sort();
     logged.sort();
     assert_eq!(logged, own);

@@ -78,7 +78,7 @@ fn a_shot_counts_as_it_would_in_the_scene_and_its_fault_keeps_its_name_through_a
     bench.delete_at(DVec2::ZERO);
     bench.run_for(1);
     let report = &bench.scorecards().next().unwrap().exhibits.recent_faults[0];
-    assert_eq!((report.fault.kind, &report.object), (FaultKind::Tunnelled, &scene.reflectors[1].name));
+    assert_eq!((report.fault.kind, report.object.as_ref()), (FaultKind::Tunnelled, Some(&scene.reflectors[1].name)));
 }
 
 #[test]
@@ -103,5 +103,29 @@ fn a_log_is_judged_once_it_is_lined_up() {
         let expected = bench.log().unwrap().trace.judge(&setup, || ()).unwrap();
         assert_eq!(figures(&bench.scorecards().next().unwrap().verdict()), figures(&expected));
         assert!(ticks < 40 || expected.deviations.count() > 0);
+    }
+}
+
+#[test]
+fn a_dropped_capture_plays_with_the_command_lines_verdict_and_the_next_takes_its_place() {
+    let mut bench = bench_with(three_circles());
+    // A wall that the ball goes through, and then the same game without it.
+    let header = r#"{"carom": 1, "tick_rate": 60}"#;
+    let wall = r#"{"tick": 0, "add": "Gate", "reflector": {"shape": "box", "center": [5, 0], "size": [1, 4]}}"#;
+    let row = |tick| format!(r#"{{"tick": {tick}, "missile": 1, "pos": [{tick}, 0], "vel": [60, 0], "radius": 0.2}}"#);
+    let rows = Vec::from_iter((0..12).map(row)).join("\n");
+    for (text, solids) in [(format!("{header}\n{wall}\n{rows}"), vec!["Gate"]), (format!("{header}\n{rows}"), vec![])] {
+        bench.open_file(&file("game.jsonl", &text));
+        assert!(bench.take_messages().contains(&Message::LogOpened));
+        bench.set_judging(true).unwrap();
+        bench.scrub_to(11);
+        assert_eq!(names(bench.built_scene()), solids);
+
+        let scene = Scene::from_toml("", "game").unwrap();
+        let trace = Trace::parse(&text, "game.jsonl", TraceOptions::of(&scene)).unwrap();
+        let setup = ComparisonSetup { scene, ticks: 11, reference: ModelSpec::SWEPT, tolerance: 5.0 };
+        let shown = bench.scorecards().next().unwrap().whole_verdict(true).unwrap();
+        assert_eq!(figures(shown), figures(&trace.judge(&setup, || ()).unwrap()));
+        assert_eq!(shown.fault_count(FaultKind::Tunnelled), solids.len() as u64);
     }
 }

@@ -1,11 +1,8 @@
 //! Whether a log would fit its scene far better with y flipped, or at another scale.
 
-use std::sync::Arc;
-
 use super::{Trace, TraceOptions};
-use crate::model::ModelSpec;
 use crate::scene::Scene;
-use crate::study::{FaultKind, figure};
+use crate::study::figure;
 
 /// The rows that each way is tried on.
 const ROWS: usize = 1500;
@@ -17,13 +14,15 @@ const FAR_BETTER: f64 = 4.0;
 impl Trace {
     /// Options with which it would make far more sense in `scene`, if there are any.
     pub(crate) fn better_fit(&self, scene: &Scene) -> Option<TraceOptions> {
+        if self.is_capture() {
+            return None;
+        }
         // The whole lives of its first missiles.
-        let mut rows = self.log.rows.clone();
-        rows.sort_by_key(|row| (row.missile, row.tick));
-        rows.truncate(ROWS);
-        rows.sort_by_key(|row| (row.tick, row.missile));
-        let log = Arc::new(self.log.with_rows(rows));
-        let misfit = |options| Self::new(log.clone(), options, None).ok()?.misfit(scene);
+        let lives = super::motion::Lives::of_first(&self.log.samples);
+        let mut places = Vec::from_iter(lives.each().flatten().take(ROWS));
+        places.sort_unstable();
+        let rows = || places.iter().map(|&&place| &self.log.samples[place as usize]);
+        let misfit = |options| self.some_with_options(rows(), options).ok()?.misfit(scene);
         let present = misfit(self.options).unwrap_or(f64::INFINITY);
         if present < 1.0 / FAR_BETTER {
             return None;
@@ -43,16 +42,11 @@ impl Trace {
 
     /// The turns that the scene does not explain and the solids that it ignores, for each bounce. `None` with no bounce.
     fn misfit(&self, scene: &Scene) -> Option<f64> {
-        let mut run = self.start_unchecked(&ModelSpec::SWEPT, scene).ok()?;
-        run.skip_to(self.samples[0].tick);
-        for _ in self.samples[0].tick..self.last_tick().min(self.samples[0].tick + ROWS as u64) {
-            run.step();
-        }
+        let (mut run, first) = (self.start_plainly(scene).ok()?, self.samples[0].tick);
+        run.start_at(first);
+        run.run_to(self.last_tick().min(first + ROWS as u64), || ());
         let verdict = run.verdict();
-        let mishaps =
-            [FaultKind::OffCourse, FaultKind::Tunnelled, FaultKind::Stuck].map(|kind| verdict.fault_count(kind));
-        let (judged, mishaps) =
-            (verdict.deviations.count() as f64, (mishaps.iter().sum::<u64>() + verdict.unfounded) as f64);
+        let (judged, mishaps) = (verdict.deviations.count() as f64, verdict.mishaps_of_place() as f64);
         // One stray bounce in a wrong place may fit by chance, but not at the right angle too.
         Some(mishaps / judged + verdict.angle_error()?.median / 1000.0)
     }
@@ -61,10 +55,12 @@ impl Trace {
     fn scale_by_speed(&self, scene: &Scene) -> Option<f64> {
         let speed =
             scene.missiles.first().map(|shot| shot.velocity.length()).or(scene.emitters.first().map(|it| it.speed))?;
-        let first = self.log.rows[0];
-        let next = self.log.rows.iter().find(|row| (row.tick, row.missile) == (first.tick + 1, first.missile));
+        let first = self.samples[0];
+        let next = self.samples.iter().find(|row| (row.tick, row.missile) == (first.tick + 1, first.missile));
         let logged = first.velocity.or(next.map(|next| (next.position - first.position) * scene.tick_rate))?.length();
-        figure::significant(Some(speed / logged).filter(|scale| scale.is_normal())?, 3).parse().ok()
+        figure::significant(Some(self.options.scale * speed / logged).filter(|scale| scale.is_normal())?, 3)
+            .parse()
+            .ok()
     }
 }
 

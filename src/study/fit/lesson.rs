@@ -1,0 +1,302 @@
+//! The one rule that best accounts for the turns at some objects: the simplest of the known forms that fits them.
+
+use glam::DVec2;
+
+use super::rounded;
+use crate::geometry::{direction, heading, turn_between};
+use crate::scene::{GameRule, limits};
+use crate::study::allowance::Allowances;
+use crate::study::{Spread, Turn, figure};
+
+/// A rule fits a turn closely within so many degrees and this share of its speed, beyond the turn's own noise.
+const CLOSE: (f64, f64) = (1.5, 0.003);
+/// A rule that closely fits this share of the turns is regular.
+const REGULAR: f64 = 0.75;
+/// The most bands of a `steer_table` that are tried.
+const MAX_BANDS: usize = 9;
+/// Past this many degrees of tolerance, a heading might as well be any.
+const ANY_ANGLE: f64 = 60.0;
+
+/// What holds of every bounce in a log.
+pub(super) struct Limits<'a> {
+    /// Degrees from level, and the turns that were steepened to it.
+    pub least_angle: Option<(f64, Vec<&'a Turn>)>,
+    /// The top speed, if several bounces leave at just that, and how many.
+    pub max_speed: Option<(f64, usize)>,
+}
+
+impl<'a> Limits<'a> {
+    pub fn of(turns: &[&'a Turn]) -> Self {
+        let from_level = |velocity: DVec2| heading(velocity.abs());
+        let least = turns.iter().map(|turn| from_level(turn.after.velocity)).fold(90.0, f64::min);
+        let is_steepened = |turn: &&&Turn| {
+            let plain = from_level(predicted(&GameRule::default(), turn));
+            turn.miss.0 > 0.5 && from_level(turn.after.velocity) < least + 0.2 && plain < least
+        };
+        let steepened = Vec::from_iter(turns.iter().filter(is_steepened).copied());
+        // Two turns that came the same way would leave the same way by any rule.
+        let is_varied = steepened.iter().any(|turn| {
+            turn_between(turn.incoming.abs(), steepened[0].incoming.abs()).abs() > 1.0
+                || turn.normal.abs() != steepened[0].normal.abs()
+        });
+        let top = turns.iter().map(|turn| turn.after.velocity.length()).fold(0.0, f64::max);
+        let at_top =
+            turns.iter().filter(|turn| turn.after.velocity.length() > top * (1.0 - CLOSE.1) - turn.noise).count();
+        Self {
+            least_angle: (is_varied && (1.0..limits::LEAST_ANGLE.most).contains(&least))
+                .then(|| (rounded(least), steepened)),
+            max_speed: (at_top >= 2 && top > 0.0).then_some((rounded(top), at_top)),
+        }
+    }
+
+    pub fn least_angle_in_words(&self) -> String {
+        let (degrees, count) = self.least_angle.as_ref().map_or((0.0, 0), |(degrees, turns)| (*degrees, turns.len()));
+        format!("No bounce leaves under {degrees}° from level, and {count} are turned to just that")
+    }
+
+    fn is_at_top(&self, turn: &Turn) -> bool {
+        self.max_speed.is_some_and(|(top, _)| turn.after.velocity.length() > top * (1.0 - 2.0 * CLOSE.1) - turn.noise)
+    }
+
+    /// The degrees and the share of its speed by which `turn` is off `rule`, beyond its noise.
+    fn residual(&self, rule: &GameRule, turn: &Turn) -> (f64, f64) {
+        let (actual, free) = (turn.after.velocity, predicted(rule, turn));
+        let (speed, fastest) = (actual.length(), actual.length().max(turn.incoming.length()));
+        let wanted =
+            self.max_speed.filter(|_| self.is_at_top(turn)).map_or(free.length(), |top| free.length().min(top.0));
+        let is_steepened = self
+            .least_angle
+            .as_ref()
+            .is_some_and(|(least, _)| heading(free.abs()) < least + CLOSE.0 && heading(actual.abs()) < least + CLOSE.0);
+        let angle =
+            if is_steepened { 0.0 } else { turn_between(free, actual).abs() - (turn.noise / speed).to_degrees() };
+        let (mut angle, mut speed) = (angle.max(0.0), ((speed - wanted).abs() - turn.noise).max(0.0) / fastest);
+        // The judge has tried every place at which the engine may have made the plain bounce.
+        if rule.restitution.or(rule.kick).is_none() {
+            let steers = rule.steer.is_some() || !rule.steer_table.is_empty();
+            angle = if steers && turn.face.is_some() { angle } else { angle.min(turn.miss.0) };
+            speed = if rule.exit.exit_speed.or(rule.exit.speed_gain).is_some() {
+                speed
+            } else {
+                speed.min(turn.miss.1.abs() / fastest)
+            };
+        }
+        (angle, speed)
+    }
+}
+
+/// A rule for some objects, and how well it does.
+pub(super) struct Lesson<'a> {
+    /// It names no object.
+    pub rule: GameRule,
+    /// What the objects do, with the evidence.
+    pub words: String,
+    /// The share of the turns that it fits closely.
+    share: f64,
+    /// It holds only if the top speed is a limit.
+    pub is_capped: bool,
+    /// The first turn that the plain bounce cannot account for, if it is one of several.
+    pub first_departure: Option<&'a Turn>,
+}
+
+impl<'a> Lesson<'a> {
+    pub fn of(turns: &[&'a Turn], limits: &Limits<'_>) -> Self {
+        let count = |rule: &GameRule| closely_fitted(rule, turns, limits);
+        let mut forms = Vec::new();
+        for steering in headings(turns) {
+            forms.extend(speeds(turns, limits).into_iter().map(|it| GameRule {
+                steer: steering.steer,
+                steer_table: steering.steer_table.clone(),
+                ..it
+            }));
+        }
+        // Each number that a form adds must earn its place, since any number fits one turn.
+        let numbers = |rule: &GameRule| {
+            let keys = [rule.restitution, rule.kick, rule.steer, rule.exit.exit_speed, rule.exit.speed_gain];
+            (keys.iter().flatten().count() + rule.steer_table.len()) as f64
+        };
+        let price = 1.0 + 0.03 * turns.len() as f64;
+        let best_by = |score: &dyn Fn(&GameRule) -> f64| {
+            forms.iter().min_by(|one, other| score(one).total_cmp(&score(other))).cloned().unwrap_or_default()
+        };
+        let mut rule = best_by(&|rule| price * numbers(rule) - count(rule) as f64);
+        let share = count(&rule) as f64 / turns.len() as f64;
+        let mut words = in_words(&rule);
+        if share < REGULAR && turns.len() >= 4 {
+            let spread = |rule: &GameRule| {
+                let residuals = Vec::from_iter(turns.iter().map(|turn| limits.residual(rule, turn)));
+                let mean = |part: fn(&(f64, f64)) -> f64| residuals.iter().map(part).sum::<f64>() / turns.len() as f64;
+                (mean(|it| it.0.to_radians() + it.1), residuals)
+            };
+            rule = best_by(&|rule| {
+                (spread(rule).0 + 0.005)
+                    * (1.0 + 0.3 * numbers(rule))
+                    * if rule.steer_table.is_empty() { 1.0 } else { 2.0 }
+            });
+            let residuals = spread(&rule).1;
+            // What is usual is learnt with room to spare, and a rare wild turn is left as a fault.
+            let tolerance = |part: fn(&(f64, f64)) -> f64, usual: f64| {
+                let Spread { p95, max, .. } = Spread::of(residuals.iter().map(part))?;
+                let is_loose = 4 * residuals.iter().filter(|it| part(it) > usual / 4.0).count() >= turns.len();
+                is_loose.then(|| rounded(2.0 * max.min(2.0 * p95) + usual))
+            };
+            rule.angle_tolerance =
+                tolerance(|it| it.0, Allowances::ANGLE).map(|it| if it < ANY_ANGLE { it.ceil() } else { 180.0 });
+            rule.speed_tolerance = tolerance(|it| it.1, Allowances::STATED_SPEED).map(|it| it.min(1.0));
+            if rule.angle_tolerance == Some(180.0) {
+                (rule.steer, rule.steer_table) = (None, Vec::new());
+            }
+            words = in_words(&rule);
+        } else if share < REGULAR {
+            rule = GameRule::default();
+        }
+        let is_loose = rule.angle_tolerance.or(rule.speed_tolerance).is_some();
+        let fitted = if is_loose { turns.len() } else { count(&rule) };
+        let is_plain = |turn: &&&Turn| is_close(limits.residual(&GameRule::default(), turn));
+        let is_clear =
+            |turn: &&&Turn| turn.fault.is_some() || !is_loose && rule.exit.speed_gain.is_some_and(|gain| gain != 0.0);
+        let mut departures = turns.iter().filter(|turn| !is_plain(turn) && is_clear(turn));
+        Self {
+            words: format!("{words}, in {fitted} of {}", figure::count(turns.len() as u64, "bounce")),
+            is_capped: turns.iter().any(|turn| {
+                limits.is_at_top(turn)
+                    && predicted(&rule, turn).length() > turn.after.velocity.length() * (1.0 + CLOSE.1) + turn.noise
+            }) && !is_loose,
+            first_departure: departures.next().copied().filter(|_| departures.next().is_some()),
+            rule,
+            share,
+        }
+    }
+
+    pub fn is_regular(&self) -> bool {
+        self.share >= REGULAR
+    }
+
+    /// How many of `turns` it fits closely.
+    pub fn closely_fitted(&self, turns: &[&Turn], limits: &Limits<'_>) -> usize {
+        closely_fitted(&self.rule, turns, limits)
+    }
+}
+
+fn closely_fitted(rule: &GameRule, turns: &[&Turn], limits: &Limits<'_>) -> usize {
+    turns.iter().filter(|turn| is_close(limits.residual(rule, turn))).count()
+}
+
+fn is_close((angle, speed): (f64, f64)) -> bool {
+    angle <= CLOSE.0 && speed <= CLOSE.1
+}
+
+/// The velocity that `rule` gives a turn, with whatever rub the turn's friction allows.
+fn predicted(rule: &GameRule, turn: &Turn) -> DVec2 {
+    let (restitution, [before, after]) = (rule.restitution.unwrap_or(turn.restitution), turn.slides());
+    let grip = turn.friction * (1.0 + restitution) * turn.approach().max(0.0);
+    let slide = after.clamp(before - grip, before + grip);
+    let mut velocity = turn.surface + turn.normal * (restitution * turn.approach()) + turn.normal.perp() * slide;
+    if let Some((along, place)) = turn.face {
+        let banded = rule.steer_table.get(band(place, rule.steer_table.len())).map(|degrees| degrees * place.signum());
+        if let Some(lean) = banded.or(rule.steer.map(|steer| steer * place.clamp(-1.0, 1.0))).map(direction) {
+            velocity = (turn.normal * lean.x + along * lean.y) * velocity.length();
+        }
+    }
+    velocity += turn.normal * rule.kick.unwrap_or(0.0);
+    let speed = rule.exit.exit_speed.or(rule.exit.speed_gain.map(|gain| turn.incoming.length() + gain));
+    speed.map_or(velocity, |speed| velocity.normalize_or(turn.normal) * speed)
+}
+
+/// Which of so many equal `bands` holds a `place` from -1 to 1.
+fn band(place: f64, bands: usize) -> usize {
+    (((place + 1.0) / 2.0 * bands as f64) as usize).min(bands.saturating_sub(1))
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    Spread::of(values.into_iter().filter(|value| value.is_finite())).map(|spread| spread.median)
+}
+
+/// The ways of steering that the turns suggest, none first.
+fn headings(turns: &[&Turn]) -> Vec<GameRule> {
+    let lean = |turn: &&Turn| {
+        let ((along, place), velocity) = (turn.face?, turn.after.velocity);
+        Some((place.clamp(-1.0, 1.0), heading(DVec2::new(velocity.dot(turn.normal), velocity.dot(along)))))
+    };
+    let leans = Vec::from_iter(turns.iter().filter_map(lean));
+    let allowed = |degrees: f64| Some(rounded(degrees)).filter(|degrees| degrees.abs() <= limits::STEER.most);
+    let steer =
+        median(leans.iter().filter(|it| it.0.abs() > 0.1).map(|(place, degrees)| degrees / place)).and_then(allowed);
+    let table = |bands: usize| {
+        let in_band =
+            |index| median(leans.iter().filter(|it| band(it.0, bands) == index).map(|it| it.1 * it.0.signum()));
+        // A band that was never struck is taken to mirror its twin.
+        let degrees = (0..bands).map(|index| {
+            in_band(index).or_else(|| in_band(bands - 1 - index)).and_then(|it| allowed((10.0 * it).round() / 10.0))
+        });
+        Some(GameRule { steer_table: degrees.collect::<Option<_>>()?, ..GameRule::default() })
+    };
+    let tables = (2..=MAX_BANDS.min(leans.len() / 2)).filter_map(table);
+    [GameRule::default()]
+        .into_iter()
+        .chain(steer.map(|_| GameRule { steer, ..GameRule::default() }))
+        .chain(tables)
+        .collect()
+}
+
+/// The rules of speed that the turns suggest, none first.
+fn speeds(turns: &[&Turn], limits: &Limits<'_>) -> Vec<GameRule> {
+    let below_top = Vec::from_iter(turns.iter().copied().filter(|turn| !limits.is_at_top(turn)));
+    let free = if below_top.len() >= 2 { &below_top } else { turns };
+    let middle = |figure: &dyn Fn(&Turn) -> f64| median(free.iter().map(|turn| figure(turn))).map(rounded);
+    let kick = |restitution: Option<f64>| {
+        middle(&|turn| turn.exit() - restitution.unwrap_or(turn.restitution) * turn.approach())
+            .filter(|&kick| kick > 0.0)
+    };
+    let is_restitution = |share: &f64| (limits::RESTITUTION.least..=limits::RESTITUTION.most).contains(share);
+    let pairs = free.iter().zip(free.iter().cycle().skip(free.len() / 2));
+    let slope = median(pairs.map(|(one, other)| (one.exit() - other.exit()) / (one.approach() - other.approach())));
+    let slope = slope.map(|slope| (100.0 * slope).round() / 100.0).filter(is_restitution);
+    let scale = middle(&|turn| turn.incoming.length()).unwrap_or(0.0);
+    let gain = middle(&|turn| turn.after.velocity.length() - turn.incoming.length());
+    let gain = gain.map(|gain| if gain.abs() < CLOSE.1 * scale { 0.0 } else { gain });
+    let restitution =
+        middle(&|turn| (turn.exit() / turn.approach() * 1e3).round().max(0.0) / 1e3).filter(is_restitution);
+    let forms = [
+        [None; 4],
+        [restitution, None, None, None],
+        [None, kick(None), None, None],
+        [None, None, gain, None],
+        [None, None, None, middle(&|turn| turn.after.velocity.length())],
+        [slope, kick(slope), None, None],
+    ];
+    let rule = |[restitution, kick, speed_gain, exit_speed]: [Option<f64>; 4]| {
+        let mut rule = GameRule { restitution, kick, ..GameRule::default() };
+        (rule.exit.speed_gain, rule.exit.exit_speed) = (speed_gain, exit_speed);
+        rule
+    };
+    forms.map(rule).into()
+}
+
+/// What a rule makes its objects do.
+fn in_words(rule: &GameRule) -> String {
+    let gain = |gain: f64| match gain {
+        0.0 => "keeps the ball's speed".into(),
+        ..0.0 => format!("takes {} off the ball's speed", -gain),
+        _ => format!("adds {gain} to the ball's speed"),
+    };
+    let parts = [
+        rule.restitution.map(|share| format!("has a restitution of {share}")),
+        rule.steer.map(|degrees| format!("steers {degrees}° at its ends")),
+        (!rule.steer_table.is_empty()).then(|| format!("steers by {} bands", rule.steer_table.len())),
+        rule.kick.map(|speed| format!("kicks by {speed}")),
+        rule.exit.speed_gain.map(gain),
+        rule.exit.exit_speed.map(|speed| format!("sends the ball off at {speed}")),
+    ];
+    let known = Vec::from_iter(parts.into_iter().flatten()).join(" and ");
+    let loose = [
+        rule.angle_tolerance.map(|it| if it < 180.0 { format!("within {it}°") } else { "with any heading".into() }),
+        rule.speed_tolerance.map(|it| {
+            if it < 1.0 { format!("within {} of the speed", figure::percent(it)) } else { "at any speed".into() }
+        }),
+    ];
+    match Vec::from_iter(loose.into_iter().flatten()).join(" and ") {
+        loose if loose.is_empty() => known,
+        loose => format!("fits no known form, but {} {loose}", if known.is_empty() { "bounces" } else { &known }),
+    }
+}

@@ -1,0 +1,128 @@
+//! A capture is judged, fitted, checked, pinned and drawn, with no scene beside it.
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+const SMALL: &str = include_str!("../logs/forms/capture.jsonl");
+
+/// A square ball between a roof and a paddle that follows it, and sends it off `steer` degrees from upright at its ends.
+/// From the tick `hole` on, the paddle is not solid.
+fn rally(steer: f64, hole: u64) -> String {
+    let block = |name: &str, y: f64, width: f64| json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [width, 10]}, "at": [0, y]});
+    let mut lines =
+        vec![json!({"carom": 1, "tick_rate": 60}), block("Roof", 100.0, 4000.0), block("Paddle", 0.0, 80.0)];
+    let (mut position, mut velocity) = (glam::dvec2(0.0, 50.0), glam::dvec2(0.0, 300.0));
+    for tick in 0..400 {
+        let offset = [0.8, -0.5, 0.3, -0.9, 0.6][tick as usize / 40 % 5];
+        lines.push(json!({"tick": tick, "move": "Paddle", "at": [position.x - 40.0 * offset, 0]}));
+        if position.y > 91.0 {
+            velocity.y = -velocity.y.abs();
+        } else if (0.0..9.0).contains(&position.y) && velocity.y < 0.0 && tick < hole {
+            let (x, y) = libm::sincos((steer * offset).to_radians());
+            velocity = glam::dvec2(x, y) * 300.0;
+        }
+        lines.push(json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "size": [8, 8]}));
+        position += velocity / 60.0;
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+fn verdict(folder: &Folder, arguments: &str) -> Value {
+    folder.carom(&format!("compare {arguments} --format json")).json()["models"][0].take()
+}
+
+#[test]
+fn a_design_is_reported_once_until_rules_accept_it_and_then_its_opposite_fails() {
+    let folder = Folder::with("good.jsonl", rally(40.0, u64::MAX));
+    let text = folder.carom("compare good.jsonl --fail-on any").ok();
+    assert_eq!(text.matches("Likely design: Paddle steers 40° at its ends").count(), 1, "{text}");
+    assert!(text.contains("rough") && text.contains("carom fit good.jsonl -o rules.toml"), "{text}");
+
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    assert!(folder.read("rules.toml").contains("object = \"Paddle\"\nsteer = 40\n"));
+    folder.carom("check rules.toml --trace good.jsonl").ok();
+    folder.write("flipped.jsonl", rally(-40.0, u64::MAX));
+    assert!(folder.carom("check rules.toml --trace flipped.jsonl").exits(1).stdout.contains("wrong angle at `Paddle`"));
+}
+
+#[test]
+fn passing_through_is_never_learnt() {
+    let folder = Folder::with("hole.jsonl", rally(40.0, 250));
+    assert!(folder.carom("fit hole.jsonl -o rules.toml").failed(1).contains("tunnelled"));
+    let faults = verdict(&folder, "rules.toml --trace hole.jsonl")["fault_list"].take();
+    assert_eq!((faults.as_array().unwrap().len(), &faults[0]["object"]), (1, &json!("Paddle")));
+}
+
+#[test]
+fn fit_writes_over_its_own_file_only_until_that_is_edited() {
+    let folder = Folder::with("good.jsonl", rally(40.0, u64::MAX));
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    let edited = folder.read("rules.toml").replace("steer = 40", "steer = 41");
+    folder.write("rules.toml", &edited);
+    assert!(folder.carom("fit good.jsonl -o rules.toml").failed(2).contains("will not be written over"));
+    assert_eq!(folder.read("rules.toml"), edited);
+}
+
+#[test]
+fn an_expectation_can_be_limited_to_a_pattern() {
+    let expect = "expect = [
+        { figure = 'judged', object = 'Brick*', at_least = 1, at_most = 1 },
+        { figure = 'judged', at_least = 2, at_most = 2 },
+        { event = 'bounce', object = 'P*', at_least = 1, at_most = 1 },
+        { event = 'enter', object = 'Drain', missile = 1 }]";
+    let folder = Folder::with("game.jsonl", SMALL);
+    folder.write("expect.toml", expect);
+    assert!(folder.carom("check expect.toml --trace game.jsonl").ok().ends_with("4 ok\n"));
+}
+
+#[test]
+fn a_verdict_on_few_bounces_says_so_first() {
+    let text = Folder::new().carom_reading(SMALL, "compare -").ok();
+    assert!(text.starts_with("This rests on little: 2 bounces were judged."), "{text}");
+}
+
+#[test]
+fn a_capture_is_pinned_verified_blessed_and_drawn() {
+    let folder = Folder::with("game.jsonl", SMALL);
+    folder.carom("record game.jsonl -o game.replay").ok();
+    folder.carom("verify game.replay --trace game.jsonl").ok();
+    folder.write("other.jsonl", SMALL.replace("325.5", "326.5"));
+    assert!(folder.carom("verify game.replay --trace other.jsonl").exits(1).stdout.contains("tick 5"));
+    folder.carom("verify game.replay --trace other.jsonl --bless").ok();
+    folder.carom("verify game.replay --trace other.jsonl").ok();
+    folder.carom("render game.jsonl -o game.svg").ok();
+    assert!(folder.read("game.svg").contains("<circle"));
+}
+
+#[test]
+fn a_level_shows_a_collider_that_differs_from_it() {
+    let folder = Folder::with("game.jsonl", SMALL);
+    folder
+        .write("level.toml", "reflector = [{ name = 'Brick1', shape = 'box', center = [330, 350], size = [60, 20] }]");
+    let faults = verdict(&folder, "level.toml --trace game.jsonl")["fault_list"].take();
+    assert_eq!(
+        (&faults[0]["kind"], &faults[0]["tick"], &faults[0]["object"]),
+        (&json!("off_course"), &json!(4), &Value::Null)
+    );
+}
+
+#[test]
+fn a_bad_capture_is_refused_with_its_line_and_cause() {
+    for (sound, bad, expected) in [
+        ("\"tick_rate\":10,", "", "2: the first line has no `tick_rate`"),
+        ("\"carom\":1", "\"carom\":2", "2: the capture is version 2"),
+        ("\"radius\":10", "\"raduis\":10", "did you mean `radius`?"),
+        (",\"radius\":6", "", "7: this missile has no size"),
+        ("321.5", "NaN", "10: at column"),
+        ("\"tick\":3,\"move\"", "\"tick\":1,\"move\"", "15: the tick goes back"),
+        ("\"remove\":\"Brick1\"", "\"remove\":\"Peg\"", "20: `Brick1` is there already"),
+        ("\"move\":\"Peg\"", "\"move\":\"Pig\"", "line 15, `Pig` has not been added"),
+    ] {
+        let error = Folder::with("game.jsonl", SMALL.replace(sound, bad)).carom("compare game.jsonl").failed(2);
+        assert!(error.contains("game.jsonl") && error.contains(expected), "{error}");
+    }
+    // A game that is killed leaves its last line cut short.
+    Folder::with("game.jsonl", &SMALL[..SMALL.len() - 9]).carom("compare game.jsonl").ok();
+}
