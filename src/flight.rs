@@ -18,8 +18,8 @@ pub(crate) use cell_list::CellList;
 pub(crate) use heap::Heap;
 use jam::{ContactRecord, JamCounter, Pressure};
 pub(crate) use pairs::{MAX_IN_ONE_PLACE, PairScheduler};
-pub(crate) use predict::NextEvent;
-use predict::{EDGE_NORMALS, EventTarget};
+use predict::EventTarget;
+pub(crate) use predict::{EDGE_NORMALS, NextEvent};
 pub(crate) use prefetch::prefetch;
 use respond::{Impact, mirrored};
 pub(crate) use respond::{collide, within_speed_limit};
@@ -63,6 +63,8 @@ pub(crate) enum Scope {
     Edges,
     /// Only zones and an open arena's edges.
     Zones,
+    /// It only flies.
+    Nothing,
 }
 
 impl Flight {
@@ -276,7 +278,7 @@ impl Flight {
         let next = match (scope, arena.edges) {
             (Scope::Everything, _) => edge.or_reflector(cast, self.departure, self.start.layer, world),
             (Scope::Edges, Edges::Bounce) => return edge,
-            (Scope::Edges, Edges::Open) => return NextEvent::NOTHING.or_settling(settles),
+            (Scope::Edges, Edges::Open) | (Scope::Nothing, _) => return NextEvent::NOTHING.or_settling(settles),
             (Scope::Zones, Edges::Bounce) => NextEvent::NOTHING,
             (Scope::Zones, Edges::Open) => edge,
         };

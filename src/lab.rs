@@ -1,4 +1,4 @@
-//! "Is my bounce good enough?" for one bullet and one round shield, worked out a little at a time.
+//! "Is my bounce good enough?" for one bullet and one target, worked out a little at a time.
 //!
 //! Every figure is a [`Sweep`]'s. It needs no window.
 
@@ -73,7 +73,7 @@ impl Assessment {
 
     /// The bounce that is furthest from exact; `None` if all are exact.
     pub fn worst_bounce(&self) -> Option<Closeup> {
-        /// Beyond those that crossing the shield takes: the run-up, and a late rule's wait.
+        /// Beyond those that crossing the target takes: the run-up, and a late rule's wait.
         const SPARE_TICKS: u64 = 6;
         const MAX_TICKS: f64 = 1000.0;
         let SweepRow { model, speed, tick_rate, worst_shot, .. } = self.row();

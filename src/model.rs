@@ -1,8 +1,11 @@
 //! The opinions on how a missile bounces, behind one trait.
 
 mod closure;
+mod flip;
+mod move_and_collide;
 mod playback;
 mod rapier;
+mod ray;
 mod recipe;
 mod sampling;
 mod script;

@@ -1,9 +1,13 @@
 // A moving circle against still circles and walls: exact at any speed, with no nudges.
 using System;
+using System.Collections.Generic;
 using System.Numerics; // In Unity, use UnityEngine instead: nothing else changes but X and Y, to x and y.
 
 /// <summary>A wall of half-width Radius, or with A == B a circle.</summary>
 public struct Capsule { public Vector2 A, B; public float Radius; }
+
+/// <summary>A bounce: the obstacle's index, the ball's centre then, and the normal.</summary>
+public struct Hit { public int Index; public Vector2 Position, Normal; }
 
 public static class Swept {
     const float Graze = 1e-6f; // A shallower approach is rounding: a ball that slides along a wall would bounce on the spot.
@@ -32,19 +36,23 @@ public static class Swept {
         return time;
     }
 
-    /// <summary>Flies a ball for dt seconds, through every bounce on the way, and returns how many there were.</summary>
-    public static int Advance(ref Vector2 position, ref Vector2 velocity, float radius, float dt, Capsule[] obstacles) {
+    /// <summary>Flies a ball for dt seconds, through every bounce on the way, and returns how many there were. It adds each to hits.</summary>
+    public static int Advance(ref Vector2 position, ref Vector2 velocity, float radius, float dt, Capsule[] obstacles, List<Hit> hits = null) {
         for (int bounces = 0; bounces < MaxBounces; bounces++) {
             float first = float.PositiveInfinity;
-            Vector2 firstNormal = default(Vector2), normal;
-            foreach (Capsule it in obstacles) {
+            Hit hit = default(Hit);
+            for (int index = 0; index < obstacles.Length; index++) {
+                Capsule it = obstacles[index];
+                Vector2 normal;
                 float time = TimeOfImpact(position, velocity, radius + it.Radius, it.A, it.B, out normal);
                 // Only an approach is a contact, so the wall just left needs no nudge, and a corner's other wall is not skipped.
-                if (time < first && Dot(velocity, normal) < -Graze * Length(velocity)) { first = time; firstNormal = normal; }
+                if (time < first && Dot(velocity, normal) < -Graze * Length(velocity)) { first = time; hit.Index = index; hit.Normal = normal; }
             }
             position += velocity * Math.Min(first, dt);
             if (first > dt) return bounces;
-            velocity -= firstNormal * (2 * Dot(velocity, firstNormal));
+            velocity -= hit.Normal * (2 * Dot(velocity, hit.Normal));
+            hit.Position = position;
+            hits?.Add(hit);
             dt -= first;
         }
         return MaxBounces;

@@ -27,18 +27,22 @@ static func time_of_impact(p: Vector2, v: Vector2, reach: float, a: Vector2, b: 
 	var time: float = max(0.0, (offset.length_squared() - reach * reach) / (closing + sqrt(discriminant)))
 	return {"time": time, "normal": (offset + v * time).normalized()}
 
-# Flies a ball for dt seconds, through every bounce on the way. Returns its position, velocity and bounces.
+# Flies a ball for dt seconds, through every bounce on the way. Returns its position, velocity, bounces and hits.
+# Each hit has the obstacle and its index, the ball's position then, and the normal.
 static func advance(position: Vector2, velocity: Vector2, radius: float, dt: float, obstacles: Array) -> Dictionary:
+	var hits: Array = []
 	for bounces in range(MAX_BOUNCES):
 		var first: Dictionary = MISS
-		for it in obstacles:
+		for index in range(obstacles.size()):
+			var it = obstacles[index]
 			var hit: Dictionary = time_of_impact(position, velocity, radius + it.radius, it.a, it.b)
 			# Only an approach is a contact, so the wall just left needs no nudge, and a corner's other wall is not skipped.
 			if hit.time < first.time and velocity.dot(hit.normal) < -GRAZE * velocity.length():
-				first = hit
+				first = {"time": hit.time, "normal": hit.normal, "index": index}
 		if first.time > dt:
-			return {"position": position + velocity * dt, "velocity": velocity, "bounces": bounces}
+			return {"position": position + velocity * dt, "velocity": velocity, "bounces": bounces, "hits": hits}
 		position += velocity * first.time
 		velocity -= first.normal * (2.0 * velocity.dot(first.normal))
 		dt -= first.time
-	return {"position": position, "velocity": velocity, "bounces": MAX_BOUNCES}
+		hits.append({"obstacle": obstacles[first.index], "index": first.index, "position": position, "normal": first.normal})
+	return {"position": position, "velocity": velocity, "bounces": MAX_BOUNCES, "hits": hits}

@@ -3,6 +3,7 @@
 
 /** @typedef {{x: number, y: number}} Vector */
 /** @typedef {{a: Vector, b: Vector, radius: number}} Capsule A wall of half-width `radius`, or with a = b a circle. */
+/** @typedef {{obstacle: Capsule, index: number, position: Vector, normal: Vector}} Hit With the ball's centre then. */
 
 const GRAZE = 1e-12; // A shallower approach is rounding: a ball that slides along a wall would bounce on the spot.
 const MAX_BOUNCES = 1000; // A ball with no room stops for the rest of the tick, and never leaves by force.
@@ -33,22 +34,24 @@ function timeOfImpact(p, v, reach, a, b) {
   return { time, normal: unit(plus(offset, v, time)) };
 }
 
-/** Flies a ball for `dt` seconds, through every bounce on the way.
+/** Flies a ball for `dt` seconds, through every bounce on the way. `hits` says what it met, in order.
  * @type {(position: Vector, velocity: Vector, radius: number, dt: number, obstacles: Capsule[])
- *   => {position: Vector, velocity: Vector, bounces: number}} */
+ *   => {position: Vector, velocity: Vector, bounces: number, hits: Hit[]}} */
 export function advance(position, velocity, radius, dt, obstacles) {
+  const hits = [];
   for (let bounces = 0; bounces < MAX_BOUNCES; bounces++) {
     let first = null;
-    for (const obstacle of obstacles) {
+    for (const [index, obstacle] of obstacles.entries()) {
       const hit = timeOfImpact(position, velocity, radius + obstacle.radius, obstacle.a, obstacle.b);
       // Only an approach is a contact, so the wall just left needs no nudge, and a corner's other wall is not skipped.
       const approaches = hit && dot(velocity, hit.normal) < -GRAZE * Math.hypot(velocity.x, velocity.y);
-      if (approaches && hit.time <= dt && (!first || hit.time < first.time)) first = hit;
+      if (approaches && hit.time <= dt && (!first || hit.time < first.time)) first = { ...hit, obstacle, index };
     }
-    if (!first) return { position: plus(position, velocity, dt), velocity, bounces };
+    if (!first) return { position: plus(position, velocity, dt), velocity, bounces, hits };
     position = plus(position, velocity, first.time);
     velocity = plus(velocity, first.normal, -2 * dot(velocity, first.normal));
     dt -= first.time;
+    hits.push({ obstacle: first.obstacle, index: first.index, position, normal: first.normal });
   }
-  return { position, velocity, bounces: MAX_BOUNCES };
+  return { position, velocity, bounces: MAX_BOUNCES, hits };
 }

@@ -5,13 +5,20 @@ use glam::DVec2;
 /// A shallower approach is rounding: a ball that slides along a wall would bounce on the spot. Use 1e-6 with `f32`.
 const GRAZE: f64 = 1e-12;
 /// A ball with no room stops for the rest of the tick, and never leaves by force.
-const MAX_BOUNCES: u32 = 1000;
+const MAX_BOUNCES: usize = 1000;
 
 /// A wall of half-width `radius`, or with `a == b` a circle.
 pub struct Capsule {
     pub a: DVec2,
     pub b: DVec2,
     pub radius: f64,
+}
+
+/// A bounce: the obstacle's index, the ball's centre then, and the normal.
+pub struct Hit {
+    pub index: usize,
+    pub position: DVec2,
+    pub normal: DVec2,
 }
 
 /// When a point at `p` with velocity `v` comes within `reach` of the segment `ab`, and the normal there.
@@ -38,18 +45,27 @@ fn time_of_impact(p: DVec2, v: DVec2, reach: f64, a: DVec2, b: DVec2) -> Option<
     })
 }
 
-/// Flies a ball for `dt` seconds, through every bounce on the way, and returns how many there were.
-pub fn advance(position: &mut DVec2, velocity: &mut DVec2, radius: f64, mut dt: f64, obstacles: &[Capsule]) -> u32 {
-    for bounces in 0..MAX_BOUNCES {
+/// Flies a ball for `dt` seconds, through every bounce on the way, and returns those in order.
+pub fn fly(position: &mut DVec2, velocity: &mut DVec2, radius: f64, mut dt: f64, obstacles: &[Capsule]) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    while hits.len() < MAX_BOUNCES {
         let (p, v) = (*position, *velocity);
-        let hits = obstacles.iter().filter_map(|it| time_of_impact(p, v, radius + it.radius, it.a, it.b));
+        let impacts = obstacles.iter().map(|it| time_of_impact(p, v, radius + it.radius, it.a, it.b));
+        let impacts =
+            impacts.enumerate().filter_map(|(index, impact)| impact.map(|(time, normal)| (time, normal, index)));
         // Only an approach is a contact, so the wall just left needs no nudge, and a corner's other wall is not skipped.
-        let contacts = hits.filter(|&(time, normal)| time <= dt && v.dot(normal) < -GRAZE * v.length());
-        let Some((time, normal)) = contacts.min_by(|one, other| one.0.total_cmp(&other.0)) else {
+        let contacts = impacts.filter(|&(time, normal, _)| time <= dt && v.dot(normal) < -GRAZE * v.length());
+        let Some((time, normal, index)) = contacts.min_by(|one, other| one.0.total_cmp(&other.0)) else {
             *position += v * dt;
-            return bounces;
+            break;
         };
         (*position, *velocity, dt) = (p + v * time, v.reflect(normal), dt - time);
+        hits.push(Hit { index, position: *position, normal });
     }
-    MAX_BOUNCES
+    hits
+}
+
+/// The same, for a game that needs only the number of bounces.
+pub fn advance(position: &mut DVec2, velocity: &mut DVec2, radius: f64, dt: f64, obstacles: &[Capsule]) -> u32 {
+    fly(position, velocity, radius, dt, obstacles).len() as u32
 }

@@ -1,4 +1,4 @@
-//! The lab: an engine and four numbers in, and a verdict, a picture and a remedy out.
+//! The lab: a rule, a target, an engine and four numbers in, and a verdict, a picture and a remedy out.
 
 mod code;
 mod controls;
@@ -185,10 +185,11 @@ impl LabScreen {
         let travel = figure::error(sweep.travel(row.speed, row.tick_rate));
         let figures = format!(
             "{} shots from every angle, under {}. {}{missed} miss and {wrong_way} go the wrong way. \
-             A bullet travels {travel} of the two radii in a tick.",
+             A bullet travels {travel} of {} in a tick.",
             sweep.shots,
             row.model,
-            angles.unwrap_or_default()
+            angles.unwrap_or_default(),
+            sweep.target.reach()
         );
         ui.label(text(figures, 13.0, palette::MUTED));
     }

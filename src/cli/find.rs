@@ -8,7 +8,7 @@ use super::CliResult;
 use crate::files::text_start;
 use crate::replay::{EXTENSION, Replay};
 
-const LOG_EXTENSIONS: [&str; 7] = ["csv", "tsv", "log", "txt", "jsonl", "ndjson", "json"];
+pub(super) const LOG_EXTENSIONS: [&str; 7] = ["csv", "tsv", "log", "txt", "jsonl", "ndjson", "json"];
 
 /// Each file named, and each replay under each folder named, once. A folder that fails is listed with its error.
 pub(super) fn replays(paths: &[PathBuf]) -> Vec<(PathBuf, CliResult<()>)> {

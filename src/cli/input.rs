@@ -1,14 +1,15 @@
 //! The arguments that many commands share: a scene, a model and a number of ticks.
 
 use std::collections::BTreeSet;
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use super::{CliResult, output};
-use crate::diagnostic::{did_you_mean, quoted};
+use super::{CliResult, find, output};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::files::read_text;
 use crate::game::cascade::daily;
 use crate::model::ModelSpec;
-use crate::replay::{Play, Replay};
+use crate::replay::{self, Play, Replay};
 use crate::scene::Scene;
 use crate::scene::limits::{Interval, MAX_BYTES, MAX_TICKS};
 use crate::study::{DEFAULT_TOLERANCE, Engine};
@@ -17,11 +18,11 @@ use crate::{gallery, import};
 /// Bytes in a `.rhai` file.
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
-pub(super) const MODEL_HELP: &str = "trigger, swept or rapier, with any +switches, or a .rhai file \
+pub(super) const MODEL_HELP: &str = "trigger, swept, rapier, flip, move-and-collide or ray, with any +switches, or a .rhai file \
     [default: the scene's best_model, or trigger]";
 
 pub(super) const ENGINE_HELP: &str = "Your engine, which sets the default tick rate and the trigger's timing: \
-    unity, godot, godot-area, box2d, box2d-queued, rapier, chipmunk or matter";
+    unity, godot, godot-area, box2d, box2d-queued, rapier, chipmunk or matter; or other, or other-late";
 
 /// A scene, `--model` and `--ticks`, to flatten into a command's arguments.
 #[derive(clap::Args)]
@@ -110,7 +111,7 @@ pub(super) fn scene_in(engine: Option<Engine>, source: &Path) -> CliResult<Scene
     if text.trim().is_empty() {
         output::note(format_args!("note: {origin} is empty, so the scene is a bare arena"));
     }
-    let mut scene = Scene::from_toml(&text, &origin)?;
+    let mut scene = Scene::from_toml(&text, &origin).map_err(|error| not_a_scene(source, &text, error))?;
     let states_rate = || toml_edit::Document::parse(text.as_str()).is_ok_and(|it| it.contains_key("tick_rate"));
     if let Some(engine) = engine.filter(|_| !states_rate()) {
         scene.tick_rate = engine.tick_rate;
@@ -121,6 +122,25 @@ pub(super) fn scene_in(engine: Option<Engine>, source: &Path) -> CliResult<Scene
         output::note(format_args!("note: {origin}: {reflector} reflects the layer {layer}, which no missile is on"));
     }
     Ok(scene)
+}
+
+/// The `error` in reading a file as a scene or, if it is not even meant as one, what it is and where it goes.
+pub(super) fn not_a_scene(file: &Path, text: &str, error: Diagnostic) -> Box<dyn Error + Send + Sync> {
+    let first_line = text.lines().position(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let is_foreign = error.line() == first_line.map(|index| index + 1) && error.problem().contains("not valid TOML");
+    let (name, extension) = (file.display(), file.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+    let what = match extension.as_str() {
+        "" | "toml" | replay::EXTENSION => return error.into(),
+        "rhai" => format!("this is a script, not a scene; give it after a scene, as `--model {name}`"),
+        _ if !is_foreign => return error.into(),
+        log if find::LOG_EXTENSIONS.contains(&log) => {
+            format!(
+                "this looks like a log, not a scene; give it after its scene, as `carom compare SCENE --trace {name}`"
+            )
+        }
+        _ => "this is no kind of file that carom reads here; give a scene (.toml), or `carom import` a level".into(),
+    };
+    format!("{name}: {what}").into()
 }
 
 /// The name of a reflector that waits for a layer on which nothing is fired, and that layer: most likely a typing slip.

@@ -100,7 +100,10 @@ fn source(argument: &Path) -> CliResult<Source> {
     let path = argument.is_file().then(|| argument.to_path_buf());
     match gallery::find(&name) {
         Some(bundled) if path.is_none() => Ok(Source::Bundled(bundled)),
-        _ => Ok(Source::parse(&input::text(argument, replay::MAX_BYTES)?, &name, path)?),
+        _ => {
+            let text = input::text(argument, replay::MAX_BYTES)?;
+            Source::parse(&text, &name, path).map_err(|error| input::not_a_scene(argument, &text, error))
+        }
     }
 }
 

@@ -132,7 +132,8 @@ impl Args {
         } else if Replay::is_replay(&text) {
             Replay::from_text(&text, &origin)?.play
         } else {
-            let scene = Scene::from_toml(&text, &origin)?;
+            let scene =
+                Scene::from_toml(&text, &origin).map_err(|error| input::not_a_scene(&self.source, &text, error))?;
             input::play(scene, None, SCENE_TICKS)?
         };
         play.model = model.cloned().unwrap_or(play.model);

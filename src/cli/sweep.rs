@@ -12,13 +12,14 @@ use super::progress::ProgressMeter;
 use super::{CliResult, input};
 use crate::export::report;
 use crate::export::table::{Column, Table, TableCell, TableFormat};
-use crate::scene::limits;
-use crate::study::{Engine, SafeSpeed, Sweep, SweepResult, SweepRow};
+use crate::scene::{Choice, limits};
+use crate::study::{Engine, SafeSpeed, Sweep, SweepResult, SweepRow, Target};
 
 const EXAMPLES: &str = "\
 Examples:
   carom sweep
   carom sweep --engine godot --reflector-radius 36 --missile-radius 4 --speed 800
+  carom sweep --off seam --models flip,flip+approach,flip+once,swept
   carom sweep --models trigger,my_rule.rhai --tolerance-deg 2 --report sweep.html";
 
 /// Map each model's error over speed and tick rate, and advise
@@ -42,7 +43,11 @@ pub(super) struct Args {
     #[arg(long, default_value_t = 0.1, value_name = "r", value_parser = input::within(limits::SIZE))]
     missile_radius: f64,
 
-    /// The shield's radius
+    /// What is shot at: shield, wall, or seam for the seam of two bricks
+    #[arg(long, default_value = "shield", value_name = "WHAT")]
+    off: Target,
+
+    /// The shield's radius, or half the thickness of the wall or the bricks
     #[arg(long, default_value_t = 1.0, value_name = "R", value_parser = input::within(limits::SIZE))]
     reflector_radius: f64,
 
@@ -87,7 +92,7 @@ pub(super) fn run(args: Args) -> CliResult {
 impl Args {
     fn sweep(&self) -> CliResult<Sweep> {
         let mut sweep = Sweep::usual(self.missile_radius, self.reflector_radius, self.engine);
-        (sweep.shots, sweep.tolerance) = (self.shots, self.tolerance.degrees);
+        (sweep.shots, sweep.tolerance, sweep.target) = (self.shots, self.tolerance.degrees, self.off);
         if !self.speed.is_empty() {
             sweep.speeds.clone_from(&self.speed);
         }
@@ -138,12 +143,14 @@ fn as_json(result: &SweepResult) -> Value {
         "engine": sweep.engine.map(|engine| engine.name),
         "missile_radius": sweep.missile_radius,
         "reflector_radius": sweep.reflector_radius,
+        "off": sweep.target.word(),
         "rows": Value::from_iter(result.rows.iter().map(row)),
         "advice": {
             "tolerance_deg": sweep.tolerance,
             "highest_safe_speed": Value::from_iter(lines.map(limit)),
             "cheapest": cheapest_from(&rules[0]),
             "cheapest_for_other_timing": rules.get(1).map(cheapest_from),
+            "cheapest_for_each_rule": Value::from_iter(rules.iter().map(cheapest_from)),
             "notes": result.notes(),
         },
     })

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use super::queue::EventQueue;
-use super::{Flight, Scope, deadline};
+use super::{Flight, deadline};
 use crate::geometry::Aabb;
 use crate::geometry::tolerance::SWEPT_BOX_PADDING;
 use crate::world::{Events, Missile, World};
@@ -188,7 +188,13 @@ impl<T: Member> MissileStore<T> {
 
 impl MissileStore<Flight> {
     /// Flies them all through a tick with their events in time order, which decides who breaks what and where a hand stalls.
-    pub fn fly_in_time_order(&mut self, world: &World, events: &mut Events) {
+    /// `take` carries out a flight's next event.
+    pub fn fly_in_time_order(
+        &mut self,
+        world: &World,
+        events: &mut Events,
+        take: impl Fn(&mut Flight, &World, &mut Events),
+    ) {
         let (now, removals, mut queue, mut woken) = (world.time(), events.removals, EventQueue::default(), Vec::new());
         self.each_due(now, |index| woken.push(index));
         queue.open(woken.into_iter().map(|index| (self.members[index].due(), index as u32)));
@@ -202,7 +208,7 @@ impl MissileStore<Flight> {
                 if events.budget.cuts() {
                     break;
                 }
-                flight.take_next(now, &world, Scope::Everything, events);
+                take(flight, &world, events);
                 queue.add(flight.due(), index);
                 if World::follow_breaks(&mut world, &events.list[seen..]) && world.scene().gravity != DVec2::ZERO {
                     // What broke may have held one up.

@@ -1,7 +1,7 @@
 //! The rule with its remedies, as code to copy.
 
 use super::LabSetup;
-use crate::study::Engine;
+use crate::study::{Engine, Habit, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -32,7 +32,8 @@ impl Language {
         ["C#", "GDScript", "JavaScript"][self as usize]
     }
 
-    /// The rule with every remedy, in which a remedy's lines end in its name; and the swept test.
+    /// The rules with every remedy, each under a heading such as `== flip box`, after the lines that they share; and the swept test. A line that a
+    /// remedy adds ends in its name after a `+`, and one that it replaces in the same after a `-`.
     fn sources(self) -> (&'static str, &'static str) {
         macro_rules! sources {
             ($rule:literal, $swept:literal) => {
@@ -52,23 +53,43 @@ impl Language {
 
 impl LabSetup {
     pub fn code(&self, language: Language) -> Vec<CodeLine> {
-        let ((rule, swept), remedies) = (language.sources(), self.remedies_in_effect());
-        if remedies.swept {
-            return swept.lines().map(|line| CodeLine { text: line.into(), is_remedy: false }).collect();
-        }
-        let switches = [
-            ("+approach", remedies.approach),
+        let ((rules, swept), remedies) = (language.sources(), self.remedies_in_effect());
+        let heading = match (self.habit, self.target) {
+            (Habit::MoveAndCollide | Habit::Ray, _) => "== cast",
+            _ if remedies.swept => {
+                return swept.lines().map(|line| CodeLine { text: line.into(), is_remedy: false }).collect();
+            }
+            (Habit::Trigger, Target::Shield) => "== trigger circle",
+            (Habit::Trigger, _) => "== trigger box",
+            (Habit::Flip, Target::Shield) => "== flip circle",
+            (Habit::Flip, _) => "== flip box",
+        };
+        // Each with whether the code has it, and whether it came as a remedy.
+        let features = [
+            ("approach", remedies.approach, true),
             // Rewinding needs the same place on the surface.
-            ("+normal", remedies.normal || remedies.rewind),
-            ("+rewind", remedies.rewind),
-            ("+substeps", remedies.substeps > 1),
+            ("normal", remedies.normal || remedies.rewind, true),
+            ("rewind", remedies.rewind, true),
+            ("once", remedies.once, true),
+            ("substeps", remedies.substeps > 1, true),
+            ("radius", self.habit != Habit::Ray || remedies.swept, self.habit == Habit::Ray),
+            ("remainder", self.habit == Habit::Ray || remedies.swept, self.habit != Habit::Ray),
         ];
         let rate = (self.tick_rate * f64::from(remedies.substeps)).to_string();
         let chosen = |line: &str| {
-            let is_on = switches.iter().find(|(name, _)| line.ends_with(name)).map(|&(_, on)| on);
-            let line = CodeLine { text: line.replace("SUBSTEP_RATE", &rate), is_remedy: is_on.is_some() };
-            is_on.unwrap_or(true).then_some(line)
+            let (code, tag) = line.rsplit_once(' ').unwrap_or_default();
+            let feature = features.iter().find(|(name, ..)| tag.strip_prefix(['+', '-']) == Some(name));
+            let Some(&(_, has, came)) = feature else { return Some(CodeLine { text: line.into(), is_remedy: false }) };
+            let is_remedy = has && came;
+            let text = if is_remedy { line } else { code.trim_end_matches(['/', '#']).trim_end() };
+            (has == tag.starts_with('+')).then(|| CodeLine { text: text.replace("SUBSTEP_RATE", &rate), is_remedy })
         };
-        rule.lines().filter_map(chosen).collect()
+        let section = rules.lines().skip_while(|line| !line.ends_with(heading)).skip(1);
+        let shared = rules.lines().take_while(|line| !is_heading(line));
+        section.take_while(|line| !is_heading(line)).chain(shared).filter_map(chosen).collect()
     }
+}
+
+fn is_heading(line: &str) -> bool {
+    line.trim_start_matches(['/', '#']).starts_with(" == ")
 }

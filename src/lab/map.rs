@@ -27,7 +27,7 @@ pub(crate) struct SafetyMap {
 impl SafetyMap {
     /// Its edges are round numbers, so that it holds still while the user's place moves across it.
     pub(super) fn new(setup: &LabSetup) -> Self {
-        let (model, reach) = (setup.model(), setup.bullet_radius + setup.shield_radius);
+        let (model, reach) = (setup.model(), setup.bullet_radius + setup.target_radius());
         let slowest = libm::log10(setup.speed.min(2.0 * reach)).floor();
         let fastest = libm::log10(setup.speed.max(50.0 * reach)).ceil();
         let rates = if (15.0..=240.0).contains(&setup.tick_rate) { 15.0..=240.0 } else { LabSetup::TICK_RATES };
@@ -38,7 +38,9 @@ impl SafetyMap {
 
     /// Shows the cells of `old` until its own are measured, and keeps them for good if they would come out the same.
     pub(super) fn take_over(&mut self, old: Self) {
-        let terms = |map: &Self| (map.model.clone(), map.sweep.missile_radius, map.sweep.reflector_radius, map.bounds);
+        let terms = |map: &Self| {
+            (map.model.clone(), map.sweep.target, map.sweep.missile_radius, map.sweep.reflector_radius, map.bounds)
+        };
         self.measured = if terms(self) == terms(&old) { old.measured } else { 0 };
         self.cells = old.cells;
     }

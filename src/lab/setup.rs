@@ -5,66 +5,78 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, suggest};
 use crate::link::{self, Link};
 use crate::model::ModelSpec;
 use crate::replay::Play;
-use crate::scene::{Reflector, Scene, Shape};
+use crate::scene::{Choice, Reflector, Scene, Shape};
 use crate::sim::Action;
-use crate::study::{DEFAULT_TOLERANCE, Engine, Sweep, Timing, Trace};
+use crate::study::{DEFAULT_TOLERANCE, Engine, Habit, Sweep, Target, Timing, Trace};
 
 const SUBJECT: &str = "lab";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LabSetup {
+    pub habit: Habit,
+    pub target: Target,
     pub engine: Engine,
     pub bullet_radius: f64,
     pub speed: f64,
-    pub shield_radius: f64,
+    /// A shield's radius, a wall's thickness and a brick's, in the order of [`Target`].
+    pub sizes: [f64; 3],
     pub tick_rate: f64,
     /// The 95th percentile of the angle error that still passes, in degrees.
     pub tolerance: f64,
     pub remedies: Remedies,
 }
 
-/// Those that make a difference to a still shield.
+/// Those that make a difference to a still target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Remedies {
     pub approach: bool,
     pub normal: bool,
     pub rewind: bool,
+    pub once: bool,
     pub substeps: u32,
-    /// In place of the trigger, and so of the others.
+    /// In place of the rule, and so of the others.
     pub swept: bool,
 }
 
 impl Remedies {
-    pub const NONE: Self = Self { approach: false, normal: false, rewind: false, substeps: 1, swept: false };
+    pub const NONE: Self =
+        Self { approach: false, normal: false, rewind: false, once: false, substeps: 1, swept: false };
     pub const MAX_SUBSTEPS: u32 = 32;
+    /// Until the user sets another number.
+    pub const USUAL_SUBSTEPS: u32 = 4;
 
     /// Those that `model` has.
     pub fn of(model: &ModelSpec) -> Self {
-        model.to_string().split('+').fold(Self::NONE, |remedies, word| remedies.with(word).unwrap_or(remedies))
+        Self::among(model.to_string().split('+'))
     }
 
-    fn with(self, word: &str) -> Option<Self> {
-        Some(match word {
-            "approach" => Self { approach: true, ..self },
-            "normal" => Self { normal: true, ..self },
-            "rewind" => Self { rewind: true, ..self },
-            "swept" => Self { swept: true, ..self },
-            _ => {
-                let count = word.strip_prefix("substeps=")?.parse().ok();
-                Self { substeps: count.filter(|count| (1..=Self::MAX_SUBSTEPS).contains(count))?, ..self }
-            }
-        })
+    fn among<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        words.fold(Self::NONE, |remedies, word| remedies.with(word).unwrap_or(remedies))
     }
 
-    fn words(self) -> Vec<String> {
-        let flags =
-            [("approach", self.approach), ("normal", self.normal), ("rewind", self.rewind), ("swept", self.swept)];
-        let flags = flags.into_iter().filter(|&(_, on)| on).map(|(word, _)| word.into());
-        flags.chain((self.substeps > 1).then(|| format!("substeps={}", self.substeps))).collect()
+    /// Those that are on or off, each with its name as a switch.
+    pub fn flags(&mut self) -> [(&'static str, &mut bool); 5] {
+        let Self { approach, normal, rewind, once, swept, .. } = self;
+        [("approach", approach), ("normal", normal), ("rewind", rewind), ("once", once), ("swept", swept)]
+    }
+
+    fn with(mut self, word: &str) -> Option<Self> {
+        if let Some(count) = word.strip_prefix("substeps=") {
+            self.substeps = count.parse().ok().filter(|count| (1..=Self::MAX_SUBSTEPS).contains(count))?;
+        } else {
+            *self.flags().into_iter().find(|(name, _)| *name == word)?.1 = true;
+        }
+        Some(self)
+    }
+
+    /// Those that are on, as switches.
+    pub fn words(mut self) -> Vec<String> {
+        let substeps = (self.substeps > 1).then(|| format!("substeps={}", self.substeps));
+        self.flags().into_iter().filter(|(_, on)| **on).map(|(word, _)| word.into()).chain(substeps).collect()
     }
 }
 
@@ -81,7 +93,18 @@ impl Default for LabSetup {
     fn default() -> Self {
         let (engine, tolerance, remedies) = (Engine::ALL[0], DEFAULT_TOLERANCE, Remedies::NONE);
         let tick_rate = engine.tick_rate;
-        Self { engine, bullet_radius: 4.0, speed: 800.0, shield_radius: 36.0, tick_rate, tolerance, remedies }
+        let (habit, target) = Default::default();
+        Self {
+            habit,
+            target,
+            engine,
+            bullet_radius: 4.0,
+            speed: 800.0,
+            sizes: [36.0, 4.0, 16.0],
+            tick_rate,
+            tolerance,
+            remedies,
+        }
     }
 }
 
@@ -100,7 +123,8 @@ impl LabSetup {
         let timing = Timing::of(&play.model).unwrap_or(Timing::Prompt);
         let is_alike = |engine: &Engine| engine.timing == timing && engine.forbids_moving.is_none();
         let engine = play.model.base_name().parse().ok().or_else(|| Engine::ALL.into_iter().find(is_alike))?;
-        Some(Self { remedies: Remedies::of(&play.model), ..Self::at(scene, shots.chain(emitted), engine)? })
+        let habit = Habit::of(&play.model).unwrap_or_default();
+        Some(Self { habit, remedies: Remedies::of(&play.model), ..Self::at(scene, shots.chain(emitted), engine)? })
     }
 
     /// The same for the missiles of a log, at the speeds that they were first seen to have.
@@ -116,42 +140,66 @@ impl LabSetup {
         Self::at(scene, firsts.into_values().filter_map(|(first, speed)| Some((speed?, first.radius))), engine)
     }
 
-    /// The fastest of `shots`, each a speed and a radius, at the smallest disc of `scene`. If it has none, the shield
-    /// is as wide as its thinnest piece. `None` if it lacks either, or they are out of range.
+    /// The fastest of `shots`, each a speed and a radius, at the smallest disc of `scene`. If it has none, at a
+    /// wall like its thinnest piece. `None` if it lacks either, or they are out of range.
     fn at(scene: &Scene, shots: impl Iterator<Item = (f64, f64)>, engine: Engine) -> Option<Self> {
         let (speed, bullet_radius) = shots.max_by(|one, other| one.0.total_cmp(&other.0))?;
-        let thinnest = || scene.reflectors.iter().map(|piece| piece.thinnest_width() / 2.0).reduce(f64::min);
-        let radius = scene.reflectors.iter().filter_map(shield_radius).reduce(f64::min).or_else(thinnest)?;
-        let (shield_radius, tick_rate) = (radius.max(*Self::RADII.start()), scene.tick_rate);
-        let mut setup = Self { engine, bullet_radius, speed, shield_radius, tick_rate, ..Self::default() };
+        let thinnest = || scene.reflectors.iter().map(Reflector::thinnest_width).reduce(f64::min);
+        let disc = scene.reflectors.iter().filter_map(shield_radius).reduce(f64::min);
+        let (target, tick_rate) = (if disc.is_some() { Target::Shield } else { Target::Wall }, scene.tick_rate);
+        let mut setup = Self { target, engine, bullet_radius, speed, tick_rate, ..Self::default() };
+        // The other targets stand to the bullet as the usual ones do.
+        let usual = |size: f64| {
+            (size * bullet_radius / Self::default().bullet_radius).clamp(*Self::RADII.start(), *Self::RADII.end())
+        };
+        setup.sizes = setup.sizes.map(usual);
+        setup.sizes[target as usize] = disc.or_else(thinnest)?.max(*Self::RADII.start());
         setup.numbers().iter().all(|(_, number, range)| range.contains(*number)).then_some(setup)
     }
 
-    /// The remedies, less any that the engine does not allow.
-    pub fn remedies_in_effect(&self) -> Remedies {
-        Remedies { rewind: self.remedies.rewind && self.engine.forbids_moving.is_none(), ..self.remedies }
+    /// A shield's radius, or half the thickness of a flat target.
+    pub fn target_radius(&self) -> f64 {
+        self.sizes[self.target as usize] / if self.target == Target::Shield { 1.0 } else { 2.0 }
     }
 
-    /// The engine's rule, with the remedies.
+    /// Whether a remedy's switch, with any count, applies to this code, target and engine.
+    pub fn offers(&self, word: &str) -> bool {
+        let name = word.split('=').next().unwrap_or(word);
+        let is_forbidden = name == "rewind" && self.engine.forbids_moving.is_some();
+        name == "swept" || self.habit.switches(self.target).contains(&name) && !is_forbidden
+    }
+
+    /// The remedies, less any that it does not offer.
+    pub fn remedies_in_effect(&self) -> Remedies {
+        Remedies::among(self.remedies.words().iter().map(String::as_str).filter(|word| self.offers(word)))
+    }
+
+    /// The game's rule, with the remedies.
     pub fn model(&self) -> ModelSpec {
         if self.remedies.swept {
             return ModelSpec::SWEPT;
         }
-        let words = self.remedies_in_effect().words();
-        let model = words.iter().try_fold(self.engine.plain_rule(), |model, word| model.with(word));
-        model.expect("each remedy is a switch of the trigger")
+        let plain = self.engine.timing.applied_to(self.habit.model());
+        let model = self.remedies_in_effect().words().iter().try_fold(plain, |model, word| model.with(word));
+        model.expect("each remedy that is offered is a switch of the rule")
     }
 
-    /// The sweep of these very numbers: `model` first, and then what the engine allows in its place.
+    /// The sweep of these very numbers: `model` first, and then each remedy, alone and with more tests a tick.
     pub fn sweep(&self, model: ModelSpec) -> Sweep {
-        let others = [self.engine.plain_rule()].into_iter().chain(self.engine.remedies()).chain([ModelSpec::SWEPT]);
-        let others: Vec<_> = others.filter(|other| *other != model).collect();
+        let flags =
+            self.habit.switches(self.target).iter().chain(&[""]).map(|&word| Remedies::among([word].into_iter()));
+        let all = flags.flat_map(|one| [one, Remedies { substeps: Remedies::USUAL_SUBSTEPS, ..one }]);
+        let mut models = vec![model];
+        for other in all.map(|remedies| Self { remedies, ..*self }.model()).chain([ModelSpec::SWEPT]) {
+            models.extend((!models.contains(&other)).then_some(other));
+        }
         Sweep {
             speeds: vec![self.speed],
             tick_rates: vec![self.tick_rate],
-            models: [model].into_iter().chain(others).collect(),
+            models,
             missile_radius: self.bullet_radius,
-            reflector_radius: self.shield_radius,
+            reflector_radius: self.target_radius(),
+            target: self.target,
             shots: Sweep::DEFAULT_SHOTS,
             tolerance: self.tolerance,
             engine: Some(self.engine),
@@ -161,13 +209,15 @@ impl LabSetup {
     /// The same, with some slower speeds to give a report its trend.
     pub fn sweep_for_report(&self) -> Sweep {
         let mut sweep = self.sweep(self.model());
-        // A report answers for the first trigger that it has, and the question is not about any.
-        sweep.models.retain(|model| !self.remedies.swept || Timing::of(model).is_none());
+        // A report answers for the first game code that it has, and the question is not about any.
+        sweep.models.retain(|model| !self.remedies.swept || Habit::of(model).is_none());
         Sweep { speeds: [0.125, 0.25, 0.5, 1.0].map(|share| share * self.speed).into(), ..sweep }
     }
 
     pub fn link(mut self) -> Link {
         let mut link = Link::to(SUBJECT);
+        link.set("rule", self.habit.word());
+        link.set("off", self.target.word());
         link.set("engine", self.engine.name);
         self.numbers().into_iter().for_each(|(key, number, _)| link.set(key, number));
         if self.remedies != Remedies::NONE {
@@ -180,6 +230,7 @@ impl LabSetup {
     pub fn from_link(link: &Link) -> Option<Result<Self, Diagnostic>> {
         link.subject().eq_ignore_ascii_case(SUBJECT).then(|| {
             let mut setup = Self::default();
+            (setup.habit, setup.target) = (chosen(link, "rule")?, chosen(link, "off")?);
             if let Some(name) = link.get("engine") {
                 setup.engine = name.parse().map_err(|remedy: String| link::bad_field("engine", remedy))?;
                 setup.tick_rate = setup.engine.tick_rate;
@@ -191,7 +242,8 @@ impl LabSetup {
                 }
             }
             let mut words = link.get("remedies").into_iter().flat_map(|list| list.split(','));
-            let known = format!("use approach, normal, rewind, swept or substeps=N, up to {}", Remedies::MAX_SUBSTEPS);
+            let known =
+                format!("use approach, normal, rewind, once, swept or substeps=N, up to {}", Remedies::MAX_SUBSTEPS);
             setup.remedies =
                 words.try_fold(Remedies::NONE, Remedies::with).ok_or(link::bad_field("remedies", known))?;
             Ok(setup)
@@ -199,13 +251,24 @@ impl LabSetup {
     }
 
     /// Each with its key in a link, and its limits.
-    fn numbers(&mut self) -> [(&'static str, &mut f64, RangeInclusive<f64>); 5] {
+    fn numbers(&mut self) -> [(&'static str, &mut f64, RangeInclusive<f64>); 7] {
+        let [shield, wall, brick] = &mut self.sizes;
         [
             ("bullet", &mut self.bullet_radius, Self::RADII),
             ("speed", &mut self.speed, Self::SPEEDS),
-            ("shield", &mut self.shield_radius, Self::RADII),
+            ("shield", shield, Self::RADII),
+            ("wall", wall, Self::RADII),
+            ("brick", brick, Self::RADII),
             ("rate", &mut self.tick_rate, Self::TICK_RATES),
             ("tolerance", &mut self.tolerance, Self::TOLERANCES),
         ]
     }
+}
+
+/// The choice that a link's field names, or else the default.
+fn chosen<C: Choice + Default>(link: &Link, key: &str) -> Result<C, Diagnostic> {
+    let Some(typed) = link.get(key) else { return Ok(C::default()) };
+    let found = C::CHOICES.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed));
+    let words: Vec<_> = C::CHOICES.iter().map(|(word, _)| *word).collect();
+    found.map(|&(_, choice)| choice).ok_or_else(|| link::bad_field(key, suggest(typed, &words)))
 }

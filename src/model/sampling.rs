@@ -1,10 +1,12 @@
 //! Zones, open edges and other missiles, as a model that looks only at the ends of ticks sees them.
 
+use glam::DVec2;
+
 use super::ModelError;
-use crate::flight::CellList;
+use crate::flight::{CellList, Member, MissileStore, collide};
 use crate::geometry::Aabb;
 use crate::scene::Edges;
-use crate::world::{EventKind, Events, Indices, Missile, Object, Sensor, World};
+use crate::world::{Budget, EventKind, Events, Indices, Missile, Object, Sensor, World};
 
 /// A volley from one point makes pairs by the square of its count; this is 1,400 missiles in one place.
 const MAX_PAIRS: usize = 1_000_000;
@@ -75,4 +77,42 @@ pub(super) fn overlapping_pairs(
     }
     pairs.sort_unstable();
     Ok(pairs)
+}
+
+/// Every missile at `time`.
+pub(super) fn snapshot(store: &MissileStore<impl Member>, time: f64, world: &World) -> Vec<Missile> {
+    store.members.iter().map(|member| member.flight().at(world, time)).collect()
+}
+
+/// Has each pair that overlaps at `time`, and did not `before`, exchange momentum, in id order, with no
+/// push-out. `depart` sets a member off afresh.
+pub(super) fn collide_new_overlaps<T: Member>(
+    store: &mut MissileStore<T>,
+    before: &[Missile],
+    time: f64,
+    world: &World,
+    events: &mut Events,
+    depart: impl Fn(&mut T, Missile),
+) -> Result<(), ModelError> {
+    let flights = store.members.iter().map(Member::flight).enumerate().filter(|(_, flight)| !flight.is_gone());
+    let (places, mut missiles): (Vec<_>, Vec<_>) =
+        flights.map(|(place, flight)| (place, flight.at(world, time))).unzip();
+    let earlier: Vec<_> = missiles.iter().map(|now| &before[before.partition_point(|then| then.id < now.id)]).collect();
+    events.budget.spend(Budget::PLAIN_STEP * missiles.len() as u64);
+    let is_new = |one: usize, other: usize| {
+        events.budget.spend(1);
+        !earlier[one].overlaps(earlier[other])
+    };
+    for pair in overlapping_pairs(&missiles, is_new)? {
+        let Ok([one, other]) = missiles.get_disjoint_mut(pair) else { continue };
+        let arriving = [one.velocity, other.velocity];
+        collide(one, other, world.scene());
+        for (side, missile, partner) in [(0, *one, other.id), (1, *other, one.id)] {
+            let index = pair[side];
+            events.report_turn(time, &missile, Object::Missile(partner), arriving[side], DVec2::ZERO);
+            depart(&mut store.members[places[index]], missile);
+            store.set_wake_time(places[index], time);
+        }
+    }
+    Ok(())
 }

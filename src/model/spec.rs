@@ -5,13 +5,17 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::closure::ClosureRule;
+use super::flip::Flip;
+use super::move_and_collide::OneCast;
 use super::rapier::Tuning;
+use super::ray::NoRadius;
 use super::recipe::{Description, Recipe, Switch};
 use super::script::{Script, Scripted};
 use super::swept::Exact;
 use super::timing::Timing;
 use super::trigger::Remedies;
 use super::{Contact, LogPlayback, Model, ModelError, Response};
+use crate::scene::keys::spells;
 use crate::scene::{Physics, Scene};
 use crate::world::World;
 
@@ -28,6 +32,9 @@ enum AnyRecipe {
     Trigger(Remedies),
     Swept(Exact),
     Rapier(Tuning),
+    Flip(Flip),
+    MoveAndCollide(OneCast),
+    Ray(NoRadius),
     Script(Scripted),
     Closure(ClosureRule),
     Custom(Custom),
@@ -40,6 +47,9 @@ macro_rules! with_recipe {
             AnyRecipe::Trigger($recipe) => $body,
             AnyRecipe::Swept($recipe) => $body,
             AnyRecipe::Rapier($recipe) => $body,
+            AnyRecipe::Flip($recipe) => $body,
+            AnyRecipe::MoveAndCollide($recipe) => $body,
+            AnyRecipe::Ray($recipe) => $body,
             AnyRecipe::Script($recipe) => $body,
             AnyRecipe::Closure($recipe) => $body,
             AnyRecipe::Custom($recipe) => $body,
@@ -55,8 +65,16 @@ impl ModelSpec {
     pub const SWEPT: Self = Self(AnyRecipe::Swept(Exact));
     /// Rapier's contact solver, set up fairly.
     pub const RAPIER: Self = Self(AnyRecipe::Rapier(Tuning::FAIREST));
+    /// On every tick of an overlap, it reverses vx or vy.
+    pub const FLIP: Self = Self(AnyRecipe::Flip(Flip::PLAIN));
+    /// It flies to a tick's first exact contact, bounces, and drops the rest of the tick.
+    pub const MOVE_AND_COLLIDE: Self = Self(AnyRecipe::MoveAndCollide(OneCast));
+    /// The exact flight of a missile's centre, as if it had no radius.
+    pub const RAY: Self = Self(AnyRecipe::Ray(NoRadius));
 
-    /// The models that have a name of their own, with no switch on.
+    /// The other rules that game code uses, with no switch on.
+    pub(crate) const RIVALS: [Self; 3] = [Self::FLIP, Self::MOVE_AND_COLLIDE, Self::RAY];
+    /// The three models that are compared by default, with no switch on.
     pub(crate) const BUILT_IN: [Self; 3] = [Self::TRIGGER, Self::SWEPT, Self::RAPIER];
 
     /// The model that `scene` names as its `best_model`, or else the trigger.
@@ -181,8 +199,9 @@ impl FromStr for ModelSpec {
         let name = name.to_lowercase();
         let mut words = name.split('+').map(str::trim);
         let base = words.next().unwrap_or_default();
-        let plain = Self::BUILT_IN.into_iter().find(|model| model.base_name() == base).ok_or_else(|| {
-            let names = Self::BUILT_IN.map(|model| model.to_string()).join(", ");
+        let all = || Self::BUILT_IN.into_iter().chain(Self::RIVALS);
+        let plain = all().find(|model| spells(base, model.base_name())).ok_or_else(|| {
+            let names = all().map(|model| model.to_string()).collect::<Vec<_>>().join(", ");
             ModelError(format!("there is no model `{base}`: use {names} or a .rhai file"))
         })?;
         words.try_fold(plain, Self::with)
@@ -244,7 +263,7 @@ mod tests {
 
     #[test]
     fn a_scene_can_name_just_the_built_in_models_and_their_switches() {
-        assert_eq!(MODELS.len(), ModelSpec::BUILT_IN.len());
+        assert_eq!(MODELS.len(), ModelSpec::BUILT_IN.len() + ModelSpec::RIVALS.len());
         for &(name, listed) in MODELS {
             let mut model: ModelSpec = name.parse().unwrap();
             let turn_on = |switch: Switch<'_>| match switch.value {

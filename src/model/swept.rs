@@ -44,6 +44,30 @@ impl Swept {
         Self { rule: Some(rule), ..Self::default() }
     }
 
+    pub fn flights(&mut self) -> &mut MissileStore<Flight> {
+        &mut self.flights
+    }
+
+    /// Makes a tick in which missiles pass through one another. `take` carries out a flight's next event.
+    #[inline]
+    pub fn fly_apart(
+        &mut self,
+        world: &World,
+        events: &mut Events,
+        take: impl Fn(&mut Flight, &World, &mut Events) + Sync,
+    ) {
+        if world.space().has_breakables() || world.has_moving_hand() {
+            return self.flights.fly_in_time_order(world, events, take);
+        }
+        let now = world.time();
+        let Ok(()) = self.flights.wake(now, events, |flight, events| {
+            while flight.due() <= deadline(now) && !events.budget.cuts() {
+                take(flight, world, events);
+            }
+            Ok::<_, Infallible>(flight.due())
+        });
+    }
+
     /// Follows a reflector that is to move in another way. No flight's path changes, only what it meets from now on.
     fn follow_motion(&mut self, reflector: u32, change: &Change, world: &World) {
         let (now, circles) = (change.time, change.circles(world));
@@ -97,17 +121,8 @@ impl Model for Swept {
         if world.scene().missiles_collide {
             return self.step_colliding(world, events);
         }
-        if world.space().has_breakables() || world.has_moving_hand() {
-            self.flights.fly_in_time_order(world, events);
-            return Ok(());
-        }
         let now = world.time();
-        let Ok(()) = self.flights.wake(now, events, |flight, events| {
-            while flight.due() <= deadline(now) && !events.budget.cuts() {
-                flight.take_next(now, world, Scope::Everything, events);
-            }
-            Ok::<_, Infallible>(flight.due())
-        });
+        self.fly_apart(world, events, |flight, world, events| flight.take_next(now, world, Scope::Everything, events));
         Ok(())
     }
 

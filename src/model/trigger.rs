@@ -3,7 +3,6 @@
 //! The results are those of the literal loop, but a missile sleeps through the ticks on which nothing can happen.
 
 mod doubling;
-mod pairs;
 mod sleeper;
 
 use std::borrow::Cow;
@@ -13,6 +12,7 @@ pub(super) use doubling::Remedies;
 use sleeper::Sleeper;
 
 use super::recipe::{Description, Family, Recipe, Switch};
+use super::sampling::{collide_new_overlaps, snapshot};
 use super::{Model, ModelError, Rule};
 use crate::flight::{Member, MissileStore};
 use crate::world::{Change, Events, Missile, World};
@@ -37,7 +37,7 @@ impl Recipe for Remedies {
                 "Take the normal from where it met the surface, and leave it where it is.",
             ),
             Switch::flag("relative", &mut self.relative, "Reflect the velocity relative to the reflector."),
-            Switch::count("substeps", &mut self.substeps, MAX_SUBSTEPS, "Tests in each tick."),
+            substeps_switch(&mut self.substeps),
         ]
     }
 
@@ -60,11 +60,17 @@ pub(super) fn late_switch(late: &mut bool) -> Switch<'_> {
     Switch::flag("late", late, "Act on an overlap a tick after it begins, as Godot's bodies and Rapier's sensors do.")
 }
 
+pub(super) fn substeps_switch(substeps: &mut u32) -> Switch<'_> {
+    Switch::count("substeps", substeps, MAX_SUBSTEPS, "Tests in each tick.")
+}
+
 /// The trigger, with the rule that it fires.
 pub(super) struct Trigger<R> {
     rule: Arc<R>,
     substeps: u32,
     late: bool,
+    /// It fires on every step of an overlap, and at a closed arena's edges too, which then stop nothing themselves.
+    repeats: bool,
     sleepers: MissileStore<Sleeper>,
     cut: Option<Cut>,
 }
@@ -80,7 +86,11 @@ struct Cut {
 
 impl<R: Rule> Trigger<R> {
     pub fn new(rule: Arc<R>, substeps: u32, late: bool) -> Self {
-        Self { rule, substeps, late, sleepers: MissileStore::default(), cut: None }
+        Self { rule, substeps, late, repeats: false, sleepers: MissileStore::default(), cut: None }
+    }
+
+    pub fn on_every_overlap(rule: Arc<R>, substeps: u32) -> Self {
+        Self { repeats: true, ..Self::new(rule, substeps, false) }
     }
 
     /// Steps those that are due. `world` becomes a copy once something has broken.
@@ -111,7 +121,7 @@ struct Substep {
 
 impl<R: Rule + 'static> Model for Trigger<R> {
     fn fire(&mut self, world: &World, missile: Missile) {
-        self.sleepers.push(Sleeper::new(missile, world), world.time());
+        self.sleepers.push(Sleeper::new(missile, self.repeats, world), world.time());
     }
 
     fn reserve(&mut self, missiles: usize) -> bool {
@@ -129,7 +139,7 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         for done in done..substeps {
             let step = Substep { start: boundary(done), end: boundary(done + 1), dt, late: self.late };
             if world.scene().missiles_collide && before.is_none() {
-                before = Some(pairs::snapshot(&self.sleepers, step.start, world));
+                before = Some(snapshot(&self.sleepers, step.start, world));
             }
             self.wake(step, &mut breaking, events)?;
             if events.budget.cuts() {
@@ -137,7 +147,8 @@ impl<R: Rule + 'static> Model for Trigger<R> {
                 break;
             }
             if let Some(before) = before.take() {
-                pairs::collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events)?;
+                let depart = |sleeper: &mut Sleeper, missile| sleeper.depart(missile, step.end, world);
+                collide_new_overlaps(&mut self.sleepers, &before, step.end, world, events, depart)?;
             }
             events.budget.spend(self.sleepers.members.len() as u64 / SLEEPERS_A_UNIT);
         }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use glam::DVec2;
 
 use super::{LogFormat, Play, Record, Replay, SIGNATURE, Spin, Survivor};
-use crate::model::Sample;
+use crate::model::{ModelSpec, Sample};
 use crate::scene::format::write_inline;
 use crate::scene::{Choice, Edit, Item, Keys};
 use crate::sim::{Action, Summary};
@@ -84,11 +84,9 @@ impl Play {
             || name.contains("+normal")
             || (name.starts_with("rapier") && name.contains("+substeps"));
         let of_model = if self.model.playback().is_some() || has_new_switch { 2 } else { 1 };
-        let of_model = if name.ends_with("+swept") || self.model.playback().is_some_and(|it| it.engine().is_some()) {
-            3
-        } else {
-            of_model
-        };
+        let is_rival = ModelSpec::RIVALS.iter().any(|rival| rival.base_name() == self.model.base_name());
+        let names_engine = self.model.playback().is_some_and(|it| it.engine().is_some());
+        let of_model = if name.ends_with("+swept") || is_rival || names_engine { 3 } else { of_model };
         self.actions.iter().map(of_action).fold(self.scene.version().max(of_model), u32::max)
     }
 }

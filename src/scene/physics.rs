@@ -28,6 +28,9 @@ pub(crate) const MODELS: &[(&str, &[Switch])] = &[
         ],
     ),
     ("rapier", &[("stock", None), ("no-ccd", None), ("substeps", Some(64))]),
+    ("flip", &[("approach", None), ("once", None), ("substeps", Some(1000))]),
+    ("move-and-collide", &[]),
+    ("ray", &[]),
 ];
 const MAX_SWITCHES: usize = 6;
 

@@ -4,7 +4,7 @@ mod text;
 
 use rayon::prelude::*;
 
-use super::{Sweep, SweepError, SweepRow, Timing};
+use super::{Habit, Sweep, SweepError, SweepRow, Timing};
 use crate::SimulationError;
 use crate::model::{Family, ModelSpec};
 use crate::scene::limits;
@@ -149,13 +149,16 @@ impl SweepResult {
         &self.rows[(model * self.sweep.tick_rates.len() + tick_rate) * speeds..][..speeds]
     }
 
-    /// The first model of each timing, by index: the rules that a game starts from. With no trigger, the first model.
+    /// The first model of each habit and timing, by index: the rules that a game starts from. With no game code, the
+    /// first model.
     pub(crate) fn plain_rules(&self) -> Vec<usize> {
         let Sweep { models, engine, .. } = &self.sweep;
-        let first = |timing| models.iter().position(|model| Timing::of(model) == Some(timing));
-        let timings = engine.map_or(vec![Timing::Prompt, Timing::Late], |engine| vec![engine.timing]);
-        let mut found: Vec<usize> = timings.into_iter().filter_map(first).collect();
-        found.sort_unstable();
+        let kinds: Vec<_> = models.iter().map(|model| Some((Habit::of(model)?, Timing::of(model)))).collect();
+        let is_first = |&index: &usize| {
+            let fits = |(_, timing): (_, Option<Timing>)| timing.zip(*engine).is_none_or(|(own, it)| own == it.timing);
+            kinds[index].is_some_and(fits) && !kinds[..index].contains(&kinds[index])
+        };
+        let found: Vec<_> = (0..models.len()).filter(is_first).collect();
         if found.is_empty() { vec![0] } else { found }
     }
 
@@ -163,9 +166,10 @@ impl SweepResult {
     /// open to it, the one that takes least. All three are indices.
     pub(crate) fn cheapest_safe_model(&self, rule: usize, speed: usize, tick_rate: usize) -> Option<&ModelSpec> {
         let Sweep { models, engine, tolerance, .. } = &self.sweep;
-        let is_open = |model: &&ModelSpec| match engine {
-            Some(engine) => engine.allows(model),
-            None => Timing::of(model).is_none_or(|timing| Some(timing) == Timing::of(&models[rule])),
+        let kind = |model: &ModelSpec| (Habit::of(model), Timing::of(model));
+        let is_open = |model: &&ModelSpec| {
+            let is_alike = Habit::of(model).is_none() || kind(model) == kind(&models[rule]);
+            is_alike && engine.is_none_or(|engine| engine.allows(model))
         };
         let rows = (0..models.len()).map(|model| &self.line(model, tick_rate)[speed]);
         let safe = rows.filter(|row| row.is_safe(*tolerance)).map(|row| &row.model);

@@ -41,6 +41,7 @@ mod tests {
             models,
             missile_radius: 0.1,
             reflector_radius: 1.0,
+            target: Default::default(),
             shots: 8,
             tolerance: 5.0,
             engine: None,

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::{Comparison, ComparisonSetup, Sweep, SweepResult};
+use super::{Comparison, ComparisonSetup, Sweep, SweepResult, Target};
 use crate::SimulationError;
 use crate::model::ModelSpec;
-use crate::scene::{Arena, Edges, Emitter, Reflector, Scene, Shape};
+use crate::scene::{Arena, Edges, Emitter, Scene};
 use crate::shape::Contour;
 
 const SHOTS: u32 = 500;
@@ -35,6 +35,7 @@ impl Comparison {
             models: self.verdicts().iter().filter_map(|verdict| verdict.model.clone()).collect(),
             missile_radius,
             reflector_radius: circles.reduce(f64::min).unwrap_or(10.0 * missile_radius),
+            target: Target::Shield,
             shots: SHOTS,
             tolerance: self.setup.tolerance,
             engine: self.engine,
@@ -44,7 +45,7 @@ impl Comparison {
 }
 
 impl Sweep {
-    /// A comparison of the models on one broad volley at the circle, at the speed and tick rate that show most.
+    /// A comparison of the models on one broad volley at the target, at the speed and tick rate that show most.
     pub(crate) fn volley(&self) -> Result<Comparison, SimulationError> {
         let cells = self.speeds.iter().flat_map(|&speed| self.tick_rates.iter().map(move |&rate| (speed, rate)));
         let unsuitability = |&(speed, rate): &(f64, f64)| libm::log(self.travel(speed, rate) / CLEAREST_TRAVEL).abs();
@@ -57,10 +58,7 @@ impl Sweep {
             name: format!("A volley at a speed of {speed} and {tick_rate} Hz"),
             tick_rate,
             arena: Arena { size: DVec2::new(2.2, 1.2) * run_up, edges: Edges::Open },
-            reflectors: vec![Reflector::new(
-                "circle",
-                Shape::Circle { center: DVec2::ZERO, radius: self.reflector_radius },
-            )],
+            reflectors: self.target.reflectors(self.reflector_radius, 1.2 * run_up),
             emitters: vec![Emitter { radius: self.missile_radius, count: SHOTS, width: 2.0 * reach, ..emitter }],
             ..Scene::default()
         };

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Habit;
 use crate::model::{Family, ModelSpec};
 
 /// When a trigger's rule runs.
@@ -23,7 +24,7 @@ impl Timing {
     /// `None` for a model that is no trigger.
     pub fn of(model: &ModelSpec) -> Option<Self> {
         let is_late = has_switch(model, "late");
-        (model.describe().family == Family::Rule).then_some(if is_late { Self::Late } else { Self::Prompt })
+        (Habit::of(model) == Some(Habit::Trigger)).then_some(if is_late { Self::Late } else { Self::Prompt })
     }
 
     /// `model` with this timing, if it is a trigger. One that is late already stays so.
@@ -62,7 +63,7 @@ impl Engine {
             callback: "an Area2D's body_entered",
             timing: Timing::Late,
             tick_rate: 60.0,
-            forbids_moving: Some("Godot overwrites a RigidBody2D's position"),
+            forbids_moving: Some("Godot can overwrite a RigidBody2D's position"),
             substeps: "multiply the project's physics ticks per second",
             swept: "move_and_collide against a solid shield",
         };
@@ -124,6 +125,21 @@ impl Engine {
         ]
     };
 
+    /// For an engine that is none of those, with each timing.
+    pub const OTHERS: [Self; 2] = {
+        const OTHER: Engine = Engine {
+            name: "other",
+            title: "Another, such as Phaser or GameMaker",
+            callback: "its overlap callback",
+            timing: Timing::Prompt,
+            tick_rate: 60.0,
+            forbids_moving: None,
+            substeps: "move and test several times in each frame",
+            swept: "its own shape cast, if it has one",
+        };
+        [OTHER, Self { name: "other-late", title: "Another, that reports a tick late", timing: Timing::Late, ..OTHER }]
+    };
+
     /// The doubling rule with no remedy, as this engine runs it.
     pub fn plain_rule(self) -> ModelSpec {
         self.timing.applied_to(ModelSpec::TRIGGER)
@@ -133,7 +149,7 @@ impl Engine {
     pub fn allows(self, model: &ModelSpec) -> bool {
         match Timing::of(model) {
             Some(timing) => timing == self.timing && !(self.forbids_moving.is_some() && has_switch(model, "rewind")),
-            None => model.describe().family == Family::Exact || self.name == "rapier",
+            None => model.describe().family != Family::Engine || self.name == "rapier",
         }
     }
 
@@ -154,9 +170,10 @@ pub(crate) fn how_to_adopt(model: &ModelSpec, engine: Option<Engine>) -> Vec<Str
     let more_often = engine.map_or("test more often", |engine| engine.substeps);
     [
         (has_switch(model, "approach"), "+approach: bounce only while approaching.".into()),
+        (has_switch(model, "once"), "+once: of all that it overlaps, bounce only off the deepest.".into()),
         (has_switch(model, "normal"), "+normal: take the normal from where the path met the surface.".into()),
         (has_switch(model, "rewind"), "+rewind: move the missile back to the surface, and reflect it there.".into()),
-        (Timing::of(model).is_some() && model.describe().effort.0 > 1, format!("+substeps=N: {more_often}.")),
+        (Habit::of(model).is_some() && model.describe().effort.0 > 1, format!("+substeps=N: {more_often}.")),
         (
             model.describe().family == Family::Exact,
             format!("swept: copy the test from the lab, or from examples/swept/.{own_way}"),
@@ -167,12 +184,24 @@ pub(crate) fn how_to_adopt(model: &ModelSpec, engine: Option<Engine>) -> Vec<Str
     .collect()
 }
 
+impl Habit {
+    /// [`how_to_adopt`], for a game that has this habit.
+    pub fn how_to_adopt(self, model: &ModelSpec, engine: Option<Engine>) -> Vec<String> {
+        let own = self.way_to_exact().filter(|_| model.describe().family == Family::Exact);
+        own.map_or_else(|| how_to_adopt(model, engine), |way| vec![format!("swept: {way}.")])
+    }
+}
+
 impl FromStr for Engine {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|engine| engine.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| format!("use one of {}", Self::ALL.map(|engine| engine.name).join(", ")))
+        let found =
+            Self::ALL.into_iter().chain(Self::OTHERS).find(|engine| engine.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| {
+            let (known, test) = (Self::ALL.map(|engine| engine.name).join(", "), Habit::TEST);
+            format!("use one of {known}. For any other, such as Phaser or GameMaker, {test}")
+        })
     }
 }
 

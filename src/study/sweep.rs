@@ -1,15 +1,18 @@
-//! Single shots at one circle, over a grid of speeds and tick rates.
+//! Single shots at one target, over a grid of speeds and tick rates.
 
 mod setup;
+mod target;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
 pub use self::setup::SweepError;
-use super::{BodyState, Engine, Spread};
-use crate::geometry::{direction, turn_between};
+use self::target::Aim;
+pub(crate) use self::target::Target;
+use super::{BodyState, Engine, Habit, Spread};
+use crate::geometry::turn_between;
 use crate::model::ModelSpec;
-use crate::scene::{Arena, Edges, Reflector, Scene, Shape, Shot};
+use crate::scene::{Arena, Edges, Scene, Shot};
 use crate::world::EventKind;
 use crate::{Simulation, SimulationError};
 
@@ -17,10 +20,16 @@ use crate::{Simulation, SimulationError};
 const BATCH: u32 = 64;
 /// Whole ticks of flight before the one in which a shot arrives.
 const RUN_UP: f64 = 1.0;
-/// Ticks after the exact missile's line has left the circle in which a solver may still bounce it.
+/// Ticks after the exact missile's line has left the target in which a solver may still bounce it.
 const GRACE_TICKS: f64 = 3.0;
 /// A slow shot that has not bounced so many ticks after touching counts as missed.
 const MAX_TICKS: f64 = 1000.0;
+/// Where a shot may bounce again, it has done with that once it has gone so many ticks without.
+const QUIET_TICKS: f64 = 3.0;
+/// One that is still bouncing so many ticks after it began to is stuck, and counts as going the wrong way.
+const STUCK_TICKS: f64 = 30.0;
+/// A flat target is this many times as long as a shot's start is far, so that none comes to its ends.
+const LENGTH: f64 = 20.0;
 /// The golden ratio, less 1. Its multiples modulo 1 are a low-discrepancy sequence.
 const GOLDEN: f64 = 0.618_033_988_749_894_9;
 
@@ -38,6 +47,8 @@ pub struct Sweep {
     pub missile_radius: f64,
     /// The shield's.
     pub reflector_radius: f64,
+    /// For a flat target, `reflector_radius` is half its thickness.
+    pub(crate) target: Target,
     /// For each model, speed and tick rate.
     pub shots: u32,
     /// The 95th percentile of the angle error that still passes, in degrees.
@@ -74,8 +85,9 @@ struct AimedShot {
     shot: Shot,
     /// The exact missile just after its bounce.
     exact: BodyState,
-    /// When its line has been through the circle, in ticks.
+    /// When its line has been through the target, in ticks.
     through: f64,
+    normal: DVec2,
 }
 
 /// What a model made of a shot that it bounced.
@@ -85,6 +97,8 @@ struct Hit {
     error: f64,
     lag: f64,
     wrong_way: bool,
+    /// The ticks of its first bounce and of its last.
+    ticks: [f64; 2],
 }
 
 impl Sweep {
@@ -135,24 +149,25 @@ impl Sweep {
         let count = f64::from(index) + 0.5;
         let offset = 2.0 * count / f64::from(shots) - 1.0;
         let phase = (count * GOLDEN).fract();
-        let heading = direction(360.0 * (count * std::f64::consts::SQRT_2).fract());
-        let half_chord = (1.0 - offset * offset).sqrt();
-        let normal = heading.rotate(DVec2::new(-half_chord, offset));
-        let start = normal * self.reach() - heading * ((RUN_UP + phase) * speed / tick_rate);
+        let turn = (count * std::f64::consts::SQRT_2).fract();
+        let Aim { contact, normal, heading, chord } =
+            self.target.aim(self.reflector_radius, self.missile_radius, offset, turn);
+        let start = contact - heading * ((RUN_UP + phase) * speed / tick_rate);
         AimedShot {
             shot: Shot { radius: self.missile_radius, ..Shot::new(start, heading * speed) },
             index,
             exact: BodyState {
                 time: (RUN_UP + phase) / tick_rate,
-                position: normal * self.reach(),
+                position: contact,
                 velocity: heading.reflect(normal) * speed,
                 spin: 0.0,
             },
-            through: RUN_UP + phase + 2.0 * half_chord / self.travel(speed, tick_rate),
+            through: RUN_UP + phase + chord * tick_rate / speed,
+            normal,
         }
     }
 
-    /// Some of the shots of a row, and their circle.
+    /// Some of the shots of a row, and their target.
     pub(crate) fn scene_of_shots(&self, speed: f64, tick_rate: f64, indices: impl IntoIterator<Item = u32>) -> Scene {
         let aimed = indices.into_iter().map(|index| self.aim(index, self.shots, speed, tick_rate));
         self.scene(tick_rate, &aimed.collect::<Vec<_>>())
@@ -160,22 +175,28 @@ impl Sweep {
 
     fn scene(&self, tick_rate: f64, shots: &[AimedShot]) -> Scene {
         let farthest = shots.iter().map(|aimed| aimed.shot.position.length()).fold(self.reach(), f64::max);
-        let circle = Shape::Circle { center: DVec2::ZERO, radius: self.reflector_radius };
+        let side = farthest * if self.target == Target::Shield { 4.0 } else { LENGTH };
         Scene {
             tick_rate,
-            arena: Arena { size: DVec2::splat(4.0 * farthest), edges: Edges::Open },
-            reflectors: vec![Reflector::new("circle", circle)],
+            arena: Arena { size: DVec2::splat(side), edges: Edges::Open },
+            reflectors: self.target.reflectors(self.reflector_radius, side),
             missiles: shots.iter().map(|aimed| aimed.shot.clone()).collect(),
             ..Scene::default()
         }
     }
 
-    /// The first bounce of each shot that has one.
+    /// What came of each shot that bounced. Its first bounce tells, unless the rule can go on to undo that.
     fn fire(&self, model: &ModelSpec, tick_rate: f64, shots: &[AimedShot]) -> Result<Vec<Hit>, SimulationError> {
         let mut simulation = Simulation::new(self.scene(tick_rate, shots), model)?;
         let mut hits: Vec<Option<Hit>> = vec![None; shots.len()];
+        let repeats = self.target != Target::Shield || Habit::of(model) == Some(Habit::Flip);
         let undecided = |hits: &[Option<Hit>], tick: f64| {
-            let open = |(hit, aimed): (&Option<Hit>, &AimedShot)| hit.is_none() && tick < aimed.through + GRACE_TICKS;
+            let open = |(hit, aimed): (&Option<Hit>, &AimedShot)| match *hit {
+                Some(Hit { ticks: [first, last], .. }) => {
+                    repeats && tick < (last + QUIET_TICKS).min(first + STUCK_TICKS)
+                }
+                None => tick < aimed.through + GRACE_TICKS,
+            };
             tick < MAX_TICKS && hits.iter().zip(shots).any(open)
         };
         while undecided(&hits, simulation.world().tick() as f64) {
@@ -188,13 +209,25 @@ impl Sweep {
                 let at_end = living.iter().find(|missile| missile.id == event.missile);
                 let actual = at_end.map_or(BodyState::after(event), |missile| BodyState::of(missile, now));
                 let behind = exact.at(actual.time, DVec2::ZERO).position - actual.position;
-                hits[event.missile as usize].get_or_insert(Hit {
+                let (tick, error) =
+                    (simulation.world().tick() as f64, turn_between(exact.velocity, event.velocity).abs());
+                let hit = hits[event.missile as usize].get_or_insert(Hit {
                     shot: aimed.index,
-                    error: turn_between(exact.velocity, event.velocity).abs(),
+                    error,
                     lag: behind.dot(exact.velocity) / exact.velocity.length_squared() * tick_rate,
                     // A bounce pushes a missile outwards, unless it was leaving already.
                     wrong_way: (event.velocity - aimed.shot.velocity).dot(event.position) < 0.0,
+                    ticks: [tick; 2],
                 });
+                if repeats {
+                    let goes_in = if self.target == Target::Shield {
+                        hit.wrong_way
+                    } else {
+                        event.velocity.dot(aimed.normal) <= 0.0
+                    };
+                    let is_stuck = tick + QUIET_TICKS >= hit.ticks[0] + STUCK_TICKS;
+                    (hit.error, hit.wrong_way, hit.ticks[1]) = (error, goes_in || is_stuck, tick);
+                }
             }
         }
         Ok(hits.into_iter().flatten().collect())

@@ -5,7 +5,7 @@ mod swept;
 
 use glam::{DVec2, dvec2};
 use serde_json::Value;
-use swept::{Capsule, advance};
+use swept::{Capsule, advance, fly};
 
 use crate::Folder;
 use crate::tools::has;
@@ -71,6 +71,14 @@ fn no_shot_at_a_corner_leaves_a_triangle_or_changes_speed() {
         }
         assert!((velocity.length() / speed - 1.0).abs() < 1e-9);
     }
+}
+
+#[test]
+fn the_swept_test_says_what_it_hit() {
+    let walls = [-2.0, 3.0].map(|x| Capsule { a: dvec2(x, -9.0), b: dvec2(x, 9.0), radius: 0.0 });
+    let hits = fly(&mut dvec2(0.0, 0.0), &mut dvec2(8.0, 0.0), 0.5, 1.0, &walls);
+    let said: Vec<_> = hits.iter().map(|hit| (hit.index, hit.position.x, hit.normal.x)).collect();
+    assert_eq!(said, [(1, 2.5, -1.0), (0, -1.5, 1.0)]);
 }
 
 fn passes_every_vector(commands: &str) {

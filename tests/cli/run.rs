@@ -180,3 +180,20 @@ fn a_missile_that_is_removed_as_jammed_is_told_of() {
     let said = Folder::with("a.toml", scene).carom("run a.toml --model swept --print missiles").exits(0).stderr;
     assert!(said.contains("1 missile was removed as jammed") && said.contains("on tick 5"), "{said}");
 }
+
+#[test]
+fn a_file_that_is_no_scene_is_told_where_it_goes() {
+    let folder = Folder::with("a.toml", HEAD_ON);
+    for (file, text, said) in [
+        ("game.log", "Godot Engine v3.2\ncarom 0 0 1 2", "--trace game.log"),
+        ("game.csv", "tick,x,y\n0,1,2", "--trace game.csv"),
+        ("rule.rhai", "fn bounce(contact) { -contact.velocity }", "--model rule.rhai"),
+        ("notes.md", "# Notes\n\nBounce better.", "no kind of file"),
+        ("scene.txt", "tick_rate = 60\ngravity = down", "scene.txt:2"),
+    ] {
+        folder.write(file, text);
+        assert!(folder.carom(&format!("run {file}")).failed(2).contains(said), "{file}");
+    }
+    let said = folder.carom("run a.toml --model rule.rhai+approach").failed(2);
+    assert!(said.contains("`+approach` is not a switch") && said.contains("+late"), "{said}");
+}

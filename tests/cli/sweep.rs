@@ -66,3 +66,16 @@ fn the_advice_keeps_to_what_the_engine_allows() {
     assert!(advice("--engine unity --models trigger+rewind,swept").trim_end().ends_with("use trigger+rewind."));
     assert!(advice("--models trigger,trigger+late").contains("To tell which timing is yours"));
 }
+
+#[test]
+fn each_rule_is_advised_its_own_remedy_and_an_unknown_engine_how_to_find_its_rule() {
+    let folder = Folder::new();
+    let models = "flip,flip+once,ray,move-and-collide,swept";
+    let said = folder.carom(&format!("sweep --off seam --models {models} --speed 3 --tick-rate 60 --shots 200")).ok();
+    for part in ["the seam of two bricks 2 thick", "use flip+once", "use ray", "sinks in to its centre"] {
+        assert!(said.contains(part), "{part}: {said}");
+    }
+    let said = folder.carom("sweep --models ray,move-and-collide,swept --speed 3 --tick-rate 60 --shots 200").ok();
+    assert!(said.contains("swept: cast a circle"), "{said}");
+    assert!(folder.carom("sweep --engine phaser").failed(2).contains("find your rule"));
+}

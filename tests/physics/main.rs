@@ -17,5 +17,6 @@ mod random_scene;
 mod rapier;
 mod rapier_levels;
 mod resistance;
+mod rivals;
 mod support;
 mod trigger;

@@ -6,9 +6,9 @@ use crate::comparison::shows_a_diagram;
 const LAB_BUTTON: [i32; 2] = [1105, 18];
 /// Inside the verdict's card, clear of its words.
 const VERDICT: [i32; 2] = [322, 80];
-const ENGINES: [i32; 2] = [150, 100];
+const ENGINES: [i32; 2] = [150, 201];
 const FAN: [i32; 2] = [470, 320];
-const NORMAL_SWITCH: [i32; 2] = [21, 465];
+const NORMAL_SWITCH: [i32; 2] = [21, 572];
 
 /// Waits for the verdict's card to turn green for yes, or red for no.
 fn await_verdict(desktop: &Desktop, yes: bool) {

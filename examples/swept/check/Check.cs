@@ -1,5 +1,6 @@
 // carom vectors --format csv > vectors.csv && mcs -r:System.Numerics Check.cs ../Swept.cs && mono Check.exe vectors.csv
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
@@ -20,8 +21,9 @@ static class Check {
         string[] cells = row.Split(',');
         float[] n = cells.Skip(1).Take(11).Select(Number).ToArray();
         Vector2 position = new Vector2(n[0], n[1]), velocity = new Vector2(n[2], n[3]);
-        int bounces = Swept.Advance(ref position, ref velocity, n[4], n[5], cells[12].Split(';').Select(Obstacle).ToArray());
-        bool passes = Near(position, new Vector2(n[6], n[7])) && Near(velocity, new Vector2(n[8], n[9])) && bounces == n[10];
+        List<Hit> hits = new List<Hit>();
+        int bounces = Swept.Advance(ref position, ref velocity, n[4], n[5], cells[12].Split(';').Select(Obstacle).ToArray(), hits);
+        bool passes = Near(position, new Vector2(n[6], n[7])) && Near(velocity, new Vector2(n[8], n[9])) && hits.Count == n[10];
         if (!passes) Console.WriteLine($"{cells[0]}: got {position} {velocity} after {bounces} bounces");
         return passes;
     }

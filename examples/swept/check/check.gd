@@ -20,7 +20,8 @@ func _init() -> void:
 			obstacles.append({"a": vector(obstacle.a), "b": vector(obstacle.b), "radius": obstacle.radius})
 		var got: Dictionary = Swept.advance(vector(it.position), vector(it.velocity), it.radius, it.dt, obstacles)
 		if (is_near(got.position, it.expected.position, all.tolerance.f32)
-				and is_near(got.velocity, it.expected.velocity, all.tolerance.f32) and got.bounces == it.expected.bounces):
+				and is_near(got.velocity, it.expected.velocity, all.tolerance.f32) and got.hits.size() == it.expected.bounces
+				and (got.hits.empty() or got.velocity.dot(got.hits.back().normal) >= 0.0)):
 			passed += 1
 		else:
 			print(it.name, ": got ", got)

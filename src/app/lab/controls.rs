@@ -1,4 +1,4 @@
-//! The engine, the four numbers, and the remedies' switches.
+//! The two questions, the engine, the four numbers, and the remedies' switches.
 
 use std::ops::RangeInclusive;
 
@@ -11,15 +11,9 @@ use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::lab::{LabSetup, Remedies};
-use crate::study::{Engine, Timing, figure};
+use crate::scene::Choice;
+use crate::study::{Engine, Habit, Target, Timing, figure};
 
-const APPROACH: &str = "Only when approaching";
-const NORMAL: &str = "Normal from the surface";
-const REWIND: &str = "Rewind to the surface";
-const SUBSTEPS: &str = "More tests a tick";
-const SWEPT: &str = "Swept test";
-/// Until the user sets another number.
-const USUAL_SUBSTEPS: u32 = 4;
 /// In a row that holds a name, a slider and a field.
 const NAME_WIDTH: f32 = 108.0;
 const FIELD_WIDTH: f32 = 108.0;
@@ -61,11 +55,18 @@ pub(super) fn show(ui: &mut Ui, setup: &mut LabSetup) {
 }
 
 fn game(ui: &mut Ui, setup: &mut LabSetup) {
+    choice(ui, "How does your code bounce?", &mut setup.habit);
+    choice(ui, "Off what?", &mut setup.target);
     engine(ui, setup);
     ui.add_space(4.0);
     number(ui, "Bullet radius", "", &mut setup.bullet_radius, 0.05..=50.0, LabSetup::RADII);
     number(ui, "Bullet speed", " a second", &mut setup.speed, 1.0..=10_000.0, LabSetup::SPEEDS);
-    number(ui, "Shield radius", "", &mut setup.shield_radius, 0.2..=300.0, LabSetup::RADII);
+    let size = match setup.target {
+        Target::Shield => "Shield radius",
+        Target::Wall => "Wall thickness",
+        Target::Seam => "Brick thickness",
+    };
+    number(ui, size, "", &mut setup.sizes[setup.target as usize], 0.2..=300.0, LabSetup::RADII);
     number(ui, "Physics tick rate", " Hz", &mut setup.tick_rate, 15.0..=240.0, LabSetup::TICK_RATES);
     ui.horizontal(|ui| {
         ui.label("Error that you accept");
@@ -74,45 +75,85 @@ fn game(ui: &mut Ui, setup: &mut LabSetup) {
     note(ui, "Pixels or metres: any unit, if all are in it.");
 }
 
+/// What a remedy's switch is called for code of this habit, and what it does.
+fn wording(switch: &str, habit: Habit) -> (&'static str, &'static str) {
+    match (switch, habit) {
+        ("approach", _) => ("Only when approaching", "Leaves a bullet that is on its way out."),
+        ("normal", _) => ("Normal from the surface", "Aims from where the path first touched."),
+        ("rewind", _) => ("Rewind to the surface", "Also moves the bullet back there."),
+        ("once", _) => ("Only the deepest brick", "One flip a tick, so that two cannot cancel."),
+        ("swept", Habit::MoveAndCollide) => ("Use the rest of the tick", "Mirrors what is left, and casts again."),
+        ("swept", Habit::Ray) => ("Cast a circle", "Gives the ray the bullet's radius."),
+        ("swept", _) => ("Swept test", "Finds the exact contact, with no overlap."),
+        _ => ("More tests a tick", "Shorter steps, at as many times the cost."),
+    }
+}
+
 /// The remedies that are on, in words.
-pub(super) fn names(Remedies { approach, normal, rewind, substeps, swept }: Remedies) -> String {
-    let all = [(APPROACH, approach), (NORMAL, normal), (REWIND, rewind), (SUBSTEPS, substeps > 1), (SWEPT, swept)];
-    let names: Vec<_> = all.into_iter().filter_map(|(name, on)| on.then_some(name)).collect();
+pub(super) fn names(remedies: Remedies, habit: Habit) -> String {
+    let remedies = if remedies.swept { Remedies { swept: true, ..Remedies::NONE } } else { remedies };
+    let names: Vec<_> = remedies.words().iter().map(|switch| wording(switch, habit).0).collect();
     if names.is_empty() { "The plain rule".into() } else { names.join(" + ") }
 }
 
-fn engine(ui: &mut Ui, setup: &mut LabSetup) {
-    let old = setup.engine;
-    let picker = ComboBox::from_id_salt("engine").width(ui.available_width()).height(f32::INFINITY);
-    picker.selected_text(old.title).show_ui(ui, |ui| {
-        Engine::ALL.into_iter().for_each(|engine| _ = ui.selectable_value(&mut setup.engine, engine, engine.title));
+fn choice<C: Choice + PartialEq>(ui: &mut Ui, question: &str, chosen: &mut C) {
+    ui.label(question);
+    let picker = ComboBox::from_id_salt(question).width(ui.available_width()).height(f32::INFINITY);
+    picker.selected_text(chosen.label()).show_ui(ui, |ui| {
+        C::CHOICES.iter().for_each(|&(_, other)| _ = ui.selectable_value(chosen, other, other.label()));
     });
-    let when = if setup.engine.timing == Timing::Late { "a tick after" } else { "in the tick when" };
-    note(ui, &format!("Your rule runs in {}, {when} the overlap begins.", setup.engine.callback));
+}
+
+fn engine(ui: &mut Ui, setup: &mut LabSetup) {
+    ui.label("In which engine?");
+    let picker = ComboBox::from_id_salt("engine").width(ui.available_width()).height(f32::INFINITY).truncate();
+    picker.selected_text(setup.engine.title).show_ui(ui, |ui| {
+        for engine in Engine::ALL.into_iter().chain(Engine::OTHERS) {
+            ui.selectable_value(&mut setup.engine, engine, engine.title);
+        }
+    });
+    if Engine::OTHERS.contains(&setup.engine) {
+        note(
+            ui,
+            "Not sure how it bounces? Log the ball's position on each tick, and open the log over its scene in \
+                  the sandbox: Compare names the rule that it follows, and whether that is a tick late.",
+        );
+    } else if setup.habit == Habit::Trigger {
+        let when = if setup.engine.timing == Timing::Late { "a tick after" } else { "in the tick when" };
+        note(ui, &format!("Your rule runs in {}, {when} the overlap begins.", setup.engine.callback));
+    }
 }
 
 fn remedies(ui: &mut Ui, setup: &mut LabSetup) {
-    let (remedies, forbidden) = (&mut setup.remedies, setup.engine.forbids_moving);
+    let (old, remedies) = (*setup, &mut setup.remedies);
     ui.add_enabled_ui(!remedies.swept, |ui| {
-        switch(ui, &mut remedies.approach, APPROACH, "Leaves a bullet that is on its way out.");
-        switch(ui, &mut remedies.normal, NORMAL, "Aims from where the path first touched.");
-        match forbidden {
-            None => switch(ui, &mut remedies.rewind, REWIND, "Also moves the bullet back there."),
-            Some(why) => _ = ui.add_enabled_ui(false, |ui| switch(ui, &mut false, REWIND, &format!("{why}."))),
+        for &word in old.habit.switches(old.target) {
+            let (name, about) = wording(word, old.habit);
+            let forbidden = old.engine.forbids_moving.filter(|_| !old.offers(word));
+            let flag = remedies.flags().into_iter().find_map(|(flag, on)| (flag == word).then_some(on));
+            match (flag, forbidden) {
+                (_, Some(why)) => _ = ui.add_enabled_ui(false, |ui| switch(ui, &mut false, name, &format!("{why}."))),
+                (Some(on), _) => switch(ui, on, name, about),
+                (None, _) => substeps(ui, &mut remedies.substeps, name, about),
+            }
         }
-        let mut more = remedies.substeps > 1;
-        ui.horizontal(|ui| {
-            check_box(ui, &mut more, SUBSTEPS);
-            if more != (remedies.substeps > 1) {
-                remedies.substeps = if more { USUAL_SUBSTEPS } else { 1 };
-            }
-            if more {
-                ui.add(Number::new(&mut remedies.substeps).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "));
-            }
-        });
-        indented_note(ui, "Shorter steps, at as many times the cost.");
     });
-    switch(ui, &mut remedies.swept, SWEPT, "Finds the exact contact, with no trigger.");
+    let (name, about) = wording("swept", old.habit);
+    switch(ui, &mut remedies.swept, name, about);
+}
+
+fn substeps(ui: &mut Ui, count: &mut u32, name: &str, about: &str) {
+    let mut more = *count > 1;
+    ui.horizontal(|ui| {
+        check_box(ui, &mut more, name);
+        if more != (*count > 1) {
+            *count = if more { Remedies::USUAL_SUBSTEPS } else { 1 };
+        }
+        if more {
+            ui.add(Number::new(count).range(2..=Remedies::MAX_SUBSTEPS).speed(0.05).prefix("× "));
+        }
+    });
+    indented_note(ui, about);
 }
 
 fn switch(ui: &mut Ui, on: &mut bool, name: &str, about: &str) {

@@ -9,6 +9,7 @@ use crate::app::hud::text;
 use crate::app::{painter, screen};
 use crate::draw::{Aabb, Camera, Canvas, Color, Dash, Pen, palette};
 use crate::lab::{FanShot, Lab, ShotResult};
+use crate::study::Target;
 
 /// Real seconds in which the fan is played, whatever its number of ticks.
 const LOOP_SECONDS: f64 = 4.0;
@@ -88,11 +89,23 @@ impl FanView {
         let mut canvas = Canvas::new(Camera::fitting(shown, screen::bounds(rect)));
         let point = canvas.camera().units(1.0);
         ui.painter().rect_filled(rect, 8.0, crate::app::style::color32(palette::FLOOR));
-        canvas.disc(DVec2::ZERO, setup.shield_radius, palette::BODY);
-        canvas.circle(DVec2::ZERO, setup.shield_radius, Pen::new(palette::RIM, 1.5));
-        // A bullet's centre is on this circle as it touches.
-        let touching = Pen::new(palette::EDGE, 1.0).dashed(Dash::Dotted);
-        canvas.circle(DVec2::ZERO, setup.shield_radius + setup.bullet_radius, touching);
+        let (radius, rim) = (setup.target_radius(), Pen::new(palette::RIM, 1.5));
+        // A bullet's centre is on this line as it touches.
+        let (reach, touching) = (radius + setup.bullet_radius, Pen::new(palette::EDGE, 1.0).dashed(Dash::Dotted));
+        if setup.target == Target::Shield {
+            canvas.disc(DVec2::ZERO, radius, palette::BODY);
+            canvas.circle(DVec2::ZERO, radius, rim);
+            canvas.circle(DVec2::ZERO, reach, touching);
+        } else {
+            let slab = Aabb::centered(DVec2::ZERO, DVec2::new(2.0 * radius, 2.0 * point * f64::from(rect.height())));
+            canvas.fill(slab.corners(), palette::BODY);
+            for (x, pen) in [(-radius, rim), (radius, rim), (-reach, touching)] {
+                canvas.line(slab.min.with_x(x), slab.max.with_x(x), pen);
+            }
+            if setup.target == Target::Seam {
+                canvas.line(DVec2::X * -radius, DVec2::X * radius, rim);
+            }
+        }
 
         let has_dots = setup.speed / setup.tick_rate >= MIN_DOT_GAP * point;
         let tick = self.tick(lab);

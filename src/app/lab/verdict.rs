@@ -8,17 +8,21 @@ use crate::app::hud::text;
 use crate::app::style::color32;
 use crate::draw::palette;
 use crate::lab::{Lab, LabSetup, Remedies};
-use crate::study::{SafeSpeed, figure};
+use crate::scene::Choice;
+use crate::study::{Habit, SafeSpeed, figure};
 
 pub(super) const QUESTION: &str = "Is my bounce good enough?";
 
 /// With the numbers that it is asked of, for when their controls are out of sight.
 pub(super) fn question(ui: &mut Ui, setup: &LabSetup) {
-    let [bullet, speed, shield, rate] = [setup.bullet_radius, setup.speed, setup.shield_radius, setup.tick_rate]
-        .map(|value| figure::significant(value, 5));
-    let (engine, remedies) = (setup.engine.title, controls::names(setup.remedies));
+    let [bullet, speed, rate] =
+        [setup.bullet_radius, setup.speed, setup.tick_rate].map(|it| figure::significant(it, 5));
+    let (habit, remedies) =
+        (setup.habit.label().to_lowercase(), controls::names(setup.remedies_in_effect(), setup.habit));
+    let target = setup.target.described(figure::significant(setup.target_radius(), 5).parse().unwrap_or_default());
     let numbers = format!(
-        "{engine} at {rate} Hz. A bullet of radius {bullet} at {speed} a second, on a shield of {shield}. {remedies}."
+        "{} at {rate} Hz. Code that {habit}. A bullet of radius {bullet} at {speed} a second, off {target}. {remedies}.",
+        setup.engine.title
     );
     ui.label(text(QUESTION, 19.0, palette::TEXT));
     ui.add_space(-6.0);
@@ -34,6 +38,9 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, setup: &mut LabSetup) {
     card.stroke((1.0, color32(color.faded(0.5)))).inner_margin(vec2(margin, 10.0)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.label(text(assessment.row().answer(lab.setup.tolerance), large, color.mixed(palette::TEXT, 0.25)));
+        if let Some(flaw) = Habit::of(&assessment.row().model).and_then(Habit::flaw) {
+            ui.label(text(flaw, small, palette::AMBER));
+        }
         let rate = figure::significant(lab.setup.tick_rate, 4);
         let limit = match assessment.safe_speed() {
             None => "Finding the safe speed…".into(),
@@ -44,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, lab: &Lab, setup: &mut LabSetup) {
         let remedy = assessment.remedy().map(Remedies::of);
         let mut offer = |ui: &mut Ui, lead: &str| {
             let Some(remedies) = remedy else { return };
-            let words = text(format!("{lead}{}", controls::names(remedies)), small, palette::BACKDROP);
+            let words = text(format!("{lead}{}", controls::names(remedies, lab.setup.habit)), small, palette::BACKDROP);
             if ui.add(egui::Button::new(words).fill(color32(palette::ACCENT))).on_hover_text("Switch it on.").clicked()
             {
                 setup.remedies = remedies;

@@ -9,6 +9,8 @@ use crate::app::gui::field::Number;
 use crate::app::style::color32;
 use crate::draw::{Pen, palette};
 use crate::model::{ModelSpec, SwitchValue};
+use crate::scene::Choice;
+use crate::study::Habit;
 
 /// The commands that choose each of [`ModelSpec::BUILT_IN`].
 const COMMANDS: [RunCommand; 3] = [RunCommand::Trigger, RunCommand::Swept, RunCommand::Rapier];
@@ -56,6 +58,7 @@ impl Sandbox {
         let label = RichText::new(format!("{} ▾", model.base_name())).color(color32(palette::model(model).color));
         ui.menu_button(label, |ui| {
             self.menu_items(ui, &COMMANDS.map(Command::Run));
+            self.rival_menu(ui);
             ui.separator();
             self.menu_items(ui, &BESIDE);
         });
@@ -75,16 +78,30 @@ impl Sandbox {
         self.control(Command::Run(command), response);
     }
 
-    /// The switches of the open script, and of each built-in model.
+    /// The switches of the open script or rival rule, and of each built-in model.
     pub(super) fn model_switches(&mut self, ui: &mut Ui) {
         let model = self.bench.model().clone();
         let own_or = |plain: ModelSpec| if plain.base_name() == model.base_name() { model.clone() } else { plain };
-        let script = model.script_source().map(|_| model.clone());
-        for shown in script.into_iter().chain(ModelSpec::BUILT_IN.map(own_or)) {
+        let is_apart = ModelSpec::BUILT_IN.iter().all(|plain| plain.base_name() != model.base_name());
+        for shown in is_apart.then(|| model.clone()).into_iter().chain(ModelSpec::BUILT_IN.map(own_or)) {
             if let Some(changed) = ui.push_id(shown.base_name(), |ui| switches(ui, &shown)).inner {
                 self.send(|bench| bench.adjust_model(&changed));
             }
         }
+    }
+
+    /// The other rules that game code uses.
+    fn rival_menu(&mut self, ui: &mut Ui) {
+        for rival in ModelSpec::RIVALS {
+            let (leads, about) =
+                (rival.base_name() == self.bench.model().base_name(), Habit::of(&rival).map(Habit::label));
+            let name = RichText::new(rival.to_string()).color(color32(palette::model(&rival).color));
+            if ui.add(Button::new(name).selected(leads)).on_hover_text(about.unwrap_or_default()).clicked() {
+                self.send(|bench| bench.adjust_model(&rival));
+                ui.close_menu();
+            }
+        }
+        ui.separator();
     }
 
     fn model_menu(&mut self, ui: &mut Ui, roomy: bool) {
@@ -96,6 +113,7 @@ impl Sandbox {
                 .for_each(|(choice, command)| self.model_button(ui, choice, command));
             ui.separator();
         }
+        self.rival_menu(ui);
         if self.panel == Some(Panel::Comparison) {
             // A longer menu would cover the figures that its switches change.
             ui.label(muted("The switches are in the panel."));

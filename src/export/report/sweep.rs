@@ -1,7 +1,7 @@
 //! The page that `sweep` writes.
 
 use super::{Answer, Page, comparison};
-use crate::study::{Comparison, SweepResult, SweepRow, how_to_adopt};
+use crate::study::{Comparison, Habit, SweepResult, SweepRow};
 
 /// The report on a sweep, illustrated by the comparison of a `volley` at one of its speeds.
 pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
@@ -16,7 +16,7 @@ pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
     page.aside("Cheapest to adopt: a few lines come before substeps, then a swept test, then an engine.");
     page.table(&result.cheapest_models());
     result.recommendations().for_each(|sentence| page.aside(&sentence));
-    page.aside("Travel is the distance per tick over the sum of the radii.");
+    page.aside(&format!("Travel is the distance per tick over {}.", result.sweep.target.reach()));
 
     comparison::heat_maps(&mut page, result);
     let about_paths = format!("{}: a few of its shots under each model.", volley.setup.scene.name);
@@ -29,6 +29,7 @@ pub(crate) fn of_sweep(result: &SweepResult, volley: &Comparison) -> String {
 /// Whether the model with the index `rule` will do at every speed and tick rate, and what to do where it will not.
 fn answer(page: &mut Page, result: &SweepResult, rule: usize) {
     let (sweep, model) = (&result.sweep, &result.sweep.models[rule]);
+    let habit = Habit::of(model).unwrap_or_default();
     let is_unsafe = |row: &SweepRow| !row.is_safe(sweep.tolerance);
     let (mut lines, mut remedies, mut failing) = (Vec::new(), Vec::new(), 0);
     for (index, rate) in sweep.tick_rates.iter().enumerate() {
@@ -43,7 +44,7 @@ fn answer(page: &mut Page, result: &SweepResult, rule: usize) {
         };
         lines.push(format!("At {rate} Hz and a speed of {}? {}{advice}", row.speed, row.answer(sweep.tolerance)));
         failing += usize::from(fastest_unsafe.is_some());
-        remedies.extend(remedy.flatten().into_iter().flat_map(|remedy| how_to_adopt(remedy, sweep.engine)));
+        remedies.extend(remedy.flatten().into_iter().flat_map(|remedy| habit.how_to_adopt(remedy, sweep.engine)));
     }
     remedies.sort();
     remedies.dedup();
@@ -58,5 +59,7 @@ fn answer(page: &mut Page, result: &SweepResult, rule: usize) {
 
 /// The answers explain those already.
 fn is_about_a_remedy(result: &SweepResult, note: &String) -> bool {
-    result.sweep.models.iter().any(|model| how_to_adopt(model, result.sweep.engine).contains(note))
+    let (models, engine) = (&result.sweep.models, result.sweep.engine);
+    let mut habits = models.iter().map(|model| Habit::of(model).unwrap_or_default());
+    habits.any(|habit| models.iter().any(|model| habit.how_to_adopt(model, engine).contains(note)))
 }

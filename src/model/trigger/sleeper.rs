@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Substep;
-use crate::flight::{Flight, Member, NextEvent, Scope, deadline, prefetch};
+use crate::flight::{EDGE_NORMALS, Flight, Member, NextEvent, Scope, deadline, prefetch};
 use crate::geometry::tolerance::WAKE_MARGIN_ROUNDINGS;
 use crate::geometry::{ShapeCast, first_descent};
 use crate::model::sampling::survives_sampling;
@@ -19,6 +19,8 @@ pub(super) struct Sleeper {
     /// Under `+late`, the overlaps that began in the last step.
     pending: Indices,
     last_awake: f64,
+    /// Whether the rule fires on every step of an overlap, and past a closed edge.
+    repeats: bool,
 }
 
 impl Member for Sleeper {
@@ -39,10 +41,22 @@ impl Member for Sleeper {
 
 impl Sleeper {
     /// A missile that is fired overlapping counts as not having overlapped before.
-    pub fn new(missile: Missile, world: &World) -> Self {
-        let mut flight = Flight::new(missile, world.time());
-        flight.predict(world, Scope::Edges);
-        Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake: world.time() }
+    pub fn new(missile: Missile, repeats: bool, world: &World) -> Self {
+        let (flight, last_awake) = (Flight::new(missile, world.time()), world.time());
+        let mut sleeper = Self { flight, overlapping: Indices::new(), pending: Indices::new(), last_awake, repeats };
+        sleeper.depart(missile, last_awake, world);
+        sleeper
+    }
+
+    /// Sets out afresh as `missile`.
+    #[inline]
+    pub fn depart(&mut self, missile: Missile, time: f64, world: &World) {
+        self.flight.depart(missile, time, world, self.scope());
+    }
+
+    #[inline]
+    fn scope(&self) -> Scope {
+        if self.repeats { Scope::Nothing } else { Scope::Edges }
     }
 
     /// Becomes `missile`. What it overlaps already does not trigger the rule again, unless its layer is another.
@@ -51,7 +65,7 @@ impl Sleeper {
         let has_slept = std::mem::replace(&mut self.last_awake, now) != now;
         let lasts = |reflector: &mut u32| !has_slept || world.collider(*reflector).overlaps(&was, now);
         self.overlapping.retain(|reflector| missile.layer == was.layer && lasts(reflector));
-        self.flight.depart(missile, now, world, Scope::Edges);
+        self.depart(missile, now, world);
     }
 
     /// Makes a step, and returns the first time at which another could matter.
@@ -71,7 +85,7 @@ impl Sleeper {
         let asleep = (self.last_awake != step.start).then(|| (self.flight.at(world, step.start), step.start));
         events.budget.spend(Budget::CONTACT);
         while self.flight.due() <= deadline(step.end) {
-            self.flight.take_next(step.end, world, Scope::Edges, events);
+            self.flight.take_next(step.end, world, self.scope(), events);
         }
         if self.flight.is_gone() {
             return Ok(f64::INFINITY);
@@ -98,6 +112,20 @@ impl Sleeper {
                 bounced = true;
             }
         }
+        let mut is_in_something = false;
+        if self.repeats {
+            for normal in edges_passed(&arrived, world) {
+                is_in_something = true;
+                let contact = Contact::at_edge(&missile, normal, step.end, world);
+                if let Some(Response { velocity, .. }) = rule.respond(&contact, &mut events.budget)? {
+                    let arriving = missile.velocity;
+                    missile.velocity = world.designed(Object::Arena, &missile, velocity, normal, step.end);
+                    events.report_turn(step.end, &missile, Object::Arena, arriving, normal);
+                    bounced = true;
+                }
+            }
+            is_in_something |= !self.overlapping.is_empty();
+        }
         self.last_awake = step.end;
         // Put back on a surface, it is clear of it, whichever way that was rounded.
         let was_moved = missile.position != arrived.position;
@@ -108,13 +136,13 @@ impl Sleeper {
             self.overlapping = world.overlaps(&missile.less_touching_depth(), step.end);
         }
         if bounced {
-            self.flight.depart(missile, step.end, world, Scope::Edges);
+            self.depart(missile, step.end, world);
         }
         if !survives_sampling(&missile, &mut self.flight.zones, step.end, world, |sensor| sensor.slack, events) {
             self.flight.end();
             return Ok(f64::INFINITY);
         }
-        let sleep = if self.pending.is_empty() { self.safe_sleep(step.end, world) } else { 0.0 };
+        let sleep = if self.pending.is_empty() && !is_in_something { self.safe_sleep(step.end, world) } else { 0.0 };
         Ok(self.flight.due().min(step.end + sleep))
     }
 
@@ -126,7 +154,7 @@ impl Sleeper {
         for &reflector in &self.overlapping {
             let collider = world.collider(reflector);
             let lasts = before.contains(&reflector) && asleep.is_none_or(|(was, then)| collider.overlaps(&was, then));
-            if !lasts && collider.faces(missile.position, time) {
+            if (self.repeats || !lasts) && collider.faces(missile.position, time) {
                 new.push(reflector);
             }
         }
@@ -152,7 +180,7 @@ impl Sleeper {
             });
         }
         if matches!(change.kind, ChangeKind::Laws) {
-            self.flight.depart(world.admitted(missile), now, world, Scope::Edges);
+            self.depart(world.admitted(missile), now, world);
         }
         true
     }
@@ -162,8 +190,8 @@ impl Sleeper {
     fn safe_sleep(&self, now: f64, world: &World) -> f64 {
         let space = world.space();
         let mut cast = self.flight.cast(world).after(now - self.flight.departure);
-        if world.scene().arena.edges == Edges::Open {
-            cast.horizon = NextEvent::edge(&cast, world.scene().arena).after.min(cast.horizon);
+        if self.repeats || world.scene().arena.edges == Edges::Open {
+            cast.horizon = NextEvent::edge(&inflated(&cast), world.scene().arena).after.min(cast.horizon);
         }
         let sleep = self.sleep_among_reflectors(cast, &self.overlapping, now, world);
         if space.sensors.is_empty() {
@@ -212,6 +240,13 @@ impl Sleeper {
         let closes = first_descent(gap, -closing, -path.acceleration.length(), f64::INFINITY);
         Some(closes.unwrap_or(f64::INFINITY).min(collider.motion.next_jump(now) - now))
     }
+}
+
+/// The inward normals of the closed edges that a missile's rim is past.
+fn edges_passed(missile: &Missile, world: &World) -> impl Iterator<Item = DVec2> + use<> {
+    let (arena, Missile { position, radius, .. }) = (world.scene().arena, *missile);
+    let is_past = move |normal: &DVec2| normal.abs().dot(arena.size / 2.0) + normal.dot(position) < radius;
+    EDGE_NORMALS.into_iter().filter(move |normal| arena.edges == Edges::Bounce && is_past(normal))
 }
 
 #[inline(always)]

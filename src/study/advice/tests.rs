@@ -6,7 +6,7 @@ use crate::study::Sweep;
 fn sweep(models: &[&str], speeds: &[f64], [missile_radius, reflector_radius]: [f64; 2], shots: u32) -> SweepResult {
     let models = models.iter().map(|name| name.parse().unwrap()).collect();
     let (speeds, tick_rates) = (speeds.to_vec(), vec![60.0]);
-    Sweep { speeds, tick_rates, models, missile_radius, reflector_radius, shots, tolerance: 5.0, engine: None }
+    Sweep { speeds, tick_rates, models, missile_radius, reflector_radius, shots, ..Sweep::new(1.0, 1.0) }
         .run(&|| ())
         .unwrap()
 }

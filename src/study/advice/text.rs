@@ -4,14 +4,15 @@ use std::fmt;
 
 use super::{MAX_FAULTS, SafeSpeed, SweepResult};
 use crate::model::ModelSpec;
-use crate::study::engine::how_to_adopt;
 use crate::study::figure::{self, ABSENT};
-use crate::study::{Spread, SweepRow, Timing};
+use crate::study::{Habit, Spread, Sweep, SweepRow, Timing};
 
 /// Whether a plain rule will do at one tick rate.
 pub(crate) struct Answer {
     /// If it is not safe at every speed that was asked about, the cheapest model that is safe at the top speed.
     pub remedy: Option<ModelSpec>,
+    /// The plain rule's.
+    pub habit: Habit,
     pub sentence: String,
 }
 
@@ -19,7 +20,7 @@ impl SweepResult {
     /// What was run.
     pub(crate) fn terms(&self) -> String {
         let (sweep, shots) = (&self.sweep, figure::count(self.sweep.shots.into(), "shot"));
-        format!("{shots} of radius {} at a circle of radius {}", sweep.missile_radius, sweep.reflector_radius)
+        format!("{shots} of radius {} at {}", sweep.missile_radius, sweep.target.described(sweep.reflector_radius))
     }
 
     /// What "safe" means.
@@ -104,6 +105,7 @@ impl SweepResult {
         let is_safe = self.line(rule, tick_rate).iter().all(|row| row.is_safe(sweep.tolerance));
         Answer {
             remedy: cheapest.filter(|&cheapest| !is_safe && cheapest != model).cloned(),
+            habit: Habit::of(model).unwrap_or_default(),
             sentence: format!("At {rate} Hz, {model} {limit}. At {top_speed} (travel {travel}), {choice}."),
         }
     }
@@ -111,14 +113,20 @@ impl SweepResult {
     /// Which timing the figures are for, and what it takes to adopt each remedy that is advised.
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        if let Some(engine) = self.sweep.engine {
-            notes.push(format!("{}: a rule in {} is {}.", engine.title, engine.callback, engine.plain_rule()));
-            notes.extend(engine.forbids_moving.map(|why| format!("{why}, so +rewind is not advised.")));
-        } else if self.plain_rules().len() > 1 {
-            notes.push(Timing::TEST.into());
+        let (Sweep { models, engine, .. }, rules) = (&self.sweep, self.plain_rules());
+        let triggers = rules.iter().filter(|&&rule| Timing::of(&models[rule]).is_some()).count();
+        match engine {
+            Some(engine) if triggers > 0 => {
+                notes.push(format!("{}: a rule in {} is {}.", engine.title, engine.callback, engine.plain_rule()));
+                notes.extend(engine.forbids_moving.map(|why| format!("{why}, so +rewind is not advised.")));
+            }
+            None if triggers > 1 => notes.push(Timing::TEST.into()),
+            _ => {}
         }
-        let remedies = self.answers().filter_map(|answer| answer.remedy);
-        for sentence in remedies.flat_map(|remedy| how_to_adopt(&remedy, self.sweep.engine)) {
+        let flaw = |&rule: &usize| Some(format!("{}: {}", models[rule], Habit::of(&models[rule])?.flaw()?));
+        notes.extend(rules.iter().filter_map(flaw));
+        let steps = |answer: Answer| Some(answer.habit.how_to_adopt(&answer.remedy?, *engine));
+        for sentence in self.answers().filter_map(steps).flatten() {
             if !notes.contains(&sentence) {
                 notes.push(sentence);
             }
@@ -137,8 +145,9 @@ impl fmt::Display for SweepResult {
         writeln!(out, "Each row is {}.", self.terms())?;
         writeln!(
             out,
-            "Travel is the distance per tick over the sum of the radii; median, p95 and max are angle errors;\n\
-             lag is how far a bounce leaves a shot behind the exact one, in ticks (the median)."
+            "Travel is the distance per tick over {}; median, p95 and max are angle errors;\n\
+             lag is how far a bounce leaves a shot behind the exact one, in ticks (the median).",
+            self.sweep.target.reach()
         )?;
         writeln!(out, "\n{}\n{}", figure::aligned(&self.figures()), self.standard())?;
         writeln!(out, "\nHighest safe speed\n{}", figure::aligned(&self.speed_limits()))?;

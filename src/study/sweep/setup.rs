@@ -1,6 +1,6 @@
 //! A sweep's defaults and limits.
 
-use super::Sweep;
+use super::{Sweep, Target};
 use crate::SimulationError;
 use crate::model::ModelSpec;
 use crate::scene::limits::{self, Interval};
@@ -71,6 +71,7 @@ impl Sweep {
             models,
             missile_radius,
             reflector_radius,
+            target: Target::Shield,
             shots: Self::DEFAULT_SHOTS,
             tolerance: DEFAULT_TOLERANCE,
             engine,
