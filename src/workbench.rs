@@ -36,7 +36,6 @@ mod transport;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub(crate) use self::checks::LiveChecks;
 pub(crate) use self::comparison::{FaultReport, MAX_JUDGED, Scorecard};
@@ -49,7 +48,7 @@ use self::hand::Hand;
 use self::history::History;
 pub(crate) use self::host::{Host, MemoryHost, PlacePart, Stamp};
 pub(crate) use self::ids::{ItemId, Selection};
-use self::log::OpenLog;
+use self::log::{OpenLog, Played};
 pub(crate) use self::lookout::Incident;
 pub(crate) use self::models::blank_scene;
 pub(crate) use self::open::EXTENSIONS;
@@ -63,10 +62,9 @@ pub(crate) use self::source::{OpenedFile, Source, Start};
 use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};
 use crate::model::ModelSpec;
-use crate::replay::{Play, Replay, Timeline};
+use crate::replay::{Play, Timeline};
 use crate::scene::{Scene, Shot};
 use crate::sim::{Action, Simulation};
-use crate::study::Trace;
 use crate::world::World;
 
 type FileResult<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -108,10 +106,7 @@ struct Work {
     turning: Option<Turning>,
     document: Document,
     opened_under: ModelSpec,
-    /// The pinned log that was opened, if the work is one.
-    pin: Option<Arc<Replay>>,
-    /// The log that it plays, if it is a pin or a capture with expectations.
-    played_log: Option<Trace>,
+    played: Option<Played>,
 }
 
 /// What the workbench has to say to whoever shows it.
@@ -158,7 +153,7 @@ pub(crate) enum Progress {
 impl Work {
     fn new(recording: Recording, document: Document) -> Self {
         let (history, selection, opened_under) = (History::default(), Selection::new(), recording.play().model.clone());
-        Self { recording, history, selection, turning: None, document, opened_under, pin: None, played_log: None }
+        Self { recording, history, selection, turning: None, document, opened_under, played: None }
     }
 }
 
@@ -322,8 +317,12 @@ impl Workbench {
         Ok(())
     }
 
-    /// Starts a new play of the scene as built.
+    /// Starts a new play of the scene as built. A log has only the one play, which starts again.
     pub fn restart(&mut self) -> Result<(), Refusal> {
+        if self.model().playback().is_some() {
+            self.go_to(0);
+            return Ok(());
+        }
         self.finish_step();
         let recording = self.work.recording.restarted()?;
         self.play_again(recording, "Restarted.");

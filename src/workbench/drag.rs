@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::hand::Grasp;
+use super::hand::{Grasp, moves_by_itself};
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, named_uniquely, snap_point};
 use crate::editor::{Grip, Material, PaletteItem, Snap, figure};
@@ -94,11 +94,14 @@ impl Drag {
 
     /// Keeps what was grabbed under a pointer that has not moved, though it has a motion of its own.
     pub fn hold(&self, bench: &mut Workbench) -> Result<(), Refusal> {
-        match &self.purpose {
-            Purpose::Move { grasps, .. } => bench.carry(grasps.iter().cloned()),
-            Purpose::Turn { grasp, .. } => bench.carry([Grasp::clone(grasp)]),
-            _ => Ok(()),
-        }
+        let grasps = match &self.purpose {
+            Purpose::Move { grasps, .. } => grasps,
+            Purpose::Turn { grasp, .. } => std::slice::from_ref(&**grasp),
+            _ => &[][..],
+        };
+        // What may be only a slow click must not cut short a play that is being watched again.
+        let holds = bench.tick() == bench.end() && grasps.iter().any(|grasp| moves_by_itself(&grasp.item));
+        if holds { bench.carry(grasps.iter().cloned()) } else { Ok(()) }
     }
 
     /// Follows the pointer to `to`, and returns the figures to show beside it.

@@ -182,6 +182,7 @@ impl Workbench {
         if doomed.is_empty() {
             return Ok(());
         }
+        self.let_go()?;
         self.act_now(|bench| {
             let mut places: Vec<_> = doomed.iter().filter_map(|&id| bench.work.recording.ids().index_of(id)).collect();
             places.sort();

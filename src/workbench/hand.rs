@@ -64,7 +64,7 @@ impl Hand {
     }
 }
 
-fn moves_by_itself(item: &Item) -> bool {
+pub(super) fn moves_by_itself(item: &Item) -> bool {
     matches!(item, Item::Reflector(reflector) if !reflector.motion().is_still())
 }
 

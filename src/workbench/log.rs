@@ -1,6 +1,7 @@
 //! Another engine's log, flown beside the play and judged as a run of the scene as built.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use super::comparison::Scorecard;
 use super::place::StoredText;
 use super::{FileResult, Host, Message, Workbench};
 use crate::diagnostic::Diagnostic;
-use crate::replay::LogFormat;
+use crate::replay::{LogFormat, Replay};
 use crate::study::{Trace, TraceOptions};
 
 pub(crate) struct OpenLog {
@@ -21,6 +22,24 @@ pub(crate) struct OpenLog {
     /// Whether it has been lined up anew, or the scene edited, since its scorecard was started.
     is_stale: bool,
     source: Option<LogSource>,
+}
+
+/// A log that is the play itself: a pinned replay, or a capture.
+pub(super) struct Played {
+    pub replay: Arc<Replay>,
+    /// Whether it came from a replay's file, so that another log is held against it.
+    pub is_pinned: bool,
+    /// Its rows, if its scene has expectations to test on them.
+    trace: Option<Trace>,
+}
+
+impl Played {
+    /// `None` for a replay of a model's run.
+    pub fn of(replay: &Replay, is_pinned: bool) -> Result<Option<Self>, Diagnostic> {
+        let (play, Some(rows)) = (&replay.play, replay.play.model.playback()) else { return Ok(None) };
+        let trace = (!play.scene.expectations.is_empty()).then(|| Trace::of_pin(rows, &play.scene, &play.actions));
+        Ok(Some(Self { replay: Arc::new(replay.clone()), is_pinned, trace: trace.transpose()? }))
+    }
 }
 
 /// Where a log can be read again.
@@ -74,7 +93,7 @@ impl Workbench {
 
     /// The log that the scene's expectations are held against: the open one, or else the one that is playing.
     pub fn checked_log(&self) -> Option<&Trace> {
-        let played = self.work.played_log.as_ref().filter(|_| self.model().playback().is_some());
+        let played = self.played().and_then(|played| played.trace.as_ref());
         self.log().map(|log| &log.trace).or(played)
     }
 
@@ -98,6 +117,11 @@ impl Workbench {
         self.log = Some(OpenLog { trace, better_fit, problem: None, is_stale: true, source });
         self.place_is_stale = true;
         self.messages.push(Message::LogOpened);
+    }
+
+    /// The log that is playing in place of a model, if one is.
+    pub(super) fn played(&self) -> Option<&Played> {
+        self.work.played.as_ref().filter(|_| self.model().playback().is_some())
     }
 
     pub(super) fn reopen_log(&mut self, stored: StoredLog) -> FileResult {

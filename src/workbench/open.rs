@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::document::{Document, SCENE_EXTENSION, Watch};
 use super::drafts::DraftStore;
 use super::hand::Hand;
-use super::log::LogSource;
+use super::log::{LogSource, Played};
 use super::place::Moment;
 use super::recording::Recording;
 use super::replay_check::{ReplayCheck, ReplayStatus};
@@ -202,14 +202,11 @@ impl Workbench {
     }
 
     fn open_replay(&mut self, replay: Replay) -> FileResult {
-        let pin = replay.is_pinned_log().then(|| Arc::new(replay.clone()));
-        let (play, is_expected) = (&replay.play, !replay.play.scene.expectations.is_empty());
-        let playback = play.model.playback().filter(|_| is_expected);
-        let played_log = playback.map(|rows| Trace::of_pin(rows, &play.scene, &play.actions)).transpose()?;
+        let played = Played::of(&replay, true)?;
         let recording = Recording::of_replay(replay)?;
         let document = Document::new(Some(recording.scene().clone()), String::new(), None, &*self.host);
         self.drop_script();
-        self.begin(Work { pin, played_log, ..Work::new(recording, document) }, 0);
+        self.begin(Work { played, ..Work::new(recording, document) }, 0);
         Ok(())
     }
 
@@ -217,14 +214,14 @@ impl Workbench {
     fn open_capture(&mut self, capture: &Trace, scene: Scene) -> FileResult {
         self.open_replay(Replay::pin(scene, capture, u64::MAX)?)?;
         // Nobody has pinned it, so the next capture is not held against it.
-        self.work.pin = None;
+        self.work.played.iter_mut().for_each(|played| played.is_pinned = false);
         self.messages.push(Message::LogOpened);
         Ok(())
     }
 
     /// The pinned log that is playing, if one is.
     pub(super) fn pin(&self) -> Option<Arc<Replay>> {
-        self.work.pin.clone().filter(|_| self.model().playback().is_some())
+        self.played().filter(|played| played.is_pinned).map(|played| played.replay.clone())
     }
 
     /// If a pinned log is playing, goes to where `log` first parts from it.

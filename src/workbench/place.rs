@@ -2,14 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use glam::DVec2;
 use miniz_oxide::deflate::CompressionLevel;
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Watch};
-use super::log::{OpenLog, StoredLog};
+use super::log::{OpenLog, Played, StoredLog};
 use super::recording::Recording;
 use super::transport::CROWD;
 use super::{Cause, PlacePart, ReplayCheck, ViewSettings, Workbench};
@@ -37,6 +36,9 @@ struct Place {
     inherited: Option<usize>,
     /// Whether that replay verified.
     check: Option<ReplayCheck>,
+    /// Whether it is a log that nobody has pinned.
+    #[serde(default)]
+    is_capture: bool,
     log: Option<StoredLog>,
     model: String,
     script: Option<PathBuf>,
@@ -139,8 +141,8 @@ impl Workbench {
         let (document, recording) = (&self.work.document, &self.work.recording);
         let is_nowhere_else = document.draft.is_none() && document.file.is_none() && document.bundled.is_none();
         let text = || self.built_scene().to_toml_keeping(&document.text, "").as_str().into();
-        let play = || match self.pin() {
-            Some(pin) => pin.to_string(),
+        let play = || match self.played() {
+            Some(played) => played.replay.to_string(),
             None => Replay::without_outcome(Play { ticks: self.end(), ..self.play().clone() }).to_string(),
         };
         // With no action, the scene and the model's name are the whole play.
@@ -154,6 +156,7 @@ impl Workbench {
             play: has_play.then(|| (play().as_str().into(), self.tick())),
             inherited: recording.inherited(),
             check: recording.check.as_ref().filter(|check| check.has_answer()).cloned(),
+            is_capture: self.played().is_some_and(|played| !played.is_pinned),
             log: self.log.as_ref().and_then(OpenLog::stored),
             model: self.model().to_string(),
             script: self.script.as_ref().and_then(|watch| std::path::absolute(watch.path()).ok()),
@@ -248,7 +251,7 @@ impl Workbench {
         }
         // Under other rules the answer may be another.
         recording.check = place.check.clone().filter(|_| replay.engine == replay.play.model.engine());
-        self.work.pin = replay.is_pinned_log().then(|| Arc::new(replay));
+        self.work.played = Played::of(&replay, !place.is_capture).ok()?;
         let tick = recording.play().ticks.min(*tick);
         self.install(recording, tick);
         Some(())

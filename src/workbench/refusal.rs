@@ -18,7 +18,7 @@ pub(crate) enum Refusal {
     OutsideArena,
     #[error("{0} cannot fly this many missiles in a window: try `carom run`.")]
     TooManyMissiles(ModelSpec),
-    #[error("A pinned log cannot follow a shot or an edit. Choose a model first, to play its scene.")]
+    #[error("A log cannot follow a shot or an edit. Choose a model first, to play its scene.")]
     PinnedLog,
     #[error("There is no unsaved work to restore.")]
     NothingToRestore,

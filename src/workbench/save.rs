@@ -134,7 +134,7 @@ impl Workbench {
     /// Gives a scene that has no name that of its file.
     fn name_after(&mut self, path: &Path) -> Result<(), Refusal> {
         let (settings, name) = (self.built_scene().settings(), path.file_stem().unwrap_or_default().to_string_lossy());
-        if settings.name == Scene::default().name && settings.name != name && self.pin().is_none() {
+        if settings.name == Scene::default().name && settings.name != name && self.played().is_none() {
             self.finish_step();
             self.apply(vec![Edit::Settings(Settings { name: name.into(), ..settings })])?;
             self.finish_step();

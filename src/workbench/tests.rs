@@ -21,6 +21,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::editor::{PaletteItem, Snap};
 use crate::gallery;
+use crate::replay::Replay;
 use crate::scene::{Reflector, Shape};
 use crate::study::{Trace, TraceOptions};
 

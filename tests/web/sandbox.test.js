@@ -1,4 +1,5 @@
 // Moving things by hand, and what outlasts a reload or a crash.
+/* global gl, wasm_exports */
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";

@@ -112,3 +112,24 @@ fn the_place_of_the_released_version_opens_with_its_play() {
     let bench = resumed(&host);
     assert_eq!((bench.play(), bench.tick(), bench.speed()), (&Replay::from_text(text, "").unwrap().play, 7, 0.5));
 }
+
+#[test]
+fn a_capture_whose_pieces_come_and_go_can_be_restarted_and_reloaded() {
+    let (host, mut lines) = (MemoryHost::browser(ROOM), vec![r#"{"carom": 1, "tick_rate": 60}"#.to_owned()]);
+    lines
+        .push(r#"{"tick": 0, "add": "Brick", "reflector": {"shape": "box", "center": [0, 0], "size": [2, 9]}}"#.into());
+    for tick in 0..20 {
+        let (x, vx) = if tick <= 10 { (tick - 12, 60) } else { (8 - tick, -60) };
+        lines.push(format!(r#"{{"tick": {tick}, "missile": "Ball", "pos": [{x}, 0], "vel": [{vx}, 0], "radius": 1}}"#));
+        lines.extend((tick == 12).then(|| r#"{"tick": 12, "remove": "Brick"}"#.into()));
+    }
+    let mut bench = open_on(&host, Source::unsaved(Scene::default()));
+    bench.open_file(&file("game.jsonl", &lines.join("\n")));
+    bench.set_judging(true).unwrap();
+    bench.restart().unwrap();
+    bench.run_for(19);
+    bench.housekeeping();
+    let again = resumed(&host);
+    assert_eq!((bench.error(), bench.simulation().summary().bounces), (None, 1));
+    assert!(again.simulation().summary() == bench.simulation().summary() && again.pin().is_none());
+}
