@@ -64,8 +64,10 @@ function flipOffBoxes(position, velocity, radius, boxes) {
  * @type {(position: Vec, velocity: Vec, radius: number, dt: number, cast: Cast) => void} */
 function move(position, velocity, radius, dt, cast) {
   for (let casts = 0; casts < 8; casts++) {
-    const hit = cast(position, velocity, radius, dt); // +radius
-    const hit = cast(position, velocity, 0, dt); // -radius
+    const hit = cast(position, velocity,
+      0, // -radius
+      radius, // +radius
+      dt);
     const time = hit ? hit.time : dt;
     Object.assign(position, { x: position.x + velocity.x * time, y: position.y + velocity.y * time });
     if (!hit) return;

@@ -22,15 +22,17 @@ const FIELD_WIDTH: f32 = 108.0;
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) enum Group {
     Game,
+    Code,
     Remedies,
 }
 
 impl Group {
-    pub const ALL: [Self; 2] = [Self::Game, Self::Remedies];
+    pub const ALL: [Self; 3] = [Self::Game, Self::Code, Self::Remedies];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Game => "Your game",
+            Self::Code => "Your code",
             Self::Remedies => "Remedies",
         }
     }
@@ -39,24 +41,30 @@ impl Group {
         ui.spacing_mut().item_spacing.y = 3.0;
         match self {
             Self::Game => game(ui, setup),
+            Self::Code => questions(ui, setup),
             Self::Remedies => remedies(ui, setup),
         }
     }
 }
 
-/// Every group, under its title.
+/// Every group, with the questions first.
 pub(super) fn show(ui: &mut Ui, setup: &mut LabSetup) {
     ui.spacing_mut().item_spacing.y = 3.0;
-    for group in Group::ALL {
-        ui.label(text(group.title(), 17.0, palette::TEXT));
-        group.show(ui, setup);
-        ui.add_space(8.0);
-    }
+    ui.label(text(Group::Game.title(), 17.0, palette::TEXT));
+    questions(ui, setup);
+    ui.label("In which engine?");
+    game(ui, setup);
+    ui.add_space(8.0);
+    ui.label(text(Group::Remedies.title(), 17.0, palette::TEXT));
+    remedies(ui, setup);
+}
+
+fn questions(ui: &mut Ui, setup: &mut LabSetup) {
+    choice(ui, "How does your code bounce?", &mut setup.habit);
+    choice(ui, "Off what?", &mut setup.target);
 }
 
 fn game(ui: &mut Ui, setup: &mut LabSetup) {
-    choice(ui, "How does your code bounce?", &mut setup.habit);
-    choice(ui, "Off what?", &mut setup.target);
     engine(ui, setup);
     ui.add_space(4.0);
     number(ui, "Bullet radius", "", &mut setup.bullet_radius, 0.05..=50.0, LabSetup::RADII);
@@ -105,7 +113,6 @@ fn choice<C: Choice + PartialEq>(ui: &mut Ui, question: &str, chosen: &mut C) {
 }
 
 fn engine(ui: &mut Ui, setup: &mut LabSetup) {
-    ui.label("In which engine?");
     let picker = ComboBox::from_id_salt("engine").width(ui.available_width()).height(f32::INFINITY).truncate();
     picker.selected_text(setup.engine.title).show_ui(ui, |ui| {
         for engine in Engine::ALL.into_iter().chain(Engine::OTHERS) {
