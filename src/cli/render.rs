@@ -12,8 +12,8 @@ use crate::draw::Look;
 use crate::export::picture::{Animation, Playback, png, raster, svg};
 use crate::model::ModelSpec;
 use crate::replay::{self, Play, Replay};
-use crate::scene::Scene;
 use crate::scene::limits::Interval;
+use crate::scene::{Physics, Scene};
 use crate::sim::Action;
 use crate::study::Trace;
 
@@ -106,6 +106,9 @@ pub(super) fn run(args: Args) -> CliResult {
     let play = args.play(models.first())?;
     let (ticks, tick_rate, look) = (play.ticks, play.scene.tick_rate, args.look(&play, format));
     let size = ImageSize::new(args.size.unwrap_or(if format == ImageFormat::Gif { GIF_SIZE } else { STILL_SIZE }));
+    let shows_all =
+        models.is_empty() && play.scene.best_model == Some(Physics::All) && play.model == ModelSpec::TRIGGER;
+    let models = if shows_all { ModelSpec::BUILT_IN.into() } else { models };
     let mut playback = Playback::new(play, models.get(1..).unwrap_or_default(), look)?;
 
     let bytes = if format == ImageFormat::Gif {

@@ -1,14 +1,12 @@
 //! Single shots at one target, over a grid of speeds and tick rates.
 
 mod setup;
-mod target;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
 pub use self::setup::SweepError;
-use self::target::Aim;
-pub(crate) use self::target::Target;
+use super::target::{Aim, Target};
 use super::{BodyState, Engine, Habit, Spread};
 use crate::geometry::turn_between;
 use crate::model::ModelSpec;

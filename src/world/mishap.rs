@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EventKind, Missile, Object, World};
+use super::{Missile, Object, World};
 use crate::diagnostic::quoted;
+use crate::scene::EventKind;
 use crate::scene::limits::FASTEST;
 
 /// The square of a speed that has been cut to the limit, less the rounding of that cut.

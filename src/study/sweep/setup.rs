@@ -1,10 +1,10 @@
 //! A sweep's defaults and limits.
 
-use super::{Sweep, Target};
+use super::Sweep;
 use crate::SimulationError;
 use crate::model::ModelSpec;
 use crate::scene::limits::{self, Interval};
-use crate::study::{DEFAULT_TOLERANCE, Engine};
+use crate::study::{DEFAULT_TOLERANCE, Engine, Target};
 
 /// What is shown if no engine is named. `+normal` works in every one.
 const TRIGGERS: [&str; 10] = [
