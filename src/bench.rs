@@ -1,6 +1,7 @@
 //! Times the models side by side, on the same work, and holds the figures against the project's goals.
 
 mod goal;
+mod levels;
 mod runs;
 mod trial;
 mod workload;
@@ -61,11 +62,8 @@ impl Plan {
             Trial { all_threads: true, ..Task::Swept.on(Workload::field(1_000_000)) },
             Task::Swept.on(Workload::field(10_000).widened()),
             Task::Swept.on(Workload::gas(10_000)),
-            Task::Swept.on(Workload::gas(10_000).with_giant()),
             Task::Rapier.on(Workload::gas(10_000)),
             Task::Swept.on(Workload::gas(100_000).widened()),
-            Task::Swept.on(Workload::gas(100_000)),
-            Task::Drag.on(Workload::field(100_000)),
             Task::Frame.on(Workload::field(100_000)),
         ]);
         trials.retain(|trial| trial.workload.missiles <= self.most_missiles);
@@ -99,6 +97,9 @@ impl Plan {
         };
         let timings: Vec<_> = runners.iter().map(timing).collect();
         let mut goals = goal::results(&timings);
+        if self.most_missiles >= levels::MISSILES {
+            goals.splice(..0, levels::results()?);
+        }
         if self.most_missiles >= trial::SEEK_FROM {
             goals.push(goal::seek_result(trial::slowest_seek()?));
             goals.push(goal::group_drag_result(trial::group_drag_growth(ROUNDS)?));

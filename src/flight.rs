@@ -137,7 +137,9 @@ impl Flight {
     #[inline(always)]
     pub fn is_affected_by(&self, change: &Change, circles: Option<[BoundingCircle; 2]>, world: &World) -> bool {
         let Some([_, now]) = circles else { return true };
-        let is_involved = match (&change.kind, self.next.target) {
+        // How far ahead the broad phase happens to see must not decide which flights set out afresh.
+        let next = if self.next.target == EventTarget::Review { self.past_reviews(world) } else { self.next };
+        let is_involved = match (&change.kind, next.target) {
             (ChangeKind::Reflector(moved, _) | ChangeKind::Motion(moved, _), EventTarget::Reflector(hit)) => {
                 hit.reflector() == *moved
             }
@@ -145,8 +147,16 @@ impl Flight {
             _ => false,
         };
         is_involved
-            || (self.is_held() || self.next.after == f64::INFINITY) && !matches!(change.kind, ChangeKind::Motion(..))
-            || now.first_near(&self.cast(world), self.departure).is_some_and(|after| after <= self.next.after)
+            || (self.is_held() || next.after == f64::INFINITY) && !matches!(change.kind, ChangeKind::Motion(..))
+            || now
+                .first_near(&ShapeCast { horizon: next.after, ..self.cast(world) }, self.departure)
+                .is_some_and(|after| after <= next.after)
+    }
+
+    /// What it would find on looking again now.
+    #[cold]
+    fn past_reviews(&self, world: &World) -> NextEvent {
+        self.first_event(self.path(world), self.next.after, world, Scope::Everything)
     }
 
     /// The time of its next event.
@@ -223,11 +233,12 @@ impl Flight {
                 let (surface, leg) = match hit.result() {
                     CastResult::Contact { surface, leg } => (surface, leg),
                     CastResult::PlainDisc => (0, LegTag::default()),
-                    CastResult::LookAgain => return self.depart(missile, time, world, scope),
+                    CastResult::LookAgain | CastResult::Review => return self.depart(missile, time, world, scope),
                 };
                 Impact::on_reflector(hit.reflector(), surface, leg, &missile, time, world)
             }
             EventTarget::Edge(edge) => Impact::on_edge(EDGE_NORMALS[edge], world),
+            EventTarget::Review => return self.predict_from(after, world, scope),
             EventTarget::Settle => return self.depart(missile, time, world, scope),
             EventTarget::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
             EventTarget::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
@@ -276,7 +287,10 @@ impl Flight {
         let settles = if path.is_straight() { f64::INFINITY } else { world.forces().settles_after(path.velocity) };
         let edge = NextEvent::edge(&cast, arena).or_settling(settles);
         let next = match (scope, arena.edges) {
-            (Scope::Everything, _) => edge.or_reflector(cast, self.departure, self.start.layer, world),
+            (Scope::Everything, _) if settles.is_finite() && world.forces().only_slow() && !space.has_motion() => {
+                NextEvent::along_slowing_line(&cast, settles, self.start.layer, world)
+            }
+            (Scope::Everything, _) => edge.or_reflector(cast, [self.departure, since], self.start.layer, world),
             (Scope::Edges, Edges::Bounce) => return edge,
             (Scope::Edges, Edges::Open) | (Scope::Nothing, _) => return NextEvent::NOTHING.or_settling(settles),
             (Scope::Zones, Edges::Bounce) => NextEvent::NOTHING,

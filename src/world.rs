@@ -15,6 +15,7 @@ mod layer;
 mod mishap;
 mod missile;
 mod object;
+mod roaming;
 mod rule;
 mod space;
 mod standing;
@@ -74,8 +75,10 @@ impl World {
         layers.add("default");
         let colliders = scene.reflectors.iter().map(|one| Collider::new(one, one.motion(), |name| layers.add(name)));
         let colliders = colliders.collect();
+        let mut space = Space::new(colliders, &scene).into();
+        Space::look_ahead(&mut space, 0.0..1.0 / scene.tick_rate);
         Self {
-            space: Space::new(colliders, &scene).into(),
+            space,
             layers: layers.into(),
             standings: Standings::new(scene.reflectors.len()).into(),
             rule: None,
@@ -239,9 +242,10 @@ impl World {
     #[inline(always)]
     pub(crate) fn overlaps(&self, missile: &Missile, time: f64) -> Indices {
         let mut found = Indices::new();
-        self.space.collider_grid.around(
+        self.space.colliders_around(
             missile.position,
             missile.radius,
+            time..time,
             #[inline(always)]
             |proxy| {
                 let overlaps = if proxy.is_plain_disc {
@@ -272,7 +276,9 @@ impl World {
     }
 
     pub(crate) fn advance(&mut self) {
+        let start = self.time();
         self.clock.advance();
+        Space::look_ahead(&mut self.space, start..self.clock.time);
     }
 
     /// How many volleys an emitter fires as the next tick starts.

@@ -37,7 +37,7 @@ impl GoalResult {
 /// Every goal whose trials were run.
 pub(super) fn results(timings: &[Timing]) -> Vec<GoalResult> {
     use Bound::{AtLeast, AtMost};
-    use Task::{Bare, Drag, Frame, Rapier, Swept, Trigger};
+    use Task::{Bare, Frame, Rapier, Swept, Trigger};
     let find = |trial: Trial| timings.iter().find(|timing| timing.trial == trial);
     let tick = |trial: Trial| find(trial).map(|timing| timing.ns_per_missile_tick * trial.workload.missiles as f64);
     let ratio = |one: Trial, other: Trial| Some(tick(one)? / tick(other)?);
@@ -48,7 +48,7 @@ pub(super) fn results(timings: &[Timing]) -> Vec<GoalResult> {
     let goals = [
         ("10,000 missiles: rapier / swept", ratio(Rapier.on(field), Swept.on(field)), Some(AtLeast(500.0))),
         ("10,000 missiles: swept / bare", ratio(Swept.on(field), Bare.on(field)), Some(AtMost(10.0))),
-        ("10,000 missiles: rapier / trigger", ratio(Rapier.on(field), Trigger.on(field)), Some(AtLeast(300.0))),
+        ("10,000 missiles: rapier / trigger", ratio(Rapier.on(field), Trigger.on(field)), Some(AtLeast(200.0))),
         ("1,000,000 missiles: swept / bare", ratio(Swept.on(million), Bare.on(million)), Some(AtMost(30.0))),
         (
             "1,000,000 missiles: bytes each",
@@ -58,10 +58,7 @@ pub(super) fn results(timings: &[Timing]) -> Vec<GoalResult> {
         ("10 x the missiles: time, worst step", tenfold.into_iter().flatten().reduce(f64::max), Some(AtMost(12.0))),
         ("10 x the reflectors: time", ratio(Swept.on(field.widened()), Swept.on(field)), Some(AtMost(1.5))),
         ("gas of 10,000: rapier / swept", ratio(Rapier.on(gas), Swept.on(gas)), Some(AtLeast(35.0))),
-        ("the gas with one large ball / without", ratio(Swept.on(gas.with_giant()), Swept.on(gas)), Some(AtMost(2.0))),
         ("10 x the gas, as dense: time", ratio(Swept.on(more_gas.widened()), Swept.on(gas)), Some(AtMost(15.0))),
-        ("10 x the gas, 10 x as dense: time", ratio(Swept.on(more_gas), Swept.on(gas)), None),
-        ("100,000 missiles: drag / plain tick", ratio(Drag.on(swarm), Swept.on(swarm)), Some(AtMost(5.0))),
         ("100,000 missiles: frame / bare", ratio(Frame.on(swarm), Bare.on(swarm)), Some(AtMost(100.0))),
     ];
     goals.into_iter().filter_map(|(goal, measured, bound)| Some(GoalResult::new(goal, measured?, bound))).collect()

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::Failure;
 use super::goal::{Bound, GoalResult};
+use super::levels::median;
 use crate::geometry::direction;
 use crate::model::ModelSpec;
 use crate::scene::{Emitter, Reflector, Scene, Shape};
@@ -23,10 +24,9 @@ pub(super) fn results() -> Result<Vec<GoalResult>, Failure> {
     let against_rapier = |count| [ModelSpec::SWEPT, ModelSpec::RAPIER].map(|model| heap_of(count, model));
     let outlines = |gravity| [10_000, 100].map(|points| (outline(points, gravity), ModelSpec::SWEPT, OUTLINE_TICKS));
     let goals = [
-        ("a heap of 30: swept / rapier", against_rapier(30), 3.0),
-        ("a heap of 500: swept / rapier", against_rapier(500), 3.0),
-        ("a heap of 2,000: swept / rapier", against_rapier(2000), 3.0),
-        ("10 x the heap: time", [2000, 200].map(|count| heap_of(count, ModelSpec::SWEPT)), 15.0),
+        ("a heap of 30: swept / rapier", against_rapier(30), 1.0),
+        ("a heap of 500: swept / rapier", against_rapier(500), 1.0),
+        ("10 x the heap: time", [3000, 300].map(|count| heap_of(count, ModelSpec::SWEPT)), 13.0),
         ("100 x an outline's points: time", outlines(0.0), 3.0),
         ("the same under gravity", outlines(9.81), 3.0),
     ];
@@ -46,10 +46,7 @@ fn ratio(pair: &[(Scene, ModelSpec, u32); 2]) -> Result<f64, Failure> {
             seconds[round] = started.elapsed().as_secs_f64();
         }
     }
-    let [one, other] = seconds.map(|mut rounds| {
-        rounds.sort_by(f64::total_cmp);
-        rounds[ROUNDS / 2]
-    });
+    let [one, other] = seconds.map(|rounds| median(rounds.into()));
     Ok(one / other)
 }
 

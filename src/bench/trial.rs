@@ -13,8 +13,8 @@ use crate::editor::Snap;
 use crate::geometry::{Aabb, direction};
 use crate::model::ModelSpec;
 use crate::replay::Timeline;
-use crate::scene::{Edit, Item, Scene, Shape};
-use crate::sim::{Action, Simulation};
+use crate::scene::Scene;
+use crate::sim::Simulation;
 use crate::workbench::{Drag, MemoryHost, Source, Workbench};
 
 /// Ticks before the clock starts. A missile has bounced twice by then, and Rapier has found its pairs.
@@ -36,8 +36,6 @@ pub(crate) enum Task {
     Swept,
     Trigger,
     Rapier,
-    /// `swept`, with a reflector moved before every tick.
-    Drag,
     /// All that the processor does to draw a frame of `swept`.
     Frame,
 }
@@ -107,11 +105,10 @@ impl Trial {
             Task::Bare => return Ok(bare_loop(self.workload)),
             Task::Trigger => ModelSpec::TRIGGER,
             Task::Rapier => ModelSpec::RAPIER,
-            Task::Swept | Task::Drag | Task::Frame => ModelSpec::SWEPT,
+            Task::Swept | Task::Frame => ModelSpec::SWEPT,
         };
         let (mut simulation, mut stage) = (self.workload.simulation(&model)?, Stage::default());
         Ok(match self.task {
-            Task::Drag => Box::new(move || timed(|| drag(&mut simulation).and_then(|()| step(&mut simulation)))),
             Task::Frame => Box::new(move || frame(&mut simulation, &mut stage)),
             _ => Box::new(move || timed(|| step(&mut simulation))),
         })
@@ -184,16 +181,6 @@ fn bare_loop(workload: Workload) -> Tick {
 fn step(simulation: &mut Simulation) -> Result<(), Failure> {
     black_box(simulation.step()?);
     Ok(())
-}
-
-/// Takes the first circle a degree further round the middle of the field.
-fn drag(simulation: &mut Simulation) -> Result<(), Failure> {
-    const ORBIT: f64 = 20.0;
-    let mut circle = simulation.world().scene().reflectors[0].clone();
-    if let Shape::Circle { center, .. } = &mut circle.shape {
-        *center = direction(simulation.world().tick() as f64) * ORBIT;
-    }
-    Ok(simulation.act(Action::Edit(Edit::Replace(0, Item::Reflector(circle))))?)
 }
 
 fn frame(simulation: &mut Simulation, stage: &mut Stage) -> Result<Duration, Failure> {

@@ -14,7 +14,6 @@ const CIRCLE_RADIUS: f64 = 1.5;
 /// What the arena adds to the rows of circles: 32 of them make it 200 wide.
 const BORDER: f64 = 8.0;
 const SPEED: f64 = 20.0;
-const GIANT_RADIUS: f64 = 10.0;
 const SEED: u64 = 1;
 /// Colliding missiles start in different squares of this side, so that none overlaps another.
 const BERTH: f64 = 0.25;
@@ -25,21 +24,15 @@ pub(crate) struct Workload {
     /// Circles in a row, and rows.
     pub rows: u32,
     pub collide: bool,
-    /// One more missile, of [`GIANT_RADIUS`].
-    pub giant: bool,
 }
 
 impl Workload {
     pub const fn field(missiles: usize) -> Self {
-        Self { missiles, rows: 32, collide: false, giant: false }
+        Self { missiles, rows: 32, collide: false }
     }
 
     pub const fn gas(missiles: usize) -> Self {
         Self { collide: true, ..Self::field(missiles) }
-    }
-
-    pub const fn with_giant(self) -> Self {
-        Self { giant: true, ..self }
     }
 
     /// Ten times the circles, at the same density.
@@ -50,10 +43,6 @@ impl Workload {
     pub fn simulation(self, model: &ModelSpec) -> Result<Simulation, SimulationError> {
         let mut simulation = Simulation::new(self.scene(), model)?;
         self.shots().try_for_each(|shot| simulation.act(Action::Fire(shot)))?;
-        if self.giant {
-            let giant = Shot { radius: GIANT_RADIUS, mass: 1e4, ..Shot::new(DVec2::ZERO, DVec2::ONE) };
-            simulation.act(Action::Fire(giant))?;
-        }
         Ok(simulation)
     }
 

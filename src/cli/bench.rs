@@ -12,7 +12,7 @@ use crate::scene::limits;
 
 const EXAMPLES: &str = "\
 Examples:
-  carom bench                          every trial: a minute or two
+  carom bench                          every trial: two or three minutes
   carom bench --most-missiles 10000    only the small ones
   carom bench --format json > bench.json";
 
@@ -64,18 +64,7 @@ fn write_text(out: &mut impl Write, report: &Report) -> std::io::Result<()> {
     writeln!(out, "task         missiles  circles  threads  ns a missile-tick  ms a tick   x bare")?;
     for &Timing { trial, ns_per_missile_tick: each, times_bare, .. } in &report.timings {
         let (work, threads) = (trial.workload, if trial.all_threads { report.cores } else { 1 });
-        let task = format!(
-            "{:?}{}",
-            trial.task,
-            if work.giant {
-                " giant"
-            } else if work.collide {
-                " gas"
-            } else {
-                ""
-            }
-        )
-        .to_lowercase();
+        let task = format!("{:?}{}", trial.task, if work.collide { " gas" } else { "" }).to_lowercase();
         let (missiles, circles, tick) = (work.missiles, work.rows * work.rows, each * work.missiles as f64 / 1e6);
         let times_bare = times_bare.map_or_else(String::new, |ratio| format!("{ratio:.1}"));
         writeln!(out, "{task:<11} {missiles:>9} {circles:>8} {threads:>8} {each:>18.2} {tick:>10.3} {times_bare:>8}")?;

@@ -186,7 +186,7 @@ impl PairScheduler {
         let PairState { meeting, place, .. } = self.states[index as usize];
         let flight = &mut tick.store.members[index as usize];
         if flight.due() == now {
-            let only_watched = matches!(flight.next.target, EventTarget::Zone(_));
+            let only_watched = matches!(flight.next.target, EventTarget::Zone(_) | EventTarget::Review);
             flight.take_next(tick.world.time(), &tick.world, Scope::Everything, tick.events);
             if !only_watched || flight.is_gone() {
                 if flight.is_held() && !flight.is_gone() {

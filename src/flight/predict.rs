@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use glam::{BVec2, DVec2};
 
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
-use crate::geometry::{LegTag, ShapeCast};
+use crate::geometry::{LegTag, Path, ShapeCast};
 use crate::scene::{Arena, Edges};
 use crate::world::{CastResult, Layer, Proxy, Space, World};
 
@@ -26,6 +26,8 @@ pub(crate) enum EventTarget {
     /// An index into [`EDGE_NORMALS`].
     Edge(usize),
     Exit,
+    /// What it meets is known only this far.
+    Review,
     /// It stops, or drag has brought it to its terminal velocity.
     Settle,
     /// It enters or leaves.
@@ -64,17 +66,31 @@ impl NextEvent {
         }
     }
 
+    /// What a missile meets among still things as it slows along a line, and `settles` after so many seconds. It is
+    /// what one that kept its speed would meet, only later, and a line is far cheaper to search along than a curve.
+    #[inline(never)]
+    pub fn along_slowing_line(cast: &ShapeCast, settles: f64, layer: Layer, world: &World) -> Self {
+        let (path, forces) = (cast.path, world.forces());
+        let line = ShapeCast { path: Path::line(path.origin, path.velocity), ..*cast };
+        let stop = (path.at(settles) - path.origin).length() / path.velocity.length();
+        let next = Self::edge(&line, world.scene().arena).or_settling(stop).or_reflector(line, [0.0; 2], layer, world);
+        let after = (next.target != EventTarget::Settle).then(|| forces.slowed(next.after, settles)).flatten();
+        after.map_or(Self::NOTHING.or_settling(settles), |after| Self { after, ..next })
+    }
+
     /// This, or its settling so many seconds `after` the departure if that comes no later.
     #[inline(always)]
     pub fn or_settling(self, after: f64) -> Self {
         if after <= self.after && after < f64::INFINITY { Self { after, target: EventTarget::Settle } } else { self }
     }
 
-    /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins.
+    /// This, or a reflector that comes sooner. At the same instant, the first in the scene wins. The cast is
+    /// `from` a departure, and known to meet nothing for so many seconds after it.
     #[inline(always)]
-    pub fn or_reflector(self, cast: ShapeCast, departure: f64, layer: Layer, world: &World) -> Self {
-        let (after, hit) = world.space().collider_grid.soonest(
+    pub fn or_reflector(self, cast: ShapeCast, from: [f64; 2], layer: Layer, world: &World) -> Self {
+        let ((after, hit), review) = world.space().soonest_collider(
             ShapeCast { horizon: self.after, ..cast },
+            from,
             PackedHit::NONE,
             #[inline(always)]
             move |best: (f64, PackedHit), proxy: &Proxy, cast: &ShapeCast| {
@@ -82,15 +98,21 @@ impl NextEvent {
                 let found = if proxy.is_plain_disc && cast.path.is_straight() {
                     let hit = PackedHit::new(proxy.index, CastResult::PlainDisc);
                     cast.line_meets_disc(proxy.center, proxy.radius).map(|after| (after, hit))
+                } else if proxy.is_clear_of(cast, max_time) {
+                    None
                 } else {
-                    cast_at(proxy.index, *cast, departure, max_time, layer, world)
+                    cast_at(proxy.index, cast, from, max_time, layer, world)
                 };
                 let wins =
                     |&(after, hit): &_| after < best.0 * (1.0 - SAME_INSTANT) || after <= max_time && hit < best.1;
                 found.filter(wins).unwrap_or(best)
             },
         );
-        if hit == PackedHit::NONE { self } else { Self { after, target: EventTarget::Reflector(hit) } }
+        match review.or((hit.0 as u32 == REVIEW).then_some(after)) {
+            Some(after) => Self { after, target: EventTarget::Review },
+            None if hit == PackedHit::NONE => self,
+            None => Self { after, target: EventTarget::Reflector(hit) },
+        }
     }
 
     /// This, or the crossing of a zone's edge from `since` on that comes no later, given the zones that it is `inside`.
@@ -124,25 +146,25 @@ impl NextEvent {
 #[inline(never)]
 fn cast_at(
     index: u32,
-    cast: ShapeCast,
-    departure: f64,
+    cast: &ShapeCast,
+    from: [f64; 2],
     max_time: f64,
     layer: Layer,
     world: &World,
 ) -> Option<(f64, PackedHit)> {
-    let (after, result) =
-        world.reflects(index, layer).then(|| world.collider(index).cast(&cast, departure, max_time))??;
+    let (after, result) = world.reflects(index, layer).then(|| world.collider(index).cast(cast, from, max_time))??;
     Some((after, PackedHit::new(index, result)))
 }
 
 /// When a curve first reaches an edge on each axis, and whether that is the one in the positive direction.
 #[inline(never)]
 fn falls_to_edges(cast: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
-    let [left, right, bottom, top] = EDGE_NORMALS.map(|normal| {
+    let (mut back, mut front) = (DVec2::INFINITY, DVec2::INFINITY);
+    for (edge, normal) in EDGE_NORMALS.into_iter().enumerate() {
         let gap = normal.abs().dot(half) + normal.dot(cast.path.origin);
-        cast.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY)
-    });
-    let (back, front) = (DVec2::new(left, bottom), DVec2::new(right, top));
+        let side = if edge % 2 == 0 { &mut back } else { &mut front };
+        side[edge / 2] = cast.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY);
+    }
     (back.min(front), front.cmplt(back))
 }
 
@@ -153,6 +175,7 @@ pub(crate) struct PackedHit(u64);
 
 const PLAIN_DISC: u32 = u32::MAX;
 const LOOK_AGAIN: u32 = u32::MAX - 1;
+const REVIEW: u32 = u32::MAX - 2;
 
 impl PackedHit {
     /// Sorts after every true one.
@@ -163,6 +186,7 @@ impl PackedHit {
         let code = match result {
             CastResult::PlainDisc => PLAIN_DISC,
             CastResult::LookAgain => LOOK_AGAIN,
+            CastResult::Review => REVIEW,
             CastResult::Contact { surface, leg } => surface << LegTag::BITS | u32::from(leg.0),
         };
         Self(u64::from(reflector) << 32 | u64::from(code))
@@ -178,6 +202,7 @@ impl PackedHit {
         match self.0 as u32 {
             PLAIN_DISC => CastResult::PlainDisc,
             LOOK_AGAIN => CastResult::LookAgain,
+            REVIEW => CastResult::Review,
             code => CastResult::Contact { surface: code >> LegTag::BITS, leg: LegTag(code as u8 % LegTag::COUNT) },
         }
     }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
+use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{Flight, deadline};
 use crate::geometry::Aabb;
@@ -209,7 +210,10 @@ impl MissileStore<Flight> {
                     break;
                 }
                 take(flight, &world, events);
-                queue.add(flight.due(), index);
+                match flight.due() {
+                    next if next <= deadline(now) => queue.add(next, index),
+                    next => self.wake_times[index as usize] = next as f32,
+                }
                 if World::follow_breaks(&mut world, &events.list[seen..]) && world.scene().gravity != DVec2::ZERO {
                     // What broke may have held one up.
                     for (flight, index) in
@@ -285,7 +289,7 @@ impl SweptAabb {
 
     pub fn of(flight: &Flight, wake_time: f32, world: &World) -> Self {
         let cast = flight.cast(world);
-        if !cast.horizon.is_finite() {
+        if !cast.horizon.is_finite() || flight.next.target == EventTarget::Review {
             return Self { wake_time, ..Self::UNKNOWN };
         }
         Self { wake_time, ..Self::around(cast.path.bounds(0.0, cast.horizon).grown(cast.radius)) }

@@ -38,6 +38,7 @@ impl Decay {
     }
 
     /// When a unit acceleration has added `velocity`, if it ever does.
+    #[inline]
     pub fn time_to_add(velocity: f64, drag: f64) -> Option<f64> {
         if drag == 0.0 {
             Some(velocity)

@@ -34,7 +34,7 @@ pub(crate) struct Itinerary {
 pub(super) struct Stage {
     /// How many came before it, in all laps.
     pub number: i64,
-    from: Waypoint,
+    pub from: Waypoint,
     pub velocity: DVec2,
     /// Degrees a second.
     pub spin: f64,
@@ -90,15 +90,15 @@ impl Itinerary {
         let count = self.waypoints.len() as i64;
         let still = |from, end| Stage { number, from, velocity: DVec2::ZERO, spin: 0.0, end };
         if number < 0 {
-            return still(self.waypoints[0], self.waypoints[0].time);
+            return still(Waypoint { time: 0.0, ..self.waypoints[0] }, self.waypoints[0].time);
         }
         let (lap, index) =
             if self.period.is_some() { (number / count, number % count) } else { (0, number.min(count - 1)) };
-        let (start, from) = (self.start_of(lap), self.waypoints[index as usize]);
+        let (start, own) = (self.start_of(lap), self.waypoints[index as usize]);
+        let from = Waypoint { time: start + own.time, ..own };
         let lap_end = if self.period.is_some() { self.start_of(lap + 1) } else { f64::INFINITY };
         let Some(to) = self.waypoints.get(index as usize + 1) else { return still(from, lap_end) };
-        let (velocity, spin) = rates(&from, to);
-        let from = Waypoint { time: start + from.time, ..from };
+        let (velocity, spin) = rates(&own, to);
         Stage { number, from, velocity, spin, end: lap_end.min(start + to.time) }
     }
 

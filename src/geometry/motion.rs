@@ -1,5 +1,7 @@
 //! Where a rigid thing stands, and how it moves.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use super::itinerary::Stage;
@@ -39,6 +41,8 @@ pub(crate) struct Leg {
     pub velocity: DVec2,
     /// Degrees a second.
     pub spin: f64,
+    /// Only an itinerary's legs know it.
+    pub start: f64,
     pub end: f64,
     pub tag: LegTag,
 }
@@ -59,14 +63,27 @@ impl Leg {
         self.velocity + arm.perp() * self.spin.to_radians()
     }
 
+    /// The part of it that is under way at `time`, when it is cut after every so many `degrees` of spin.
+    pub fn part_at(self, time: f64, degrees: f64) -> Self {
+        let length = degrees / self.spin.abs();
+        if self.end - self.start <= length {
+            return self;
+        }
+        let mut number = ((time - self.start) / length).floor();
+        if self.start + (number + 1.0) * length <= time {
+            number += 1.0;
+        }
+        Self { start: self.start + number * length, end: self.end.min(self.start + (number + 1.0) * length), ..self }
+    }
+
     pub fn is_still(&self) -> bool {
         self.velocity == DVec2::ZERO && self.spin == 0.0
     }
 }
 
 impl From<Stage> for Leg {
-    fn from(Stage { number, velocity, spin, end, .. }: Stage) -> Self {
-        Self { velocity, spin, end, tag: LegTag(number.rem_euclid(LegTag::COUNT.into()) as u8) }
+    fn from(Stage { number, from, velocity, spin, end }: Stage) -> Self {
+        Self { velocity, spin, start: from.time, end, tag: LegTag(number.rem_euclid(LegTag::COUNT.into()) as u8) }
     }
 }
 
@@ -97,7 +114,7 @@ impl Steady {
     #[inline]
     fn leg(&self, tag: LegTag, end: f64) -> Leg {
         let velocity = if tag.0 & 1 == 0 { self.velocity } else { -self.velocity };
-        Leg { velocity, spin: if tag.0 & 2 == 0 { self.spin } else { -self.spin }, end, tag }
+        Leg { velocity, spin: if tag.0 & 2 == 0 { self.spin } else { -self.spin }, start: 0.0, end, tag }
     }
 }
 
@@ -160,11 +177,35 @@ impl Motion {
         match &self.course {
             Course::Steady(steady) => (steady.leg(tag, time), self.pose(time)),
             Course::Itinerary(itinerary) => {
-                let (count, first) = (i64::from(LegTag::COUNT), itinerary.stage_at(time).number - 4);
-                let stage = itinerary.stage(first + (i64::from(tag.0) - first).rem_euclid(count));
+                let stage = tagged_stage(itinerary, time, tag);
                 (stage.into(), self.pose_of(stage.at(time)))
             }
         }
+    }
+
+    /// How far it has moved and turned by `time`, in the leg around then that has this `tag`.
+    #[inline]
+    pub fn at_in(&self, time: f64, tag: LegTag) -> Waypoint {
+        self.itinerary().map_or_else(|| self.at(time), |itinerary| tagged_stage(itinerary, time, tag).at(time))
+    }
+
+    /// A box that holds the pivot `during` a time.
+    pub fn pivot_bounds(&self, during: &Range<f64>) -> Aabb {
+        /// Past this many legs, the box around all of them is taken.
+        const MAX_LEGS: u32 = 64;
+        let (mut bounds, mut time) = (Aabb::EMPTY, during.start);
+        for _ in 0..MAX_LEGS {
+            let leg = self.leg_at(time);
+            let (from, end) = (self.pivot + self.at(time).offset, leg.end.min(during.end));
+            bounds = bounds.including(from).including(from + leg.velocity * (end - time));
+            if leg.end > during.end {
+                return bounds;
+            }
+            time = leg.end;
+        }
+        let BoundingCircle { center, velocity, radius } = self.pivot_circle();
+        Aabb::around(center + velocity * during.start, radius)
+            .union(Aabb::around(center + velocity * during.end, radius))
     }
 
     /// When, after `time`, it is next put somewhere else at once.
@@ -196,6 +237,13 @@ impl Motion {
         };
         BoundingCircle { center: self.pivot + half_way, velocity: DVec2::ZERO, radius }
     }
+}
+
+fn tagged_stage(itinerary: &Itinerary, time: f64, tag: LegTag) -> Stage {
+    let (likely, count) = (itinerary.stage_at(time), i64::from(LegTag::COUNT));
+    let first = likely.number - count / 2;
+    let number = first + (i64::from(tag.0) - first).rem_euclid(count);
+    if number == likely.number { likely } else { itinerary.stage(number) }
 }
 
 /// A circle that always holds something. It drifts only with what never turns back.

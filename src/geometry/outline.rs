@@ -155,27 +155,51 @@ impl Outline {
         cast: &impl Cast,
         max_time: f64,
     ) -> Option<(f64, u32)> {
-        let mut first: Option<(f64, u32)> = None;
-        let mut try_all = |indices: Range<u32>| {
-            for index in indices {
-                let (soonest, earlier) = first.map_or((f64::INFINITY, false), |(after, other)| (after, index < other));
-                let bar =
-                    if earlier { (soonest * (1.0 + SAME_INSTANT)).next_up() } else { soonest * (1.0 - SAME_INSTANT) };
-                let after = cast.time_of_impact(&surfaces[index as usize], max_time.min(bar));
-                first = after.filter(|&after| after < bar).map(|after| (after, index)).or(first);
+        /// A line tests this many surfaces faster than it searches a tree.
+        const FEW: usize = 24;
+        let (mut first, circle) = (None, cast.circle());
+        match self {
+            Self::Polyline(line) if surfaces.len() > FEW || !cast.is_straight() => {
+                let radius = circle.radius + circle.depth() + BROAD_PHASE_ROUNDINGS * circle.rounding;
+                let chord = |from, to| cast.chord(from, to).moved(-center);
+                line.surfaces_along(radius, max_time.min(circle.horizon), chord, |indices| {
+                    first = sooner_impact(first, surfaces, indices, cast, max_time);
+                    first.map_or(f64::INFINITY, |(after, _)| after * (1.0 + SAME_INSTANT))
+                });
+                first
             }
-            first.map_or(f64::INFINITY, |(after, _)| after * (1.0 + SAME_INSTANT))
-        };
-        if let Self::Polyline(line) = self {
-            let circle = cast.circle();
-            let radius = circle.radius + circle.depth() + BROAD_PHASE_ROUNDINGS * circle.rounding;
-            let chord = |from, to| cast.chord(from, to).moved(-center);
-            line.surfaces_along(radius, max_time.min(circle.horizon), chord, try_all);
-        } else {
-            try_all(0..surfaces.len() as u32);
+            _ => sooner_impact(first, surfaces, 0..surfaces.len() as u32, cast, max_time),
         }
-        first
     }
+}
+
+/// The `first` impact so far, or one that beats it on a surface with one of these `indices`.
+#[inline(always)]
+fn sooner_impact(
+    mut first: Option<(f64, u32)>,
+    surfaces: &[Surface],
+    indices: Range<u32>,
+    cast: &impl Cast,
+    max_time: f64,
+) -> Option<(f64, u32)> {
+    for (index, surface) in indices.clone().zip(&surfaces[indices.start as usize..]) {
+        let Some(after) =
+            cast.time_of_impact(surface, first.map_or(max_time, |(soonest, _)| max_time.min(tied(soonest))))
+        else {
+            continue;
+        };
+        let bar = |(soonest, other)| if index < other { tied(soonest) } else { soonest * (1.0 - SAME_INSTANT) };
+        if after < first.map_or(f64::INFINITY, bar) {
+            first = Some((after, index));
+        }
+    }
+    first
+}
+
+/// The first time that is no longer the same instant as `time`.
+#[inline(always)]
+fn tied(time: f64) -> f64 {
+    (time * (1.0 + SAME_INSTANT)).next_up()
 }
 
 fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {

@@ -80,7 +80,7 @@ impl Path {
     /// Whether a parabola, at any time at all, may come within `distance` of `point`. It puts the point into the curve's
     /// implicit equation, and bounds how much that changes over the distance.
     #[inline]
-    pub(super) fn may_come_within(&self, distance: f64, point: DVec2) -> bool {
+    pub fn may_come_within(&self, distance: f64, point: DVec2) -> bool {
         if self.drag != 0.0 {
             return true;
         }
@@ -92,26 +92,27 @@ impl Path {
     }
 
     /// The box around it between two finite times.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, from: f64, until: f64) -> Aabb {
         let ends = Aabb::around(self.at(from), 0.0).including(self.at(until));
         if self.is_straight() {
             return ends;
         }
-        let turns = (-self.velocity / self.acceleration).to_array();
-        turns
-            .into_iter()
-            .filter_map(|added| Decay::time_to_add(added, self.drag))
-            .filter(|&turn| from < turn && turn < until)
-            .fold(ends, |all, turn| all.including(self.at(turn)))
+        let with_turn = |all: Aabb, added: f64| match Decay::time_to_add(added, self.drag) {
+            Some(turn) if from < turn && turn < until => all.including(self.at(turn)),
+            _ => all,
+        };
+        let to_stop = -self.velocity / self.acceleration;
+        with_turn(with_turn(ends, to_stop.x), to_stop.y)
     }
 
     /// The times at which a curve's distance from the origin turns, in order, and then `horizon`.
     ///
     /// Between two roots of a function lies one of its slope, so they are found from the highest derivative down.
-    pub(super) fn distance_turns(&self, horizon: f64) -> Times {
+    #[inline]
+    pub(super) fn distance_turns(&self, horizon: f64) -> impl Iterator<Item = f64> {
         let Self { origin, velocity, acceleration: pull, drag } = *self;
-        let bends = if drag == 0.0 {
+        let bends: Times = if drag == 0.0 {
             let roots = quadratic_roots(
                 1.5 * pull.length_squared(),
                 3.0 * velocity.dot(pull),
@@ -145,6 +146,7 @@ impl Path {
             let now = self.after(time);
             (now.velocity.length_squared() + now.origin.dot(now.acceleration), now.acceleration.dot(third(&now)))
         })
+        .collect()
     }
 }
 

@@ -72,22 +72,26 @@ pub(super) fn falling_root_from(
 /// A few times, in order.
 pub(super) type Times = SmallVec<[f64; 5]>;
 
-/// The roots from time 0 on of a function that has at most one before each of `ends`, and then the last of those.
+/// The roots from time 0 on of a function that has at most one before each of `ends`, and then the last of those. Each
+/// is found only when it is asked for.
 #[inline]
-pub(super) fn roots_before(ends: impl IntoIterator<Item = f64>, value_and_slope: impl Fn(f64) -> (f64, f64)) -> Times {
-    let mut roots = Times::new();
-    let (mut early, mut early_value) = (0.0, value_and_slope(0.0).0);
-    for late in ends {
-        let late_value = value_and_slope(late).0;
-        if early_value * late_value < 0.0 {
-            let sign = early_value.signum();
-            roots.push(falling_root(early, late, |time| {
-                let (value, slope) = value_and_slope(time);
-                (sign * value, sign * slope)
-            }));
+pub(super) fn roots_before(
+    ends: impl IntoIterator<Item = f64>,
+    value_and_slope: impl Fn(f64) -> (f64, f64),
+) -> impl Iterator<Item = f64> {
+    let (mut ends, mut last) = (ends.into_iter(), Some((0.0, value_and_slope(0.0).0)));
+    std::iter::from_fn(move || {
+        for late in ends.by_ref() {
+            let late_value = value_and_slope(late).0;
+            let (early, early_value) = last.replace((late, late_value))?;
+            if early_value * late_value < 0.0 {
+                let sign = early_value.signum();
+                return Some(falling_root(early, late, |time| {
+                    let (value, slope) = value_and_slope(time);
+                    (sign * value, sign * slope)
+                }));
+            }
         }
-        (early, early_value) = (late, late_value);
-    }
-    roots.push(early);
-    roots
+        last.take().map(|(end, _)| end)
+    })
 }

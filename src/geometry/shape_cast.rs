@@ -16,6 +16,9 @@ pub(crate) trait Cast {
     /// has no effect on the bits of what it finds.
     fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64>;
 
+    /// Whether the surface sees it fly straight.
+    fn is_straight(&self) -> bool;
+
     /// Its path between two times, straightened.
     fn chord(&self, from: f64, to: f64) -> Chord;
 }
@@ -83,7 +86,7 @@ impl ShapeCast {
     }
 
     /// When it closes a `gap` to an endless flat surface, if it is no deeper than `depth` behind it.
-    #[inline]
+    #[inline(always)]
     pub fn closes(&self, gap: f64, normal: DVec2, depth: f64) -> Option<f64> {
         let Path { velocity, acceleration, drag, .. } = self.path;
         let beyond = |part: f64, noise: f64| if part.abs() > noise { part } else { 0.0 };
@@ -109,6 +112,37 @@ impl ShapeCast {
     fn curve_enters(self, center: DVec2, reach: f64) -> Option<f64> {
         self.passes(center, reach, self.horizon)
             .then(|| self.curve_meets_circle(center, reach, Side::Outside, |_| true))?
+    }
+
+    #[inline(always)]
+    fn line_meets(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+        let Path { origin, velocity, .. } = self.path;
+        let time = match *surface {
+            Surface::Face { middle, normal, .. } => {
+                let (gap, closing) = (normal.dot(origin - middle) - self.radius, -normal.dot(velocity));
+                ((closing > self.creep) & (gap >= -self.depth())).then(|| gap.max(0.0) / closing)
+            }
+            Surface::Round { center, radius, side: Side::Outside, .. } => self.line_meets_disc(center, radius),
+            Surface::Round { center, radius, .. } => {
+                (radius > self.radius).then(|| self.line_meets_bowl(center, radius - self.radius))?
+            }
+        };
+        time.filter(|&time| time <= max_time && surface.spans(origin + velocity * time, self.rounding))
+    }
+
+    #[inline(never)]
+    fn curve_meets(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
+        match *surface {
+            Surface::Face { middle, normal, .. } => {
+                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
+            }
+            Surface::Round { center, radius, side, sector } => {
+                let reach = radius + side.sign() * self.radius;
+                let may_meet = reach > 0.0 && self.nears(center, reach, sector) && self.passes(center, reach, max_time);
+                may_meet.then(|| self.curve_meets_circle(center, reach, side, spanned))?
+            }
+        }
     }
 
     /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.
@@ -186,24 +220,14 @@ impl Cast for ShapeCast {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn time_of_impact(&self, surface: &Surface, max_time: f64) -> Option<f64> {
-        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
-        match *surface {
-            Surface::Face { middle, normal, .. } => {
-                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
-            }
-            Surface::Round { center, radius, side, sector } => {
-                let reach = radius + side.sign() * self.radius;
-                match (self.path.is_straight(), side) {
-                    _ if reach <= 0.0 => None,
-                    (true, Side::Outside) => self.line_meets_disc(center, radius).filter(spanned),
-                    (true, Side::Inside) => self.line_meets_bowl(center, reach).filter(spanned),
-                    (false, _) if !self.nears(center, reach, sector) || !self.passes(center, reach, max_time) => None,
-                    (false, _) => self.curve_meets_circle(center, reach, side, spanned),
-                }
-            }
-        }
+        if self.path.is_straight() { self.line_meets(surface, max_time) } else { self.curve_meets(surface, max_time) }
+    }
+
+    #[inline(always)]
+    fn is_straight(&self) -> bool {
+        self.path.is_straight()
     }
 
     #[inline]

@@ -99,6 +99,10 @@ impl Cast for SpinningCast {
         }
     }
 
+    fn is_straight(&self) -> bool {
+        false
+    }
+
     fn chord(&self, from: f64, to: f64) -> Chord {
         let (start, span) = (self.seen_at(from).0, to - from);
         let velocity = if span > 0.0 { (self.seen_at(to).0 - start) / span } else { DVec2::ZERO };

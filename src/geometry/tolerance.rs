@@ -11,7 +11,7 @@ pub(crate) const TOUCHING_DEPTH: f64 = 1e-5;
 pub(super) const TOUCHING_ROUNDINGS: f64 = 16.0;
 
 /// A parabola that stays this many touching depths from a round is not solved for. At under 2 it could miss a contact.
-pub(super) const NEAR_DEPTHS: f64 = 16.0;
+pub(crate) const NEAR_DEPTHS: f64 = 16.0;
 
 /// The least radius, in roundings. It keeps a bare wall's two faces apart when the missile is a point.
 pub(super) const MIN_RADIUS_ROUNDINGS: f64 = 32.0;

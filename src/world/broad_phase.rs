@@ -1,7 +1,6 @@
-//! Finds the few things that a missile might meet. It changes how long an answer takes, never the answer.
+//! Finds the few things that a missile might meet. What it finds, and in what order, is only a matter of speed.
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
 use super::grid::{Grid, Improve, Proxy};
 use crate::geometry::tolerance::BROAD_PHASE_ROUNDINGS;
@@ -14,7 +13,7 @@ const UPDATES_A_THING: usize = 8;
 pub(super) trait Indexed {
     fn proxy(&self, index: u32) -> Proxy;
 
-    /// A box that it never leaves, unless it drifts away for good.
+    /// A box that it never leaves, unless it roams, and so is filed elsewhere.
     fn aabb(&self) -> Option<Aabb>;
 
     /// A distance from `point` that it never comes within.
@@ -25,8 +24,6 @@ pub(super) trait Indexed {
 #[derive(Clone, Debug)]
 pub(crate) struct BroadPhase {
     grid: Option<Grid>,
-    /// What drifts away for good, and so may be anywhere.
-    roaming: Vec<Proxy>,
     /// The centre of a missile up to this size is in one of a thing's cells whenever the two touch.
     margin: f64,
     /// Missiles stay within this, so what lies outside is left out.
@@ -38,9 +35,18 @@ pub(crate) struct BroadPhase {
 
 impl BroadPhase {
     pub(super) fn new(things: &[impl Indexed], clip: Aabb, margin: f64, rounding: f64) -> Self {
-        let mut new = Self { grid: None, roaming: Vec::new(), margin, clip, rounding, updates: 0 };
+        let mut new = Self { grid: None, margin, clip, rounding, updates: 0 };
         new.rebuild(things, 0.0);
         new
+    }
+
+    /// One for the same missiles and arena that holds only these circles, each within its box.
+    pub(super) fn like_this(&self, circles: impl Iterator<Item = (Proxy, Aabb)>) -> Self {
+        let (padding, clip) = (self.padding(), self.clip.grown(self.padding()));
+        let grown = circles.map(|(proxy, bounds)| (proxy, bounds.grown(padding)));
+        let placed: Vec<_> = grown.filter(|(_, bounds)| bounds.intersects(clip)).collect();
+        let extent = placed.iter().fold(Aabb::EMPTY, |all, (_, bounds)| all.union(*bounds)).intersection(clip);
+        Self { grid: (!placed.is_empty()).then(|| Grid::new(&placed, extent, &|_, _| true, 0)), ..*self }
     }
 
     pub(super) fn margin(&self) -> f64 {
@@ -93,12 +99,11 @@ impl BroadPhase {
     fn rebuild(&mut self, things: &[impl Indexed], headroom: f64) {
         let (padding, mut placed) = (self.padding(), Vec::new());
         let clip = self.clip.grown(padding);
-        (self.roaming, self.updates) = (Vec::new(), 0);
+        self.updates = 0;
         for (thing, index) in things.iter().zip(0..) {
             match thing.aabb().map(|bounds| bounds.grown(padding)) {
                 Some(bounds) if bounds.intersects(clip) => placed.push((thing.proxy(index), bounds)),
-                Some(_) => {}
-                None => self.roaming.push(thing.proxy(index)),
+                _ => {}
             }
         }
         let all = placed.iter().fold(Aabb::EMPTY, |all, (_, bounds)| all.union(*bounds));
@@ -117,7 +122,7 @@ impl BroadPhase {
             return self.rebuild(things, 0.0);
         }
         let proxy = thing.proxy(index as u32);
-        let Some(bounds) = thing.aabb() else { return self.roaming.push(proxy) };
+        let Some(bounds) = thing.aabb() else { return };
         let bounds = bounds.grown(padding).intersection(self.clip.grown(padding));
         match &mut self.grid {
             _ if bounds.is_empty() => {}
@@ -127,15 +132,12 @@ impl BroadPhase {
     }
 
     fn unfile(&mut self, thing: &impl Indexed, index: u32) {
-        match (thing.aabb().map(|bounds| bounds.grown(self.padding())), &mut self.grid) {
-            (Some(bounds), Some(grid)) => grid.remove(index, bounds),
-            (Some(_), None) => {}
-            (None, _) => self.roaming.retain(|proxy| proxy.index != index),
+        if let (Some(bounds), Some(grid)) = (thing.aabb().map(|bounds| bounds.grown(self.padding())), &mut self.grid) {
+            grid.remove(index, bounds);
         }
     }
 
     fn renumber(&mut self, new_index: impl Fn(u32) -> u32 + Copy) {
-        self.roaming.iter_mut().for_each(|proxy| proxy.index = new_index(proxy.index));
         self.grid.iter_mut().for_each(|grid| grid.renumber(new_index));
     }
 
@@ -145,21 +147,7 @@ impl BroadPhase {
     pub fn soonest<T: Copy>(&self, cast: ShapeCast, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
         let best = (cast.horizon, otherwise);
         match &self.grid {
-            Some(grid) if self.roaming.is_empty() && self.can_walk(&cast) => grid.walk(cast, best, improve),
-            _ => self.soonest_in_general(cast, best, improve),
-        }
-    }
-
-    #[inline(always)]
-    fn can_walk(&self, cast: &ShapeCast) -> bool {
-        cast.path.is_straight() && cast.radius <= self.margin
-    }
-
-    #[inline(never)]
-    fn soonest_in_general<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
-        let best = self.roaming.iter().fold(best, |best, proxy| improve(best, proxy, &cast));
-        match &self.grid {
-            Some(grid) if self.can_walk(&cast) => grid.walk_out_of_line(cast, best, improve),
+            Some(grid) if cast.path.is_straight() && cast.radius <= self.margin => grid.walk(cast, best, improve),
             Some(grid) => self.soonest_in_pieces(grid, &cast, best, improve),
             None => best,
         }
@@ -168,7 +156,6 @@ impl BroadPhase {
     /// Shows `visit` all that a circle may touch, perhaps more than once.
     #[inline(always)]
     pub fn around(&self, center: DVec2, radius: f64, mut visit: impl FnMut(&Proxy)) {
-        self.roaming.iter().for_each(&mut visit);
         let Some(grid) = &self.grid else { return };
         if radius <= self.margin {
             grid.at(center, &mut visit);
@@ -183,7 +170,8 @@ impl BroadPhase {
         self.grid.iter().for_each(|grid| grid.prefetch(point));
     }
 
-    /// For parabolas and large missiles: halves the flight until each piece's box is small.
+    /// For curves and large missiles: goes along the flight in pieces whose boxes are small.
+    #[inline(never)]
     fn soonest_in_pieces<T: Copy>(
         &self,
         grid: &Grid,
@@ -193,16 +181,19 @@ impl BroadPhase {
     ) -> (f64, T) {
         /// How many visits are remembered, to spare a quartic that has just been solved.
         const REMEMBERED: usize = 16;
+        /// Each piece is tried this much longer than the last, so that empty space is soon crossed.
+        const GROWTH: f64 = 1.25;
         let excess = (cast.radius - self.margin).max(0.0);
         let mut seen = [u32::MAX; REMEMBERED];
         // Only a missile at rest has no horizon.
-        let mut pieces =
-            SmallVec::<[(f64, f64); 16]>::from_slice(&[(0.0, if best.0.is_finite() { best.0 } else { 0.0 })]);
-        while let Some((from, until)) = pieces.pop().filter(|&(from, _)| from <= best.0) {
-            let (piece, middle) = (cast.path.bounds(from, until), from.midpoint(until));
+        let horizon = if best.0.is_finite() { best.0 } else { 0.0 };
+        let (mut rest, mut from, mut span) = (cast.path, 0.0, horizon.min(grid.time_to_cross(&cast.path)));
+        loop {
+            let until = horizon.min(from + span);
+            let (piece, middle) = (rest.bounds(0.0, until - from), from.midpoint(until));
             let is_long = piece.size().max_element() > excess && from < middle && middle < until;
             if is_long && !grid.is_quick_within(piece.grown(excess)) {
-                pieces.extend([(middle, until), (from, middle)]);
+                span = middle - from;
                 continue;
             }
             grid.within(piece.grown(excess), &mut |proxy| {
@@ -210,6 +201,10 @@ impl BroadPhase {
                     best = improve(best, proxy, cast);
                 }
             });
+            if until >= horizon || until > best.0 {
+                break;
+            }
+            (rest, from, span) = (cast.path.after(until), until, GROWTH * span);
         }
         best
     }

@@ -25,6 +25,8 @@ pub(crate) struct Collider {
     pub since: f64,
     /// It is driven by a hand, which stalls where anything else would crush.
     pub is_hand: bool,
+    /// Its own motion takes it so far that it is filed by where it is, and not by all the way that it goes.
+    pub roams: bool,
     pub restitution: f64,
     pub friction: f64,
     pub hits: Option<u32>,
@@ -51,8 +53,10 @@ pub(crate) enum CastResult {
     PlainDisc,
     /// It meets a surface, in one leg of the collider's motion.
     Contact { surface: u32, leg: LegTag },
-    /// Nothing so far, but it is still near.
+    /// Nothing so far, but it is still near: the flight must set out afresh from there.
     LookAgain,
+    /// Nothing along so many legs of an itinerary: the same flight must be asked about again then.
+    Review,
 }
 
 impl Collider {
@@ -76,7 +80,9 @@ impl Collider {
             let surface = if center == DVec2::ZERO { surface } else { surface.moved(center) };
             facing.map_or(Some(surface), |facing| surface.facing(facing))
         };
+        let (reach, way) = (center.length() + outline.reach(), motion.pivot_circle());
         Self {
+            roams: way.velocity != DVec2::ZERO || motion.itinerary().is_some() && way.radius > reach,
             motion,
             since: 0.0,
             is_hand: false,
@@ -85,7 +91,7 @@ impl Collider {
             friction: reflector.friction,
             hits: reflector.hits,
             surfaces: outline.surfaces().into_iter().filter_map(placed).collect(),
-            reach: center.length() + outline.reach(),
+            reach,
             outline,
             center,
             facing,
@@ -161,29 +167,75 @@ impl Collider {
     }
 
     /// What a cast that starts at `departure` has to expect, and how long after. The search may give up past
-    /// `max_time`, which has no effect on the bits of what it finds.
-    pub fn cast(&self, cast: &ShapeCast, departure: f64, max_time: f64) -> Option<(f64, CastResult)> {
-        if let Course::Steady(Steady { velocity, spin: 0.0, period: None, .. }) = self.motion.course {
-            let leg = Leg { velocity, spin: 0.0, end: f64::INFINITY, tag: LegTag::default() };
-            return self.contact_in_leg(cast, departure, &leg, max_time);
+    /// `max_time`, which has no effect on the bits of what it finds. Nothing is met in the first `since` seconds.
+    #[inline]
+    pub fn cast(&self, cast: &ShapeCast, [departure, since]: [f64; 2], max_time: f64) -> Option<(f64, CastResult)> {
+        match self.motion.course {
+            Course::Steady(Steady { velocity, spin: 0.0, period: None, .. }) => {
+                let seen = self.seen_from(self.motion.pivot + velocity * departure, velocity, cast, departure);
+                let (after, surface) = self.first_impact(&seen, max_time)?;
+                Some((after, CastResult::Contact { surface, leg: LegTag::default() }))
+            }
+            Course::Steady(_) => self.cast_by_slices(cast, departure, max_time),
+            Course::Itinerary(_) => self.cast_along_itinerary(cast, departure, since, max_time),
         }
-        let mut flown = (self.since - departure).max(0.0);
+    }
+
+    #[inline(never)]
+    fn cast_by_slices(&self, cast: &ShapeCast, departure: f64, max_time: f64) -> Option<(f64, CastResult)> {
+        let mut flown = 0.0;
         for _ in 0..MAX_SLICES {
             flown += self.bounding_circle().first_near(&cast.after(flown), departure + flown)?;
             if flown > max_time {
                 return None;
             }
             let (rest, start) = (cast.after(flown), departure + flown);
-            let leg = self.felt(self.motion.leg_at(start));
-            let length = (leg.end - start).min(self.longest_slice(&rest, &leg));
-            let slice = if length.is_finite() { ShapeCast { horizon: length, ..rest } } else { rest };
+            let leg = self.motion.leg_at(start);
+            let slice = ShapeCast { horizon: (leg.end - start).min(self.longest_slice(&rest, &leg)), ..rest };
             match self.contact_in_leg(&slice, start, &leg, max_time - flown) {
-                Some((after, contact)) if after <= length => return Some((flown + after, contact)),
-                _ if length.is_finite() => flown += length,
-                _ => return None,
+                Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
+                _ => flown += slice.horizon,
             }
         }
         Some((flown, CastResult::LookAgain))
+    }
+
+    /// Searches each leg, or each part-turn of one, from its own start, so that when it is asked changes no bit.
+    #[inline(never)]
+    fn cast_along_itinerary(
+        &self,
+        cast: &ShapeCast,
+        departure: f64,
+        since: f64,
+        max_time: f64,
+    ) -> Option<(f64, CastResult)> {
+        let mut time = self.since.max(departure + since);
+        for _ in 0..MAX_SLICES {
+            let leg = self.felt(self.motion.leg_at(time)).part_at(time, MAX_TURN_IN_A_SLICE);
+            let (mut flown, end) =
+                ((leg.start.max(self.since) - departure).max(0.0), (leg.end - departure).min(cast.horizon));
+            while flown <= end.min(max_time) {
+                let (rest, start) = (ShapeCast { horizon: end - flown, ..cast.after(flown) }, departure + flown);
+                let pivot = self.motion.pivot + self.motion.at_in(start, leg.tag).offset;
+                let near = rest.relative_to(pivot, leg.velocity).enters(DVec2::ZERO, self.reach + rest.depth());
+                let Some(near) = near.filter(|&near| near <= rest.horizon) else { break };
+                let slice = ShapeCast {
+                    horizon: (rest.horizon - near).min(self.longest_slice(&rest, &leg)),
+                    ..rest.after(near)
+                };
+                flown += near;
+                match self.contact_in_leg(&slice, departure + flown, &leg, max_time - flown) {
+                    Some((after, contact)) if after <= slice.horizon => return Some((flown + after, contact)),
+                    _ if slice.horizon >= rest.horizon - near => break,
+                    _ => flown = (flown + slice.horizon).max(flown.next_up()),
+                }
+            }
+            if end >= max_time.min(cast.horizon) {
+                return None;
+            }
+            time = leg.end;
+        }
+        Some((time - departure, CastResult::Review))
     }
 
     /// A leg without any spin that only friction can tell: that of a circle about its own centre.
@@ -204,18 +256,25 @@ impl Collider {
 
     #[inline]
     fn contact_in_leg(&self, cast: &ShapeCast, start: f64, leg: &Leg, max_time: f64) -> Option<(f64, CastResult)> {
-        let Waypoint { offset, angle, .. } = self.motion.at(start);
-        let mut cast = cast.relative_to(self.motion.pivot + offset, leg.velocity);
-        if !self.motion.is_still() {
-            // The clock's own rounding moves it too.
-            cast.rounding += ROUNDING * start * self.motion.top_speed(self.reach);
-        }
+        let Waypoint { offset, angle, .. } = self.motion.at_in(start, leg.tag);
+        let cast = self.seen_from(self.motion.pivot + offset, leg.velocity, cast, start);
         let (after, surface) = if leg.spin != 0.0 {
             self.first_impact(&SpinningCast::new(cast, angle % 360.0, leg.spin), max_time)
         } else {
             self.first_impact(&if angle == 0.0 { cast } else { cast.unturned(direction(angle)) }, max_time)
         }?;
         Some((after, CastResult::Contact { surface, leg: leg.tag }))
+    }
+
+    /// A cast that starts at `time`, as seen from the pivot, which is then at `origin` and has this `velocity`.
+    #[inline(always)]
+    fn seen_from(&self, origin: DVec2, velocity: DVec2, cast: &ShapeCast, time: f64) -> ShapeCast {
+        let mut seen = cast.relative_to(origin, velocity);
+        if !self.motion.is_still() {
+            // The clock's own rounding moves it too.
+            seen.rounding += ROUNDING * time * self.motion.top_speed(self.reach);
+        }
+        seen
     }
 
     /// About the time that a cast takes to cross a spinning collider, or the collider to make a part-turn.

@@ -59,10 +59,10 @@ impl World {
         self.scene.max_speed.is_some() || self.scene.exit != ExitRules::default()
     }
 
-    /// Whether neither the scene nor a user's rule has a say in every bounce.
+    /// Whether a plain disc only mirrors a missile onto another line, which it flies at the same speed.
     #[inline]
     pub(crate) fn bounces_are_ordinary(&self) -> bool {
-        !self.designs_every_bounce() && self.rule.is_none()
+        !self.designs_every_bounce() && self.rule.is_none() && !self.forces().resist()
     }
 
     /// Whether a bounce off `object` is anything but the ordinary one.

@@ -57,6 +57,23 @@ impl Forces {
         }
     }
 
+    /// Whether they only slow a missile down along its line.
+    #[inline]
+    pub fn only_slow(&self) -> bool {
+        self.resist() && self.gravity == DVec2::ZERO
+    }
+
+    /// If they only slow it: how long a missile that `settles` after some seconds takes to go as far as it would in
+    /// `unslowed` seconds, or `None` if it never does.
+    pub fn slowed(&self, unslowed: f64, settles: f64) -> Option<f64> {
+        let seconds = if self.drag > 0.0 {
+            Decay::time_to_add(unslowed, self.drag)?
+        } else {
+            2.0 * unslowed / (1.0 + (1.0 - 2.0 * unslowed / settles).sqrt())
+        };
+        (seconds < settles).then_some(seconds)
+    }
+
     /// A missile after `seconds` of free flight.
     #[inline]
     pub fn flown(&self, missile: &Missile, seconds: f64) -> Missile {

@@ -4,7 +4,8 @@ use glam::{DVec2, IVec2, UVec2};
 use prefetch_index::prefetch_index;
 
 use super::Missile;
-use crate::geometry::{Aabb, GridSpec, ShapeCast};
+use crate::geometry::tolerance::{BROAD_PHASE_ROUNDINGS, NEAR_DEPTHS};
+use crate::geometry::{Aabb, GridSpec, Path, ShapeCast};
 
 /// A cell with more small things than this gets a grid of its own.
 const CROWDED: usize = 16;
@@ -29,6 +30,20 @@ pub(crate) struct Proxy {
 }
 
 impl Proxy {
+    /// Whether a cast is sure to stay clear of its circle for so many `seconds`, which spares fetching the thing.
+    #[inline(always)]
+    pub fn is_clear_of(&self, cast: &ShapeCast, seconds: f64) -> bool {
+        let reach = self.radius + cast.radius + NEAR_DEPTHS * cast.depth() + BROAD_PHASE_ROUNDINGS * cast.rounding;
+        if !cast.path.is_straight() {
+            return reach.is_finite() && !cast.path.may_come_within(reach, self.center);
+        }
+        let (offset, velocity) = (self.center - cast.path.origin, cast.path.velocity);
+        let (along, speed_squared) = (offset.dot(velocity), velocity.length_squared());
+        // How far the nearest point of the flight is from the centre, along and across it, times the speed.
+        let (beyond, miss) = (along - along.max(0.0).min(seconds * speed_squared), offset.perp_dot(velocity));
+        beyond * beyond + miss * miss > reach * reach * speed_squared
+    }
+
     #[inline(always)]
     pub(super) fn disc_overlaps(&self, missile: &Missile) -> bool {
         (missile.position - self.center).length() - self.radius < missile.radius
@@ -176,7 +191,7 @@ impl Grid {
 
     /// The same walk, not inlined.
     #[inline(never)]
-    pub fn walk_out_of_line<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    fn walk_out_of_line<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         self.walk(cast, best, improve)
     }
 
@@ -210,13 +225,23 @@ impl Grid {
         if !region.intersects(self.spec.bounds) {
             return;
         }
-        for place in self.spec.places_in(region) {
-            let cell = self.cells[self.spec.number(place)];
-            self.proxies[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
-            if let Some(nested) = cell.nested {
-                self.nested[nested as usize].within(region, visit);
+        let (low, high) = (self.spec.place_of(region.min), self.spec.place_of(region.max));
+        for row in low.y..high.y + 1 {
+            for cell in &self.cells[self.spec.number(low.with_y(row))..=self.spec.number(high.with_y(row))] {
+                self.proxies[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
+                if let Some(nested) = cell.nested {
+                    self.nested[nested as usize].within(region, visit);
+                }
             }
         }
+    }
+
+    /// About how long a path takes to go the width of a cell, and more than no time.
+    #[inline]
+    pub fn time_to_cross(&self, path: &Path) -> f64 {
+        let width = self.spec.cell.max_element();
+        let speed = path.velocity.abs().max_element() + (width * path.acceleration.abs().max_element()).sqrt();
+        (width / speed).max(f64::EPSILON)
     }
 
     /// Whether `region` reaches no more than a handful of cells, at any depth.
@@ -227,7 +252,8 @@ impl Grid {
             nested.is_none_or(|nested| self.nested[nested as usize].is_quick_within(region))
         };
         !region.intersects(self.spec.bounds)
-            || self.spec.count_in(region) <= HANDFUL && self.spec.places_in(region).all(nested_is_quick)
+            || self.spec.count_in(region) <= HANDFUL
+                && (self.nested.is_empty() || self.spec.places_in(region).all(nested_is_quick))
     }
 }
 

@@ -1,12 +1,16 @@
 //! A scene's reflectors and zones as colliders and sensors, each kind in a broad phase.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::broad_phase::{BroadPhase, Indexed};
 use super::collider::Collider;
-use super::grid::Proxy;
+use super::grid::{Improve, Proxy};
+use super::roaming::Roaming;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Aabb, BoundingCircle, Rectangle};
+use crate::geometry::{Aabb, BoundingCircle, Rectangle, ShapeCast};
 use crate::scene::{Edges, Effect, Scene, Shot, Zone};
 
 /// What models read in their inner loops. An edit updates it in place.
@@ -16,7 +20,9 @@ pub(crate) struct Space {
     pub colliders: Vec<Collider>,
     /// The colliders' pivots, packed so that a bounce off a plain disc need not fetch the collider.
     pub pivots: Vec<DVec2>,
-    pub collider_grid: BroadPhase,
+    /// All but those that roam.
+    collider_grid: BroadPhase,
+    roaming: Roaming,
     pub sensors: Vec<Sensor>,
     pub sensor_grid: BroadPhase,
     /// How wrong a computed position may be, anywhere in this scene.
@@ -58,6 +64,7 @@ impl Space {
         Self {
             pivots: colliders.iter().map(|collider| collider.motion.pivot).collect(),
             collider_grid: BroadPhase::new(&colliders, clip, usual_radius(scene), rounding),
+            roaming: Roaming::new(&colliders),
             sensor_grid: BroadPhase::new(&sensors, clip, 0.0, rounding),
             census: colliders.iter().fold(Census::default(), |census, collider| census.with(collider, 1)),
             colliders,
@@ -83,10 +90,55 @@ impl Space {
         self.census.lossy > 0
     }
 
+    /// Folds `improve` over the colliders that a cast from `departure` may touch after its first `since` seconds, from
+    /// its horizon and `otherwise` towards the soonest find. Also returns after how long to look again, if what roams
+    /// is not known that far ahead.
+    #[inline(always)]
+    pub fn soonest_collider<T: Copy>(
+        &self,
+        cast: ShapeCast,
+        [departure, since]: [f64; 2],
+        otherwise: T,
+        improve: impl Improve<T>,
+    ) -> ((f64, T), Option<f64>) {
+        let best = self.collider_grid.soonest(cast, otherwise, improve);
+        if self.roaming.is_empty() {
+            (best, None)
+        } else {
+            self.roaming.soonest(cast, [departure, since], best, improve)
+        }
+    }
+
+    /// Shows `visit` the colliders that a circle may touch `during` a time, perhaps more than once.
+    #[inline(always)]
+    pub fn colliders_around(&self, center: DVec2, radius: f64, during: Range<f64>, mut visit: impl FnMut(&Proxy)) {
+        self.collider_grid.around(center, radius, &mut visit);
+        if !self.roaming.is_empty() {
+            self.roaming.around(center, radius, during, &mut visit);
+        }
+    }
+
+    /// Asks for the memory that a search from `point` will start with.
+    #[inline]
+    pub fn prefetch_colliders(&self, point: DVec2) {
+        self.collider_grid.prefetch(point);
+    }
+
+    /// Files what roams afresh, if its filing ends within `tick`.
+    #[inline]
+    pub(super) fn look_ahead(space: &mut Arc<Self>, tick: Range<f64>) {
+        if space.roaming.is_due(tick.end) {
+            let Self { roaming, colliders, collider_grid, .. } = Arc::make_mut(space);
+            roaming.refile(colliders, collider_grid, tick);
+        }
+    }
+
     pub(super) fn insert_collider(&mut self, index: usize, collider: Collider) {
+        let is_felt = collider.roams || !self.roaming.is_empty() && index < self.colliders.len();
         self.count_in(&collider);
         self.pivots.insert(index, collider.motion.pivot);
         self.collider_grid.insert(&mut self.colliders, index, collider, self.rounding);
+        self.relist_roamers(is_felt);
     }
 
     pub(super) fn replace_collider(&mut self, index: usize, collider: Collider) -> Collider {
@@ -94,6 +146,7 @@ impl Space {
         self.pivots[index] = collider.motion.pivot;
         let old = self.collider_grid.replace(&mut self.colliders, index, collider, self.rounding);
         self.count_out(&old);
+        self.relist_roamers(old.roams || self.colliders[index].roams);
         old
     }
 
@@ -106,6 +159,13 @@ impl Space {
         self.pivots.remove(index);
         let old = self.collider_grid.remove(&mut self.colliders, index);
         self.count_out(&old);
+        self.relist_roamers(!self.roaming.is_empty());
+    }
+
+    fn relist_roamers(&mut self, have_changed: bool) {
+        if have_changed {
+            self.roaming = Roaming::new(&self.colliders);
+        }
     }
 
     /// Suits the broad phase to a new source of missiles, if they are now the usual size and larger than it is for.
@@ -149,7 +209,7 @@ impl Indexed for Collider {
     }
 
     fn aabb(&self) -> Option<Aabb> {
-        self.bounds()
+        self.bounds().filter(|_| !self.roams)
     }
 
     fn least_distance(&self, point: DVec2) -> f64 {

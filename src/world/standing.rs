@@ -246,7 +246,7 @@ impl World {
         let reflector = self.scene.reflectors[index as usize].clone();
         let motion = Motion { pivot: reflector.pivot(), course: Course::Itinerary(itinerary) };
         let mut collider = Collider::new(&reflector, motion, |name| self.layer_named(name));
-        (collider.since, collider.is_hand) = (since, yields);
+        (collider.since, collider.is_hand, collider.roams) = (since, yields, false);
         collider
     }
 

@@ -82,7 +82,7 @@ impl World {
         travel: f64,
         mut visit: impl FnMut(Touch),
     ) {
-        self.space.collider_grid.around(center, radius + travel, |proxy| {
+        self.space.colliders_around(center, radius + travel, during.clone(), |proxy| {
             let (collider, Range { start, end }) = (self.collider(proxy.index), during.clone());
             let (motion, circle) = (&collider.motion, collider.bounding_circle());
             let reach = radius + travel + motion.top_speed(collider.reach) * (end - start);

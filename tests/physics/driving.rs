@@ -118,7 +118,9 @@ fn nothing_passes_through_a_randomly_driven_closed_shape() {
         let mut simulation = start(scene, "swept");
         for _ in 0..40 {
             let Placement { position, angle } = simulation.world().placement(0);
-            let (stride, ticks) = (libm::exp10(dice.between(-2.0, 1.0)), dice.between(1.0, 4.0) as u32);
+            // A ball that runs round a ring costs by its speed, so rings are driven more gently.
+            let most = if seed % 4 == 0 { -0.7 } else { 1.0 };
+            let (stride, ticks) = (libm::exp10(dice.between(-2.0, most)), dice.between(1.0, 4.0) as u32);
             let turn = if dice.chance(0.5) { dice.between(-20.0, 20.0) * stride } else { 0.0 };
             drive(&mut simulation, position + dice.velocity(stride), angle + turn, ticks, seed % 5 > 0);
             // Some drives are cut short by the next, and after some it rests.

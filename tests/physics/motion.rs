@@ -1,8 +1,10 @@
 //! Reflectors that drift, shuttle and spin, under `swept`.
 
-use carom::{DVec2, EventKind};
+use carom::scene::{Reflector, Shape, Waypoint};
+use carom::{DVec2, EventKind, Missile, Scene};
 
-use crate::support::{assert_close, assert_near, clearance, count, heading, run, swept};
+use crate::random_scene::Dice;
+use crate::support::{assert_close, assert_near, clearance, count, heading, run, start, swept};
 
 const PADDLE: &str = "[[reflector]]\nshape = 'wall'\nfrom = [-4, 0]\nto = [4, 0]\nspin = 90\n";
 
@@ -73,5 +75,57 @@ fn a_crushed_missile_jams_only_once_it_has_no_room() {
         let events = run(&mut simulation, 20);
         assert_eq!((count(&events, EventKind::Jammed), simulation.summary().alive), (1, 0));
         assert_near(events[events.len() - 1].time, 1.8, 0.001);
+    }
+}
+
+#[test]
+fn nothing_is_missed_among_a_crowd_of_reflectors_that_roam() {
+    for seed in 0..12 {
+        let (mut dice, mut scene) = (Dice::new(seed), Scene::default());
+        scene.gravity = DVec2::NEG_Y * (seed % 2 * 5) as f64;
+        scene.tick_rate = [60.0, 7.0, 500.0][seed as usize % 3];
+        for index in 0..40 {
+            let center = dice.place(DVec2::new(50.0, 30.0));
+            let mut rock = Reflector::new(format!("rock-{index}"), Shape::Box { center, size: DVec2::ONE, angle: 0.0 });
+            match index % 3 {
+                0 => rock.velocity = dice.velocity(6.0),
+                1 => rock.path = vec![Waypoint { time: 3.0, offset: dice.velocity(25.0), angle: 500.0 }],
+                _ => {
+                    let step = |at| Waypoint {
+                        time: f64::from(at) / 40.0,
+                        offset: heading(f64::from(at) / 9.0) * 4.0 - DVec2::X * 4.0,
+                        angle: 0.0,
+                    };
+                    (rock.path, rock.period) = ((1..=56).map(step).collect(), Some(1.5));
+                }
+            }
+            scene.reflectors.push(rock);
+        }
+        dice.add_missiles(&mut scene, 12, 0.2, 8.0);
+        let (mut simulation, mut bounces) = (start(scene.clone(), "swept"), 0);
+        let mut sampled = start(scene.clone(), "trigger");
+        while simulation.world().time() < 1.49 {
+            bounces += count(simulation.step().unwrap(), EventKind::Bounce);
+            let is_clear =
+                |missile: &Missile| simulation.world().time() > 1.5 || clearance(&simulation, missile) > -1e-5;
+            assert!(simulation.missiles().iter().all(is_clear), "seed {seed}");
+            sampled.step().unwrap();
+            for missile in sampled.missiles() {
+                let (world, time) = (sampled.world(), sampled.world().time());
+                let touched =
+                    (0..40).filter(|&index| world.nearest(index, missile.position, time).distance < missile.radius);
+                assert!(world.overlapping(&missile, time).eq(touched), "seed {seed}");
+            }
+        }
+        assert!(bounces > 10, "seed {seed}");
+        // The filing goes by ticks, and changes no bit.
+        let time = simulation.world().time();
+        scene.tick_rate = 1.0 / time;
+        let mut at_once = start(scene, "swept");
+        at_once.step().unwrap();
+        assert!(
+            at_once.missiles().iter().map(|it| it.velocity.x).eq(simulation.missiles().iter().map(|it| it.velocity.x)),
+            "seed {seed}"
+        );
     }
 }

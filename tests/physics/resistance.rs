@@ -117,3 +117,18 @@ fn drag_that_is_turned_on_in_mid_flight_acts_from_then() {
         assert_close(simulation.missiles()[0].position, DVec2::new(-1.0, 3.0), 1e-9);
     }
 }
+
+#[test]
+fn a_slowing_line_meets_what_its_curve_does() {
+    for seed in (0..64).step_by(4) {
+        let still = resisting(seed);
+        // With anything that moves, however far off, flights are searched as curves.
+        let mut stirred = still.clone();
+        stirred.reflectors.push(
+            scene("reflector = [{center = [99, 0], radius = 1, velocity = [1, 0], name = 'far'}]").reflectors.remove(0),
+        );
+        let [line, curve] = [still, stirred].map(|scene| run(&mut start(scene, "swept"), 100));
+        assert!(line.len() > 10 && line.len() == curve.len(), "seed {seed}");
+        line.iter().zip(curve).for_each(|(one, other)| assert_near(one.time, other.time, 1e-7));
+    }
+}

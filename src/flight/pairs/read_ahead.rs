@@ -53,7 +53,7 @@ impl ReadAhead {
                 prefetch_index(&tick.world.space().pivots, hit.reflector() as usize);
             }
             let position = flight.at(&tick.world, time).position;
-            tick.world.space().collider_grid.prefetch(position);
+            tick.world.space().prefetch_colliders(position);
             pairs.cells.block_near(position)
         });
         self.advance(block, &pairs.cells, &tick.store.members);

@@ -206,8 +206,9 @@ impl Sleeper {
     /// How long a cast from `now` is sure to start no overlap, given those that it has.
     #[inline(always)]
     fn sleep_among_reflectors(&self, cast: ShapeCast, overlapping: &[u32], now: f64, world: &World) -> f64 {
-        let soonest = world.space().collider_grid.soonest(
+        let ((sleep, ()), review) = world.space().soonest_collider(
             cast,
+            [now, 0.0],
             (),
             #[inline(always)]
             move |(sleep, ()), proxy: &Proxy, cast: &ShapeCast| {
@@ -221,7 +222,7 @@ impl Sleeper {
                 }
             },
         );
-        soonest.0
+        review.unwrap_or(sleep)
     }
 
     /// A time before which it neither starts nor stops overlapping a reflector.
