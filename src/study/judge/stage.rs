@@ -228,7 +228,8 @@ impl Stage {
         let speed = middle.velocity.length().max((leg.from.velocity + leg.bend).length());
         let range = margin + (speed + world.scene().gravity.length() * half_span) * half_span;
         let mut solids = SmallVec::new();
-        world.space().collider_grid.around(middle.position, body.extent() + range, |proxy| {
+        let during = leg.from.time..leg.from.time + leg.span();
+        world.space().colliders_around(middle.position, body.extent() + range, during, |proxy| {
             let solid = Solid::Reflector(proxy.index);
             if world.collider(proxy.index).reflects(body.missile.layer) && !solids.contains(&solid) {
                 solids.push(solid);
