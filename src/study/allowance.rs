@@ -89,6 +89,8 @@ impl Allowances {
     pub const OF_TRAVEL: f64 = 0.02;
     /// Radii by which a flight may stray however short it is, and within which a missile is at a surface.
     pub const SHIFT: f64 = 0.1;
+    /// Radii a tick under which a missile at a surface is as good as still.
+    pub const CREEP: f64 = 0.01;
     /// A missile that closes on a surface at under this share of its speed slides along it.
     pub const SKIM: f64 = 0.03;
     /// Radii deep at which a solver may let a missile that it supports lie: Chipmunk's slop is a tenth of a unit.

@@ -6,12 +6,15 @@ use super::{BodyState, Bounce, Closeup};
 use crate::model::ModelSpec;
 
 /// Simplest first, which settles a tie.
-const CANDIDATES: [&str; 15] = [
+const CANDIDATES: [&str; 18] = [
     "trigger",
     "trigger+late",
     "swept",
     "rapier",
     "rapier+stock",
+    "flip",
+    "move-and-collide",
+    "ray",
     "trigger+relative",
     "trigger+rewind",
     "trigger+normal",

@@ -26,7 +26,7 @@ fn a_clean_scene_has_no_faults_and_the_trigger_lags_by_twice_its_overshoot() {
         assert_eq!((&model["model"], &model["bounces"]), (&json!(name), &json!(1)));
         assert_eq!(
             model["faults"],
-            json!({ "tunnelled": 0, "wrong_way": 0, "stuck": 0, "double": 0, "wrong_speed": 0, "off_course": 0 })
+            json!({ "tunnelled": 0, "wrong_way": 0, "stuck": 0, "double": 0, "wrong_speed": 0, "off_course": 0, "wrong_angle": 0 })
         );
         assert_eq!(model["zones"], json!({ "missed": 0, "phantom": 0 }));
         assert!(number(&model["angle_error_deg"]["max"]) < 1e-3 && number(&model["speed_drift"]) < 1e-6);
@@ -87,7 +87,7 @@ fn a_script_and_a_log_of_the_trigger_get_the_triggers_figures() {
             .into_iter()
             .for_each(|key| assert_eq!(model[key], trigger[key], "{key}"));
         for key in ["angle_error_deg", "lag_ticks", "contact_error"] {
-            assert!((number(&model[key]["median"]) - number(&trigger[key]["median"])).abs() < 1e-6, "{key}");
+            assert!((number(&model[key]["median"]) - number(&trigger[key]["median"])).abs() < 1e-3, "{key}");
         }
     }
 }

@@ -19,8 +19,9 @@ const LEAST_REST: f64 = 0.2;
 
 fn test(evidence: &Evidence<'_>) -> Option<Finding> {
     let dt = evidence.world.dt();
-    let has_time_left =
-        |turn: &Turn| turn.is_firm() && !turn.is_dead() && (LEAST_REST * dt..dt).contains(&turn.entry.1);
+    let has_time_left = |turn: &Turn| {
+        turn.fault.is_none() && turn.is_firm() && !turn.is_dead() && (LEAST_REST * dt..dt).contains(&turn.entry.1)
+    };
     let stays = |turn: &Turn| {
         let way_left = turn.incoming.length() * turn.entry.1;
         turn.is_at_row && turn.after.position.distance(turn.entry.0) < 0.15 * way_left

@@ -6,7 +6,7 @@ use super::rounded;
 use crate::geometry::{direction, heading, turn_between};
 use crate::scene::{GameRule, limits};
 use crate::study::allowance::Allowances;
-use crate::study::{Spread, Turn, figure};
+use crate::study::{FaultKind, Spread, Turn, figure};
 
 /// A rule fits a turn closely within so many degrees and this share of its speed, beyond the turn's own noise.
 const CLOSE: (f64, f64) = (1.5, 0.003);
@@ -120,7 +120,12 @@ impl<'a> Lesson<'a> {
             forms.iter().min_by(|one, other| score(one).total_cmp(&score(other))).cloned().unwrap_or_default()
         };
         let mut rule = best_by(&|rule| price * numbers(rule) - count(rule) as f64);
-        let share = count(&rule) as f64 / turns.len() as f64;
+        // Plain bounces that are often a fault scatter, as they do off an engine's circle that is really a polygon.
+        let is_astray = |turn: &&&Turn| matches!(turn.fault, Some(FaultKind::WrongAngle | FaultKind::WrongSpeed));
+        let scatters = numbers(&rule) == 0.0
+            && limits.least_angle.is_none()
+            && turns.iter().filter(is_astray).count() >= 3.max(turns.len() / 12);
+        let share = if scatters { 0.0 } else { count(&rule) as f64 / turns.len() as f64 };
         let mut words = in_words(&rule);
         if share < REGULAR && turns.len() >= 4 {
             let spread = |rule: &GameRule| {
@@ -137,7 +142,8 @@ impl<'a> Lesson<'a> {
             // What is usual is learnt with room to spare, and a rare wild turn is left as a fault.
             let tolerance = |part: fn(&(f64, f64)) -> f64, usual: f64| {
                 let Spread { p95, max, .. } = Spread::of(residuals.iter().map(part))?;
-                let is_loose = 4 * residuals.iter().filter(|it| part(it) > usual / 4.0).count() >= turns.len();
+                let loose = residuals.iter().filter(|it| part(it) > usual / 4.0).count();
+                let is_loose = 4 * loose >= turns.len() || scatters && loose >= 3;
                 is_loose.then(|| rounded(2.0 * max.min(2.0 * p95) + usual))
             };
             rule.angle_tolerance =

@@ -66,7 +66,7 @@ impl Step<'_> {
         }
         let leg = Leg::free(from, to.time);
         let mut solids = context.around(body, &leg, context.reach(body) + from.velocity.length() * leg.span());
-        let exact = if solids.is_empty() { None } else { self.exact(context, DVec2::ZERO) };
+        let exact = if solids.is_empty() { None } else { self.exact(context, from) };
         if let Some((bounces, _)) = exact.as_ref().filter(|(bounces, end)| self.ends_at(context, *end, bounces.len())) {
             return Account::Exact(bounces.clone());
         }
@@ -77,10 +77,19 @@ impl Step<'_> {
         if let Some(placed) = self.placed(context, is_at_solid(to)) {
             return placed;
         }
+        let travel = from.velocity.length().max(to.velocity.length()) * context.tick.dt;
+        if travel < Allowances::CREEP * body.radius() && is_at_solid(to) {
+            return Account::Unturned;
+        }
         // The exact path shows whether the step may hide several bounces, from any start that the log allows.
         let may_exceed = |count: usize| {
             let aside = from.velocity.normalize_or_zero().perp() * context.place_slack(from);
-            let others = [aside, -aside].into_iter().filter_map(|shift| self.exact(context, shift));
+            let moved = [aside, -aside].map(|shift| BodyState { position: from.position + shift, ..from });
+            let may_spin = from.spin.is_nan() && solids.iter().any(|&it| context.stage.material(it).1 > 0.0);
+            let rolling = (from.velocity.length() / body.radius()).to_degrees();
+            let spun = [-1.0, -0.5, 0.5, 1.0].map(|share| BodyState { spin: share * rolling, ..from });
+            let starts = moved.into_iter().chain(spun.into_iter().filter(|_| may_spin));
+            let others = starts.filter_map(|start| self.exact(context, start));
             exact.clone().into_iter().chain(others).any(|(bounces, _)| bounces.len() > count)
         };
         let is_in_doubt =
@@ -144,7 +153,13 @@ impl Step<'_> {
         if is_crowded {
             return Account::Unresolved(Doubt::Crowded);
         }
-        let is_slow = from.velocity.length() <= context.allowances.hop + context.velocity_slack(from);
+        let still = context.allowances.hop + context.velocity_slack(from) + Allowances::SKIM * to.velocity.length();
+        let is_slow = from.velocity.length() <= still;
+        // A flipper that meets its stop within the tick has struck faster than its rows show.
+        let is_flung = |&solid: &Solid| {
+            let touch = context.stage.touch(solid, body, from);
+            context.stage.moves(solid) && touch.gap < context.reach(body) && touch.normal.dot(impulse) > 0.0
+        };
         match meetings.iter().find(|(it, _)| it.entry.closing().abs() > context.skim(&it.entry) || is_at_row) {
             // A solver jostles what lies on a solid.
             _ if impulse.length() <= 3.0 * context.allowances.hop
@@ -164,15 +179,14 @@ impl Step<'_> {
             Some((meeting, at)) if self.ghost(context, impulse).is_none() || meeting.entry.gap <= 0.0 => {
                 Account::Turned(*at, smallvec![(meeting.solid, at.velocity)])
             }
-            None if meetings.len() > 1 => Account::Unresolved(Doubt::Several),
+            None if meetings.len() > 1 || solids.iter().any(is_flung) => Account::Unresolved(Doubt::Several),
             _ if self.is_capped(context, free) => Account::Braked,
             _ => Account::Strayed(self.ghost(context, impulse).or_else(|| self.too_large(context, &solids, impulse))),
         }
     }
 
-    /// The exact model's bounces from the step's start, moved by `shift`, and where they leave the missile.
-    fn exact(&self, context: &TickContext, shift: DVec2) -> Option<(Vec<Event>, BodyState)> {
-        let from = BodyState { position: self.from.position + shift, ..self.from };
+    /// The exact model's bounces `from` a start that the log allows, and where they leave the missile.
+    fn exact(&self, context: &TickContext, from: BodyState) -> Option<(Vec<Event>, BodyState)> {
         let (bounces, end) = context.exact_flight(self.body, from, self.to.time, MAX_BOUNCES)?;
         Some((bounces, end?))
     }
@@ -210,7 +224,7 @@ impl Step<'_> {
             && (is_free || !scene.missiles_collide && scene.gravity == DVec2::ZERO && to.velocity == DVec2::ZERO);
         let is_frozen = jump == 0.0 && is_free && (to.velocity == from.velocity || to.velocity == DVec2::ZERO);
         // An engine puts a body to sleep once it has all but stopped.
-        let creep = Allowances::SHIFT * self.body.radius() * if is_at_solid { 0.1 } else { 1.0 };
+        let creep = self.body.radius() * if is_at_solid { Allowances::CREEP } else { Allowances::SHIFT };
         let is_asleep = scene.drag + scene.rolling_resistance > 0.0
             && to.velocity == DVec2::ZERO
             && speed * context.tick.dt < creep;

@@ -1,5 +1,7 @@
 //! Missiles against one another. Gravity pulls both alike, so each sees the other fly straight.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use glam::DVec2;
 
 use super::context::TickContext;
@@ -77,9 +79,37 @@ fn pair_up(context: &mut TickContext) {
         }
     }
     let is_paired = |id: u32| sides.binary_search_by_key(&id, |side| side.body.id).is_ok();
-    context.findings.unresolved.retain(|&(id, _, doubt)| doubt != Doubt::Crowded || !is_paired(id));
+    let sound = sound_pile_ups(context, &encounters);
+    let is_explained = |id: u32| is_paired(id) || sound.contains(&id);
+    context.findings.unresolved.retain(|&(id, _, doubt)| doubt != Doubt::Crowded || !is_explained(id));
     context.findings.events.extend(sides.iter().map(|side| side.event));
     context.findings.collisions.append(&mut sides);
+}
+
+/// The missiles of each knot of encounters that keeps its momentum and gains no energy, as at a pool table's break.
+fn sound_pile_ups(context: &TickContext, encounters: &[Encounter]) -> BTreeSet<u32> {
+    let mut left = BTreeMap::from_iter(encounters.iter().map(|it| (it.body.id, it)));
+    let mut sound = BTreeSet::new();
+    while let Some((_, first)) = left.pop_first() {
+        let (mut knot, mut searched) = (vec![first], 0);
+        while let Some(id) = knot.get(searched).map(|it| it.body.id) {
+            knot.extend(context.crowd.neighbours(id).filter_map(|id| left.remove(&id)));
+            searched += 1;
+        }
+        let (mut momentum, mut exchanged, mut before, mut after) = (DVec2::ZERO, 0.0, 0.0, 0.0);
+        for Encounter { body, from, to } in &knot {
+            let free = from.flown(context.world(), to.time).velocity;
+            momentum += (to.velocity - free) * body.mass;
+            exchanged += to.velocity.distance(free) * body.mass;
+            before += free.length_squared() * body.mass;
+            after += to.velocity.length_squared() * body.mass;
+        }
+        let share = Allowances::STATED_SPEED;
+        if momentum.length() <= share * exchanged && after <= (1.0 + share) * before {
+            sound.extend(knot.iter().map(|it| it.body.id));
+        }
+    }
+    sound
 }
 
 /// Judges each collision between just two missiles, as a bounce of one off the other.

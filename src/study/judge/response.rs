@@ -56,7 +56,7 @@ impl Meeting {
         let entry = first.or((there.gap < reach).then_some(there))?;
         touches.insert(0, entry);
         touches.push(there);
-        if matches!(solid, Solid::Reflector(index) if !stage.world.collider(index).motion.is_still()) {
+        if stage.moves(solid) {
             // A solid may change its pace within the tick, and a game may move its paddle before the ball or after it.
             for share in [1.0 - 1e-6, 1e-6] {
                 let then = stage.touch(

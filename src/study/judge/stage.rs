@@ -159,6 +159,10 @@ impl Stage {
             && self.terms(solid).lives.as_ref().is_none_or(is_in)
     }
 
+    pub fn moves(&self, solid: Solid) -> bool {
+        matches!(solid, Solid::Reflector(index) if !self.world.collider(index).motion.is_still())
+    }
+
     /// Its restitution and friction.
     pub fn material(&self, solid: Solid) -> (f64, f64) {
         let scene = self.world.scene();
@@ -268,7 +272,9 @@ impl Stage {
         let falling = self.world.scene().gravity.length() * leg.span();
         while last.state.time < leg.until {
             let speed = 1.25 * last.state.velocity.distance(last.surface) + falling;
-            let stride = (last.gap.abs().max(body.radius() / 2.0) / speed).max(leg.span() / MAX_STRIDES);
+            // Inside, the depth says nothing of how near the next face is.
+            let room = last.gap.max(body.radius() / if last.gap < 0.0 { 4.0 } else { 2.0 });
+            let stride = (room / speed).max(leg.span() / MAX_STRIDES);
             let next = at((last.state.time + stride).max(last.state.time.next_up()).min(leg.until));
             let turns = last.closing() > 0.0 && next.closing() <= 0.0;
             let nearest = turns.then(|| last_with(last, next.state.time, 20, |touch| touch.closing() > 0.0));

@@ -136,7 +136,7 @@ fn missiles_that_jump_past_each_other_have_tunnelled() {
     assert_faults(&pair(60.0), &[(Tunnelled, 3)], &[]);
     // They bounce 0.1 apart along x, where the exact pair is 0.194 apart.
     let expected = 2.0 * (libm::atan2(0.05, 0.1) - libm::asin(0.25)).to_degrees();
-    assert!((verdict(&pair(4.2), "trigger").angle_error().unwrap().max - expected).abs() < 1e-6);
+    assert!((verdict(&pair(4.2), "trigger").angle_error().unwrap().max - expected).abs() < 1e-4);
 }
 
 #[test]

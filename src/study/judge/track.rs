@@ -69,7 +69,7 @@ impl Track {
             held: 0,
             is_in_doubt: false,
             undisturbed: false,
-            visits: Visits::default(),
+            visits: Visits::new(time),
             zones: ZoneVisits::new(world, now),
             ledger: Ledger::default(),
         }
@@ -315,19 +315,20 @@ impl Track {
         if self.uncertainty.velocity < self.anchor.1 / 4.0 {
             self.anchor = (start, context.uncertainty.velocity);
         }
-        let holds = |from: BodyState, noise: f64| {
+        let holds = |from: BodyState, noise: f64, radii: f64| {
             let (free, span) = (from.flown(context.world(), end.time), end.time - from.time);
             let (speed, scene) = (from.velocity.length().max(end.velocity.length()), context.world().scene());
             let pull =
                 Allowances::OF_GRAVITY * scene.gravity.length() + Allowances::OF_RESISTANCE * scene.rolling_resistance;
             let turn = Allowances::OF_SPEED * speed + pull * span + context.velocity_slack(end) + 3.0 * noise;
-            let shift = (Allowances::SHIFT * self.body.radius()).max(Allowances::OF_TRAVEL * speed * span)
+            let shift = (Allowances::SHIFT.max(radii) * self.body.radius()).max(Allowances::OF_TRAVEL * speed * span)
                 + allowances.drift(from, free, end)
                 + context.place_slack(end)
                 + (pull * span + 1.5 * noise) * span;
             allowances.impulse(from, free, end).length() <= turn && free.position.distance(end.position) <= shift
         };
-        if !(holds(start, 0.0) && holds(self.anchor.0, self.anchor.1)) {
+        // A solver may go on pushing a missile out of an overlap for some ticks after it is clear.
+        if !(holds(start, 0.0, allowances.slop) && holds(self.anchor.0, self.anchor.1, allowances.clip)) {
             self.stray(context, end, None);
         }
     }

@@ -71,10 +71,13 @@ impl Turning<'_> {
             ledger.forget_height();
             return struck.iter().for_each(|&(solid, _)| visits.turned(Some(solid), after.velocity));
         }
-        // A log is taken to have struck two solids only if both bounces fit.
-        let is_sound = is_exact || context.allowances.any_rub && struck.len() > 1;
+        // A log is taken to have struck two solids, or one in a crowd, only if that fits.
+        let is_sound = is_exact || context.allowances.any_rub && (struck.len() > 1 || context.crowd.presses_on(id));
         let mut fault = if is_sound { None } else { self.wrong_way(context, visits) };
         struck.iter().for_each(|&(solid, _)| visits.turned(Some(solid), after.velocity));
+        if context.allowances.any_rub && !is_exact {
+            visits.wait_their_turn(context, after);
+        }
 
         let until = after.time.max(context.tick.end) + if there.gap > 0.0 { context.tick.dt } else { 0.0 };
         let is_needed = !is_exact || context.allowances.any_rub;

@@ -9,8 +9,12 @@ use crate::study::allowance::Allowances;
 use crate::study::{BodyState, FaultKind};
 
 /// The solids that one missile is in, or has just left.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Visits(Vec<Visit>);
+#[derive(Clone, Debug)]
+pub(super) struct Visits {
+    all: Vec<Visit>,
+    /// When the missile first appeared.
+    born: f64,
+}
 
 /// Lasts from touching a solid to a tick after being clear of it, in which a late engine may still answer.
 ///
@@ -25,6 +29,8 @@ struct Visit {
     last: Touch,
     /// It went deeper than an engine may overlook.
     is_owed: bool,
+    /// Up to this time it is owed nothing, as another solid has had its turn.
+    waits_until: f64,
     /// It was turned back, or held at the surface.
     is_answered: bool,
     has_crossed: bool,
@@ -60,6 +66,7 @@ impl Visit {
             approach,
             last: entry,
             is_owed: false,
+            waits_until: f64::NEG_INFINITY,
             is_answered: false,
             has_crossed: false,
             is_unseen: !faces || depth > context.allowances.slop * body.radius(),
@@ -81,6 +88,10 @@ impl Visit {
 }
 
 impl Visits {
+    pub fn new(born: f64) -> Self {
+        Self { all: Vec::new(), born }
+    }
+
     /// Takes it along a leg past `solids`, on a flight from `approach`. A leg that `is_bent` is only a guess between
     /// its ends, so it must go deeper to count.
     pub fn follow(
@@ -94,26 +105,35 @@ impl Visits {
     ) {
         let (radius, blur) = (body.radius(), context.uncertainty.of_place(leg.from));
         let least = blur + if is_bent { 0.02 * radius } else { 0.0 };
-        let open = self.0.iter().filter(|it| it.left.is_none() && !solids.contains(&it.solid)).map(|it| it.solid);
+        let open = self.all.iter().filter(|it| it.left.is_none() && !solids.contains(&it.solid)).map(|it| it.solid);
         for solid in solids.iter().copied().chain(open.collect::<SmallVec<[_; 2]>>()) {
             context.stage.walk(solid, body, leg, |touch| {
-                let open = self.0.iter().position(|it| it.solid == solid && it.left.is_none());
+                let open = self.all.iter().position(|it| it.solid == solid && it.left.is_none());
                 if touch.gap > 0.0 {
-                    open.into_iter().for_each(|index| self.0[index].left = Some(context.tick.number));
+                    open.into_iter().for_each(|index| self.all[index].left = Some(context.tick.number));
                     return;
                 }
                 let index = open.unwrap_or_else(|| {
-                    let is_sent = self.0.iter().any(|it| it.solid == solid && it.is_blamed);
-                    self.0.push(Visit { is_blamed: is_sent, ..Visit::new(context, body, solid, touch, approach) });
-                    self.0.len() - 1
+                    let is_sent = self.all.iter().any(|it| it.solid == solid && it.is_blamed);
+                    // Rounding may hide that it was born inside.
+                    let is_born_in = approach.time == self.born
+                        && context.uncertainty.position > 0.0
+                        && context.stage.touch(solid, body, approach).gap < blur;
+                    let new = Visit::new(context, body, solid, touch, approach);
+                    self.all.push(Visit { is_blamed: is_sent, is_unseen: new.is_unseen || is_born_in, ..new });
+                    self.all.len() - 1
                 });
-                let (visit, depth) = (&mut self.0[index], -touch.gap - least);
+                let (visit, depth) = (&mut self.all[index], -touch.gap - least);
                 let is_seen = touch.state.time == context.tick.end && touch.closing() > 0.0;
                 let allowed = if is_seen { context.allowances.slop } else { context.allowances.clip };
-                visit.is_owed |= depth > allowed * radius && !context.stage.is_guess(solid, body, &touch);
+                visit.is_owed |= depth > allowed * radius
+                    && touch.state.time > visit.waits_until
+                    && !context.stage.is_guess(solid, body, &touch);
                 let last = std::mem::replace(&mut visit.last, touch);
                 let is_one_flight = last.state.time < touch.state.time && blur < radius / 2.0;
-                let has_passed = last.closing() > 0.0 && touch.closing() <= 0.0 && last.gap < -0.98 * radius;
+                let is_back = touch.normal.dot(visit.entry.normal) > 0.999;
+                let has_passed =
+                    last.closing() > 0.0 && touch.closing() <= 0.0 && last.gap < -0.98 * radius && !is_back;
                 // A square ball slips from one face to the next at a corner, without crossing anything.
                 visit.has_crossed |=
                     is_one_flight && has_passed && (body.half.is_none() || last.normal.dot(touch.normal) < -0.5);
@@ -123,43 +143,50 @@ impl Visits {
 
     /// The solids that have yet to answer it, each with the start of its flight there.
     pub fn unanswered(&self) -> SmallVec<[(Solid, BodyState); 2]> {
-        self.0.iter().filter(|visit| visit.is_due()).map(|visit| (visit.solid, visit.approach)).collect()
+        self.all.iter().filter(|visit| visit.is_due()).map(|visit| (visit.solid, visit.approach)).collect()
     }
 
     /// Whether it was first seen inside this solid, or any if none is named.
     pub fn is_unseen(&self, solid: Option<Solid>) -> bool {
-        self.0.iter().any(|it| it.is_unseen && it.left.is_none() && solid.is_none_or(|solid| solid == it.solid))
+        self.all.iter().any(|it| it.is_unseen && it.left.is_none() && solid.is_none_or(|solid| solid == it.solid))
     }
 
     /// Whether it has been turned since it was last clear of every solid.
     pub fn has_rebounded(&self, slop: f64) -> bool {
-        self.0.iter().any(|visit| visit.is_answered && visit.left.is_none() && visit.last.gap < -slop)
+        self.all.iter().any(|visit| visit.is_answered && visit.left.is_none() && visit.last.gap < -slop)
     }
 
     /// Notes that `solid`, if any, has turned it to `velocity`. That answers a neighbour too if it now heads out of
     /// that one: at a seam, one bounce serves both walls.
     pub fn turned(&mut self, solid: Option<Solid>, velocity: DVec2) {
-        for visit in &mut self.0 {
+        for visit in &mut self.all {
             let is_leaving = (velocity - visit.entry.surface).dot(visit.entry.normal) > 0.0;
             if solid == Some(visit.solid) || is_leaving && visit.left.is_none() {
-                (visit.is_answered, visit.has_crossed) = (true, false);
+                (visit.is_answered, visit.has_crossed) = (true, visit.has_crossed && !is_leaving);
             }
+        }
+    }
+
+    /// Many games answer one solid a tick. Any other that it has just entered may answer its next flight, from `after`.
+    pub fn wait_their_turn(&mut self, context: &TickContext, after: BodyState) {
+        for visit in self.all.iter_mut().filter(|it| it.is_due() && it.site.tick == context.tick.number) {
+            (visit.is_owed, visit.waits_until, visit.approach) = (false, context.tick.end, after);
         }
     }
 
     /// Notes a faulty turn at `solid`. Going through that, or anything that it is in, is the same mistake.
     pub fn blame(&mut self, context: &TickContext, body: &Body, solid: Solid, touch: Touch) {
-        if self.0.iter().all(|visit| visit.solid != solid) {
+        if self.all.iter().all(|visit| visit.solid != solid) {
             let left = Some(context.tick.number);
-            self.0.push(Visit { left, is_answered: true, ..Visit::new(context, body, solid, touch, touch.state) });
+            self.all.push(Visit { left, is_answered: true, ..Visit::new(context, body, solid, touch, touch.state) });
         }
-        self.0.iter_mut().filter(|it| it.solid == solid || it.left.is_none()).for_each(|it| it.is_blamed = true);
+        self.all.iter_mut().filter(|it| it.solid == solid || it.left.is_none()).for_each(|it| it.is_blamed = true);
     }
 
     /// Looks at where a tick has left it. A solid that `held` it or `pushed` it without a bounce has answered.
     pub fn review(&mut self, context: &mut TickContext, body: &Body, now: BodyState, held: bool, pushed: bool) {
         let (stage, tick, radius, id) = (context.stage, context.tick, body.radius(), body.missile.id);
-        self.0.retain_mut(|visit| {
+        self.all.retain_mut(|visit| {
             let touch = stage.touch(visit.solid, body, now);
             let depth = -touch.gap - context.uncertainty.of_place(now);
             // From deeper than it may rest, a solver eases it out over many ticks.
@@ -211,7 +238,7 @@ impl Visits {
 
     /// There is no next step, so what it has been through is judged now, unless its turns are known to come `late`.
     pub fn close(&mut self, context: &mut TickContext, body: &Body, late: bool) {
-        for visit in std::mem::take(&mut self.0) {
+        for visit in std::mem::take(&mut self.all) {
             let travel = visit.last.closing() * context.tick.dt;
             let is_outside = matches!(visit.solid, Solid::Edge(_)) && visit.deadline.is_finite();
             if visit.left.is_some() && !late || is_outside && travel > 0.0 && -visit.last.gap > body.radius() + travel {

@@ -76,7 +76,8 @@ fn an_open_log_comes_back_lined_up_as_it_was() {
         bench.open_file(&file("/game.csv", LOG));
         bench.set_log_options(TraceOptions { scale: 0.01, flip_y: true, ..Default::default() });
         bench.housekeeping();
-        assert_eq!(resumed(&host).log().unwrap().trace, bench.log().unwrap().trace);
+        let [before, after] = [&bench, &resumed(&host)].map(|bench| bench.log().unwrap().trace.clone());
+        assert_eq!((before.options(), before.samples()), (after.options(), after.samples()));
     }
 }
 
