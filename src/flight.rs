@@ -3,6 +3,7 @@
 mod bounce;
 mod cell_list;
 mod heap;
+mod impulses;
 mod jam;
 mod meeting;
 mod pairs;
@@ -13,6 +14,7 @@ mod respond;
 mod store;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use cell_list::CellList;
 pub(crate) use heap::Heap;
@@ -36,7 +38,7 @@ use crate::world::{
 ///
 /// Everything is worked out from the departure and never from a tick, so a quiet tick costs a flight nothing and the
 /// tick rate has no effect on it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct Flight {
     pub departure: f64,

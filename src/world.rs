@@ -47,6 +47,7 @@ pub use rule::{Contact, ModelError, Response};
 pub(crate) use space::{Sensor, Space};
 use standing::Standings;
 pub use standing::{Drive, Placement, ReflectorId};
+pub(crate) use touch::{Squeeze, Touch};
 
 pub(crate) use crate::geometry::BoundingCircle;
 pub use crate::geometry::Nearest;

@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::jam::JamCounter;
 use super::respond::{Impact, mirrored};
 use super::{Flight, Scope};
-use crate::geometry::tolerance::{CORNERED_TIME, PINNED_GAP, SAME_BOUNCE};
+use crate::geometry::tolerance::{CORNERED_TIME, PINNED_GAP, SAME_BOUNCE, TOUCHING_DEPTH};
 use crate::geometry::{Path, ShapeCast};
-use crate::world::{Contact, EventKind, Events, Halt, Missile, Object, Response, Rule, World};
+use crate::world::{Contact, EventKind, Events, Halt, Missile, Object, Response, Rule, Squeeze, Touch, World};
 
 impl Flight {
     /// Takes the contact that is due, at which it is as `arriving`. Its event is dated `reported`.
@@ -36,10 +36,16 @@ impl Flight {
         }
         let rebound = impact.rebound(&missile, flown, world);
         if self.jams(flown, self.start.velocity, impact.pressure(&missile, rebound.is_soft), world) {
+            if scope == Scope::Everything && self.finds_room(missile, impact, world) {
+                return;
+            }
             return match hand {
                 Some(_) => self.stall(missile, reported, world, events),
                 None => self.end_with(EventKind::Jammed, &missile, impact.object, reported, events),
             };
+        }
+        if self.jam_counter.is_wedged_again() && self.finds_room(missile, impact, world) {
+            return;
         }
         if self.jam_counter.is_pinched() && scope == Scope::Everything && world.holds_up(&missile, time) {
             return self.rest(missile, world);
@@ -53,6 +59,31 @@ impl Flight {
             events.report_turn(reported, &missile, impact.object, arriving.velocity, impact.normal);
         }
         self.depart(missile, time, world, scope);
+    }
+
+    /// Ends a run of contacts that has gone on too long, unless two surfaces close on it or it cannot move at all.
+    #[cold]
+    fn finds_room(&mut self, missile: Missile, impact: &Impact, world: &World) -> bool {
+        let (time, touches) = (self.due(), world.cramping(&missile, self.due()));
+        if world.squeeze(&touches, time) != Squeeze::None {
+            return false;
+        }
+        if world.scene().missiles_collide {
+            self.jam_counter = JamCounter::default();
+            self.hold(missile, time, world);
+            return true;
+        }
+        // In a wedge, the least exit from each side only puts it into the other.
+        let Some(way) = way_out(&touches) else { return false };
+        let speed = (missile.velocity - impact.surface_velocity).dot(way).max(impact.settled_exit());
+        self.jam_counter = JamCounter::OUT_OF_WEDGE;
+        self.depart(
+            Missile { velocity: impact.surface_velocity + way * speed, ..missile },
+            time,
+            world,
+            Scope::Everything,
+        );
+        true
     }
 
     /// Stops the hand that pins it, and stays there.
@@ -69,6 +100,14 @@ impl Flight {
     }
 }
 
+/// The heading that leaves all of these surfaces, if they make a wedge.
+fn way_out(touches: &[Touch]) -> Option<DVec2> {
+    let pairs = touches.iter().flat_map(|one| touches.iter().map(|other| (one.normal, other.normal)));
+    let (one, other) = pairs.min_by(|one, other| one.0.dot(one.1).total_cmp(&other.0.dot(other.1)))?;
+    let way = (one != other).then(|| (one + other).try_normalize())??;
+    touches.iter().all(|touch| touch.normal.dot(way) > TOUCHING_DEPTH).then_some(way)
+}
+
 impl Impact {
     /// The reflector, if a hand is moving it towards the missile.
     #[inline]
@@ -80,7 +119,7 @@ impl Impact {
     /// Puts a user's rule and the scene's design to the `ordinary` bounce, and reports it. Returns how and when the
     /// missile sets out.
     #[inline(never)]
-    fn answer(
+    pub(super) fn answer(
         &self,
         arriving: &Missile,
         ordinary: Missile,

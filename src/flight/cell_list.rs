@@ -1,6 +1,7 @@
 //! Missiles by where they are, for when they collide.
 
 use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::tolerance::CELL_LEEWAY;
 use crate::geometry::{Aabb, GridSpec};
@@ -16,7 +17,7 @@ const MAX_GIANTS: usize = 8;
 pub(super) const END: u32 = u32::MAX;
 
 /// A list of missiles, by index, for each cell of a grid. A few giants are kept apart, or they would set the cells' size.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CellList {
     pub spec: GridSpec,
     /// The largest radius that is listed in the cells.
@@ -115,6 +116,13 @@ impl CellList {
     pub fn block_near(&self, position: DVec2) -> [UVec2; 2] {
         let [low, high] = [-self.leeway, self.leeway].map(|way| self.spec.place_of(position + way));
         [low.saturating_sub(UVec2::ONE), (high + 1).min(self.spec.counts - 1)]
+    }
+
+    /// A block that holds every missile within `margin` of one at `position`, as well as the block around its `place`.
+    #[inline]
+    pub fn block_within(&self, place: UVec2, position: DVec2, radius: f64, margin: f64) -> [UVec2; 2] {
+        let ([low, high], reach) = (self.block_around(place, radius), self.leeway + radius + self.radius + margin);
+        [low.min(self.spec.place_of(position - reach)), high.max(self.spec.place_of(position + reach))]
     }
 
     /// The first link of each cell in a block, row by row.

@@ -1,12 +1,14 @@
 //! Tells when a missile has no room left, so that every run ends.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::tolerance::{
-    CRUSHED_ROOM, MAX_CONTACTS, MAX_CRAMPED, PUSH_LASTS, SQUEEZE_WEIGHT, SQUEEZED_ROOM, SQUEEZED_TIME,
+    CRAMPED_AGAIN, CRUSHED_ROOM, MAX_CONTACTS, MAX_CRAMPED, PUSH_LASTS, SQUEEZE_WEIGHT, SQUEEZED_ROOM, SQUEEZED_TIME,
     TOLERATED_CONTACT_RATE,
 };
 
 /// One missile's recent contacts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[repr(Rust, packed)]
 pub(crate) struct JamCounter {
     /// A leaky bucket, which only a rate of contacts that no frame could keep up with fills.
@@ -15,6 +17,9 @@ pub(crate) struct JamCounter {
     /// For how many more contacts the last push counts.
     push_lasts: u8,
 }
+
+/// Set in `contacts`, above any count, once the missile has been let out of a wedge.
+const WAS_WEDGED: u32 = 1 << 31;
 
 /// A contact, and the flight that led to it.
 pub(crate) struct ContactRecord {
@@ -43,6 +48,14 @@ impl JamCounter {
         self.cramped >= MAX_CRAMPED / 2 && self.push_lasts == 0
     }
 
+    /// That of a missile that has just been let out of a wedge.
+    pub const OUT_OF_WEDGE: Self = Self { contacts: WAS_WEDGED, cramped: 0, push_lasts: 0 };
+
+    /// Whether such a missile seems to be back in one.
+    pub fn is_wedged_again(&self) -> bool {
+        self.contacts & WAS_WEDGED != 0 && self.cramped >= CRAMPED_AGAIN
+    }
+
     /// Counts a contact, and says whether it is one too many.
     #[inline]
     pub fn jams(&mut self, contact: &ContactRecord) -> bool {
@@ -56,8 +69,9 @@ impl JamCounter {
             self.cramped = 0;
             return false;
         }
-        self.contacts =
-            (self.contacts + 1).saturating_sub((contact.flown * TOLERATED_CONTACT_RATE).min(1e9) as i32 as u32);
+        let leaked = (contact.flown * TOLERATED_CONTACT_RATE).min(1e9) as i32 as u32;
+        let contacts = ((self.contacts & !WAS_WEDGED) + 1).saturating_sub(leaked);
+        self.contacts = contacts | self.contacts & WAS_WEDGED;
         self.push_lasts =
             if contact.pressure == Pressure::Push { PUSH_LASTS } else { self.push_lasts.saturating_sub(1) };
         let room = SQUEEZED_ROOM[usize::from(contact.pressure == Pressure::Skim { in_bowl: true })];
@@ -71,6 +85,6 @@ impl JamCounter {
         } else {
             0
         };
-        self.contacts > MAX_CONTACTS || self.cramped > MAX_CRAMPED
+        contacts > MAX_CONTACTS || self.cramped > MAX_CRAMPED
     }
 }

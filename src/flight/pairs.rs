@@ -1,36 +1,45 @@
 //! Exact collisions between missiles: one queue, in time order, over a cell list, as in event-driven molecular dynamics.
 
 mod crossing;
+mod instant;
 mod read_ahead;
 
 use std::borrow::Cow;
 
 use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use crossing::{Crossing, next_crossing};
 use read_ahead::ReadAhead;
 
-use super::meeting::{meet, meeting_time, meeting_time_with_held};
+use super::heap::{Neighbours, Stepped};
+use super::meeting::{Collision, meeting_time, meeting_time_among_held};
 use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
 use crate::geometry::Aabb;
-use crate::world::{Budget, Events, Missile, World};
+use crate::geometry::tolerance::JOINT_SECONDS;
+use crate::world::{Budget, Events, Missile, Object, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
 const TICKS_A_GRID: u64 = 120;
-/// A larger gas has loose cells. The cells settle the order of one missile's meetings that tie to the bit, as those of
-/// a small, symmetric scene may, so such a scene keeps the cells that its replays were recorded with.
+/// A larger gas has loose cells.
 const LOOSE_FROM: usize = 5000;
 /// Under gravity missiles gather in a small part of where they may go, so they get this many cells each and not one.
 const CELLS_UNDER_GRAVITY: usize = 8;
+/// A crowd that has been found in too few cells gets this many each.
+const CELLS_IN_A_CROWD: usize = 32;
+/// A search among missiles of one size, in cells that fit them, tests no more than this many.
+const USUAL_TESTS: u64 = 16;
+/// A new grid costs about this many tests for each missile.
+const WASTE_A_GRID: u64 = 100;
 /// Missiles that start in one cell cost the square of their count: this many take seconds.
 pub(crate) const MAX_IN_ONE_PLACE: u32 = 10_000;
 
 const NO_CELLS: [UVec2; 2] = [UVec2::ONE, UVec2::ZERO];
 
 /// Each missile's next meeting and next change of cell, by the same index as its flight.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PairScheduler {
     cells: CellList,
     is_loose: bool,
@@ -38,12 +47,14 @@ pub(crate) struct PairScheduler {
     queue: EventQueue,
     /// Counts the flights that have begun.
     departures: u64,
+    /// The missiles that searches have tested, beyond the usual number for each.
+    waste: u64,
     expires: u64,
     max_missiles: usize,
 }
 
 /// What one missile has coming.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[repr(align(64))]
 struct PairState {
     meeting: Meeting,
@@ -53,16 +64,20 @@ struct PairState {
     departed: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Meeting {
     time: f64,
     partner: u32,
     /// The scheduler's `departures` when it was predicted. It is out of date if the partner has departed since.
     predicted: u64,
+    /// It has another meeting at the same instant.
+    is_tied: bool,
+    /// It has been put in a group that is about to collide.
+    is_grouped: bool,
 }
 
 impl Meeting {
-    const NEVER: Self = Self { time: f64::INFINITY, partner: 0, predicted: 0 };
+    const NEVER: Self = Self { time: f64::INFINITY, partner: 0, predicted: 0, is_tied: false, is_grouped: false };
 }
 
 /// What the scheduler works on during a tick.
@@ -74,16 +89,43 @@ struct Tick<'a> {
     events: &'a mut Events,
 }
 
+impl Tick<'_> {
+    /// When a missile's next event is due that no other has a part in.
+    #[inline]
+    fn own_event(&self, index: u32) -> f64 {
+        let flight = &self.store.members[index as usize];
+        if flight.is_held() { flight.due().min(self.heap.bump_time(index)) } else { flight.due() }
+    }
+
+    #[inline]
+    fn collision(&mut self, time: f64) -> Collision<'_> {
+        Collision { flights: &mut self.store.members, heap: self.heap, time, world: &self.world, events: self.events }
+    }
+}
+
+impl Neighbours for PairScheduler {
+    #[inline]
+    fn each_near(&self, index: u32, missile: &Missile, margin: f64, visit: impl FnMut(u32)) {
+        let place = self.states[index as usize].place;
+        self.cells.each_in(self.cells.block_within(place, missile.position, missile.radius, margin), visit);
+    }
+}
+
 impl PairScheduler {
-    /// A grid over where `flights` are heading. It takes them in at its first step.
-    pub fn new(flights: &[Flight], world: &World) -> Self {
+    /// A grid for `flights`, which it takes in at its first step. It is over where they are heading or, if the `last`
+    /// was too coarse, over where most of them are.
+    pub fn new(flights: &[Flight], last: Option<&Self>, world: &World) -> Self {
         let (start, expires) = (world.time_at(world.tick() - 1), world.tick() + TICKS_A_GRID);
         let end = world.time_at(expires);
         let living = flights.iter().filter(|flight| !flight.is_gone());
-        let reached =
-            living.clone().map(|flight| flight.path(world).bounds(start - flight.departure, end - flight.departure));
-        let bounds = reached.fold(Aabb::EMPTY, Aabb::union).intersection(world.scene().arena.bounds());
-        let cells_each = if world.scene().gravity == DVec2::ZERO { 1 } else { CELLS_UNDER_GRAVITY };
+        let (bounds, cells_each) = if last.is_some_and(Self::is_too_coarse) {
+            (bulk_of(living.clone().map(|flight| flight.at(world, start).position).collect()), CELLS_IN_A_CROWD)
+        } else {
+            let reached = |flight: &Flight| flight.path(world).bounds(start - flight.departure, end - flight.departure);
+            let bounds = living.clone().map(reached).fold(Aabb::EMPTY, Aabb::union);
+            let cells_each = if world.scene().gravity == DVec2::ZERO { 1 } else { CELLS_UNDER_GRAVITY };
+            (bounds.intersection(world.scene().arena.bounds()), cells_each)
+        };
         let mut cells = CellList::new(bounds, living.map(|flight| flight.cast(world).radius), cells_each);
         let is_loose = flights.len() > LOOSE_FROM && world.scene().gravity == DVec2::ZERO;
         if is_loose {
@@ -95,6 +137,7 @@ impl PairScheduler {
             states: Vec::with_capacity(flights.len()),
             queue: EventQueue::default(),
             departures: 0,
+            waste: 0,
             expires,
             max_missiles: 2 * flights.len(),
         }
@@ -103,8 +146,14 @@ impl PairScheduler {
     /// Whether its grid will still do, with the flights fired since it was made.
     pub fn suits(&self, flights: &[Flight], world: &World) -> bool {
         world.tick() < self.expires
+            && !self.is_too_coarse()
             && flights.len() <= self.max_missiles
             && self.cells.suits(flights[self.states.len()..].iter().map(|flight| flight.start.radius))
+    }
+
+    /// Whether crowded cells have cost more than a new grid would.
+    fn is_too_coarse(&self) -> bool {
+        self.waste > WASTE_A_GRID * self.states.len() as u64
     }
 
     /// Whether the flights that it has yet to take in put more than [`MAX_IN_ONE_PLACE`] in a cell as they start.
@@ -139,17 +188,14 @@ impl PairScheduler {
             if let Some(read_ahead) = &mut read_ahead {
                 read_ahead.of_events(self, tick);
             }
-            if tick.heap.due() <= deadline(end) && tick.heap.due() < self.queue.soonest() {
+            // A step comes after the events of its instant, and so one at a tick's end is the next tick's first.
+            if tick.heap.is_crowded() || deadline(tick.heap.due()) < end.min(self.queue.soonest()) {
                 self.step_heap(tick);
                 continue;
             }
             let Some((time, index)) = self.queue.pop() else { break };
-            if self.due(index, tick.store) == time {
-                let seen = tick.events.list.len();
+            if self.due(index, tick) == time {
                 self.take_next(index, time, tick);
-                if World::follow_breaks(&mut tick.world, &tick.events.list[seen..]) {
-                    tick.heap.wake(time);
-                }
             }
         }
     }
@@ -160,7 +206,7 @@ impl PairScheduler {
         tick.store.each_due(end, |index| woken.push(index as u32));
         let dated = woken.iter().enumerate().map(|(place, &index)| {
             read_ahead::of_woken(self, &woken[place..], tick);
-            (self.due(index, tick.store), index)
+            (self.due(index, tick), index)
         });
         queue.open(dated.filter(|&(time, _)| time <= deadline(end)));
         self.queue = queue;
@@ -172,37 +218,34 @@ impl PairScheduler {
         self.states.push(PairState { departed: 0, place, meeting: Meeting::NEVER, crossing: Crossing::NEVER });
         self.cells.insert(index, place, flight.start.radius);
         self.flight_changed(index, now, tick);
-        tick.store.set_wake_time(index as usize, self.due(index, tick.store));
+        let due = self.due(index, tick);
+        tick.store.set_wake_time(index as usize, due);
     }
 
     #[inline]
-    fn due(&self, index: u32, store: &MissileStore<Flight>) -> f64 {
+    fn due(&self, index: u32, tick: &Tick<'_>) -> f64 {
         let state = &self.states[index as usize];
-        store.members[index as usize].due().min(state.meeting.time).min(state.crossing.time)
+        tick.own_event(index).min(state.meeting.time).min(state.crossing.time)
+    }
+
+    #[inline]
+    fn is_out_of_date(&self, meeting: Meeting) -> bool {
+        self.states[meeting.partner as usize].departed > meeting.predicted
     }
 
     fn take_next(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
         tick.events.budget.spend(Budget::PLAIN_STEP);
-        let PairState { meeting, place, .. } = self.states[index as usize];
-        let flight = &mut tick.store.members[index as usize];
-        if flight.due() == now {
-            let only_watched = matches!(flight.next.target, EventTarget::Zone(_) | EventTarget::Review);
-            flight.take_next(tick.world.time(), &tick.world, Scope::Everything, tick.events);
-            if !only_watched || flight.is_gone() {
-                if flight.is_held() && !flight.is_gone() {
-                    tick.heap.hold(&flight.start, index, now);
-                }
-                self.flight_changed(index, now, tick);
-            }
+        let meeting = self.states[index as usize].meeting;
+        if tick.own_event(index) == now {
+            self.take_own_event(index, tick);
         } else if meeting.time != now {
             self.cross(index, now, tick);
-        } else if self.states[meeting.partner as usize].departed > meeting.predicted {
-            let block = self.cells.block_around(place, flight.start.radius);
-            self.states[index as usize].meeting = Meeting::NEVER;
-            self.look_in(block, index, now, tick);
+        } else if self.is_out_of_date(meeting) {
+            self.look_again(index, now, tick);
+        } else if self.is_instant_shared(index, now, tick) {
+            return self.take_instant(index, now, tick);
         } else {
-            let pair = [index.min(meeting.partner), index.max(meeting.partner)];
-            meet(pair, &mut tick.store.members, tick.heap, now, &tick.world, tick.events);
+            tick.collision(now).of_two([index.min(meeting.partner), index.max(meeting.partner)]);
             // The partner first: this one then looks at its new flight.
             self.flight_changed(meeting.partner, now, tick);
             self.flight_changed(index, now, tick);
@@ -211,35 +254,50 @@ impl PairScheduler {
         self.schedule(index, tick);
     }
 
-    /// Steps the heap. Its missiles look for no meeting, since the few free ones near it look for them instead.
+    #[inline]
+    fn take_own_event(&mut self, index: u32, tick: &mut Tick<'_>) {
+        let (now, seen) = (tick.own_event(index), tick.events.list.len());
+        let flight = &mut tick.store.members[index as usize];
+        let has_changed = if flight.due() == now {
+            let only_watched = matches!(flight.next.target, EventTarget::Zone(_) | EventTarget::Review);
+            flight.take_next(tick.world.time(), &tick.world, Scope::Everything, tick.events);
+            if !only_watched && flight.is_held() && !flight.is_gone() {
+                tick.heap.hold(index, flight, flight.start, now, &tick.world);
+            }
+            !only_watched || flight.is_gone()
+        } else {
+            tick.heap.bump(index, flight, &tick.world, tick.events)
+        };
+        if flight.is_gone() || !flight.is_held() {
+            tick.heap.forget(index, &tick.store.members, now, &tick.world);
+        }
+        if has_changed {
+            self.flight_changed(index, now, tick);
+        }
+        if World::follow_breaks(&mut tick.world, &tick.events.list[seen..])
+            && let Object::Reflector(broken) = tick.events.list[seen].object
+        {
+            tick.heap.follow_break(broken, &tick.store.members, now, &tick.world);
+        }
+    }
+
+    /// Makes the heap's step or relief. Most of its missiles can meet nothing before the next, and need not look.
     #[inline(never)]
     fn step_heap(&mut self, tick: &mut Tick<'_>) {
-        let (now, mut low, mut high) = (tick.heap.due(), UVec2::MAX, UVec2::ZERO);
-        for index in tick.heap.step(&mut tick.store.members, &tick.world, tick.events) {
-            tick.events.budget.spend(Budget::CONTACT);
-            if self.start_flight(index, now, tick) {
-                let radius = tick.store.members[index as usize].start.radius;
-                let [near_low, near_high] = self.cells.block_around(self.states[index as usize].place, radius);
-                (low, high) = (low.min(near_low), high.max(near_high));
+        let Stepped { now, changed, tested } = tick.heap.step(&mut tick.store.members, self, &tick.world, tick.events);
+        self.waste += tested.saturating_sub(USUAL_TESTS * changed.len() as u64);
+        changed.iter().for_each(|changed| _ = self.start_flight(changed.index, now, tick));
+        for changed in changed {
+            if changed.may_meet {
+                self.look_around(changed.index, now, tick);
             }
-            self.schedule(index, tick);
-        }
-        for index in 0..self.states.len() as u32 {
-            let (PairState { place, meeting, .. }, flight) =
-                (self.states[index as usize], &tick.store.members[index as usize]);
-            let is_near = place.cmpge(low).all() && place.cmple(high).all() || self.cells.is_giant(flight.start.radius);
-            if is_near && !flight.is_held() && !flight.is_gone() {
-                self.look_in(self.cells.block_around(place, flight.start.radius), index, now, tick);
-                if self.states[index as usize].meeting.time != meeting.time {
-                    self.schedule(index, tick);
-                }
-            }
+            self.schedule(changed.index, tick);
         }
     }
 
     #[inline]
     fn schedule(&mut self, index: u32, tick: &mut Tick<'_>) {
-        let due = self.due(index, tick.store);
+        let due = self.due(index, tick);
         tick.store.set_wake_time(index as usize, due);
         if due <= deadline(tick.world.time()) {
             self.queue.add(due, index);
@@ -248,9 +306,20 @@ impl PairScheduler {
 
     fn flight_changed(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
         if self.start_flight(index, now, tick) {
-            let radius = tick.store.members[index as usize].start.radius;
-            self.look_in(self.cells.block_around(self.states[index as usize].place, radius), index, now, tick);
+            self.look_around(index, now, tick);
         }
+    }
+
+    #[inline]
+    fn look_around(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
+        let radius = tick.store.members[index as usize].start.radius;
+        self.look_in(self.cells.block_around(self.states[index as usize].place, radius), index, now, tick);
+    }
+
+    /// For a missile whose meeting is out of date.
+    fn look_again(&mut self, index: u32, now: f64, tick: &mut Tick<'_>) {
+        self.states[index as usize].meeting = Meeting::NEVER;
+        self.look_around(index, now, tick);
     }
 
     /// Forgets what was predicted of a flight that has changed, and says whether it is alive.
@@ -296,56 +365,62 @@ impl PairScheduler {
     fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &mut Tick<'_>) {
         let (flights, world) = (&tick.store.members[..], &*tick.world);
         let tested = if tick.heap.is_empty() {
+            let flight = &flights[index as usize];
             self.look_with(
                 block,
                 index,
                 now,
-                flights,
                 #[inline(always)]
-                |one, other| meeting_time(one, other, world),
+                |other| meeting_time(flight, &flights[other as usize], world),
             )
         } else {
             self.look_among_held(block, index, now, tick)
         };
         tick.events.budget.spend(tested);
+        self.waste += tested.saturating_sub(USUAL_TESTS);
     }
 
     #[inline(never)]
     fn look_among_held(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) -> u64 {
-        let (world, until) = (&*tick.world, tick.heap.due());
-        self.look_with(block, index, now, &tick.store.members, |one, other| match (one.is_held(), other.is_held()) {
-            (false, false) => meeting_time(one, other, world),
-            (false, true) => meeting_time_with_held(one, other, now..until, world),
-            (true, false) => meeting_time_with_held(other, one, now..until, world),
-            (true, true) => None,
-        })
+        let (flights, heap, world) = (&tick.store.members[..], &*tick.heap, &*tick.world);
+        self.look_with(block, index, now, |other| meeting_time_among_held([index, other], flights, heap, world))
     }
 
     /// Returns how many it has tested.
     #[inline(always)]
-    fn look_with(
-        &mut self,
-        block: [UVec2; 2],
-        index: u32,
-        now: f64,
-        flights: &[Flight],
-        time_of: impl Fn(&Flight, &Flight) -> Option<f64>,
-    ) -> u64 {
+    fn look_with(&mut self, block: [UVec2; 2], index: u32, now: f64, time_with: impl Fn(u32) -> Option<f64>) -> u64 {
         let (mut soonest, mut tested) = (self.states[index as usize].meeting, 0);
-        let flight = &flights[index as usize];
         self.cells.each_in(
             block,
             #[inline(always)]
             |partner| {
                 tested += 1;
-                if let Some(time) = time_of(flight, &flights[partner as usize])
-                    && (time.max(now), partner) < (soonest.time, soonest.partner)
+                if let Some(time) = time_with(partner).map(|time| time.max(now))
+                    && time <= soonest.time + JOINT_SECONDS
                 {
-                    soonest = Meeting { time: time.max(now), partner, predicted: self.departures };
+                    let is_tied =
+                        time >= soonest.time - JOINT_SECONDS && (soonest.is_tied || partner != soonest.partner);
+                    if (time, partner) < (soonest.time, soonest.partner) {
+                        soonest = Meeting { time, partner, predicted: self.departures, ..Meeting::NEVER };
+                    }
+                    soonest.is_tied = is_tied;
                 }
             },
         );
         self.states[index as usize].meeting = soonest;
         tested
     }
+}
+
+/// A box around all but the farthest few of these points, with room to move.
+fn bulk_of(mut points: Vec<DVec2>) -> Aabb {
+    if points.is_empty() {
+        return Aabb::EMPTY;
+    }
+    let (few, mut bounds) = (points.len() / 50, Aabb::EMPTY);
+    for axis in 0..2 {
+        points.sort_unstable_by(|one, other| one[axis].total_cmp(&other[axis]));
+        (bounds.min[axis], bounds.max[axis]) = (points[few][axis], points[points.len() - 1 - few][axis]);
+    }
+    bounds.grown(0.25 * bounds.size().min_element())
 }

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use glam::{BVec2, DVec2};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
 use crate::geometry::{LegTag, Path, ShapeCast};
@@ -13,14 +14,14 @@ use crate::world::{CastResult, Layer, Proxy, Space, World};
 pub(crate) const EDGE_NORMALS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
 
 /// A flight's next event.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct NextEvent {
     /// Seconds after the departure.
     pub after: f64,
     pub target: EventTarget,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum EventTarget {
     Reflector(PackedHit),
     /// An index into [`EDGE_NORMALS`].
@@ -170,7 +171,7 @@ fn falls_to_edges(cast: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
 
 /// A reflector's index and its [`CastResult`], in one word so that a search keeps it in a register. It sorts in scene
 /// order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PackedHit(u64);
 
 const PLAIN_DISC: u32 = u32::MAX;

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 /// The bits of a time, which sort as times from 0 on do, and a flight's index.
 type Item = (u64, u32);
 
 /// Most events are known as the tick starts and are sorted once; only those that they give rise to go on a heap.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct EventQueue {
     /// The soonest is last.
     known: Vec<Item>,
@@ -28,9 +30,15 @@ impl EventQueue {
     }
 
     /// The time of the next event, if there is one.
+    #[inline]
     pub fn soonest(&self) -> f64 {
+        self.peek().map_or(f64::INFINITY, |(time, _)| f64::from_bits(time))
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<Item> {
         let added = self.added.peek().map(|Reverse(added)| added);
-        self.known.last().into_iter().chain(added).min().map_or(f64::INFINITY, |&(time, _)| f64::from_bits(time))
+        self.known.last().into_iter().chain(added).min().copied()
     }
 
     pub fn pop(&mut self) -> Option<(f64, u32)> {
@@ -40,6 +48,12 @@ impl EventQueue {
             (_, None) => self.known.pop(),
         };
         soonest.map(|(time, index)| (f64::from_bits(time), index))
+    }
+
+    /// The next event, if `accept` takes its time and index.
+    #[inline]
+    pub fn pop_if(&mut self, accept: impl Fn(f64, u32) -> bool) -> Option<(f64, u32)> {
+        self.peek().filter(|&(time, index)| accept(f64::from_bits(time), index)).and_then(|_| self.pop())
     }
 
     /// Puts the next `count` events, or most of them, where [`coming`](Self::coming) sees them.

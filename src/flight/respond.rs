@@ -80,6 +80,11 @@ impl Impact {
         }
     }
 
+    /// The speed of a hop off it.
+    pub fn settled_exit(&self) -> f64 {
+        self.pull.length() * SETTLED_EXIT
+    }
+
     /// The speed at which a missile with this velocity closes on the surface.
     #[inline]
     pub fn approach(&self, velocity: DVec2) -> f64 {

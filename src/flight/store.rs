@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::predict::EventTarget;
 use super::queue::EventQueue;
@@ -44,7 +45,7 @@ impl Member for Flight {
 }
 
 /// Members by id, each with a wake time.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct MissileStore<T> {
     pub members: Vec<T>,
     /// When each is next due. Rounding keeps order, so f32 can only wake one early, and it halves what a quiet tick reads.
@@ -277,7 +278,7 @@ fn each_woken(wake_times: &[f32], now: f32, mut visit: impl FnMut(usize)) {
 }
 
 /// A box around a flight as far as its next event, noted under the wake time that it then had.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct SweptAabb {
     min: Vec2,
     max: Vec2,

@@ -1,11 +1,12 @@
 //! A box cut into equal cells.
 
 use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use super::Aabb;
 
 /// Cells, numbered row by row from the bottom left. A point outside belongs to the nearest cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct GridSpec {
     pub bounds: Aabb,
     pub counts: UVec2,

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::Pose;
 use super::tolerance::{ROUNDING, SEAM_OVERLAP};
 
 /// A piece of a solid's skin. It stops only what comes from its front.
@@ -83,19 +82,6 @@ impl Surface {
     /// The half disc that ends a wall or an arc.
     pub(super) fn cap(center: DVec2, outward: DVec2, radius: f64) -> Self {
         Self::corner(center, radius, Sector::new(outward, DVec2::Y))
-    }
-
-    /// The same in the world's frame.
-    pub fn posed(self, pose: Pose) -> Self {
-        match self {
-            Self::Face { middle, normal, half_length } => {
-                Self::Face { middle: pose.to_world(middle), normal: pose.axis.rotate(normal), half_length }
-            }
-            Self::Round { center, radius, side, sector } => {
-                let sector = Sector { middle: pose.axis.rotate(sector.middle), ..sector };
-                Self::Round { center: pose.to_world(center), radius, side, sector }
-            }
-        }
     }
 
     pub fn moved(mut self, offset: DVec2) -> Self {

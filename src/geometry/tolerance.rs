@@ -118,6 +118,9 @@ pub(crate) const TOLERATED_CONTACT_RATE: f64 = 6e7;
 /// It jams sooner after this many cramped flights in a row. A wedge of a twentieth of a degree turns one back in fewer.
 pub(crate) const MAX_CRAMPED: u16 = 4096;
 
+/// A missile that has once been let out of a wedge is let out again after this many, so that lying in one is cheap.
+pub(crate) const CRAMPED_AGAIN: u16 = 8;
+
 /// Soon after a moving reflector's push, a flight is cramped under this share of the radius.
 pub(crate) const CRUSHED_ROOM: f64 = 0.01;
 
@@ -130,6 +133,18 @@ pub(crate) const PUSH_LASTS: u8 = 16;
 pub(crate) const SQUEEZED_TIME: f64 = 1e-6;
 pub(crate) const SQUEEZED_ROOM: [f64; 2] = [1e-3, 1e-4];
 pub(crate) const SQUEEZE_WEIGHT: u16 = 8;
+
+// Collisions at one instant.
+
+/// Contacts are at one instant if they are due within this many seconds, and the gap that is left of the later one is
+/// under this share of a radius and this many roundings. Any more, and a gas would have such contacts by chance.
+pub(crate) const JOINT_SECONDS: f64 = 1e-10;
+pub(crate) const JOINT_GAP: f64 = 1e-10;
+pub(crate) const JOINT_ROUNDINGS: f64 = 64.0;
+
+/// They are solved to this share of the fastest approach, in up to this many sweeps. Energy is kept either way.
+pub(crate) const JOINT_ERROR: f64 = 1e-15;
+pub(crate) const JOINT_SWEEPS: usize = 300;
 
 /// Heaps. Lengths are in radii, and times in *falls*: the square root of radius over gravity, 0.1 s for the usual missile.
 pub(crate) mod heap {
@@ -146,31 +161,83 @@ pub(crate) mod heap {
     pub(crate) const STEPS_A_SECOND: u64 = 240;
     /// The step is halved until a fall takes this many, or small missiles would sink between two.
     pub(crate) const STEPS_A_FALL: f64 = 20.0;
-    /// It is halved again, up to this many times, until the fastest goes no farther than `MAX_TRAVEL`. One that is
-    /// faster still is slowed.
-    pub(crate) const MAX_HALVINGS: u32 = 4;
-    /// At 1, a centre could cross a bare wall within a step.
-    pub(crate) const MAX_TRAVEL: f64 = 0.5;
-    /// Contacts are sought at least this far, so that a still missile can be pushed aside.
-    pub(crate) const MIN_TRAVEL: f64 = 0.05;
+    /// The same for a fall under the acceleration that a curved or spinning surface gives.
+    pub(crate) const STEPS_A_WHIRL: f64 = 10.0;
 
-    /// The solver stops once no velocity changes by this share of what gravity adds in a step.
-    pub(crate) const VELOCITY_ERROR: f64 = 0.01;
-    /// Or after `WORK` updates of a contact, but within this range of iterations.
-    pub(crate) const ITERATIONS: (usize, usize) = (8, 200);
-    pub(crate) const WORK: usize = 4000;
-    /// The overlap that is left alone. With none, a heap would tremble.
+    /// A contact is hard if it closes faster than gravity falls in this many steps: 0.25 units a second at 9.81. Near 1,
+    /// resting contacts would be events.
+    pub(crate) const HARD_STEPS: f64 = 6.0;
+    /// With little gravity or none, it must close by this many radii a second.
+    pub(crate) const HARD_RADII_A_SECOND: f64 = 0.25;
+    /// It is always hard if it would close by this in a step. That bounds the overlap that a soft one leaves.
+    pub(crate) const HARD_DEPTH: f64 = 0.02;
+    /// More hits than this on one missile within a step call for a relief. Any fewer, and each landing would cost one.
+    pub(crate) const MAX_HITS: u32 = 24;
+    /// A missile is jammed by this many hits that no relief has ended: two surfaces have closed on it.
+    pub(crate) const MAX_BUMPS: u32 = 4096;
+    /// A glide leaves a surface at this share of the hard speed, or of its own speed along it, which bounds its bumps.
+    pub(crate) const LIFT: (f64, f64) = (0.25, 0.01);
+
+    /// Gaps up to this wide are contacts, in a step and in a relief. Under three times `HARD_DEPTH`, soft contacts would
+    /// close unseen.
+    pub(crate) const MARGINS: [f64; 2] = [0.08, 0.5];
+    /// Surfaces are sought at least this far. A glide that could go farther is cast.
+    pub(crate) const SURFACE_MARGIN: f64 = 0.2;
+    /// A missile looks for meetings if a step turns its glide aside by this. Any other goes by its old glide.
+    pub(crate) const SWERVE: f64 = 0.02;
+    /// A solve stops once a sweep changes no speed by the first share of what gravity adds in a step. After its usual
+    /// work, the second will do.
+    pub(crate) const VELOCITY_ERRORS: [f64; 2] = [0.01, 2.0];
+    /// The usual work is this many updates of a row, and no fewer than this many sweeps.
+    pub(crate) const WORK: (usize, usize) = (2000, 12);
+    pub(crate) const MOST_SWEEPS: usize = 200;
+    /// A step starts from no more than this many times a contact's force in the step before last, and this many weights.
+    pub(crate) const FORCE_GROWTH: (f64, f64) = (1.5, 4.0);
+
+    /// A rough missile whose rim goes under this many radii in a fall is kept from turning, by up to this share of the
+    /// friction that other missiles could give it. With none, discs roll out from under a pile, which stands at 19 degrees.
+    pub(crate) const BRAKED_SPEED: f64 = 0.1;
+    pub(crate) const BRAKE: f64 = 0.15;
+    /// It takes this many of them. With one, a missile would balance on top of another.
+    pub(crate) const BRAKING_MISSILES: u32 = 2;
+
+    /// The overlap that is left alone between two missiles. With none, a heap would tremble.
     pub(crate) const SLOP: f64 = 0.01;
-    /// A missile that a moving reflector leaves this deep in something is crushed.
-    pub(crate) const CRUSH_DEPTH: f64 = 0.5;
+    /// A gap under this is closed. Missiles are kept half of it off surfaces, so that rounding leaves them clear.
+    pub(crate) const SKIN: f64 = 1e-4;
+    /// How far a missile that leans on a surface may sink into it between two steps.
+    pub(crate) const SINKING: f64 = 0.01;
+    /// The most overlap that a step takes out of one contact. Much more, and a missile could pass its margin.
+    pub(crate) const MAX_PARTING: f64 = 0.1;
+    /// Shifts are solved to within this.
+    pub(crate) const SHIFT_ERROR: f64 = 1e-3;
+    /// They get this many sweeps, unless a missile seems to have no room.
+    pub(crate) const SHIFT_SWEEPS: usize = 16;
+    /// The overlap that is left for each unit of shift, with a missile and with a surface. Without it, the shifts of
+    /// missiles that have no room would have no answer.
+    pub(crate) const SOFTNESS: [f64; 2] = [1e-3, 1e-5];
 
-    /// The share of its speed that a missile loses in a fall, while two others press on it or it creeps.
-    pub(crate) const DAMPING: f64 = 0.2;
-    /// A missile that has pressed on no other for this many seconds flies again if it goes this many radii in a fall.
-    /// A slower one is damped to rest, where it costs less than its hops would.
+    /// A hand stalls before it leaves a missile this deep in something, with no room to come out.
+    pub(crate) const STALL_DEPTH: f64 = 0.02;
+    /// At this depth the missile is squeezed. It is well over the last, so that what a hand has pressed is not.
+    pub(crate) const SQUEEZE_DEPTH: f64 = 0.06;
+    /// It is jammed if it has been for this many seconds, or at this depth if two surfaces are closing.
+    pub(crate) const NO_ROOM_SECONDS: f64 = 0.25;
+    pub(crate) const CRUSH_DEPTH: f64 = 0.2;
+
+    /// A missile that has pressed on no other for this many seconds flies again, unless it lies still on a surface,
+    /// where it costs less than its hops would.
     pub(crate) const LONELY_SECONDS: f64 = 0.25;
-    pub(crate) const LONELY_SPEED: f64 = 0.5;
-    /// A heap sleeps once none of it has gone this many radii in a fall for this many seconds.
-    pub(crate) const SLEEP_SPEED: f64 = 0.05;
+    /// A missile is still under this many radii in a fall or, with no gravity, in a second.
+    pub(crate) const STILL_SPEED: f64 = 0.02;
+    pub(crate) const STILL_RADII_A_SECOND: f64 = 1e-4;
+    /// To sleep, it must also get nowhere: no farther than at this share of that speed.
+    pub(crate) const STILL_DRIFT: f64 = 0.25;
+    /// It sleeps once it has been still for this many seconds and falls, as long as a slope of 0.1 degrees takes to move
+    /// it. That is looked at once in this many of the longest steps.
     pub(crate) const SLEEP_SECONDS: f64 = 0.5;
+    pub(crate) const SLEEP_FALLS: f64 = 5.0;
+    pub(crate) const SLEEP_STEPS: u64 = 60;
+    /// It wakes when a contact's force changes by the first share of its weight and the second of that force.
+    pub(crate) const WAKING_LOAD: (f64, f64) = (0.1, 0.5);
 }

@@ -71,9 +71,9 @@ impl Swept {
     /// Follows a reflector that is to move in another way. No flight's path changes, only what it meets from now on.
     fn follow_motion(&mut self, reflector: u32, change: &Change, world: &World) {
         let (now, circles) = (change.time, change.circles(world));
-        let (heap, moves) = (&self.heap, !world.collider(reflector).motion.leg_at(now).is_still());
+        let (has_heap, moves) = (!self.heap.is_empty(), !world.collider(reflector).motion.leg_at(now).is_still());
         self.flights.revise(change.boxes(world), world, |flight| {
-            (flight.is_affected_by(change, circles, world) && !heap.holds(flight)).then(|| {
+            (flight.is_affected_by(change, circles, world) && !(has_heap && flight.is_held())).then(|| {
                 if flight.is_held() && moves {
                     flight.release(flight.at(world, now), now, world);
                 } else {
@@ -82,13 +82,15 @@ impl Swept {
                 flight.due()
             })
         });
-        self.heap.wake(now);
+        self.heap.follow(&mut self.flights, change, world);
     }
 
     fn step_colliding(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
         let (cut, flights) = (self.removals_before_cut.take(), &self.flights.members);
-        let known = self.pairs.take().filter(|pairs| cut.is_some() || pairs.suits(flights, world));
-        let mut pairs = known.unwrap_or_else(|| PairScheduler::new(flights, world));
+        let mut pairs = match self.pairs.take() {
+            Some(pairs) if cut.is_some() || pairs.suits(flights, world) => pairs,
+            last => PairScheduler::new(flights, last.as_ref(), world),
+        };
         if cut.is_none() && pairs.is_overcrowded(flights, world) {
             let remedy = "fire fewer at once, give the emitter a `width`, or turn `missiles_collide` off";
             return Err(ModelError(format!(
@@ -99,6 +101,9 @@ impl Swept {
         pairs.step(&mut self.flights, &mut self.heap, world, events);
         self.removals_before_cut = events.budget.has_cut().then_some(removals);
         let renumbered = !events.budget.has_cut() && self.flights.note_gone((events.removals - removals) as usize);
+        if renumbered {
+            self.heap.renumber(&self.flights.members);
+        }
         self.pairs = (!renumbered).then_some(pairs);
         Ok(())
     }
@@ -131,19 +136,20 @@ impl Model for Swept {
         if self.heap.is_empty() {
             return self.flights.flights().for_each(|flight| visit(&flight.at(world, world.time())));
         }
-        self.flights.flights().for_each(|flight| visit(&self.heap.shown(flight, world)));
+        let living = self.flights.members.iter().zip(0..).filter(|(flight, _)| !flight.is_gone());
+        living.for_each(|(flight, index)| visit(&self.heap.missile(index, flight, world.time(), world)));
     }
 
     fn missile(&self, world: &World, id: u32) -> Option<Missile> {
-        Some(self.heap.shown(&self.flights.members[self.flights.find(id)?], world))
+        let index = self.flights.find(id)?;
+        Some(self.heap.missile(index as u32, &self.flights.members[index], world.time(), world))
     }
 
     fn set(&mut self, world: &World, missile: Missile) -> Result<(), ModelError> {
         let (Some(index), now) = (self.flights.find(missile.id), world.time()) else { return Ok(()) };
         let flight = &mut self.flights.members[index];
-        if self.heap.holds(flight) {
-            flight.hold(missile, now, world);
-            self.heap.hold(&missile, index as u32, now);
+        if flight.is_held() && !self.heap.is_empty() {
+            self.heap.replace(index as u32, &mut self.flights.members, missile, world);
         } else {
             flight.release(missile, now, world);
         }
@@ -153,9 +159,13 @@ impl Model for Swept {
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
-        let missile = self.flights.remove(world, id)?;
+        let (missile, count) = (self.missile(world, id)?, self.flights.members.len());
+        self.heap.forget(self.flights.find(id)? as u32, &self.flights.members, world.time(), world);
+        self.flights.remove(world, id);
+        if self.flights.members.len() < count {
+            self.heap.renumber(&self.flights.members);
+        }
         self.pairs = None;
-        self.heap.wake(world.time());
         Some(missile)
     }
 
@@ -166,9 +176,11 @@ impl Model for Swept {
         let (now, circles) = (world.time(), change.circles(world));
         if !change.only_watches {
             self.pairs = None;
-            self.heap.wake(now);
         }
-        let (heap, heap_lasts) = (&self.heap, world.scene().missiles_collide);
+        if !world.scene().missiles_collide && !self.heap.is_empty() {
+            self.heap.dissolve(&mut self.flights.members, now, world);
+        }
+        let has_heap = !self.heap.is_empty();
         self.flights.revise(change.boxes(world), world, |flight| {
             flight.is_affected_by(change, circles, world).then(|| {
                 change.update_zones(&mut flight.zones, world);
@@ -177,16 +189,16 @@ impl Model for Swept {
                 } else if !flight.is_held() {
                     let missile = world.admitted(flight.under(change.old_forces, now));
                     flight.depart(missile, now, world, Scope::Everything);
-                } else if heap_lasts && heap.holds(flight) {
+                } else if has_heap {
                     flight.hold(world.admitted(flight.at(world, now)), now, world);
                 } else {
-                    flight.release(world.admitted(heap.missile(flight, now, world)), now, world);
+                    flight.release(world.admitted(flight.at(world, now)), now, world);
                 }
                 flight.due()
             })
         });
-        if !heap_lasts {
-            self.heap = Heap::default();
+        if !change.only_watches {
+            self.heap.follow(&mut self.flights, change, world);
         }
     }
 

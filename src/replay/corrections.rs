@@ -13,6 +13,9 @@ const CORRECTIONS: &[(u32, &str)] = &[
     (2, "a wedged missile rests, and one that is crushed is removed sooner"),
     (3, "a reflector that is given a new place and a new motion at once is at that place then"),
     (3, "a script is asked at a closed arena's edges too"),
+    (3, "a heap keeps momentum, bounces when it is hit hard, and loses a missile only if that has no room"),
+    (3, "missiles that meet at one instant collide all at once, whatever their ids"),
+    (3, "a missile in a wedge is not removed as `jammed` unless two surfaces close on it"),
 ];
 
 impl Replay {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 /// Stands for a layer's name; [`World::layer_name`](super::World::layer_name) spells it out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layer(pub(crate) u32);
 
 /// Every layer named so far, whatever the letter case. None is ever forgotten, so a [`Layer`] outlives any edit.

@@ -1,12 +1,13 @@
 //! A missile in flight.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Layer;
 use crate::geometry::tolerance::TOUCHING_DEPTH;
 
 /// A missile at one instant.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 // What a test for a collision reads comes first, and fits one cache line of a flight.
 #[repr(C)]

@@ -2,9 +2,10 @@
 
 use carom::scene::Shot;
 use carom::{DVec2, EventKind, Scene, Simulation};
+use rand::seq::SliceRandom;
 
 use crate::random_scene::Dice;
-use crate::support::{assert_close, assert_near, count, energy, run, scene, start, swept};
+use crate::support::{assert_close, assert_near, count, energy, heading, run, scene, start, swept};
 
 fn colliding(shots: impl IntoIterator<Item = ([f64; 2], [f64; 2])>, radius: f64) -> Scene {
     let mut scene = scene("missiles_collide = true");
@@ -46,6 +47,57 @@ fn a_cradle_passes_the_motion_to_the_last_ball_alone() {
     run(&mut simulation, 60);
     let speeds: Vec<_> = simulation.missiles().iter().map(|missile| missile.velocity.x).collect();
     assert_eq!(speeds, [0.0, 0.0, 0.0, 0.0, 0.0, 3.0]);
+}
+
+#[test]
+fn a_ball_that_strikes_two_squarely_comes_back_at_a_fifth_of_its_speed() {
+    for (degrees, order) in [(0.0_f64, [0, 1, 2]), (0.0, [2, 0, 1]), (37.0, [1, 2, 0]), (200.0, [1, 0, 2])] {
+        let turned = |x: f64, y: f64| heading(degrees.to_radians()).rotate(DVec2::new(x, y));
+        let shots =
+            [(turned(-3.0, 0.0), turned(5.0, 0.0)), (turned(0.0, 0.5), DVec2::ZERO), (turned(0.0, -0.5), DVec2::ZERO)];
+        let mut simulation = start(colliding(order.map(|at| (shots[at].0.into(), shots[at].1.into())), 0.5), "swept");
+        assert_eq!(count(&run(&mut simulation, 40), EventKind::Collide), 4);
+        let after = [turned(-1.0, 0.0), turned(3.0, 3.0_f64.sqrt()), turned(3.0, -(3.0_f64.sqrt()))];
+        simulation.missiles().iter().zip(order).for_each(|(ball, at)| assert_close(ball.velocity, after[at], 1e-12));
+    }
+}
+
+#[test]
+fn a_square_break_is_symmetric_in_any_order_of_ids() {
+    for (seed, gap, restitution, friction) in
+        [(0, 0.0, 1.0, 0.0), (1, 0.0, 0.95, 0.06), (2, 1e-3, 1.0, 0.0), (3, 0.0, 0.5, 0.3)]
+    {
+        let rack = (0..5).flat_map(|row| {
+            (0..=row).map(move |at| [0.75_f64.sqrt() * f64::from(row), f64::from(at) - f64::from(row) / 2.0])
+        });
+        let mut shots: Vec<_> = rack.map(|place| (place.map(|it| it * (1.0 + gap)), [0.0; 2])).collect();
+        shots.push(([-4.0, 0.0], [20.0, 0.0]));
+        shots.shuffle(&mut Dice::new(seed).0);
+        let mut scene = colliding(shots.clone(), 0.5);
+        (scene.missile_restitution, scene.missile_friction) = (restitution, friction);
+        let mut simulation = start(scene, "swept");
+        run(&mut simulation, 20);
+        let balls = simulation.missiles();
+        for (ball, ([x, y], _)) in balls.iter().zip(&shots) {
+            let twin = balls[shots.iter().position(|shot| shot.0 == [*x, -y]).unwrap()];
+            assert_close(ball.velocity, twin.velocity * DVec2::new(1.0, -1.0), 1e-9);
+        }
+        assert_close(balls.iter().map(|ball| ball.velocity).sum(), DVec2::new(20.0, 0.0), 1e-9);
+        assert!(energy(&simulation) < 200.0 + 1e-9 && (restitution < 1.0 || energy(&simulation) > 200.0 - 1e-9));
+    }
+}
+
+#[test]
+fn a_wall_comes_before_a_collision_at_the_same_instant_whatever_the_ids() {
+    let shots = [([14.5, 0.0], [1.0, 0.0]), ([11.5, 0.0], [3.0, 0.0])];
+    let [one, other] = [[0, 1], [1, 0]].map(|order| {
+        let mut scene = colliding(order.map(|at| shots[at]), 0.5);
+        (scene.missile_restitution, scene.edge_restitution) = (0.8, 0.5);
+        let mut simulation = start(scene, "swept");
+        run(&mut simulation, 90);
+        order.map(|at| simulation.missiles()[at].velocity)
+    });
+    assert_eq!(one, other);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod driving;
 mod edits;
 mod geometry;
 mod gravity;
+mod heap_laws;
 mod heaps;
 mod materials;
 mod motion;

@@ -1,13 +1,14 @@
 //! When a flight leaves its cell.
 
 use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use crate::flight::Flight;
 use crate::geometry::{Aabb, Coordinate};
 use crate::world::World;
 
 /// A move to the next cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Crossing {
     pub time: f64,
     pub axis: u8,

@@ -41,7 +41,7 @@ impl ReadAhead {
         if let Some((_, index)) = pairs.queue.coming(MISSILE_LEAD) {
             ask_to_change(pairs, index, tick);
         }
-        let event = pairs.queue.coming(CELLS_LEAD).filter(|&(time, index)| pairs.due(index, tick.store) == time);
+        let event = pairs.queue.coming(CELLS_LEAD).filter(|&(time, index)| pairs.due(index, tick) == time);
         let block = event.map_or(NO_CELLS, |(time, index)| {
             let (state, flight) = (&pairs.states[index as usize], &tick.store.members[index as usize]);
             if state.crossing.time == time {
