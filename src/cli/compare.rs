@@ -182,6 +182,11 @@ impl TraceArgs {
     /// The scene that `source` names and the log that `--trace` does, or an empty scene and the capture in `source`.
     pub fn read_with(&self, source: &Path, engine: Option<Engine>) -> CliResult<(Scene, Option<Trace>)> {
         if !is_capture(source) {
+            // A game that fails to start leaves an empty file, which would pass as a scene.
+            if source.is_file() && source.extension().is_some_and(|it| it == "jsonl" || it == "ndjson") {
+                let remedy = "start it with {\"carom\": 1, \"tick_rate\": 60}, or give a scene and `--trace`";
+                return Err(format!("{}: this is not a capture; {remedy}", source.display()).into());
+            }
             let scene = input::scene_in(engine, source)?;
             return self.read(&scene).map(|trace| (scene, trace));
         }

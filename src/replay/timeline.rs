@@ -47,7 +47,8 @@ impl Timeline {
     /// A play at its start, with all of it ahead.
     pub fn of(play: Play) -> Result<Self, SimulationError> {
         let mut timeline = Self { run: Keyframed::new(Playhead::start(&play)?), play, marks: Vec::new() };
-        for (tick, _) in &timeline.play.actions {
+        // What moves in a capture is not the user's doing.
+        for (tick, _) in timeline.play.actions.iter().filter(|_| timeline.play.model.playback().is_none()) {
             marks_at(&mut timeline.marks, *tick).0 |= Marks::ACTION;
         }
         timeline.do_actions()?;

@@ -123,6 +123,7 @@ fn a_bad_capture_is_refused_with_its_line_and_cause() {
         let error = Folder::with("game.jsonl", SMALL.replace(sound, bad)).carom("compare game.jsonl").failed(2);
         assert!(error.contains("game.jsonl") && error.contains(expected), "{error}");
     }
+    assert!(Folder::with("game.jsonl", "").carom("compare game.jsonl").failed(2).contains("not a capture"));
     // A game that is killed leaves its last line cut short.
     Folder::with("game.jsonl", &SMALL[..SMALL.len() - 9]).carom("compare game.jsonl").ok();
 }

@@ -105,7 +105,9 @@ fn with_pens(verdicts: &[Verdict]) -> Vec<(&Verdict, Pen)> {
 fn verdict_card(comparison: &Comparison, verdict: &Verdict, pen: Pen) -> String {
     let standing = verdict.standing(comparison.setup.tolerance).word();
     let explain = |(kind, count): (FaultKind, u64)| {
-        let remedy = if verdict.is_rule() { format!(" Remedy: {}.", kind.remedy()) } else { String::new() };
+        let has_cause = verdict.log.causes.iter().filter_map(|cause| cause.fault()).any(|fault| fault.kind == kind);
+        let remedy =
+            if verdict.is_rule() && !has_cause { format!(" Remedy: {}.", kind.remedy()) } else { String::new() };
         format!("<li>{count} {kind}: a missile {}.{remedy}</li>", kind.meaning())
     };
     format!(

@@ -46,11 +46,9 @@ fn test(evidence: &Evidence<'_>) -> Option<Finding> {
     }));
     let &(first, other) = pairs.first()?;
     let [one, other] = [first.object, other].map(|object| quoted(&evidence.world.object_name(object)));
-    let times = crate::study::figure::count(pairs.len() as u64, "time");
+    let more = if pairs.len() > 1 { format!(", the first of {} such pairs", pairs.len()) } else { String::new() };
     Some(Finding {
-        evidence: format!(
-            "The ball meets two things at once and goes on as if it had met neither, {times}: first {one} and {other}."
-        ),
+        evidence: format!("The ball meets {one} and {other} at once and goes on as if it had met neither{more}."),
         share: pairs.len() as f64 / chances.max(pairs.len()) as f64,
         kind: Some(first.kind),
         tick: first.tick,
