@@ -16,6 +16,8 @@ const LOOP_SECONDS: f64 = 4.0;
 const MAX_HEIGHT: f32 = 300.0;
 /// Dots that would be closer than this many points are left out.
 const MIN_DOT_GAP: f64 = 4.0;
+/// A bullet with a radius of more points is drawn as a ring, or twelve of them would hide their paths.
+const MAX_FILLED: f64 = 7.0;
 
 #[derive(Default)]
 pub(super) struct FanView {
@@ -120,7 +122,13 @@ impl FanView {
                 after.iter().for_each(|&at| canvas.disc(at, 1.8 * point, color));
             }
             let head = if tick < turn_tick { palette::TEXT } else { color };
-            canvas.disc(shot.positions[tick.min(last)], setup.bullet_radius.max(2.5 * point), head.faded(0.9));
+            let at = shot.positions[tick.min(last)];
+            if setup.bullet_radius <= MAX_FILLED * point {
+                canvas.disc(at, setup.bullet_radius.max(2.5 * point), head.faded(0.9));
+            } else {
+                canvas.disc(at, 2.5 * point, head);
+                canvas.circle(at, setup.bullet_radius, Pen::new(head.faded(0.45), 1.0));
+            }
         }
         painter::embed(ui, &canvas);
         response
