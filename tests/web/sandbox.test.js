@@ -8,8 +8,13 @@ import { PHONE, RANGE, address, linkTo, native, until, visit } from "./harness.j
 
 const scene = (name) => linkTo(fs.readFileSync(new URL(`../hand/${name}.toml`, import.meta.url)));
 /** The pixel of a place in the usual arena, in the usual viewport. */
-const at = (x, y) => [534 + 26.6 * x, 292 - 26.6 * y];
-const lastTick = (replay) => Number(replay.match(/^ticks (\d+)/m)[1]);
+const at = (x, y) => [547 + 27.2 * x, 293 - 27.2 * y];
+
+/** The stored tick and view, once they pass a test. */
+const momentOnce = (game, isReady) => until(async () => {
+  const moment = JSON.parse(await game.stored("moment.json"));
+  return moment && isReady(moment) && moment;
+});
 
 /** The position and velocity of each missile at the end of a replay. */
 function survivors(replay) {
@@ -17,17 +22,17 @@ function survivors(replay) {
   return rows.map((row) => row.split(" ").slice(1).map(Number));
 }
 
-/** The play so far, once it passes a test. */
-const replayOnce = (game, isReady) => until(async () => {
-  const replay = await game.download("k");
-  return isReady(replay) && replay;
-});
+/** Drags a piece, and waits until it has been put down. */
+async function carry(game, ...stroke) {
+  await game.glide(...stroke);
+  await until(async () => (await game.stored("place.json"))?.includes(" replace "));
+}
 
 test("a paddle that the mouse or a finger drags bats a ball", async (t) => {
   for (const [viewport, from, to] of [[undefined, at(-6, 0), at(2, 0)], [PHONE, [127, 405], [218, 405]]]) {
     const game = await visit(t, scene("paddle"), viewport);
-    await game.glide(from, to, 12, viewport === PHONE);
-    const replay = await replayOnce(game, (replay) => replay.includes(" replace "));
+    await carry(game, from, to, 12, viewport === PHONE);
+    const replay = await game.download("k");
     const [[x, , vx]] = survivors(replay);
     assert(/bounce paddle/.test(replay) && x > 2 && Math.abs(vx) > 1, replay);
     native("verify drag.replay", { "drag.replay": replay });
@@ -37,24 +42,32 @@ test("a paddle that the mouse or a finger drags bats a ball", async (t) => {
 
 test("a lifted bowl keeps all of its 120 balls", async (t) => {
   const game = await visit(t, scene("bowl"));
-  await replayOnce(game, (replay) => lastTick(replay) > 240);
-  await game.glide(at(0, -7), at(3, -2), 30);
-  const lifted = lastTick(await replayOnce(game, (replay) => replay.includes(" replace ")));
-  const balls = survivors(await replayOnce(game, (replay) => lastTick(replay) > lifted + 60));
+  await momentOnce(game, ({ tick }) => tick > 150);
+  await carry(game, at(0, -7), at(3, -2), 20);
+  const lifted = await momentOnce(game, () => true);
+  await momentOnce(game, ({ tick }) => tick > lifted.tick + 60);
+  // With the balls out of sight, frames are quick and so is saving.
+  await game.keys("Space");
+  await game.page.mouse.move(100, 100);
+  for (let notch = 0; notch < 4; notch++) await game.page.mouse.wheel({ deltaY: -500 });
+  const balls = survivors(await game.download("k"));
   assert.equal(balls.filter(([x, y]) => Math.hypot(x - 3, y - 4) < 5.9 && y < 4).length, 120);
 });
 
 test("a reload keeps a link's view, the tick and an open log, and the address drops a link that is left", async (t) => {
   const game = await visit(t, `${linkTo(RANGE)}&show=heat&view=2,0,8,6`);
-  await game.pick("game.csv", "tick,x,y\n0,0,0\n1,0.1,0\n2,0.2,0\n");
-  await until(async () => JSON.parse(await game.stored("moment.json"))?.tick > 20);
+  await momentOnce(game, ({ tick }) => tick > 20);
   await game.keys("Space");
-  const moment = () => game.stored("moment.json").then(JSON.parse);
-  const before = await until(async () => (await moment()).paused && moment());
+  const before = await momentOnce(game, ({ paused }) => paused);
   await game.reload();
-  const after = await until(async () => (await moment()).place !== before.place && moment());
-  assert.deepEqual([after.tick, after.paused, after.heat, after.compare], [before.tick, true, true, true]);
+  const after = await momentOnce(game, ({ place }) => place !== before.place);
+  assert.deepEqual([after.tick, after.paused, after.heat], [before.tick, true, true]);
   assert(after.frame.flat().every((edge, index) => Math.abs(edge - before.frame.flat()[index]) < 0.01), `${after.frame}`);
+
+  await game.pick("game.csv", "tick,x,y\n0,0,0\n1,0.1,0\n2,0.2,0\n");
+  const logged = await momentOnce(game, ({ compare }) => compare);
+  await game.reload();
+  assert((await momentOnce(game, ({ place }) => place !== logged.place)).compare);
   assert.match(await game.stored("place.json"), /game\.csv/);
 
   await game.pick("other.toml", "name = 'other'");

@@ -23,8 +23,12 @@ fn survivors(replay: &str) -> Vec<[DVec2; 2]> {
     numbers.map(|row| [DVec2::new(row[1], row[2]), DVec2::new(row[3], row[4])]).collect()
 }
 
-fn last_tick(replay: &str) -> u64 {
-    replay.lines().find_map(|line| line.strip_prefix("ticks ")?.parse().ok()).unwrap()
+/// Waits until the play is past `tick`, and returns where it is. Saving a replay to see that would run it all again.
+fn await_tick(desktop: &Desktop, tick: u64) -> u64 {
+    desktop.wait_for("time to pass", || {
+        let moment: serde_json::Value = serde_json::from_str(&desktop.read("data/moment.json")).ok()?;
+        moment["tick"].as_u64().filter(|&now| now > tick)
+    })
 }
 
 #[test]
@@ -48,13 +52,12 @@ fn a_dragged_paddle_bats_a_ball_and_undo_takes_the_stroke_back() {
 fn a_lifted_bowl_keeps_all_of_its_120_balls() {
     let Some(mut desktop) = Desktop::start() else { return };
     let at = play(&mut desktop, BOWL);
-    let replay_from = |tick| {
-        desktop.wait_for("time to pass", || Some(replay_with(&desktop, "ticks")).filter(|it| last_tick(it) >= tick))
-    };
-    replay_from(240);
-    desktop.glide(at(0.0, -7.0), at(3.0, -2.0), 30);
-    let replay = replay_from(last_tick(&replay_with(&desktop, "replace")) + 60);
-    let balls = survivors(&replay);
+    await_tick(&desktop, 150);
+    desktop.glide(at(0.0, -7.0), at(3.0, -2.0), 20);
+    saved(&desktop, "data/draft-1.toml", |_| true);
+    await_tick(&desktop, await_tick(&desktop, 0) + 60);
+    desktop.keys("space k");
+    let balls = survivors(&desktop.read("bank.replay"));
     let is_inside = |[ball, _]: &[DVec2; 2]| ball.distance(DVec2::new(3.0, 4.0)) < 5.9 && ball.y < 4.0;
     assert_eq!(balls.iter().filter(|ball| is_inside(ball)).count(), 120, "{balls:?}");
 }

@@ -6,8 +6,13 @@ use carom::{DVec2, Scene};
 use crate::Desktop;
 use crate::frame::green_patch;
 
-/// A still ball, from whose place and size on the screen the tests learn where everything else is.
-const MARKER: &str = "missile = [{ position = [-12, -6], velocity = [0, 0], radius = 2, layer = 'green' }]\n";
+/// A still ball, from whose place and size on the screen the tests learn where everything else is; and a small one,
+/// which shots take after.
+const MARKER: &str = "missile = [
+    { position = [-12, -6], velocity = [0, 0], radius = 2, layer = 'green' },
+    { position = [15.5, -8.5], velocity = [0, 0] },
+]
+";
 
 /// A mirror that turns a shot along the x axis upward, into a pocket.
 const BANK: &str = "
