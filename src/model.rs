@@ -58,6 +58,18 @@ pub trait Model: Send + Sync {
         true
     }
 
+    /// All that it keeps between two ticks, for [`restore`](Self::restore). Without it, only its missiles are saved.
+    #[doc(hidden)]
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Takes up what another of its kind saved, in place of having no missile. `None` changes nothing.
+    #[doc(hidden)]
+    fn restore(&mut self, _saved: &[u8]) -> Option<()> {
+        None
+    }
+
     /// A copy whose future is the same to the bit.
     fn fork(&self) -> Box<dyn Model>;
 }

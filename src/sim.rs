@@ -2,6 +2,7 @@
 
 mod between;
 mod handles;
+mod saved;
 
 use std::ops::Range;
 

@@ -79,6 +79,14 @@ impl Model for MoveAndCollide {
         self.exact.follow(world, change);
     }
 
+    fn save(&self) -> Option<Vec<u8>> {
+        self.exact.save()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        self.exact.restore(saved)
+    }
+
     fn fork(&self) -> Box<dyn Model> {
         Box::new(self.clone())
     }

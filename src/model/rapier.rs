@@ -216,6 +216,23 @@ impl Model for Rapier {
         }
     }
 
+    fn save(&self) -> Option<Vec<u8>> {
+        let PhysicsWorld { islands, broad_phase, narrow_phase, bodies, colliders, ccd_solver, .. } = &self.engine;
+        let own = (&self.scenery, &self.balls, self.first_new, &self.overlapping, self.least_radius, &self.passing);
+        postcard::to_stdvec(&((islands, broad_phase, narrow_phase, bodies, colliders, ccd_solver), own, self.stopwatch))
+            .ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        let (sets, own, stopwatch) = postcard::from_bytes(saved).ok()?;
+        let (islands, broad_phase, narrow_phase, bodies, colliders, ccd_solver) = sets;
+        self.engine =
+            PhysicsWorld { islands, broad_phase, narrow_phase, bodies, colliders, ccd_solver, ..PhysicsWorld::new() };
+        (self.scenery, self.balls, self.first_new, self.overlapping, self.least_radius, self.passing) = own;
+        self.stopwatch = stopwatch;
+        Some(())
+    }
+
     /// Rapier's state cannot be rebuilt from positions, so its sets are cloned. The pipelines hold only scratch space.
     fn fork(&self) -> Box<dyn Model> {
         let engine = PhysicsWorld {

@@ -77,6 +77,14 @@ impl Model for Ray {
         self.0.follow(world, change);
     }
 
+    fn save(&self) -> Option<Vec<u8>> {
+        self.0.save()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        self.0.restore(saved)
+    }
+
     fn fork(&self) -> Box<dyn Model> {
         Box::new(self.clone())
     }

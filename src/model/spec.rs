@@ -129,6 +129,14 @@ impl ModelSpec {
         Self(AnyRecipe::Custom(Custom { name: name.into(), empty: Arc::new(empty) }))
     }
 
+    /// The model that was stored under this `name`: its `script`, or else one of the `custom` ones or a built-in one.
+    pub(crate) fn stored(name: &str, script: Option<&str>, custom: &[Self]) -> Result<Self, ModelError> {
+        match script {
+            Some(source) => Self::script(name, source),
+            None => custom.iter().find(|model| model.to_string() == name).cloned().map_or_else(|| name.parse(), Ok),
+        }
+    }
+
     /// Plays back a log.
     pub(crate) fn playing(playback: LogPlayback) -> Self {
         Self(AnyRecipe::LogPlayback(playback))

@@ -202,6 +202,15 @@ impl Model for Swept {
         }
     }
 
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&(&self.flights, &self.pairs, &self.heap)).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        (self.flights, self.pairs, self.heap) = postcard::from_bytes(saved).ok()?;
+        Some(())
+    }
+
     fn fork(&self) -> Box<dyn Model> {
         Box::new(self.clone())
     }

@@ -182,6 +182,15 @@ impl<R: Rule + 'static> Model for Trigger<R> {
         });
     }
 
+    fn save(&self) -> Option<Vec<u8>> {
+        postcard::to_stdvec(&self.sleepers).ok()
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Option<()> {
+        self.sleepers = postcard::from_bytes(saved).ok()?;
+        Some(())
+    }
+
     fn fork(&self) -> Box<dyn Model> {
         Box::new(Self { rule: self.rule.clone(), sleepers: self.sleepers.clone(), cut: self.cut.clone(), ..*self })
     }

@@ -45,10 +45,9 @@ fn header(lines: &mut Lines<'_>, custom: &[ModelSpec]) -> Result<(ModelSpec, Str
     let engine = lines.labelled("engine")?.rest().into();
     let ticks = lines.labelled("ticks")?.only(|line| line.whole_up_to("a number of ticks", MAX_TICKS))?;
     let built = match lines.script()? {
-        Some(source) => ModelSpec::script(&name, &source),
         // The rows come last, and are filled in then.
         None if name == "trace" => Ok(ModelSpec::playing(LogPlayback::new(Default::default(), None))),
-        None => custom.iter().find(|model| model.to_string() == name).cloned().map_or_else(|| name.parse(), Ok),
+        script => ModelSpec::stored(&name, script.as_deref(), custom),
     };
     Ok((built.map_err(|error| (Complaint::new(error.0, RESTORE), model.span()))?, engine, ticks))
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::scene::Emitter;
 
 /// The tick count, and what time each tick ends at. The rate may change in mid-run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Clock {
     pub tick: u64,
     /// The time at the end of `tick`.
@@ -18,7 +20,7 @@ pub(super) struct Clock {
 }
 
 /// A time as a count of ticks at some rate. While the rate has never changed, the count is whole and exact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Instant {
     ticks: f64,
     rate: f64,

@@ -3,17 +3,19 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Event, EventKind, Events, Object, World};
 use crate::scene::{Reflector, Scene, Zone};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Counts {
     pub reflectors: CountList,
     pub zones: CountList,
 }
 
 /// A count for each item of one kind that keeps one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct CountList {
     counts: Vec<Option<u32>>,
     kept: usize,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Layer(pub(crate) u32);
 
 /// Every layer named so far, whatever the letter case. None is ever forgotten, so a [`Layer`] outlives any edit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Layers {
     names: Vec<String>,
     by_name: BTreeMap<String, Layer>,

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use glam::DVec2;
 use rapier2d_f64::prelude::{PhysicsWorld, RigidBodyCcd, RigidBodyHandle};
+use serde::{Deserialize, Serialize};
+
 use smallvec::SmallVec;
 
 use super::contacts::Tag;
@@ -21,7 +23,7 @@ const FAINTEST_PUSH: f64 = 1e-9;
 /// Rapier has no ball of radius 0, and its tolerances are scaled to the smallest missile.
 const MIN_RADIUS: f64 = 1e-6;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Ball {
     pub missile: Missile,
     pub body: RigidBodyHandle,

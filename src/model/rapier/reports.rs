@@ -7,6 +7,7 @@ use rapier2d_f64::prelude::{
     ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, PhysicsWorld, RigidBody, RigidBodyBuilder,
     RigidBodyHandle, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
 };
+use serde::{Deserialize, Serialize};
 
 use super::contacts::Tag;
 use crate::world::Object;
@@ -39,7 +40,7 @@ pub(super) fn spin_of(body: &RigidBody) -> Option<f64> {
 }
 
 /// Rapier does not say which substep an event is from. This body moves one unit a second, so its place tells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Stopwatch(RigidBodyHandle);
 
 impl Stopwatch {

@@ -5,6 +5,7 @@ use rapier2d_f64::prelude::{
     ActiveHooks, ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
     Rotation,
 };
+use serde::{Deserialize, Serialize};
 
 use super::contacts::{Tag, has_a_back};
 use super::setup::{self, Tuning, scenery_collider, unhindered};
@@ -16,7 +17,7 @@ use crate::world::{Collider, World};
 /// The user data of a body that follows an itinerary.
 const HAS_ITINERARY: u128 = 1;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Scenery {
     tuning: Tuning,
     arena: RigidBodyHandle,

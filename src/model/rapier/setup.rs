@@ -5,6 +5,7 @@ use rapier2d_f64::prelude::{
     ActiveEvents, ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, Group, IntegrationParameters,
     InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
+use serde::{Deserialize, Serialize};
 
 use super::contacts::Tag;
 use crate::world::{Missile, World};
@@ -27,7 +28,7 @@ const CENTRES: Group = Group::GROUP_3;
 const ZONES: Group = Group::GROUP_4;
 
 /// Departures from the fairest set-up.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::model) struct Tuning {
     pub stock: bool,
     pub no_ccd: bool,

@@ -1,6 +1,7 @@
 //! One missile under the trigger rule.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Substep;
 use crate::flight::{EDGE_NORMALS, Flight, Member, NextEvent, Scope, deadline, prefetch};
@@ -11,7 +12,7 @@ use crate::model::{Contact, ModelError, Response, Rule};
 use crate::scene::{Edges, Kind};
 use crate::world::{BoundingCircle, Budget, Change, ChangeKind, Events, Indices, Missile, Object, Proxy, World};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Sleeper {
     flight: Flight,
     /// The reflectors that it overlapped at `last_awake`. Asleep, it may leave these but comes to overlap no other.

@@ -1,0 +1,36 @@
+//! What a run has made of a world, beyond its scene.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Clock, Counts, Layers, Space, Standings, World};
+use crate::scene::Scene;
+
+/// All that cannot be worked out again from the scene.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedWorld {
+    clock: Clock,
+    layers: Layers,
+    standings: Standings,
+    counts: Counts,
+}
+
+impl World {
+    pub(crate) fn saved(&self) -> SavedWorld {
+        let (layers, standings) = (Layers::clone(&self.layers), Standings::clone(&self.standings));
+        SavedWorld { clock: self.clock, layers, standings, counts: Counts::clone(&self.counts) }
+    }
+
+    /// `None` if it was saved with another scene.
+    pub(crate) fn restored(scene: Scene, SavedWorld { clock, layers, standings, counts }: SavedWorld) -> Option<Self> {
+        let (count, fresh) = (scene.reflectors.len() as u32, Self::new(scene));
+        let mut world =
+            Self { clock, layers: layers.into(), standings: standings.into(), counts: counts.into(), ..fresh };
+        (world.reflector_id(count).is_none() && (count == 0 || world.reflector_id(count - 1).is_some())).then(|| {
+            let colliders = (0..count).map(|index| world.collider_for(index)).collect();
+            world.space = Arc::new(Space::new(colliders, &world.scene));
+            world
+        })
+    }
+}
