@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::keys::{Choice, Key, Keys, Value, Visitor};
-use super::limits::{MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
+use super::limits::{LEAST_RESISTANCE, MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
 use super::{Edges, Emitter, ExitRules, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
@@ -50,6 +50,12 @@ impl Scene {
     /// Checks the rules that tie one key to another.
     pub(super) fn check_relations(&self) -> Result<(), Invalid> {
         self.check_totals()?;
+        for (key, value) in [("drag", self.drag), ("rolling_resistance", self.rolling_resistance)] {
+            if 0.0 < value && value < LEAST_RESISTANCE {
+                let remedy = format!("use 0, or at least {LEAST_RESISTANCE:e}");
+                return Err(Invalid::of_key(key, format!("is {value:e}, too little to tell from none"), remedy));
+            }
+        }
         if self.rolling_resistance > 0.0 && (self.gravity != DVec2::ZERO || self.drag > 0.0) {
             let other = if self.drag > 0.0 { "drag" } else { "gravity" };
             let problem = format!("is for a table seen from above, and cannot go with `{other}`");

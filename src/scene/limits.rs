@@ -44,6 +44,8 @@ pub(crate) const RESTITUTION: Interval = Interval::new(0.0, 10.0);
 pub(crate) const FRICTION: Interval = Interval::new(0.0, 1e6);
 /// A missile's loss of velocity to the air, a second.
 pub(crate) const DRAG: Interval = Interval::new(0.0, 1e4);
+/// The least drag or rolling resistance but 0. A flight is searched as far as it takes to settle, which must not overflow.
+pub(crate) const LEAST_RESISTANCE: f64 = 1e-12;
 pub(crate) const MAX_SPEED: Interval = Interval::new(SMALLEST, FASTEST);
 /// Degrees from a normal. At 90 a bounce would not leave.
 pub(crate) const STEER: Interval = Interval::either_way(89.0);

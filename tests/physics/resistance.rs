@@ -11,7 +11,7 @@ const BALL: &str = "[[missile]]\nposition = [-10, 0]\nvelocity = [6, 2]\nspin = 
 #[test]
 fn drag_follows_its_closed_form_under_every_model() {
     for (model, tolerance) in [("swept", 1e-12), ("trigger", 1e-12), ("rapier", 0.15)] {
-        for drag in [1e-9, 0.1, 3.0] {
+        for drag in [1e-12, 0.1, 3.0] {
             let mut simulation = start(scene(&format!("drag = {drag:e}\ngravity = [0, -2]\n{BALL}")), model);
             run(&mut simulation, 120);
             let (ball, left, flown) =
@@ -42,6 +42,20 @@ fn a_dragged_ball_ends_at_rest_or_at_its_terminal_velocity() {
         assert_close(simulation.missiles()[0].velocity, DVec2::new(0.0, gravity / 40.0), 1e-14);
         assert_near(simulation.missiles()[0].position.x, -9.85, 1e-12);
     }
+}
+
+#[test]
+fn the_least_resistance_is_as_good_as_none_and_any_less_is_refused() {
+    for seed in 0..8 {
+        let [free, dragged] = [0.0, 1e-12].map(|drag| {
+            let mut scene = random_scene(seed);
+            scene.drag = drag;
+            run(&mut start(scene, "swept"), 60)
+        });
+        assert!(free.len() > 5 && free.len() == dragged.len(), "seed {seed}");
+        free.iter().zip(dragged).for_each(|(one, other)| assert_near(one.time, other.time, 1e-7));
+    }
+    assert!(["drag = 1e-300", "rolling_resistance = 1e-13"].iter().all(|text| Scene::from_toml(text, "a").is_err()));
 }
 
 /// A scene with a bit of everything, under drag or on a table, whose missiles may collide.
