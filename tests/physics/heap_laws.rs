@@ -8,7 +8,7 @@ use carom::{Action, DVec2, Drive, EventKind, Missile, Placement, Scene, Simulati
 use rand::Rng;
 
 use crate::random_scene::Dice;
-use crate::support::{assert_close, assert_near, clearance, count, energy, heading, run, start};
+use crate::support::{assert_close, assert_near, clearance, count, energy_with_spin, heading, run, start};
 
 /// A closed shape about the origin, with missiles inside it.
 struct Jar {
@@ -145,9 +145,7 @@ fn energy_never_grows_in_a_still_jar() {
         let lift: f64 = scene.missiles.iter().map(|shot| shot.mass * scene.gravity.length() * 0.01 * shot.radius).sum();
         let mut least = f64::INFINITY;
         for tick in 0..2 * scene.tick_rate as u32 {
-            let spinning =
-                |it: &Missile| it.mass * (it.spin.to_radians() * it.radius) * (it.spin.to_radians() * it.radius) / 4.0;
-            let now = energy(&simulation) + simulation.missiles().iter().map(spinning).sum::<f64>();
+            let now = energy_with_spin(&simulation);
             assert!(now <= least + lift, "seed {seed}, tick {tick}: {} lifts", (now - least) / lift);
             least = least.min(now);
             run(&mut simulation, 1);

@@ -3,7 +3,7 @@
 use carom::scene::{Edit, Item, Kind, Shape, Shot};
 use carom::{Action, DVec2, Drive, EventKind, Object, Placement, Simulation};
 
-use crate::support::{assert_close, assert_near, clearance, count, energy, run, scene, swept};
+use crate::support::{assert_close, assert_near, clearance, count, energy_with_spin, run, scene, swept};
 
 const FALLING: &str = "gravity = [0, -9.81]\nmissiles_collide = true\n";
 
@@ -43,8 +43,8 @@ fn settle(simulation: &mut Simulation, ticks: u32) {
         }
         // Parting an overlap may lift a ball again by what it sank.
         let lift: f64 = simulation.missiles().iter().map(|ball| ball.mass * 9.81 * 0.01 * ball.radius).sum();
-        assert!(energy(simulation) <= least + lift, "at tick {tick}");
-        least = least.min(energy(simulation));
+        assert!(energy_with_spin(simulation) <= least + lift, "at tick {tick}");
+        least = least.min(energy_with_spin(simulation));
     }
     assert_eq!((top_speed(simulation), simulation.summary().alive), (0.0, fired));
 }

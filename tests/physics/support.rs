@@ -40,6 +40,12 @@ pub fn energy(simulation: &Simulation) -> f64 {
     simulation.missiles().iter().map(each).sum()
 }
 
+/// The same with that of their spin.
+pub fn energy_with_spin(simulation: &Simulation) -> f64 {
+    let rim = |missile: &Missile| missile.spin.to_radians() * missile.radius;
+    energy(simulation) + simulation.missiles().iter().map(|it| it.mass * rim(it) * rim(it) / 4.0).sum::<f64>()
+}
+
 /// The least room between `missile` and anything that reflects it; negative if it overlaps something.
 pub fn clearance(simulation: &Simulation, missile: &Missile) -> f64 {
     let (world, scene) = (simulation.world(), simulation.world().scene());
