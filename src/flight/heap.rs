@@ -3,7 +3,7 @@
 //! A missile that keeps colliding with no room between is *held*, and so is any that comes to lie against one. The held
 //! *glide* in straight lines from one step to the next. The work is split by the speed at which a contact closes:
 //!
-//! - A *soft* contact belongs to the [step](step::Step), which stops all of them together.
+//! - A *soft* contact belongs to the step, which stops all of them together.
 //! - A *hard* one is an event at its own time, with restitution, as it is for a free missile. So no speed is too high.
 //! - Where hard hits come too thick, as when a wall rams a pile, a *relief* stops them all together in mid-step.
 //!
@@ -12,6 +12,7 @@
 
 mod bump;
 mod contacts;
+mod room;
 mod solution;
 mod step;
 

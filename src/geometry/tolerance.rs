@@ -233,6 +233,8 @@ pub(crate) mod heap {
     pub(crate) const STILL_RADII_A_SECOND: f64 = 1e-4;
     /// To sleep, it must also get nowhere: no farther than at this share of that speed.
     pub(crate) const STILL_DRIFT: f64 = 0.25;
+    /// Nor may its rim gain or lose more than this many times that speed while it waits.
+    pub(crate) const STILL_TURNING: f64 = 10.0;
     /// It sleeps once it has been still for this many seconds and falls, as long as a slope of 0.1 degrees takes to move
     /// it. That is looked at once in this many of the longest steps.
     pub(crate) const SLEEP_SECONDS: f64 = 0.5;

@@ -1,19 +1,22 @@
-//! Makes a step or a relief: what is crushed, what sleeps, what flies again, and how the rest glide.
+//! Makes a step or a relief: what sleeps, what flies again, and how the rest glide.
+
+use std::ops::Range;
 
 use glam::DVec2;
 
 use super::contacts::{Body, Contacts, GROUND, Neighbours, Task, still_speed, velocity_of};
-use super::solution::{Solution, Solved};
+use super::room::Obstacle;
+use super::solution::Solution;
 use super::{Bond, Heap, Member, Partner, UNIT_HALVINGS, seconds};
 use crate::flight::Flight;
 use crate::flight::impulses::Velocity;
 use crate::flight::predict::EventTarget;
 use crate::geometry::tolerance::TOUCHING_DEPTH;
 use crate::geometry::tolerance::heap::{
-    CRUSH_DEPTH, FORCE_GROWTH, MOST_SWEEPS, NO_ROOM_SECONDS, SHIFT_SWEEPS, SINKING, SLEEP_FALLS, SLEEP_SECONDS,
-    SLEEP_STEPS, SQUEEZE_DEPTH, STALL_DEPTH, STILL_DRIFT, SWERVE,
+    FORCE_GROWTH, MOST_SWEEPS, SHIFT_SWEEPS, SINKING, SLEEP_FALLS, SLEEP_SECONDS, SLEEP_STEPS, SQUEEZE_DEPTH,
+    STILL_DRIFT, STILL_TURNING, SWERVE,
 };
-use crate::world::{Budget, EventKind, Events, Halt, Missile, Object, Squeeze, World};
+use crate::world::{Budget, Events, Halt, Missile, World};
 
 /// What a step or a relief has done.
 pub(in crate::flight) struct Stepped {
@@ -33,18 +36,21 @@ pub(in crate::flight) struct Changed {
 /// What a body's contacts were to it.
 #[derive(Clone, Copy, Default)]
 struct Bearing {
+    /// Another held missile is within the margin.
     has_neighbour: bool,
+    /// One pushes it.
     is_pressed: bool,
     overlaps: bool,
     /// A surface pushes it.
     leans: bool,
-    /// It closes hard on a surface.
-    strikes: bool,
     /// It moves along that surface.
     slides: bool,
-    /// It leans on a surface that moves.
+    /// That surface moves.
     is_carried: bool,
+    /// It closes hard on a surface.
+    strikes: bool,
     is_squeezed: bool,
+    /// It closes on a missile fast enough that the contact may be hard.
     may_hit: bool,
 }
 
@@ -59,14 +65,6 @@ struct Plan {
     /// Every contact has been brought under the hard speed.
     is_settled: bool,
     tested: u64,
-}
-
-/// Why a solved step cannot be carried out.
-enum Obstacle {
-    /// A hand is squeezing missiles.
-    Hand,
-    /// The missile whose flight has this index has no room against an object. `squeezed` are all that have none.
-    NoRoom { index: u32, object: Object, squeezed: Vec<u32> },
 }
 
 impl Heap {
@@ -110,22 +108,9 @@ impl Heap {
                     events.halt(Halt::Stall(now.min(world.time())));
                     return Stepped { now, changed, tested: 0 };
                 }
-                Some(Obstacle::NoRoom { index, object, squeezed }) => {
-                    let missile = self.missile(index, &flights[index as usize], now, world);
-                    flights[index as usize].end_with(
-                        EventKind::Jammed,
-                        &missile,
-                        object,
-                        now.min(world.time()),
-                        events,
-                    );
-                    self.forget(index, flights, now, world);
-                    changed.push(Changed { index, may_meet: false });
-                    // The rest get time to spread into its place.
-                    for index in squeezed {
-                        let Some(member) = self.member_mut(index) else { continue };
-                        member.had_room = member.had_room.max(now - 0.9 * NO_ROOM_SECONDS);
-                    }
+                Some(Obstacle::NoRoom(surplus)) => {
+                    changed.push(Changed { index: surplus.index, may_meet: false });
+                    self.jam(surplus, flights, now, world, events);
                 }
             }
         };
@@ -139,13 +124,13 @@ impl Heap {
     fn finish_step(
         &mut self,
         plan: &Plan,
-        units: std::ops::Range<u64>,
+        units: Range<u64>,
         flights: &mut [Flight],
         world: &World,
         changed: &mut Vec<Changed>,
     ) {
         let (now, until, span) = (seconds(units.start), seconds(units.end), plan.solution.horizon);
-        // All that are to sleep do so together, so that waking some again costs few steps a second solve.
+        // All that are to sleep do so together. Waking some again takes a second solve, which few steps then need.
         let is_bedtime = units.start.is_multiple_of(SLEEP_STEPS << UNIT_HALVINGS);
         let gravity = world.scene().gravity.length();
         self.awake.clear();
@@ -168,23 +153,19 @@ impl Heap {
                 continue;
             }
             let radius = body.missile.radius;
-            member.core = if bearing.strikes || !bearing.leans && body.height >= radius {
-                body.height.min(radius)
-            } else {
-                sunk(body)
-            };
+            member.core = core(body, bearing);
             (member.hits, member.numb_until) = (0, f64::NEG_INFINITY);
             member.bonds.clear();
-            let falls = if gravity > 0.0 { SLEEP_FALLS * (radius / gravity).sqrt() } else { 0.0 };
+            member.brake = plan.solution.brakes[number];
             let (mut velocity, mut drift) = (plan.solution.velocities[number], plan.solution.shifts[number] / span);
-            let (still, sleep_seconds) = (still_speed(radius, gravity), SLEEP_SECONDS.max(falls));
+            let (still, sleep_seconds) = (still_speed(radius, gravity), sleep_seconds(radius, gravity));
+            let turning = (velocity.rim - velocity_of(&body.missile).rim).abs();
             let has_moved = body.missile.position.distance(member.anchor) > STILL_DRIFT * still * sleep_seconds
                 || velocity.linear.length() > still
-                || (velocity.rim - velocity_of(&body.missile).rim).abs() * sleep_seconds > 10.0 * still * span;
+                || turning * sleep_seconds > STILL_TURNING * still * span;
             if has_moved || is_woken || bearing.is_carried || bearing.is_squeezed {
                 (member.stirred, member.anchor) = (now, body.missile.position);
             }
-            member.brake = plan.solution.brakes[number];
             if is_bedtime && now - member.stirred >= sleep_seconds {
                 // One that turns on the spot with nothing to stop it goes on turning.
                 let rim = if velocity.rim.abs() > still { velocity.rim } else { 0.0 };
@@ -221,7 +202,7 @@ impl Heap {
         let (horizon, until, span) = (plan.solution.horizon, self.due(), self.step_seconds());
         let members = plan.bodies.iter().filter_map(|body| self.member(body.index));
         let last = members.map(|member| member.relieved).fold(f64::NEG_INFINITY, f64::max);
-        // This is what makes time go on.
+        // Without this, a pile that no relief can settle would be relieved again and again at one instant.
         let numb_until = if plan.is_settled && now - last > horizon / 16.0 { f64::NEG_INFINITY } else { now + horizon };
         for (number, body) in plan.bodies.iter().enumerate().skip(1) {
             let (index, flight) = (body.index, &mut flights[body.index as usize]);
@@ -229,24 +210,24 @@ impl Heap {
             let Some(member) = self.member_mut(index) else { continue };
             (member.until, member.hits, member.relieved, member.numb_until) = (until, 0, now, numb_until);
             member.core = member.core.min(body.missile.radius * (1.0 - SINKING));
-            member.launch(
-                flight,
-                body,
-                plan.solution.velocities[number],
-                plan.solution.shifts[number] / span,
-                now,
-                world,
-            );
+            let (velocity, drift) = (plan.solution.velocities[number], plan.solution.shifts[number] / span);
+            member.launch(flight, body, velocity, drift, now, world);
             changed.push(Changed { index, may_meet: true });
         }
         self.crowded.clear();
     }
 }
 
-/// The radius at which a body that leans on a surface is to meet it.
-fn sunk(body: &Body) -> f64 {
-    let height = body.height.min(body.missile.radius);
-    (height - SINKING * body.missile.radius).max(0.9 * height)
+/// The radius at which a body's glide is to meet surfaces. It may sink a little into one that it lies on.
+fn core(body: &Body, bearing: Bearing) -> f64 {
+    let (radius, height) = (body.missile.radius, body.height.min(body.missile.radius));
+    let lies = !bearing.strikes && (bearing.leans || height < radius);
+    if lies { (height - SINKING * radius).max(0.9 * height) } else { height }
+}
+
+/// How long a missile must have been still to sleep.
+fn sleep_seconds(radius: f64, gravity: f64) -> f64 {
+    if gravity > 0.0 { SLEEP_SECONDS.max(SLEEP_FALLS * (radius / gravity).sqrt()) } else { SLEEP_SECONDS }
 }
 
 impl Member {
@@ -264,50 +245,6 @@ impl Member {
 }
 
 impl<N: Neighbours> Contacts<'_, N> {
-    /// What is to be done about the first island that has too little room, if there is one.
-    fn obstacle(&self, solution: &Solution) -> Option<Obstacle> {
-        let depth = |solved: &Solved| solved.squeeze / self.list[solved.place as usize].radius;
-        solution.contacts.chunk_by(|one, next| one.island == next.island).find_map(|island| {
-            let deeper = |least: f64| island.iter().filter(move |solved| solved.squeeze > 0.0 && depth(solved) > least);
-            let squeezed = || deeper(SQUEEZE_DEPTH);
-            let least = if self.world.has_moving_hand() { STALL_DEPTH } else { SQUEEZE_DEPTH };
-            let deepest = deeper(least).max_by(|one, other| depth(one).total_cmp(&depth(other)))?;
-            let closing = match self.squeeze(island) {
-                Squeeze::Hand => return Some(Obstacle::Hand),
-                squeeze => squeeze == Squeeze::Rails,
-            };
-            let ends = |solved: &Solved| [0, 1].map(|side| (solved.bodies[side], *solved));
-            let index = |number: u32| self.bodies[number as usize].index;
-            let has_waited = |number: u32| {
-                self.member(number).is_some_and(|it| it.is_awake && self.now - it.had_room > NO_ROOM_SECONDS)
-            };
-            // Where a closed shape is merely too full, the last to come is the one with no room.
-            let (number, solved) = if closing && depth(deepest) > CRUSH_DEPTH {
-                ends(deepest).into_iter().filter(|end| end.0 != GROUND).max_by_key(|end| index(end.0))?
-            } else {
-                squeezed().flat_map(ends).filter(|end| !closing && has_waited(end.0)).max_by_key(|end| index(end.0))?
-            };
-            let object = match self.list[solved.place as usize].partner {
-                Partner::Surface { reflector, .. } => reflector.map_or(Object::Arena, Object::Reflector),
-                Partner::Missile(_) if number != solved.bodies[0] => {
-                    Object::Missile(self.bodies[solved.bodies[0] as usize].missile.id)
-                }
-                Partner::Missile(other) => Object::Missile(self.flights[other as usize].start.id),
-            };
-            let squeezed = squeezed().flat_map(|solved| solved.bodies).map(index).collect();
-            Some(Obstacle::NoRoom { index: index(number), object, squeezed })
-        })
-    }
-
-    /// What closes on an island.
-    fn squeeze(&self, island: &[Solved]) -> Squeeze {
-        let touch = |solved: &Solved| {
-            let contact = &self.list[solved.place as usize];
-            self.touch(contact).filter(|_| solved.impulse.x > 0.0 || contact.gap < SINKING * contact.radius).copied()
-        };
-        self.world.squeeze(&island.iter().filter_map(touch).collect::<Vec<_>>(), self.now)
-    }
-
     /// Sums up what each body's contacts were to it.
     fn plan(self, solution: Solution) -> Plan {
         let Solution { horizon, velocities, contacts, .. } = &solution;
@@ -342,11 +279,8 @@ impl<N: Neighbours> Contacts<'_, N> {
                 whirl = whirl.max(touch.whirl(velocity));
             }
             // A force that has leapt is an impact's, which is over.
-            let heavier = self.bodies[one]
-                .missile
-                .mass
-                .max(self.bodies[if other == GROUND as usize { one } else { other }].missile.mass);
-            let weight = heavier * self.heap.least_pull(contact.radius);
+            let mass = |number: usize| if number == GROUND as usize { 0.0 } else { self.bodies[number].missile.mass };
+            let weight = mass(one).max(mass(other)) * self.heap.least_pull(contact.radius);
             let most = FORCE_GROWTH.0 * contact.force.x + FORCE_GROWTH.1 * weight;
             let force = solved.impulse * (most / solved.impulse.x).min(1.0 / horizon);
             bonds.push((solved.bodies[0], Bond { with: contact.partner, force }));
