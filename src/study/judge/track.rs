@@ -230,10 +230,11 @@ impl Track {
         let collides = struck.len() < events.len();
         // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
         let is_in_heap = || {
+            let is_told = first.arriving != first.velocity;
+            let was_pushed = is_told && first.arriving.distance(before.velocity) > context.velocity_slack(before);
             solids.is_none()
                 && !is_exact
-                && context.allowances.hop > 0.0
-                && way != Way::Free
+                && (was_pushed || context.allowances.hop > 0.0 && way != Way::Free)
                 && context.crowd.presses_on(first.missile)
         };
         if collides || is_in_heap() {
