@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 use super::predict::EventTarget;
 use super::{Flight, MissileStore};
 use crate::geometry::tolerance::heap::{
-    HARD_DEPTH, HARD_RADII_A_SECOND, HARD_STEPS, LONELY_SECONDS, MAX_HITS, STEPS_A_FALL, STEPS_A_SECOND, STEPS_A_WHIRL,
-    SURFACE_MARGIN,
+    CALM_SECONDS, HARD_DEPTH, HARD_RADII_A_SECOND, HARD_STEPS, LONELY_SECONDS, MAX_HITS, STEPS_A_FALL, STEPS_A_SECOND,
+    STEPS_A_WHIRL, SURFACE_MARGIN,
 };
 use crate::world::{Change, ChangeKind, Missile, World};
 pub(super) use contacts::Neighbours;
@@ -31,7 +31,7 @@ pub(super) use step::Stepped;
 
 /// Steps start and end on whole numbers of this many to a second.
 const UNITS_A_SECOND: u64 = STEPS_A_SECOND << UNIT_HALVINGS;
-const UNIT_HALVINGS: u32 = 12;
+const UNIT_HALVINGS: u32 = 13;
 
 /// Every missile that is held.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -49,8 +49,10 @@ pub(crate) struct Heap {
     halvings: u32,
     /// The greatest acceleration that a curved or spinning surface gave a member in the last step.
     whirl: f64,
-    /// What gravity, or that acceleration, adds to a speed in a step.
+    /// What gravity, or that acceleration, adds to a speed in a step of a heap that is not calm.
     speed_a_step: f64,
+    /// When a member was last hit.
+    last_hit: f64,
     /// The members that have been hit too often since they were last solved for, and when the last of them was.
     crowded: Vec<u32>,
     crowded_at: f64,
@@ -210,14 +212,16 @@ impl Heap {
         self.hard_speed(radius) / (HARD_STEPS * self.step_seconds())
     }
 
-    /// Makes steps short enough for missiles of this radius.
-    fn set_pace(&mut self, radius: f64, world: &World) {
+    /// Makes steps short enough for missiles of this radius, from `time` on.
+    fn set_pace(&mut self, radius: f64, time: f64, world: &World) {
         let gravity = world.scene().gravity.length();
         let squared = (gravity * (STEPS_A_FALL * STEPS_A_FALL)).max(self.whirl * (STEPS_A_WHIRL * STEPS_A_WHIRL));
         let steps_a_second = (squared / radius).sqrt();
         let is_too_long = |halvings: &u32| ((STEPS_A_SECOND << halvings) as f64) < steps_a_second;
         self.halvings = (0..UNIT_HALVINGS).take_while(is_too_long).count() as u32;
+        self.halvings = self.halvings.max(1);
         self.speed_a_step = gravity.max(self.whirl) * self.step_seconds();
+        self.halvings -= u32::from(self.whirl == 0.0 && time - self.last_hit > CALM_SECONDS);
     }
 
     /// Puts a member down for the next step, and sees to it that one comes soon after `time`.
@@ -228,8 +232,8 @@ impl Heap {
             self.awake.push(index);
         }
         if self.next_step.is_none() {
-            self.whirl = 0.0;
-            self.set_pace(flight.start.radius, world);
+            (self.whirl, self.last_hit) = (0.0, time);
+            self.set_pace(flight.start.radius, time, world);
             let start = ((time * UNITS_A_SECOND as f64).ceil() as u64).max(self.earliest_step);
             self.next_step = Some(start.next_multiple_of(1 << (UNIT_HALVINGS - self.halvings)));
         }
@@ -263,6 +267,7 @@ impl Heap {
         world: &World,
     ) {
         let until = self.due();
+        self.last_hit = time;
         let Some(member) = self.member_mut(index) else { return };
         (member.until, member.velocity, member.acceleration) = (until, missile.velocity, world.scene().gravity);
         member.hits += 1;

@@ -158,8 +158,10 @@ pub(crate) mod heap {
     pub(crate) const PASSING_DEPTH: f64 = 0.5;
 
     /// The longest step is one over this many seconds. It divides a tick at 30, 60 and 120 Hz.
-    pub(crate) const STEPS_A_SECOND: u64 = 240;
-    /// The step is halved until a fall takes this many, or small missiles would sink between two.
+    pub(crate) const STEPS_A_SECOND: u64 = 120;
+    /// A heap in which nothing has been hit for this many seconds is calm. Any other takes steps half as long.
+    pub(crate) const CALM_SECONDS: f64 = 0.05;
+    /// The step is halved until a fall takes this many, or half as many in a calm heap, or small missiles would sink between two.
     pub(crate) const STEPS_A_FALL: f64 = 20.0;
     /// The same for a fall under the acceleration that a curved or spinning surface gives.
     pub(crate) const STEPS_A_WHIRL: f64 = 10.0;
@@ -239,7 +241,7 @@ pub(crate) mod heap {
     /// it. That is looked at once in this many of the longest steps.
     pub(crate) const SLEEP_SECONDS: f64 = 0.5;
     pub(crate) const SLEEP_FALLS: f64 = 5.0;
-    pub(crate) const SLEEP_STEPS: u64 = 60;
+    pub(crate) const SLEEP_STEPS: u64 = 30;
     /// It wakes when a contact's force changes by the first share of its weight and the second of that force.
-    pub(crate) const WAKING_LOAD: (f64, f64) = (0.1, 0.5);
+    pub(crate) const WAKING_LOAD: (f64, f64) = (0.25, 0.6);
 }

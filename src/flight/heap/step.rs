@@ -83,7 +83,7 @@ impl Heap {
         self.crowded.sort_unstable();
         if task == Task::Step {
             let radii = self.awake.iter().map(|&index| flights[index as usize].start.radius);
-            self.set_pace(radii.fold(f64::INFINITY, f64::min), world);
+            self.set_pace(radii.fold(f64::INFINITY, f64::min), now, world);
         }
         let end =
             if task == Task::Step { (start + 1).next_multiple_of(1 << (UNIT_HALVINGS - self.halvings)) } else { start };
