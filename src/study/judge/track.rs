@@ -230,8 +230,10 @@ impl Track {
         let collides = struck.len() < events.len();
         // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
         let is_in_heap = || {
-            let is_told = first.arriving != first.velocity;
-            let was_pushed = is_told && first.arriving.distance(before.velocity) > context.velocity_slack(before);
+            let flown = std::iter::once(before.velocity).chain(events.iter().map(|event| event.velocity));
+            let was_pushed = events.iter().zip(flown).any(|(event, flown)| {
+                event.arriving != event.velocity && event.arriving.distance(flown) > context.velocity_slack(before)
+            });
             solids.is_none()
                 && !is_exact
                 && (was_pushed || context.allowances.hop > 0.0 && way != Way::Free)
