@@ -153,6 +153,15 @@ impl Notices {
             bench.dismiss_error();
         }
         self.notes.take_if(|(file, notes)| notes_card(&mut column, file, notes));
+        self.incident.take_if(|news| news.offer.is_some() && bench.model().describe().family == Family::Exact);
+        let show = |slot: &mut Option<News>| {
+            let news = slot.as_mut()?;
+            let taken = column.card(("news", news.text.clone()), news.offer.is_some(), |ui| news.card(ui));
+            slot.take_if(|news| news.seconds_left <= 0.0 || taken.is_some());
+            taken
+        };
+        let [incident, news] = [&mut self.incident, &mut self.news].map(show);
+        // What comes and goes is last, so that no button moves from under the pointer.
         // The Compare panel says for itself that it is catching up.
         let is_news =
             |progress: &Progress| !matches!(progress, Progress::CatchingUp(_)) || bench.scorecards().next().is_none();
@@ -168,14 +177,6 @@ impl Notices {
                 frame(ui).show(ui, |ui| ui.add(label));
             });
         }
-        self.incident.take_if(|news| news.offer.is_some() && bench.model().describe().family == Family::Exact);
-        let show = |slot: &mut Option<News>| {
-            let news = slot.as_mut()?;
-            let taken = column.card(("news", news.text.clone()), news.offer.is_some(), |ui| news.card(ui));
-            slot.take_if(|news| news.seconds_left <= 0.0 || taken.is_some());
-            taken
-        };
-        let [incident, news] = [&mut self.incident, &mut self.news].map(show);
         incident.or(news)
     }
 

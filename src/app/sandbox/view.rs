@@ -29,6 +29,8 @@ impl View {
         self.fitted_zoom = fitted.zoom;
         if let Some(wanted) = self.wanted.take() {
             (self.camera, self.steered) = (Camera::fitting(wanted, viewport), true);
+            // With a margin, a view would grow each time that it was stored and shown again.
+            self.camera.zoom_at(viewport.center(), (self.camera.visible().size() / wanted.size()).min_element());
         }
         self.camera = if self.steered { Camera { viewport, ..self.camera } } else { fitted };
     }
