@@ -12,9 +12,6 @@ const CANDIDATES: [&str; 18] = [
     "swept",
     "rapier",
     "rapier+stock",
-    "flip",
-    "move-and-collide",
-    "ray",
     "trigger+relative",
     "trigger+rewind",
     "trigger+normal",
@@ -25,6 +22,9 @@ const CANDIDATES: [&str; 18] = [
     "trigger+substeps=4",
     "trigger+rewind+relative",
     "trigger+rewind+substeps=4",
+    "flip",
+    "move-and-collide",
+    "ray",
 ];
 /// A later one must reproduce this many times more: with enough switches, any model comes near the exact one.
 const CLEAR_LEAD: f64 = 1.15;

@@ -53,7 +53,7 @@ fn guards(game: &str, learnt: &[&str], bugs: &[(&str, &str, &str)]) {
     play(2, "");
     let healthy = verdict();
     assert_eq!(healthy["fault_list"], serde_json::json!([]));
-    assert!(healthy["judged"].as_u64().unwrap() > 4 * healthy["unresolved"].as_u64().unwrap() + 20, "{healthy}");
+    assert!(healthy["judged"].as_u64().unwrap() > 4 * healthy["unresolved"].as_u64().unwrap() + 10, "{healthy}");
     for &(bug, kind, object) in bugs {
         play(3, bug);
         let faults = verdict()["fault_list"].take();

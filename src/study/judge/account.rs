@@ -224,7 +224,7 @@ impl Step<'_> {
             && (is_free || !scene.missiles_collide && scene.gravity == DVec2::ZERO && to.velocity == DVec2::ZERO);
         let is_frozen = jump == 0.0 && is_free && (to.velocity == from.velocity || to.velocity == DVec2::ZERO);
         // An engine puts a body to sleep once it has all but stopped.
-        let creep = self.body.radius() * if is_at_solid { Allowances::CREEP } else { Allowances::SHIFT };
+        let creep = self.body.radius() * Allowances::SHIFT * if is_at_solid { 0.5 } else { 1.0 };
         let is_asleep = scene.drag + scene.rolling_resistance > 0.0
             && to.velocity == DVec2::ZERO
             && speed * context.tick.dt < creep;

@@ -71,8 +71,10 @@ impl Turning<'_> {
             ledger.forget_height();
             return struck.iter().for_each(|&(solid, _)| visits.turned(Some(solid), after.velocity));
         }
-        // A log is taken to have struck two solids, or one in a crowd, only if that fits.
-        let is_sound = is_exact || context.allowances.any_rub && (struck.len() > 1 || context.crowd.presses_on(id));
+        // A log is taken to have struck two solids only if both fit. A neighbour's push may hide in a bounce.
+        let (is_log, is_several) = (context.allowances.any_rub, struck.len() > 1);
+        let is_jostled = (is_log || is_several || context.allowances.hop > 0.0) && context.crowd.presses_on(id);
+        let is_sound = is_exact || is_log && is_several || is_jostled;
         let mut fault = if is_sound { None } else { self.wrong_way(context, visits) };
         struck.iter().for_each(|&(solid, _)| visits.turned(Some(solid), after.velocity));
         if context.allowances.any_rub && !is_exact {
@@ -94,7 +96,9 @@ impl Turning<'_> {
         let miss = if context.allowances.any_rub || judged.is_some() && is_alone() { miss } else { Miss::default() };
         let miss = if self.has_topped_out(context, ledger) { miss.but_for_speed() } else { miss };
         let fastest = before.velocity.length().max(after.velocity.length()).max(f64::MIN_POSITIVE);
-        if fault.is_none() {
+        if is_jostled {
+            ledger.forget_height();
+        } else if fault.is_none() {
             fault = miss.fault.or(self.adds_up(context, ledger, miss.speed / fastest)).map(|kind| (kind, solid));
         }
         if let Some((kind, solid)) = fault {

@@ -126,9 +126,12 @@ impl Visits {
                 let (visit, depth) = (&mut self.all[index], -touch.gap - least);
                 let is_seen = touch.state.time == context.tick.end && touch.closing() > 0.0;
                 let allowed = if is_seen { context.allowances.slop } else { context.allowances.clip };
+                // Others may have pushed it about between its rows.
+                let is_jostled = || is_bent && depth < radius / 2.0 && context.crowd.presses_on(body.missile.id);
                 visit.is_owed |= depth > allowed * radius
                     && touch.state.time > visit.waits_until
-                    && !context.stage.is_guess(solid, body, &touch);
+                    && !context.stage.is_guess(solid, body, &touch)
+                    && !(context.allowances.any_rub && is_jostled());
                 let last = std::mem::replace(&mut visit.last, touch);
                 let is_one_flight = last.state.time < touch.state.time && blur < radius / 2.0;
                 let is_back = touch.normal.dot(visit.entry.normal) > 0.999;

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::Sample;
 use super::motion::{Lives, Motion};
+use crate::study::allowance::Allowances;
 use crate::study::judge::Stage;
 use crate::study::{BodyState, Spread};
 use crate::world::World;
@@ -126,6 +127,22 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
                 }
             }
             start += fitting - 1;
+        }
+        // An engine may stop a missile at a surface, and turn it only in the next tick.
+        for rows in life.windows(3) {
+            let [(velocity, doubt), own, next] = [0, 1, 2].map(|place| implied[rows[place] as usize]);
+            let (from, held) = (BodyState { velocity, ..state(rows[0]) }, state(rows[1]));
+            let free = from.flown(world, held.time);
+            let (moved, way) = (held.position - from.position, free.position - from.position);
+            let (body, margin) = (motion.body(&motion.samples[rows[1] as usize]), 4.0 * rounding);
+            if own.1.is_infinite()
+                && (doubt + next.1).is_finite()
+                && (0.0..way.length_squared()).contains(&moved.dot(way))
+                && moved.perp_dot(way).abs() <= (margin + Allowances::OF_TRAVEL * moved.length()) * way.length()
+                && !stage.is_clear(&body, held, margin + Allowances::CREEP * body.radius())
+            {
+                implied[rows[1] as usize] = (free.velocity, doubt);
+            }
         }
     }
     implied
