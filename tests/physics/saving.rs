@@ -75,7 +75,7 @@ fn a_text_that_is_cut_changed_or_newer_is_refused() {
     }
 }
 
-/// It is never saved again: a ball on its way to a bat that a hand has moved.
+/// It is never saved again: a ball on its way to a bat that a hand has moved, with a model's state that cannot be read.
 #[test]
 fn a_text_of_version_1_opens() {
     let mut simulation = Simulation::from_text(include_str!("version-1.simulation"), "old").unwrap();
