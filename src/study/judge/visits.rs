@@ -126,8 +126,10 @@ impl Visits {
                 let (visit, depth) = (&mut self.all[index], -touch.gap - least);
                 let is_seen = touch.state.time == context.tick.end && touch.closing() > 0.0;
                 let allowed = if is_seen { context.allowances.slop } else { context.allowances.clip };
-                // Others may have pushed it about between its rows.
-                let is_jostled = || is_bent && depth < radius / 2.0 && context.crowd.presses_on(body.missile.id);
+                // Others may have pushed it about between its rows, and a heap may press it in and let it go.
+                let may_heap = context.world().scene().missiles_collide && context.allowances.hop > 0.0;
+                let is_jostled =
+                    || depth < radius / 2.0 && (may_heap || is_bent && context.crowd.presses_on(body.missile.id));
                 visit.is_owed |= depth > allowed * radius
                     && touch.state.time > visit.waits_until
                     && !context.stage.is_guess(solid, body, &touch)
