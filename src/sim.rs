@@ -71,6 +71,7 @@ impl Volleys {
 /// What a player does between two ticks.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "programs build and match it")]
 pub enum Action {
     /// Fires a missile, which takes the next id.
     Fire(Shot),

@@ -303,7 +303,8 @@ mod tests {
 
     #[test]
     fn between_long_ticks_a_slowing_missile_is_drawn_where_the_closed_form_has_it() {
-        let laws: [(&str, fn(f64) -> f64); 2] = [
+        type Distance = fn(f64) -> f64;
+        let laws: [(&str, Distance); 2] = [
             ("drag = 2", |time| 5.0 * (1.0 - libm::exp(-2.0 * time))),
             ("rolling_resistance = 8", |time| (10.0 - 4.0 * time) * time),
         ];

@@ -50,7 +50,6 @@ impl Recipe for Tuning {
             // That is 400 from one point, whose first tick takes 0.4 s. Twice as many take fifteen times as long.
             max_live_overlaps: 80_000.0,
             library: Some("rapier2d-f64 0.36.0"),
-            ..Description::DEFAULT
         }
     }
 

@@ -171,7 +171,7 @@ impl Workbench {
             let (scene, old) = (bench.built_scene(), Material::for_new_pieces(bench.built_scene()));
             let remade = scene.reflectors.iter().enumerate().filter_map(|(index, reflector)| {
                 let new = material.in_place_of(old, reflector.clone());
-                (new != *reflector).then(|| Edit::Replace(index, Item::Reflector(new)))
+                (new != *reflector).then_some(Edit::Replace(index, Item::Reflector(new)))
             });
             bench.apply(remade.chain([Edit::Settings(material.throughout(scene.settings()))]).collect())
         })

@@ -44,6 +44,8 @@ pub(super) struct Transport {
     pub speed: f64,
 
     ghosts: Option<Vec<Keyframed<Playhead>>>,
+    /// The last of the trigger's rivals to have led, which stays on among the ghosts.
+    rival: Option<ModelSpec>,
     /// The log's comes first, and then one for each run.
     scorecards: Option<Vec<Keyframed<Scorecard>>>,
     pub lookout: Lookout,
@@ -71,6 +73,7 @@ impl Default for Transport {
             pause: None,
             speed: 1.0,
             ghosts,
+            rival: None,
             scorecards,
             lookout,
             revision: 0,
@@ -112,7 +115,10 @@ impl Transport {
     /// Ghosts that are already flying stay where they are.
     pub fn set_ghosts(&mut self, on: bool, recording: &Recording) -> Result<(), SimulationError> {
         let play = recording.play();
-        let models = ModelSpec::BUILT_IN;
+        if ModelSpec::RIVALS.iter().any(|rival| rival.base_name() == play.model.base_name()) {
+            self.rival = Some(play.model.clone());
+        }
+        let models: Vec<_> = ModelSpec::BUILT_IN.into_iter().chain(self.rival.clone()).collect();
         let flies = |model: &&ModelSpec| **model != play.model && suits(model, recording.scene());
         let mut old = self.ghosts.take().unwrap_or_default();
         let start = |model| match old.iter().position(|ghost| ghost.head.simulation.model() == model) {

@@ -61,7 +61,7 @@ fn the_least_resistance_is_as_good_as_none_and_any_less_is_refused() {
 /// A scene with a bit of everything, under drag or on a table, whose missiles may collide.
 fn resisting(seed: u64) -> Scene {
     let mut scene = random_scene(seed);
-    scene.missiles_collide = seed % 3 == 0;
+    scene.missiles_collide = seed.is_multiple_of(3);
     if seed % 8 < 4 || scene.gravity != DVec2::ZERO {
         scene.drag = 0.4
     } else {

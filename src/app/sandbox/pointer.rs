@@ -215,12 +215,9 @@ impl Sandbox {
         press.age += seconds;
         match &press.gesture {
             Gesture::Edit(_) if self.bench.is_paused() || self.bench.is_holding() || press.age < HOLD_DELAY => {}
-            Gesture::Edit(drag) if press.dragged => {
-                // Time has been paused and started again, or the play cut short, since the pointer last moved.
-                if drag.carries() {
-                    self.pointer_moved(self.pointer);
-                }
-            }
+            // Time has been paused and started again, or the play cut short, since the pointer last moved.
+            Gesture::Edit(drag) if press.dragged && drag.carries() => self.pointer_moved(self.pointer),
+            Gesture::Edit(_) if press.dragged => {}
             // A drag would say why it is refused. This may yet be only a slow click.
             Gesture::Edit(drag) => _ = drag.hold(&mut self.bench),
             _ => {}

@@ -221,7 +221,7 @@ fn a_jar_of_three_walls_carries_what_it_holds() {
 fn a_minute_of_dragging_makes_a_small_replay() {
     let mut bench = exact("reflector = [{ shape = 'polygon', points = [[0, 0], [2, 0], [0, 1]] }]");
     let drag = bench.grab(at(0.5, 0.3));
-    bench.sweep(&drag, 60.0, 1.0 / 144.0, |time| at(9.0 * time.sin(), 5.0 * (1.3 * time).sin()));
+    bench.sweep(&drag, 60.0, 1.0 / 144.0, |time| at(9.0 * libm::sin(time), 5.0 * libm::sin(1.3 * time)));
     bench.put_down(drag);
     let bytes = bench.timeline().replay().unwrap().to_string().len();
     assert!(bytes < 70_000, "{bytes}");

@@ -122,3 +122,14 @@ fn a_script_is_offered_the_exact_flight_and_keeps_it_when_its_file_changes() {
     bench.open_file(&file("rule.rhai", &format!("{RULE}\n")));
     assert_eq!(bench.model().to_string(), "rule.rhai+swept");
 }
+
+#[test]
+fn the_rival_rule_that_was_last_tried_stays_among_the_ghosts() {
+    let mut bench = bench_with(Scene::default());
+    bench.set_ghosts(true).unwrap();
+    for model in [ModelSpec::RAY, ModelSpec::FLIP, ModelSpec::SWEPT] {
+        bench.choose_model(&model).unwrap();
+    }
+    let ghosts: Vec<_> = bench.ghosts().map(|ghost| ghost.model().to_string()).collect();
+    assert_eq!(ghosts, ["trigger", "rapier", "flip"]);
+}
