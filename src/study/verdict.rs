@@ -51,6 +51,8 @@ pub struct Verdict {
     pub(crate) world: World,
     /// From the reference.
     pub(crate) deviations: Deviations,
+    /// Those less a log's exact bounces off the arena's edges, whose number would hide the errors of the rest.
+    pub(super) telling: Deviations,
     pub(crate) from_rapier: Deviations,
     pub(crate) faults: Faults,
     pub(crate) speed_drift: f64,
@@ -127,7 +129,7 @@ impl Verdict {
 
     /// Degrees between its outgoing headings and the reference's, if any bounce was judged.
     pub fn angle_error(&self) -> Option<Spread> {
-        self.deviations.spread(|deviation| deviation.angle)
+        [&self.telling, &self.deviations].into_iter().find_map(|all| all.spread(|deviation| deviation.angle))
     }
 
     /// The distances between its places of bouncing and the reference's.
@@ -264,6 +266,7 @@ impl VerdictBuilder {
             mishaps: Mishaps::default(),
             world: World::new(crate::Scene::default()),
             deviations: Deviations::default(),
+            telling: Deviations::default(),
             from_rapier: Deviations::default(),
             faults: Faults::default(),
             speed_drift: 0.0,
@@ -362,6 +365,9 @@ impl VerdictBuilder {
         for bounce in bounces {
             let deviation = bounce.error();
             verdict.deviations.push(deviation);
+            if bounce.object != Object::Arena || deviation.angle > UNSEEN_ANGLE {
+                verdict.telling.push(deviation);
+            }
             let rank = self.worst.partition_point(|worse| worse.error().angle >= deviation.angle);
             let is_repeat = |worse: &Bounce| (worse.error().angle - deviation.angle).abs() < SAME_ANGLE;
             if rank < CLOSEUPS && deviation.angle > UNSEEN_ANGLE && !self.worst.iter().any(is_repeat) {
@@ -396,6 +402,7 @@ impl VerdictBuilder {
             retried.sort_by(|one, other| angle(other).total_cmp(&angle(one)));
             retried.truncate(retried.partition_point(|pair| angle(pair) > UNSEEN_ANGLE).min(CLOSEUPS));
             (verdict.worst, verdict.deviations) = (retried, verdict.from_rapier.clone());
+            verdict.telling = Deviations::default();
         }
         verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
         verdict.paths = self.drawn_paths.into_iter().map(|path| path.points).collect();

@@ -47,7 +47,7 @@ test("a lifted bowl keeps all of its 120 balls", async (t) => {
   const lifted = await momentOnce(game, () => true);
   await momentOnce(game, ({ tick }) => tick > lifted.tick + 60);
   // With the balls out of sight, frames are quick and so is saving.
-  await game.keys("Space");
+  await game.keys(" ");
   await game.page.mouse.move(100, 100);
   for (let notch = 0; notch < 4; notch++) await game.page.mouse.wheel({ deltaY: -500 });
   const balls = survivors(await game.download("k"));
@@ -57,7 +57,7 @@ test("a lifted bowl keeps all of its 120 balls", async (t) => {
 test("a reload keeps a link's view, the tick and an open log, and the address drops a link that is left", async (t) => {
   const game = await visit(t, `${linkTo(RANGE)}&show=heat&view=2,0,8,6`);
   await momentOnce(game, ({ tick }) => tick > 20);
-  await game.keys("Space");
+  await game.keys(" ");
   const before = await momentOnce(game, ({ paused }) => paused);
   await game.reload();
   const after = await momentOnce(game, ({ place }) => place !== before.place);

@@ -68,9 +68,19 @@ fn a_log_gets_the_verdict_of_the_model_that_made_it() {
             }
             // Rounding may hide the faintest of faults, and must make none up.
             assert!(faults(&rounded).iter().all(|fault| faults(&direct).contains(fault)), "{model} in {scene}");
-            assert!((p95(&rounded) - p95(&direct)).abs() < 1.0, "{model} in {scene}");
+            // It is allowed for, which takes up to a degree more off an error.
+            assert!((-degrees..1.0 + degrees).contains(&(p95(&direct) - p95(&rounded))), "{model} in {scene}");
         }
     }
+}
+
+#[test]
+fn exact_bounces_off_the_edges_do_not_flatter_a_log() {
+    let setup = setup(SCENE);
+    let (direct, [logged, ..]) =
+        (setup.judge(&ModelSpec::TRIGGER, || ()).unwrap(), from_logs(&setup, &ModelSpec::TRIGGER));
+    assert!(logged.deviations.count() > 2 * direct.deviations.count());
+    assert!((logged.angle_error().unwrap().p95 - direct.angle_error().unwrap().p95).abs() < 0.1);
 }
 
 #[test]
