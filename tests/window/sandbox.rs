@@ -203,10 +203,10 @@ fn a_shot_through_a_wall_is_explained_and_one_click_makes_it_bounce() {
     let at = open(&mut desktop, "reflector = [{ name = 'gate', shape = 'wall', from = [0.5, -3], to = [0.5, 3] }]");
     desktop.keys("g");
     desktop.drag(at(-10.0, 0.0), at(10.0, 0.0));
-    desktop.keys("space");
     let is_warning = |[x, y]: &[i32; 2]| (390..480).contains(x) && (50..90).contains(y);
     let amber = |[red, green, blue]: [u8; 3]| red > 200 && green > 130 && blue < 90;
     desktop.wait_for("the notice", || desktop.screenshot().find(amber).iter().any(is_warning).then_some(()));
+    desktop.keys("space");
     desktop.click(USE_SWEPT);
     assert!(replay_with(&desktop, "gate").contains("model swept"));
 }
