@@ -2,6 +2,7 @@
 
 mod board;
 mod check;
+mod control;
 mod edit;
 mod emitter;
 mod event_kind;
@@ -9,11 +10,13 @@ mod exit_rules;
 mod expectation;
 pub(crate) mod format;
 mod goal;
+mod hue;
 mod invalid;
 mod item;
 pub(crate) mod keys;
 pub(crate) mod limits;
 pub(crate) mod physics;
+mod reaction;
 mod reflector;
 mod rule;
 mod settings;
@@ -23,17 +26,20 @@ mod zone;
 use glam::DVec2;
 
 pub(crate) use board::{BoardTable, Mood};
+pub use control::{Best, Control, ControlKey, ControlKind, PlayTable};
 pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
 pub use event_kind::EventKind;
 pub use exit_rules::ExitRules;
 pub use expectation::Expectation;
 pub use goal::{Goal, Piece, PieceShape, Role};
+pub use hue::Hue;
 pub use invalid::Invalid;
 pub use item::{Item, Kind};
 pub(crate) use keys::{Choice, Keys};
 use keys::{Version, Visitor};
 pub use physics::{ModelName, Physics};
+pub use reaction::{Reaction, Then, When};
 pub use reflector::Reflector;
 pub use rule::GameRule;
 pub use settings::{Arena, Edges, Settings, TraceMapping};
@@ -76,6 +82,12 @@ pub struct Scene {
     pub missiles: Vec<Shot>,
     /// Sources of volleys.
     pub emitters: Vec<Emitter>,
+    /// What a player can do.
+    pub controls: Vec<Control>,
+    /// What its pieces and balls set off.
+    pub reactions: Vec<Reaction>,
+    /// How the Play view shows it.
+    pub play: Option<PlayTable>,
     /// What makes it a level.
     pub goal: Option<Goal>,
     /// What a run of it must show.
@@ -118,6 +130,9 @@ impl Default for Scene {
             zones: Vec::new(),
             missiles: Vec::new(),
             emitters: Vec::new(),
+            controls: Vec::new(),
+            reactions: Vec::new(),
+            play: None,
             goal: None,
             expectations: Vec::new(),
             rules: Vec::new(),

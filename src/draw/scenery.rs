@@ -94,7 +94,7 @@ fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
 
 /// An emitter: its muzzle, the fan of its spread, and a pointer along its heading. It dims after its last volley.
 pub(crate) fn emitter(canvas: &mut Canvas, emitter: &Emitter, time: f64, layers: &LayerColors<'_>) {
-    let idle = time - f64::from(emitter.volleys - 1) * emitter.interval;
+    let idle = time - emitter.delay - f64::from(emitter.volleys.saturating_sub(1)) * emitter.interval;
     let strength = (1.5 - idle / 2.0).clamp(0.3, 1.0);
     let color = layers.color(&emitter.layer).unwrap_or(palette::MUTED).faded(strength);
     let (at, size) = (emitter.position, canvas.camera().units(9.0));

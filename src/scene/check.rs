@@ -63,10 +63,17 @@ impl Scene {
         }
         check_exit_rules(self.exit)?;
         first_duplicate(self.names())?;
-        if self.expectations.len() > MAX_IN_LIST {
-            let complaint =
-                Complaint::new(format!("the scene passes the limit of {MAX_IN_LIST} [[expect]] entries"), "use fewer");
-            return Err(Invalid { path: Vec::new(), complaint });
+        let lists =
+            [("expect", self.expectations.len()), ("control", self.controls.len()), ("reaction", self.reactions.len())];
+        if let Some((list, _)) = lists.into_iter().find(|&(_, count)| count > MAX_IN_LIST) {
+            let problem = format!("the scene passes the limit of {MAX_IN_LIST} [[{list}]] entries");
+            return Err(Invalid { path: Vec::new(), complaint: Complaint::new(problem, "use fewer") });
+        }
+        for (index, control) in self.controls.iter().enumerate() {
+            control.check().map_err(|invalid| invalid.within("control", Some(index)))?;
+        }
+        for (index, reaction) in self.reactions.iter().enumerate() {
+            reaction.check().map_err(|invalid| invalid.within("reaction", Some(index)))?;
         }
         for (index, expectation) in self.expectations.iter().enumerate() {
             expectation.check().map_err(|invalid| invalid.within("expect", Some(index)))?;

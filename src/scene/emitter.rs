@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
+use super::Hue;
 use super::keys::{Keys, Visitor};
-use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, SPIN, THICKNESS, VELOCITY};
+use super::limits::{ANGLE, COORDINATE, COUNT, INTERVAL, MASS, NAME, SIZE, SPEED, SPIN, THICKNESS, VELOCITY, VOLLEYS};
 use crate::geometry::direction;
 use crate::geometry::tolerance::VOLLEY_LATENESS;
 
@@ -23,12 +24,25 @@ pub struct Shot {
     pub mass: f64,
     /// Degrees a second, counter-clockwise.
     pub spin: f64,
+    /// What reactions and the finishing order call it. Balls may share a name, or have none.
+    pub name: String,
+    /// Its colour.
+    pub color: Option<Hue>,
 }
 
 impl Shot {
     /// A shot of radius 0.1 and mass 1 on the layer `default`.
     pub fn new(position: DVec2, velocity: DVec2) -> Self {
-        Self { position, velocity, radius: 0.1, layer: "default".into(), mass: 1.0, spin: 0.0 }
+        Self {
+            position,
+            velocity,
+            radius: 0.1,
+            layer: "default".into(),
+            mass: 1.0,
+            spin: 0.0,
+            name: String::new(),
+            color: None,
+        }
     }
 }
 
@@ -60,12 +74,20 @@ pub struct Emitter {
     pub volleys: u32,
     /// Seconds between volleys.
     pub interval: f64,
+    /// Seconds until the first volley.
+    pub delay: f64,
+    /// What reactions call it, and its missiles.
+    pub name: String,
+    /// In place of that, a name for each missile of a volley.
+    pub names: Vec<String>,
+    /// Its missiles' colour.
+    pub color: Option<Hue>,
 }
 
 impl Emitter {
     /// An emitter of one missile, along +x.
     pub fn new(position: DVec2, speed: f64) -> Self {
-        let Shot { radius, layer, mass, spin, .. } = Shot::new(position, DVec2::ZERO);
+        let Shot { radius, layer, mass, spin, name, color, .. } = Shot::new(position, DVec2::ZERO);
         Self {
             position,
             speed,
@@ -79,6 +101,10 @@ impl Emitter {
             width: 0.0,
             volleys: 1,
             interval: 1.0,
+            delay: 0.0,
+            name,
+            names: Vec::new(),
+            color,
         }
     }
 
@@ -90,7 +116,10 @@ impl Emitter {
     /// Missile `index` of a volley.
     pub(crate) fn shot(&self, index: u32) -> Shot {
         let (position, velocity) = self.launch(index);
-        Shot { position, velocity, radius: self.radius, layer: self.layer.clone(), mass: self.mass, spin: self.spin }
+        let (&Self { radius, mass, spin, .. }, own_name) = (self, self.names.get(index as usize));
+        let color = self.color.or(own_name.map(|_| Hue::nth(index as usize)));
+        let name = own_name.unwrap_or(&self.name).clone();
+        Shot { position, velocity, radius, layer: self.layer.clone(), mass, spin, name, color }
     }
 
     /// The position and velocity of missile `index` of a volley.
@@ -113,7 +142,8 @@ impl Emitter {
 
     /// How many volleys are due by a time given in `ticks`, found by bisection.
     pub(crate) fn volleys_due_by(&self, ticks: f64, tick_rate: f64) -> u32 {
-        let fired = |volley: u32| f64::from(volley) * self.interval * tick_rate - VOLLEY_LATENESS <= ticks;
+        let fired =
+            |volley: u32| (self.delay + f64::from(volley) * self.interval) * tick_rate - VOLLEY_LATENESS <= ticks;
         let (mut low, mut high) = (0, self.volleys);
         while low < high {
             let middle = low + (high - low) / 2;
@@ -132,6 +162,15 @@ impl Keys for Shot {
         visit.required("position", &mut self.position, COORDINATE, "Where its centre starts.");
         visit.required("velocity", &mut self.velocity, VELOCITY, "Units a second.");
         missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass, &mut self.spin);
+        visit.since(
+            3,
+            "name",
+            &mut self.name,
+            String::new(),
+            NAME,
+            "What reactions call it. It is written on the ball.",
+        );
+        visit.since(3, "color", &mut self.color, None, (), "Its colour.");
     }
 }
 
@@ -142,15 +181,28 @@ impl Keys for Emitter {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         let usual = Self::blank();
+        visit.since(3, "name", &mut self.name, usual.name, NAME, "What reactions call it, and its missiles.");
         visit.required("position", &mut self.position, COORDINATE, "The middle of its muzzle.");
         visit.required("speed", &mut self.speed, SPEED, "Its missiles' speed, in units a second.");
         visit.optional("angle", &mut self.angle, usual.angle, ANGLE, "The heading of a volley's middle, in degrees.");
-        visit.optional("count", &mut self.count, usual.count, COUNT, "Missiles in a volley.");
+        let about = "A name, and a colour, for each missile of a volley. The player may type others.";
+        visit.since(3, "names", &mut self.names, usual.names, NAME, about);
+        let named = usual.count.max(self.names.len() as u32);
+        visit.optional("count", &mut self.count, named, COUNT, "Missiles in a volley. With `names`, one for each.");
         visit.optional("spread", &mut self.spread, usual.spread, ANGLE, "The degrees that a volley fans over.");
         visit.optional("width", &mut self.width, usual.width, THICKNESS, "The width of its muzzle.");
-        visit.optional("volleys", &mut self.volleys, usual.volleys, COUNT, "How many it fires, from time 0.");
+        visit.optional(
+            "volleys",
+            &mut self.volleys,
+            usual.volleys,
+            VOLLEYS,
+            "How many it fires unasked by a reaction.",
+        );
+        visit.needs_version(3, self.volleys == 0);
+        visit.since(3, "delay", &mut self.delay, usual.delay, INTERVAL, "Seconds until the first volley.");
         visit.optional("interval", &mut self.interval, usual.interval, INTERVAL, "Seconds between volleys.");
         missile_keys(visit, &mut self.radius, &mut self.layer, &mut self.mass, &mut self.spin);
+        visit.since(3, "color", &mut self.color, None, (), "Its missiles' colour.");
     }
 }
 

@@ -29,6 +29,18 @@ pub(crate) trait Keys: Clone + PartialEq {
         needed.0
     }
 
+    /// Whether a key means anything, given the others.
+    fn uses(&self, _key: &str) -> bool {
+        true
+    }
+
+    /// Gives its default to each key that it does not [use](Self::uses). Returns the first that had another value.
+    fn clear_unused(&mut self) -> Option<&'static str> {
+        let mut clearing = Clearing { of: self.clone(), first: None };
+        self.keys(&mut clearing);
+        clearing.first
+    }
+
     /// Where the keys depend on `shape`: each of its values, with a table of that shape.
     fn shapes() -> Vec<(&'static str, Self)> {
         Vec::new()
@@ -130,6 +142,24 @@ impl Visitor for NeededVersion {
     }
 }
 
+struct Clearing<T> {
+    of: T,
+    first: Option<&'static str>,
+}
+
+impl<K: Keys> Visitor for Clearing<K> {
+    fn key<V: Value>(&mut self, key: Key<V>, value: &mut V) {
+        let text = |value: &V| value.write().map(|written| written.to_string());
+        if let Some(default) = key.default.filter(|default| !self.of.uses(key.name) && text(default) != text(value)) {
+            (*value, self.first) = (default, self.first.or(Some(key.name)));
+        }
+    }
+
+    fn table<T: Keys>(&mut self, _name: &'static str, _table: &mut Option<T>, _about: &'static str) {}
+
+    fn list<T: Keys>(&mut self, _name: &'static str, _list: &mut Vec<T>, _about: &'static str) {}
+}
+
 /// Visits the keys of a shape.
 pub(super) fn shape_keys(shape: &mut dyn Primitive, visit: &mut impl Visitor) {
     for ShapeKey { name, field, about } in shape.keys() {
@@ -155,10 +185,12 @@ pub(super) fn numbered_name(visit: &mut impl Visitor, name: &mut String, kind: &
     visit.optional("name", name, default, NAME, about);
 }
 
-/// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and `centre` do not matter.
+/// Whether a key as someone typed it means `key`: letter case, hyphens for underscores and British spelling do not matter.
 pub(crate) fn spells(typed: &str, key: &str) -> bool {
+    const BRITISH: [(&str, &str); 3] = [("center", "centre"), ("color", "colour"), ("recolor", "recolour")];
     let plain = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
-    typed.bytes().map(plain).eq(key.bytes().map(plain)) || (key == "center" && typed.eq_ignore_ascii_case("centre"))
+    typed.bytes().map(plain).eq(key.bytes().map(plain))
+        || BRITISH.iter().any(|(ours, theirs)| key == *ours && typed.eq_ignore_ascii_case(theirs))
 }
 
 /// How `table` spells `key`, if it has it.

@@ -53,8 +53,12 @@ pub(crate) const LEAST_ANGLE: Interval = Interval::new(0.0, 89.0);
 pub(crate) const HITS: Interval = Interval::new(1.0, 1e9);
 pub(crate) const SWING: Interval = Interval::new(SMALLEST, 1e9);
 pub(crate) const SIDES: Interval = Interval::new(3.0, 10_000.0);
-/// Missiles in a volley, or volleys.
+/// Missiles in a volley.
 pub(crate) const COUNT: Interval = Interval::new(1.0, MAX_MISSILES as f64);
+/// With none, only reactions fire the emitter.
+pub(crate) const VOLLEYS: Interval = Interval::new(0.0, MAX_MISSILES as f64);
+/// New balls from one split.
+pub(crate) const MAX_COPIES: f64 = 100.0;
 
 /// Characters in a name or a layer.
 pub(crate) const NAME: usize = 200;

@@ -2,12 +2,13 @@
 
 use glam::DVec2;
 
+use super::hue::piece_keys;
 use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
 use super::limits::{
     COORDINATE, FRICTION, HITS, NAME, PERIOD, RESTITUTION, SPEED, SPIN, STEER, SWING, THICKNESS, VELOCITY,
 };
 use super::waypoint::Waypoints;
-use super::{ExitRules, Waypoint};
+use super::{ExitRules, Hue, Waypoint};
 use crate::geometry::{Course, Itinerary, Motion, Outline, Pose, Steady, direction, heading};
 use crate::shape::snap::tidy;
 use crate::shape::{Contour, Field, Points, Primitive, Shape, ShapeKind};
@@ -54,6 +55,10 @@ pub struct Reflector {
     pub steer_table: Vec<f64>,
     /// Its own rules for a bounce's speed and heading, which come before the scene's.
     pub exit: ExitRules,
+    /// Its colour.
+    pub color: Option<Hue>,
+    /// Whether it starts switched off.
+    pub off: bool,
 }
 
 impl Reflector {
@@ -79,6 +84,8 @@ impl Reflector {
             steer: None,
             steer_table: Vec::new(),
             exit: ExitRules::default(),
+            color: None,
+            off: false,
         }
     }
 
@@ -305,6 +312,7 @@ impl Keys for Reflector {
         self.exit.keys(visit);
         visit.added("hits", &mut self.hits, None, HITS, "It is gone after this many bounces; by default, never.");
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many bounces it has had.");
+        piece_keys(visit, &mut self.color, &mut self.off);
     }
 
     fn shapes() -> Vec<(&'static str, Self)> {

@@ -7,7 +7,7 @@ use super::limits::{
     COORDINATE, DRAG, FRICTION, MAX_SPEED, NAME, PROSE, RESTITUTION, SHARE, SIZE, SPEED, TICK_RATE, VELOCITY,
 };
 use super::physics::best_model_key;
-use super::{BoardTable, ExitRules, Expectation, GameRule, Goal, Physics, Scene};
+use super::{BoardTable, Control, ExitRules, Expectation, GameRule, Goal, Physics, PlayTable, Reaction, Scene};
 use crate::geometry::Aabb;
 
 /// The fields of a [`Scene`] that belong to no item.
@@ -26,6 +26,9 @@ pub struct Settings {
     pub missiles_spin: bool,
     pub missiles_collide: bool,
     pub arena: Arena,
+    pub controls: Vec<Control>,
+    pub reactions: Vec<Reaction>,
+    pub play: Option<PlayTable>,
     pub goal: Option<Goal>,
     pub expectations: Vec<Expectation>,
     pub rules: Vec<GameRule>,
@@ -55,6 +58,9 @@ impl Scene {
             missiles_spin: self.missiles_spin,
             missiles_collide,
             arena,
+            controls: self.controls.clone(),
+            reactions: self.reactions.clone(),
+            play: self.play,
             goal: self.goal.clone(),
             expectations: self.expectations.clone(),
             rules: self.rules.clone(),
@@ -82,6 +88,9 @@ impl Scene {
             missiles_spin: self.missiles_spin,
             missiles_collide: self.missiles_collide,
             arena: self.arena,
+            controls: self.controls,
+            reactions: self.reactions,
+            play: self.play,
             goal: self.goal,
             expectations: self.expectations,
             rules: self.rules,
@@ -162,6 +171,9 @@ impl Keys for Settings {
         visit.table("trace", &mut self.trace, about);
         visit.table("goal", &mut self.goal, "Makes the scene a puzzle level.");
         visit.table("board", &mut self.board, "Makes the scene a board of Cascade.");
+        visit.table("play", &mut self.play, "Gives the scene a Play view, as any control does.");
+        visit.list("control", &mut self.controls, "What a player can do.");
+        visit.list("reaction", &mut self.reactions, "When this happens, do that. [Tables](tables.md) has each word.");
         visit.list("rule", &mut self.rules, "What a game means its bounces to do. Only the judging of a log reads it.");
         visit.list("expect", &mut self.expectations, "What a run must show: a count of events, or a figure.");
     }

@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
-use super::Role;
+use super::hue::piece_keys;
 use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
 use super::limits::AREA;
+use super::{Hue, Role};
 use crate::geometry::Rectangle;
 use crate::shape::{BoxShape, Primitive};
 
@@ -28,6 +29,10 @@ pub struct Zone {
     pub role: Option<Role>,
     /// Whether pictures show how many missiles have come into it.
     pub counter: bool,
+    /// Its colour.
+    pub color: Option<Hue>,
+    /// Whether it starts switched off.
+    pub off: bool,
 }
 
 /// What a zone does to a missile.
@@ -55,6 +60,8 @@ impl Zone {
             tolerance: None,
             role: None,
             counter: false,
+            color: None,
+            off: false,
         }
     }
 
@@ -98,6 +105,7 @@ impl Keys for Zone {
             "In a level, a target must be reached and a gem earns a star. Any other absorbing zone is a hazard.";
         visit.optional("role", &mut self.role, None, (), about);
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many missiles have come into it.");
+        piece_keys(visit, &mut self.color, &mut self.off);
     }
 }
 

@@ -24,7 +24,7 @@ impl Simulation {
     pub fn set_missile(&mut self, missile: &Missile) -> Result<(), SimulationError> {
         let Missile { id, position, velocity, radius, mass, spin, layer } = *missile;
         let layer = self.world.layer_name(layer).into();
-        self.act(Action::Set(id, Shot { position, velocity, radius, mass, spin, layer }))
+        self.act(Action::Set(id, Shot { radius, mass, spin, layer, ..Shot::new(position, velocity) }))
     }
 
     /// Puts a reflector in. It is where its shape says now, and any motion of its own goes on from there.
