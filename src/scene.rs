@@ -186,7 +186,7 @@ impl Keys for Scene {
         settings.keys(visit);
         self.replace_settings(settings);
         visit.list("reflector", &mut self.reflectors, "A solid that missiles bounce off.");
-        visit.list("zone", &mut self.zones, "A rotated rectangle, tested against a missile's centre.");
+        visit.list("zone", &mut self.zones, "A rotated rectangle or a disc, tested against a missile's centre.");
         visit.list("missile", &mut self.missiles, "A missile that is fired at time 0.");
         visit.list("emitter", &mut self.emitters, "A source of volleys.");
     }

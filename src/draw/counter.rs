@@ -19,13 +19,14 @@ pub(super) fn zones(canvas: &mut Canvas, world: &World) {
     let greatest = counts.iter().map(|&(_, count)| count).fold(10, u32::max);
     let digits = f64::from(greatest.ilog10() + 1);
     for &(zone, count) in &counts {
-        let on_screen = zone.size * canvas.camera().zoom;
+        let extent = zone.extent();
+        let on_screen = extent * canvas.camera().zoom;
         let size = (1.5 * on_screen.x / digits).min(0.8 * on_screen.y).min(20.0);
         let place = |local: DVec2| zone.center + direction(zone.angle).rotate(local);
         let mut label = DVec2::ZERO;
-        if counts.len() >= BARS_FROM && zone.size.y > zone.size.x {
-            let (headroom, min) = (canvas.camera().units(1.4 * size), -zone.size / 2.0);
-            let top = min.y + (zone.size.y - headroom).max(0.0) * f64::from(count) / f64::from(greatest);
+        if counts.len() >= BARS_FROM && extent.y > extent.x {
+            let (headroom, min) = (canvas.camera().units(1.4 * size), -extent / 2.0);
+            let top = min.y + (extent.y - headroom).max(0.0) * f64::from(count) / f64::from(greatest);
             canvas.fill(Aabb { min, max: DVec2::new(-min.x, top) }.corners().map(place), palette::GREEN.faded(0.5));
             label.y = top + headroom / 2.0;
         }

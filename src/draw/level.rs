@@ -37,12 +37,12 @@ pub(crate) fn target_colors(level: &Level) -> Vec<Vec<Color>> {
 /// A bull's-eye, whose rings take `colors` in turn, and which gives way to a tick. One that lets missiles fly on has a
 /// dashed border. `right` is the direction that is going to look so.
 pub(crate) fn target(canvas: &mut Canvas, zone: &Zone, colors: &[Color], lit: f64, right: DVec2) {
-    let (corners, radius) = (zone.rectangle().corners(), 0.32 * zone.size.min_element());
+    let (contour, radius) = (&zone.contour(), 0.32 * zone.extent().min_element());
     let dash = if zone.effect == Effect::Absorb || lit > 0.5 { Dash::Solid } else { Dash::Dashed };
     let (color, ring) = (blend(colors), |index: usize| colors[index % colors.len()].faded(1.0 - lit));
-    canvas.outline(corners, Pen::glow(color.faded(0.2 + 0.3 * lit), 30.0));
-    canvas.fill(corners, color.faded(0.12 + 0.2 * lit));
-    canvas.outline(corners, Pen::new(color, 2.0).dashed(dash));
+    trace(canvas, contour, Pen::glow(color.faded(0.2 + 0.3 * lit), 30.0));
+    trace(canvas, contour, Pen::new(color.faded(0.12 + 0.2 * lit), 0.0));
+    trace(canvas, contour, Pen::new(color, 2.0).dashed(dash));
     canvas.circle(zone.center, radius, Pen::new(ring(0), 2.5));
     canvas.circle(zone.center, 0.6 * radius, Pen::new(ring(1), 2.5));
     canvas.disc(zone.center, 0.24 * radius, ring(2));
@@ -75,8 +75,9 @@ pub(crate) fn grit(canvas: &mut Canvas, world: &World, time: f64) {
 
 /// A cut stone, which leaves its outline behind.
 fn gem(canvas: &mut Canvas, zone: &Zone, taken: f64) {
-    let corners = zone.rectangle().corners();
-    canvas.glow(zone.center, 1.2 * zone.size.max_element(), palette::YELLOW.faded(0.3 * (1.0 - taken)));
+    let within = |corner: DVec2| zone.radius.map_or(corner, |radius| zone.center.move_towards(corner, radius));
+    let corners = zone.rectangle().corners().map(within);
+    canvas.glow(zone.center, 1.2 * zone.extent().max_element(), palette::YELLOW.faded(0.3 * (1.0 - taken)));
     for (facet, shade) in [0.35, 0.7, 0.9, 0.5].into_iter().enumerate() {
         let color = palette::YELLOW.faded(shade * (1.0 - taken));
         canvas.fill([zone.center, corners[facet], corners[(facet + 1) % 4]], color);
@@ -98,7 +99,7 @@ pub(crate) fn colored_miniature(canvas: &mut Canvas, scene: &Scene, wants: &[Vec
             Some(Role::Gem) => palette::YELLOW,
             None => palette::BAD.faded(0.4),
         };
-        canvas.fill(zone.rectangle().corners(), color);
+        trace(canvas, &zone.contour(), Pen::new(color, 0.0));
     }
     for reflector in &scene.reflectors {
         let tint = reflector.layers.iter().flatten().next().and_then(|layer| layers.color(layer));

@@ -5,9 +5,10 @@ use glam::DVec2;
 use super::palette::{self, LayerColors};
 pub(crate) use super::reflector::trace;
 use super::reflector::{self, Condition, FACE, GLOW_REACH};
-use super::{Aabb, Canvas, Dash, Pen};
-use crate::geometry::{Rectangle, direction};
+use super::{Aabb, Canvas, Color, Dash, Pen};
+use crate::geometry::{Rectangle, Region, direction};
 use crate::scene::{Arena, Edges, Effect, Emitter, Reflector, Zone};
+use crate::shape::Contour;
 
 pub(super) fn edge(canvas: &mut Canvas, arena: &Arena) {
     let corners = arena.bounds().corners();
@@ -44,24 +45,38 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
         Effect::Watch => (palette::GREEN, Dash::Dashed),
         Effect::Absorb => (palette::RED, Dash::Solid),
     };
-    let rectangle = zone.rectangle();
+    let contour = &zone.contour();
     if zone.counter && zone.effect == Effect::Watch {
         // It stays quiet, so that its count and bar stand out.
-        canvas.fill(rectangle.corners(), color.faded(0.05 + 0.05 * lit));
-        return canvas.outline(rectangle.corners(), Pen::new(color.faded(0.25), 1.0));
+        trace(canvas, contour, Pen::new(color.faded(0.05 + 0.05 * lit), 0.0));
+        return trace(canvas, contour, Pen::new(color.faded(0.25), 1.0));
     }
     if lit > 0.0 {
-        canvas.outline(rectangle.corners(), Pen::glow(color.faded(0.5 * lit), 2.0 * GLOW_REACH));
+        trace(canvas, contour, Pen::glow(color.faded(0.5 * lit), 2.0 * GLOW_REACH));
     }
-    canvas.fill(rectangle.corners(), color.faded(0.07 + 0.22 * lit));
-    if zone.effect == Effect::Absorb {
-        hatch(canvas, &rectangle, Pen::new(color.faded(0.28), 1.0));
+    trace(canvas, contour, Pen::new(color.faded(0.07 + 0.22 * lit), 0.0));
+    match (zone.effect, zone.region()) {
+        (Effect::Watch, _) => {}
+        (Effect::Absorb, Region::Rectangle(rectangle)) => hatch(canvas, &rectangle, Pen::new(color.faded(0.28), 1.0)),
+        (Effect::Absorb, Region::Disc { center, radius }) => canvas.disc(center, 0.85 * radius, Color::hex(0)),
     }
     let dash = if lit > 0.5 { Dash::Solid } else { dash };
-    canvas.outline(rectangle.corners(), Pen::new(color.faded(0.7 + 0.3 * lit), 1.3 + lit).dashed(dash));
+    trace(canvas, contour, Pen::new(color.faded(0.7 + 0.3 * lit), 1.3 + lit).dashed(dash));
+    if let Some(halo) = &halo(zone, canvas.camera().units(2.0)) {
+        trace(canvas, halo, Pen::new(color.faded(0.03 + 0.1 * lit), 0.0));
+        trace(canvas, halo, Pen::new(color.faded(0.6 + 0.4 * lit), 1.3).dashed(Dash::Dotted));
+    }
+}
 
+/// The edge of what a zone's tolerance lets in, if that is at `least` so far beyond its own.
+fn halo(zone: &Zone, least: f64) -> Option<Contour> {
+    if let Some(own) = zone.radius {
+        let radius = zone.region().reach(zone.slack());
+        return (radius - own >= least).then_some(Contour::Circle { center: zone.center, radius });
+    }
+    let rectangle = zone.rectangle();
     let halo = rectangle.halo(zone.slack());
-    if halo.max_element() * canvas.camera().zoom >= 2.0 {
+    (halo.max_element() >= least).then(|| {
         // Past a corner both excesses count, so the halo is an octagon.
         let half = zone.size / 2.0;
         let quarter = [half + halo.with_y(0.0), half + halo.with_x(0.0)];
@@ -69,10 +84,8 @@ pub(crate) fn zone(canvas: &mut Canvas, zone: &Zone, lit: f64) {
         let octagon = signs
             .into_iter()
             .flat_map(|(x, y, first)| [quarter[first], quarter[1 - first]].map(|corner| corner * DVec2::new(x, y)));
-        let octagon: Vec<DVec2> = octagon.map(|corner| zone.center + rectangle.axis.rotate(corner)).collect();
-        canvas.fill(octagon.iter().copied(), color.faded(0.03 + 0.1 * lit));
-        canvas.outline(octagon, Pen::new(color.faded(0.6 + 0.4 * lit), 1.3).dashed(Dash::Dotted));
-    }
+        Contour::Loop(octagon.map(|corner| zone.center + rectangle.axis.rotate(corner)).collect())
+    })
 }
 
 /// Diagonal lines across a rectangle.

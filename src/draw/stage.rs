@@ -209,13 +209,13 @@ fn occupied(sim: &Simulation) -> Vec<bool> {
     let zones = &sim.world().scene().zones;
     let mut held = vec![false; zones.len()];
     let watching = zones.iter().enumerate().filter(|(_, zone)| zone.effect == Effect::Watch);
-    let mut empty: Vec<_> = watching.map(|(index, zone)| (index, zone.rectangle(), zone.slack())).collect();
+    let mut empty: Vec<_> = watching.map(|(index, zone)| (index, zone.region(), zone.slack())).collect();
     if !empty.is_empty() {
         let sample_mask = (sim.summary().alive * empty.len() as u64).div_ceil(MAX_TESTS).next_power_of_two() - 1;
         sim.each_missile(|missile| {
             if u64::from(missile.id) & sample_mask == 0 {
-                empty.retain(|&(index, rectangle, slack)| {
-                    held[index] = rectangle.holds(missile.position, slack);
+                empty.retain(|&(index, region, slack)| {
+                    held[index] = region.holds(missile.position, slack);
                     !held[index]
                 });
             }

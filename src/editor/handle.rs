@@ -1,13 +1,13 @@
-//! The handles of each kind of item. A reflector's are its shape's, and a zone's are a box's.
+//! The handles of each kind of item. A reflector's are its shape's, and a zone's are a box's or a disc's.
 
 use glam::DVec2;
 
 use super::item::anchor;
 use crate::geometry::{Pose, direction, heading, turn_between};
-use crate::scene::{Item, Reflector};
+use crate::scene::{Item, Reflector, Zone};
 use crate::shape::Primitive;
 pub(crate) use crate::shape::handle::{Grip, Handle};
-use crate::shape::handle::{STAND_OFF, fan};
+use crate::shape::handle::{STAND_OFF, fan, pull_radius};
 use crate::shape::snap::{Snap, figure, reached, tidy, turned_about};
 
 /// The length of an aiming handle's stalk, in pixels. Pulling it to twice that doubles the speed.
@@ -21,6 +21,9 @@ pub(crate) fn handles(item: &Item, pose: Pose, pixel: f64) -> Vec<Handle> {
     };
     let about_anchor = match item {
         Item::Reflector(reflector) => reflector_handles(reflector, pixel),
+        Item::Zone(Zone { radius: Some(radius), angle, .. }) => {
+            vec![Handle::new(Grip::Radius, direction(*angle) * *radius), Handle::turn(*angle, 90.0, *radius, pixel)]
+        }
         Item::Zone(zone) => zone.primitive().handles(0.0, pixel),
         Item::Missile(shot) => vec![on_stalk(Grip::Aim, heading(shot.velocity), STALK)],
         Item::Emitter(emitter) => {
@@ -56,6 +59,7 @@ impl Grip {
         };
         match (self, item) {
             (_, Item::Reflector(reflector)) => self.pull_reflector(reflector, pointer, pixel, snap),
+            (Self::Radius, Item::Zone(Zone { radius: Some(radius), .. })) => Some(pull_radius(radius, offset, snap)),
             (_, Item::Zone(zone)) => zone.reshape(|shape| self.pull_shape(shape, pointer, snap)),
             (Self::Fan, Item::Emitter(emitter)) => {
                 emitter.spread = fan(emitter.angle, offset, snap);

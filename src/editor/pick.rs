@@ -18,11 +18,7 @@ pub(crate) fn pick(world: &World, point: DVec2, reach: f64, with_starts: bool) -
         // Of two solids that hold the point, the one with the nearer outline is the one on top.
         (distance <= reach).then_some(distance.abs())
     };
-    let zones = scene.zones.iter().map(|zone| {
-        let mut target = zone.rectangle();
-        target.size += 2.0 * reach;
-        target.holds(point, reach * reach).then_some(target.area())
-    });
+    let zones = scene.zones.iter().map(|zone| (zone.region().distance(point) <= reach).then(|| zone.region().area()));
     least(Kind::Emitter, scene.emitters.iter().map(|emitter| source(emitter.position)))
         .or_else(|| least(Kind::Missile, starts.map(|shot| source(shot.position))))
         .or_else(|| least(Kind::Reflector, (0..scene.reflectors.len()).map(reflector)))

@@ -35,6 +35,7 @@ pub(crate) enum PaletteItem {
     Flipper,
     Zone,
     Absorber,
+    Pocket,
     Emitter,
     Missile,
     Target,
@@ -55,7 +56,7 @@ impl PaletteItem {
         [
             ("Shapes", &[Self::Circle, Self::Ring, Self::Polygon, Self::Box, Self::Wall, Self::Arc]),
             ("Machines", &[Self::Bumper, Self::Brick, Self::Gate, Self::Flipper]),
-            ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber]),
+            ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber, Self::Pocket]),
             if scene.board.is_some() { ("Pegs", &Self::PEGS) } else { ("For a puzzle", &[Self::Target, Self::Gem]) },
         ]
     }
@@ -84,6 +85,7 @@ impl PaletteItem {
             Self::Flipper => "Flipper",
             Self::Zone => "Zone",
             Self::Absorber => "Absorber",
+            Self::Pocket => "Pocket",
             Self::Emitter => "Emitter",
             Self::Missile => "Missile",
             Self::Target => "Target",
@@ -110,6 +112,7 @@ impl PaletteItem {
             Self::Flipper => "A bat that swings to and fro about one end.",
             Self::Zone => "Lights up while it holds a missile.",
             Self::Absorber => "A zone that removes missiles.",
+            Self::Pocket => "A round zone that removes missiles.",
             Self::Emitter => "Fires a stream of missiles, or volleys of them.",
             Self::Missile => "One missile, fired each time the run starts.",
             Self::Target => "What the player must hit. It makes the scene a puzzle level.",
@@ -127,7 +130,7 @@ impl PaletteItem {
         let (unit, point) = (unit(arena), snap.point(point));
         let (back, forth) = match self {
             Self::Circle | Self::Polygon => (DVec2::ZERO, DVec2::X * 1.5),
-            Self::Bumper => (DVec2::ZERO, DVec2::X),
+            Self::Bumper | Self::Pocket => (DVec2::ZERO, DVec2::X),
             Self::Brick => (DVec2::new(1.0, 0.5), DVec2::new(1.0, 0.5)),
             Self::Flipper => (DVec2::ZERO, DVec2::new(3.0, -1.5)),
             Self::Ring => (DVec2::ZERO, DVec2::X * 2.5),
@@ -172,6 +175,10 @@ impl PaletteItem {
             }
             Self::Zone => zone(Effect::Watch, None),
             Self::Absorber => zone(Effect::Absorb, None),
+            Self::Pocket => {
+                let pocket = Zone { effect: Effect::Absorb, ..Zone::round("pocket", center, radius) };
+                (Item::Zone(pocket), format!("radius {}", figure(radius)))
+            }
             Self::Target => zone(Effect::Absorb, Some(Role::Target)),
             Self::Gem => {
                 let square = Zone::new(self.name().to_lowercase(), center, DVec2::splat(radius));

@@ -120,7 +120,7 @@ impl NextEvent {
     #[inline(never)]
     pub fn or_zone(self, cast: ShapeCast, since: f64, inside: &[u32], space: &Space) -> Self {
         let instant = (cast.rounding / cast.path.velocity.length()).min(LONGEST_INSTANT);
-        let stays = |zone: u32| space.sensors[zone as usize].rectangle.stays(&cast.path);
+        let stays = |zone: u32| space.sensors[zone as usize].region.stays(&cast.path);
         let sooner = |best: (f64, EventTarget), after: Option<f64>, zone: u32| {
             let yields = best.0.is_finite() && !matches!(best.1, EventTarget::Zone(other) if other < zone);
             after

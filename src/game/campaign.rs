@@ -87,7 +87,7 @@ mod tests {
                 level.scene().zones.iter().zip(&wanted).filter(|(zone, _)| zone.role == Some(Role::Target))
             {
                 let mut arrivals =
-                    guide.paths.iter().filter(|path| path.points.iter().any(|&at| zone.rectangle().holds(at, 1e-6)));
+                    guide.paths.iter().filter(|path| path.points.iter().any(|&at| zone.region().holds(at, 1e-6)));
                 assert!(arrivals.any(|path| wanted.contains(&&*path.layer)), "{} in {}", zone.name, bundled.file.name);
                 // There, the puzzle is to find which gun has a way in.
                 assert!(wanted.len() == 1 || bundled.file.name == "stained-glass", "{}: {wanted:?}", bundled.file.name);

@@ -131,6 +131,10 @@ impl Maker<'_> {
 
     fn zone(&mut self) -> Result<Zone, String> {
         let (center, mut size, axis, is_exact) = match self.part.figure.form {
+            Form::Disc { center, radius } | Form::Ring { center, radius } if radius > 0.0 => {
+                let radius = self.mapping.length(radius + self.part.figure.thickness / 2.0);
+                return Ok(Zone::round(&self.part.name, self.mapping.point(center), radius));
+            }
             Form::Line { through, along } => {
                 let corners = self.arena.corners().map(|corner| along.with_y(-along.y).rotate(corner - through));
                 let mut behind = corners.into_iter().fold(Aabb::EMPTY, Aabb::including);
@@ -145,7 +149,7 @@ impl Maker<'_> {
             size = size.max(DVec2::splat(LINE_WIDTH));
             self.caveats.push("a zone needs an area, so a line is made 1 px wide".into());
         } else if !is_exact {
-            self.caveats.push("a zone is a rectangle, so this is the one around the shape".into());
+            self.caveats.push("a zone is a rectangle or a disc, so this is the rectangle around the shape".into());
         }
         let size = self.mapping.size(size);
         Ok(Zone { angle: tidy(box_angle(axis)), ..Zone::new(&self.part.name, self.mapping.point(center), size) })

@@ -31,7 +31,7 @@ pub(super) fn survives_sampling(
         near.dedup();
         for zone in near {
             let sensor = &space.sensors[zone as usize];
-            let holds = sensor.rectangle.holds(missile.position, tolerance(sensor));
+            let holds = sensor.region.holds(missile.position, tolerance(sensor));
             if holds && sensor.absorbs {
                 events.report(time, EventKind::Absorb, missile, Object::Zone(zone));
                 return false;

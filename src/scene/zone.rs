@@ -3,13 +3,13 @@
 use glam::DVec2;
 
 use super::hue::piece_keys;
-use super::keys::{Choice, Keys, Visitor, numbered_name, shape_keys};
-use super::limits::AREA;
+use super::keys::{Choice, Keys, Visitor, numbered_name};
+use super::limits::{ANGLE, AREA, COORDINATE, SIZE};
 use super::{Hue, Role};
-use crate::geometry::Rectangle;
-use crate::shape::{BoxShape, Primitive};
+use crate::geometry::{Rectangle, Region};
+use crate::shape::{BoxShape, Contour, Primitive};
 
-/// A rotated rectangle, tested against a missile's centre.
+/// A rotated rectangle or a disc, tested against a missile's centre.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Zone {
@@ -17,9 +17,11 @@ pub struct Zone {
     pub name: String,
     /// Its middle.
     pub center: DVec2,
-    /// Full width and height.
+    /// Full width and height. A round zone ignores it.
     pub size: DVec2,
-    /// Its turn.
+    /// Makes it round.
+    pub radius: Option<f64>,
+    /// Its turn, in degrees counter-clockwise.
     pub angle: f64,
     /// What it does to a missile.
     pub effect: Effect,
@@ -55,6 +57,7 @@ impl Zone {
             name: name.into(),
             center,
             size,
+            radius: None,
             angle: 0.0,
             effect: Effect::Watch,
             tolerance: None,
@@ -65,12 +68,38 @@ impl Zone {
         }
     }
 
-    /// Its outline.
-    pub fn rectangle(&self) -> Rectangle {
-        Rectangle::new(self.center, self.size, self.angle)
+    /// A round zone that watches.
+    pub fn round(name: impl Into<String>, center: DVec2, radius: f64) -> Self {
+        Self { radius: Some(radius), ..Self::new(name, center, DVec2::ONE) }
     }
 
-    /// The box that has its keys and handles.
+    /// Its outline, or the square around a round one.
+    pub fn rectangle(&self) -> Rectangle {
+        Rectangle::new(self.center, self.extent(), self.angle)
+    }
+
+    /// Its full width and height, whatever its shape.
+    pub(crate) fn extent(&self) -> DVec2 {
+        self.radius.map_or(self.size, |radius| DVec2::splat(2.0 * radius))
+    }
+
+    /// The area that it covers.
+    pub(crate) fn region(&self) -> Region {
+        match self.radius {
+            Some(radius) => Region::Disc { center: self.center, radius },
+            None => Region::Rectangle(self.rectangle()),
+        }
+    }
+
+    /// What is drawn.
+    pub(crate) fn contour(&self) -> Contour {
+        match self.radius {
+            Some(radius) => Contour::Circle { center: self.center, radius },
+            None => self.primitive().contour(),
+        }
+    }
+
+    /// The box that has a rectangular zone's handles, and any zone's place and turn.
     pub(crate) fn primitive(&self) -> BoxShape {
         BoxShape { center: self.center, size: self.size, angle: self.angle }
     }
@@ -85,7 +114,10 @@ impl Zone {
 
     /// The tolerance in force.
     pub(crate) fn slack(&self) -> f64 {
-        self.tolerance.unwrap_or(Self::RELATIVE_TOLERANCE * self.size.x * self.size.y)
+        self.tolerance.unwrap_or(match self.radius {
+            Some(_) => Self::RELATIVE_TOLERANCE * self.region().area(),
+            None => Self::RELATIVE_TOLERANCE * self.size.x * self.size.y,
+        })
     }
 }
 
@@ -96,7 +128,18 @@ impl Keys for Zone {
 
     fn keys(&mut self, visit: &mut impl Visitor) {
         numbered_name(visit, &mut self.name, "zone");
-        self.reshape(|shape| shape_keys(shape, visit));
+        visit.required("center", &mut self.center, COORDINATE, "Its middle.");
+        visit.since(3, "radius", &mut self.radius, None, SIZE, "In place of `size`, makes it round.");
+        if self.radius.is_none() {
+            // To the schema it is optional, since a round zone has none.
+            let (mut size, about) = (Some(self.size), "Full width and height, unless it has a `radius`.");
+            visit.optional("size", &mut size, None, SIZE, about);
+            match size {
+                Some(size) => self.size = size,
+                None => visit.required("size", &mut self.size, SIZE, about),
+            }
+        }
+        visit.optional("angle", &mut self.angle, 0.0, ANGLE, "Its turn, in degrees counter-clockwise.");
         visit.optional("effect", &mut self.effect, Effect::Watch, (), "Whether it reports missiles, or removes them.");
         let about =
             "The slack of `trigger`'s area-sum test, as an area. By default, 1e-9 of its own; classically, 0.1.";

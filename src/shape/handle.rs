@@ -56,7 +56,7 @@ impl Handle {
 }
 
 /// Sets `radius` to the length of `offset`, and returns its figures.
-pub(super) fn pull_radius(radius: &mut f64, offset: DVec2, snap: Snap) -> String {
+pub(crate) fn pull_radius(radius: &mut f64, offset: DVec2, snap: Snap) -> String {
     *radius = snap.size(offset.length());
     format!("radius {}", figure(*radius))
 }

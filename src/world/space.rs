@@ -10,7 +10,7 @@ use super::collider::Collider;
 use super::grid::{Improve, Proxy};
 use super::roaming::Roaming;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Aabb, BoundingCircle, Rectangle, ShapeCast};
+use crate::geometry::{Aabb, BoundingCircle, Region, ShapeCast};
 use crate::scene::{Edges, Effect, Scene, Shot, Zone};
 
 /// What models read in their inner loops. An edit updates it in place.
@@ -220,7 +220,7 @@ impl Indexed for Collider {
 /// A zone made ready for missiles.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sensor {
-    pub rectangle: Rectangle,
+    pub region: Region,
     /// The tolerance of the area-sum test.
     pub slack: f64,
     pub absorbs: bool,
@@ -228,18 +228,17 @@ pub(crate) struct Sensor {
 
 impl Sensor {
     pub(super) fn new(zone: &Zone) -> Self {
-        Self { rectangle: zone.rectangle(), slack: zone.slack(), absorbs: zone.effect == Effect::Absorb }
+        Self { region: zone.region(), slack: zone.slack(), absorbs: zone.effect == Effect::Absorb }
     }
 
     /// A tolerance with no halo to speak of.
     pub fn least_slack(&self) -> f64 {
-        self.slack.min(Zone::RELATIVE_TOLERANCE * self.rectangle.area())
+        self.slack.min(Zone::RELATIVE_TOLERANCE * self.region.area())
     }
 
     /// The circle around it and its halo.
     pub fn bounding_circle(&self) -> BoundingCircle {
-        let radius = (self.rectangle.size / 2.0 + self.rectangle.halo(self.slack)).length();
-        BoundingCircle { center: self.rectangle.center, velocity: DVec2::ZERO, radius }
+        BoundingCircle { center: self.region.center(), velocity: DVec2::ZERO, radius: self.region.reach(self.slack) }
     }
 }
 

@@ -20,6 +20,7 @@ mod rapier;
 mod rapier_levels;
 mod resistance;
 mod rivals;
+mod round_zones;
 mod saving;
 mod support;
 mod trigger;

@@ -219,6 +219,10 @@ impl IconPainter<'_> {
                     self.cross(2.6);
                 }
             }
+            PaletteItem::Pocket => {
+                self.arc((0.0, 0.0), 7.0, 0.0, 360.0);
+                self.cross(2.6);
+            }
             PaletteItem::Emitter => {
                 self.fill(self.points(&[(-8.0, -5.0), (0.0, 0.0), (-8.0, 5.0)]));
                 [(5.0, -5.0), (6.5, 0.0), (5.0, 5.0)].into_iter().for_each(|missile| self.dot(missile, 1.6));

@@ -143,7 +143,7 @@ fn outline(canvas: &mut Canvas, item: &Item, pose: Pose, pen: Pen) {
     let ring = canvas.camera().units(SOURCE_RING_RADIUS);
     match item {
         Item::Reflector(reflector) => scenery::trace(canvas, &reflector.contour_at(pose), pen),
-        Item::Zone(zone) => canvas.outline(zone.rectangle().corners(), pen),
+        Item::Zone(zone) => scenery::trace(canvas, &zone.contour(), pen),
         Item::Missile(shot) => canvas.circle(shot.position, ring.max(shot.radius), pen),
         Item::Emitter(emitter) => canvas.circle(emitter.position, ring, pen),
     }

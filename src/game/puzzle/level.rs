@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use crate::geometry::direction;
 use crate::model::ModelSpec;
 use crate::scene::{Emitter, Goal, Physics, Reflector, Role, Scene, Shape};
 use crate::sim::{Simulation, SimulationError};
@@ -116,10 +115,10 @@ impl Level {
     /// Whether a disc is inside the arena, outside every solid, and clear of emitters and zones.
     pub(super) fn has_room(&self, point: DVec2, radius: f64) -> bool {
         let scene = self.scene();
-        let clear_of_zones = scene.zones.iter().all(|zone| {
-            let offset = direction(-zone.angle).rotate(point - zone.center).abs() - zone.size / 2.0;
-            offset.max(DVec2::ZERO).length() > radius + if zone.role.is_some() { CLEARANCE } else { 0.0 }
-        });
+        let clear_of_zones = scene
+            .zones
+            .iter()
+            .all(|zone| zone.region().distance(point) > radius + if zone.role.is_some() { CLEARANCE } else { 0.0 });
         clear_of_zones
             && (point.abs() + radius).cmple(scene.arena.size / 2.0).all()
             && scene.emitters.iter().all(|emitter| emitter.position.distance(point) > radius + CLEARANCE)

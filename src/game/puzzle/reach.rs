@@ -21,7 +21,7 @@ impl Level {
         let floods: Vec<_> = layers.iter().filter(|_| is_searched).map(|&layer| (layer, self.flood(layer))).collect();
         let wanted = |zone: &Zone| {
             // The nearest cell may lie just outside a small zone.
-            let holds = |&cell: &DVec2| zone.rectangle().holds(cell, 0.0) || cell.distance(zone.center) < self.pitch();
+            let holds = |&cell: &DVec2| zone.region().holds(cell, 0.0) || cell.distance(zone.center) < self.pitch();
             let open = floods.iter().filter(|(_, cells)| cells.iter().any(holds));
             let open: Vec<&str> = open.map(|&(layer, _)| layer).collect();
             if open.is_empty() { layers.clone() } else { open }

@@ -45,7 +45,9 @@ fn properties_are_handed_down_and_names_are_made_unique() {
     let keys: Vec<_> = level.scene.reflectors.iter().map(|it| (it.name.as_str(), it.hits, it.restitution)).collect();
     assert_eq!(keys, [("a", Some(3), 0.5), ("a-2", Some(2), 0.5), ("arena-2", None, 1.0), ("goal", None, 1.0)]);
     assert_eq!((level.scene.zones[0].name.as_str(), level.scene.zones[0].effect), ("pit", Effect::Absorb));
-    level.assert_notes(&["`friction` must be a number", "properties `colour`, `size`", "`pit`: a zone is a rectangle"]);
+    level.assert_notes(&["`friction` must be a number", "properties `colour`, `size`"]);
+    let pit = &level.scene.zones[0];
+    assert_eq!((level.pixels(pit.center), pit.radius), (DVec2::new(200.0, 180.0), Some(10.0)));
 }
 
 #[test]

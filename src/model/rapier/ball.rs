@@ -194,13 +194,13 @@ impl Ball {
     fn crossing(&self, report: &Report, world: &World) -> Option<[Event; 2]> {
         let (Object::Zone(zone), ReportKind::Sensed { travel }) = (report.object, &report.kind) else { return None };
         let sensor = &world.space().sensors[zone as usize];
-        if self.zones.contains(&zone) || sensor.rectangle.holds(self.missile.position, sensor.least_slack()) {
+        if self.zones.contains(&zone) || sensor.region.holds(self.missile.position, sensor.least_slack()) {
             return None;
         }
         // A sensor gives no time, so that is read from the line that the missile was swept along.
         let velocity = travel.normalize_or_zero() * report.velocity.length();
         let path = Path::line(report.position, velocity);
-        let stay = sensor.rectangle.stays(&path).next().filter(|_| velocity != DVec2::ZERO).unwrap_or_default();
+        let stay = sensor.region.stays(&path).next().filter(|_| velocity != DVec2::ZERO).unwrap_or_default();
         let way_in = if sensor.absorbs { EventKind::Absorb } else { EventKind::Enter };
         Some([(stay.start, way_in), (stay.end, EventKind::Leave)].map(|(after, kind)| {
             let after = after.clamp(0.0, world.dt());

@@ -134,7 +134,7 @@ fn insert_sensors(engine: &mut PhysicsWorld, tuning: Tuning, world: &World) -> V
     let zones = (0..).zip(&world.scene().zones).filter(|_| !tuning.no_ccd);
     let sensors = zones.map(|(index, zone)| {
         let pose = isometry(geometry::Pose { origin: zone.center, axis: direction(zone.angle) });
-        engine.insert_collider(setup::sensor(zone.size).position(pose).user_data(Tag::Zone(index).pack()), None)
+        engine.insert_collider(setup::sensor(zone).position(pose).user_data(Tag::Zone(index).pack()), None)
     });
     sensors.collect()
 }

@@ -8,6 +8,7 @@ use rapier2d_f64::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::contacts::Tag;
+use crate::scene::Zone;
 use crate::world::{Missile, World};
 
 /// Rapier's tolerances suit things about a metre across, which a missile of radius 0.1 is taken to stand for.
@@ -132,8 +133,9 @@ pub(super) fn attach_centre(engine: &mut PhysicsWorld, body: RigidBodyHandle, ra
     engine.colliders[centre].set_shape(SharedShape::ball(POINT * radius));
 }
 
-pub(super) fn sensor(size: DVec2) -> ColliderBuilder {
-    ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0)
+pub(super) fn sensor(zone: &Zone) -> ColliderBuilder {
+    zone.radius
+        .map_or_else(|| ColliderBuilder::cuboid(zone.size.x / 2.0, zone.size.y / 2.0), ColliderBuilder::ball)
         .sensor(true)
         .collision_groups(groups(ZONES, CENTRES))
         .active_events(ActiveEvents::COLLISION_EVENTS)

@@ -261,6 +261,9 @@ fn unknown<T: Keys>(typed: &str, title: &str, known: &[&str]) -> Complaint {
         let problem = format!("{} does not belong to the shape \"{own}\"", quoted(typed));
         return Complaint::new(problem, format!("remove it, or set shape = \"{}\"", owners.join("\" or \"")));
     }
+    if spells(typed, "size") && known.contains(&"radius") && has_it(keys_of(T::blank())) {
+        return Complaint::new(format!("{} cannot be used together with `radius`", quoted(typed)), "remove one");
+    }
     let remedy = if !spells(typed, "name") && has_it(keys_of(Scene::blank())) {
         "move it to the top of the file, above every [header]".into()
     } else if known.contains(&"arena") && has_it(keys_of(ArenaTable::blank())) {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::context::{Site, TickContext};
-use crate::geometry::{Aabb, Path, Pose, Rectangle, direction};
+use crate::geometry::{Aabb, Path, Region};
 use crate::scene::Zone;
 use crate::study::{BodyState, FaultKind};
 use crate::world::{Event, EventKind, Object, World};
@@ -41,9 +41,10 @@ impl ZoneVisits {
         let (path, span, tolerance) = (from.path(context.gravity()), until - from.time, context.place_slack(from));
         let bounds = path.bounds(0.0, span);
         for (index, zone) in (0..).zip(&context.world().scene().zones) {
-            let within_reach = bounds.intersects(Aabb::around(zone.center, zone.size.element_sum() + tolerance));
-            if within_reach && first_inside(grown(zone, tolerance), &path, span).is_some() {
-                let crossed = first_inside(grown(zone, -tolerance), &path, span).map(|position| context.site(position));
+            let within_reach = bounds.intersects(Aabb::around(zone.center, zone.extent().element_sum() + tolerance));
+            if within_reach && first_inside(zone.region().grown(tolerance), &path, span).is_some() {
+                let crossed =
+                    first_inside(zone.region().grown(-tolerance), &path, span).map(|position| context.site(position));
                 let visit = self.visit(index);
                 visit.touched = true;
                 visit.crossed = visit.crossed.or(crossed);
@@ -99,16 +100,11 @@ impl ZoneVisits {
     }
 }
 
-fn grown(zone: &Zone, margin: f64) -> Rectangle {
-    Rectangle::new(zone.center, zone.size + 2.0 * margin, zone.angle)
-}
-
 fn contains(zone: &Zone, point: DVec2, margin: f64) -> bool {
-    let local = Pose { origin: zone.center, axis: direction(zone.angle) }.to_local(point);
-    local.abs().cmple(zone.size / 2.0 + margin).all()
+    zone.region().grown(margin).distance(point) <= 0.0
 }
 
 /// Where a free flight is first inside `area` within the next `span` seconds.
-fn first_inside(area: Rectangle, path: &Path, span: f64) -> Option<DVec2> {
+fn first_inside(area: Region, path: &Path, span: f64) -> Option<DVec2> {
     area.stays(path).find(|stay| stay.end > 0.0 && stay.start < span).map(|stay| path.at(stay.start.max(0.0)))
 }

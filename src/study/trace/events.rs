@@ -79,13 +79,13 @@ impl Whereabouts {
         let (path, mut crossings) = (flight.path(scene.gravity), Vec::new());
         let is_near = |&(index, zone): &(u32, &Zone)| {
             staging.zone_lives[index as usize].iter().any(|life| life.contains(&tick))
-                && path.bounds(0.0, span).intersects(Aabb::around(zone.center, zone.size.element_sum()))
+                && path.bounds(0.0, span).intersects(Aabb::around(zone.center, zone.extent().element_sum()))
         };
         for (index, zone) in (0..).zip(&scene.zones).filter(is_near) {
             // A zone that has moved is another entry with the same name.
             let is_same = |other: &u32| scene.zones[*other as usize].name == zone.name;
             let (mut was_inside, mut is_inside) = (self.zones.iter().any(is_same), false);
-            for stay in zone.rectangle().stays(&path).filter(|stay| stay.end > 0.0 && stay.start <= span) {
+            for stay in zone.region().stays(&path).filter(|stay| stay.end > 0.0 && stay.start <= span) {
                 let entry = if zone.effect == Effect::Absorb { EventKind::Absorb } else { EventKind::Enter };
                 crossings.extend((!was_inside).then_some((stay.start.max(0.0), entry, index)));
                 crossings.extend((stay.end < span).then_some((stay.end, EventKind::Leave, index)));

@@ -1,5 +1,7 @@
 //! The fields of each kind of item.
 
+use glam::DVec2;
+
 use super::{bounce, motion};
 use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
 use crate::editor::item::{convert, reshape_with_pivot};
@@ -55,7 +57,18 @@ fn shape_fields(form: &mut Form<'_>, shape: &mut dyn Primitive) {
 
 fn zone_fields(form: &mut Form<'_>, zone: &mut Zone, in_level: bool) {
     form.text("Name", meaning("zone.name"), &mut zone.name, "");
-    zone.reshape(|shape| shape_fields(form, shape));
+    let mut is_round = zone.radius.is_some();
+    form.switch("Round", meaning("zone.radius"), &mut is_round);
+    if is_round != zone.radius.is_some() {
+        (zone.size, zone.radius) =
+            if is_round { (DVec2::ONE, Some(zone.size.min_element() / 2.0)) } else { (zone.extent(), None) };
+    }
+    form.pair("Centre", meaning("zone.center"), &mut zone.center, ANY);
+    match &mut zone.radius {
+        Some(radius) => form.number("Radius", meaning("zone.radius"), radius, NOT_NEGATIVE),
+        None => form.pair("Size", meaning("zone.size"), &mut zone.size, NOT_NEGATIVE),
+    }
+    form.degrees("Angle", meaning("zone.angle"), &mut zone.angle, ANY);
     form.choice("Effect", meaning("zone.effect"), &mut zone.effect);
     form.optional("Tolerance", meaning("zone.tolerance"), &mut zone.tolerance, CLASSIC_TOLERANCE);
     form.switch("Counter", meaning("zone.counter"), &mut zone.counter);

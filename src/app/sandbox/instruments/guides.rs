@@ -26,9 +26,8 @@ impl Guides {
             lines.extend(reflector.contour_at(pose).edges());
             centers.push(pose.origin);
         }
-        let rectangles = scene.zones.iter().map(|zone| zone.rectangle().corners());
-        lines
-            .extend(rectangles.chain([scene.arena.bounds().corners()]).flat_map(|it| Contour::Loop(it.into()).edges()));
+        lines.extend(scene.zones.iter().flat_map(|zone| zone.contour().edges()));
+        lines.extend(Contour::Loop(scene.arena.bounds().corners().into()).edges());
         centers.extend(scene.zones.iter().map(|zone| zone.center));
         Self { lines, legs, centers, grid, reach }
     }

@@ -10,14 +10,16 @@ use crate::scene::{Scene, Zone};
 /// A triangle smaller than this, in square points, has no room for its figure.
 const ROOM_FOR_A_FIGURE: f64 = 900.0;
 
-/// Draws the test of `point` against the nearest zone.
+/// Draws the test of `point` against the nearest rectangular zone. A round one needs no triangles.
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, point: DVec2) {
-    let Some(zone) = scene.zones.iter().min_by(|one, other| gap(one, point).total_cmp(&gap(other, point))) else {
+    let gap = |zone: &Zone, point| zone.region().distance(point);
+    let rectangular = scene.zones.iter().filter(|zone| zone.radius.is_none());
+    let Some(zone) = rectangular.min_by(|one, other| gap(one, point).total_cmp(&gap(other, point))) else {
         knob(canvas, point, palette::MUTED);
         return caption(
             canvas,
             point,
-            &["There is no zone to probe: place one from the palette.".into()],
+            &["There is no rectangular zone to probe: place one from the palette.".into()],
             palette::TEXT,
         );
     };
@@ -49,10 +51,4 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, point: DVec2) {
     let lines = [verdict.into(), format!("triangles {}, zone {}", figure(sum), figure(rectangle.area())), tolerance];
     // Beside the whole figure, so that it hides none of the triangles.
     caption(canvas, corners.into_iter().fold(point, DVec2::max), &lines, color);
-}
-
-/// How far `point` is outside a zone's nearest pair of edges; negative inside.
-fn gap(zone: &Zone, point: DVec2) -> f64 {
-    let (axis, offset) = (zone.rectangle().axis, point - zone.center);
-    (DVec2::new(axis.dot(offset), axis.perp_dot(offset)).abs() - zone.size / 2.0).max_element()
 }
