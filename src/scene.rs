@@ -25,7 +25,7 @@ mod zone;
 
 use glam::DVec2;
 
-pub(crate) use board::{BoardTable, Mood};
+pub(crate) use board::{BoardRole, BoardTable, Mood};
 pub use control::{Best, Control, ControlKey, ControlKind, PlayTable};
 pub use edit::Edit;
 pub use emitter::{Emitter, Shot};
@@ -175,7 +175,9 @@ impl Keys for Scene {
     fn version(&self) -> u32 {
         let solids = self.reflectors.iter().map(Keys::version).chain(self.zones.iter().map(Keys::version));
         let shots = self.missiles.iter().map(Keys::version).chain(self.emitters.iter().map(Keys::version));
-        solids.chain(shots).fold(self.settings().version(), u32::max)
+        // An older version would take these names for roles.
+        let misread = self.board.and_then(|_| self.reflectors.iter().find_map(BoardRole::in_name_of));
+        solids.chain(shots).chain(misread.map(|_| BoardRole::SINCE)).fold(self.settings().version(), u32::max)
     }
 
     fn keys(&mut self, visit: &mut impl Visitor) {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
-use crate::scene::{Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
+use crate::scene::{BoardRole, Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
 use crate::shape::handle::{line_figures, size_figures};
 use crate::shape::snap::{Snap, figure, reached, tidy};
 
@@ -48,7 +48,7 @@ pub(crate) enum PaletteItem {
 }
 
 impl PaletteItem {
-    /// Cascade's pegs. The game tells them apart by the first word of their names.
+    /// Cascade's pegs.
     pub const PEGS: [Self; 5] = [Self::Peg, Self::Marked, Self::Bolt, Self::Orbit, Self::Split];
 
     /// Those that suit `scene`, under the palette's headings.
@@ -69,6 +69,17 @@ impl PaletteItem {
 
     pub fn is_peg(self) -> bool {
         Self::PEGS.contains(&self)
+    }
+
+    /// What it is on a board.
+    pub fn role(self) -> Option<BoardRole> {
+        match self {
+            Self::Marked => Some(BoardRole::Marked),
+            Self::Bolt => Some(BoardRole::Bolt),
+            Self::Orbit => Some(BoardRole::Orbit),
+            Self::Split => Some(BoardRole::Split),
+            _ => None,
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -199,7 +210,8 @@ impl PaletteItem {
 
     /// A reflector of this shape, with what makes it this piece. It was drawn by a `drag` from `start`.
     fn reflector(self, shape: Shape, thickness: f64, start: DVec2, drag: DVec2, arena: DVec2) -> Reflector {
-        let plain = Reflector { thickness, ..Reflector::new(self.name().to_lowercase(), shape) };
+        let name = if self.is_peg() { Self::Peg.name() } else { self.name() };
+        let plain = Reflector { thickness, ..Reflector::new(name.to_lowercase(), shape) };
         match self {
             Self::Bumper => Reflector { restitution: LIVELY_RESTITUTION, kick: tidy(KICK * unit(arena)), ..plain },
             Self::Brick => Reflector { hits: Some(3), ..plain },
@@ -209,7 +221,7 @@ impl PaletteItem {
                 let spin = 180_f64.copysign(drag.x);
                 Reflector { pivot: Some(start), spin, swing: Some(60.0), restitution: LIVELY_RESTITUTION, ..plain }
             }
-            _ if self.is_peg() => Reflector { hits: Some(1), restitution: 0.82, ..plain },
+            _ if self.is_peg() => Reflector { hits: Some(1), restitution: 0.82, role: self.role(), ..plain },
             _ => plain,
         }
     }

@@ -8,7 +8,7 @@ use super::limits::{
     COORDINATE, FRICTION, HITS, NAME, PERIOD, RESTITUTION, SPEED, SPIN, STEER, SWING, THICKNESS, VELOCITY,
 };
 use super::waypoint::Waypoints;
-use super::{ExitRules, Hue, Waypoint};
+use super::{BoardRole, ExitRules, Hue, Waypoint};
 use crate::geometry::{Course, Itinerary, Motion, Outline, Pose, Steady, direction, heading};
 use crate::shape::snap::tidy;
 use crate::shape::{Contour, Field, Points, Primitive, Shape, ShapeKind};
@@ -59,6 +59,8 @@ pub struct Reflector {
     pub color: Option<Hue>,
     /// Whether it starts switched off.
     pub off: bool,
+    /// What it is to the player of a board.
+    pub(crate) role: Option<BoardRole>,
 }
 
 impl Reflector {
@@ -86,6 +88,7 @@ impl Reflector {
             exit: ExitRules::default(),
             color: None,
             off: false,
+            role: None,
         }
     }
 
@@ -311,6 +314,8 @@ impl Keys for Reflector {
         visit.since(3, "kick", &mut self.kick, 0.0, SPEED, "A speed that each bounce adds along the normal.");
         self.exit.keys(visit);
         visit.added("hits", &mut self.hits, None, HITS, "It is gone after this many bounces; by default, never.");
+        let about = "On a board: the kind of a peg, which needs `hits`, or a cup. By default, a plain peg or a wall.";
+        visit.since(BoardRole::SINCE, "role", &mut self.role, None, (), about);
         visit.added("counter", &mut self.counter, false, (), "Whether it shows how many bounces it has had.");
         piece_keys(visit, &mut self.color, &mut self.off);
     }

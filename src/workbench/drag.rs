@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::hand::{Grasp, moves_by_itself};
 use super::{ItemId, Refusal, Selection, Workbench};
-use crate::editor::item::{moved, name_mut, named_uniquely, snap_point};
+use crate::editor::item::{moved, name_mut, snap_point};
 use crate::editor::{Grip, Material, PaletteItem, Snap, figure};
 use crate::scene::{Emitter, Goal, Item, Kind, Reflector, Settings};
 
@@ -193,12 +193,10 @@ fn peg_at(bench: &Workbench, point: DVec2) -> Option<(ItemId, Reflector)> {
     Some((id, world.scene().reflectors[index].clone()))
 }
 
-/// Renames the peg at `point`, if there is one of another kind.
+/// Changes the role of the peg at `point`, if there is one of another kind.
 fn change_peg(bench: &mut Workbench, kind: PaletteItem, point: DVec2) -> Result<(), Refusal> {
-    let name = kind.name().to_lowercase();
-    let Some((id, peg)) = peg_at(bench, point).filter(|(_, peg)| !peg.name.starts_with(&name)) else { return Ok(()) };
-    let renamed = named_uniquely(bench.built_scene(), [Item::Reflector(Reflector { name, ..peg })]);
-    bench.replace(renamed.into_iter().map(|item| (id, item)))
+    let Some((id, peg)) = peg_at(bench, point).filter(|(_, peg)| peg.role != kind.role()) else { return Ok(()) };
+    bench.replace([(id, Item::Reflector(Reflector { role: kind.role(), ..peg }))])
 }
 
 /// A piece as it is while it is being placed: of the scene's material or, if an emitter, holding its fire.

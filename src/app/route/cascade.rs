@@ -76,11 +76,7 @@ impl CascadeRoute {
     pub fn record_name(&self) -> Option<String> {
         match self {
             Self::Bundled(_) | Self::Daily(_) => Some(self.link().subject().into()),
-            Self::Shared(scene) => {
-                let mut sum = flate2::Crc::new();
-                sum.update(scene.to_toml().as_bytes());
-                Some(format!("shared-{:08x}", sum.sum()))
-            }
+            Self::Shared(scene) => Some(format!("shared-{:08x}", scene.board_checksum())),
             Self::TestPlay(_) => None,
         }
     }
@@ -109,6 +105,18 @@ mod tests {
             let again = opened(&route.link().address("")).unwrap().unwrap();
             assert_eq!((again.scene(), again.record_name()), (route.scene(), route.record_name()));
         }
+    }
+
+    #[test]
+    fn a_released_link_with_kinds_in_names_is_still_a_board_with_the_same_record() {
+        let address = "#board=eJxVjkEOwiAQRfecgl03mNCqiS48ScNihNESW2gGbFIb7i7UxqS7-TP_vczdAxl-40vQnjAPtZQysSfBZOOccysFP9RSMSB0\
+            sDbtpxTbJl-ak0oMBxsjUtktow82Wu82MoOChxHRrGrBJ9_3OIecjkkxwkePOvof62Ao4moAeqGpBNfoNm8mL9lEYOy7wLXgnY3rlAT_\
+            kxqi7pB26Dn_f92xSX0BEI5Kag";
+        let route = opened(address).unwrap().unwrap();
+        let board = crate::game::cascade::Board::new(route.scene()).unwrap();
+        assert_eq!((board.marked(), board.is_catcher(1)), (1, true));
+        // As the release saved a win of it.
+        assert_eq!(route.record_name().unwrap(), "shared-4b1d0f05");
     }
 
     #[test]

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::peg::{Peg, is_called};
+use super::peg::Peg;
 use crate::geometry::{direction, turn_between};
 use crate::model::ModelSpec;
-use crate::scene::{BoardTable, Emitter, Reflector, Scene, Shot};
+use crate::scene::{BoardRole, BoardTable, Emitter, Reflector, Scene, Shot};
 use crate::sim::{Simulation, SimulationError};
 
 /// A scene with a `[board]` table, a gun and a marked peg.
@@ -32,7 +32,7 @@ pub enum BoardError {
     NoTable,
     #[error("it has {0} emitters: give it one, as its gun")]
     NotOneGun(usize),
-    #[error("it has no marked peg: give a reflector `hits = 1` and a name such as \"marked-1\"")]
+    #[error("it has no marked peg: give a reflector `hits = 1` and `role = \"marked\"`")]
     NoMarkedPeg,
     #[error("{0} is {1}: keep it from {least} to {most}", least = .2.start(), most = .2.end())]
     OutOfRange(&'static str, f64, RangeInclusive<f64>),
@@ -81,7 +81,8 @@ impl Board {
             return Err(BoardError::NoMarkedPeg);
         }
         let outline = |cup: &Reflector| cup.contour().flattened().into_iter().map(|at| at - cup.pivot()).collect();
-        let catchers = scene.reflectors.iter().enumerate().filter(|(_, reflector)| is_called(reflector, "catcher"));
+        let catchers =
+            scene.reflectors.iter().enumerate().filter(|(_, reflector)| reflector.role == Some(BoardRole::Cup));
         let catchers = catchers.map(|(index, cup)| (index, outline(cup))).collect();
         let scene = Scene { emitters: Vec::new(), missiles: Vec::new(), expectations: Vec::new(), ..scene };
         Ok(Self { start: Simulation::new(scene, &ModelSpec::SWEPT)?, table, gun, backdrop, pegs, catchers })

@@ -6,10 +6,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::peg::{Peg, Power, is_called};
+use super::peg::{Peg, Power};
 use crate::gallery::NEW_BOARD;
 use crate::geometry::direction;
-use crate::scene::{BoardTable, Choice, Mood, Reflector, Scene, Shape};
+use crate::scene::{BoardRole, BoardTable, Choice, Mood, Reflector, Scene, Shape};
 
 const CENTER: DVec2 = DVec2::new(0.0, -1.0);
 /// The mean radius of each ring of petals, from the outside in.
@@ -30,15 +30,18 @@ pub fn name(date: NaiveDate) -> String {
 
 /// The inverse of [`name`]. `None` if it is not meant as a daily board's.
 pub fn date_in(name: &str) -> Option<Result<NaiveDate, &'static str>> {
-    let date = name.strip_prefix("daily-")?.parse().ok().filter(|date: &NaiveDate| (1..=9999).contains(&date.year()));
-    Some(date.ok_or("write a daily board's date as in daily-2030-01-31"))
+    Some(date_of(name.strip_prefix("daily-")?).ok_or("write a daily board's date as in daily-2030-01-31"))
+}
+
+pub(super) fn date_of(text: &str) -> Option<NaiveDate> {
+    text.parse().ok().filter(|date: &NaiveDate| (1..=9999).contains(&date.year()))
 }
 
 pub fn scene(date: NaiveDate) -> Scene {
     let (mut scene, mut dice) = (NEW_BOARD.scene(), Pcg32::seed_from_u64(date.num_days_from_ce() as u64));
     let peg = scene.reflectors.iter().find(|it| it.hits.is_some()).expect("a new board has pegs").clone();
     let Shape::Circle { radius: peg_radius, .. } = peg.shape else { unreachable!("its pegs are round") };
-    scene.reflectors.retain(|reflector| is_called(reflector, "catcher"));
+    scene.reflectors.retain(|reflector| reflector.role == Some(BoardRole::Cup));
     (scene.name, scene.description) = (name(date), "A new flower every day, the same for everybody.".into());
     let mood = Mood::CHOICES[date.num_days_from_ce() as usize % Mood::CHOICES.len()].1;
     scene.board = Some(BoardTable { mood, score: SCORE });
@@ -68,9 +71,7 @@ pub fn scene(date: NaiveDate) -> Scene {
     pegs.shuffle(&mut dice);
     let kinds =
         [Peg::Marked; MARKED].into_iter().chain(Power::ALL.map(Peg::Power)).chain(std::iter::repeat(Peg::Plain));
-    let named =
-        |(nth, (peg, kind)): (usize, (Reflector, Peg))| Reflector { name: format!("{}-{nth}", kind.word()), ..peg };
-    scene.reflectors.extend(pegs.into_iter().zip(kinds).enumerate().map(named));
+    scene.reflectors.extend(pegs.into_iter().zip(kinds).enumerate().map(|(nth, (peg, kind))| kind.cast(peg, nth)));
     let heart = Reflector::new("heart", Shape::Circle { center: CENTER, radius: 0.8 });
     scene.reflectors.push(Reflector { restitution: 1.25, ..heart });
     scene

@@ -1,8 +1,8 @@
 //! What a reflector is to the player of a board.
 
-use crate::scene::Reflector;
+use crate::scene::{BoardRole, Choice, Reflector};
 
-/// A reflector that breaks. The first word of its name says which kind it is.
+/// A reflector that breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Peg {
     Plain,
@@ -39,19 +39,22 @@ impl Peg {
     /// `None` if it never breaks.
     pub fn of(reflector: &Reflector) -> Option<Self> {
         let mut kinds = Power::ALL.map(Self::Power).into_iter().chain([Self::Marked]);
-        reflector.hits.map(|_| kinds.find(|kind| is_called(reflector, kind.word())).unwrap_or(Self::Plain))
+        reflector.hits.map(|_| kinds.find(|kind| kind.role() == reflector.role).unwrap_or(Self::Plain))
     }
 
-    /// What its name starts with.
-    pub fn word(self) -> &'static str {
+    pub fn role(self) -> Option<BoardRole> {
         match self {
-            Self::Plain => "peg",
-            Self::Marked => "marked",
-            Self::Power(power) => power.word(),
+            Self::Plain => None,
+            Self::Marked => Some(BoardRole::Marked),
+            Self::Power(Power::Bolt) => Some(BoardRole::Bolt),
+            Self::Power(Power::Orbit) => Some(BoardRole::Orbit),
+            Self::Power(Power::Split) => Some(BoardRole::Split),
         }
     }
-}
 
-pub(super) fn is_called(reflector: &Reflector, word: &str) -> bool {
-    reflector.name.split(|letter: char| !letter.is_alphabetic()).next().is_some_and(|it| it.eq_ignore_ascii_case(word))
+    /// `peg` as one of this kind, with a name that says so for reactions to match.
+    pub(super) fn cast(self, peg: Reflector, number: usize) -> Reflector {
+        let name = format!("peg-{}-{number}", self.role().map_or("plain", Choice::word));
+        Reflector { name, role: self.role(), ..peg }
+    }
 }

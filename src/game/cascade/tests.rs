@@ -19,7 +19,7 @@ const DOWN: f64 = 0.0;
 /// Out of every ball's way, so that the round goes on.
 const FAR_MARK: &str = r#"{name = "marked-far", center = [9.5, 11.5], radius = 0.3, hits = 1}"#;
 
-/// The gun is at (0, 10), and its three balls leave at 10 units a second with a radius of 0.25.
+/// It states no version, so its names give the roles. The gun is at (0, 10), and its three balls leave at 10 units a second with a radius of 0.25.
 fn scene(reflectors: &[&str]) -> Scene {
     let head = "gravity = [0, -10]\nboard = {score = 1000}\narena = {size = [20, 24]}\n\
         emitter = [{position = [0, 10], speed = 10, radius = 0.25, volleys = 3}]";
@@ -246,7 +246,8 @@ fn every_board_has_a_replay_that_verifies_and_is_a_win_by_the_rules() {
             }
         }
         assert!(round.stars().is_some_and(|stars| stars.count() == Stars::MAX), "{}", bundled.name);
-        assert!(round.play() == *replay.play(), "{}", bundled.name);
+        assert!(board.scene() == &replay.play().scene, "{}", bundled.name);
+        assert_eq!(replay.verify(&round.play(), Tolerance::Exact).unwrap(), None, "{}", bundled.name);
     }
 }
 

@@ -19,7 +19,9 @@ type SpannedTable<'a> = (&'a dyn TableLike, Range<usize>);
 pub(super) fn read_scene(text: &str, default_name: &str) -> Result<Scene, SpannedError> {
     let (frame, apart) = parts::split(text)?;
     let reader = Reader { apart: &apart, ..Reader::new(frame.as_table(), None) };
-    let scene = reader.read(Scene { name: default_name.into(), ..Scene::default() }, 0..0, "a scene")?;
+    let mut scene = reader.read(Scene { name: default_name.into(), ..Scene::default() }, 0..0, "a scene")?;
+    let version = spelling_of("version", frame.as_table()).and_then(|typed| u32::read(&frame[typed]).ok());
+    scene.take_roles_from_names(version);
     scene
         .check_relations()
         .map_err(|invalid| locate((frame.as_table(), 0..0), &apart, &invalid.path, invalid.complaint))?;

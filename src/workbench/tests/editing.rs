@@ -216,7 +216,10 @@ fn a_drag_lays_a_line_of_pegs_as_one_step_and_one_that_starts_on_a_peg_changes_i
     let centres: Vec<_> = bench.scene().reflectors.iter().map(Reflector::pivot).collect();
     assert_eq!(centres, [0.0, 1.0, 2.0, 3.0].map(|x| at(x, 0.0)));
     bench.place(PaletteItem::Marked, at(1.0, 0.1), at(2.0, 0.0));
-    assert_eq!(names(bench.scene()), ["peg", "marked", "marked-2", "peg-4"]);
+    assert_eq!(names(bench.scene()), ["peg", "peg-2", "peg-3", "peg-4"]);
+    let roles: Vec<_> = bench.scene().reflectors.iter().map(|peg| peg.role).collect();
+    assert_eq!(roles, [None, PaletteItem::Marked.role(), PaletteItem::Marked.role(), None]);
+    assert_eq!(bench.scene().to_toml().matches("role = \"marked\"").count(), 2);
     (0..2).for_each(|_| bench.undo().unwrap());
     assert!(bench.built_scene().reflectors.is_empty());
 }

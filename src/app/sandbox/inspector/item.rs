@@ -7,7 +7,7 @@ use crate::app::sandbox::form::{ANY, Form, NOT_NEGATIVE};
 use crate::editor::item::{convert, reshape_with_pivot};
 use crate::editor::unit;
 use crate::scene::format::meaning;
-use crate::scene::{Emitter, Item, Reflector, Role, Scene, Shot, Zone};
+use crate::scene::{BoardRole, Choice, Emitter, Item, Reflector, Role, Scene, Shot, Zone};
 use crate::shape::{Field, Primitive, ShapeKey};
 
 /// The slack that game code usually gives the area-sum test.
@@ -16,15 +16,21 @@ const CLASSIC_TOLERANCE: f64 = 0.1;
 /// Shows the fields of an `item` of `scene`.
 pub(super) fn fields(form: &mut Form<'_>, item: &mut Item, scene: &Scene) {
     match item {
-        Item::Reflector(reflector) => reflector_fields(form, reflector, unit(scene.arena.size)),
+        Item::Reflector(reflector) => reflector_fields(form, reflector, scene),
         Item::Zone(zone) => zone_fields(form, zone, scene.goal.is_some()),
         Item::Missile(shot) => missile_fields(form, shot),
         Item::Emitter(emitter) => emitter_fields(form, emitter),
     }
 }
 
-fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector, unit: f64) {
+fn reflector_fields(form: &mut Form<'_>, reflector: &mut Reflector, scene: &Scene) {
+    let unit = unit(scene.arena.size);
     form.text("Name", meaning("reflector.name"), &mut reflector.name, "");
+    if scene.board.is_some() || reflector.role.is_some() {
+        let roles = BoardRole::CHOICES.iter().map(|&(word, role)| (word, Some(role))).chain([("none", None)]);
+        let picked = form.pick("Role", meaning("reflector.role"), reflector.role.map_or("none", Choice::word), roles);
+        reflector.role = picked.unwrap_or(reflector.role);
+    }
     let mut kind = reflector.shape.kind();
     form.choice("Shape", meaning("reflector.shape"), &mut kind);
     if kind != reflector.shape.kind() {
