@@ -79,8 +79,11 @@ pub use cli::main;
 pub use diagnostic::Diagnostic;
 pub use glam::DVec2;
 pub use scene::Scene;
-pub use sim::{Action, Simulation, SimulationError, Summary};
+pub use sim::{Action, Firing, PlayerInput, Simulation, SimulationError, Summary};
 #[cfg(all(target_arch = "wasm32", feature = "window"))]
 #[doc(hidden)]
 pub use web::main;
-pub use world::{Drive, Event, EventKind, Events, Layer, Missile, Nearest, Object, Placement, ReflectorId, World};
+pub use world::{
+    Badge, Drive, Event, EventKind, Events, Finisher, Layer, Missile, Nearest, Object, Outcome, Placement, ReflectorId,
+    Scoreboard, World,
+};

@@ -52,6 +52,12 @@ pub trait Model: Send + Sync {
     /// Hears of an edit or a drive, between two ticks. One that asks the world afresh in each step need not.
     fn follow(&mut self, _world: &World, _change: &Change) {}
 
+    /// Whether a tick may be made as several spans, each to [`World::time`], with no change to any flight.
+    #[doc(hidden)]
+    fn splits_ticks(&self) -> bool {
+        false
+    }
+
     /// Makes room for so many more missiles, and says whether there was the memory.
     #[doc(hidden)]
     fn reserve(&mut self, _missiles: usize) -> bool {

@@ -1,14 +1,25 @@
 //! The order of a tick. This is the only caller of a model.
 
 mod between;
+mod controls;
+mod deeds;
 mod handles;
+mod reactions;
 mod saved;
+mod wiring;
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use controls::Player;
+pub use controls::PlayerInput;
+pub use reactions::Firing;
+use reactions::{Agenda, Occasion};
+use wiring::Wiring;
 
 use crate::model::{Model, ModelError, ModelSpec};
-use crate::scene::{Edit, Emitter, Invalid, Scene, Shot};
-use crate::world::{Budget, Change, Drive, Event, Events, Halt, Layer, Mishaps, Missile, ReflectorId, World};
+use crate::scene::{Edit, Emitter, Invalid, Scene, Shot, When};
+use crate::world::{Badge, Budget, Change, Drive, Event, Events, Halt, Layer, Mishaps, Missile, ReflectorId, World};
 
 /// A scene running under one model. A clone has the same future, to the bit.
 ///
@@ -39,6 +50,16 @@ pub struct Simulation {
     /// What emitters fired as the last tick started.
     emitted: Vec<Volleys>,
     emitters_fire: bool,
+    /// Made when it is first needed after an edit.
+    wiring: Option<Arc<Wiring>>,
+    agenda: Agenda,
+    player: Player,
+    /// The deeds of the last tick.
+    firings: Vec<Firing>,
+    /// The missiles that they and strikes set going, with the times.
+    launches: Vec<(f64, Missile)>,
+    /// Whether they made a reflector come, go or jump.
+    is_rearranged: bool,
 }
 
 /// A model that is cloned by forking.
@@ -77,14 +98,17 @@ pub enum Action {
     Fire(Shot),
     /// Removes a missile, if it is alive.
     Remove(u32),
-    /// Changes the scene at once: a reflector that it moves hits nothing on the way. Changing a `[[missile]]` entry moves no living missile.
+    /// Changes the scene at once: a reflector that it moves hits nothing on the way. Changing a `[[missile]]` entry
+    /// moves no living missile.
     Edit(Edit),
-    /// Gives a missile, if it is alive, all that this shot has. It keeps its id.
+    /// Gives a missile, if it is alive, all that this shot has. It keeps its id, name and colour.
     Set(u32, Shot),
     /// Tells a reflector where to go.
     Drive(Drive),
     /// Lets the own motion of the driven reflector at this index carry on from where it stands.
     Release(u32),
+    /// Works the scene's controls.
+    Play(PlayerInput),
 }
 
 /// The counts so far.
@@ -127,6 +151,7 @@ impl Simulation {
         for shot in &start.scene().missiles {
             simulation.launch(shot)?;
         }
+        simulation.occur(When::Start, Occasion::at(0.0), |_| true);
         Ok(simulation)
     }
 
@@ -160,9 +185,23 @@ impl Simulation {
                 self.world.scene().validate_shot(&shot)?;
                 let missile = self.missile_of(id, &shot);
                 self.model.0.set(&self.world, missile)?;
+                if id < self.fired {
+                    self.world.change_badge(id, |badge| badge.body = (missile.radius, missile.mass, missile.layer));
+                }
             }
-            Action::Remove(id) => self.events.removals += u64::from(self.model.0.remove(&self.world, id).is_some()),
-            Action::Edit(edit) => self.follow(|world| world.apply(edit))?,
+            Action::Remove(id) => self.remove(id),
+            Action::Edit(edit) => {
+                let old = matches!(edit, Edit::Settings(_)).then(|| self.world.scene().reactions.clone());
+                self.follow(|world| world.apply(edit))?;
+                self.wiring = None;
+                old.inspect(|old| self.follow_reactions(old));
+            }
+            Action::Play(input) => {
+                if let PlayerInput::Point(pair) | PlayerInput::Strike(pair) = input {
+                    Scene::validate_input(pair)?;
+                }
+                self.player.inputs.extend(self.spec.playback().is_none().then_some(input));
+            }
             Action::Drive(drive) => self.follow(|world| world.drive(drive).map(Some))?,
             Action::Release(index) => self.follow(|world| world.release(index))?,
         }
@@ -222,14 +261,25 @@ impl Simulation {
         self.emitted.iter().flat_map(Volleys::missiles)
     }
 
-    /// The same world at the same tick and under the same model, with no missiles and with emitters silent: for trial shots.
+    /// The missiles that a strike or a reaction set going in the last tick, each with the time, as they were then.
+    pub(crate) fn launches(&self) -> &[(f64, Missile)] {
+        &self.launches
+    }
+
+    /// Whether a reaction made a reflector come, go or jump in the last tick, perhaps on top of a missile.
+    pub(crate) fn is_rearranged(&self) -> bool {
+        self.is_rearranged
+    }
+
+    /// The same world at the same tick and under the same model, with no missiles and with emitters silent: for trial
+    /// shots.
     pub(crate) fn probe(&self) -> Self {
         self.probe_under(&self.spec)
     }
 
     /// The same under another model.
     pub(crate) fn probe_under(&self, model: &ModelSpec) -> Self {
-        Self::without_missiles(self.world.clone(), model, false)
+        Self::without_missiles(self.world.without_badges(), model, false)
     }
 
     fn without_missiles(world: World, spec: &ModelSpec, emitters_fire: bool) -> Self {
@@ -243,30 +293,84 @@ impl Simulation {
             stepped: 0,
             emitted: Vec::new(),
             emitters_fire,
+            wiring: None,
+            agenda: Agenda::default(),
+            player: Player::default(),
+            firings: Vec::new(),
+            launches: Vec::new(),
+            is_rearranged: false,
         }
     }
 
-    fn tick(&mut self, muted: bool, budget: Budget) -> Result<(), SimulationError> {
-        if !self.is_mid_tick() {
-            self.emitted.clear();
-            if self.emitters_fire {
-                self.fire_volleys()?;
-            }
-            self.stepped = self.fired;
-            self.world.advance();
-        }
+    fn tick(&mut self, muted: bool, mut budget: Budget) -> Result<(), SimulationError> {
         self.events.list.clear();
-        (self.events.muted, self.events.budget) = (muted && !self.world.keeps_counts(), budget);
-        while let Some(time) = self.step_model()? {
-            for change in self.world.stall(time) {
-                self.model.0.follow(&self.world, &change);
-            }
-            self.events.budget = budget;
-        }
         if !self.is_mid_tick() {
-            self.events.mishaps.end_tick(&self.world);
+            self.begin_tick()?;
         }
+        self.events.muted = muted && !self.world.keeps_counts() && !self.reacts();
+        loop {
+            self.events.budget = budget;
+            let (stall, paused) = (self.step_model()?, self.events.paused.take());
+            if let Some(time) = stall {
+                self.player.stalled.get_or_insert(time);
+                for change in self.world.stall(time) {
+                    self.model.0.follow(&self.world, &change);
+                }
+            }
+            if let Some((time, left)) = paused {
+                // The model first finishes whatever else is due at that instant.
+                self.world.end_span_at(time);
+                self.events.pauses.iter_mut().for_each(|(_, before)| *before = time);
+                budget = if stall.is_some() { budget } else { left };
+            } else if stall.is_none() {
+                if self.is_mid_tick() {
+                    return Ok(());
+                }
+                if self.reacts() {
+                    self.do_deeds()?;
+                }
+                if self.world.time() == self.world.tick_end() {
+                    self.events.mishaps.end_tick(&self.world);
+                    return Ok(());
+                }
+                self.world.next_span();
+                self.plan_span();
+                budget = self.events.budget;
+                budget.spend(Budget::CONTACT * (1 + self.summary().alive));
+            }
+        }
+    }
+
+    fn begin_tick(&mut self) -> Result<(), ModelError> {
+        self.emitted.clear();
+        self.firings.clear();
+        self.launches.clear();
+        self.is_rearranged = false;
+        for index in 0..if self.emitters_fire { self.world.scene().emitters.len() } else { 0 } {
+            let emitter = &self.world.scene().emitters[index];
+            if let due @ 1.. = self.world.volleys_due(emitter) as u32 {
+                let volleys = self.fire_volleys(emitter.clone(), due)?;
+                self.emitted.push(volleys);
+            }
+        }
+        self.take_inputs()?;
+        if self.reacts() {
+            self.do_deeds()?;
+        }
+        self.world.advance();
+        self.plan_span();
         Ok(())
+    }
+
+    /// Under a model that can split a tick, has the new span end at the next deed, or at an event that may cause one.
+    fn plan_span(&mut self) {
+        self.stepped = self.fired;
+        self.events.pauses = None;
+        if self.reacts() && self.model.0.splits_ticks() {
+            let end = self.next_active_deed();
+            self.world.end_span_at(end);
+            self.events.pauses = self.wiring().pauses.clone().map(|pauses| (pauses, self.world.time()));
+        }
     }
 
     /// Has the model go on with the tick. Returns the time at which a hand has stalled, if one has.
@@ -285,39 +389,51 @@ impl Simulation {
         if self.world.keeps_counts() {
             self.world.record_from(first, &mut self.events);
         }
+        if self.reacts() {
+            self.notice_events(first);
+        }
         Ok(stall)
     }
 
     fn follow(&mut self, change: impl FnOnce(&mut World) -> Result<Option<Change>, Invalid>) -> Result<(), Invalid> {
         if let Some(change) = change(&mut self.world)? {
             self.model.0.follow(&self.world, &change);
+            self.agenda.follow(&change);
         }
         Ok(())
     }
 
-    fn fire_volleys(&mut self) -> Result<(), ModelError> {
-        for index in 0..self.world.scene().emitters.len() {
-            let due = self.world.volleys_due(&self.world.scene().emitters[index]) as u32;
-            if due > 0 {
-                let emitter = self.world.scene().emitters[index].clone();
-                let count = emitter.count.saturating_mul(due);
-                self.reserve(count)?;
-                let first_id = self.take_ids(count)?;
-                let volleys =
-                    Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids: first_id..self.fired };
-                volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, self.world.allowed_spin(missile)));
-                self.emitted.push(volleys);
+    fn fire_volleys(&mut self, emitter: Emitter, volleys: u32) -> Result<Volleys, ModelError> {
+        let count = emitter.count.saturating_mul(volleys);
+        self.reserve(count)?;
+        let ids = self.take_ids(count)?..self.fired;
+        // The first that has no name of its own stands for the rest of its volley.
+        for (id, index) in ids.clone().zip((0..emitter.count).cycle()) {
+            if index as usize <= emitter.names.len() {
+                self.pin_badge(id, &emitter.shot(index));
             }
         }
-        Ok(())
+        let volleys = Volleys { layer: self.world.layer_named(&emitter.layer), emitter, ids };
+        volleys.missiles().for_each(|missile| self.model.0.fire(&self.world, self.world.allowed_spin(missile)));
+        Ok(volleys)
     }
 
     /// Fires a shot that is known to be valid.
     fn launch(&mut self, shot: &Shot) -> Result<u32, ModelError> {
         let id = self.take_ids(1)?;
         let missile = self.missile_of(id, shot);
+        self.pin_badge(id, shot);
         self.model.0.fire(&self.world, missile);
         Ok(id)
+    }
+
+    fn pin_badge(&mut self, id: u32, shot: &Shot) {
+        let body = (shot.radius, shot.mass, self.world.layer_named(&shot.layer));
+        self.world.pin_badge(id, Badge { name: shot.name.clone(), color: shot.color, body });
+    }
+
+    fn remove(&mut self, id: u32) {
+        self.events.removals += u64::from(self.model.0.remove(&self.world, id).is_some());
     }
 
     fn missile_of(&mut self, id: u32, shot: &Shot) -> Missile {

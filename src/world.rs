@@ -18,6 +18,7 @@ mod object;
 mod roaming;
 mod rule;
 mod saved;
+mod scoreboard;
 mod space;
 mod standing;
 mod touch;
@@ -34,8 +35,8 @@ pub(crate) use change::ChangeKind;
 use clock::Clock;
 pub(crate) use collider::{CastResult, Collider};
 use counts::Counts;
-pub(crate) use event::Halt;
 pub use event::{Event, EventKind, Events};
+pub(crate) use event::{Halt, Pauses};
 pub(crate) use forces::Forces;
 pub(crate) use grid::Proxy;
 pub use layer::Layer;
@@ -46,6 +47,9 @@ pub use object::Object;
 pub(crate) use rule::Rule;
 pub use rule::{Contact, ModelError, Response};
 pub(crate) use saved::SavedWorld;
+use scoreboard::Badges;
+pub(crate) use scoreboard::ReactionCount;
+pub use scoreboard::{Badge, Finisher, Outcome, Scoreboard};
 pub(crate) use space::{Sensor, Space};
 use standing::Standings;
 pub use standing::{Drive, Placement, ReflectorId};
@@ -53,7 +57,7 @@ pub(crate) use touch::{Squeeze, Touch};
 
 pub(crate) use crate::geometry::BoundingCircle;
 pub use crate::geometry::Nearest;
-use crate::scene::{Edges, Emitter, Scene};
+use crate::scene::{Edges, Emitter, Reflector, Scene};
 
 /// A few reflectors or zones, by index.
 pub(crate) type Indices = SmallVec<[u32; 2]>;
@@ -66,6 +70,8 @@ pub struct World {
     layers: Arc<Layers>,
     standings: Arc<Standings>,
     counts: Arc<Counts>,
+    scoreboard: Arc<Scoreboard>,
+    badges: Arc<Badges>,
     clock: Clock,
     /// In a model's own copy, what takes the place of the ordinary bounce at the exact time of a contact.
     rule: Option<Arc<dyn Rule>>,
@@ -76,7 +82,9 @@ impl World {
     pub(crate) fn new(scene: Scene) -> Self {
         let mut layers = Layers::default();
         layers.add("default");
-        let colliders = scene.reflectors.iter().map(|one| Collider::new(one, one.motion(), |name| layers.add(name)));
+        let collider = |one: &Reflector| Collider::new(one, one.motion(), |name| layers.add(name)).switched(one.off);
+        let colliders = scene.reflectors.iter().map(collider);
+        let reactions = vec![ReactionCount::default(); scene.reactions.len()];
         let colliders = colliders.collect();
         let mut space = Space::new(colliders, &scene).into();
         Space::look_ahead(&mut space, 0.0..1.0 / scene.tick_rate);
@@ -86,6 +94,8 @@ impl World {
             standings: Standings::new(scene.reflectors.len()).into(),
             rule: None,
             counts: Counts::new(&scene).into(),
+            scoreboard: Scoreboard { reactions, ..Scoreboard::default() }.into(),
+            badges: Arc::default(),
             clock: Clock::new(scene.tick_rate),
             scene: scene.into(),
         }
@@ -97,6 +107,11 @@ impl World {
         &self.scene
     }
 
+    /// The scene, for one who changes the world while reading it.
+    pub(crate) fn shared_scene(&self) -> Arc<Scene> {
+        self.scene.clone()
+    }
+
     /// The last tick made or, during a step, the one being made.
     pub fn tick(&self) -> u64 {
         self.clock.tick
@@ -106,6 +121,27 @@ impl World {
     #[inline]
     pub fn time(&self) -> f64 {
         self.clock.time
+    }
+
+    /// When the span began that ends at [`time`](Self::time). It is the whole tick, unless reactions have split that.
+    #[inline]
+    pub(crate) fn span_start(&self) -> f64 {
+        self.clock.span_start
+    }
+
+    pub(crate) fn tick_end(&self) -> f64 {
+        self.time_at(self.tick())
+    }
+
+    /// Has the span that is under way end at `time`, within its tick.
+    pub(crate) fn end_span_at(&mut self, time: f64) {
+        self.clock.time = time.clamp(self.clock.span_start, self.tick_end());
+    }
+
+    /// Starts a span for the rest of the tick.
+    pub(crate) fn next_span(&mut self) {
+        (self.clock.span_start, self.clock.time) = (self.time(), self.tick_end());
+        Space::look_ahead(&mut self.space, self.clock.span_start..self.clock.time);
     }
 
     /// The time at the end of `tick`, at the present tick rate.
@@ -279,9 +315,8 @@ impl World {
     }
 
     pub(crate) fn advance(&mut self) {
-        let start = self.time();
         self.clock.advance();
-        Space::look_ahead(&mut self.space, start..self.clock.time);
+        self.next_span();
     }
 
     /// How many volleys an emitter fires as the next tick starts.

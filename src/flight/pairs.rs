@@ -115,7 +115,7 @@ impl PairScheduler {
     /// A grid for `flights`, which it takes in at its first step. It is over where they are heading or, if the `last`
     /// was too coarse, over where most of them are.
     pub fn new(flights: &[Flight], last: Option<&Self>, world: &World) -> Self {
-        let (start, expires) = (world.time_at(world.tick() - 1), world.tick() + TICKS_A_GRID);
+        let (start, expires) = (world.span_start(), world.tick() + TICKS_A_GRID);
         let end = world.time_at(expires);
         let living = flights.iter().filter(|flight| !flight.is_gone());
         let (bounds, cells_each) = if last.is_some_and(Self::is_too_coarse) {
@@ -158,7 +158,7 @@ impl PairScheduler {
 
     /// Whether the flights that it has yet to take in put more than [`MAX_IN_ONE_PLACE`] in a cell as they start.
     pub fn is_overcrowded(&self, flights: &[Flight], world: &World) -> bool {
-        let (new, start) = (&flights[self.states.len()..], world.time_at(world.tick() - 1));
+        let (new, start) = (&flights[self.states.len()..], world.span_start());
         new.len() > MAX_IN_ONE_PLACE as usize && {
             let mut counts = vec![0; self.cells.spec.len()];
             new.iter().filter(|flight| flight.departure == start && !flight.is_gone()).any(|flight| {
@@ -171,7 +171,7 @@ impl PairScheduler {
 
     /// Makes the tick, or goes on with it, while the budget lasts.
     pub fn step(&mut self, store: &mut MissileStore<Flight>, heap: &mut Heap, world: &World, events: &mut Events) {
-        let (start, end) = (world.time_at(world.tick() - 1), world.time());
+        let (start, end) = (world.span_start(), world.time());
         let tick = &mut Tick { store, heap, world: Cow::Borrowed(world), events };
         let mut read_ahead = ReadAhead::if_it_pays(tick.store.members.len());
         for index in self.states.len()..tick.store.members.len() {

@@ -56,7 +56,7 @@ impl Swept {
         events: &mut Events,
         take: impl Fn(&mut Flight, &World, &mut Events) + Sync,
     ) {
-        if world.space().has_breakables() || world.has_moving_hand() {
+        if world.space().has_breakables() || world.has_moving_hand() || events.pauses.is_some() {
             return self.flights.fly_in_time_order(world, events, take);
         }
         let now = world.time();
@@ -115,6 +115,10 @@ impl Model for Swept {
         flight.predict(world, Scope::Everything);
         let due = flight.due();
         self.flights.push(flight, due);
+    }
+
+    fn splits_ticks(&self) -> bool {
+        true
     }
 
     fn reserve(&mut self, missiles: usize) -> bool {

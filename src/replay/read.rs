@@ -11,8 +11,8 @@ use crate::diagnostic::{Complaint, Diagnostic};
 use crate::model::{LogPlayback, ModelSpec};
 use crate::scene::format::{SpannedError, read_inline};
 use crate::scene::limits::MAX_TICKS;
-use crate::scene::{Choice, Edit, Item, Keys, Kind, Scene};
-use crate::sim::{Action, Summary};
+use crate::scene::{Choice, ControlKey, Edit, Item, Keys, Kind, Scene};
+use crate::sim::{Action, PlayerInput, Summary};
 use crate::world::{Drive, EventKind, Placement};
 use lines::{Line, Lines, is_heading};
 
@@ -166,12 +166,16 @@ impl Line<'_> {
                 yields: verb == "move",
             }),
             "release" => Action::Release(self.number("a reflector's index")?),
+            "press" => Action::Play(PlayerInput::Press(self.choice("a key", ControlKey::CHOICES)?)),
+            "lift" => Action::Play(PlayerInput::Lift(self.choice("a key", ControlKey::CHOICES)?)),
+            "point" => Action::Play(PlayerInput::Point(self.pair()?)),
+            "strike" => Action::Play(PlayerInput::Strike(self.pair()?)),
             "insert" => Action::Edit(self.item(Edit::Insert)?),
             "replace" => Action::Edit(self.item(Edit::Replace)?),
             "remove" => Action::Edit(self.place().map(|(kind, index)| Edit::Remove(kind, index))?),
             "settings" => Action::Edit(Edit::Settings(self.table()?)),
             _ => {
-                return Err(self.fault("fire, destroy, set, move, force, release, insert, replace, remove or settings"));
+                return Err(self.fault("an action, such as fire, destroy, move, press, insert or settings"));
             }
         })
     }

@@ -8,7 +8,7 @@ use super::{LogFormat, Play, Record, Replay, SIGNATURE, Spin, Survivor};
 use crate::model::{ModelSpec, Sample};
 use crate::scene::format::write_inline;
 use crate::scene::{Choice, Edit, Item, Keys};
-use crate::sim::{Action, Summary};
+use crate::sim::{Action, PlayerInput, Summary};
 use crate::study::{RowTemplate, TraceOptions};
 use crate::world::{Drive, Placement};
 
@@ -76,7 +76,7 @@ impl Play {
             },
             Action::Edit(Edit::Settings(settings)) => settings.version(),
             Action::Remove(_) | Action::Edit(Edit::Remove(..)) => 1,
-            Action::Set(..) | Action::Drive(_) | Action::Release(_) => 3,
+            Action::Set(..) | Action::Drive(_) | Action::Release(_) | Action::Play(_) => 3,
         };
         // Version 1 knows neither these models nor these switches.
         let name = self.model.to_string();
@@ -139,6 +139,10 @@ fn action_text(action: &Action) -> String {
             format!("{verb} {reflector} {ticks} {} {} {angle}", position.x, position.y)
         }
         Action::Release(reflector) => format!("release {reflector}"),
+        Action::Play(PlayerInput::Press(key)) => format!("press {}", key.word()),
+        Action::Play(PlayerInput::Lift(key)) => format!("lift {}", key.word()),
+        Action::Play(PlayerInput::Point(at)) => format!("point {} {}", at.x, at.y),
+        Action::Play(PlayerInput::Strike(velocity)) => format!("strike {} {}", velocity.x, velocity.y),
         Action::Edit(Edit::Insert(index, item)) => item_text("insert", index, item),
         Action::Edit(Edit::Replace(index, item)) => item_text("replace", index, item),
         Action::Edit(Edit::Remove(kind, index)) => format!("remove {} {index}", kind.word()),

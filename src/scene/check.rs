@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::keys::{Choice, Key, Keys, Value, Visitor};
-use super::limits::{LEAST_RESISTANCE, MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
+use super::limits::{COORDINATE, LEAST_RESISTANCE, MAX_IN_LIST, MAX_ITEMS, MAX_MISSILES, MAX_SIDES, PERIOD};
 use super::{Edges, Emitter, ExitRules, Invalid, Kind, Reflector, Scene, Shot};
 use crate::diagnostic::{Complaint, quoted};
 
@@ -23,6 +23,11 @@ impl Scene {
     pub(crate) fn validate_shot(&self, shot: &Shot) -> Result<(), Invalid> {
         check_limits(&mut shot.clone())?;
         self.check_start(shot.position, shot.radius)
+    }
+
+    /// Checks a place or a velocity that a player gives.
+    pub(crate) fn validate_input(pair: DVec2) -> Result<(), Invalid> {
+        pair.check(COORDINATE).map_err(|fault| Invalid::of_key("input", fault.problem, fault.remedy))
     }
 
     /// Checks one item without looking at any other, in constant time.

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::deflate::CompressionLevel;
 use serde::{Deserialize, Serialize};
 
-use super::Simulation;
+use super::{Agenda, Player, Simulation};
 use crate::diagnostic::{Complaint, Diagnostic};
 use crate::link::{pack, unpack};
 use crate::model::ModelSpec;
@@ -32,6 +32,8 @@ struct Saved {
     /// Bounces, collisions of each missile, breaks and removals.
     counts: [u64; 4],
     mishaps: Mishaps,
+    #[serde(default)]
+    in_hand: (Agenda, Player),
     /// The rules and the layout of `exact`.
     engine: String,
     /// The model's own state, in Base64. Only the same engine can read it, and any other starts from `missiles`.
@@ -66,6 +68,7 @@ impl Simulation {
             stepped: self.stepped,
             counts: [events.bounces, events.collides, events.breaks, events.removals],
             mishaps: events.mishaps.clone(),
+            in_hand: (self.agenda.clone(), self.player.clone()),
             engine: engine(&self.spec),
             exact: self.model.0.save().map(|bytes| BASE64_STANDARD.encode(bytes)),
         };
@@ -104,6 +107,7 @@ impl Simulation {
         }
         [events.bounces, events.collides, events.breaks, events.removals] = saved.counts;
         (*fired, *stepped, events.mishaps) = (saved.fired, saved.stepped, saved.mishaps);
+        (simulation.agenda, simulation.player) = saved.in_hand;
         Ok(simulation)
     }
 }

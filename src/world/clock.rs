@@ -10,8 +10,10 @@ use crate::scene::Emitter;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Clock {
     pub tick: u64,
-    /// The time at the end of `tick`.
+    /// The time at the end of `tick` or, while reactions split that into spans, of the span.
     pub time: f64,
+    #[serde(default)]
+    pub span_start: f64,
     rate: f64,
     /// The tick and the time at which `rate` took over.
     since: (u64, f64),
@@ -28,13 +30,13 @@ struct Instant {
 
 impl Clock {
     pub fn new(rate: f64) -> Self {
-        Self { tick: 0, time: 0.0, rate, since: (0, 0.0), last_start: None }
+        Self { tick: 0, time: 0.0, span_start: 0.0, rate, since: (0, 0.0), last_start: None }
     }
 
+    /// Goes on to the next tick, whose first span has yet to be opened.
     pub fn advance(&mut self) {
         self.last_start = Some(self.now());
         self.tick += 1;
-        self.time = self.time_at(self.tick);
     }
 
     pub fn set_rate(&mut self, rate: f64) {

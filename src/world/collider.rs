@@ -100,6 +100,16 @@ impl Collider {
         }
     }
 
+    /// The same, but reflecting nothing if it is `off`.
+    pub fn switched(self, off: bool) -> Self {
+        Self { layers: if off { Some([].into()) } else { self.layers }, ..self }
+    }
+
+    /// Whether it lets any missile through for its layer.
+    pub fn has_layers(&self) -> bool {
+        self.layers.is_some()
+    }
+
     #[inline]
     pub fn reflects(&self, layer: Layer) -> bool {
         self.layers.as_ref().is_none_or(|layers| layers.contains(&layer))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, ChangeKind, Sensor, Space, World};
+use super::{Change, ChangeKind, Object, Sensor, Space, World};
 use crate::scene::{Edit, Invalid, Item, Kind, Reflector, Scene, Settings};
 
 impl World {
@@ -26,18 +26,23 @@ impl World {
                 Arc::make_mut(&mut self.space).remove_collider(index);
                 change(ChangeKind::Removed(Kind::Reflector, index as u32))
             }
-            inverse @ (Edit::Replace(_, Item::Zone(_))
-            | Edit::Remove(Kind::Zone, _)
-            | Edit::Insert(_, Item::Zone(_))) => self.update_sensor(&inverse).map(|(kind, absorbs)| Change {
-                kind,
-                time,
-                old_forces,
-                only_watches: !absorbs,
-            }),
+            Edit::Replace(index, Item::Zone(_)) => self.renew_sensor(index),
+            Edit::Remove(Kind::Zone, index) => {
+                let (sensor, space) = (self.sensor_for(index), Arc::make_mut(&mut self.space));
+                let only_watches = !sensor.absorbs;
+                space.sensor_grid.insert(&mut space.sensors, index, sensor, space.rounding);
+                Some(Change { only_watches, ..self.change(ChangeKind::Inserted(Kind::Zone, index as u32)) })
+            }
+            Edit::Insert(index, Item::Zone(_)) => {
+                let space = Arc::make_mut(&mut self.space);
+                let only_watches = !space.sensor_grid.remove(&mut space.sensors, index).absorbs;
+                Some(Change { only_watches, ..self.change(ChangeKind::Removed(Kind::Zone, index as u32)) })
+            }
             Edit::Remove(kind, index) => {
                 let Scene { missiles, emitters, .. } = &*self.scene;
                 let radius = if kind == Kind::Missile { missiles[index].radius } else { emitters[index].radius };
                 Arc::make_mut(&mut self.space).expect_radius(radius, &self.scene);
+                self.renew_sensors();
                 None
             }
             Edit::Settings(old) => self.update_settings(&old).then_some(ChangeKind::Laws).and_then(change),
@@ -67,34 +72,32 @@ impl World {
         })
     }
 
-    /// Follows the edit of a zone that has this `inverse`. Also says whether the zone absorbs, or did.
-    fn update_sensor(&mut self, inverse: &Edit) -> Option<(ChangeKind, bool)> {
-        let Space { sensors, sensor_grid, rounding, .. } = Arc::make_mut(&mut self.space);
-        let sensor = |index: usize| Sensor::new(&self.scene.zones[index]);
-        match *inverse {
-            Edit::Replace(index, _) if sensor(index) != sensors[index] => {
-                let old = sensor_grid.replace(sensors, index, sensor(index), *rounding);
-                let absorbs = old.absorbs || sensors[index].absorbs;
-                Some((ChangeKind::Zone(index as u32, old), absorbs))
-            }
-            Edit::Remove(kind, index) => {
-                sensor_grid.insert(sensors, index, sensor(index), *rounding);
-                Some((ChangeKind::Inserted(kind, index as u32), sensors[index].absorbs))
-            }
-            Edit::Insert(index, _) => {
-                Some((ChangeKind::Removed(Kind::Zone, index as u32), sensor_grid.remove(sensors, index).absorbs))
-            }
-            _ => None,
-        }
+    /// The sensor that a zone should now have.
+    fn sensor_for(&self, index: usize) -> Sensor {
+        Sensor::new(&self.scene.zones[index], self.is_off(Object::Zone(index as u32)))
+    }
+
+    /// Gives a zone that sensor, if it has another.
+    pub(super) fn renew_sensor(&mut self, index: usize) -> Option<Change> {
+        let sensor = Some(self.sensor_for(index)).filter(|sensor| *sensor != self.space.sensors[index])?;
+        let (absorbs, space) = (sensor.absorbs, Arc::make_mut(&mut self.space));
+        let old = space.sensor_grid.replace(&mut space.sensors, index, sensor, space.rounding);
+        Some(Change { only_watches: !absorbs && !old.absorbs, ..self.change(ChangeKind::Zone(index as u32, old)) })
+    }
+
+    /// Switches the zones of a space that has been built afresh from the scene as the run has them.
+    pub(super) fn renew_sensors(&mut self) {
+        (0..self.scene.zones.len()).for_each(|index| drop(self.renew_sensor(index)));
     }
 
     /// Follows a change from the `old` settings, and says whether missiles fly by other laws now.
     fn update_settings(&mut self, old: &Settings) -> bool {
-        let scene = &*self.scene;
+        let scene = &*self.shared_scene();
         self.clock.set_rate(scene.tick_rate);
         if old.arena != scene.arena {
             let space = Arc::make_mut(&mut self.space);
             *space = Space::new(std::mem::take(&mut space.colliders), scene);
+            self.renew_sensors();
         }
         let laws = |of: &Settings| {
             let materials = [of.edge_restitution, of.edge_friction, of.missile_restitution, of.missile_friction];

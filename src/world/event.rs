@@ -1,5 +1,7 @@
 //! What happens to missiles.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::{Budget, Mishaps, Missile, ModelError, Object, ReflectorId};
@@ -69,6 +71,33 @@ pub struct Events {
     pub(crate) budget: Budget,
     /// Why the model handed back in mid-tick, if not for its budget.
     pub(crate) halt: Option<Halt>,
+    /// What cuts the span short if it comes before the time beside it.
+    pub(crate) pauses: Option<(Arc<Pauses>, f64)>,
+    /// When the first such event came, and the budget that was then left.
+    pub(crate) paused: Option<(f64, Budget)>,
+}
+
+/// The events that may set off a reaction which changes a flight. The exact model hands back at once, at their time.
+#[derive(Debug)]
+pub(crate) struct Pauses {
+    /// By index.
+    pub reflectors: Vec<bool>,
+    pub zones: Vec<bool>,
+    pub edges: bool,
+    pub collisions: bool,
+    pub removals: bool,
+}
+
+impl Pauses {
+    fn include(&self, event: &Event) -> bool {
+        self.removals && event.kind.removes()
+            || match event.object {
+                Object::Reflector(index) => self.reflectors[index as usize],
+                Object::Zone(index) => self.zones[index as usize] && event.kind != EventKind::Leave,
+                Object::Arena => self.edges,
+                Object::Missile(_) => self.collisions,
+            }
+    }
 }
 
 /// What a model cannot go on from by itself.
@@ -102,6 +131,20 @@ impl Events {
         self.mishaps.watch(kind, missile, object);
         if !self.muted {
             self.list.push(event());
+            if self.pauses.is_some() {
+                self.pause_if_due();
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn pause_if_due(&mut self) {
+        if let (Some((pauses, before)), Some(event), None) = (&self.pauses, self.list.last(), self.paused)
+            && event.time < *before
+            && pauses.include(event)
+        {
+            self.paused = Some((event.time, self.budget));
+            self.budget.cut();
         }
     }
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Missile, Object, World};
 use crate::diagnostic::quoted;
-use crate::scene::EventKind;
 use crate::scene::limits::FASTEST;
+use crate::scene::{Choice, EventKind, Reaction};
 
 /// The square of a speed that has been cut to the limit, less the rounding of that cut.
 const AT_THE_LIMIT: f64 = FASTEST * FASTEST * (1.0 - 1e-9);
@@ -19,6 +19,9 @@ pub(crate) struct Mishaps {
     pub at_speed_limit: Mishap,
     /// Missiles that were removed for want of room.
     pub jammed: Mishap,
+    /// A sentence on the first reaction that had to be cut short.
+    #[serde(default)]
+    pub runaway: Option<String>,
 }
 
 /// How often one thing has gone wrong, and where it first did.
@@ -55,7 +58,7 @@ impl Mishaps {
 
     /// Takes over those of a share of the tick that is under way.
     pub(super) fn take_from(&mut self, other: &mut Self) {
-        let Self { at_speed_limit, jammed } = std::mem::take(other);
+        let Self { at_speed_limit, jammed, .. } = std::mem::take(other);
         self.at_speed_limit.add(at_speed_limit.count, at_speed_limit.pending);
         self.jammed.add(jammed.count, jammed.pending);
     }
@@ -87,9 +90,19 @@ impl Mishaps {
         })
     }
 
+    pub fn note_runaway(&mut self, index: u32, reaction: &Reaction, problem: &str, tick: u64) {
+        let (when, then) = (reaction.when.word(), reaction.then.word());
+        self.runaway.get_or_insert_with(|| {
+            format!(
+                "reaction {index} (when {when}, {then}) {problem}, and was stopped on tick {tick}: \
+                 give it `once`, a `count` or a `delay`"
+            )
+        });
+    }
+
     /// A sentence for each kind that there has been.
     pub fn sentences(&self) -> impl Iterator<Item = String> + use<> {
-        self.of_speed_limit().into_iter().chain(self.of_jammed())
+        self.of_speed_limit().into_iter().chain(self.of_jammed()).chain(self.runaway.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::scene::Scene;
 
 /// What a missile met. Indices are into the scene as it stood at the time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Object {
     /// A reflector, by index.

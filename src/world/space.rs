@@ -52,7 +52,7 @@ impl Census {
 
 impl Space {
     pub(super) fn new(colliders: Vec<Collider>, scene: &Scene) -> Self {
-        let sensors: Vec<_> = scene.zones.iter().map(Sensor::new).collect();
+        let sensors: Vec<_> = scene.zones.iter().map(|zone| Sensor::new(zone, zone.off)).collect();
         let arena = scene.arena.bounds();
         let arena_rounding = ROUNDING * arena.max.max_element();
         let rounding = colliders.iter().map(rounding_of).fold(arena_rounding, f64::max);
@@ -227,8 +227,8 @@ pub(crate) struct Sensor {
 }
 
 impl Sensor {
-    pub(super) fn new(zone: &Zone) -> Self {
-        Self { region: zone.region(), slack: zone.slack(), absorbs: zone.effect == Effect::Absorb }
+    pub(super) fn new(zone: &Zone, off: bool) -> Self {
+        Self { region: zone.region(), slack: zone.slack(), absorbs: zone.effect == Effect::Absorb && !off }
     }
 
     /// A tolerance with no halo to speak of.

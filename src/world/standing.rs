@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, ChangeKind, Collider, World};
+use super::{Change, ChangeKind, Collider, Object, World};
 use crate::geometry::{Course, Itinerary, Motion, Pose, Waypoint, direction};
 use crate::scene::{Invalid, Kind, Reflector};
 
@@ -188,22 +188,33 @@ impl World {
 
     /// Starts a drive now. A refused one changes nothing.
     pub(crate) fn drive(&mut self, Drive { reflector: index, to, ticks, yields }: Drive) -> Result<Change, Invalid> {
-        let pivot = self.listed(index)?.pivot();
-        let (now, arrival) = (self.time(), self.time_at(self.tick() + u64::from(ticks)));
+        self.drive_until(index, to, self.time_at(self.tick() + u64::from(ticks)), yields)
+    }
+
+    /// The same, with the time of its `arrival`.
+    pub(crate) fn drive_until(
+        &mut self,
+        index: u32,
+        to: Placement,
+        arrival: f64,
+        yields: bool,
+    ) -> Result<Change, Invalid> {
+        let (pivot, now) = (self.listed(index)?.pivot(), self.time());
+        let jumps = arrival <= now;
         let to = Waypoint { time: arrival, offset: to.position - pivot, angle: to.angle };
         to.check_as_goal(&self.waypoint(index, now))?;
-        let way = if ticks == 0 { vec![to] } else { [self.way_until(index, now), vec![to]].concat() };
+        let way = if jumps { vec![to] } else { [self.way_until(index, now), vec![to]].concat() };
         let was_driven = self.is_driven(index);
         let standings = Arc::make_mut(&mut self.standings);
         standings.list[index as usize].driven =
             Some(Driven { itinerary: Itinerary::new(way, None), since: now, yields });
         standings.hands_move_until = standings.hands_move_until.max(if yields { arrival } else { 0.0 });
-        if was_driven && ticks > 0 {
+        if was_driven && !jumps {
             return Ok(self.follow_drive(index));
         }
         let old = self.rebuild_collider(index);
         let circle = old.bounding_circle();
-        Ok(self.change(if ticks == 0 {
+        Ok(self.change(if jumps {
             ChangeKind::Reflector(index, old.into())
         } else {
             ChangeKind::Motion(index, circle)
@@ -233,25 +244,26 @@ impl World {
             self.follow_drive(index)
         };
         let changes = hands.into_iter().map(stop).collect();
-        Arc::make_mut(&mut self.standings).hands_move_until = self.time();
+        Arc::make_mut(&mut self.standings).hands_move_until = self.tick_end();
         changes
     }
 
     /// The collider that a reflector should now have.
     pub(super) fn collider_for(&mut self, index: u32) -> Collider {
+        let off = self.is_off(Object::Reflector(index));
         let Some(Driven { itinerary, since, yields }) = self.standings.list[index as usize].driven.clone() else {
             let reflector = self.reflector(index).into_owned();
-            return Collider::new(&reflector, reflector.motion(), |name| self.layer_named(name));
+            return Collider::new(&reflector, reflector.motion(), |name| self.layer_named(name)).switched(off);
         };
         let reflector = self.scene.reflectors[index as usize].clone();
         let motion = Motion { pivot: reflector.pivot(), course: Course::Itinerary(itinerary) };
-        let mut collider = Collider::new(&reflector, motion, |name| self.layer_named(name));
+        let mut collider = Collider::new(&reflector, motion, |name| self.layer_named(name)).switched(off);
         (collider.since, collider.is_hand, collider.roams) = (since, yields, false);
         collider
     }
 
     /// Returns the old one.
-    fn rebuild_collider(&mut self, index: u32) -> Collider {
+    pub(super) fn rebuild_collider(&mut self, index: u32) -> Collider {
         let collider = self.collider_for(index);
         Arc::make_mut(&mut self.space).replace_collider(index as usize, collider)
     }

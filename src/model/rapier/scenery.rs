@@ -108,8 +108,7 @@ fn insert_reflector(engine: &mut PhysicsWorld, tuning: Tuning, index: u32, world
     let body = body.user_data(if has_itinerary { HAS_ITINERARY } else { 0 });
     let body = engine.insert_body(body.pose(isometry(collider.motion.pose(world.time()))).can_sleep(false));
     if let Some(shape) = shape_of(&collider.outline) {
-        let has_layers = world.scene().reflectors[index as usize].layers.is_some();
-        let is_choosy = has_layers || collider.hits.is_some() || has_a_back(collider);
+        let is_choosy = collider.has_layers() || collider.hits.is_some() || has_a_back(collider);
         let solid = scenery_collider(shape, collider.restitution, collider.friction)
             .translation(collider.center)
             .active_hooks(if is_choosy { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() })
