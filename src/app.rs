@@ -20,6 +20,7 @@ mod puzzle;
 mod route;
 mod sandbox;
 mod screen;
+mod shell;
 mod shield;
 mod sound;
 mod style;

@@ -22,13 +22,13 @@ impl Link {
         Self(vec![(subject.into(), String::new())])
     }
 
-    /// `None` if `address` has no `#`.
+    /// `None` if `address` has no `#`. Keys may be in any case.
     pub fn parse(address: &str) -> Option<Self> {
         // Mail wraps long lines.
         let fragment: String = address.split_once('#')?.1.split_whitespace().collect();
         let fragment = percent_encoding::percent_decode_str(&fragment).decode_utf8_lossy();
         let fields = fragment.split('&').map(|field| field.split_once('=').unwrap_or((field, "")));
-        Some(Self(fields.map(|(key, value)| (key.into(), value.into())).collect()))
+        Some(Self(fields.map(|(key, value)| (key.to_lowercase(), value.into())).collect()))
     }
 
     /// The whole link, to `page`.

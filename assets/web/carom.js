@@ -8,6 +8,7 @@ import { listen, offerKeyboard } from "./input.js";
 const STORAGE_PREFIX = "carom/";
 // A longer place would crowd the drafts out of the 5 MB that a browser allows.
 const MAX_PLACE_LENGTH = 1_500_000;
+const NO_ROOM = "the browser's storage is full or switched off";
 const MAX_DENSITY = 2;
 const MAX_PIXELS = 3840 * 2160;
 const take = consume_js_object;
@@ -65,13 +66,13 @@ const imports = {
   dpi_scale,
   carom_panicked: (message) => showCrash(take(message)),
   carom_load_place: (name) => js_object(attempt(() => loadPlace(STORAGE_PREFIX + take(name)), () => null)),
-  carom_store_place: (name, text) => js_object(attempt(() => storePlace(STORAGE_PREFIX + take(name), take(text)), String)),
+  carom_store_place: (name, text) => js_object(attempt(() => storePlace(STORAGE_PREFIX + take(name), take(text)), () => NO_ROOM)),
   carom_load: (name) => js_object(attempt(() => localStorage.getItem(STORAGE_PREFIX + take(name)), () => null)),
-  carom_store: (name, text) => js_object(attempt(() => localStorage.setItem(STORAGE_PREFIX + take(name), take(text)), String)),
+  carom_store: (name, text) => js_object(attempt(() => localStorage.setItem(STORAGE_PREFIX + take(name), take(text)), () => NO_ROOM)),
   carom_forget: (name) => attempt(() => localStorage.removeItem(STORAGE_PREFIX + take(name)), () => null),
   carom_next_arrival: () => js_object(arrivals.shift()),
   carom_address: () => js_object(location.href),
-  carom_record_trail: (json) => record(JSON.parse(take(json))),
+  carom_record_trail: (json, isLeap) => record(JSON.parse(take(json)), Boolean(isLeap)),
   carom_take_visit: () => js_object(takeVisit()),
   carom_offer_keyboard: (json) => offerKeyboard(JSON.parse(take(json))),
   carom_trace_font: (text) => js_object(traceFont(take(text))),

@@ -28,15 +28,20 @@ export function takeVisit() {
 /** The part of the address that the sandbox was opened by. */
 export const sandboxFragment = () => wanted[0];
 
-/** @param {Trail} trail */
-export function record(trail) {
+/**
+ * @param {Trail} trail
+ * @param {boolean} isLeap It is a new entry, however long its trail.
+ */
+export function record(trail, isLeap = false) {
   wanted = trail;
   if (isGoingBack) return;
   const now = entry();
   const address = location.href.split("#")[0] + trail.findLast((fragment) => fragment !== null);
   const depth = now?.trail.length;
   try {
-    if (trail.length < depth && trail.length >= now.floor) {
+    if (isLeap) {
+      history.pushState({ trail, floor: trail.length }, "", address);
+    } else if (trail.length < depth && trail.length >= now.floor) {
       isGoingBack = true;
       history.go(trail.length - depth);
     } else if (trail.length === depth + 1) {

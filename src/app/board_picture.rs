@@ -55,11 +55,6 @@ pub fn power_color(power: Power) -> Color {
     }
 }
 
-/// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
-}
-
 /// A rectangle that shades from one colour at its top to another at its bottom.
 pub fn gradient(canvas: &mut Canvas, area: Aabb, top: Color, bottom: Color) {
     let mut mesh = plane(1, 1, 1.0, DVec2::Y, top);

@@ -2,6 +2,7 @@
 
 pub(super) mod field;
 mod fonts;
+mod guard;
 mod keyboard;
 mod queue;
 pub(super) mod rail;
@@ -13,6 +14,8 @@ use glam::DVec2;
 use macroquad::miniquad::{KeyMods, TouchPhase, window};
 
 use self::fonts::FallbackFonts;
+pub(crate) use self::guard::Guard;
+pub(super) use self::guard::Press;
 use self::keyboard::{Keyboard, Stroke};
 use self::queue::{Queue, RawEvent};
 use super::device::Device;
@@ -21,6 +24,8 @@ use super::painter::graphics;
 use super::{Button, InputEvent, Key, Modifiers, platform, style};
 
 const ZOOM_A_NOTCH: f64 = 1.15;
+/// The id of the mouse's touches.
+const MOUSE: u64 = u64::MAX;
 
 pub(super) struct Gui {
     egui: EguiMq,
@@ -64,7 +69,7 @@ impl Gui {
     }
 
     /// What has happened since the last frame, and the modifiers that it leaves down.
-    pub fn poll(&mut self) -> (Vec<InputEvent>, Modifiers) {
+    pub fn poll(&mut self, guard: &mut Guard) -> (Vec<InputEvent>, Modifiers) {
         // egui-miniquad reports the screen's density only when it changes.
         let context = self.context();
         if context.native_pixels_per_point().is_none() {
@@ -73,7 +78,7 @@ impl Gui {
             context.set_zoom_factor(1.0);
         }
         self.queue.fill();
-        self.take_events(&context);
+        self.take_events(&context, guard);
         for arrival in platform::arrivals() {
             match arrival {
                 InputEvent::Pasted(text) if field_with_focus(&context).is_some() => self.paste_in_field(&text),
@@ -116,7 +121,7 @@ impl Gui {
 
     /// egui moves the focus before a field sees the frame's text. So that quick typing lands where it was meant to,
     /// whatever leaves a field has a frame to itself.
-    fn take_events(&mut self, context: &egui::Context) {
+    fn take_events(&mut self, context: &egui::Context, guard: &mut Guard) {
         let field = field_with_focus(context);
         let is_modal = context.memory(|memory| memory.top_modal_layer().is_some());
         let mut has_typed = false;
@@ -140,7 +145,9 @@ impl Gui {
                 break;
             }
             self.queue.events.pop_front();
-            self.take(event);
+            if !self.press_of(event).is_some_and(|press| guard.stops(press)) {
+                self.take(event);
+            }
             has_typed |= matches!(event, RawEvent::KeyDown { .. } | RawEvent::Typed(_));
             if leaves_field {
                 break;
@@ -148,7 +155,26 @@ impl Gui {
         }
     }
 
+    fn press_of(&self, event: RawEvent) -> Option<Press> {
+        match event {
+            RawEvent::KeyDown { key, repeat: false, .. } => Some(Press::Key(key)),
+            RawEvent::ButtonDown(Button::Left, pixel) | RawEvent::Touch(TouchPhase::Started, _, pixel) => {
+                Some(Press::At(self.points(pixel)))
+            }
+            _ => None,
+        }
+    }
+
     fn take(&mut self, event: RawEvent) {
+        let as_touch = match event {
+            RawEvent::ButtonDown(Button::Left, pixel) => Some((MOUSE, TouchPhase::Started, pixel)),
+            RawEvent::Motion(pixel) => Some((MOUSE, TouchPhase::Moved, pixel)),
+            RawEvent::ButtonUp(Button::Left, pixel) => Some((MOUSE, TouchPhase::Ended, pixel)),
+            RawEvent::Touch(phase, id, pixel) => Some((id, phase, pixel)),
+            _ => None,
+        };
+        let as_touch = as_touch.map(|(id, phase, pixel)| InputEvent::Touch { id, phase, at: self.points(pixel) });
+        self.events.extend(as_touch);
         match event {
             RawEvent::Motion(_) | RawEvent::ButtonDown(..) => Device::set_touch(&self.context(), false),
             RawEvent::Touch(..) => Device::set_touch(&self.context(), true),
@@ -226,7 +252,6 @@ impl Gui {
             TouchPhase::Started | TouchPhase::Moved => self.fingers.insert(id, self.points(pixel)),
             TouchPhase::Ended | TouchPhase::Cancelled => self.fingers.remove(&id),
         };
-        self.events.push(InputEvent::Finger { id, at: self.fingers.get(&id).copied() });
         if !self.pinching && (self.fingers.len() > 1 || phase == TouchPhase::Cancelled) {
             self.pinching = true;
             self.egui.mouse_button_up_event(Button::Left, -1.0, -1.0);

@@ -1,12 +1,11 @@
 //! The widgets that the game's screens share.
 
-mod guard;
+use egui::text::LayoutJob;
+use egui::{Align2, Button, Context, FontId, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
 
-use egui::{Align2, Button, Context, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
-
-pub use self::guard::DoubleClickGuard;
 use super::device::Device;
 use super::screen::position;
+use super::shell::lettering::grouped;
 use super::style::color32;
 use super::{Frame, Key, Screen, Transition};
 use crate::draw::{Aabb, Camera, Canvas, Color, palette};
@@ -14,6 +13,8 @@ use crate::game::progress::HighScore;
 use crate::geometry::direction;
 
 const BUTTON_HEIGHT: f32 = 32.0;
+/// Of a [`table`].
+pub const ROW_HEIGHT: f32 = 21.0;
 
 fn button_height(ui: &Ui) -> f32 {
     BUTTON_HEIGHT.max(ui.spacing().interact_size.y)
@@ -42,10 +43,10 @@ pub fn main_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response 
 }
 
 fn centered(ui: &Ui, (label, size, ink): (&str, f32, Color), (key, key_ink): (&str, Color)) -> Button<'static> {
-    let mut words = egui::text::LayoutJob::default();
+    let mut words = LayoutJob::default();
     let format = |size, color| egui::TextFormat {
         valign: egui::Align::Center,
-        ..egui::TextFormat::simple(egui::FontId::proportional(size), color32(color))
+        ..egui::TextFormat::simple(FontId::proportional(size), color32(color))
     };
     words.append(label, 0.0, format(size, ink));
     if !key.is_empty() && !Device::of(ui.ctx()).has_large_targets() {
@@ -111,24 +112,32 @@ pub fn star(painter: &Painter, center: Pos2, radius: f32, earned: bool) {
     painter.add(Shape::closed_line(corners, Stroke::new(1.0, color)));
 }
 
-/// The table of high scores, with one row picked out.
-pub fn high_scores(ui: &mut Ui, runs: &[HighScore], picked: Option<usize>) {
-    let row = |ui: &mut Ui, cells: [String; 4], size, color| {
-        ui.columns(cells.len(), |columns| {
-            for (ui, cell) in columns.iter_mut().zip(cells) {
-                ui.vertical_centered(|ui| ui.add(egui::Label::new(text(cell, size, color)).extend()));
-            }
-        });
-    };
-    if !runs.is_empty() {
-        row(ui, ["", "Points", "Wave", "Seed"].map(String::from), 12.0, palette::MUTED);
+/// Rows of cells, in columns of one width.
+pub fn table(ui: &mut Ui, rows: &[(Vec<String>, Color)]) {
+    for (cells, color) in rows {
+        let (_, row) = ui.allocate_space(egui::vec2(ui.available_width(), ROW_HEIGHT));
+        let pitch = row.width() / cells.len() as f32;
+        for (cell, nth) in cells.iter().zip(0u8..) {
+            let mut job = LayoutJob::simple_singleline(cell.clone(), FontId::proportional(14.0), color32(*color));
+            job.wrap = egui::text::TextWrapping::truncate_at_width(pitch);
+            let words = ui.painter().layout_job(job);
+            let center = row.left_center() + egui::vec2(pitch * (f32::from(nth) + 0.5), 0.0);
+            ui.painter().galley(center - words.size() / 2.0, words, color32(*color));
+        }
     }
-    for (place, run) in runs.iter().enumerate() {
+}
+
+/// Shield's high scores as a [`table`], with one row picked out.
+pub fn high_scores(runs: &[HighScore], picked: Option<usize>) -> Vec<(Vec<String>, Color)> {
+    let heading = (!runs.is_empty()).then(|| (["", "Points", "Wave", "Seed"].map(String::from).into(), palette::MUTED));
+    let rows = runs.iter().enumerate().map(|(place, run)| {
         let (pointer, color) = if picked == Some(place) { ("▶ ", palette::AMBER) } else { ("", palette::TEXT) };
-        let cells =
-            [format!("{pointer}{}", place + 1), run.points.to_string(), run.wave.to_string(), run.seed.to_string()];
-        row(ui, cells, 14.0, color);
-    }
+        (
+            vec![format!("{pointer}{}", place + 1), grouped(run.points), run.wave.to_string(), run.seed.to_string()],
+            color,
+        )
+    });
+    heading.into_iter().chain(rows).collect()
 }
 
 /// A screen that says why a game cannot start or go on.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 pub(crate) use macroquad::input::{KeyCode as Key, MouseButton as Button};
+pub(crate) use macroquad::miniquad::TouchPhase;
 
 use super::device::Device;
 use crate::draw::Camera;
@@ -38,10 +39,11 @@ pub(crate) enum InputEvent {
     },
     /// The gesture that `Pressed` began will have no `Released`: a second finger has made it a pinch.
     Cancelled,
-    /// One of any number of fingers has come down or moved, or has lifted if it is nowhere.
-    Finger {
+    /// One of any number of fingers, or the mouse with its left button down. Each starts before it moves or ends.
+    Touch {
         id: u64,
-        at: Option<DVec2>,
+        phase: TouchPhase,
+        at: DVec2,
     },
     /// The window has lost the focus, or the page is hidden.
     FocusLost,
@@ -81,7 +83,7 @@ pub(crate) struct Input {
     pub pointer: Option<DVec2>,
     pub modifiers: Modifiers,
     buttons: HashSet<Button>,
-    fingers: HashSet<u64>,
+    touches: HashSet<u64>,
     /// The keys that are down, each with its place.
     keys: HashSet<(Key, Key)>,
 }
@@ -99,6 +101,10 @@ impl Input {
 
     pub fn is_held(&self, button: Button) -> bool {
         self.buttons.contains(&button)
+    }
+
+    pub fn is_touching(&self, id: u64) -> bool {
+        self.touches.contains(&id)
     }
 
     /// Whether `key` went down in this frame, not as a repeat and not as part of a command.
@@ -139,9 +145,9 @@ impl Input {
         *camera != before
     }
 
-    /// Starts a frame with those of `events` that egui, as last laid out, has no claim on.
-    pub(super) fn admit(&mut self, events: Vec<InputEvent>, capture: &EguiCapture<'_>) {
-        if Device::of(capture.egui).is_touch && self.buttons.is_empty() {
+    /// Starts a frame with those of `events` that `capture` has no claim on.
+    pub(super) fn admit(&mut self, events: Vec<InputEvent>, capture: &impl Capture) {
+        if capture.is_touch() && self.buttons.is_empty() {
             self.pointer = None;
         }
         self.events = events;
@@ -150,7 +156,7 @@ impl Input {
             InputEvent::Released { button, .. } => self.buttons.remove(&button),
             InputEvent::Cancelled => self.buttons.remove(&Button::Left),
             InputEvent::Moved { at, .. } => {
-                let free = !self.buttons.is_empty() || !(capture.place(at) || capture.egui.is_using_pointer());
+                let free = !self.buttons.is_empty() || !(capture.place(at) || capture.is_busy());
                 self.pointer = free.then_some(at);
                 free
             }
@@ -159,23 +165,65 @@ impl Input {
             InputEvent::PlaceDown { place, key } => !capture.key(key) && self.keys.insert((key, place)),
             InputEvent::KeyUp { key } => self.keys.extract_if(|&(down, _)| down == key).count() > 0,
             InputEvent::Pasted(_) => !capture.key(Key::V),
-            InputEvent::Finger { id, at: Some(at) } => {
-                self.fingers.contains(&id) || (!capture.place(at) && self.fingers.insert(id))
-            }
-            InputEvent::Finger { id, at: None } => self.fingers.remove(&id),
+            InputEvent::Touch { id, phase, at } => match phase {
+                TouchPhase::Started if capture.place(at) => false,
+                TouchPhase::Started => {
+                    self.touches.insert(id);
+                    true
+                }
+                TouchPhase::Moved => self.touches.contains(&id),
+                TouchPhase::Ended | TouchPhase::Cancelled => self.touches.remove(&id),
+            },
             InputEvent::FocusLost | InputEvent::Opened(_) | InputEvent::SaveTo(_) => true,
         });
     }
+
+    /// Puts the pointer, and each of this frame's presses and moves, at another place.
+    pub(super) fn move_places(&mut self, moved: impl Fn(DVec2) -> DVec2) {
+        self.pointer = self.pointer.map(&moved);
+        for event in &mut self.events {
+            if let InputEvent::Pressed { at, .. }
+            | InputEvent::Moved { at, .. }
+            | InputEvent::Released { at, .. }
+            | InputEvent::Touch { at, .. } = event
+            {
+                *at = moved(*at);
+            }
+        }
+    }
 }
 
-/// Tells which pointer and key events egui captures.
+/// Whatever lies over the arena, and has the first claim on the pointer and the keys.
+pub(super) trait Capture {
+    fn place(&self, at: DVec2) -> bool;
+
+    fn key(&self, key: Key) -> bool;
+
+    /// Whether the pointer is a finger, which is nowhere once it lifts.
+    fn is_touch(&self) -> bool;
+
+    /// Whether it is dragging something.
+    fn is_busy(&self) -> bool {
+        false
+    }
+}
+
+/// egui, as it was last laid out.
 pub(super) struct EguiCapture<'a> {
     pub egui: &'a egui::Context,
     /// What its panels left free.
     pub free: egui::Rect,
 }
 
-impl EguiCapture<'_> {
+impl Capture for EguiCapture<'_> {
+    fn is_touch(&self) -> bool {
+        Device::of(self.egui).is_touch
+    }
+
+    fn is_busy(&self) -> bool {
+        self.egui.is_using_pointer()
+    }
+
     fn place(&self, at: DVec2) -> bool {
         let at = egui::pos2(at.x as f32, at.y as f32);
         let floating = self.egui.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);

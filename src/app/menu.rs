@@ -4,14 +4,15 @@ mod cascade;
 mod puzzles;
 mod settings;
 mod shield;
+mod tables;
 mod tabs;
 mod tile;
 
 use egui::{Align, Layout, Margin, ScrollArea, TopBottomPanel, Ui};
 
 use super::device::Device;
-use super::hud::{self, DoubleClickGuard, text};
-use super::profile::{Game, Profile};
+use super::hud::{self, text};
+use super::profile::{Profile, Tab};
 use super::style::color32;
 use super::{Frame, Key, Route, Screen, ShieldRoute, Transition};
 use crate::draw::{Canvas, palette};
@@ -23,13 +24,12 @@ const TEMPLATE: &str = include_str!("../../assets/new-level.toml");
 /// A shelf in a wider window keeps to the middle.
 const MAX_SHELF_WIDTH: f32 = 1240.0;
 /// A window any narrower has the tabs on a row of their own.
-const ONE_ROW_WIDTH: f32 = 760.0;
+const ONE_ROW_WIDTH: f32 = 740.0;
 
 pub struct Menu {
     cascade: cascade::Shelf,
     puzzles: puzzles::Shelf,
     shows_settings: bool,
-    guard: DoubleClickGuard,
 }
 
 /// What the player asked for in one frame, by key or by button.
@@ -37,27 +37,24 @@ struct Requests {
     back: bool,
     make: bool,
     settings: bool,
-    game: Option<Game>,
+    game: Option<Tab>,
 }
 
 impl Menu {
     pub fn new() -> Self {
-        Self {
-            cascade: cascade::Shelf::default(),
-            puzzles: puzzles::Shelf::new(),
-            shows_settings: false,
-            guard: DoubleClickGuard::default(),
-        }
+        Self { cascade: cascade::Shelf::default(), puzzles: puzzles::Shelf::new(), shows_settings: false }
     }
 
     fn shelf(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
         if let Some(error) = &profile.storage_error {
             ui.label(text(error, 14.0, palette::BAD));
         }
-        match profile.game() {
-            Game::Cascade => self.cascade.show(ui, profile),
-            Game::Puzzles => self.puzzles.show(ui, profile),
-            Game::Shield => shield::shelf(ui, profile),
+        tile::go_to(ui, profile.last_tile.take());
+        match profile.tab() {
+            Tab::Cascade => self.cascade.show(ui, profile),
+            Tab::Puzzles => self.puzzles.show(ui, profile),
+            Tab::Shield => shield::shelf(ui, profile),
+            Tab::Tables => tables::shelf(ui, profile),
         }
     }
 }
@@ -65,7 +62,8 @@ impl Menu {
 impl Screen for Menu {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
         let pressed = |key| frame.input.pressed(key);
-        let game = [Key::Key1, Key::Key2, Key::Key3].into_iter().zip(Game::ALL).find(|&(key, _)| pressed(key));
+        let game =
+            [Key::Key1, Key::Key2, Key::Key3, Key::Key4].into_iter().zip(Tab::ALL).find(|&(key, _)| pressed(key));
         let mut requests = Requests {
             back: pressed(Key::Escape),
             make: pressed(Key::M),
@@ -73,18 +71,18 @@ impl Screen for Menu {
             game: game.map(|(_, game)| game),
         };
         let mut route = pressed(Key::S).then_some(Route::Shield(ShieldRoute::Play));
-        hud::bar(TopBottomPanel::top("menu"), frame.egui, |ui| heading(ui, frame.profile.game(), &mut requests));
+        hud::bar(TopBottomPanel::top("menu"), frame.egui, |ui| heading(ui, frame.profile.tab(), &mut requests));
         if let Some(game) = requests.game {
-            frame.profile.choose_game(game);
+            frame.profile.choose_tab(game);
         }
         let gutter = ((frame.egui.screen_rect().width() - MAX_SHELF_WIDTH) / 2.0).max(0.0);
         egui::CentralPanel::default().frame(egui::Frame::new().fill(color32(palette::BACKDROP))).show(
             frame.egui,
             |ui| {
-                ScrollArea::vertical().id_salt(frame.profile.game()).auto_shrink(false).show(ui, |ui| {
+                ScrollArea::vertical().id_salt(frame.profile.tab()).auto_shrink(false).show(ui, |ui| {
                     let shelf = egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(egui::vec2(gutter, 0.0)));
                     // Or the focus would pass to whichever tile has the same place in the next tab.
-                    let shelf = shelf.id_salt(frame.profile.game());
+                    let shelf = shelf.id_salt(frame.profile.tab());
                     ui.scope_builder(shelf, |ui| {
                         egui::Frame::new().inner_margin(Margin::same(14)).show(ui, |ui| {
                             route = self.shelf(ui, frame.profile).or(route.take());
@@ -97,17 +95,11 @@ impl Screen for Menu {
             self.shows_settings = settings::show(frame.egui, frame.profile) && !requests.back;
             return Transition::Stay;
         }
-        if self.guard.is_up(frame) && frame.egui.input(|input| input.pointer.any_released()) {
-            return Transition::Stay;
-        }
         self.shows_settings = requests.settings;
         if requests.back {
             return Transition::Pop;
         }
-        let Some(route) = route.or_else(|| requests.make.then(new_level)) else { return Transition::Stay };
-        // For the click that comes back here.
-        self.guard = DoubleClickGuard::default();
-        Transition::Push(route)
+        route.or_else(|| requests.make.then(new_level)).map_or(Transition::Stay, Transition::Push)
     }
 
     fn draw(&mut self) -> Canvas {
@@ -119,7 +111,7 @@ impl Screen for Menu {
     }
 }
 
-fn heading(ui: &mut Ui, shown: Game, requests: &mut Requests) {
+fn heading(ui: &mut Ui, shown: Tab, requests: &mut Requests) {
     let (bar, has_one_row) = (ui.max_rect(), ui.available_width() >= ONE_ROW_WIDTH - 24.0);
     let height = if Device::of(ui.ctx()).is_compact { 44.0 } else { 48.0 };
     let row = egui::Rect::from_min_size(bar.min, egui::vec2(bar.width(), height));
@@ -135,7 +127,7 @@ fn heading(ui: &mut Ui, shown: Game, requests: &mut Requests) {
     });
     let place = if has_one_row {
         // In the middle of the window, or as near to it as the buttons allow.
-        let (room, width) = (room.shrink2(egui::vec2(10.0, 0.0)), (room.width() - 20.0).min(510.0));
+        let (room, width) = (room.shrink2(egui::vec2(10.0, 0.0)), (room.width() - 20.0).min(620.0));
         let left = (row.center().x - width / 2.0).min(room.right() - width).max(room.left());
         egui::Rect::from_min_size(egui::pos2(left, row.top()), egui::vec2(width, height))
     } else {

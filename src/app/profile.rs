@@ -9,8 +9,7 @@ use crate::game::Cue;
 use crate::game::progress::Progress;
 
 const PROGRESS: &str = "progress.json";
-/// The shield game's best run.
-pub const BEST_RUN: &str = "best-shield-run.replay";
+const REFRESH_SECONDS: f64 = 1.0;
 
 const LAST_GAME: &str = "last-game";
 /// When each level's solution was last shown, and the seconds for which that counts.
@@ -19,20 +18,22 @@ const A_DAY: f64 = 86_400.0;
 
 /// One of the menu's tabs.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
-pub enum Game {
+pub enum Tab {
     Cascade,
     Puzzles,
     Shield,
+    Tables,
 }
 
-impl Game {
-    pub const ALL: [Self; 3] = [Self::Cascade, Self::Puzzles, Self::Shield];
+impl Tab {
+    pub const ALL: [Self; 4] = [Self::Cascade, Self::Puzzles, Self::Shield, Self::Tables];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Cascade => "Cascade",
             Self::Puzzles => "Puzzles",
             Self::Shield => "Shield",
+            Self::Tables => "Tables",
         }
     }
 }
@@ -40,9 +41,13 @@ impl Game {
 #[derive(Default)]
 pub struct Profile {
     /// Read when a screen first asks for it.
-    game: Option<Game>,
-    /// Likewise.
+    tab: Option<Tab>,
+    /// The title of the tile that was last played, until the menu has gone to it.
+    pub last_tile: Option<String>,
+    /// Read when a screen first asks for it, and again from time to time.
     progress: Option<Progress>,
+    /// When that was, in seconds since the window opened.
+    refreshed_at: f64,
     /// Whether storage holds all that `progress` does.
     unsaved: bool,
     /// What went wrong with storage, for the player to read.
@@ -56,6 +61,14 @@ impl Profile {
     pub fn progress(&mut self) -> &Progress {
         let progress = self.progress.take().or_else(|| self.read().ok());
         self.progress.insert(progress.unwrap_or_default())
+    }
+
+    /// Takes up what another window has saved.
+    pub fn refresh(&mut self, now: f64) {
+        if now > self.refreshed_at + REFRESH_SECONDS && self.progress.is_some() && !self.unsaved {
+            let stored = platform::load(PROGRESS).ok().flatten().and_then(|text| Progress::from_json(&text).ok());
+            (self.progress, self.refreshed_at) = (stored.or(self.progress.take()), now);
+        }
     }
 
     /// Changes the progress and saves it. It is read again first, since another window may have saved since.
@@ -89,23 +102,29 @@ impl Profile {
         self.shown.iter().any(|shown| shown == level) || solutions_shown().contains_key(level)
     }
 
-    /// The game that the menu opens on.
-    pub fn game(&mut self) -> Game {
-        *self.game.get_or_insert_with(|| {
+    /// The tab that the menu opens on.
+    pub fn tab(&mut self) -> Tab {
+        *self.tab.get_or_insert_with(|| {
             let stored = platform::load(LAST_GAME).ok().flatten();
-            Game::ALL.into_iter().find(|game| stored.as_deref() == Some(game.title())).unwrap_or(Game::Cascade)
+            Tab::ALL.into_iter().find(|tab| stored.as_deref() == Some(tab.title())).unwrap_or(Tab::Cascade)
         })
     }
 
-    pub fn choose_game(&mut self, game: Game) {
-        if self.game.replace(game) != Some(game) {
+    /// Notes where in the menu a game that has been opened is.
+    pub fn visit(&mut self, tab: Tab, tile: String) {
+        self.choose_tab(tab);
+        self.last_tile = Some(tile);
+    }
+
+    pub fn choose_tab(&mut self, tab: Tab) {
+        if self.tab.replace(tab) != Some(tab) {
             // To forget a tab is no loss worth a message.
-            let _ = platform::store(LAST_GAME, game.title());
+            let _ = platform::store(LAST_GAME, tab.title());
         }
     }
 
     /// Saves a text under a name, and says whether it could.
-    pub fn store(&mut self, name: &str, text: &str) -> bool {
+    fn store(&mut self, name: &str, text: &str) -> bool {
         platform::store(name, text)
             .map_err(|why| self.storage_error = Some(format!("Cannot save {name}: {why}")))
             .is_ok()

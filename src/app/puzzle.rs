@@ -1,44 +1,43 @@
 //! The screen on which a level is played.
 
 mod aiming;
+mod buttons;
 mod card;
-mod close_up;
-mod controls;
-mod dial;
-mod framing;
 mod panels;
 mod placing;
-mod requests;
 mod round;
 mod subject;
 mod view;
 
 use self::aiming::Aiming;
+use self::buttons::Action;
 use self::card::Award;
-use self::close_up::CloseUp;
-use self::framing::Framing;
 use self::placing::Placing;
-use self::requests::Requests;
 use self::round::{Player, Round};
 use self::subject::Subject;
+use super::device::Device;
 use super::feel::Feel;
-use super::hud::{DoubleClickGuard, Notice};
-use super::profile::Game;
+use super::profile::Tab;
+use super::shell::{self, Card, CloseUp, Fault, Framing, Game, Layout, Phase};
 use super::{Button, Frame, InputEvent, PuzzleRoute, Route, Screen, Transition};
 use crate::draw::Canvas;
 use crate::game::puzzle::{Ending, Extent, Guide, Level, Moves, Trajectory};
 use crate::link::Link;
 use crate::sim::SimulationError;
 
+type Turn<'a> = shell::Turn<'a, Action>;
+
 const FAST_FORWARD: f64 = 4.0;
 /// Seconds from a win to its card, from a ghost's win to the player's turn, and from a loss to the next try.
 const CARD_DELAY: f64 = 0.8;
 const GHOST_DELAY: f64 = 1.4;
 const RETRY_DELAY: f64 = 0.9;
+/// The close-up lets go this many seconds after the win.
+const LINGER: f64 = 0.5;
 /// Seconds after a moment to fire has passed that the next is looked for.
 const MOMENT_GRACE: f64 = 0.4;
 
-pub struct Puzzle {
+struct Puzzle {
     subject: Subject,
     controller: Controller,
     round: Round,
@@ -53,8 +52,6 @@ pub struct Puzzle {
     moment: Option<u64>,
     feel: Feel,
     close_up: CloseUp,
-    framing: Framing,
-    guard: DoubleClickGuard,
 }
 
 /// How the player acts on this level.
@@ -70,17 +67,12 @@ enum Hint {
 }
 
 pub fn open(route: PuzzleRoute) -> Box<dyn Screen> {
-    let (subject, player) = match Subject::of(route) {
-        Ok(opened) => opened,
-        Err(why) => return Box::new(Notice(why)),
-    };
-    let controller = Controller::new(&subject.level, player.script());
-    match Round::new(&subject.level, &controller, player) {
-        Err(why) => Box::new(Notice(why.to_string())),
-        Ok(round) => Box::new(Puzzle {
+    shell::open(Subject::of(route).and_then(|(subject, player)| {
+        let controller = Controller::new(&subject.level, player.script());
+        Ok(Puzzle {
+            round: Round::new(&subject.level, &controller, player).map_err(|why| why.to_string())?,
             subject,
             controller,
-            round,
             award: None,
             preview: Vec::new(),
             last_paths: Vec::new(),
@@ -88,10 +80,8 @@ pub fn open(route: PuzzleRoute) -> Box<dyn Screen> {
             moment: None,
             feel: Feel::default(),
             close_up: CloseUp::default(),
-            framing: Framing::default(),
-            guard: DoubleClickGuard::default(),
-        }),
-    }
+        })
+    }))
 }
 
 impl Controller {
@@ -105,58 +95,121 @@ impl Controller {
     }
 }
 
-impl Screen for Puzzle {
-    fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        frame.profile.choose_game(Game::Puzzles);
+impl Game for Puzzle {
+    type Action = Action;
+
+    fn framing(&self, device: Device) -> Framing {
+        panels::framing(self.subject.level.scene(), device)
+    }
+
+    fn buttons(&self, phase: Phase, device: Device) -> Vec<shell::Button<Action>> {
+        buttons::of(self, phase, device)
+    }
+
+    fn play(&mut self, frame: &mut Frame<'_>, turn: &Turn<'_>) -> Result<Transition, Fault> {
+        if turn.asks(Action::Edit) {
+            return Ok(self.subject.editor().map_or(Transition::Pop, Transition::Push));
+        }
+        if turn.asks(Action::Next) {
+            return Ok(self.subject.next().map_or(Transition::Pop, Transition::Replace));
+        }
         self.feel.calm = frame.profile.progress().settings.reduced_motion;
-        let mut requests = panels::show(self, frame);
-        self.framing = Framing::new(self.subject.level.scene(), frame.viewport());
-        let mut events: Vec<_> = frame.input.events.iter().map(|event| self.framing.unturn(event)).collect();
-        if self.guard.is_up(frame) {
-            requests = Requests::default();
-            events.retain(|event| !is_press(event));
+        match &self.round.player {
+            Player::User => self.obey(frame, turn)?,
+            Player::Ghost(_) if is_impatient(turn) || self.round.ended_for > GHOST_DELAY => self.retry(frame)?,
+            Player::Friend(_) if turn.asks(Action::Go) => {
+                (self.controller, self.last_paths) = (Controller::new(&self.subject.level, None), Vec::new());
+                self.retry(frame)?;
+            }
+            player if turn.asks(Action::Retry) => self.start(player.clone())?,
+            _ => {}
         }
-        let requests = requests.and_keys(frame.input, self.guard.is_up_for_keys());
-        if let Some(leaving) = self.leaving(&requests) {
-            return leaving;
-        }
-        if let Some(award) = self.award.as_mut().filter(|_| requests.share) {
-            award.copy_link(frame.egui);
-        }
-        match self.play(frame, &requests, &events) {
-            Ok(()) => Transition::Stay,
-            Err(why) => Transition::Replace(Route::Notice(why.to_string())),
+        let win = self.round.win.filter(|_| self.round.is_winning() && self.round.ended_for < LINGER);
+        self.close_up.advance(frame.dt, win.map(|win| win.place));
+        let seconds = self.feel.advance(turn.seconds) * self.close_up.pace();
+        self.advance(frame, seconds * if turn.holds(Action::Faster) { FAST_FORWARD } else { 1.0 })?;
+        self.look_ahead()?;
+        Ok(Transition::Stay)
+    }
+
+    fn is_running(&self) -> bool {
+        false
+    }
+
+    fn card(&self) -> Option<Card> {
+        match self.round.player {
+            _ if self.round.ended_for < CARD_DELAY => None,
+            Player::User => self.award.as_ref().map(Award::card),
+            Player::Ghost(_) => None,
+            Player::Friend(_) => Some(card::of_a_shared_shot(&self.subject.level, self.round.stars())),
         }
     }
 
-    fn draw(&mut self) -> Canvas {
-        let whole = self.framing.camera;
-        let camera = if self.feel.calm { whole } else { self.close_up.frame(whole) };
+    fn show(&mut self, frame: &mut Frame<'_>, layout: &Layout) {
+        panels::show(self, frame, layout);
+    }
+
+    fn draw(&mut self, layout: &Layout) -> Canvas {
+        let camera = if self.feel.calm { layout.camera } else { self.close_up.frame(layout.camera) };
         let mut canvas = Canvas::new(self.feel.shaken(camera));
-        view::draw(self, &mut canvas);
-        let mut canvas = if self.framing.is_turned { canvas.turned() } else { canvas };
-        view::legend(self, &mut canvas);
+        view::draw(self, &mut canvas, layout);
+        let mut canvas = layout.stand(canvas);
+        view::legend(self, &mut canvas, layout);
         canvas
     }
 
-    fn link(&self) -> Option<Link> {
-        Some(match &self.round.player {
-            Player::Friend(moves) => PuzzleRoute::link_to_win(&self.subject.link, moves),
-            Player::User | Player::Ghost(_) => self.subject.link.clone(),
-        })
+    fn link(&self) -> Link {
+        match &self.round.player {
+            Player::Friend(_) => self.shared_link(),
+            _ if self.subject.key().is_none() => Route::test_link(self.subject.link.clone()),
+            _ => self.subject.link.clone(),
+        }
+    }
+
+    /// After a win, it replays that.
+    fn shared_link(&self) -> Link {
+        match (&self.round.player, &self.award) {
+            (Player::Friend(moves), _) | (_, Some(Award { moves, .. })) => {
+                PuzzleRoute::link_to_win(&self.subject.link, moves)
+            }
+            _ => self.subject.link.clone(),
+        }
+    }
+
+    fn tile(&self) -> Option<(Tab, String)> {
+        self.subject.key().map(|_| (Tab::Puzzles, self.subject.tile_title()))
+    }
+
+    /// The tick that a level of guns has reached, and then the moves. Pieces come back as they were before the launch.
+    fn inputs(&self) -> Option<String> {
+        let attempt = &self.round.attempt;
+        let is_open = self.award.is_none() && (attempt.ending().is_none() || !self.subject.level.is_aimed());
+        let tick = if self.subject.level.is_aimed() { attempt.tick() } else { 0 };
+        (is_open && self.round.player.script().is_none() && attempt.moves().count() > 0)
+            .then(|| format!("{tick}\n{}", attempt.moves().to_text()))
+    }
+
+    fn resume(&mut self, inputs: &str) -> Option<()> {
+        let (level, (tick, moves)) = (&self.subject.level, inputs.split_once('\n')?);
+        let moves = Moves::from_text(moves, level)?;
+        let mut controller = Controller::new(level, Some(&moves));
+        let mut round = Round::new(level, &controller, Player::User).ok()?;
+        round.catch_up(&moves.shots, tick.parse().ok()?).ok()?;
+        if let Controller::Aiming(aiming) = &mut controller {
+            moves.shots.iter().for_each(|&(_, aim)| aiming.take_up(aim));
+        }
+        (self.controller, self.round) = (controller, round);
+        Some(())
     }
 }
 
-fn is_press(event: &InputEvent) -> bool {
-    matches!(event, InputEvent::Pressed { button: Button::Left, .. })
+/// Whether the player has pressed the main button, or anywhere on the arena.
+fn is_impatient(turn: &Turn<'_>) -> bool {
+    let is_press = |event: &InputEvent| matches!(event, InputEvent::Pressed { button: Button::Left, .. });
+    turn.asks(Action::Go) || turn.input.events.iter().any(is_press)
 }
 
 impl Puzzle {
-    /// The award, once it is time for its card.
-    fn shown_award(&self) -> Option<&Award> {
-        self.award.as_ref().filter(|_| self.round.ended_for >= CARD_DELAY)
-    }
-
     fn guide(&self) -> Option<&Guide> {
         match &self.hint {
             Hint::Solution(guide) => Some(guide),
@@ -164,65 +217,24 @@ impl Puzzle {
         }
     }
 
-    fn leaving(&self, requests: &Requests) -> Option<Transition> {
-        if requests.back {
-            Some(Transition::Pop)
-        } else if requests.edit {
-            Some(self.subject.editor().map_or(Transition::Pop, Transition::Push))
-        } else if requests.go && self.shown_award().is_some() {
-            Some(self.subject.next().map_or(Transition::Pop, Transition::Replace))
-        } else {
-            None
-        }
-    }
-
-    fn play(
-        &mut self,
-        frame: &mut Frame<'_>,
-        requests: &Requests,
-        events: &[InputEvent],
-    ) -> Result<(), SimulationError> {
-        let is_pressed = events.iter().any(is_press);
-        match &self.round.player {
-            Player::User => self.obey(frame, requests, events)?,
-            Player::Ghost(_) if requests.go || is_pressed || self.round.ended_for > GHOST_DELAY => self.retry(frame)?,
-            Player::Friend(_) if requests.go => {
-                (self.controller, self.last_paths) = (Controller::new(&self.subject.level, None), Vec::new());
-                self.retry(frame)?;
-            }
-            player if requests.retry => self.start(player.clone())?,
-            _ => {}
-        }
-        let pace = self.close_up.advance(frame.dt, &self.round);
-        let seconds = self.feel.advance(frame.dt) * pace;
-        self.advance(frame, seconds * if requests.fast { FAST_FORWARD } else { 1.0 })?;
-        self.look_ahead()
-    }
-
-    fn obey(
-        &mut self,
-        frame: &mut Frame<'_>,
-        requests: &Requests,
-        events: &[InputEvent],
-    ) -> Result<(), SimulationError> {
-        let is_impatient = requests.go || events.iter().any(is_press);
+    fn obey(&mut self, frame: &mut Frame<'_>, turn: &Turn<'_>) -> Result<(), SimulationError> {
         let is_running = self.round.started && !self.subject.level.is_aimed();
-        if requests.hint && !self.round.is_winning() {
+        if turn.asks(Action::Hint) && !self.round.is_winning() {
             return self.give_hint(frame);
         }
         match self.round.attempt.ending() {
-            _ if requests.retry => self.retry(frame),
+            _ if turn.asks(Action::Retry) => self.retry(frame),
             _ if self.round.is_winning() => {
-                if is_impatient && self.shown_award().is_none() {
+                if is_impatient(turn) && self.round.ended_for < CARD_DELAY {
                     self.skip_to_card(frame)?;
                 }
                 Ok(())
             }
-            Some(Ending::Lost) if is_impatient || self.round.ended_for > RETRY_DELAY => self.retry(frame),
+            Some(Ending::Lost) if is_impatient(turn) || self.round.ended_for > RETRY_DELAY => self.retry(frame),
             Some(_) => Ok(()),
-            None if is_running && is_impatient => self.retry(frame),
+            None if is_running && is_impatient(turn) => self.retry(frame),
             None if is_running => Ok(()),
-            None => self.steer(frame, requests, events),
+            None => self.steer(frame, turn),
         }
     }
 
@@ -238,13 +250,13 @@ impl Puzzle {
                 self.start(Player::Ghost(plan))?;
             }
         }
-        self.guard = DoubleClickGuard::after(frame);
+        frame.guard.raise();
         Ok(())
     }
 
-    fn retry(&mut self, frame: &Frame<'_>) -> Result<(), SimulationError> {
+    fn retry(&mut self, frame: &mut Frame<'_>) -> Result<(), SimulationError> {
         self.start(Player::User)?;
-        self.guard = DoubleClickGuard::after(frame);
+        frame.guard.raise();
         self.follow_guide()
     }
 
@@ -270,19 +282,20 @@ impl Puzzle {
         while self.round.attempt.ending().is_none() {
             self.tick(frame)?;
         }
-        (self.round.ended_for, self.guard) = (CARD_DELAY, DoubleClickGuard::default());
+        self.round.ended_for = CARD_DELAY;
         Ok(())
     }
 
-    fn steer(&mut self, frame: &Frame<'_>, requests: &Requests, events: &[InputEvent]) -> Result<(), SimulationError> {
+    fn steer(&mut self, frame: &mut Frame<'_>, turn: &Turn<'_>) -> Result<(), SimulationError> {
         match &mut self.controller {
-            Controller::Aiming(aiming) => aiming.steer(frame, requests, events, self.framing, &self.round.attempt),
+            Controller::Aiming(aiming) => aiming.steer(frame, turn, &self.round.attempt),
             Controller::Placing(placing) => {
-                if placing.steer(frame, requests, events, self.framing, &self.subject.level) {
+                if placing.steer(frame, turn, &self.subject.level) {
                     self.start(Player::User)?;
                 }
-                if requests.go {
-                    (self.last_paths, self.guard) = (self.round.launch()?, DoubleClickGuard::default());
+                if turn.asks(Action::Go) {
+                    self.last_paths = self.round.launch()?;
+                    frame.guard.raise();
                 }
             }
         }
@@ -297,7 +310,8 @@ impl Puzzle {
             if let Controller::Aiming(aiming) = &mut self.controller
                 && let Some(aim) = aiming.take_shot().filter(|_| !self.round.is_winning())
             {
-                (self.last_paths, self.guard) = (self.round.fire(aim)?, DoubleClickGuard::default());
+                self.last_paths = self.round.fire(aim)?;
+                frame.guard.raise();
                 self.follow_guide()?;
             }
             self.tick(frame)?;

@@ -14,6 +14,8 @@ use crate::link::Link;
 use crate::workbench::{Source, Start};
 
 const GAMES: &str = "games";
+/// The field that marks a link as the editor's test-play, so that a reload does not make it a shared game.
+const TEST: &str = "test";
 
 /// Screens ask for one another through this, and so never import one another.
 pub(crate) enum Route {
@@ -40,12 +42,28 @@ impl Route {
 
     /// `None` if the link leads to no screen but the sandbox.
     pub fn from_link(link: &Link) -> Option<Result<Self, Diagnostic>> {
-        (link.subject() == GAMES)
+        let route = (link.subject() == GAMES)
             .then_some(Ok(Self::Menu))
             .or_else(|| Some(LabSetup::from_link(link)?.map(|setup| Self::Lab(Box::new(setup)))))
             .or_else(|| Some(CascadeRoute::from_link(link)?.map(Self::Cascade)))
             .or_else(|| Some(PuzzleRoute::from_link(link)?.map(Self::Puzzle)))
-            .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))
+            .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))?;
+        Some(if link.get(TEST).is_some() { route.map(Self::tested) } else { route })
+    }
+
+    /// The link to a test-play of the scene that `link` carries.
+    pub fn test_link(mut link: Link) -> Link {
+        link.set(TEST, "");
+        link
+    }
+
+    /// The same game, as a test-play.
+    fn tested(self) -> Self {
+        match self {
+            Self::Cascade(CascadeRoute::Shared(scene)) => Self::Cascade(CascadeRoute::TestPlay(scene)),
+            Self::Puzzle(route) => Self::Puzzle(route.tested()),
+            other => other,
+        }
     }
 
     /// Where Back leads from here, if this is the first screen that the user sees.

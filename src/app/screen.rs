@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::device::Device;
 use super::dialog::Dialog;
+use super::gui::Guard;
 use super::profile::Profile;
 use super::{Input, Route};
 use crate::draw::{Aabb, Canvas};
@@ -55,6 +56,8 @@ pub(crate) struct Frame<'a> {
     /// Seconds since the window opened.
     pub now: f64,
     pub profile: &'a mut Profile,
+    /// It goes up by itself when the screen changes.
+    pub guard: &'a mut Guard,
     pub(super) dialog: &'a mut Dialog,
 }
 

@@ -1,50 +1,51 @@
-//! The screen on which the shield game is played, and its best run is watched.
+//! Shield as the shell plays it: a run, or the best run to watch.
 
+mod best;
 pub mod figures;
-mod layout;
 mod panels;
+mod scenery;
 mod steering;
 mod view;
 
-use std::error::Error;
+use glam::DVec2;
 
-use self::layout::Layout;
-use self::panels::Request;
 use self::steering::Steering;
-use super::feel::{Feel, ease_out};
-use super::hud::Notice;
+use super::device::Device;
+use super::feel::{Feel, decay, ease_out};
 use super::pacer::Pacer;
-use super::profile::{BEST_RUN, Game, Profile};
-use super::{Frame, Route, Screen, ShieldRoute, Transition, platform};
-use crate::draw::{Canvas, Look, Stage};
+use super::profile::{Profile, Tab};
+use super::shell::{self, Button, Card, Fault, Framing, Game, Layout, Phase, Turn};
+use super::{Frame, Key, Route, Screen, ShieldRoute, Transition, platform};
+use crate::draw::{Aabb, Canvas, Look, Stage, palette};
 use crate::game::progress::HighScore;
-use crate::game::shield::{Arcade, Rerun, RerunError, SEEDS, Timing};
+use crate::game::shield::{ARENA, Arcade, Rerun, RerunError, SEEDS, Timing};
 use crate::game::{Cue, CueKind};
 use crate::link::Link;
-use crate::replay::Replay;
-use crate::sim::SimulationError;
 
 /// The share of full speed in slow motion, and the seconds that it takes to come out of that.
 const SLOW_PACE: f64 = 0.25;
 const QUICKENING_SECONDS: f64 = 0.8;
 const FAST_PACE: f64 = 4.0;
-/// How long a run that has been watched shows its last score.
-const CURTAIN_SECONDS: f64 = 2.5;
+/// The share of full speed at which a shot closes on a learner, in the wave after their lesson.
+const GENTLE_PACE: f64 = 0.5;
+/// Seconds from the last life to the card, so that a late press of Space does not dismiss it unseen.
+const CARD_DELAY: f64 = 1.0;
 
-pub struct Shield {
+struct Shield {
     arcade: Arcade,
     driver: Driver,
     /// The score that came with a shared seed.
     beat: Option<u64>,
-    phase: Phase,
-    /// Seconds since the phase began, since the wave did, and since the game last slowed down.
-    phase_age: f64,
+    ending: Option<Ending>,
+    /// Real seconds since the run began, since the wave did, since the game last slowed down, and since a life was lost.
+    age: f64,
     wave_age: f64,
     slowed_age: f64,
-    /// The player has never parried, so the game waits for them to.
+    hurt_age: f64,
+    /// The score as shown, which runs after the true one.
+    points: f64,
+    /// The player has no high score yet, so the first waves teach them.
     is_learning: bool,
-    is_link_copied: bool,
-    layout: Layout,
     stage: Stage,
     pacer: Pacer,
     feel: Feel,
@@ -53,133 +54,175 @@ pub struct Shield {
 /// What moves the player.
 enum Driver {
     Player(Steering),
-    Rerun { rerun: Box<Rerun>, is_fast: bool },
+    Rerun(Box<Rerun>),
+}
+
+struct Ending {
+    card: Card,
+    /// Seconds until it comes up.
+    due_in: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Playing,
-    Paused,
-    /// With the run's place among the high scores, if it has one.
-    Over(Option<usize>),
+enum Action {
+    EndRun,
+    SameWaves,
+    NewWaves,
+    WatchAgain,
+    Faster,
 }
 
 pub fn open(route: ShieldRoute) -> Box<dyn Screen> {
-    let shield = match route {
-        ShieldRoute::Play => Shield::playing(fresh_seed(), None).map_err(|why| why.to_string()),
-        ShieldRoute::Seed { seed, beat } => Shield::playing(seed, beat).map_err(|why| why.to_string()),
-        ShieldRoute::BestRun => Shield::watching().map_err(|why| cannot_show(&why)),
-    };
-    match shield {
-        Ok(shield) => Box::new(shield),
-        Err(why) => Box::new(Notice(why)),
-    }
+    let route = if route == ShieldRoute::Play { kept_run().unwrap_or(route) } else { route };
+    shell::open(Shield::of(route).map_err(|why| why.to_string()))
 }
 
-fn fresh_seed() -> u64 {
-    (platform::now() * 1000.0) as u64 % SEEDS
+/// The last run that was left unfinished, if any.
+pub fn kept_run() -> Option<ShieldRoute> {
+    let (name, _) = shell::latest_kept(&ShieldRoute::Play.link().address(""))?;
+    ShieldRoute::from_link(&Link::parse(&name)?)?.ok()
 }
 
-fn cannot_show(why: &impl std::fmt::Display) -> String {
-    format!("The best run cannot be shown: {why}")
-}
+impl Game for Shield {
+    type Action = Action;
 
-impl Screen for Shield {
-    fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        frame.profile.choose_game(Game::Shield);
-        self.play(frame).unwrap_or_else(|why| {
-            Transition::Replace(Route::Notice(if self.is_watching() { cannot_show(&why) } else { why.to_string() }))
-        })
+    fn framing(&self, _: Device) -> Framing {
+        let view = Aabb::centered(DVec2::ZERO, ARENA).grown(0.2);
+        Framing { view, may_turn: true, takes_all_presses: true, columns: panels::COLUMNS, bands: panels::BANDS }
     }
 
-    fn draw(&mut self) -> Canvas {
-        view::draw(self)
+    fn buttons(&self, phase: Phase, _: Device) -> Vec<Button<Action>> {
+        match (phase, self.is_watching()) {
+            (Phase::Playing, false) => Vec::new(),
+            (Phase::Paused, false) => vec![Button::new(Action::EndRun, "End run").key(Key::Q).asking("Really end it?")],
+            (Phase::Ended, false) => {
+                vec![Button::main(Action::NewWaves, "New run"), Button::retry(Action::SameWaves, "Same waves")]
+            }
+            (Phase::Playing, true) => vec![Button::faster(Action::Faster)],
+            (Phase::Paused, true) => vec![Button::retry(Action::WatchAgain, "Watch again")],
+            (Phase::Ended, true) => {
+                vec![
+                    Button::main(Action::SameWaves, "Play these waves"),
+                    Button::retry(Action::WatchAgain, "Watch again"),
+                ]
+            }
+        }
     }
 
-    fn link(&self) -> Option<Link> {
+    fn play(&mut self, frame: &mut Frame<'_>, turn: &Turn<'_, Action>) -> Result<Transition, Fault> {
+        match turn.pressed.first() {
+            Some(Action::EndRun) => self.end(frame.profile),
+            Some(Action::SameWaves) if self.is_watching() => {
+                return Ok(Transition::Replace(Route::Shield(self.challenge())));
+            }
+            Some(Action::SameWaves) => *self = Self::of(ShieldRoute::Seed { seed: self.arcade.seed, beat: self.beat })?,
+            Some(Action::NewWaves) => *self = Self::of(ShieldRoute::Play)?,
+            Some(Action::WatchAgain) => *self = Self::of(ShieldRoute::BestRun)?,
+            Some(Action::Faster) | None => {}
+        }
+        let is_shot_near = self.is_shot_near();
+        if let Driver::Player(steering) = &mut self.driver {
+            let view = (turn.layout.camera.units(1.0), turn.layout.direction(DVec2::X));
+            steering.follow(turn.input, view, &self.arcade.player, is_shot_near);
+        }
+        let progress = frame.profile.progress();
+        self.is_learning = progress.high_scores().is_empty() && !self.is_watching();
+        self.feel.calm = progress.settings.reduced_motion;
+        self.pass(turn.seconds * if turn.holds(Action::Faster) { FAST_PACE } else { 1.0 }, frame.profile)?;
+        Ok(Transition::Stay)
+    }
+
+    fn is_running(&self) -> bool {
+        self.ending.is_none() && self.arcade.wave > 0
+    }
+
+    fn card(&self) -> Option<Card> {
+        self.ending.as_ref().filter(|ending| ending.due_in <= 0.0).map(|ending| ending.card.clone())
+    }
+
+    fn show(&mut self, frame: &mut Frame<'_>, layout: &Layout) {
+        let points = self.arcade.score.points as f64;
+        self.points = points + (self.points - points) * decay(9.0, frame.dt);
+        self.feel.show_words(frame.egui, self.feel.shaken(layout.camera), layout);
+        panels::show(self, frame, layout);
+    }
+
+    fn draw(&mut self, layout: &Layout) -> Canvas {
+        let mut canvas = Canvas::new(self.feel.shaken(layout.camera));
+        view::draw(self, &mut canvas);
+        layout.stand(canvas)
+    }
+
+    fn link(&self) -> Link {
         let seeded = ShieldRoute::Seed { seed: self.arcade.seed, beat: self.beat };
-        Some(if self.is_watching() { ShieldRoute::BestRun } else { seeded }.link())
+        if self.is_watching() { ShieldRoute::BestRun } else { seeded }.link()
+    }
+
+    fn shared_link(&self) -> Link {
+        self.challenge().link()
+    }
+
+    fn tile(&self) -> Option<(Tab, String)> {
+        Some((Tab::Shield, String::new()))
+    }
+
+    fn inputs(&self) -> Option<String> {
+        (self.is_running() && !self.is_watching()).then(|| self.arcade.inputs())
+    }
+
+    fn resume(&mut self, inputs: &str) -> Option<()> {
+        self.arcade = Rerun::of_inputs(inputs).and_then(|(rerun, start)| rerun.finish(start)).ok()?;
+        Some(())
     }
 }
 
 impl Shield {
-    fn playing(seed: u64, beat: Option<u64>) -> Result<Self, SimulationError> {
-        Ok(Self { beat, is_learning: true, ..Self::new(Arcade::new(seed)?, Driver::Player(Steering::default())) })
-    }
-
-    fn watching() -> Result<Self, Box<dyn Error>> {
-        let text = platform::load(BEST_RUN)?.ok_or("none has been kept on this device")?;
-        let replay = Replay::from_text(&text, BEST_RUN).map_err(|why| format!("{BEST_RUN}: {}", why.problem()))?;
-        let (rerun, arcade) = Rerun::new(replay.play)?;
-        Ok(Self::new(arcade, Driver::Rerun { rerun: Box::new(rerun), is_fast: false }))
-    }
-
-    fn new(arcade: Arcade, driver: Driver) -> Self {
-        Self {
+    fn of(route: ShieldRoute) -> Result<Self, Fault> {
+        let playing = |seed| Arcade::new(seed).map(|arcade| (arcade, Driver::Player(Steering::default())));
+        let ((arcade, driver), beat) = match route {
+            ShieldRoute::Play => (playing((platform::now() * 1000.0) as u64 % SEEDS)?, None),
+            ShieldRoute::Seed { seed, beat } => (playing(seed)?, beat),
+            ShieldRoute::BestRun => {
+                let (rerun, arcade) = best::load().map_err(|why| format!("The best run cannot be shown: {why}."))?;
+                ((arcade, Driver::Rerun(Box::new(rerun))), None)
+            }
+        };
+        Ok(Self {
             arcade,
             driver,
-            beat: None,
-            phase: Phase::Playing,
-            phase_age: 0.0,
+            beat,
+            ending: None,
+            age: 0.0,
             wave_age: f64::INFINITY,
             slowed_age: f64::INFINITY,
+            hurt_age: f64::INFINITY,
+            points: 0.0,
             is_learning: false,
-            is_link_copied: false,
-            layout: Layout::default(),
-            stage: Stage::new(Look { trail_seconds: 0.35, ..Look::default() }),
+            stage: Stage::new(Look { trail_seconds: 0.35, ripples: false, ..Look::default() }),
             pacer: Pacer::default(),
             feel: Feel::default(),
-        }
+        })
     }
 
     fn is_watching(&self) -> bool {
-        matches!(self.driver, Driver::Rerun { .. })
+        matches!(self.driver, Driver::Rerun(_))
     }
 
-    fn play(&mut self, frame: &mut Frame<'_>) -> Result<Transition, RerunError> {
-        let layout = Layout::of(frame.egui);
-        // A phone that is turned in mid-run gives the player time to find their place.
-        if std::mem::replace(&mut self.layout, layout).is_turned() != layout.is_turned() && self.arcade.wave > 0 {
-            self.pause();
-        }
-        match panels::show(self, frame) {
-            Some(Request::Leave) => return Ok(Transition::Pop),
-            Some(Request::Pause) => self.pause(),
-            Some(Request::Resume) => (self.phase, self.slowed_age) = (Phase::Playing, 0.0),
-            Some(Request::EndRun) => self.end(frame.profile),
-            Some(Request::ToggleSpeed) => {
-                if let Driver::Rerun { is_fast, .. } = &mut self.driver {
-                    *is_fast = !*is_fast;
-                }
-            }
-            Some(Request::CopyLink) => self.copy_link(frame.egui),
-            Some(Request::SameWaves) => *self = Self { layout, ..Self::playing(self.arcade.seed, self.beat)? },
-            Some(Request::NewWaves) => *self = Self { layout, ..Self::playing(fresh_seed(), None)? },
-            None if self.phase == Phase::Playing => {
-                if let Driver::Player(steering) = &mut self.driver {
-                    let is_shot_near = self.arcade.approach().is_some_and(|approach| approach.is_near());
-                    steering.follow(frame.input, layout, &self.arcade.player, is_shot_near);
-                }
-            }
-            None => {}
-        }
-        let progress = frame.profile.progress();
-        self.is_learning &= progress.high_scores().is_empty();
-        self.feel.calm = progress.settings.reduced_motion;
-        self.stage.look.ripples = !self.feel.calm;
-        self.pass(frame.dt, frame.profile)?;
-        let is_seen = self.is_watching() && self.phase == Phase::Over(None) && self.phase_age > CURTAIN_SECONDS;
-        Ok(if is_seen { Transition::Pop } else { Transition::Stay })
+    fn is_shot_near(&self) -> bool {
+        self.arcade.approach().is_some_and(|approach| approach.is_near())
+    }
+
+    /// The same waves, with this run's score to beat.
+    fn challenge(&self) -> ShieldRoute {
+        ShieldRoute::Seed { seed: self.arcade.seed, beat: Some(self.arcade.score.points).filter(|&points| points > 0) }
     }
 
     fn pass(&mut self, seconds: f64, profile: &mut Profile) -> Result<(), RerunError> {
-        let pace = self.pace();
-        self.phase_age += seconds;
-        self.slowed_age += seconds;
-        if self.phase == Phase::Playing && !self.awaits_parry() {
-            self.wave_age += seconds * pace.max(1.0);
+        for age in [&mut self.age, &mut self.wave_age, &mut self.slowed_age, &mut self.hurt_age] {
+            *age += seconds;
         }
-        let seconds = self.feel.advance(seconds * pace.max(1.0)) * pace.min(1.0);
+        self.ending.iter_mut().for_each(|ending| ending.due_in -= seconds);
+        let seconds = self.feel.advance(seconds) * self.pace();
         for _ in 0..self.pacer.advance(seconds, self.arcade.timeline().play().scene.tick_rate) {
             if self.pace() > 0.0 {
                 self.tick(profile)?;
@@ -190,39 +233,58 @@ impl Shield {
 
     /// The game's speed, as a share of the usual.
     fn pace(&self) -> f64 {
-        match (self.phase, &self.driver) {
-            (Phase::Over(_), _) if self.arcade.is_over() => SLOW_PACE,
-            (Phase::Over(_) | Phase::Paused, _) => 0.0,
-            (_, Driver::Rerun { is_fast: true, .. }) => FAST_PACE,
-            (_, Driver::Player(steering)) if self.awaits_parry() && steering.is_idle(&self.arcade.player) => 0.0,
+        match &self.driver {
+            _ if self.arcade.is_over() => SLOW_PACE,
+            _ if self.ending.is_some() => 0.0,
+            Driver::Player(steering) if self.awaits_parry() && !steering.wants_shield() => 0.0,
+            _ if self.is_learning && self.arcade.wave == 2 && self.is_shot_near() => GENTLE_PACE,
             _ => 1.0 - (1.0 - SLOW_PACE) * ease_out(1.0 - self.slowed_age / QUICKENING_SECONDS),
         }
+    }
+
+    /// The lesson is a learner's whole first wave. The game waits at each shot, and takes no press that comes too
+    /// early, so no life can be lost in it.
+    fn is_in_lesson(&self) -> bool {
+        self.is_learning && self.arcade.wave <= 1
     }
 
     /// Whether a learner should raise the shield just now.
     fn awaits_parry(&self) -> bool {
         let is_due = || self.arcade.approach().is_some_and(|approach| approach.timing == Timing::Perfect);
-        self.is_learning && self.arcade.player.can_raise() && is_due()
+        self.is_in_lesson() && self.arcade.player.can_raise() && is_due()
     }
 
     fn tick(&mut self, profile: &mut Profile) -> Result<(), RerunError> {
+        let is_too_early = self.is_in_lesson() && self.arcade.approach().is_none_or(|it| it.timing == Timing::Early);
+        let turrets: Vec<_> = self.arcade.turrets.iter().map(|turret| (turret.post, turret.kind)).collect();
         let (cues, has_ended) = match &mut self.driver {
             _ if self.arcade.is_over() => (self.arcade.step(Default::default())?, false),
             Driver::Player(steering) => {
-                (self.arcade.step(steering.controls(&self.arcade.player))?, self.arcade.is_over())
+                let mut controls = steering.controls(&self.arcade.player);
+                if controls.raise && is_too_early {
+                    controls.raise = false;
+                    self.feel.say("not yet".into(), self.arcade.player.position, palette::TEXT, 0.5, 0.6);
+                }
+                (self.arcade.step(controls)?, self.arcade.is_over())
             }
-            Driver::Rerun { rerun, .. } => (rerun.step(&mut self.arcade)?, rerun.has_ended(&self.arcade)),
+            Driver::Rerun(rerun) => (rerun.step(&mut self.arcade)?, rerun.has_ended(&self.arcade)),
         };
         self.stage.observe(self.arcade.timeline().simulation(), self.arcade.timeline().events());
-        let shown =
-            |cue: &Cue| Cue::at(self.layout.turn(cue.position), cue.kind).along(self.layout.turn(cue.direction));
-        self.feel.react(&cues.iter().map(shown).collect::<Vec<_>>());
+        self.feel.react(&cues);
         profile.play(&cues);
-        for cue in cues {
-            match cue.kind {
+        let mut fallen = turrets.into_iter().filter(|(post, _)| self.arcade.turrets.iter().all(|it| it.post != *post));
+        for Cue { kind, position, .. } in cues {
+            match kind {
                 CueKind::WaveStarted => self.wave_age = 0.0,
-                CueKind::Parried { .. } => self.is_learning = false,
+                CueKind::Hurt => self.hurt_age = 0.0,
                 CueKind::Target if !self.feel.calm => self.slowed_age = 0.0,
+                CueKind::Scored { destroyed: true, .. } => {
+                    fallen
+                        .next()
+                        .into_iter()
+                        .for_each(|(_, kind)| self.feel.shatter(position, figures::rim_color(kind), 36));
+                }
+                CueKind::Lost => self.feel.shatter(position, palette::SKY, 60),
                 _ => {}
             }
         }
@@ -232,37 +294,14 @@ impl Shield {
         Ok(())
     }
 
-    fn pause(&mut self) {
-        if self.phase == Phase::Playing {
-            (self.phase, self.is_link_copied) = (Phase::Paused, false);
-            if let Driver::Player(steering) = &mut self.driver {
-                *steering = Steering::default();
-            }
-        }
-    }
-
+    /// Enters a player's run among the high scores and, if it is the best, keeps it to watch.
     fn end(&mut self, profile: &mut Profile) {
-        let place = if self.is_watching() { None } else { self.record(profile) };
-        (self.phase, self.phase_age, self.is_link_copied) = (Phase::Over(place), 0.0, false);
-    }
-
-    /// Enters the run among the high scores and, if it is the best, keeps its replay.
-    fn record(&self, profile: &mut Profile) -> Option<usize> {
         let run = HighScore { points: self.arcade.score.points, wave: self.arcade.wave, seed: self.arcade.seed };
-        let place = profile.update(|progress| progress.record_run(run));
-        if place == Some(0) {
-            match self.arcade.timeline().replay() {
-                Ok(replay) => _ = profile.store(BEST_RUN, &replay.to_string()),
-                Err(why) => profile.storage_error = Some(format!("The best run cannot be kept: {why}")),
-            }
+        let place = (!self.is_watching()).then(|| profile.update(|progress| progress.record_run(run))).flatten();
+        let mut card = panels::card(self, profile, place);
+        if place == Some(0) && !card.is_unsaved && best::store(&self.arcade).is_err() {
+            card = card.note("The score is saved, but there is no room to keep the run to watch.", palette::BAD);
         }
-        place
-    }
-
-    /// Copies a link to the same waves, with this run's score to beat.
-    fn copy_link(&mut self, egui: &egui::Context) {
-        let beat = Some(self.arcade.score.points).filter(|&points| points > 0);
-        egui.copy_text(ShieldRoute::Seed { seed: self.arcade.seed, beat }.link().address(&platform::page_address()));
-        self.is_link_copied = true;
+        self.ending = Some(Ending { card, due_in: if self.arcade.is_over() { CARD_DELAY } else { 0.0 } });
     }
 }

@@ -1,5 +1,7 @@
 //! Opens the window and runs its loop.
 
+#[cfg(test)]
+pub(super) mod rig;
 mod stack;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +12,7 @@ use macroquad::prelude as quad;
 
 use self::stack::Stack;
 use super::dialog::Dialog;
-use super::gui::Gui;
+use super::gui::{Guard, Gui};
 use super::input::EguiCapture;
 use super::painter::{self, Painter};
 use super::profile::Profile;
@@ -79,9 +81,12 @@ struct App {
     stack: Stack,
     /// What the browser's history was last told of the stack.
     trail: platform::Trail,
+    /// The next trail is a new entry in the history, however long it is.
+    has_leapt: bool,
     gui: Gui,
     painter: Painter,
     input: Input,
+    guard: Guard,
     dialog: Dialog,
     profile: Profile,
     /// What the last frame's panels left for the arena.
@@ -95,9 +100,11 @@ impl App {
         Self {
             stack: Stack::new(route),
             trail: Vec::new(),
+            has_leapt: false,
             gui: Gui::new(),
             painter: Painter::new(),
             input: Input::default(),
+            guard: Guard::default(),
             dialog: Dialog::default(),
             profile: Profile::default(),
             free: egui::Rect::EVERYTHING,
@@ -121,12 +128,14 @@ impl App {
             self.record_trail();
         }
         let screen = self.stack.top();
-        let (mut events, modifiers) = self.gui.poll();
+        let (mut events, modifiers) = self.gui.poll(&mut self.guard);
         events.extend(self.dialog.take_answer());
         self.input.modifiers = modifiers;
         self.input.admit(events, &EguiCapture { egui: &self.gui.context(), free: self.free });
 
         let (now, dt) = (quad::get_time(), f64::from(quad::get_frame_time()).clamp(0.0, MAX_FRAME_SECONDS));
+        self.guard.advance(dt, self.gui.context().input(|input| input.pointer.any_down()));
+        self.profile.refresh(now);
         let mut outcome = None;
         style::fit(&self.gui.context());
         self.gui.run(|egui| {
@@ -136,6 +145,7 @@ impl App {
                 dt,
                 now,
                 profile: &mut self.profile,
+                guard: &mut self.guard,
                 dialog: &mut self.dialog,
             });
             self.free = egui.available_rect();
@@ -155,7 +165,10 @@ impl App {
             self.record_trail();
         }
         if !stays {
+            // The editor is at the bottom of the stack, but a browser's Back should lead from it to here.
+            self.has_leapt = matches!(transition, Transition::Push(Route::Sandbox(_)));
             self.stack.follow(transition);
+            self.guard.raise();
             self.shown_at = quad::get_time();
         }
     }
@@ -163,7 +176,7 @@ impl App {
     fn record_trail(&mut self) {
         let trail = self.stack.trail();
         if trail != self.trail {
-            platform::record_trail(&trail);
+            platform::record_trail(&trail, std::mem::take(&mut self.has_leapt));
             self.trail = trail;
         }
     }

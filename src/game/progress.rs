@@ -21,6 +21,9 @@ pub struct Progress {
     /// For each board of Cascade that has been won, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     boards: BTreeMap<String, BoardRecord>,
+    /// The best score on each playable table, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tables: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +73,7 @@ impl Default for Progress {
             stars: BTreeMap::new(),
             high_scores: Vec::new(),
             boards: BTreeMap::new(),
+            tables: BTreeMap::new(),
         }
     }
 }
@@ -109,6 +113,19 @@ impl Progress {
         let best = self.board(name).unwrap_or_default();
         let best = BoardRecord { stars: best.stars.max(win.stars), points: best.points.max(win.points) };
         self.boards.insert(name.into(), best)
+    }
+
+    /// The best score on a table, if it has been played to an end.
+    pub fn table(&self, name: &str) -> Option<f64> {
+        self.tables.get(name).copied()
+    }
+
+    /// Notes a score, and says whether it is the best yet.
+    pub fn record_table(&mut self, name: &str, score: f64, is_lower_better: bool) -> bool {
+        let beats = |best| if is_lower_better { score < best } else { score > best };
+        let is_best = score.is_finite() && self.table(name).is_none_or(beats);
+        self.tables.extend(is_best.then(|| (name.into(), score)));
+        is_best
     }
 
     pub fn high_scores(&self) -> &[HighScore] {
@@ -169,6 +186,16 @@ mod tests {
         progress.record_board("heart", BoardRecord { stars: 1, points: 900 });
         let saved = Progress::from_json(&progress.to_json()).unwrap();
         assert_eq!((saved.board("heart"), saved.board("owl")), (Some(BoardRecord { stars: 3, points: 900 }), None));
+    }
+
+    #[test]
+    fn a_table_keeps_its_highest_or_its_lowest_score() {
+        let mut progress = Progress::default();
+        for (name, is_low, expected) in [("pinball", false, [true, true, false]), ("golf", true, [true, false, true])] {
+            assert_eq!([5.0, 7.0, 3.0].map(|score| progress.record_table(name, score, is_low)), expected);
+        }
+        let saved = Progress::from_json(&progress.to_json()).unwrap();
+        assert_eq!(["pinball", "golf", "pool"].map(|name| saved.table(name)), [Some(7.0), Some(3.0), None]);
     }
 
     #[test]

@@ -52,6 +52,8 @@ pub struct Arcade {
     projectiles: BTreeMap<u32, Projectile>,
     /// Shots fired or parried so far.
     launches: u64,
+    /// What the player has done in each tick.
+    moves: Vec<Move>,
 }
 
 /// What the game knows of a missile.
@@ -91,6 +93,11 @@ impl Arcade {
         Self::under(&Rules::CURRENT, seed)
     }
 
+    /// The same waves under the same rules, from the start.
+    pub fn restarted(&self) -> Result<Self, SimulationError> {
+        Self::under(self.rules, self.seed)
+    }
+
     fn under(rules: &'static Rules, seed: u64) -> Result<Self, SimulationError> {
         let player = Player::new(rules);
         Ok(Self {
@@ -105,11 +112,17 @@ impl Arcade {
             wave_timer: rules.opening_delay,
             projectiles: BTreeMap::new(),
             launches: 0,
+            moves: Vec::new(),
         })
     }
 
     pub fn timeline(&self) -> &Timeline {
         &self.field.timeline
+    }
+
+    /// The run so far in a few bytes, from which [`Rerun::of_inputs`] plays it again.
+    pub fn inputs(&self) -> String {
+        rerun::to_text(&self.rules.scene_name(self.seed), &self.moves)
     }
 
     /// The kind of turret that this wave brings in, if any.
@@ -180,6 +193,7 @@ impl Arcade {
 
     fn move_player(&mut self, next: Move, cues: &mut Vec<Cue>) -> Result<(), SimulationError> {
         self.player.make(next);
+        self.moves.push(Move { raise: self.player.shield.has_just_risen(), ..next });
         if self.player.shield.has_just_risen() {
             cues.push(Cue::at(self.player.position, CueKind::ShieldRaised));
         }

@@ -2,8 +2,7 @@
 
 use glam::DVec2;
 
-use crate::app::feel::decay;
-use crate::draw::Camera;
+use crate::app::shell::CloseUp;
 use crate::game::cascade::{Ball, Round};
 
 /// It begins when a ball would, within so many seconds, pass within so many of its own radii of the peg's centre.
@@ -11,20 +10,14 @@ const LEAD: f64 = 0.24;
 const NEAR: f64 = 3.6;
 /// It lets go this many real seconds after the win.
 const LINGER: f64 = 0.8;
-const SLOWEST: f64 = 0.1;
-const MAGNIFICATION: f64 = 2.3;
-/// How quickly it eases in and out, as rates of decay a second.
-const EASING: (f64, f64) = (14.0, 5.0);
 
 #[derive(Default)]
 pub struct Finish {
+    pub close_up: CloseUp,
     place: DVec2,
     is_close: bool,
     /// Real seconds since the win was shown.
     won_for: Option<f64>,
-    /// From 0, for the whole board at full speed, to 1. Time slows sooner than the picture grows.
-    slowness: f64,
-    depth: f64,
 }
 
 impl Finish {
@@ -34,15 +27,6 @@ impl Finish {
 
     pub fn is_close(&self) -> bool {
         self.is_close
-    }
-
-    pub fn depth(&self) -> f64 {
-        self.depth
-    }
-
-    /// The share of full speed at which the game should run.
-    pub fn pace(&self) -> f64 {
-        1.0 + (SLOWEST - 1.0) * self.slowness
     }
 
     /// Lets real `seconds` pass, with the picture at `time`. Says whether a ball has just begun to close in.
@@ -55,15 +39,8 @@ impl Finish {
             self.place = round.marked_places(time).next().unwrap_or(self.place);
             self.is_close = round.balls().any(|ball| closes_on(ball, self.place, round));
         }
-        let (goal, rate) = if self.is_close { (1.0, EASING.0) } else { (0.0, EASING.1) };
-        self.slowness = goal + (self.slowness - goal) * decay(rate, seconds);
-        self.depth = goal + (self.depth - goal) * decay(0.8 * EASING.1, seconds);
+        self.close_up.advance(seconds, self.is_close.then_some(self.place));
         self.is_close && !was_close && self.won_for.is_none()
-    }
-
-    pub fn frame(&self, whole: Camera) -> Camera {
-        let zoom = whole.zoom * (1.0 + (MAGNIFICATION - 1.0) * self.depth);
-        Camera { center: whole.center.lerp(self.place, 0.85 * self.depth), zoom, ..whole }
     }
 }
 

@@ -1,25 +1,20 @@
 //! The figures around the board: the score, the chain, the balls and the pegs that are left.
 
-use egui::{Align2, Area, Id, LayerId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use egui::{Align2, Painter, Pos2, Rect, pos2, vec2};
 
-use super::layout::Layout;
-use super::lettering::{heavy, prose};
-use crate::app::board_picture::{MARKED, grouped, power_color};
+use crate::app::board_picture::{MARKED, power_color};
 use crate::app::device::Device;
 use crate::app::feel::decay;
+use crate::app::shell::Layout;
+use crate::app::shell::lettering::{beads, figure, figure_size, grouped, heavy, meter, prose};
 use crate::app::style::color32;
-use crate::app::{Frame, Key, hud};
-use crate::draw::{Color, palette};
+use crate::app::{Frame, hud};
+use crate::draw::palette;
 use crate::game::cascade::{Power, Round};
 
-/// What the player asks of the screen.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Request {
-    Back,
-    Retry,
-    Next,
-    CopyLink,
-}
+/// The least widths of the columns, and the heights of the bands.
+pub const COLUMNS: [f32; 2] = [158.0; 2];
+pub const BANDS: [f32; 2] = [64.0, 114.0];
 
 #[derive(Default)]
 pub struct Panels {
@@ -29,39 +24,15 @@ pub struct Panels {
 
 impl Panels {
     /// `faded` runs from 0 to 1 as a close-up takes over the window.
-    pub fn show(
-        &mut self,
-        frame: &Frame<'_>,
-        layout: &Layout,
-        round: &Round,
-        title: &str,
-        faded: f64,
-    ) -> Option<Request> {
+    pub fn show(&mut self, frame: &Frame<'_>, layout: &Layout, round: &Round, faded: f64) {
         let points = round.score().points as f64;
         self.points = points + (self.points - points) * decay(9.0, frame.dt);
-        let [first, second] = layout.panels.map(|panel| {
-            let mut painter = frame.egui.layer_painter(LayerId::background()).with_clip_rect(panel.expand(4.0));
-            painter.set_opacity((1.0 - 2.0 * faded).max(0.0) as f32);
-            painter
-        });
-        let [one, other] = layout.panels;
+        let ([first, second], [one, other]) = (layout.painters(frame.egui, faded), layout.panels);
         if layout.has_columns {
-            let title = heavy(
-                &first,
-                one.min + vec2(0.0, 58.0),
-                Align2::LEFT_TOP,
-                title,
-                title_size(title, one.width()),
-                palette::TEXT,
-            );
-            let about = prose(
-                &first,
-                title.left_bottom() + vec2(0.0, 6.0),
-                one.width(),
-                &round.board().scene().description,
-                palette::MUTED,
-            );
-            let pitch = (one.height() / 6.0).clamp(72.0, 104.0);
+            // A low window has no room for the description.
+            let words = if one.height() < 220.0 { "" } else { &round.board().scene().description };
+            let about = prose(&first, one.min, one.width(), words, palette::MUTED);
+            let pitch = (other.height() / 6.0).clamp(68.0, 104.0);
             let row = |panel: Rect, y: f32| Rect::from_min_size(pos2(panel.left(), y), vec2(panel.width(), pitch));
             self.score(&first, row(one, about.bottom() + 0.25 * pitch), round);
             chain(&first, row(one, about.bottom() + 1.25 * pitch), round);
@@ -69,14 +40,6 @@ impl Panels {
             balls(&second, row(other, other.top() + 8.0 + pitch), round);
             advice(&second, pos2(other.left(), other.top() + 16.0 + 2.0 * pitch), other.width(), round, frame.device());
         } else {
-            heavy(
-                &first,
-                one.center_top() + vec2(0.0, 22.0),
-                Align2::CENTER_CENTER,
-                title,
-                title_size(title, one.width() - 170.0),
-                palette::TEXT,
-            );
             let halves = |panel: Rect, y: f32| {
                 let size = vec2(panel.width() / 2.0 - 16.0, 60.0);
                 [panel.left() + 6.0, panel.center().x + 10.0].map(|x| Rect::from_min_size(pos2(x, y), size))
@@ -100,7 +63,6 @@ impl Panels {
                 advice(&second, next, width, round, frame.device());
             }
         }
-        buttons(frame, layout)
     }
 
     fn score(&self, painter: &Painter, place: Rect, round: &Round) {
@@ -117,31 +79,6 @@ impl Panels {
         hud::star(painter, goal.left_center() - vec2(9.0, 0.0), 6.0, share >= 1.0);
         meter(painter, place, share, palette::AMBER);
     }
-}
-
-fn title_size(title: &str, width: f32) -> f32 {
-    (1.75 * width / title.chars().count().max(1) as f32).clamp(14.0, 28.0)
-}
-
-/// A caption over a large figure. Returns the space that the figure takes.
-fn figure(painter: &Painter, place: Rect, caption: &str, value: &str, color: Color) -> Rect {
-    painter.text(place.min, Align2::LEFT_TOP, caption, egui::FontId::proportional(12.0), color32(palette::MUTED));
-    heavy(painter, place.min + vec2(0.0, 14.0), Align2::LEFT_TOP, value, figure_size(place), color)
-}
-
-fn figure_size(place: Rect) -> f32 {
-    (0.42 * place.height()).max(28.0)
-}
-
-/// The line under a [`figure`].
-fn underline(place: Rect) -> Rect {
-    Rect::from_min_size(place.min + vec2(0.0, 20.0 + 1.15 * figure_size(place)), vec2(place.width(), 6.0))
-}
-
-fn meter(painter: &Painter, place: Rect, share: f64, color: Color) {
-    let line = underline(place);
-    painter.rect_filled(line, 3.0, color32(Color::WHITE.faded(0.1)));
-    painter.rect_filled(line.with_max_x(line.left() + line.width() * share as f32), 3.0, color32(color));
 }
 
 fn chain(painter: &Painter, place: Rect, round: &Round) {
@@ -175,19 +112,6 @@ fn balls(painter: &Painter, place: Rect, round: &Round) {
     beads(painter, place, left.max(round.board().gun().volleys), |nth| (nth < left).then(|| color(nth)));
 }
 
-/// A row of beads under a [`figure`]. One with no colour is hollow.
-fn beads(painter: &Painter, place: Rect, count: u32, color: impl Fn(u32) -> Option<Color>) {
-    let line = underline(place);
-    let pitch = (line.width() / count as f32).min(20.0);
-    for nth in 0..count {
-        let center = line.left_center() + vec2(pitch * (nth as f32 + 0.4), 2.0);
-        match color(nth) {
-            Some(color) => painter.circle_filled(center, 0.38 * pitch, color32(color)),
-            None => painter.circle_stroke(center, 0.33 * pitch, Stroke::new(1.0, color32(Color::WHITE.faded(0.2)))),
-        };
-    }
-}
-
 /// What the next ball does, or else how to play.
 fn advice(painter: &Painter, at: Pos2, width: f32, round: &Round, device: Device) {
     // The card takes its place.
@@ -209,22 +133,4 @@ fn advice(painter: &Painter, at: Pos2, width: f32, round: &Round, device: Device
     };
     let name = heavy(painter, at, Align2::LEFT_TOP, name, 18.0, power_color(power));
     prose(painter, name.left_bottom() + vec2(0.0, 2.0), width, about, palette::TEXT);
-}
-
-fn buttons(frame: &Frame<'_>, layout: &Layout) -> Option<Request> {
-    let panel = layout.panels[0];
-    let corners = [
-        ("Back", "Esc", Key::Escape, Request::Back, Align2::LEFT_TOP),
-        ("Retry", "R", Key::R, Request::Retry, Align2::RIGHT_TOP),
-    ];
-    corners.into_iter().fold(None, |request, (label, name, key, asks, corner)| {
-        let area = Area::new(Id::new(("cascade", label))).pivot(corner).fixed_pos(corner.pos_in_rect(&panel));
-        let clicked = area
-            .show(frame.egui, |ui| {
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                hud::button(ui, label, name).clicked()
-            })
-            .inner;
-        request.or((clicked || frame.input.pressed(key)).then_some(asks))
-    })
 }

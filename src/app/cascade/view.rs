@@ -32,7 +32,7 @@ pub fn draw(canvas: &mut Canvas, round: &Round, effects: &Effects, aim: Aim, tim
     }
     balls(canvas, round, effects, time);
     gun(canvas, round, aim, effects.recoil());
-    effects.draw(canvas);
+    effects.feel.draw(canvas);
 }
 
 fn sky(canvas: &mut Canvas, round: &Round, ambient: f64) {

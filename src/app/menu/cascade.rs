@@ -7,6 +7,7 @@ use egui::Ui;
 
 use super::tile::{self, Tile};
 use crate::app::profile::Profile;
+use crate::app::shell::lettering::grouped;
 use crate::app::{CascadeRoute, Route, board_picture};
 use crate::gallery::{self, NEW_BOARD};
 use crate::game::cascade::{Board, Stars};
@@ -43,7 +44,7 @@ impl Shelf {
                 CascadeRoute::Bundled(index) => (route.title(), next == Some(index)),
                 _ => ("Today's board".into(), next.is_none()),
             };
-            let note = &record.map(|record| board_picture::grouped(record.points)).unwrap_or_default();
+            let note = &record.map(|record| grouped(record.points)).unwrap_or_default();
             let (scene, stars) = (board.scene(), Some(record.map_or(0, |record| record.stars)));
             let tile = Tile { title: &title, about: &scene.description, arena: &scene.arena, stars, note, is_next };
             let chosen = tile.show(ui, width, |canvas| board_picture::miniature(canvas, board, record.is_some()));

@@ -15,8 +15,9 @@ pub fn show(context: &Context, profile: &mut Profile) -> bool {
     let mut settings = before;
     let card = Modal::new(Id::new("settings")).frame(egui::Frame::window(&context.style()).inner_margin(20));
     let card = card.show(context, |ui| {
-        ui.set_width(WIDTH);
-        ui.spacing_mut().slider_width = WIDTH - 70.0;
+        let width = WIDTH.min(context.screen_rect().width() - 56.0);
+        ui.set_width(width);
+        ui.spacing_mut().slider_width = width - 70.0;
         ui.label(text("Settings", 21.0, palette::TEXT));
         ui.add_space(6.0);
         ui.add(egui::Slider::new(&mut settings.volume, 0..=100).step_by(10.0).show_value(false).text("Volume"));

@@ -8,7 +8,7 @@ use crate::app::gui::field::Line;
 use crate::app::hud::{self, text};
 use crate::app::profile::Profile;
 use crate::app::screen::bounds;
-use crate::app::shield::figures;
+use crate::app::shield::{figures, kept_run};
 use crate::app::style::color32;
 use crate::app::{Route, ShieldRoute, painter};
 use crate::draw::{Aabb, Camera, Canvas, Color, Pen, palette};
@@ -53,7 +53,8 @@ fn start(ui: &mut Ui) -> Option<ShieldRoute> {
     // The field gives up what was typed a frame after it is left.
     let (mut typed, was_asked): (String, bool) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     ui.spacing_mut().interact_size.y = FINGER;
-    let play = hud::main_button(ui, "Play", "S", ui.available_width()).clicked();
+    let play = hud::main_button(ui, if kept_run().is_some() { "Continue" } else { "Play" }, "S", ui.available_width())
+        .clicked();
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().text_edit_width = 150.0;
         ui.visuals_mut().extreme_bg_color = color32(palette::FLOOR);
@@ -81,7 +82,7 @@ fn scores(ui: &mut Ui, profile: &mut Profile) -> Option<ShieldRoute> {
         let from_right = egui::Layout::right_to_left(egui::Align::Center);
         ui.with_layout(from_right, |ui| hud::button(ui, "Watch the best run", "W").clicked()).inner
     });
-    hud::high_scores(ui, runs, None);
+    hud::table(ui, &hud::high_scores(runs, None));
     let is_typing =
         ui.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(ui.ctx(), id).is_some());
     let is_pressed = !is_typing && ui.input(|input| input.key_pressed(egui::Key::W) && input.modifiers.is_none());
@@ -105,7 +106,6 @@ fn lessons(ui: &mut Ui) {
     lesson(ui, "Dodge", dodge, TurretKind::Lancer, |canvas| {
         let path = [TURRET + DVec2::new(-1.4, 0.4), PLAYER + DVec2::new(0.5, 2.0)];
         shot(canvas, Team::Piercing, &path);
-        figures::dart(canvas, path[1], path[1] - path[0]);
     });
     let bank = "Last-moment parries and bank shots multiply the score, up to eight times.";
     lesson(ui, "Show off", bank, TurretKind::Banker, |canvas| {
@@ -140,6 +140,5 @@ fn shot(canvas: &mut Canvas, team: Team, path: &[DVec2]) {
     let (color, head) = (figures::team_color(team), path[path.len() - 1]);
     let strengths = (1..).map(|place| f64::from(place) / path.len() as f64);
     canvas.fading_line(path.iter().copied().zip(strengths), 0.0, Pen::new(color, 2.5));
-    canvas.glow(head, 0.9, color.faded(0.8));
-    canvas.disc(head, 0.22, color.mixed(Color::WHITE, 0.55));
+    figures::shot(canvas, team, head, head - path[path.len() - 2]);
 }

@@ -1,6 +1,7 @@
 //! A picture with a caption, which opens a level or a board.
 
-use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::style::ScrollAnimation;
+use egui::{Align2, FontId, Id, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::device::Device;
 use crate::app::screen::bounds;
@@ -12,6 +13,7 @@ use crate::scene::Arena;
 
 const CAPTION_HEIGHT: f32 = 42.0;
 const GAP: f32 = 10.0;
+const WANTED: &str = "wanted tile";
 
 pub struct Tile<'a> {
     pub title: &'a str,
@@ -25,6 +27,11 @@ pub struct Tile<'a> {
     pub note: &'a str,
     /// It has the focus while nothing else does, so that Enter plays it.
     pub is_next: bool,
+}
+
+/// Has the tile with this title, if any, take the focus in this frame and come into view.
+pub fn go_to(ui: &Ui, title: Option<String>) {
+    ui.data_mut(|data| data.insert_temp(Id::new(WANTED), title));
 }
 
 /// Lays out `items` in rows of tiles that are at least `min_width` wide, and returns the first answer of `show`, which
@@ -49,11 +56,13 @@ impl Tile<'_> {
     pub fn show(self, ui: &mut Ui, width: f32, picture: impl FnOnce(&mut Canvas)) -> bool {
         let size = vec2(width, (width * (self.arena.size.y / self.arena.size.x) as f32).round());
         let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::click());
-        if self.is_next && ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()) {
+        let is_wanted = ui.data(|data| data.get_temp(Id::new(WANTED))).flatten() == Some(self.title.to_owned());
+        let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        if is_wanted || (self.is_next && is_free) {
             response.request_focus();
         }
-        if response.gained_focus() {
-            response.scroll_to_me(None);
+        if is_wanted || response.gained_focus() {
+            response.scroll_to_me_animation(None, ScrollAnimation::none());
         }
         if ui.is_rect_visible(rect) {
             let edge = match (response.has_focus(), response.hovered()) {
@@ -69,7 +78,7 @@ impl Tile<'_> {
             self.caption(ui, rect);
         }
         if response.clicked() {
-            // By the time that the player is back, the next to play may be another.
+            // The focus would take Space and the arrows from the game.
             response.surrender_focus();
         }
         let has_tooltip = !self.about.is_empty() && !Device::of(ui.ctx()).is_touch;

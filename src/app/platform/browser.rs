@@ -28,7 +28,7 @@ unsafe extern "C" {
     safe fn carom_copy(text: JsObject);
     safe fn carom_paste();
     safe fn carom_address() -> JsObject;
-    safe fn carom_record_trail(json: JsObject);
+    safe fn carom_record_trail(json: JsObject, is_leap: bool);
     safe fn carom_take_visit() -> JsObject;
     safe fn carom_offer_keyboard(json: JsObject);
     safe fn carom_trace_font(characters: JsObject) -> JsObject;
@@ -65,6 +65,9 @@ pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
     text_of(carom_store(JsObject::string(name), JsObject::string(text)))
         .map_or(Ok(()), |why| Err(io::Error::other(why)))
 }
+
+/// A browser never waits for the disk.
+pub(crate) use store as jot;
 
 /// Where this tab was at this address; or, at the page's plain address, where the last tab was.
 pub(crate) fn load_place(part: PlacePart) -> Option<String> {
@@ -104,9 +107,9 @@ pub(crate) fn page_address() -> String {
     text_of(carom_address()).unwrap_or_default()
 }
 
-/// Has the address bar and the history follow the stack of screens.
-pub(in crate::app) fn record_trail(trail: &Trail) {
-    carom_record_trail(json(trail));
+/// Has the address bar and the history follow the stack of screens. A leap is a new entry, whatever the stack.
+pub(in crate::app) fn record_trail(trail: &Trail, is_leap: bool) {
+    carom_record_trail(json(trail), is_leap);
 }
 
 /// Where the browser has gone since the last frame, or at first where the page was opened.

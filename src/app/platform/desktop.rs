@@ -17,9 +17,17 @@ pub(crate) const HAS_FILES: bool = true;
 static ARRIVALS: Mutex<Vec<InputEvent>> = Mutex::new(Vec::new());
 
 /// `CAROM_DATA_DIR`, or else carom's folder among the user's application data.
+#[cfg(not(test))]
 fn stored(name: &str) -> io::Result<PathBuf> {
     let folder = env::var_os("CAROM_DATA_DIR").map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("carom")));
     Ok(folder.ok_or_else(|| io::Error::other("there is no home folder: set CAROM_DATA_DIR"))?.join(name))
+}
+
+/// Each test has an empty folder of its own.
+#[cfg(test)]
+fn stored(name: &str) -> io::Result<PathBuf> {
+    thread_local!(static FOLDER: tempfile::TempDir = tempfile::tempdir().unwrap());
+    Ok(FOLDER.with(|folder| folder.path().join(name)))
 }
 
 /// What is stored under `name`, if anything.
@@ -37,6 +45,14 @@ pub(crate) fn store(name: &str, text: &str) -> io::Result<()> {
     save(&path, text)
 }
 
+/// The same without waiting for the disk, which several times a second would make the window stutter.
+pub(crate) fn jot(name: &str, text: &str) -> io::Result<()> {
+    let path = stored(name)?;
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
 /// Where the window that was used last was.
 pub(crate) fn load_place(part: PlacePart) -> Option<String> {
     load(part.name()).ok().flatten()
@@ -45,8 +61,7 @@ pub(crate) fn load_place(part: PlacePart) -> Option<String> {
 pub(crate) fn store_place(part: PlacePart, text: &str) -> io::Result<()> {
     match part {
         PlacePart::Work => store(part.name(), text),
-        // Waiting for the disk several times a second would make the window stutter.
-        PlacePart::Moment => fs::write(stored(part.name())?, text),
+        PlacePart::Moment => jot(part.name(), text),
     }
 }
 
@@ -163,7 +178,7 @@ pub(in crate::app) fn copy(_text: &str) {}
 
 pub(in crate::app) fn offer_keyboard(_typing: Option<Typing>) {}
 
-pub(in crate::app) fn record_trail(_trail: &Trail) {}
+pub(in crate::app) fn record_trail(_trail: &Trail, _is_leap: bool) {}
 
 pub(in crate::app) fn take_visit() -> Option<Visit> {
     None

@@ -2,10 +2,9 @@
 
 use glam::DVec2;
 
-use super::dial::{self, Dial, DialInput};
-use super::framing::Framing;
-use super::requests::Requests;
+use super::{Action, Turn};
 use crate::app::feel::decay;
+use crate::app::shell::{Dial, Push};
 use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::puzzle::{Aim, Attempt, Level, quantize_angle};
@@ -70,9 +69,11 @@ impl Aiming {
     /// Takes up an aim, and draws the pointer back to it.
     pub fn suggest(&mut self, aim: Option<Aim>) {
         self.suggested = aim;
-        if let Some(Aim { cannon, angle }) = aim {
-            (self.chosen, self.angles[cannon], self.meant[cannon]) = (cannon, angle, angle);
-        }
+        aim.into_iter().for_each(|aim| self.take_up(aim));
+    }
+
+    pub fn take_up(&mut self, Aim { cannon, angle }: Aim) {
+        (self.chosen, self.angles[cannon], self.meant[cannon]) = (cannon, angle, angle);
     }
 
     pub fn swing_to(&mut self, Aim { cannon, angle }: Aim, seconds: f64) {
@@ -80,31 +81,24 @@ impl Aiming {
         self.angles[cannon] = angle + difference(self.angles[cannon], angle) * decay(SWING, seconds);
     }
 
-    pub fn steer(
-        &mut self,
-        frame: &Frame<'_>,
-        requests: &Requests,
-        events: &[InputEvent],
-        framing: Framing,
-        attempt: &Attempt,
-    ) {
-        if requests.cycle || attempt.shots_left(self.chosen) == 0 {
+    pub fn steer(&mut self, frame: &Frame<'_>, turn: &Turn<'_>, attempt: &Attempt) {
+        if turn.asks(Action::Cycle) || attempt.shots_left(self.chosen) == 0 {
             let mut others = (1..self.angles.len()).map(|step| (self.chosen + step) % self.angles.len());
             self.chosen = others.find(|&cannon| attempt.shots_left(cannon) > 0).unwrap_or(self.chosen);
         }
         self.rest.1 += frame.dt;
-        events.iter().for_each(|event| self.follow(event, framing.camera, attempt.level()));
-        if frame.input.pointer.is_none() && !self.drawn {
+        turn.input.events.iter().for_each(|event| self.follow(event, turn.layout.camera, attempt.level()));
+        if turn.input.pointer.is_none() && !self.drawn {
             self.angles.clone_from(&self.meant);
         }
-        let keys = [(Key::Right, Key::Left), (Key::Down, Key::Up)]
-            .map(|(less, more)| DialInput::of_keys(frame.input, less, more));
-        let turn = self.dial.steps(keys[0].and(keys[1]).and(requests.turn), frame.dt) * dial::degrees(frame);
-        self.angles[self.chosen] = quantize_angle(self.angles[self.chosen] + turn);
-        if requests.go {
+        let push =
+            turn.push(Action::Clockwise, Action::Anticlockwise).and(Push::of_keys(turn.input, Key::Down, Key::Up));
+        let degrees = self.dial.degrees(push, frame);
+        self.angles[self.chosen] = quantize_angle(self.angles[self.chosen] + degrees);
+        if turn.asks(Action::Go) {
             self.shot = Some(self.aim());
         }
-        if turn != 0.0 || self.drawn || self.shot.is_some() || self.rest.1 >= REST.1 {
+        if degrees != 0.0 || self.drawn || self.shot.is_some() || self.rest.1 >= REST.1 {
             self.meant.clone_from(&self.angles);
         }
     }

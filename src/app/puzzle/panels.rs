@@ -1,81 +1,89 @@
-//! The panels round a level: above and below it, or beside it on a low screen.
+//! The words round a level: its title, its lesson, its rules and how to play.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, FontId, Label, Layout, ScrollArea, Sense, SidePanel, TopBottomPanel, Ui, vec2};
+use egui::{Align, Align2, FontId, Painter, Rect, vec2};
+use glam::DVec2;
 
-use super::requests::Requests;
 use super::round::Player;
-use super::{Controller, Hint, Puzzle, card, controls};
-use crate::app::Frame;
-use crate::app::hud::{self, button, text};
+use super::{Controller, Hint, Puzzle};
+use crate::app::device::Device;
+use crate::app::shell::{Framing, Layout};
 use crate::app::style::color32;
+use crate::app::{Frame, hud};
 use crate::draw::{Color, palette};
 use crate::game::puzzle::{Ending, Stars};
+use crate::scene::Scene;
 
-const SIDE_WIDTH: f32 = 240.0;
-/// A window any narrower stacks its controls in rows.
-const WIDE: f32 = 900.0;
-/// The controls and the cards that take their place are this high, so that the arena stands still.
-const ROW_HEIGHT: f32 = 64.0;
-const STACK_HEIGHT: f32 = 128.0;
+/// The share of the arena's size that is shown round it, for its rails.
+const RAILS: f64 = 0.026;
+/// In points: of a line of small print, and from one small star to the next.
+const LINE_HEIGHT: f32 = 17.0;
+const STAR_PITCH: f32 = 17.0;
 
-/// Returns what their buttons ask for.
-pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>) -> Requests {
-    let (mut requests, device) = (Requests::default(), frame.device());
-    let best = puzzle.subject.key().filter(|_| frame.profile.is_saved()).map(|key| frame.profile.progress().stars(key));
-    let is_stacked = device.is_compact || frame.egui.screen_rect().width() < WIDE;
-    let foot = |ui: &mut Ui, requests: &mut Requests| {
-        if !card::show(ui, puzzle, is_stacked, requests) {
-            controls::show(ui, puzzle, is_stacked, requests);
-            ui.vertical_centered(|ui| ui.label(text(advice(ui, puzzle, best, is_stacked), 13.0, palette::MUTED)));
-        }
+pub fn framing(scene: &Scene, device: Device) -> Framing {
+    let (columns, bands) = match device.is_compact || device.is_upright {
+        true => ([236.0, 0.0], [40.0, 2.0 * LINE_HEIGHT + 8.0]),
+        false => ([310.0, 0.0], [26.0, LINE_HEIGHT + 10.0]),
     };
-    if device.is_compact && !device.is_upright {
-        let fill = egui::Frame::new().fill(color32(palette::PANEL)).inner_margin(8);
-        SidePanel::right("level").exact_width(SIDE_WIDTH).resizable(false).frame(fill).show(frame.egui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| {
-                ui.horizontal(|ui| heading(ui, puzzle, best, false, &mut requests));
-                ui.vertical_centered(|ui| {
-                    ui.add(Label::new(text(puzzle.subject.title(), 17.0, palette::TEXT)).truncate())
-                });
-                lesson(ui, puzzle, 14.0, 4);
-                foot(ui, &mut requests);
-            });
-        });
-        return requests;
-    }
-    hud::bar(TopBottomPanel::top("level"), frame.egui, |ui| {
-        ui.horizontal(|ui| heading(ui, puzzle, best, true, &mut requests));
-        if is_stacked { lesson(ui, puzzle, 14.0, 2) } else { lesson(ui, puzzle, 17.0, 1) }
-    });
-    hud::bar(TopBottomPanel::bottom("moves"), frame.egui, |ui| {
-        ui.set_min_height(if is_stacked { STACK_HEIGHT } else { ROW_HEIGHT });
-        foot(ui, &mut requests);
-    });
-    requests
+    let view = scene.arena.bounds().grown(RAILS * scene.arena.size.min_element());
+    Framing { view, may_turn: scene.gravity == DVec2::ZERO, takes_all_presses: false, columns, bands }
 }
 
-fn heading(ui: &mut Ui, puzzle: &Puzzle, best: Option<u8>, has_title: bool, requests: &mut Requests) {
-    requests.back |= button(ui, "Back", "Esc").clicked();
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        requests.edit |= button(ui, "Edit", "").clicked();
-        ui.add_space(4.0);
-        for star in best.iter().flat_map(|&best| (0..Stars::MAX).rev().map(move |star| star < best)) {
-            let (rect, _) = ui.allocate_exact_size(vec2(14.0, 18.0), Sense::hover());
-            hud::star(ui.painter(), rect.center(), 9.0, star);
+pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>, layout: &Layout) {
+    let (faded, device) = (puzzle.close_up.depth(), layout.device);
+    let best = puzzle.subject.key().filter(|_| frame.profile.is_saved()).map(|key| frame.profile.progress().stars(key));
+    let ([first, second], [one, other]) = (layout.painters(frame.egui, faded), layout.panels);
+    layout.show_title(frame.egui, &puzzle.subject.title(), faded);
+
+    let (words, color) = lesson(puzzle);
+    let is_wide = !(layout.has_columns || device.is_compact || device.is_upright);
+    let small_print = [rules(puzzle), advice(puzzle, device, best).into()].join(if is_wide { "  ·  " } else { "\n" });
+    if layout.has_columns {
+        let size = if device.is_compact { 14.0 } else { 17.0 };
+        let lesson = paragraph(&first, one, Align2::LEFT_TOP, (words, size, color));
+        let rest = one.with_min_y(lesson.bottom() + 8.0);
+        let print = paragraph(&first, rest, Align2::LEFT_TOP, (&small_print, 13.0, palette::MUTED));
+        if one.bottom() - print.bottom() > 24.0 {
+            stars(&first, print.left_bottom() + vec2(STAR_PITCH / 2.0, 14.0), best);
         }
-        let is_wide = ui.ctx().screen_rect().width() >= WIDE && has_title;
-        if is_wide {
-            ui.label(text(rules(puzzle) + "  ", 14.0, palette::MUTED));
-        }
-        if has_title {
-            let title = Label::new(text(puzzle.subject.title(), if is_wide { 21.0 } else { 18.0 }, palette::TEXT));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add_space(4.0);
-                ui.add(title.truncate());
-            });
-        }
-    });
+    } else {
+        paragraph(&first, one, Align2::CENTER_BOTTOM, (words, if is_wide { 17.0 } else { 14.0 }, color));
+        paragraph(&second, other, Align2::CENTER_TOP, (&small_print, 13.0, palette::MUTED));
+    }
+    if is_wide {
+        let painter = layout.title_painter(frame.egui, faded);
+        stars(&painter, layout.title.right_center() - vec2(3.0 * STAR_PITCH, 0.0), best);
+        let at = layout.title.left_center() + vec2(STAR_PITCH, 0.0);
+        painter.text(at, Align2::LEFT_CENTER, angle(puzzle), FontId::proportional(15.0), color32(palette::MUTED));
+    }
+}
+
+/// As many lines of it as fit in `room`, if any do. Returns the space that it takes.
+fn paragraph(painter: &Painter, room: Rect, anchor: Align2, (words, size, color): (&str, f32, Color)) -> Rect {
+    let font = FontId::proportional(size);
+    let max_rows = ((room.height() + 2.0) / painter.fonts(|fonts| fonts.row_height(&font))) as usize;
+    let wrap = TextWrapping { max_width: room.width(), max_rows, ..TextWrapping::default() };
+    let job = LayoutJob { wrap, halign: anchor.x(), ..LayoutJob::simple(words.into(), font, color32(color), 0.0) };
+    let galley = painter.layout_job(job);
+    let rect = anchor.align_size_within_rect(galley.size(), room);
+    painter.galley(if anchor.x() == Align::Center { rect.center_top() } else { rect.min }, galley, color32(color));
+    rect
+}
+
+/// The most that the level has earned, if that is saved.
+fn stars(painter: &Painter, first: egui::Pos2, best: Option<u8>) {
+    for (star, best) in (0..Stars::MAX).zip(best.into_iter().cycle()) {
+        hud::star(painter, first + vec2(STAR_PITCH * f32::from(star), 0.0), 8.0, star < best);
+    }
+}
+
+/// Of the gun or the piece in hand.
+fn angle(puzzle: &Puzzle) -> String {
+    let angle = match &puzzle.controller {
+        Controller::Aiming(aiming) => Some(aiming.aim().angle),
+        Controller::Placing(placing) => placing.pieces[placing.chosen].map(|piece| piece.angle % 180.0),
+    };
+    angle.map_or(String::new(), |angle| format!("{angle:.1}°"))
 }
 
 fn rules(puzzle: &Puzzle) -> String {
@@ -85,26 +93,12 @@ fn rules(puzzle: &Puzzle) -> String {
     format!("Par: {par}  ·  A shot lasts {}", count(level.goal().bounces, "bounce"))
 }
 
-/// It always takes `rows` lines, so that the arena never shifts.
-fn lesson(ui: &mut Ui, puzzle: &Puzzle, size: f32, rows: u8) {
-    let ((words, color), font) = (lesson_words(puzzle), FontId::proportional(size));
-    let height = ui.fonts(|fonts| fonts.row_height(&font)) * f32::from(rows);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    let wrap = TextWrapping { max_width: rect.width(), max_rows: rows.into(), ..TextWrapping::default() };
-    let job =
-        LayoutJob { wrap, halign: Align::Center, ..LayoutJob::simple_singleline(words.into(), font, color32(color)) };
-    let galley = ui.fonts(|fonts| fonts.layout_job(job));
-    if galley.elided {
-        response.on_hover_text(words);
-    }
-    ui.painter().galley(rect.center() - vec2(0.0, galley.size().y / 2.0), galley, color32(color));
-}
-
-fn lesson_words(puzzle: &Puzzle) -> (&str, Color) {
+fn lesson(puzzle: &Puzzle) -> (&str, Color) {
     let (level, round) = (&puzzle.subject.level, &puzzle.round);
     let is_misplaced =
         matches!(&puzzle.controller, Controller::Placing(placing) if placing.misplaced(level).next().is_some());
     match &puzzle.hint {
+        _ if matches!(round.player, Player::Ghost(_)) => ("Watch the ghost. Then it is your turn.", palette::VIOLET),
         _ if round.player.script().is_some() || round.is_winning() => (&level.scene().description, palette::TEXT),
         _ if round.attempt.ending() == Some(Ending::Lost) => ("Missed. Setting up again.", palette::BAD),
         _ if is_misplaced => ("A crossed-out piece is too close to something, and does not count.", palette::BAD),
@@ -122,11 +116,11 @@ fn lesson_words(puzzle: &Puzzle) -> (&str, Color) {
     }
 }
 
-/// The small print under the controls. Where the heading has no room for the rules, they come here too.
-fn advice(ui: &Ui, puzzle: &Puzzle, best: Option<u8>, is_stacked: bool) -> String {
-    let device = crate::app::device::Device::of(ui.ctx());
+fn advice(puzzle: &Puzzle, device: Device, best: Option<u8>) -> &'static str {
     let warns = matches!(puzzle.hint, Hint::Words) && puzzle.subject.has_solution() && best != Some(Stars::MAX);
-    let advice = match (&puzzle.controller, &puzzle.round.player) {
+    match (&puzzle.controller, &puzzle.round.player) {
+        (_, Player::Friend(_)) => "This is a shared shot. Watching earns no stars.",
+        (_, Player::Ghost(_)) => "",
         (_, Player::User) if warns => "After “Show me”, two stars is the most for a day.",
         (Controller::Aiming(_), _) => {
             device.say("Point and click to fire. Shift turns finely.", "Drag to aim, and let go to fire.")
@@ -135,6 +129,5 @@ fn advice(ui: &Ui, puzzle: &Puzzle, best: Option<u8>, is_stacked: bool) -> Strin
             device.say("Click the field to put a piece there.", "Tap the field to put a piece there.")
         }
         (Controller::Placing(_), _) => "Drag a piece to move it, or a knob to turn it.",
-    };
-    if is_stacked { format!("{}\n{advice}", rules(puzzle)) } else { advice.into() }
+    }
 }

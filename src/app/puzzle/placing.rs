@@ -2,9 +2,8 @@
 
 use glam::DVec2;
 
-use super::dial::{self, Dial, DialInput};
-use super::framing::Framing;
-use super::requests::Requests;
+use super::{Action, Turn};
+use crate::app::shell::{Dial, Push};
 use crate::app::{Button, Frame, InputEvent, Key};
 use crate::draw::Camera;
 use crate::game::puzzle::{Level, PlacedPiece, quantize_angle};
@@ -81,36 +80,22 @@ impl Placing {
     }
 
     /// Returns whether any piece has changed.
-    pub fn steer(
-        &mut self,
-        frame: &Frame<'_>,
-        requests: &Requests,
-        events: &[InputEvent],
-        framing: Framing,
-        level: &Level,
-    ) -> bool {
-        let before = self.pieces.clone();
-        self.chosen = requests.choose.unwrap_or(if requests.cycle { self.next() } else { self.chosen });
+    pub fn steer(&mut self, frame: &Frame<'_>, turn: &Turn<'_>, level: &Level) -> bool {
+        let (before, input, camera) = (self.pieces.clone(), turn.input, turn.layout.camera);
+        let picked = (0..self.pieces.len()).find(|&piece| turn.asks(Action::Choose(piece)));
+        let picked = picked.or(turn.asks(Action::Cycle).then(|| self.next()));
+        self.chosen = picked.unwrap_or(self.chosen);
         let [across, up] = [(0, Key::Left, Key::Right), (1, Key::Down, Key::Up)]
-            .map(|(axis, less, more)| self.slide[axis].steps(DialInput::of_keys(frame.input, less, more), frame.dt));
-        let turn = self.turn.steps(DialInput::of_keys(frame.input, Key::E, Key::Q).and(requests.turn), frame.dt);
-        if requests.choose.is_some() || requests.cycle || [across, up, turn] != [0.0; 3] {
-            self.nudge(
-                framing.direction(DVec2::new(across, up)) * PlacedPiece::GRID,
-                turn * dial::degrees(frame),
-                level,
-            );
+            .map(|(axis, less, more)| self.slide[axis].steps(Push::of_keys(input, less, more), frame.dt));
+        let degrees = self.turn.degrees(turn.push(Action::Clockwise, Action::Anticlockwise), frame);
+        if picked.is_some() || [across, up, degrees] != [0.0; 3] {
+            self.nudge(turn.layout.direction(DVec2::new(across, up)) * PlacedPiece::GRID, degrees, level);
         }
-        if requests.remove {
+        if turn.asks(Action::Remove) {
             self.pieces[self.chosen] = None;
         }
-        for event in events {
-            self.follow(event, framing.camera, level);
-            if let InputEvent::Moved { at, .. } = *event {
-                self.hover = Some(framing.camera.to_world(at));
-            }
-        }
-        self.hover.take_if(|_| frame.input.pointer.is_none() || frame.device().is_touch);
+        input.events.iter().for_each(|event| self.follow(event, camera, level));
+        self.hover = input.pointer.filter(|_| !frame.device().is_touch).map(|at| camera.to_world(at));
         self.pieces != before
     }
 

@@ -104,6 +104,17 @@ impl Round {
         self.attempt.clone().trajectories(first, Extent::WHOLE)
     }
 
+    /// Fires each shot at its tick, and runs on to tick `now`.
+    pub fn catch_up(&mut self, shots: &[(u64, Aim)], now: u64) -> Result<(), SimulationError> {
+        for (tick, aim) in shots.iter().map(|&(tick, aim)| (tick, Some(aim))).chain([(now, None)]) {
+            while self.attempt.tick() < tick {
+                self.step(true)?;
+            }
+            aim.map(|aim| self.fire(aim)).transpose()?;
+        }
+        Ok(())
+    }
+
     /// Where a script's next shot is aimed.
     pub fn scripted_aim(&self) -> Option<Aim> {
         self.scripted_shot().map(|(_, aim)| aim)

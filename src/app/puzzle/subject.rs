@@ -58,8 +58,12 @@ impl Subject {
     }
 
     pub fn title(&self) -> String {
-        let numbered = |(index, bundled): (usize, &BundledLevel)| format!("{}  {}", index + 1, bundled.file.title());
-        self.bundled().map_or_else(|| self.level.scene().name.clone(), numbered)
+        self.bundled().map_or_else(|| self.tile_title(), |(index, _)| format!("{}  {}", index + 1, self.tile_title()))
+    }
+
+    /// Its title, without its number.
+    pub fn tile_title(&self) -> String {
+        self.bundled().map_or_else(|| self.level.scene().name.clone(), |(_, bundled)| bundled.file.title())
     }
 
     /// What its stars are saved under, if they are saved.

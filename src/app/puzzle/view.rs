@@ -7,6 +7,7 @@ use super::placing::Placing;
 use super::round::Player;
 use super::{Controller, Puzzle};
 use crate::app::feel::ease_out;
+use crate::app::shell::Layout;
 use crate::draw::palette::{self, LayerColors};
 use crate::draw::{Align, Canvas, Color, Dash, Pen, level, moment, scenery};
 use crate::game::puzzle::{Guide, Trajectory};
@@ -25,7 +26,7 @@ const COUNTDOWN: f64 = 1.0;
 /// In the order of a level's models.
 const PHYSICS_NAMES: [&str; 3] = ["True bounce", "Arcade bounce", "Physics engine"];
 
-pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
+pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas, layout: &Layout) {
     let (round, level) = (&mut puzzle.round, &puzzle.subject.level);
     let between = if round.attempt.tick() == 0 { 1.0 } else { round.pacer.between() };
     let time = moment(round.attempt.runner().world(), between);
@@ -35,7 +36,7 @@ pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
     }
 
     let (puzzle, round) = (&*puzzle, &puzzle.round);
-    zones(canvas, puzzle);
+    zones(canvas, puzzle, layout);
     if round.attempt.stars().is_none() && (round.attempt.is_settled() || !round.started) {
         for trajectory in &puzzle.last_paths {
             let pen = pen(puzzle, trajectory).dashed(Dash::Dashed).faded(0.3).with_width(1.5);
@@ -55,9 +56,9 @@ pub fn draw(puzzle: &mut Puzzle, canvas: &mut Canvas) {
         stage.draw_missiles(canvas, simulation, between);
     }
     match &puzzle.controller {
-        Controller::Aiming(aiming) => cannons(canvas, puzzle, aiming),
+        Controller::Aiming(aiming) => cannons(canvas, puzzle, aiming, layout),
         Controller::Placing(placing) => {
-            fixed_guns(canvas, puzzle);
+            fixed_guns(canvas, puzzle, layout);
             if !round.started && round.player.script().is_none() {
                 handles(canvas, puzzle, placing);
             }
@@ -83,12 +84,12 @@ fn pen(puzzle: &Puzzle, trajectory: &Trajectory) -> Pen {
     }
 }
 
-fn zones(canvas: &mut Canvas, puzzle: &Puzzle) {
+fn zones(canvas: &mut Canvas, puzzle: &Puzzle, layout: &Layout) {
     let level = &puzzle.subject.level;
     for (index, (zone, wants)) in level.scene().zones.iter().zip(&puzzle.subject.wants).enumerate() {
         let lit = f64::from(u8::from(puzzle.round.attempt.reached() & level.zone_bit(index) != 0));
         match zone.role {
-            Some(Role::Target) => level::target(canvas, zone, wants, lit, puzzle.framing.direction(DVec2::X)),
+            Some(Role::Target) => level::target(canvas, zone, wants, lit, layout.direction(DVec2::X)),
             _ => scenery::zone(canvas, zone, lit),
         }
     }
@@ -130,9 +131,9 @@ fn winning_path(canvas: &mut Canvas, puzzle: &Puzzle, trajectory: &Trajectory) {
     }
 }
 
-fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, aiming: &Aiming) {
+fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, aiming: &Aiming, layout: &Layout) {
     let scale = scale(puzzle);
-    let (down, right) = (puzzle.framing.direction(DVec2::NEG_Y), puzzle.framing.direction(DVec2::X));
+    let (down, right) = (layout.direction(DVec2::NEG_Y), layout.direction(DVec2::X));
     for (index, cannon) in puzzle.subject.level.cannons().iter().enumerate() {
         let color = layer_color(puzzle, &cannon.layer).faded(if index == aiming.chosen { 1.0 } else { 0.5 });
         level::cannon(canvas, cannon.position, aiming.angles[index], scale, color);
@@ -151,9 +152,9 @@ fn cannons(canvas: &mut Canvas, puzzle: &Puzzle, aiming: &Aiming) {
     }
 }
 
-fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle) {
+fn fixed_guns(canvas: &mut Canvas, puzzle: &Puzzle, layout: &Layout) {
     // Names go on each side in turn, for guns that share a line stand close together.
-    let gap = 0.45 * scale(puzzle) + canvas.camera().units(if puzzle.framing.is_turned { 24.0 } else { 11.0 });
+    let gap = 0.45 * scale(puzzle) + canvas.camera().units(if layout.is_turned { 24.0 } else { 11.0 });
     for (gun, side) in puzzle.subject.level.scene().emitters.iter().zip([-1.0, 1.0].into_iter().cycle()) {
         let color = layer_color(puzzle, &gun.layer);
         level::cannon(canvas, gun.position, gun.angle, FIXED_GUN * scale(puzzle), color);
@@ -172,7 +173,7 @@ fn handles(canvas: &mut Canvas, puzzle: &Puzzle, placing: &Placing) {
             canvas.line(placement.center - arm, placement.center + arm, Pen::new(palette::BAD, 3.0));
         }
     }
-    if let Some(spare) = placing.offer(puzzle.framing.camera, level).map(|spare| spare.reflector(level)) {
+    if let Some(spare) = placing.offer(canvas.camera(), level).map(|spare| spare.reflector(level)) {
         let layer = spare.layers.iter().flatten().next();
         let color = layer.map_or(palette::RIM, |layer| layer_color(puzzle, layer));
         scenery::trace(canvas, &spare.contour(), Pen::new(color.faded(0.45), 5.0));
@@ -180,7 +181,7 @@ fn handles(canvas: &mut Canvas, puzzle: &Puzzle, placing: &Placing) {
     if let Some(chosen) = placing.pieces[placing.chosen] {
         scenery::trace(canvas, &chosen.reflector(level).contour(), Pen::glow(palette::TEXT.faded(0.25), 30.0));
     }
-    if let Some([one, other]) = placing.knobs(puzzle.framing.camera, level) {
+    if let Some([one, other]) = placing.knobs(canvas.camera(), level) {
         canvas.line(one, other, Pen::new(palette::TEXT.faded(0.35), 1.0));
         for knob in [one, other] {
             canvas.disc(knob, 8.0 * point, palette::BODY);
@@ -208,13 +209,13 @@ fn solution(canvas: &mut Canvas, puzzle: &Puzzle, guide: &Guide, time: f64) {
 }
 
 /// Which line is which physics. It is drawn after the picture has been turned.
-pub fn legend(puzzle: &Puzzle, canvas: &mut Canvas) {
+pub fn legend(puzzle: &Puzzle, canvas: &mut Canvas, layout: &Layout) {
     let (level, point) = (&puzzle.subject.level, canvas.camera().units(1.0));
     if level.goal().model != Physics::All {
         return;
     }
     let size = level.scene().arena.size;
-    let corner = if puzzle.framing.is_turned { size.yx() } else { size } * DVec2::new(-0.5, 0.5);
+    let corner = if layout.is_turned { size.yx() } else { size } * DVec2::new(-0.5, 0.5);
     for ((model, name), row) in level.models().iter().zip(PHYSICS_NAMES).zip(1u8..) {
         let (at, pen) = (corner + DVec2::new(12.0, -18.0 * f64::from(row)) * point, palette::model(model));
         canvas.line(at, at + DVec2::X * 30.0 * point, pen);

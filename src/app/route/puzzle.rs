@@ -46,6 +46,17 @@ impl PuzzleRoute {
         Some((same.map_or_else(|| Self::Shared(level.clone()), |(index, _)| Self::Bundled(index)), level))
     }
 
+    /// The same level, as a test-play.
+    pub(super) fn tested(self) -> Self {
+        match self {
+            Self::Bundled(index) => {
+                gallery::levels().nth(index).map_or(self, |it| Self::TestPlay(it.file.scene().into()))
+            }
+            Self::Shared(level) => Self::TestPlay(level.scene().clone().into()),
+            other => other,
+        }
+    }
+
     /// The link to a level that is not bundled.
     pub fn link_to(scene: &Scene) -> Link {
         let mut link = Link::default();

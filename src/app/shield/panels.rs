@@ -1,164 +1,114 @@
-//! The shield game's buttons and figures, which stay clear of the field, and the card at the end of a run.
+//! Shield's words and figures: those round the field, the captions over it, and the card at the end of a run.
 
-use egui::{Align2, Area, Context, FontId, Id, Ui, vec2};
+use egui::{Align2, FontId, LayerId, Painter, Rect, vec2};
 
-use super::layout::Arrangement;
-use super::{Driver, Phase, Shield};
-use crate::app::hud::{self, text};
+use super::Shield;
+use crate::app::device::Device;
+use crate::app::feel::ease_out;
 use crate::app::profile::Profile;
+use crate::app::shell::lettering::{beads, figure, grouped, heavy, meter};
+use crate::app::shell::{Card, Layout};
 use crate::app::style::color32;
-use crate::app::{Frame, InputEvent, Key};
+use crate::app::{Frame, hud};
 use crate::draw::palette;
-use crate::game::shield::Arcade;
+use crate::game::shield::{Arcade, Player, Score, TurretKind};
 
-/// Seconds from the last life to the card, so that a late press of Space does not dismiss it unseen.
-const CARD_DELAY: f64 = 1.0;
-/// How many high scores the card of a low window has room for.
-const SHORT_TABLE: usize = 3;
-const MARGIN: f32 = 6.0;
+/// The least widths of the columns, and the heights of the bands.
+pub const COLUMNS: [f32; 2] = [104.0, 76.0];
+pub const BANDS: [f32; 2] = [0.0, 68.0];
+const FIGURE_HEIGHT: f32 = 60.0;
+/// The seconds for which a wave's name shows.
+const BANNER_SECONDS: f64 = 3.5;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Request {
-    Pause,
-    Resume,
-    EndRun,
-    Leave,
-    CopyLink,
-    ToggleSpeed,
-    SameWaves,
-    NewWaves,
-}
-
-/// A request, with its button's label and its key.
-type Offer = (Request, &'static str, &'static str, Key);
-
-const BACK: Offer = (Request::Leave, "Back", "Esc", Key::Escape);
-const RESUME: Offer = (Request::Resume, "Resume", "Space", Key::Space);
-
-pub fn show(shield: &Shield, frame: &mut Frame<'_>) -> Option<Request> {
-    status(shield, frame);
-    let link = (Request::CopyLink, if shield.is_link_copied { "Copied" } else { "Copy link" }, "L", Key::L);
-    let offers = match (shield.phase, &shield.driver) {
-        (Phase::Over(place), Driver::Player(_)) => return card(shield, frame, place, link),
-        (Phase::Over(_), _) => vec![BACK],
-        (Phase::Playing, Driver::Player(_)) => vec![(Request::Pause, "Pause", "Esc", Key::Escape)],
-        (Phase::Paused, Driver::Player(_)) => vec![RESUME, link, (Request::EndRun, "End run", "Q", Key::Q)],
-        (phase, &Driver::Rerun { is_fast, .. }) => vec![
-            BACK,
-            if phase == Phase::Paused { RESUME } else { (Request::Pause, "Pause", "Space", Key::Space) },
-            (Request::ToggleSpeed, if is_fast { "Slower" } else { "Faster" }, "F", Key::F),
-        ],
-    };
-    let clicked = buttons(frame.egui, shield.layout.arrangement, &offers);
-    let is_toggled = frame.input.pressed(Key::P) || frame.input.pressed(Key::Escape);
-    match clicked.or(pressed(frame, &offers)) {
-        _ if frame.input.events.contains(&InputEvent::FocusLost) => Some(Request::Pause),
-        None if is_toggled => Some(if shield.phase == Phase::Paused { Request::Resume } else { Request::Pause }),
-        request => request,
-    }
-}
-
-fn pressed(frame: &Frame<'_>, offers: &[Offer]) -> Option<Request> {
-    offers.iter().find(|&&(.., key)| frame.input.pressed(key)).map(|offer| offer.0)
-}
-
-/// The first is in the top left corner. The rest follow it, or are at the foot of an upright screen.
-fn buttons(context: &Context, arrangement: Arrangement, offers: &[Offer]) -> Option<Request> {
-    let (first, rest) = offers.split_at(if arrangement == Arrangement::Upright { 1 } else { offers.len() });
-    let mut request = None;
-    for (offers, corner, offset) in
-        [(first, Align2::LEFT_TOP, vec2(MARGIN, MARGIN)), (rest, Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN))]
-    {
-        let add = |ui: &mut Ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for &(offer, label, key, _) in offers {
-                let button = match offer {
-                    Request::Resume => hud::main_button(ui, label, key, 0.0),
-                    _ => hud::button(ui, label, key),
-                };
-                request = request.or(button.clicked().then_some(offer));
-            }
+pub fn show(shield: &Shield, frame: &mut Frame<'_>, layout: &Layout) {
+    let (arcade, [first, second], [one, other]) = (&shield.arcade, layout.painters(frame.egui, 0.0), layout.panels);
+    layout.show_title(frame.egui, &format!("Wave {}", arcade.wave.max(1)), 0.0);
+    let (painter, [score_at, multiplier_at, lives_at]) = if layout.has_columns {
+        let row = |panel: Rect, y| Rect::from_min_size(panel.min + vec2(0.0, y), vec2(panel.width(), FIGURE_HEIGHT));
+        (&first, [row(one, 4.0), row(other, 84.0), row(other, 4.0)])
+    } else {
+        let band = other.shrink2(vec2(((other.width() - 760.0) / 2.0).max(6.0), 0.0));
+        let part = |from: f32, to: f32| {
+            Rect::from_min_size(band.lerp_inside(vec2(from, 0.0)), vec2((to - from) * band.width(), FIGURE_HEIGHT))
         };
-        // An area keeps its last size for a frame, so each set of buttons has its own.
-        let id = Id::new(("shield", corner, offers.len()));
-        Area::new(id).anchor(corner, offset).interactable(!offers.is_empty()).show(context, |ui| match arrangement {
-            Arrangement::Low => ui.vertical(add),
-            _ => ui.horizontal(add),
-        });
-    }
-    request
-}
-
-/// The score, the lives and the wave: a row from the top right corner, or a column in a low window's gutter.
-fn status(shield: &Shield, frame: &mut Frame<'_>) {
-    let (arcade, arrangement) = (&shield.arcade, shield.layout.arrangement);
-    let (points, multiplier, lives) = (arcade.score.points, arcade.score.multiplier(), arcade.player.lives);
+        (&second, [part(0.0, 0.44), part(0.49, 0.73), part(0.78, 1.0)])
+    };
     let best = frame.profile.progress().high_scores().first().map(|run| ("Best", run.points));
-    let goal = match shield.beat.map(|points| ("Beat", points)).or(best) {
-        _ if shield.is_watching() => ("Best run".into(), 14.0, palette::AMBER),
-        Some((word, goal)) => {
-            (format!("{word} {goal}"), 14.0, if points > goal { palette::GOOD } else { palette::MUTED })
-        }
-        None => (format!("Seed {}", arcade.seed), 14.0, palette::MUTED),
-    };
-    let figures = [
-        (points.to_string(), 25.0, palette::TEXT),
-        (format!("×{multiplier}"), 19.0, if multiplier > 1 { palette::AMBER } else { palette::EDGE }),
-        ("♥".repeat(lives as usize), 19.0, palette::SKY),
-    ];
-    let notes = [(format!("Wave {}", arcade.wave.max(1)), 14.0, palette::MUTED), goal];
+    score(painter, score_at, shield.points, shield.beat.map(|points| ("Beat", points)).or(best));
 
-    let painter = frame.egui.layer_painter(egui::LayerId::background());
-    let paint = |at, (words, size, color)| {
-        painter.text(at, Align2::RIGHT_CENTER, words, FontId::proportional(size), color32(color)).width()
-    };
-    let mut at = frame.egui.screen_rect().right_top() + vec2(-12.0, 25.0);
-    // An upright screen has room for the notes only one above the other.
-    let in_line = figures.len() + if arrangement == Arrangement::Upright { 0 } else { notes.len() };
-    let mut items = figures.into_iter().chain(notes);
-    for item in items.by_ref().take(in_line) {
-        let width = paint(at, item);
-        at += if arrangement == Arrangement::Low { vec2(0.0, 28.0) } else { vec2(-width - 14.0, 0.0) };
-    }
-    for (item, drop) in items.zip([-9.0, 9.0]) {
-        paint(at + vec2(0.0, drop), item);
+    let (multiplier, lives) = (arcade.score.multiplier() as u32, arcade.player.lives);
+    let color = palette::TEXT.mixed(palette::YELLOW, f64::from((multiplier - 1).min(2)) / 2.0);
+    figure(&second, multiplier_at, "MULTIPLIER", &format!("×{multiplier}"), color);
+    beads(&second, multiplier_at, Score::MAX_MULTIPLIER as u32, |nth| (nth < multiplier).then_some(palette::YELLOW));
+    let (caption, color) = if lives == 1 { ("LAST LIFE", palette::BAD) } else { ("LIVES", palette::SKY) };
+    figure(&second, lives_at, caption, &lives.to_string(), color);
+    beads(&second, lives_at, lives.max(Player::START_LIVES), |nth| (nth < lives).then_some(color));
+
+    if let Some((title, advice, opacity)) = self::caption(shield, layout.device) {
+        // Clear of the player, who is most often in the middle.
+        let (arena, player) = (layout.arena, layout.to_screen(layout.camera, arcade.player.position));
+        let side = if player.y > arena.center().y + 0.08 * arena.height() { -1.0 } else { 1.0 };
+        let at = arena.center() + vec2(0.0, side * (2.0 * layout.camera.zoom as f32 + 44.0));
+        let painter = frame.egui.layer_painter(LayerId::background());
+        let size = (1.9 * frame.egui.screen_rect().width() / advice.len().max(1) as f32).min(17.0);
+        heavy(&painter, at, Align2::CENTER_BOTTOM, &title, 34.0, palette::TEXT.faded(opacity));
+        heavy(&painter, at + vec2(0.0, 4.0), Align2::CENTER_TOP, advice, size, palette::RIM.faded(opacity));
     }
 }
 
-fn card(shield: &Shield, frame: &mut Frame<'_>, place: Option<usize>, link: Offer) -> Option<Request> {
-    let age = shield.phase_age - if shield.arcade.is_over() { CARD_DELAY } else { 0.0 };
-    if age < 0.0 {
+/// With a meter that fills towards the score to beat, if there is one.
+fn score(painter: &Painter, place: Rect, points: f64, goal: Option<(&str, u64)>) {
+    figure(painter, place, "SCORE", &grouped(points.round() as u64), palette::TEXT);
+    let share = goal.map_or(0.0, |(_, goal)| points / goal.max(1) as f64);
+    meter(painter, place, share.min(1.0), if share > 1.0 { palette::GOOD } else { palette::AMBER });
+    if let Some((word, goal)) = goal {
+        // A narrow column has room for it only below.
+        let at = if place.width() < 130.0 { place.right_bottom() + vec2(0.0, 4.0) } else { place.right_top() };
+        let words = format!("{word} {}", grouped(goal));
+        painter.text(at, Align2::RIGHT_TOP, words, FontId::proportional(12.0), color32(palette::MUTED));
+    }
+}
+
+/// A title, a line of advice, and how opaque they are.
+fn caption(shield: &Shield, device: Device) -> Option<(String, &'static str, f64)> {
+    let arcade = &shield.arcade;
+    if shield.ending.is_some() || shield.is_watching() {
         return None;
     }
-    let others = [BACK, link, (Request::SameWaves, "Same waves", "R", Key::R)];
-    let mut request = pressed(frame, &others).or(frame.input.pressed(Key::Space).then_some(Request::NewWaves));
-    hud::card(frame.egui, "shield", 420.0, 4.0 * age, |ui| {
-        summary(ui, shield, frame.profile, place);
-        ui.add_space(8.0);
-        let labels = others.map(|(_, label, key, _)| (label, key));
-        request = hud::choices(ui, &labels).map(|index| others[index].0).or(request);
-        if hud::main_button(ui, "New run", "Space", ui.available_width()).clicked() {
-            request = Some(Request::NewWaves);
+    if shield.awaits_parry() {
+        return Some(("Now!".into(), device.say("Press Space", "Tap anywhere"), 1.0));
+    }
+    if arcade.wave == 1 && arcade.is_in_cover() {
+        let advice = device.say("Arrows or WASD move you past the pillar.", "Drag to move past the pillar.");
+        return Some(("Step out".into(), advice, 1.0));
+    }
+    let advice = arcade.newcomer().map_or("", |kind| match kind {
+        TurretKind::Sentry => {
+            device.say("Press Space as a shot reaches your ring.", "Tap as a shot reaches your ring.")
         }
+        TurretKind::Fan if shield.is_learning => "Now the timing is yours. Fans take two hits.",
+        TurretKind::Fan => "Fans take two hits. Parry late for double points.",
+        TurretKind::Lancer => "Red darts pierce the shield. Dodge them.",
+        TurretKind::Banker => "This one banks its shots. So can you.",
+        TurretKind::Rover => "Step aside a little, to lead a moving target.",
+        TurretKind::Knight => "Armour faces the middle. Get round it.",
+        TurretKind::Boss => "Beat the boss to earn a life.",
     });
-    request
+    let opacity = ease_out(1.0 - shield.wave_age / BANNER_SECONDS);
+    (opacity > 0.0).then(|| (format!("Wave {}", arcade.wave), advice, opacity))
 }
 
-fn summary(ui: &mut Ui, shield: &Shield, profile: &mut Profile, place: Option<usize>) {
+/// `place` is the run's among the high scores, if it has one.
+pub fn card(shield: &Shield, profile: &mut Profile, place: Option<usize>) -> Card {
     let (points, Arcade { wave, seed, .. }) = (shield.arcade.score.points, &shield.arcade);
     let title = match shield.beat {
-        Some(beat) if points > beat => format!("You beat {beat}"),
+        _ if shield.is_watching() => "The best run".into(),
+        Some(beat) if points > beat => format!("You beat {}", grouped(beat)),
         _ if place == Some(0) => "A new best".into(),
         _ if shield.arcade.is_over() => "Shield down".into(),
         _ => "Run ended".into(),
     };
-    ui.label(text(title, 28.0, palette::TEXT));
-    ui.label(text(format!("{points} points · wave {wave} · seed {seed}"), 17.0, palette::AMBER));
-    if let Some(error) = &profile.storage_error {
-        ui.label(text(error, 14.0, palette::BAD));
-    }
-    ui.add_space(6.0);
-    let runs = profile.progress().high_scores();
-    let rows = if shield.layout.arrangement == Arrangement::Low { SHORT_TABLE } else { runs.len() };
-    hud::high_scores(ui, &runs[..rows.min(runs.len())], place);
+    let rows = hud::high_scores(profile.progress().high_scores(), place);
+    Card { rows, is_unsaved: place.is_some() && !profile.is_saved(), ..Card::new(title) }
+        .note(format!("{} points · wave {wave} · seed {seed}", grouped(points)), palette::AMBER)
 }

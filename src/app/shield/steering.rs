@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::layout::Layout;
+use crate::app::input::TouchPhase;
 use crate::app::{Button, Input, InputEvent, Key};
 use crate::game::shield::{Controls, Player};
 
@@ -16,12 +16,6 @@ const SLOP: f64 = 8.0;
 const GAIN: f64 = 1.4;
 const MAX_LEAD: f64 = 6.0;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Pointer {
-    Mouse,
-    Finger(u64),
-}
-
 struct Touch {
     /// Where it came down, or last steered from.
     at: DVec2,
@@ -32,51 +26,41 @@ struct Touch {
 #[derive(Default)]
 pub struct Steering {
     keys: DVec2,
-    touches: BTreeMap<Pointer, Touch>,
-    /// The pointer that drags, and where it has led the player to. That is relative, so that a thumb hides nothing.
-    drag: Option<(Pointer, DVec2)>,
+    touches: BTreeMap<u64, Touch>,
+    /// The touch that drags, and where it has led the player to. That is relative, so that a thumb hides nothing.
+    drag: Option<(u64, DVec2)>,
     /// Ticks for which the shield is still wanted.
     wanted: u32,
 }
 
 impl Steering {
     /// A lone finger may have come to steer or to parry. With a shot near, it parries without waiting to find out.
-    pub fn follow(&mut self, input: &Input, layout: Layout, player: &Player, is_shot_near: bool) {
+    /// `units` is the length of a point in the game, and `right` the way in it that looks like right.
+    pub fn follow(&mut self, input: &Input, (units, right): (f64, DVec2), player: &Player, is_shot_near: bool) {
         let any = |keys: [Key; 2]| f64::from(u8::from(keys.into_iter().any(|key| input.is_down(key))));
-        self.keys = layout.way_in_game(DVec2::new(
+        self.keys = right.rotate(DVec2::new(
             any([Key::Right, Key::D]) - any([Key::Left, Key::A]),
-            any([Key::Down, Key::S]) - any([Key::Up, Key::W]),
+            any([Key::Up, Key::W]) - any([Key::Down, Key::S]),
         ));
         if input.pressed(Key::Space) {
             self.wanted = PATIENCE;
         }
         for event in &input.events {
-            let holds_mouse = self.touches.contains_key(&Pointer::Mouse);
-            let (pointer, at) = match *event {
-                InputEvent::Finger { id, at } => (Pointer::Finger(id), at),
-                // A lone finger also comes as the left button.
-                InputEvent::Pressed { button: Button::Left, at, .. } if self.touches.is_empty() => {
-                    (Pointer::Mouse, Some(at))
-                }
-                InputEvent::Moved { at, .. } if holds_mouse => (Pointer::Mouse, Some(at)),
-                InputEvent::Released { button: Button::Left, .. } | InputEvent::Cancelled => (Pointer::Mouse, None),
-                InputEvent::Pressed { button: Button::Right, .. } => {
-                    self.wanted = PATIENCE;
-                    continue;
-                }
-                _ => continue,
-            };
-            match at {
-                Some(at) if self.touches.contains_key(&pointer) => self.slide(pointer, at, layout, player),
-                Some(at) => self.touch(pointer, at, is_shot_near),
-                None => self.lift(pointer),
+            match *event {
+                InputEvent::Touch { id, phase: TouchPhase::Started, at } => self.touch(id, at, is_shot_near),
+                InputEvent::Touch { id, phase: TouchPhase::Moved, at } => self.slide(id, at, units, player),
+                InputEvent::Touch { id, .. } => self.lift(id),
+                InputEvent::Pressed { button: Button::Right, .. } => self.wanted = PATIENCE,
+                _ => {}
             }
         }
+        // A touch may have ended during a pause.
+        self.touches.retain(|&id, _| input.is_touching(id));
+        self.drag.take_if(|(id, _)| !input.is_touching(*id));
     }
 
-    /// Whether the player is asking for nothing.
-    pub fn is_idle(&self, player: &Player) -> bool {
-        self.wanted == 0 && self.heading(player).length() < 0.5
+    pub fn wants_shield(&self) -> bool {
+        self.wanted > 0
     }
 
     /// What to do in the next tick.
@@ -91,95 +75,76 @@ impl Steering {
         dragged.map_or(self.keys, |(_, lead)| (lead - player.position) / Player::STRIDE)
     }
 
-    fn touch(&mut self, pointer: Pointer, at: DVec2, is_shot_near: bool) {
+    fn touch(&mut self, id: u64, at: DVec2, is_shot_near: bool) {
         let parries = is_shot_near || !self.touches.is_empty();
         if parries {
             self.wanted = PATIENCE;
         }
         self.touches.values_mut().for_each(|other| other.may_tap = false);
-        self.touches.insert(pointer, Touch { at, may_tap: !parries });
+        self.touches.insert(id, Touch { at, may_tap: !parries });
     }
 
-    fn slide(&mut self, pointer: Pointer, to: DVec2, layout: Layout, player: &Player) {
-        let Some(touch) = self.touches.get_mut(&pointer) else { return };
+    fn slide(&mut self, id: u64, to: DVec2, units: f64, player: &Player) {
+        let Some(touch) = self.touches.get_mut(&id) else { return };
         let lead = match self.drag {
-            Some((dragging, lead)) if dragging == pointer => lead,
+            Some((dragging, lead)) if dragging == id => lead,
             None if to.distance(touch.at) > SLOP => player.position,
             Some(_) => return touch.at = to,
             None => return,
         };
-        let lead = lead + layout.way_in_game(to - touch.at) * layout.camera().units(GAIN);
-        self.drag = Some((pointer, player.position + (lead - player.position).clamp_length_max(MAX_LEAD)));
+        let lead = lead + (to - touch.at) * DVec2::new(1.0, -1.0) * units * GAIN;
+        self.drag = Some((id, player.position + (lead - player.position).clamp_length_max(MAX_LEAD)));
         *touch = Touch { at: to, may_tap: false };
     }
 
-    fn lift(&mut self, pointer: Pointer) {
-        if self.touches.remove(&pointer).is_some_and(|touch| touch.may_tap) {
+    fn lift(&mut self, id: u64) {
+        if self.touches.remove(&id).is_some_and(|touch| touch.may_tap) {
             self.wanted = PATIENCE;
         }
-        self.drag.take_if(|(dragging, _)| *dragging == pointer);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::Modifiers;
-    use crate::app::device::Device;
+    use crate::app::input::EguiCapture;
     use crate::game::shield::Arcade;
 
-    fn finger(id: u64, x: f64) -> InputEvent {
-        InputEvent::Finger { id, at: Some(DVec2::new(x, 300.0)) }
+    fn finger(id: u64, phase: TouchPhase, x: f64) -> InputEvent {
+        InputEvent::Touch { id, phase, at: DVec2::new(x, 300.0) }
     }
 
-    fn lifted(id: u64) -> InputEvent {
-        InputEvent::Finger { id, at: None }
-    }
-
-    /// After each frame's events: the way that the player goes on the screen, and whether the shield is asked for.
-    fn steer<const N: usize>(
-        size: [f32; 2],
-        is_shot_near: bool,
-        frames: [Vec<InputEvent>; N],
-    ) -> [([f64; 2], bool); N] {
-        let device = Device { is_compact: true, is_upright: size[1] > size[0], is_touch: true };
-        let layout = Layout::new(device, egui::Rect::from_min_size(egui::Pos2::ZERO, size.into()));
+    /// After each frame's events: the way that the player goes across, and whether the shield is asked for.
+    fn steer<const N: usize>(is_shot_near: bool, frames: [Vec<InputEvent>; N]) -> [(f64, bool); N] {
         let (player, mut steering, mut input) = (Arcade::new(0).unwrap().player, Steering::default(), Input::default());
         frames.map(|events| {
-            input.events = events;
-            steering.follow(&input, layout, &player, is_shot_near);
+            input.admit(events, &EguiCapture { egui: &egui::Context::default(), free: egui::Rect::EVERYTHING });
+            steering.follow(&input, (0.05, DVec2::X), &player, is_shot_near);
             let Controls { heading, raise } = steering.controls(&player);
-            (layout.turn(heading).normalize_or_zero().round().into(), raise)
+            (heading.normalize_or_zero().x, raise)
         })
     }
 
-    const STILL: [f64; 2] = [0.0, 0.0];
-    const RIGHT: [f64; 2] = [1.0, 0.0];
-    const LEFT: [f64; 2] = [-1.0, 0.0];
-
     #[test]
-    fn one_thumb_goes_on_steering_while_the_other_parries_whichever_way_up_the_phone_is() {
-        let as_button =
-            InputEvent::Pressed { button: Button::Left, at: DVec2::new(100.0, 300.0), modifiers: Modifiers::default() };
-        for size in [[390.0, 844.0], [844.0, 390.0]] {
-            let frames = [
-                vec![finger(1, 100.0), as_button.clone()],
-                vec![finger(1, 130.0)],
-                vec![finger(2, 300.0), InputEvent::Cancelled],
-                vec![finger(2, 380.0), finger(1, 70.0)],
-                vec![lifted(2)],
-                vec![lifted(1)],
-            ];
-            let expected =
-                [(STILL, false), (RIGHT, false), (RIGHT, true), (LEFT, false), (LEFT, false), (STILL, false)];
-            assert_eq!(steer(size, false, frames), expected);
-        }
+    fn one_thumb_goes_on_steering_while_the_other_parries() {
+        use TouchPhase::{Ended, Moved, Started};
+        let frames = [
+            vec![finger(1, Started, 100.0)],
+            vec![finger(1, Moved, 130.0)],
+            vec![finger(2, Started, 300.0), InputEvent::Cancelled],
+            vec![finger(2, Moved, 380.0), finger(1, Moved, 70.0)],
+            vec![finger(2, Ended, 380.0)],
+            vec![finger(1, Ended, 70.0)],
+        ];
+        let expected = [(0.0, false), (1.0, false), (1.0, true), (-1.0, false), (-1.0, false), (0.0, false)];
+        assert_eq!(steer(false, frames), expected);
     }
 
     #[test]
     fn a_lone_tap_parries_once_and_at_once_if_a_shot_is_near() {
-        let tap = |is_near| steer([844.0, 390.0], is_near, [vec![finger(1, 100.0), finger(1, 103.0)], vec![lifted(1)]]);
-        assert_eq!(tap(true), [(STILL, true), (STILL, false)]);
-        assert_eq!(tap(false), [(STILL, false), (STILL, true)]);
+        let down = || vec![finger(1, TouchPhase::Started, 100.0), finger(1, TouchPhase::Moved, 103.0)];
+        let tap = |is_near| steer(is_near, [down(), vec![finger(1, TouchPhase::Ended, 103.0)]]);
+        assert_eq!(tap(true), [(0.0, true), (0.0, false)]);
+        assert_eq!(tap(false), [(0.0, false), (0.0, true)]);
     }
 }

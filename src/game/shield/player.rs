@@ -4,15 +4,13 @@ use glam::DVec2;
 
 use super::Rules;
 
-const START_LIVES: u32 = 3;
 const MAX_LIVES: u32 = 5;
 /// How long the player cannot be hurt again.
 const INVULNERABLE_TICKS: u32 = 100;
 /// Places are kept to this many to the unit, which keeps a replay's numbers short.
-const PRECISION: f64 = 100.0;
+pub(super) const PRECISION: f64 = 100.0;
 /// Points for a plain hit.
 const HIT: u64 = 100;
-const MAX_MULTIPLIER: u64 = 8;
 
 /// What the player is asking for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -83,6 +81,7 @@ pub struct Player {
 }
 
 impl Player {
+    pub const START_LIVES: u32 = 3;
     pub const RADIUS: f64 = 0.35;
     /// How far it goes in a tick at full speed.
     pub const STRIDE: f64 = 0.18;
@@ -93,7 +92,7 @@ impl Player {
             position,
             previous: position,
             shield: ShieldState::Ready,
-            lives: START_LIVES,
+            lives: Self::START_LIVES,
             invulnerable: 0,
             has_met_shot: false,
             fatigue: 0,
@@ -127,7 +126,8 @@ impl Player {
     /// What it does when it is asked for `controls`. `nearest_free` keeps it out of bodies.
     pub(super) fn plan(&self, controls: Controls, nearest_free: impl Fn(DVec2) -> DVec2) -> Move {
         let wanted = self.position + controls.heading.clamp_length_max(1.0) * Self::STRIDE;
-        Move { to: (nearest_free(wanted) * PRECISION).round() / PRECISION, raise: controls.raise }
+        // Adding zero turns -0.0 into 0.0, as the text of a run does.
+        Move { to: (nearest_free(wanted) * PRECISION).round() / PRECISION + DVec2::ZERO, raise: controls.raise }
     }
 
     /// Makes one tick.
@@ -187,9 +187,11 @@ pub struct Score {
 }
 
 impl Score {
+    pub const MAX_MULTIPLIER: u64 = 8;
+
     /// What every hit is multiplied by.
     pub fn multiplier(self) -> u64 {
-        (1 + self.streak).min(MAX_MULTIPLIER)
+        (1 + self.streak).min(Self::MAX_MULTIPLIER)
     }
 
     /// Scores a hit by a missile that has bounced `banks` times since it was parried, and returns its worth.

@@ -1,7 +1,9 @@
-//! A kept run, played again as the game: the player's moves come from its replay, and the rest from the rules.
+//! A kept run, played again as the game: the player's moves come from its inputs or its replay, and the rest from the rules.
+
+use glam::{DVec2, IVec2};
 
 use super::field::{PLAYER, PLAYER_INDEX, SHIELD};
-use super::player::Move;
+use super::player::{Move, PRECISION};
 use super::{Arcade, Rules};
 use crate::game::Cue;
 use crate::replay::Play;
@@ -13,7 +15,9 @@ use crate::world::Drive;
 const SAME_LAUNCH: f64 = 1e-6;
 
 pub struct Rerun {
-    recorded: Play,
+    /// One for each tick.
+    moves: Vec<Move>,
+    recorded: Option<Play>,
 }
 
 /// Why a run cannot be watched.
@@ -28,38 +32,57 @@ pub enum RerunError {
 }
 
 impl Rerun {
-    /// With the game that it steps, at its start.
-    pub fn new(recorded: Play) -> Result<(Self, Arcade), RerunError> {
-        let (rules, seed) = Rules::of_scene(&recorded.scene.name).ok_or(RerunError::Foreign)?;
-        Ok((Self { recorded }, Arcade::under(rules, seed)?))
+    /// Of [a run's inputs](Arcade::inputs), with the game that it steps, at its start.
+    pub fn of_inputs(text: &str) -> Result<(Self, Arcade), RerunError> {
+        let (name, lines) = text.split_once('\n').ok_or(RerunError::Foreign)?;
+        Ok((Self { moves: from_text(lines).ok_or(RerunError::Foreign)?, recorded: None }, start(name)?))
+    }
+
+    /// The same of a replay.
+    pub fn of_replay(recorded: Play) -> Result<(Self, Arcade), RerunError> {
+        let mut to = DVec2::ZERO;
+        let moves = (0..recorded.ticks()).map(|tick| {
+            let mut raise = false;
+            for action in actions_after(&recorded, tick) {
+                match action {
+                    Action::Drive(Drive { reflector: PLAYER_INDEX, to: place, .. }) => to = place.position,
+                    // A replay of version 1 or 2 has no drives.
+                    Action::Edit(Edit::Replace(_, Item::Reflector(body))) if body.name == PLAYER => {
+                        to = body.shape.pivot();
+                    }
+                    Action::Edit(Edit::Insert(_, Item::Reflector(body))) => raise |= body.name == SHIELD,
+                    _ => {}
+                }
+            }
+            Move { to, raise }
+        });
+        let (moves, arcade) = (moves.collect(), start(&recorded.scene.name)?);
+        Ok((Self { moves, recorded: Some(recorded) }, arcade))
     }
 
     /// How much of it has been shown, from 0 to 1.
     pub fn progress(&self, arcade: &Arcade) -> f64 {
-        (arcade.timeline().tick() as f64 / self.recorded.ticks() as f64).min(1.0)
+        (arcade.timeline().tick() as f64 / self.moves.len() as f64).min(1.0)
     }
 
     pub fn has_ended(&self, arcade: &Arcade) -> bool {
-        arcade.is_over() || arcade.timeline().tick() >= self.recorded.ticks()
+        arcade.is_over() || arcade.timeline().tick() >= self.moves.len() as u64
     }
 
-    /// Makes one tick, and checks that the game brings in what it did the first time.
-    pub fn step(&self, arcade: &mut Arcade) -> Result<Vec<Cue>, RerunError> {
-        let tick = arcade.timeline().tick();
-        let mut next = Move { to: arcade.player.position, raise: false };
-        for action in actions_after(&self.recorded, tick) {
-            match action {
-                Action::Drive(Drive { reflector: PLAYER_INDEX, to, .. }) => next.to = to.position,
-                // A replay of version 1 or 2 has no drives.
-                Action::Edit(Edit::Replace(_, Item::Reflector(body))) if body.name == PLAYER => {
-                    next.to = body.shape.pivot();
-                }
-                Action::Edit(Edit::Insert(_, Item::Reflector(body))) => next.raise |= body.name == SHIELD,
-                _ => {}
-            }
+    /// The game as the run left it.
+    pub fn finish(&self, mut arcade: Arcade) -> Result<Arcade, RerunError> {
+        while !self.has_ended(&arcade) {
+            self.step(&mut arcade)?;
         }
-        let cues = arcade.advance(next)?;
-        let [then, now] = [&self.recorded, arcade.timeline().play()].map(|play| arrivals_after(play, tick));
+        Ok(arcade)
+    }
+
+    /// Makes one tick and, if it is a replay's, checks that the game brings in what it did the first time.
+    pub fn step(&self, arcade: &mut Arcade) -> Result<Vec<Cue>, RerunError> {
+        let (tick, still) = (arcade.timeline().tick(), Move { to: arcade.player.position, raise: false });
+        let cues = arcade.advance(self.moves.get(tick as usize).copied().unwrap_or(still))?;
+        let Some(recorded) = &self.recorded else { return Ok(cues) };
+        let [then, now] = [recorded, arcade.timeline().play()].map(|play| arrivals_after(play, tick));
         let is_same = |pair: (&&Action, &&Action)| match pair {
             (Action::Fire(one) | Action::Set(_, one), Action::Fire(other) | Action::Set(_, other)) => {
                 one.position.distance(other.position).max(one.velocity.distance(other.velocity)) < SAME_LAUNCH
@@ -71,6 +94,40 @@ impl Rerun {
             .then_some(cues)
             .ok_or(RerunError::Parted(seconds))
     }
+}
+
+fn start(scene_name: &str) -> Result<Arcade, RerunError> {
+    let (rules, seed) = Rules::of_scene(scene_name).ok_or(RerunError::Foreign)?;
+    Ok(Arcade::under(rules, seed)?)
+}
+
+/// The scene's name, and then a line for each stretch of like ticks: their number, their step across and up in
+/// hundredths of a unit, and 1 if they raise the shield.
+pub(super) fn to_text(scene_name: &str, moves: &[Move]) -> String {
+    let mut place = IVec2::ZERO;
+    let step = |next: &Move| {
+        let to = (next.to * PRECISION).round().as_ivec2();
+        (to - std::mem::replace(&mut place, to), next.raise)
+    };
+    let steps: Vec<_> = moves.iter().map(step).collect();
+    let lines = steps.chunk_by(PartialEq::eq).map(|like| {
+        let (IVec2 { x, y }, raise) = like[0];
+        format!("{} {x} {y} {}\n", like.len(), u8::from(raise))
+    });
+    format!("{scene_name}\n{}", String::from_iter(lines))
+}
+
+fn from_text(lines: &str) -> Option<Vec<Move>> {
+    let (mut moves, mut place) = (Vec::new(), DVec2::ZERO);
+    for line in lines.lines() {
+        let numbers: Vec<i32> = line.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let [count, x, y, raise] = numbers[..].try_into().ok()?;
+        for _ in 0..count {
+            place += IVec2::new(x, y).as_dvec2();
+            moves.push(Move { to: place / PRECISION, raise: raise == 1 });
+        }
+    }
+    Some(moves)
 }
 
 fn actions_after(play: &Play, tick: u64) -> impl Iterator<Item = &Action> {

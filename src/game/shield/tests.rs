@@ -150,11 +150,7 @@ fn a_restless_run_through_a_late_wave_is_a_replay_that_verifies() {
 }
 
 fn watch(play: Play) -> Result<Arcade, RerunError> {
-    let (rerun, mut arcade) = Rerun::new(play)?;
-    while !rerun.has_ended(&arcade) {
-        rerun.step(&mut arcade)?;
-    }
-    Ok(arcade)
+    Rerun::of_replay(play).and_then(|(rerun, start)| rerun.finish(start))
 }
 
 #[test]
@@ -169,6 +165,10 @@ fn a_kept_run_plays_back_to_the_same_score_and_lives_wherever_it_was_ended() {
         assert!(arcade.score.points > 0);
         assert_eq!((watched.score, watched.player.lives), (arcade.score, arcade.player.lives));
         assert_eq!(watched.timeline().play(), arcade.timeline().play());
+
+        let (rerun, start) = Rerun::of_inputs(&arcade.inputs()).unwrap();
+        assert_eq!(rerun.finish(start).unwrap().timeline().play(), arcade.timeline().play());
+        assert!(arcade.inputs().len() < text.len() / 50);
     }
 }
 

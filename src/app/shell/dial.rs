@@ -14,21 +14,24 @@ pub struct Dial {
     owed: f64,
 }
 
-/// Which way a dial is being pushed in one frame: -1, 0 or 1.
-#[derive(Clone, Copy, Default)]
-pub struct DialInput {
+/// Which way a dial is being pushed in one frame.
+#[derive(Clone, Copy)]
+pub struct Push {
     /// The sum of the taps that began in it.
-    pub tapped: f64,
-    pub held: f64,
+    tapped: f64,
+    /// -1, 0 or 1.
+    held: f64,
 }
 
-impl DialInput {
+impl Push {
     pub fn of_keys(input: &Input, less: Key, more: Key) -> Self {
-        let sign = |active: &dyn Fn(Key) -> f64| active(more) - active(less);
-        Self {
-            tapped: sign(&|key| input.presses(key) as f64),
-            held: sign(&|key| f64::from(u8::from(input.is_down(key)))),
-        }
+        Self::between(less, more, |key| (input.presses(key), input.holds(key)))
+    }
+
+    /// `state` gives the number of times that each was tapped, and whether it is held.
+    pub(super) fn between<T>(less: T, more: T, state: impl Fn(T) -> (usize, bool)) -> Self {
+        let (less, more) = (state(less), state(more));
+        Self { tapped: more.0 as f64 - less.0 as f64, held: f64::from(i8::from(more.1) - i8::from(less.1)) }
     }
 
     pub fn and(self, other: Self) -> Self {
@@ -38,7 +41,7 @@ impl DialInput {
 
 impl Dial {
     /// The whole steps to take in a frame of `seconds`.
-    pub fn steps(&mut self, push: DialInput, seconds: f64) -> f64 {
+    pub fn steps(&mut self, push: Push, seconds: f64) -> f64 {
         if push.held == 0.0 || push.tapped != 0.0 {
             *self = Self::default();
             return push.tapped;
@@ -51,13 +54,14 @@ impl Dial {
         self.owed -= steps;
         steps * push.held
     }
-}
 
-/// The degrees in a step: a tenth while Shift is held, and a half for a finger, which has no Shift.
-pub fn degrees(frame: &Frame<'_>) -> f64 {
-    match (frame.input.modifiers.shift, frame.device().is_touch) {
-        (true, _) => 0.1,
-        (_, true) => 0.5,
-        _ => 1.0,
+    /// The same in degrees. A step is a tenth of one while Shift is held, and a half for a finger, which has no Shift.
+    pub fn degrees(&mut self, push: Push, frame: &Frame<'_>) -> f64 {
+        let step = match (frame.input.modifiers.shift, frame.device().is_touch) {
+            (true, _) => 0.1,
+            (_, true) => 0.5,
+            _ => 1.0,
+        };
+        step * self.steps(push, frame.dt)
     }
 }
