@@ -32,6 +32,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod transport;
+mod wiring;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -33,6 +33,7 @@ mod sheet;
 mod strip;
 mod tool;
 mod view;
+mod wiring;
 mod wordmark;
 
 use glam::DVec2;
@@ -49,6 +50,7 @@ use self::picture::Picture;
 use self::pointer::Press;
 use self::tool::Tool;
 use self::view::View;
+use self::wiring::Wiring;
 use super::comparison::ComparisonView;
 use super::device::Device;
 use super::{Button, Frame, InputEvent, Route, Screen, Transition, platform};
@@ -88,6 +90,7 @@ pub(super) struct Sandbox {
     chosen_point: Option<usize>,
     /// What the pen has drawn so far.
     sketch: Sketch,
+    wiring: Wiring,
     checks: LiveChecks,
 
     panel: Option<Panel>,
@@ -125,6 +128,7 @@ impl Sandbox {
             press: None,
             chosen_point: None,
             sketch: Sketch::default(),
+            wiring: Wiring::default(),
             checks: LiveChecks::default(),
             panel: None,
             sheet: None,
@@ -199,7 +203,7 @@ impl Sandbox {
         if compare {
             self.panel = Some(Panel::Comparison);
         }
-        self.chosen_point = None;
+        (self.chosen_point, self.wiring) = (None, Wiring::default());
         self.notices.dismiss_notes();
         self.notices.forget_warning();
         (self.describing, self.sheet, self.has_moved_on) = (true, None, true);
@@ -268,7 +272,7 @@ impl Sandbox {
     fn surround_the_arena(&mut self, egui: &egui::Context) {
         let by_finger = self.device.has_large_targets();
         // Not in mid-gesture, when the arena must not shift.
-        let has_nothing_to_show = !by_finger || (!self.bench.has_selection() && self.press.is_none());
+        let has_nothing_to_show = !by_finger || (!self.has_selection() && self.press.is_none());
         self.panel.take_if(|panel| *panel == Panel::Selection && has_nothing_to_show);
         if by_finger {
             self.phone_bars(egui);
@@ -355,6 +359,7 @@ impl Screen for Sandbox {
         let mut viewport = frame.viewport();
         viewport.max.y = (viewport.max.y - f64::from(self.hint_height())).max(viewport.min.y + 1.0);
         self.view.frame(&self.bench.scene().arena, viewport);
+        self.lay_wires();
         if self.hovering {
             frame.egui.set_cursor_icon(self.cursor());
         }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::item::anchor;
 use crate::geometry::{Pose, direction, heading, turn_between};
-use crate::scene::{Item, Reflector, Zone};
+use crate::scene::{Item, Reflector, Shot, Zone};
 use crate::shape::Primitive;
 pub(crate) use crate::shape::handle::{Grip, Handle};
 use crate::shape::handle::{STAND_OFF, fan, pull_radius};
@@ -25,6 +25,10 @@ pub(crate) fn handles(item: &Item, pose: Pose, pixel: f64) -> Vec<Handle> {
             vec![Handle::new(Grip::Radius, direction(*angle) * *radius), Handle::turn(*angle, 90.0, *radius, pixel)]
         }
         Item::Zone(zone) => zone.primitive().handles(0.0, pixel),
+        // A ball that waits on a table has a size to change, and nowhere to go.
+        Item::Missile(shot) if shot.velocity == DVec2::ZERO && !shot.name.is_empty() => {
+            vec![Handle::new(Grip::Radius, DVec2::X * shot.radius)]
+        }
         Item::Missile(shot) => vec![on_stalk(Grip::Aim, heading(shot.velocity), STALK)],
         Item::Emitter(emitter) => {
             let fan = on_stalk(Grip::Fan, emitter.angle + emitter.spread / 2.0, STALK - STAND_OFF);
@@ -59,7 +63,9 @@ impl Grip {
         };
         match (self, item) {
             (_, Item::Reflector(reflector)) => self.pull_reflector(reflector, pointer, pixel, snap),
-            (Self::Radius, Item::Zone(Zone { radius: Some(radius), .. })) => Some(pull_radius(radius, offset, snap)),
+            (Self::Radius, Item::Zone(Zone { radius: Some(radius), .. }) | Item::Missile(Shot { radius, .. })) => {
+                Some(pull_radius(radius, offset, snap))
+            }
             (_, Item::Zone(zone)) => zone.reshape(|shape| self.pull_shape(shape, pointer, snap)),
             (Self::Fan, Item::Emitter(emitter)) => {
                 emitter.spread = fan(emitter.angle, offset, snap);
@@ -140,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_flipper_keeps_its_pivot_on_its_end() {
-        let flipper = PaletteItem::Flipper.spanning(DVec2::ZERO, DVec2::X * 4.0, ARENA, Snap::to_grid(ARENA)).0;
+        let flipper = PaletteItem::Bat.spanning(DVec2::ZERO, DVec2::X * 4.0, ARENA, Snap::to_grid(ARENA)).0;
         let stretched = pulled(flipper.clone(), Grip::Point(0), (-1.0, 0.0));
         assert_eq!(stretched.pivot, Some(DVec2::NEG_X));
         // Its turning handle starts at (2, 0.9).

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use crate::geometry::{Pose, turn_between};
-use crate::scene::{Item, Reflector, Scene};
+use crate::scene::{Emitter, Item, Reflector, Scene, Shot, Zone};
 use crate::shape::snap::{Snap, tidy, turned_about};
 use crate::shape::{Field, Primitive, Shape, ShapeKind};
 
@@ -112,26 +112,52 @@ fn transformed(mut item: Item, carry: impl Fn(DVec2) -> DVec2, turn: impl Fn(f64
     item
 }
 
-pub(crate) fn name_mut(item: &mut Item) -> Option<&mut String> {
+/// What wires call an item. A missile or an emitter may have no name.
+pub(crate) fn name_of(item: &Item) -> &str {
     match item {
-        Item::Reflector(reflector) => Some(&mut reflector.name),
-        Item::Zone(zone) => Some(&mut zone.name),
-        Item::Missile(_) | Item::Emitter(_) => None,
+        Item::Reflector(Reflector { name, .. })
+        | Item::Zone(Zone { name, .. })
+        | Item::Missile(Shot { name, .. })
+        | Item::Emitter(Emitter { name, .. }) => name,
     }
 }
 
-/// Gives new items names that nothing else in the scene has.
+pub(crate) fn name_mut(item: &mut Item) -> &mut String {
+    match item {
+        Item::Reflector(Reflector { name, .. })
+        | Item::Zone(Zone { name, .. })
+        | Item::Missile(Shot { name, .. })
+        | Item::Emitter(Emitter { name, .. }) => name,
+    }
+}
+
+/// Gives new items names that nothing else in the scene has. Missiles may share theirs, as a set of balls does.
 pub(crate) fn named_uniquely(scene: &Scene, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
-    let names = scene.reflectors.iter().map(|reflector| &reflector.name);
-    let taken = names.chain(scene.zones.iter().map(|zone| &zone.name)).cloned().collect();
+    let pieces = scene.reflectors.iter().map(|it| &it.name).chain(scene.zones.iter().map(|it| &it.name));
+    let taken = pieces.chain(scene.emitters.iter().map(|it| &it.name)).cloned().collect();
     let mut names = Names { taken, last_numbers: BTreeMap::new() };
     let rename = |mut item: Item| {
-        if let Some(name) = name_mut(&mut item) {
-            *name = names.take(name);
+        if item.name().is_some() || matches!(&item, Item::Emitter(emitter) if !emitter.name.is_empty()) {
+            *name_mut(&mut item) = names.take(name_of(&item));
         }
         item
     };
     items.into_iter().map(rename).collect()
+}
+
+/// `item` of `scene`, with a name for a wire to hold. A missile gets a number, since its name is written on it.
+pub(crate) fn named(item: Item, scene: &Scene) -> Item {
+    match item {
+        Item::Missile(shot) if shot.name.is_empty() => {
+            let taken = BTreeSet::from_iter(scene.missiles.iter().map(|other| &other.name));
+            let name = (1..).map(|number: u32| number.to_string()).find(|name| !taken.contains(name));
+            Item::Missile(Shot { name: name.unwrap_or_default(), ..shot })
+        }
+        Item::Emitter(emitter) if emitter.name.is_empty() => {
+            named_uniquely(scene, [Item::Emitter(Emitter { name: "emitter".into(), ..emitter })]).remove(0)
+        }
+        item => item,
+    }
 }
 
 /// Hands out names that nothing else has.

@@ -12,9 +12,11 @@ impl Material {
     /// What everything is made of until it is given another: it loses nothing, so a crowd stays a gas.
     pub const ELASTIC: Self = Self { restitution: 1.0, friction: 0.0 };
 
+    pub const STEEL: Self = Self { restitution: 0.6, friction: 0.15 };
+
     pub const NAMED: [(&'static str, Self); 5] = [
         ("elastic", Self::ELASTIC),
-        ("steel", Self { restitution: 0.6, friction: 0.15 }),
+        ("steel", Self::STEEL),
         ("rubber", Self { restitution: 0.8, friction: 0.9 }),
         ("sand", Self { restitution: 0.1, friction: 0.6 }),
         ("ice", Self { restitution: 0.3, friction: 0.02 }),

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::Fitting;
 use super::handle::aim_figures;
 use crate::geometry::{direction, heading};
 use crate::scene::{BoardRole, Effect, Emitter, Item, Reflector, Role, Scene, Shape, Shot, Zone};
@@ -13,7 +14,7 @@ const SPEED_PER_UNIT: f64 = 3.0;
 /// A new emitter keeps firing for over an hour.
 const VOLLEYS: u32 = 10_000;
 const VOLLEY_INTERVAL: f64 = 0.4;
-/// Of a bumper and a flipper, which give energy. Below 1, each takes more from a fast missile than it gives, so that no
+/// Of a bumper and a bat, which give energy. Below 1, each takes more from a fast missile than it gives, so that no
 /// machine of them runs away: a bumper's limit, head on, is 40 units a second.
 const LIVELY_RESTITUTION: f64 = 0.85;
 /// A bumper's, in units a second in the default arena.
@@ -32,10 +33,9 @@ pub(crate) enum PaletteItem {
     Bumper,
     Brick,
     Gate,
-    Flipper,
+    Bat,
     Zone,
     Absorber,
-    Pocket,
     Emitter,
     Missile,
     Target,
@@ -45,19 +45,32 @@ pub(crate) enum PaletteItem {
     Bolt,
     Orbit,
     Split,
+    Fitting(Fitting),
 }
 
 impl PaletteItem {
     /// Cascade's pegs.
     pub const PEGS: [Self; 5] = [Self::Peg, Self::Marked, Self::Bolt, Self::Orbit, Self::Split];
 
+    const FITTINGS: [Self; 8] = [
+        Self::Fitting(Fitting::LeftFlipper),
+        Self::Fitting(Fitting::RightFlipper),
+        Self::Fitting(Fitting::Ball),
+        Self::Fitting(Fitting::Drain),
+        Self::Fitting(Fitting::Plunger),
+        Self::Fitting(Fitting::Paddle),
+        Self::Fitting(Fitting::CueBall),
+        Self::Fitting(Fitting::Pocket),
+    ];
+
     /// Those that suit `scene`, under the palette's headings.
-    pub fn groups(scene: &Scene) -> [(&'static str, &'static [Self]); 4] {
+    pub fn groups(scene: &Scene) -> [(&'static str, &'static [Self]); 5] {
         [
             ("Shapes", &[Self::Circle, Self::Ring, Self::Polygon, Self::Box, Self::Wall, Self::Arc]),
-            ("Machines", &[Self::Bumper, Self::Brick, Self::Gate, Self::Flipper]),
-            ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber, Self::Pocket]),
+            ("Machines", &[Self::Bumper, Self::Brick, Self::Gate, Self::Bat]),
+            ("Missiles and zones", &[Self::Emitter, Self::Missile, Self::Zone, Self::Absorber]),
             if scene.board.is_some() { ("Pegs", &Self::PEGS) } else { ("For a puzzle", &[Self::Target, Self::Gem]) },
+            ("For a table", if scene.board.is_some() { &[] } else { &Self::FITTINGS }),
         ]
     }
 
@@ -93,10 +106,10 @@ impl PaletteItem {
             Self::Bumper => "Bumper",
             Self::Brick => "Brick",
             Self::Gate => "Gate",
-            Self::Flipper => "Flipper",
+            Self::Bat => "Bat",
             Self::Zone => "Zone",
             Self::Absorber => "Absorber",
-            Self::Pocket => "Pocket",
+            Self::Fitting(fitting) => fitting.words()[0],
             Self::Emitter => "Emitter",
             Self::Missile => "Missile",
             Self::Target => "Target",
@@ -120,10 +133,10 @@ impl PaletteItem {
             Self::Bumper => "Kicks a missile away, however gently it comes.",
             Self::Brick => "Cracks, and shatters at its third hit.",
             Self::Gate => "A wall that lets missiles through one way, along its arrows.",
-            Self::Flipper => "A bat that swings to and fro about one end.",
+            Self::Bat => "Swings to and fro about one end, all by itself.",
             Self::Zone => "Lights up while it holds a missile.",
             Self::Absorber => "A zone that removes missiles.",
-            Self::Pocket => "A round zone that removes missiles.",
+            Self::Fitting(fitting) => fitting.words()[2],
             Self::Emitter => "Fires a stream of missiles, or volleys of them.",
             Self::Missile => "One missile, fired each time the run starts.",
             Self::Target => "What the player must hit. It makes the scene a puzzle level.",
@@ -141,9 +154,10 @@ impl PaletteItem {
         let (unit, point) = (unit(arena), snap.point(point));
         let (back, forth) = match self {
             Self::Circle | Self::Polygon => (DVec2::ZERO, DVec2::X * 1.5),
-            Self::Bumper | Self::Pocket => (DVec2::ZERO, DVec2::X),
+            Self::Bumper => (DVec2::ZERO, DVec2::X),
+            Self::Fitting(fitting) => fitting.usual_drag(),
             Self::Brick => (DVec2::new(1.0, 0.5), DVec2::new(1.0, 0.5)),
-            Self::Flipper => (DVec2::ZERO, DVec2::new(3.0, -1.5)),
+            Self::Bat => (DVec2::ZERO, DVec2::new(3.0, -1.5)),
             Self::Ring => (DVec2::ZERO, DVec2::X * 2.5),
             Self::Arc => (DVec2::ZERO, DVec2::NEG_Y * 2.5),
             Self::Box | Self::Zone | Self::Absorber => (DVec2::new(1.5, 1.0), DVec2::new(1.5, 1.0)),
@@ -180,16 +194,13 @@ impl PaletteItem {
             Self::Box | Self::Brick => {
                 (reflector(Shape::Box { center: middle, size, angle: 0.0 }, 0.0), size_figures(size))
             }
-            Self::Wall | Self::Gate | Self::Flipper => {
-                let (to, thickness) = (snap.point(to), if self == Self::Flipper { tidy(2.5 * line) } else { line });
+            Self::Wall | Self::Gate | Self::Bat => {
+                let (to, thickness) = (snap.point(to), if self == Self::Bat { tidy(2.5 * line) } else { line });
                 (reflector(Shape::Wall { from: center, to }, thickness), line_figures(to - center))
             }
             Self::Zone => zone(Effect::Watch, None),
             Self::Absorber => zone(Effect::Absorb, None),
-            Self::Pocket => {
-                let pocket = Zone { effect: Effect::Absorb, ..Zone::round("pocket", center, radius) };
-                (Item::Zone(pocket), format!("radius {}", figure(radius)))
-            }
+            Self::Fitting(fitting) => fitting.spanning(center, to, speed(drag, snap), unit(arena), snap),
             Self::Target => zone(Effect::Absorb, Some(Role::Target)),
             Self::Gem => {
                 let square = Zone::new(self.name().to_lowercase(), center, DVec2::splat(radius));
@@ -217,7 +228,7 @@ impl PaletteItem {
             Self::Brick => Reflector { hits: Some(3), ..plain },
             Self::Gate => Reflector { one_way: true, ..plain },
             // Whether it points left or right, it starts by swinging up.
-            Self::Flipper => {
+            Self::Bat => {
                 let spin = 180_f64.copysign(drag.x);
                 Reflector { pivot: Some(start), spin, swing: Some(60.0), restitution: LIVELY_RESTITUTION, ..plain }
             }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::hand::{Grasp, moves_by_itself};
 use super::{ItemId, Refusal, Selection, Workbench};
 use crate::editor::item::{moved, name_mut, snap_point};
-use crate::editor::{Grip, Material, PaletteItem, Snap, figure};
+use crate::editor::{Grip, Material, PaletteItem, Snap, figure, sample_shots};
 use crate::scene::{Emitter, Goal, Item, Kind, Reflector, Settings};
 
 /// Between the centres of the pegs in a line.
@@ -129,9 +129,7 @@ impl Drag {
             Purpose::Place(piece) => {
                 let (mut item, figures) = piece.spanning(self.from, to, bench.scene().arena.size, snap);
                 if let Some((id, mut placed)) = bench.sole().filter(|(_, placed)| placed.kind() == item.kind()) {
-                    if let (Some(name), Some(given)) = (name_mut(&mut item), name_mut(&mut placed)) {
-                        std::mem::swap(name, given);
-                    }
+                    std::mem::swap(name_mut(&mut item), name_mut(&mut placed));
                     bench.replace([(id, fitted(item, bench))])?;
                 }
                 Ok(figures)
@@ -164,6 +162,12 @@ impl Drag {
     /// Lets go, which ends the undo step once what was in hand has arrived.
     pub fn finish(self, bench: &mut Workbench) -> Result<(), Refusal> {
         let fired = match (self.purpose, bench.sole()) {
+            (Purpose::Place(PaletteItem::Fitting(fitting)), Some((_, placed))) => {
+                // A ball is there at once, though an emitter's first volley is only at the start.
+                let serves_itself = bench.tick() == 0 && placed.kind() == Kind::Emitter;
+                let ball = sample_shots([placed.clone()].into_iter()).pop().filter(|_| !serves_itself);
+                ball.map_or(Ok(()), |ball| bench.fire_in_step(ball)).and_then(|()| bench.fit(fitting, &placed))
+            }
             // The scene's own missiles fly only as a run starts, and nobody should have to wait for that.
             (Purpose::Place(_), Some((_, Item::Missile(shot)))) => bench.fire_in_step(shot),
             (Purpose::Place(_), Some((id, Item::Emitter(emitter)))) => {

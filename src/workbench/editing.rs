@@ -1,14 +1,15 @@
 //! The selection, edits and undo. Edits gather into one undo step until [`Workbench::finish_step`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
 use super::hand::{Grasp, Hand};
 use super::history::{Reversal, Step};
 use super::recording::{Change, SetAside};
+use super::wiring::{joined, rewired};
 use super::{Cause, ItemId, Refusal, Selection, Work, Workbench};
-use crate::editor::{ItemIndex, Material, Snap, item, pick};
+use crate::editor::{ItemIndex, Material, Snap, Wire, item, pick, rewiring};
 use crate::geometry::Pose;
 use crate::scene::{Edit, Item, Kind, Scene, Settings};
 use crate::sim::Action;
@@ -47,6 +48,12 @@ impl Workbench {
         let recording = &self.work.recording;
         let at = recording.ids().index_of(id).filter(|_| recording.cut_keeps_scene());
         at.map_or_else(|| self.item(id), |at| at.get(recording.scene()))
+    }
+
+    /// An item's place in the [scene to edit](Self::scene_to_edit).
+    pub fn index_to_edit(&self, id: ItemId) -> Option<ItemIndex> {
+        let recording = &self.work.recording;
+        if recording.cut_keeps_scene() { recording.ids() } else { recording.shown_ids() }.index_of(id)
     }
 
     /// Whether the tick on show has an item as it was before a later change.
@@ -118,17 +125,26 @@ impl Workbench {
 impl Workbench {
     /// Adds items under names that are still free, and selects them.
     pub fn add(&mut self, items: Vec<Item>) -> Result<(), Refusal> {
+        self.add_wired(items, &Scene::default())
+    }
+
+    /// The same for copies of all the items of `clip`, in order, with its wires.
+    fn add_wired(&mut self, items: Vec<Item>, clip: &Scene) -> Result<(), Refusal> {
         if items.is_empty() {
             return Ok(());
         }
         self.act_now(|bench| {
             let (scene, mut ends) = (bench.built_scene(), BTreeMap::new());
+            let renamed = item::named_uniquely(scene, items.clone());
+            let names = items.iter().zip(&renamed).map(|(old, new)| [old, new].map(|it| item::name_of(it).into()));
+            let wires = rewiring::copied(clip, &ItemIndex::all(clip).zip(names).collect());
             let place = |item: Item| {
                 let end = ends.entry(item.kind()).or_insert_with(|| scene.count(item.kind()));
                 *end += 1;
                 (ItemIndex::of(&item, *end - 1), Edit::Insert(*end - 1, item))
             };
-            let (places, edits): (Vec<_>, _) = item::named_uniquely(scene, items).into_iter().map(place).unzip();
+            let (places, mut edits): (Vec<_>, Vec<_>) = renamed.into_iter().map(place).unzip();
+            edits.extend(rewired(scene, joined(Wire::all(scene), wires)));
             bench.apply(edits)?;
             bench.work.selection = places.into_iter().filter_map(|at| bench.work.recording.ids().id_at(at)).collect();
             Ok(())
@@ -149,8 +165,14 @@ impl Workbench {
             let ids = bench.work.recording.ids();
             let edits = changed.into_iter().filter_map(|(id, item)| Some(Edit::Replace(ids.index_of(id)?.index, item)));
             let mut edits: Vec<_> = edits.collect();
-            edits.extend(following_new_names(bench.built_scene(), &edits));
-            bench.apply(edits)
+            let (following, left) = following_new_names(bench.built_scene(), &edits);
+            edits.extend(following);
+            bench.apply(edits)?;
+            for [pattern, name] in left {
+                bench
+                    .tell(format!("“{name}” no longer answers to “{pattern}”, so it has left the wires of that name."));
+            }
+            Ok(())
         })
     }
 
@@ -177,6 +199,7 @@ impl Workbench {
         })
     }
 
+    /// Takes out the selection, and the wires that are tied to nothing else.
     pub fn delete(&mut self) -> Result<(), Refusal> {
         let doomed: Vec<_> = self.selection().collect();
         if doomed.is_empty() {
@@ -184,18 +207,18 @@ impl Workbench {
         }
         self.let_go()?;
         self.act_now(|bench| {
-            let mut places: Vec<_> = doomed.iter().filter_map(|&id| bench.work.recording.ids().index_of(id)).collect();
-            places.sort();
+            let places = doomed.iter().filter_map(|&id| bench.work.recording.ids().index_of(id)).collect();
+            let unwiring = rewired(bench.built_scene(), rewiring::without(bench.built_scene(), &places));
             // From the back, so that no removal shifts the index of a later one.
-            bench.apply(places.iter().rev().map(|at| Edit::Remove(at.kind, at.index)).collect())?;
+            bench.apply(places.iter().rev().map(|at| Edit::Remove(at.kind, at.index)).chain(unwiring).collect())?;
             bench.deselect();
             Ok(())
         })
     }
 
-    /// Copies the selection `offset` away, and selects the copies.
+    /// Copies the selection, with its wires, `offset` away, and selects the copies.
     pub fn duplicate(&mut self, offset: DVec2) -> Result<(), Refusal> {
-        self.add(self.selected().map(|(_, item)| item::moved(item, offset)).collect())
+        self.add_clip(&self.clip(), offset)
     }
 
     pub fn nudge(&mut self, offset: DVec2) -> Result<(), Refusal> {
@@ -223,7 +246,16 @@ impl Workbench {
 
     /// The selection as the text of a scene, so that it can be pasted into another window or a text editor.
     pub fn copy(&self) -> Option<String> {
-        let mut clip = Scene { name: "clipboard".into(), arena: self.scene().arena, ..Scene::default() };
+        self.has_selection().then(|| self.clip().to_toml())
+    }
+
+    /// A scene of the selected items and their wires.
+    fn clip(&self) -> Scene {
+        let scene = self.scene_to_edit();
+        let wires = rewiring::of(scene, &self.selection().filter_map(|id| self.index_to_edit(id)).collect());
+        let Settings { controls, reactions, .. } = Wire::store(wires, scene.settings());
+        let mut clip =
+            Scene { name: "clipboard".into(), arena: self.scene().arena, controls, reactions, ..Scene::default() };
         for (_, item) in self.selected() {
             match item {
                 Item::Reflector(reflector) => clip.reflectors.push(reflector),
@@ -232,14 +264,18 @@ impl Workbench {
                 Item::Emitter(emitter) => clip.emitters.push(emitter),
             }
         }
-        self.has_selection().then(|| clip.to_toml())
+        clip
     }
 
     /// Adds the items of `clip` around `point`, and selects them.
     pub fn paste(&mut self, clip: &Scene, point: DVec2, snap: Snap) -> Result<(), Refusal> {
-        let items = || ItemIndex::all(clip).filter_map(|at| at.get(clip));
-        let offset = snap.point(point - item::middle(items()));
-        self.add(items().map(|item| item::moved(item, offset)).collect())
+        let middle = item::middle(ItemIndex::all(clip).filter_map(|at| at.get(clip)));
+        self.add_clip(clip, snap.point(point - middle))
+    }
+
+    fn add_clip(&mut self, clip: &Scene, offset: DVec2) -> Result<(), Refusal> {
+        let items = ItemIndex::all(clip).filter_map(|at| at.get(clip));
+        self.add_wired(items.map(|item| item::moved(item, offset)).collect(), clip)
     }
 
     /// Edits the scene as built, at the end of the play. No edits means that their items are no longer there.
@@ -278,17 +314,27 @@ impl Workbench {
     }
 }
 
-/// The edit that keeps the expectations of `scene` with their pieces, if `edits` rename any of those.
-fn following_new_names(scene: &Scene, edits: &[Edit]) -> Option<Edit> {
-    let mut expectations = scene.expectations.clone();
-    for edit in edits.iter().filter(|_| !scene.expectations.is_empty()) {
-        let Edit::Replace(index, new) = edit else { continue };
-        let old = ItemIndex::of(new, *index).get(scene)?;
-        let of_this_piece =
-            expectations.iter_mut().filter(|it| it.object.is_some() && it.object.as_deref() == old.name());
-        of_this_piece.for_each(|expectation| expectation.object = new.name().map(Into::into));
+/// The edit that keeps the wires and expectations of `scene` with their items, if `edits` rename any of those; and each
+/// pattern that an item has left, with its new name.
+fn following_new_names(scene: &Scene, edits: &[Edit]) -> (Option<Edit>, BTreeSet<[String; 2]>) {
+    let renaming = |edit: &Edit| {
+        let Edit::Replace(index, new) = edit else { return None };
+        let at = ItemIndex::of(new, *index);
+        Some((at, [&at.get(scene)?, new].map(|it| item::name_of(it).to_owned()))).filter(|(_, [old, new])| old != new)
+    };
+    let names: rewiring::Renamings = edits.iter().filter_map(renaming).collect();
+    if names.is_empty() {
+        return Default::default();
     }
-    (expectations != scene.expectations).then(|| Edit::Settings(Settings { expectations, ..scene.settings() }))
+    let (wires, left) = rewiring::renamed(scene, &names);
+    let mut settings = Wire::store(wires, scene.settings());
+    let of_pieces = || names.iter().filter(|(at, _)| matches!(at.kind, Kind::Reflector | Kind::Zone));
+    for object in settings.expectations.iter_mut().filter_map(|expectation| expectation.object.as_mut()) {
+        if let Some((_, [_, new])) = of_pieces().find(|(_, [old, _])| old == object) {
+            object.clone_from(new);
+        }
+    }
+    ((settings != scene.settings()).then_some(Edit::Settings(settings)), left)
 }
 
 /// Undo.

@@ -1,11 +1,14 @@
 //! The user's hand, which moves and turns pieces. While time runs it drives reflectors, so that they hit and carry
 //! missiles. Only when it lets go does the scene as built change: each piece then starts from where it was left.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
+use super::wiring::rewired;
 use super::{ItemId, Refusal, Workbench};
 use crate::editor::item::{anchor, moved, turn_from, turned};
-use crate::editor::{ItemIndex, Snap};
+use crate::editor::{ItemIndex, Snap, rewiring};
 use crate::geometry::{Pose, direction};
 use crate::scene::{Edit, Item, Kind};
 use crate::sim::Action;
@@ -18,6 +21,8 @@ const STRIDE: f64 = 1.0 / 30.0;
 const RETRY: f64 = 0.25;
 /// Drives are rounded to about this share of the arena, which is a hundredth of a pixel.
 const GRAIN: f64 = 1e-5;
+/// Fewer degrees than this are only the rounding of a piece's corners.
+const LEAST_TURN: f64 = 0.05;
 
 /// An item as it was taken hold of.
 #[derive(Clone, Debug)]
@@ -152,7 +157,7 @@ impl Workbench {
     /// Puts the pieces in hand at their goals at once, in the scene as built. One with a motion of its own carries on.
     pub(super) fn let_go(&mut self) -> Result<(), Refusal> {
         let Hand { goals, stroke, .. } = std::mem::take(&mut self.hand);
-        let (mut edits, mut handovers) = (Vec::new(), Vec::new());
+        let (mut edits, mut handovers, mut turns) = (Vec::new(), Vec::new(), BTreeMap::new());
         for goal in goals {
             let Ok(at) = self.built_index(goal.id) else { continue };
             let (Item::Reflector(new), old) = (&goal.item, &self.built_scene().reflectors[at.index]) else { continue };
@@ -169,7 +174,12 @@ impl Workbench {
                     Action::Release(reflector),
                 ]);
             }
+            let turn = turn_from(&Item::Reflector(old.clone()), &goal.item);
+            turns.extend((turn.abs() > LEAST_TURN).then_some((at, turn)));
             edits.extend(is_changed.then_some(Edit::Replace(at.index, goal.item)));
+        }
+        if !turns.is_empty() {
+            edits.extend(rewired(self.built_scene(), rewiring::turned(self.built_scene(), &turns)));
         }
         if !edits.is_empty() {
             self.apply(edits)?;

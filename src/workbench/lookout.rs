@@ -1,5 +1,5 @@
 //! Noticing, while the scene runs, what would otherwise look like a bug in it: a missile that passes through a solid,
-//! is removed for want of room, or reaches the limit on speed.
+//! is removed for want of room, or reaches the limit on speed; and a reaction that has to be stopped.
 
 use glam::DVec2;
 
@@ -16,13 +16,15 @@ const MAX_CROWD: usize = 5000;
 /// Ticks after which the judge starts afresh, since its figures grow with every bounce.
 const JUDGE_LIFE: u64 = 4096;
 
-/// Something that the user should hear of. Each names the object at which it happened.
+/// Something that the user should hear of. Most name the object at which it happened.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Incident {
     /// Told once for a scene.
     Tunnelled { object: String },
     /// Told once for a scene.
     SpeedLimit { object: String },
+    /// A reaction was stopped, as this sentence says. Told once for a play.
+    Runaway(String),
     /// Told each time, with the `count` so far in the play.
     Jammed { object: String, position: DVec2, count: u64 },
 }
@@ -32,6 +34,7 @@ pub(super) struct Lookout {
     judge: Option<Judging>,
     has_seen_tunnelling: bool,
     has_seen_the_limit: bool,
+    has_seen_a_runaway: bool,
     /// The last tick whose events have been looked through.
     seen: u64,
     incidents: Vec<Incident>,
@@ -94,6 +97,8 @@ impl Lookout {
             self.has_seen_the_limit = true;
             self.incidents.push(Incident::SpeedLimit { object: first.object.clone() });
         }
+        let is_new = !std::mem::replace(&mut self.has_seen_a_runaway, mishaps.runaway.is_some());
+        self.incidents.extend(mishaps.runaway.clone().filter(|_| is_new).map(Incident::Runaway));
         let count = mishaps.jammed.count;
         if let Some(jam) = (count > 0).then(|| events.iter().rfind(|event| event.kind == EventKind::Jammed)).flatten() {
             self.incidents.retain(|incident| !matches!(incident, Incident::Jammed { .. }));

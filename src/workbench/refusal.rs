@@ -52,7 +52,8 @@ impl Refusal {
         };
         let kind = Kind::CHOICES.iter().find(|(word, _)| *word == list).map(|&(_, kind)| kind);
         let owner = match kind.map(|kind| ItemIndex { kind, index }.get(scene)) {
-            None => "this expectation".into(),
+            None if list == "expect" => "this expectation".into(),
+            None => format!("this {list}"),
             Some(None) => format!("the new {list}"),
             Some(Some(item)) => item.name().map_or(format!("the {list}"), |name| format!("“{name}”")),
         };

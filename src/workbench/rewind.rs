@@ -68,12 +68,13 @@ pub(super) fn built_first(play: &Play) -> Result<Play, SimulationError> {
     Ok(Play { scene, model: play.model.clone(), actions, ticks })
 }
 
-/// A `[[missile]]` entry is fired as it is placed. From now on the scene fires it.
+/// A `[[missile]]` entry, or a table's ball, is fired as it is placed. From now on the scene fires it.
 fn without_placed_shots(actions: &Actions) -> Actions {
     let mut actions = actions.clone();
     actions.dedup_by(|(_, action), (_, before)| match (action, before) {
         (Action::Fire(shot), Action::Edit(Edit::Insert(_, item) | Edit::Replace(_, item))) => {
             matches!(item, Item::Missile(placed) if placed == shot)
+                || matches!(item, Item::Emitter(placed) if !placed.name.is_empty() && placed.shot(0) == *shot)
         }
         _ => false,
     });

@@ -14,6 +14,7 @@ mod reloading;
 mod replays_and_links;
 mod tidiness;
 mod time;
+mod wiring;
 
 use glam::DVec2;
 use proptest::prelude::*;

@@ -80,6 +80,7 @@ pub(super) enum Toggle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Panel {
     Settings,
+    Wires,
     Expectations,
     Comparison,
     Meshes,
@@ -170,6 +171,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::V, Use(Tool::Select), "Select", "Drag a box to select several things."),
                 plain(Key::N, Use(Tool::Pen), "Pen", "Draw a polygon or a chain, corner by corner or freehand."),
                 plain(Key::Enter, FinishLine(Ending::Open), "End the line", "Keep what the pen has drawn, as a chain."),
+                plain(Key::S, Use(Tool::Wire), "Wire", "Drag from one piece to another: when this, do that."),
                 plain(Key::Z, Use(Tool::Probe), "Zone probe", "See the area-sum test decide what is inside."),
                 plain(Key::M, Use(Tool::Ruler), "Ruler", "Measure from a point to a line, a wall or a path."),
                 plain(Key::P, Use(Tool::Protractor), "Protractor", "Measure an angle."),
@@ -208,6 +210,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::W, panel(Panel::Meshes), "Mesh view", "See and reshape the meshes behind the picture."),
                 plain(Key::I, panel(Panel::Settings), "Scene settings", "Arena, tick rate, gravity and the goal."),
                 shifted(plain(Key::I, panel(Panel::Expectations), "Expectations", "What a run must show to pass.")),
+                shifted(plain(Key::S, panel(Panel::Wires), "Wires", "Every control and reaction of the scene.")),
                 plain(Key::F1, sheet(Sheet::Help), "Help", "Every key and gesture."),
                 shifted(plain(Key::Slash, sheet(Sheet::Help), "Help", "")),
             ],
@@ -223,7 +226,7 @@ pub(super) const GROUPS: [(&str, &[Entry]); 5] = {
                 plain(Key::U, File(Restore), "Restore work", "Go back to the work that you last left."),
                 shifted(plain(Key::U, sheet(Sheet::Drafts), "Unsaved work…", "Every scene that you left unsaved.")),
                 chord(Key::L, File(Share), "Copy a link", "Copy a web address that carries this scene."),
-                plain(Key::T, TestPlay, "Test-play", "Play this scene as the level or board that it is."),
+                plain(Key::T, TestPlay, "Play", "Play this scene as the table, level or board that it is."),
                 plain(Key::Y, Games, "Games", "Bank-shot puzzles, Cascade and the shield."),
                 plain(Key::O, sheet(Sheet::Door), "Start screen", "Games, building and the lab."),
             ],

@@ -1,11 +1,14 @@
 //! Rows of labelled fields, each with a tooltip.
 
+mod keyed;
+
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
 use egui::{CollapsingHeader, ComboBox, Response, RichText, TextEdit, Ui, vec2};
 use glam::DVec2;
 
+pub(super) use self::keyed::label;
 use crate::app::device::Device;
 use crate::app::gui::field::{Line, Number};
 use crate::app::gui::rail::Rail;
@@ -17,6 +20,8 @@ const LABEL_WIDTH: f32 = 80.0;
 const SLIDER_FIGURE_WIDTH: f32 = 54.0;
 const MIN_FIELD_WIDTH: f32 = 150.0;
 const SCROLL_BAR_WIDTH: f32 = 6.0;
+/// A taller list that drops down has to be scrolled.
+const LIST_HEIGHT: f32 = 440.0;
 /// The least width of a whole row.
 pub(super) const WIDTH: f32 = LABEL_WIDTH + 6.0 + MIN_FIELD_WIDTH + SCROLL_BAR_WIDTH;
 
@@ -141,12 +146,12 @@ impl Form<'_> {
     }
 
     /// A list of named options. Returns the one picked, if it is not the `chosen` one.
-    pub fn pick<T>(
+    pub fn pick<'w, T>(
         &mut self,
         label: &str,
         tip: &str,
         chosen: &str,
-        options: impl IntoIterator<Item = (&'static str, T)>,
+        options: impl IntoIterator<Item = (&'w str, T)>,
     ) -> Option<T> {
         let mut picked = None;
         self.row(label, tip, |ui| {
@@ -157,7 +162,12 @@ impl Form<'_> {
                     }
                 }
             };
-            ComboBox::from_id_salt(label).width(field_width(ui)).selected_text(chosen).show_ui(ui, list).response
+            ComboBox::from_id_salt(label)
+                .width(field_width(ui))
+                .height(LIST_HEIGHT)
+                .selected_text(chosen)
+                .show_ui(ui, list)
+                .response
         });
         picked
     }
@@ -196,13 +206,38 @@ impl Form<'_> {
         self.switch("All layers", "Reflect every missile. Switch off to let some layers pass through.", &mut all);
         *layers = (!all).then(|| layers.take().unwrap_or_else(|| vec!["default".into()]));
         if let Some(names) = layers {
-            let shown = names.join(", ");
-            let mut typed = shown.clone();
-            self.text("Layers", "The layers that it reflects, with commas between them.", &mut typed, "none");
-            if typed != shown {
-                *names = typed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect();
-            }
+            self.names("Layers", "The layers that it reflects, with commas between them.", names);
         }
+    }
+
+    /// Names, typed with commas between them.
+    fn names(&mut self, label: &str, tip: &str, names: &mut Vec<String>) {
+        let shown = names.join(", ");
+        let mut typed = shown.clone();
+        self.text(label, tip, &mut typed, "none");
+        if typed != shown {
+            *names = typed.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect();
+        }
+    }
+
+    /// A line of text, with a list of `suggestions` beside it that is made only when it is opened.
+    pub fn suggested(
+        &mut self,
+        [label, tip, when_empty]: [&str; 3],
+        value: &mut String,
+        suggestions: impl FnOnce() -> Vec<(String, String)>,
+    ) {
+        self.row(label, tip, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let (width, side) = (field_width(ui), ui.spacing().icon_width + 2.0 * ui.spacing().button_padding.x);
+            let line = sized(ui, width - side - 2.0, Line::new(value, when_empty));
+            ui.spacing_mut().icon_spacing = 0.0;
+            ComboBox::from_id_salt(label).width(side).height(LIST_HEIGHT).show_ui(ui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                suggestions().into_iter().for_each(|(words, text)| _ = ui.selectable_value(value, text, words));
+            });
+            line
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use super::controls::MARGIN;
 use super::form::muted;
 use super::tool::Tool;
 use crate::app::device::Device;
-use crate::editor::PaletteItem;
+use crate::editor::{Fitting, PaletteItem};
 use crate::scene::Item;
 
 const LINE: f32 = 16.0;
@@ -40,6 +40,14 @@ impl Sandbox {
         let duplicates = format!("{}+D duplicates", Device::command_key());
         let (with_a_mouse, by_touch): (&[&str], &[&str]) = match self.tool {
             Tool::Shoot | Tool::Select if self.chosen_point.is_some() => both(&["Delete removes this point"]),
+            _ if self.wiring.picked.is_some() => (
+                &["Its card says when, and what it does", "Delete removes it"],
+                &["Details says when, and what it does"],
+            ),
+            Tool::Wire => (
+                &["Drag from one piece to another", "click a piece to score there", "click a wire to change it"],
+                &["Drag from one piece to another", "tap a piece to score there", "tap a wire to change it"],
+            ),
             Tool::Shoot | Tool::Select if has_points => (
                 &[
                     "Drag a point to move it, or a dot on an edge to add one",
@@ -70,7 +78,9 @@ impl Sandbox {
             Tool::Select => {
                 (&["Drag a box to select", "Shift adds to the selection"], &["Tap pieces, or drag a box, to select"])
             }
-            Tool::Place(piece @ (PaletteItem::Emitter | PaletteItem::Missile)) => {
+            Tool::Place(
+                piece @ (PaletteItem::Emitter | PaletteItem::Missile | PaletteItem::Fitting(Fitting::Ball)),
+            ) => {
                 (&["Drag to place and aim", "hold Shift to place several"], &["Drag to place and aim", piece.summary()])
             }
             Tool::Place(piece) if piece.is_peg() => (

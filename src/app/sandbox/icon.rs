@@ -8,7 +8,7 @@ use super::tool::Tool;
 use crate::app::device::{Device, FINGER};
 use crate::app::style::color32;
 use crate::draw::palette;
-use crate::editor::PaletteItem;
+use crate::editor::{Fitting, PaletteItem};
 use crate::game::cascade::{Peg, Power};
 
 /// The side of an icon's button for a mouse, in points.
@@ -165,6 +165,11 @@ impl IconPainter<'_> {
             }
             Tool::Select => self.outline(&[(-5.0, -7.0), (6.5, 1.5), (0.5, 2.5), (-3.5, 7.0)]),
             Tool::Place(piece) => self.piece(piece),
+            Tool::Wire => {
+                self.dot((-6.0, 5.5), 2.4);
+                self.line(&[(-6.0, 5.5), (-2.5, 5.0), (-0.5, 2.5), (0.0, -2.0), (2.0, -4.5), (7.5, -5.0)]);
+                self.line(&[(4.5, -8.0), (7.5, -5.0), (4.5, -2.0)]);
+            }
             Tool::Pen => {
                 let joints = [(-7.0, 6.0), (-3.0, -6.0), (2.0, 3.0), (7.0, -5.0)];
                 self.line(&joints);
@@ -208,7 +213,7 @@ impl IconPainter<'_> {
                 self.stroke(self.points(&[(-8.0, -4.0), (8.0, -4.0)]), 2.6);
                 [-4.0, 4.0].into_iter().for_each(|x| self.line(&[(x - 3.0, 5.0), (x, 1.0), (x + 3.0, 5.0)]));
             }
-            PaletteItem::Flipper => {
+            PaletteItem::Bat => {
                 self.dot((-5.0, -1.0), 3.4);
                 self.fill(self.points(&[(-3.5, -4.0), (7.5, 4.5), (6.5, 6.5), (-6.5, 2.0)]));
                 self.arc((-5.0, -1.0), 12.5, -30.0, 5.0);
@@ -219,10 +224,7 @@ impl IconPainter<'_> {
                     self.cross(2.6);
                 }
             }
-            PaletteItem::Pocket => {
-                self.arc((0.0, 0.0), 7.0, 0.0, 360.0);
-                self.cross(2.6);
-            }
+            PaletteItem::Fitting(fitting) => self.fitting(fitting),
             PaletteItem::Emitter => {
                 self.fill(self.points(&[(-8.0, -5.0), (0.0, 0.0), (-8.0, 5.0)]));
                 [(5.0, -5.0), (6.5, 0.0), (5.0, 5.0)].into_iter().for_each(|missile| self.dot(missile, 1.6));
@@ -248,6 +250,48 @@ impl IconPainter<'_> {
             PaletteItem::Gem => {
                 self.outline(&[(-4.0, -6.0), (4.0, -6.0), (7.5, -1.5), (0.0, 7.0), (-7.5, -1.5)]);
                 self.line(&[(-7.5, -1.5), (7.5, -1.5)]);
+            }
+        }
+    }
+
+    /// What the player works is amber, like the button that plays it.
+    fn fitting(&self, fitting: Fitting) {
+        let live = Self { color: color32(palette::ACCENT), ..*self };
+        match fitting {
+            Fitting::LeftFlipper | Fitting::RightFlipper => {
+                let way = if fitting == Fitting::LeftFlipper { 1.0 } else { -1.0 };
+                live.dot((way * -5.0, -2.5), 3.4);
+                live.fill(self.points(&[(-3.5, -5.5), (7.5, 3.0), (6.5, 5.0), (-6.5, 0.5)].map(|(x, y)| (way * x, y))));
+            }
+            Fitting::Plunger => {
+                live.stroke(self.points(&[(-5.0, -6.0), (5.0, -6.0)]), 3.4);
+                self.line(&[(0.0, -4.0), (4.0, -2.0), (-4.0, 1.0), (4.0, 4.0), (-4.0, 7.0)]);
+            }
+            Fitting::Paddle => {
+                live.stroke(self.points(&[(-7.0, 5.0), (7.0, 5.0)]), 3.4);
+                self.line(&[(-7.0, -3.0), (7.0, -3.0)]);
+                [-1.0, 1.0]
+                    .into_iter()
+                    .for_each(|way| self.line(&[(4.0 * way, -6.0), (7.0 * way, -3.0), (4.0 * way, 0.0)]));
+            }
+            Fitting::Ball => {
+                self.dot((0.0, 3.0), 4.5);
+                [(-3.0, -7.0), (0.0, -8.5), (3.0, -7.0)]
+                    .into_iter()
+                    .for_each(|(x, y)| self.line(&[(x, y), (x, y + 4.0)]));
+            }
+            Fitting::CueBall => {
+                self.dot((3.8, -3.8), 4.0);
+                live.stroke(self.points(&[(-8.0, 8.0), (-0.8, 0.8)]), 2.2);
+            }
+            Fitting::Drain => {
+                self.line(&[(-8.0, 1.0), (-8.0, 7.0), (8.0, 7.0), (8.0, 1.0)]);
+                self.line(&[(0.0, -7.0), (0.0, 3.0)]);
+                self.line(&[(-3.5, -0.5), (0.0, 3.0), (3.5, -0.5)]);
+            }
+            Fitting::Pocket => {
+                self.arc((0.0, 0.0), 7.0, 0.0, 360.0);
+                self.cross(2.6);
             }
         }
     }

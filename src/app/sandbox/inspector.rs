@@ -5,6 +5,7 @@ mod expectations;
 mod item;
 mod motion;
 mod settings;
+mod wire;
 
 use egui::{Align2, Area, Context, Frame, Id, ScrollArea, SidePanel, TopBottomPanel, Ui, vec2};
 
@@ -14,6 +15,7 @@ use super::command::{self, Command, EditCommand, Panel, RunCommand};
 use super::form::{self, Form};
 use super::sheet::{show_scroll_bars, title};
 use crate::app::platform;
+use crate::editor::{Wire, capitalised};
 use crate::scene::{Choice, Item, Role};
 use crate::workbench::{ItemId, Refusal};
 
@@ -26,7 +28,7 @@ const FINGER_ROOM: f32 = 50.0;
 /// The share of an upright screen's height that a panel takes.
 const SHEET_SHARE: f32 = 0.48;
 /// What a card's frame, title and buttons take of the height.
-const CARD_TRIM: f32 = 130.0;
+const CARD_TRIM: f32 = 140.0;
 
 impl Sandbox {
     /// Beside the arena or, on an upright screen, under it.
@@ -62,6 +64,7 @@ impl Sandbox {
                 expectations::fields(&mut Form { ui }, &mut settings.expectations, scene, &self.checks);
                 self.send(|bench| bench.set_settings(settings));
             }
+            Panel::Wires => self.wires_panel(&mut Form { ui }),
             Panel::Meshes => {
                 if let Err(refusal) = self.meshes.fields(&mut Form { ui }, &mut self.bench) {
                     self.notices.refuse(refusal);
@@ -73,7 +76,7 @@ impl Sandbox {
                 }
             }
             Panel::Selection => {
-                self.bench.sole().into_iter().for_each(|(id, item)| self.item_fields(ui, id, item));
+                self.selection_fields(ui);
                 self.selection_buttons(ui);
             }
         });
@@ -87,9 +90,7 @@ impl Sandbox {
         }
         form.heading("Your shots");
         let mut shot = self.ammunition.clone();
-        form.ui.push_id("shots", |ui| {
-            item::body_fields(&mut Form { ui }, &mut shot.radius, &mut shot.mass, &mut shot.spin, &mut shot.layer)
-        });
+        form.within("shots", |form| form.keys(&mut shot, &item::BODY));
         match self.bench.scene().validate_shot(&shot) {
             Ok(()) => self.ammunition = shot,
             Err(invalid) => self.notices.refuse(Refusal::of(&invalid, "your shots")),
@@ -105,12 +106,13 @@ impl Sandbox {
     /// It floats over the arena, which would otherwise shift under the pointer, and keeps out of a drag's way.
     pub(super) fn selection_card(&mut self, egui: &Context) {
         let is_dragging = self.press.as_ref().is_some_and(|press| press.dragged);
-        if !self.bench.has_selection() || is_dragging || self.panel == Some(Panel::Meshes) {
+        if !self.has_selection() || is_dragging || self.panel == Some(Panel::Meshes) {
             return;
         }
         let free = egui.available_rect().shrink(MARGIN);
         let edge = f64::from(free.right() - form::WIDTH - 4.0 * MARGIN);
-        let covered = self.handles().iter().any(|handle| self.view.camera.to_screen(handle.position).x > edge);
+        let mut in_hand = self.handles().into_iter().map(|handle| handle.position).chain(self.wiring.picked_place());
+        let covered = in_hand.any(|place| self.view.camera.to_screen(place).x > edge);
         let side = Id::new("card is on the left");
         // It must not jump away from a field that is being dragged.
         if !egui.is_using_pointer() {
@@ -129,28 +131,31 @@ impl Sandbox {
 
     fn card(&mut self, ui: &mut Ui, height: f32) {
         let closed = title(ui, &self.selection_name());
-        if let Some((id, item)) = self.bench.sole() {
-            show_scroll_bars(ui);
-            let fields = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height);
-            fields.show(ui, |ui| self.item_fields(ui, id, item));
-        }
+        show_scroll_bars(ui);
+        let fields = ScrollArea::vertical().id_salt((self.bench.selection().next(), self.wiring.picked));
+        fields.max_height(height).min_scrolled_height(height).show(ui, |ui| self.selection_fields(ui));
         self.selection_buttons(ui);
         if closed {
-            self.bench.deselect();
+            self.deselect();
         }
     }
 
     fn selection_name(&self) -> String {
         let kind = match self.bench.sole() {
+            None if let Some((_, Wire::Control(_))) = self.picked_wire() => "control",
+            None if self.wiring.picked.is_some() => "reaction",
             None => return format!("{} selected", self.bench.selection().count()),
             Some((_, Item::Zone(zone))) => zone.role.map_or("zone", Role::word),
             Some((_, item)) => item.kind().word(),
         };
-        kind[..1].to_uppercase() + &kind[1..]
+        capitalised(kind)
     }
 
     fn selection_buttons(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
+        if let Some((id, item)) = self.bench.sole().filter(|_| self.bench.built_scene().board.is_none()) {
+            self.wiring_buttons(ui, id, &item);
+        }
         ui.horizontal(|ui| {
             self.text_button(ui, Command::Edit(EditCommand::Duplicate));
             self.text_button(ui, Command::Edit(EditCommand::Delete));
@@ -160,12 +165,22 @@ impl Sandbox {
         });
     }
 
+    fn selection_fields(&mut self, ui: &mut Ui) {
+        if let Some((id, item)) = self.bench.sole() {
+            self.item_fields(ui, id, item);
+        } else if let Some((index, wire)) = self.picked_wire() {
+            self.wire_fields(ui, index, &wire);
+        }
+    }
+
     fn item_fields(&mut self, ui: &mut Ui, id: ItemId, mut item: Item) {
         ui.push_id(id, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             if self.bench.is_outdated(id) {
                 ui.label(form::muted("It changes later in the play. These are its last values.").small());
             }
+            // In a scope of its own, so that a wire that comes or goes takes the focus from no field.
+            ui.push_id("wires", |ui| self.wires_of_item(ui, id));
             item::fields(&mut Form { ui }, &mut item, self.bench.scene_to_edit());
         });
         self.send(|bench| bench.replace([(id, item)]));

@@ -96,7 +96,7 @@ impl Instruments {
             Tool::Probe => probe::draw(canvas, scene, self.probe),
             Tool::Ruler => self.draw_ruler(canvas),
             Tool::Protractor => self.draw_protractor(canvas),
-            Tool::Shoot | Tool::Select | Tool::Pen | Tool::Place(_) => {}
+            Tool::Shoot | Tool::Select | Tool::Wire | Tool::Pen | Tool::Place(_) => {}
         }
     }
 

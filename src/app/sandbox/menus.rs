@@ -43,7 +43,13 @@ const VIEW: Menu = {
         "View",
         &[
             &[Command::Toggle(Ghosts), Command::Toggle(Exposure), Command::Toggle(Heat), Command::Toggle(Description)],
-            &[panel(Panel::Settings), panel(Panel::Expectations), panel(Panel::Comparison), panel(Panel::Meshes)],
+            &[
+                panel(Panel::Settings),
+                panel(Panel::Wires),
+                panel(Panel::Expectations),
+                panel(Panel::Comparison),
+                panel(Panel::Meshes),
+            ],
             &[Command::Fit, sheet(Sheet::Help)],
         ],
     )

@@ -112,6 +112,7 @@ impl Notices {
                 let remedy = "Lower a restitution that is above 1, or set a top speed in the scene's settings.";
                 (format!("A missile reached the limit on speed at “{object}”. {remedy}"), None)
             }
+            Incident::Runaway(sentence) => (crate::workbench::in_plain_words(&sentence), None),
             Incident::Jammed { object, position, count } => {
                 let [x, y] = position.to_array().map(editor::figure);
                 let total = if count > 1 { format!(" That makes {count}.") } else { String::new() };

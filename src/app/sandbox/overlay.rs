@@ -2,15 +2,16 @@
 
 use glam::DVec2;
 
-use super::Sandbox;
 use super::annotation::{KNOB_RADIUS, caption_toward};
 use super::pointer::{Gesture, Press};
 use super::tool::Tool;
+use super::{Sandbox, wiring};
 use crate::draw::{Aabb, Canvas, Dash, Pen, moment, palette, scenery};
 use crate::editor::{Grip, ItemIndex, forecast, item, sample_shots};
 use crate::geometry::Pose;
 use crate::scene::{Item, Kind, Shot};
 use crate::workbench::ItemId;
+use crate::world::World;
 
 const SELECTED: Pen = Pen::new(palette::ACCENT, 2.0);
 const HOVERED: Pen = Pen::new(palette::TEXT, 2.0);
@@ -25,11 +26,14 @@ impl Sandbox {
         for shot in scene.missiles.iter().filter(|_| shows_starts) {
             start_mark(canvas, shot, Pen::new(palette::MUTED.faded(0.8), 1.0));
         }
-        if self.hovering && self.press.is_none() {
+        let is_hovering = self.hovering && self.press.is_none();
+        let wire = is_hovering.then(|| self.wire_under_pointer()).flatten();
+        if is_hovering && wire.is_none() {
             self.draw_hover(canvas, time);
         }
         self.draw_forecasts(canvas, &self.shots_to_forecast());
         self.bench.selection().for_each(|id| self.outline_item(canvas, id, time, SELECTED));
+        self.draw_wires(canvas, wire);
         self.draw_handles(canvas);
         if self.tool == Tool::Pen {
             self.draw_sketch(canvas);
@@ -47,7 +51,7 @@ impl Sandbox {
                 let preview = piece.at(self.target(), self.bench.scene().arena.size, self.snap());
                 outline(canvas, &preview, item::rest_pose(&preview), pen);
             }
-            Tool::Shoot | Tool::Select => {
+            Tool::Shoot | Tool::Select | Tool::Wire => {
                 self.item_under_pointer().into_iter().for_each(|id| self.outline_item(canvas, id, time, pen));
             }
             Tool::Pen | Tool::Probe | Tool::Ruler | Tool::Protractor => {}
@@ -55,9 +59,7 @@ impl Sandbox {
     }
 
     fn outline_item(&self, canvas: &mut Canvas, id: ItemId, time: f64, pen: Pen) {
-        if let Some((item, pose)) = self.bench.item(id).zip(self.bench.pose(id, time)) {
-            outline(canvas, &item, pose, pen);
-        }
+        self.bench.index_of(id).into_iter().for_each(|at| outline_at(canvas, at, self.bench.world(), time, pen));
     }
 
     /// The shot being aimed; or those of the selected sources; or, while something else is in hand, of every source.
@@ -131,12 +133,27 @@ impl Sandbox {
                     canvas.outline(corners, SELECTED.with_width(1.0));
                 }
             }
+            &Gesture::Wire(start, from) => {
+                let (time, bow) = (moment(self.bench.world(), self.bench.between()), 0.1 * (target - start).perp());
+                from.into_iter()
+                    .chain(self.wire_target(from))
+                    .for_each(|id| self.outline_item(canvas, id, time, SELECTED));
+                canvas.disc(start, canvas.camera().units(3.0), SELECTED.color);
+                wiring::lead(canvas, wiring::curve(start, start.midpoint(target) + bow, target), SELECTED);
+            }
             Gesture::Measure(_) | Gesture::Draw => return,
         }
         if !press.figures.is_empty() {
             caption_toward(canvas, at, offset, std::slice::from_ref(&press.figures), palette::TEXT);
         }
     }
+}
+
+/// Outlines an item of `world`'s scene, as it stands at `time`.
+pub(super) fn outline_at(canvas: &mut Canvas, at: ItemIndex, world: &World, time: f64, pen: Pen) {
+    let Some(item) = at.get(world.scene()) else { return };
+    let pose = if at.kind == Kind::Reflector { world.pose(at.index as u32, time) } else { item::rest_pose(&item) };
+    outline(canvas, &item, pose, pen);
 }
 
 fn outline(canvas: &mut Canvas, item: &Item, pose: Pose, pen: Pen) {

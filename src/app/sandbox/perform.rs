@@ -55,7 +55,7 @@ impl Sandbox {
                 self.notices.fade();
                 self.tool = if self.tool == tool { Tool::Shoot } else { tool };
                 if !matches!(self.tool, Tool::Shoot | Tool::Select) {
-                    self.bench.deselect();
+                    self.deselect();
                 }
             }
             Command::Fit => self.view.show(None),
@@ -121,6 +121,7 @@ impl Sandbox {
             Command::Edit(EditCommand::Undo) => self.bench.can_undo() || !self.sketch.is_empty(),
             Command::Edit(EditCommand::Redo) => self.bench.can_redo(),
             Command::Edit(EditCommand::Paste | EditCommand::SelectAll) => true,
+            Command::Edit(EditCommand::Delete | EditCommand::Duplicate) => self.has_selection(),
             Command::Edit(_) => self.bench.has_selection(),
             _ => true,
         }
@@ -181,8 +182,17 @@ impl Sandbox {
     fn perform_edit(&mut self, command: EditCommand, egui: &egui::Context) -> Result<(), Refusal> {
         let grid = Snap::to_grid(self.bench.scene().arena.size);
         match command {
-            EditCommand::Undo => self.bench.undo(),
-            EditCommand::Redo => self.bench.redo(),
+            EditCommand::Undo | EditCommand::Redo => {
+                let wires = self.bench.wires().len();
+                let outcome = if command == EditCommand::Undo { self.bench.undo() } else { self.bench.redo() };
+                // Another wire may have come to have its index.
+                self.wiring.picked.take_if(|_| self.bench.wires().len() != wires);
+                outcome
+            }
+            EditCommand::Delete if let Some(index) = self.wiring.picked.take() => self.bench.replace_wire(index, None),
+            EditCommand::Duplicate if let Some((_, wire)) = self.picked_wire() => {
+                self.bench.add_wire(wire).map(|index| self.pick_wire(index))
+            }
             EditCommand::Copy | EditCommand::Cut => {
                 self.bench.copy().into_iter().for_each(|text| egui.copy_text(text));
                 if command == EditCommand::Cut { self.bench.delete() } else { Ok(()) }
@@ -251,7 +261,7 @@ impl Sandbox {
                     Some(Panel::Meshes) => Meshes::select_a_polygon(&mut self.bench),
                     Some(Panel::Selection) => {}
                     // With its card open too, little of the arena would show.
-                    _ => self.bench.deselect(),
+                    _ => self.deselect(),
                 }
             }
             Toggle::Sheet(sheet) => {
@@ -268,6 +278,8 @@ impl Sandbox {
     fn escape(&mut self) {
         if self.press.is_some() {
             self.cancel_press();
+        } else if self.wiring.picked.is_some() {
+            self.deselect();
         } else if self.tool != Tool::Shoot {
             self.finish_sketch(Ending::Open);
             self.tool = Tool::Shoot;

@@ -47,6 +47,8 @@ const WITH_A_SELECTION: [Tile; 5] = [
     (Icon::Bin, "Delete", Command::Edit(EditCommand::Delete)),
 ];
 
+const WITH_A_WIRE: [Tile; 3] = [WITH_A_SELECTION[0], WITH_A_SELECTION[3], WITH_A_SELECTION[4]];
+
 impl Sandbox {
     pub(super) fn phone_bars(&mut self, egui: &Context) {
         // On its side, a phone has height for only one bar.
@@ -105,6 +107,7 @@ impl Sandbox {
             () if self.tool == Tool::Pen && !self.sketch.is_empty() => &WITH_A_LINE,
             () if self.panel.is_some() => return,
             () if self.bench.has_selection() => &WITH_A_SELECTION,
+            () if self.has_selection() => &WITH_A_WIRE,
             () if self.bench.is_paused() && self.device.is_compact => &PAUSED,
             () => return,
         };

@@ -7,7 +7,7 @@ use super::Sandbox;
 use super::instruments::{Guides, Hold};
 use super::tool::Tool;
 use crate::draw::moment;
-use crate::editor::{Grip, Handle, PaletteItem, Snap, handles};
+use crate::editor::{Grip, Handle, PaletteItem, Snap, Wire, handles, item};
 use crate::scene::{Item, Kind, Shot};
 use crate::workbench::{Drag, ItemId, Refusal, Workbench};
 
@@ -33,6 +33,8 @@ pub(super) struct Press {
     /// On the screen.
     start: DVec2,
     shift: bool,
+    /// The wire that it picks, if it is only a click.
+    wire: Option<usize>,
     /// From the pointer to the handle that it has hold of, which must not jump to it.
     grip_offset: DVec2,
     /// For how many seconds it has lasted.
@@ -48,6 +50,8 @@ pub(super) enum Gesture {
     Aim(DVec2),
     Edit(Drag),
     Measure(Hold),
+    /// Draws a wire that starts here, on an item or on the floor.
+    Wire(DVec2, Option<ItemId>),
     Draw,
 }
 
@@ -81,7 +85,8 @@ impl Sandbox {
     /// Whether the places where the scene's missiles start are drawn, and can be picked.
     pub(super) fn shows_starts(&self) -> bool {
         let is_missile = |id| self.bench.index_of(id).is_some_and(|at| at.kind == Kind::Missile);
-        matches!(self.tool, Tool::Select | Tool::Place(PaletteItem::Missile))
+        matches!(self.tool, Tool::Select | Tool::Wire | Tool::Place(PaletteItem::Missile))
+            || self.bench.scene().is_playable()
             || (self.bench.is_paused() && self.bench.tick() == 0)
             || self.bench.selection().any(is_missile)
     }
@@ -116,6 +121,16 @@ impl Sandbox {
         self.bench.pick(self.target(), self.reach(), self.shows_starts())
     }
 
+    /// The wire that a click would pick. Its tag lies over any item, and its line under them.
+    pub(super) fn wire_under_pointer(&self) -> Option<usize> {
+        let (point, reach) = (self.target(), self.reach());
+        let is_free =
+            matches!(self.tool, Tool::Shoot | Tool::Select | Tool::Wire) && self.grip_under_pointer().is_none();
+        let by_line =
+            || self.wiring.line_at(point, reach, self.bench.world()).filter(|_| self.item_under_pointer().is_none());
+        is_free.then(|| self.wiring.tag_at(point, reach).or_else(by_line))?
+    }
+
     /// The shot that would be fired from `start` on letting go, and its figures.
     pub(super) fn aimed_shot(&self, start: DVec2) -> (Shot, String) {
         let (Shot { position, velocity, .. }, figures) =
@@ -131,6 +146,7 @@ impl Sandbox {
         match (&self.press, self.tool) {
             (Some(_), _) => CursorIcon::Crosshair,
             (None, Tool::Shoot | Tool::Select) if self.grip_under_pointer().is_some() => CursorIcon::PointingHand,
+            (None, _) if self.wire_under_pointer().is_some() => CursorIcon::PointingHand,
             (None, Tool::Shoot | Tool::Select) if self.item_under_pointer().is_some() => CursorIcon::Move,
             (None, Tool::Select) => CursorIcon::Default,
             (None, _) => CursorIcon::Crosshair,
@@ -142,12 +158,14 @@ impl Sandbox {
         self.notices.fade();
         self.chosen_point = None;
         let grip_offset = self.handle_under_pointer().map_or(DVec2::ZERO, |handle| handle.position - self.target());
+        let wire = self.wire_under_pointer();
         match self.gesture_here(shift) {
             Ok(gesture) => {
                 let (start, figures) = (self.pointer, String::new());
                 self.press = gesture.map(|gesture| Press {
                     start,
                     shift,
+                    wire,
                     grip_offset,
                     age: 0.0,
                     dragged: false,
@@ -166,6 +184,7 @@ impl Sandbox {
                 let guides = self.guides();
                 return Ok(Some(Gesture::Measure(self.instruments.grab(self.tool, point, &guides))));
             }
+            (Tool::Wire, _, item) => return Ok(Some(Gesture::Wire(point, item))),
             (Tool::Pen, ..) => {
                 self.sketch.extend_stroke(point);
                 return Ok(Some(Gesture::Draw));
@@ -182,7 +201,7 @@ impl Sandbox {
                 Some(Drag::enclosing(&self.bench, point))
             }
             (Tool::Shoot, ..) => {
-                self.bench.deselect();
+                self.deselect();
                 return Ok(Some(Gesture::Aim(point)));
             }
         };
@@ -197,6 +216,7 @@ impl Sandbox {
             _ if !press.dragged => {}
             Gesture::Draw => self.sketch.extend_stroke(self.view.camera.to_world(to)),
             Gesture::Aim(start) => press.figures = self.aimed_shot(*start).1,
+            Gesture::Wire(_, from) => press.figures = self.wire_to_be(*from),
             Gesture::Edit(drag) => {
                 let (point, snap) = (self.target() + press.grip_offset, self.snap());
                 press.figures = drag.follow(&mut self.bench, point, snap).unwrap_or_else(|why| why.to_string());
@@ -227,6 +247,14 @@ impl Sandbox {
     pub(super) fn pointer_released(&mut self) {
         let Some(press) = self.press.take() else { return };
         match (press.gesture, self.tool) {
+            (_, _) if let Some(index) = press.wire.filter(|_| !press.dragged) => {
+                self.bench.finish_step();
+                self.pick_wire(index);
+            }
+            (Gesture::Wire(_, from), _) => match (from, self.wire_target(from).filter(|_| press.dragged)) {
+                (None, None) => self.deselect(),
+                (from, to) => self.make_wire(|bench| bench.connect(from, to).map(Some)),
+            },
             (Gesture::Aim(start), _) if press.dragged => {
                 let (shot, _) = self.aimed_shot(start);
                 self.send(|bench| bench.fire(shot));
@@ -249,6 +277,20 @@ impl Sandbox {
         }
     }
 
+    /// What a wire `from` an item would end on. Back on that item, it has no other end.
+    pub(super) fn wire_target(&self, from: Option<ItemId>) -> Option<ItemId> {
+        self.item_under_pointer().filter(|&to| Some(to) != from)
+    }
+
+    /// What a wire `from` an item would do if it ended here.
+    fn wire_to_be(&self, from: Option<ItemId>) -> String {
+        let scene = self.bench.scene_to_edit();
+        match [from, self.wire_target(from)].map(|id| Some(item::named(self.bench.item_to_edit(id?)?, scene))) {
+            [None, None] => String::new(),
+            [from, to] => Wire::between(from.as_ref(), to.as_ref()).sentence(),
+        }
+    }
+
     fn click(&mut self, shift: bool) {
         if self.comparison.select_near(&self.bench, self.target(), self.reach()) {
             return self.bench.deselect();
@@ -259,7 +301,7 @@ impl Sandbox {
             (Some(_), _) => {}
             (None, Some(item)) if self.adds(shift) => self.bench.toggle_selected(item),
             (None, Some(item)) => self.bench.select([item]),
-            (None, None) if !shift => self.bench.deselect(),
+            (None, None) if !shift => self.deselect(),
             (None, None) => {}
         }
     }

@@ -2,15 +2,20 @@
 //! nothing.
 
 use egui::text::LayoutJob;
-use egui::{Align, Button, Context, FontId, Frame, Layout, Margin, Rect, Sense, TopBottomPanel, Ui, vec2};
+use egui::{
+    Align, Button, Context, FontId, Frame, Label, Layout, Margin, Rect, RichText, Sense, TopBottomPanel, Ui, vec2,
+};
 
-use super::command::{Command, FileCommand, Panel, Toggle, panel};
+use super::command::{Command, FileCommand, Panel, RunCommand, Toggle, panel};
 use super::controls::main_button;
 use super::form::muted;
 use super::icon::Icon;
 use super::{Sandbox, games, inspector};
 use crate::app::style::color32;
 use crate::draw::{heat_color, palette};
+use crate::editor::figure;
+use crate::scene::Then;
+use crate::world::Outcome;
 
 /// In a narrower strip, the description has a row of its own.
 const ONE_ROW: f32 = 680.0;
@@ -25,18 +30,19 @@ impl Sandbox {
         let is_crowded = self.device.is_compact && self.panel.is_some();
         let mut description = Some(scene.description.clone()).filter(|text| self.describing && !text.is_empty());
         let (is_game, has_checks) = (games::is_game(scene), !scene.expectations.is_empty());
-        let has_heat = self.picture.stage.look.heat;
-        if is_crowded || !(description.is_some() || is_game || has_checks || has_heat) {
+        let (has_heat, wires) = (self.picture.stage.look.heat, scene.controls.len() + scene.reactions.len());
+        let has_buttons = is_game || has_checks || has_heat || wires > 0;
+        if is_crowded || !(description.is_some() || has_buttons) {
             return;
         }
-        let margin = Margin { left: 12, right: 6, top: if is_game || has_checks { 5 } else { 1 }, bottom: 0 };
+        let margin =
+            Margin { left: 12, right: 6, top: if is_game || has_checks || wires > 0 { 5 } else { 1 }, bottom: 0 };
         let frame = Frame::new().fill(color32(palette::BACKDROP)).inner_margin(margin);
         TopBottomPanel::top("strip").frame(frame).show_separator_line(false).show(egui, |ui| {
             let row = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
                 let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
                 ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
             };
-            let has_buttons = is_game || has_checks || has_heat;
             if let Some(text) = description.take_if(|_| ui.available_width() < ONE_ROW) {
                 row(ui, &mut |ui| self.description(ui, text.clone()));
             }
@@ -45,8 +51,13 @@ impl Sandbox {
             }
             row(ui, &mut |ui| {
                 if is_game {
-                    self.button(ui, Command::TestPlay, main_button(Command::TestPlay.name()));
-                    self.button(ui, Command::File(FileCommand::Share), Button::new("Copy a link to play it"));
+                    let words = if ui.available_width() < ONE_ROW { "Copy a link" } else { "Copy a link to play it" };
+                    self.button(ui, Command::TestPlay, main_button(Command::TestPlay.name()).min_size(vec2(64.0, 0.0)));
+                    self.button(ui, Command::File(FileCommand::Share), Button::new(words));
+                }
+                if wires > 0 {
+                    self.wires_button(ui);
+                    self.score(ui);
                 }
                 if has_checks && ui.available_width() > BADGE_WIDTH {
                     self.button(ui, panel(Panel::Expectations), Button::new(inspector::checks_summary(&self.checks)));
@@ -59,6 +70,33 @@ impl Sandbox {
                 }
             });
         });
+    }
+
+    fn wires_button(&mut self, ui: &mut Ui) {
+        let words = match self.wiring.loose() {
+            0 => RichText::new(panel(Panel::Wires).name()),
+            loose => RichText::new(format!("{loose} loose")).color(color32(palette::BAD)),
+        };
+        self.button(ui, panel(Panel::Wires), Button::new(words));
+    }
+
+    /// How the run on show stands. Once it is over no wire fires, so the outcome is a button that starts it again.
+    fn score(&mut self, ui: &mut Ui) {
+        let (scene, board) = (self.bench.scene(), self.bench.world().scoreboard());
+        let keeps_score = scene.reactions.iter().any(|reaction| reaction.then == Then::Score);
+        let (score, outcome) = (keeps_score.then(|| figure(board.score)), board.outcome);
+        let winner = board.finishers.first().and_then(|first| self.bench.world().badge(first.missile));
+        let winner = winner.filter(|badge| !badge.name.is_empty()).map(|badge| format!("First: {}", badge.name));
+        if let Some((outcome, _)) = outcome {
+            let (word, color) = if outcome == Outcome::Won { ("Won", palette::GOOD) } else { ("Lost", palette::BAD) };
+            let again = Button::new(RichText::new(format!("{word} ↺")).color(color32(color)));
+            self.button(ui, Command::Run(RunCommand::Restart), again);
+        }
+        let score =
+            score.map(|score| if ui.available_width() > BADGE_WIDTH { format!("Score {score}") } else { score });
+        for words in score.into_iter().chain(winner) {
+            ui.add(Label::new(RichText::new(words).strong()).truncate());
+        }
     }
 
     fn description(&mut self, ui: &mut Ui, text: String) {

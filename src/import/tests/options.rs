@@ -7,7 +7,7 @@ const TABLE: Files<'_> = &[(
     "levels/table.svg",
     "<svg width='400' height='200' data-gravity='0, -500' data-tick-rate='120'>
       <g id='Bricks' data-hits='2' data-restitution='0.5'>
-        <rect id='a' x='300' y='20' width='40' height='20' data-hits='3' data-colour='red' data-size='9,9'/>
+        <rect id='a' x='300' y='20' width='40' height='20' data-hits='3' data-flavour='red' data-size='9,9'/>
         <rect id='a' x='380' y='20' width='120' height='20' data-friction='lots'/>
       </g>
       <line id='arena' x1='100' y1='150' x2='150' y2='150' data-thickness='10' data-pivot='100,150'/>
@@ -45,7 +45,7 @@ fn properties_are_handed_down_and_names_are_made_unique() {
     let keys: Vec<_> = level.scene.reflectors.iter().map(|it| (it.name.as_str(), it.hits, it.restitution)).collect();
     assert_eq!(keys, [("a", Some(3), 0.5), ("a-2", Some(2), 0.5), ("arena-2", None, 1.0), ("goal", None, 1.0)]);
     assert_eq!((level.scene.zones[0].name.as_str(), level.scene.zones[0].effect), ("pit", Effect::Absorb));
-    level.assert_notes(&["`friction` must be a number", "properties `colour`, `size`"]);
+    level.assert_notes(&["`friction` must be a number", "properties `flavour`, `size`"]);
     let pit = &level.scene.zones[0];
     assert_eq!((level.pixels(pit.center), pit.radius), (DVec2::new(200.0, 180.0), Some(10.0)));
 }
@@ -61,5 +61,5 @@ fn globs_choose_by_name_class_or_group() {
     // A square of 3-4-5 sides, which needs no approximating.
     assert_eq!((level.pixels(zone.center), zone.size), (DVec2::new(45.0, 45.0), DVec2::splat(50.0)));
     assert!((zone.angle.rem_euclid(90.0) - libm::atan(0.75).to_degrees()).abs() < 1e-6);
-    level.assert_notes(&["`arena`, `pit`: not matched by --only", "--only `x` matches no", "`friction`", "`colour`"]);
+    level.assert_notes(&["`arena`, `pit`: not matched by --only", "--only `x` matches no", "`friction`", "`flavour`"]);
 }

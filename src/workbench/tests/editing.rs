@@ -91,6 +91,7 @@ fn edited_by(gestures: &[(Gesture, bool)]) -> Workbench {
             assert_eq!(*bench.scene(), before, "a refused gesture changes nothing");
         }
         bench.finish_step();
+        bench.catch_up();
         assert_eq!(bench.selected().count(), bench.work.selection.len(), "the selection names only what exists");
     }
     bench
@@ -109,8 +110,10 @@ proptest! {
             undos += 1;
         }
         prop_assert!(undos <= gestures.len());
+        bench.catch_up();
         prop_assert_eq!(bench.scene(), &Scene::default());
         (0..undos).for_each(|_| bench.redo().unwrap());
+        bench.catch_up();
         prop_assert_eq!(bench.scene(), &built);
     }
 

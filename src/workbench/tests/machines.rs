@@ -18,10 +18,10 @@ proptest! {
         pieces in prop::collection::vec((0..7_usize, -15.0..15.0, -8.0..8.0), 1..14),
         falls in any::<bool>(),
     ) {
-        use PaletteItem::{Brick, Bumper, Flipper, Gate, Wall};
+        use PaletteItem::{Brick, Bumper, Bat, Gate, Wall};
         let mut bench = bench_with(Scene { gravity: at(0.0, if falls { -10.0 } else { 0.0 }), ..blank_scene() });
         for (kind, x, y) in pieces {
-            let piece = [Bumper, Bumper, Bumper, Flipper, Wall, Gate, Brick][kind];
+            let piece = [Bumper, Bumper, Bumper, Bat, Wall, Gate, Brick][kind];
             Drag::placing(&mut bench, piece, at(x, y), GRID).unwrap().finish(&mut bench).unwrap();
         }
         let emitters = vec![Emitter { count: 8, spread: 315.0, ..Emitter::new(at(-15.5, 8.5), 12.0) }];
@@ -75,7 +75,7 @@ fn a_path_is_moved_and_copied_with_its_piece_and_turns_with_it_but_not_with_its_
 
 #[test]
 fn typing_a_flippers_first_end_takes_its_pivot_along() {
-    let Item::Reflector(mut flipper) = PaletteItem::Flipper.at(DVec2::ZERO, at(32.0, 18.0), GRID) else { panic!() };
+    let Item::Reflector(mut flipper) = PaletteItem::Bat.at(DVec2::ZERO, at(32.0, 18.0), GRID) else { panic!() };
     reshape_with_pivot(&mut flipper, |shape| {
         if let Field::Point(from) = &mut shape.keys()[0].field {
             from.x = -2.0;

@@ -6,6 +6,7 @@ use std::path::Path;
 use proptest::sample::{Index, select};
 
 use super::*;
+use crate::editor::Material;
 use crate::editor::item::{anchor, moved};
 use crate::scene::{Item, Settings};
 
@@ -201,6 +202,15 @@ proptest! {
                 }
                 // A first target makes a level, and says that its emitters are now guns.
                 Place(PaletteItem::Target, _) => prop_assert!(kept + built.emitters.len() >= items.len()),
+                // A first flipper or plunger brings gravity, and says that the plain pieces are now steel.
+                Place(PaletteItem::Fitting(_), _) if built.gravity != bench.built_scene().gravity => {
+                    let as_steel = |item: &Item| match item.clone() {
+                        Item::Reflector(plain) => Item::Reflector(Material::STEEL.in_place_of(Material::ELASTIC, plain)),
+                        other => other,
+                    };
+                    let now = built_items(&bench);
+                    prop_assert!(items.iter().all(|(id, item)| now[id] == *item || now[id] == as_steel(item)));
+                }
                 Place(..) | TickRate(_) if !refused => prop_assert_eq!(kept, items.len()),
                 ReloadThePage => prop_assert_eq!((&after, bench.tick(), bench.is_paused()), (&before, tick, is_paused)),
                 _ => prop_assert_eq!((bench.built_scene(), kept, bench.can_redo()), (&built, items.len(), could_redo)),

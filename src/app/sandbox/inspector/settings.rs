@@ -71,11 +71,7 @@ fn material_fields(form: &mut Form<'_>, settings: &mut Settings) {
 
 fn goal_fields(form: &mut Form<'_>, goal: &mut Goal) {
     form.heading("Goal");
-    form.choice("Model", meaning("goal.model"), &mut goal.model);
-    form.number("Par", meaning("goal.par"), &mut goal.par, 1..=u32::MAX);
-    form.number("Bounces", meaning("goal.bounces"), &mut goal.bounces, 0..=u32::MAX);
-    form.number("Lifetime", meaning("goal.lifetime"), &mut goal.lifetime, NOT_NEGATIVE);
-    form.number("Preview", meaning("goal.preview"), &mut goal.preview, NOT_NEGATIVE);
+    form.keys(goal, &["model", "par", "bounces", "lifetime", "preview"]);
     form.paragraph("Hint", meaning("goal.hint"), &mut goal.hint);
 
     let mut number = 0;
@@ -92,8 +88,7 @@ fn goal_fields(form: &mut Form<'_>, goal: &mut Goal) {
 
 /// Returns whether the piece is still wanted.
 fn piece_fields(form: &mut Form<'_>, piece: &mut Piece) -> bool {
-    form.choice("Shape", meaning("goal.piece.shape"), &mut piece.shape);
-    form.number("Size", meaning("goal.piece.size"), &mut piece.size, NOT_NEGATIVE);
+    form.keys(piece, &["shape", "size"]);
     form.layers(&mut piece.layers);
     !form.row("", "Take this piece out of the player's stock.", |ui| ui.button("Remove")).clicked()
 }
