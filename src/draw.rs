@@ -1,5 +1,6 @@
 //! The product's look. Everything is drawn on a [`Canvas`], which feeds the window, SVG, PNG and GIF alike.
 
+mod ball;
 mod breakage;
 mod camera;
 mod canvas;
@@ -22,6 +23,7 @@ mod tessellate;
 mod trail;
 mod triangles;
 pub(crate) mod wireframe;
+mod zone;
 
 pub(crate) use camera::Camera;
 pub(crate) use canvas::{Canvas, sides_for};

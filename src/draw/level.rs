@@ -97,12 +97,18 @@ pub(crate) fn colored_miniature(canvas: &mut Canvas, scene: &Scene, wants: &[Vec
         let color = match zone.role {
             Some(Role::Target) => wants.get(index).map_or(palette::GOOD, |colors| blend(colors).faded(0.85)),
             Some(Role::Gem) => palette::YELLOW,
-            None => palette::BAD.faded(0.4),
+            None if zone.off => continue,
+            None => match (zone.effect, zone.color) {
+                (Effect::Watch, Some(hue)) => palette::hue(hue).faded(0.25),
+                (Effect::Watch, None) if scene.is_playable() => continue,
+                _ => palette::BAD.faded(0.4),
+            },
         };
         trace(canvas, &zone.contour(), Pen::new(color, 0.0));
     }
     for reflector in &scene.reflectors {
         let tint = reflector.layers.iter().flatten().next().and_then(|layer| layers.color(layer));
+        let tint = reflector.color.map(palette::ink).or(tint);
         let tint = tint.or(reflector.hits.map(palette::brick)).or((reflector.friction > 0.0).then_some(GRIT));
         trace(canvas, &reflector.contour(), Pen::new(tint.unwrap_or(palette::RIM), 1.5));
     }

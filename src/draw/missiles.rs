@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::ball::{self, Head};
 use super::palette::{self, LayerColors};
 use super::trail::Trail;
 use super::{Canvas, Color, Dash, Dot, Pen};
-use crate::geometry::direction;
 use crate::model::Family;
 use crate::world::{Event, EventKind, Layer, Missile, World};
 use crate::{Simulation, Summary};
@@ -16,10 +16,6 @@ use crate::{Simulation, Summary};
 const MAX_TRAILS: u64 = 2_500;
 /// Between these counts of missiles, haloes go out and trails thin and shorten, or they would merge into fog.
 const BUSY: (f64, f64) = (40.0, 300.0);
-/// A missile of this radius in points is shaded like a ball.
-const SHADED_FROM: f64 = 7.0;
-/// A missile of this radius in points shows its spin.
-const MARKED_FROM: f64 = 3.5;
 /// The least radius in points of a missile that is not in a crowd, so that it shows at any zoom.
 const MIN_RADIUS: f64 = 1.6;
 /// A trail is cut short past this many crossings of the arena for each second that it shows: it would only paint it over.
@@ -31,6 +27,8 @@ pub(crate) struct Trails {
     /// How many seconds of the past a trail shows.
     pub trail_seconds: f64,
     trails: BTreeMap<u32, Trail>,
+    /// The trails that missiles left behind when they were put somewhere else, with their ids.
+    severed: Vec<(u32, Trail)>,
     /// The tick last observed, and how many missiles had been fired by then.
     seen: Option<(u64, u64)>,
     /// In a crowd: the id of each missile that turned in the last tick, rising, and when it last did.
@@ -46,7 +44,14 @@ impl Default for Trails {
 
 impl Trails {
     pub fn with_trails(trail_seconds: f64) -> Self {
-        Self { trail_seconds, trails: BTreeMap::new(), seen: None, turns: Vec::new(), arena_span: 0.0 }
+        Self {
+            trail_seconds,
+            trails: BTreeMap::new(),
+            severed: Vec::new(),
+            seen: None,
+            turns: Vec::new(),
+            arena_span: 0.0,
+        }
     }
 
     /// Takes note of the tick that `sim` has just made. After a jump in time it starts afresh.
@@ -60,6 +65,7 @@ impl Trails {
         let (now, start) = (world.time(), world.time() - world.dt());
         if self.seen.is_none_or(|(tick, _)| tick + 1 != world.tick()) {
             self.trails.clear();
+            self.severed.clear();
         }
         (self.seen, self.arena_span) = (Some((world.tick(), fired)), world.scene().arena.size.max_element());
         let sample_mask = alive.div_ceil(MAX_TRAILS).next_power_of_two() as u32 - 1;
@@ -69,19 +75,34 @@ impl Trails {
         for missile in sim.just_emitted().filter(|missile| followed(missile.id)) {
             self.trails.insert(missile.id, begin(start, missile.position, &missile));
         }
+        let mut launches: Vec<_> = sim.launches().iter().filter(|(_, missile)| followed(missile.id)).collect();
+        launches.sort_by_key(|(_, missile)| missile.id);
+        let launched = |id: u32| {
+            let from_it = &launches[launches.partition_point(|(_, missile)| missile.id < id)..];
+            from_it.iter().take_while(move |(_, missile)| missile.id == id)
+        };
         let slowing = if sample_mask == 0 { slowing_points(sim) } else { Vec::new() };
         for missile in slowing.first().into_iter().flat_map(|(_, missiles)| missiles) {
-            self.trails.entry(missile.id).or_insert_with(|| begin(start, missile.position, missile));
+            if launched(missile.id).next().is_none() {
+                self.trails.entry(missile.id).or_insert_with(|| begin(start, missile.position, missile));
+            }
         }
         let passed = slowing.iter().flat_map(|(time, missiles)| missiles.iter().map(|it| (*time, it.id, it.position)));
         let met = events.iter().filter(|it| followed(it.missile)).map(|it| (it.time, it.missile, it.position));
-        let mut points: Vec<_> = met.chain(passed.filter(|&(time, ..)| time > start)).collect();
-        if !slowing.is_empty() {
-            points.sort_by(|one, other| one.0.total_cmp(&other.0));
+        // One that has been launched cannot be flown back past that, and what it meets on arriving is at the new start.
+        let passed = passed.filter(|&(time, id, _)| time > start && launched(id).all(|&&(launch, _)| launch < time));
+        let met = met.filter(|&(time, id, at)| launched(id).all(|(launch, it)| (*launch, it.position) != (time, at)));
+        let jumps = launches.iter().map(|(time, missile)| ((*time, missile.id, missile.position), Some(missile)));
+        let mut points: Vec<_> = met.chain(passed).map(|point| (point, None)).chain(jumps).collect();
+        if !slowing.is_empty() || !launches.is_empty() {
+            points.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0));
         }
-        for (time, id, position) in points {
-            if let Some(trail) = self.trails.get_mut(&id) {
-                leg(trail.extend(time, position), position);
+        for ((time, id, position), launch) in points {
+            match (self.trails.get_mut(&id), launch) {
+                (Some(trail), None) => leg(trail.extend(time, position), position),
+                (Some(trail), Some(_)) => self.severed.push((id, trail.jump(time, position))),
+                (None, Some(missile)) => _ = self.trails.insert(id, begin(time, position, missile)),
+                (None, None) => {}
             }
         }
         self.turns.clear();
@@ -102,6 +123,7 @@ impl Trails {
             }
         });
         let oldest = start - self.trail_seconds;
+        self.severed.retain(|(_, trail)| trail.end() >= oldest);
         self.trails.retain(|&id, trail| {
             trail.forget_before(oldest);
             followed(id) && trail.end() >= oldest
@@ -118,7 +140,7 @@ impl Trails {
             return self.draw_crowd(canvas, sim, between, |_| pen.color);
         }
         let time = moment(sim.world(), between);
-        for trail in self.trails(sim) {
+        for (_, trail) in self.trails(sim) {
             self.draw_trail(canvas, trail, time, pen.with_width(1.6).faded(0.9));
         }
         let least = canvas.camera().units(MIN_RADIUS + 1.0);
@@ -137,29 +159,33 @@ impl Trails {
             let rank = 256.0 / fired as f64;
             return self.draw_crowd(canvas, sim, between, |missile| match compared {
                 true => pen.color,
-                false => tints.of(missile.layer).unwrap_or(spectrum[(f64::from(missile.id) * rank) as usize % 256]),
+                false => tints
+                    .of(missile.id, missile.layer)
+                    .unwrap_or(spectrum[(f64::from(missile.id) * rank) as usize % 256]),
             });
         }
         let (time, camera, detail) = (moment(world, between), canvas.camera(), self.detail());
         let dash = if compared { pen.dash } else { Dash::Solid };
-        for trail in self.trails(sim) {
-            let color = tints.of(trail.layer).unwrap_or(pen.color);
+        for (id, trail) in self.trails(sim) {
+            let color = tints.of(id, trail.layer).unwrap_or(pen.color);
             let width = 1.0 + detail * (0.6 * trail.radius * camera.zoom).clamp(1.2, 2.2);
             if detail > 0.0 {
                 self.draw_trail(canvas, trail, time, Pen::glow(color.faded(0.42 * detail), 7.0 * width));
             }
             self.draw_trail(canvas, trail, time, Pen::new(color.faded(0.45 + 0.55 * detail), width).dashed(dash));
         }
-        let mut heads = Vec::new();
+        let (mut heads, tells_apart) = (Vec::new(), ball::tells_apart(world.scene()));
         sim.each_missile(|missile| {
             let radius = (missile.radius * camera.zoom).max(MIN_RADIUS);
             let (at, angle) = match self.trail(sim, missile) {
                 Some(trail) => (trail.position(time), trail.angle(time).map(|angle| (angle % 360.0) as f32)),
                 None => (missile.position, (missile.spin != 0.0).then_some(0.0)),
             };
-            heads.push(Head { at, radius, color: tints.of(missile.layer).unwrap_or(pen.color), angle });
+            let (badge, color) = (world.badge(missile.id), tints.of(missile.id, missile.layer).unwrap_or(pen.color));
+            let name = badge.map(|badge| &*badge.name).filter(|name| tells_apart(name)).unwrap_or_default();
+            heads.push(Head { at, radius, color, hue: badge.and_then(|badge| badge.color), angle, name });
         });
-        draw_heads(canvas, &heads, detail);
+        ball::draw(canvas, &heads, detail);
     }
 
     /// 1 while there are few missiles, falling to 0 as they get [`BUSY`].
@@ -202,8 +228,9 @@ impl Trails {
         self.seen.filter(|&(tick, _)| tick + u64::from(sim.is_mid_tick()) == sim.world().tick()).map(|(_, fired)| fired)
     }
 
-    fn trails(&self, sim: &Simulation) -> impl Iterator<Item = &Trail> {
-        self.fired_by_last_tick(sim).into_iter().flat_map(|_| self.trails.values())
+    fn trails(&self, sim: &Simulation) -> impl Iterator<Item = (u32, &Trail)> {
+        let all = || self.severed.iter().map(|(id, trail)| (id, trail)).chain(&self.trails);
+        self.fired_by_last_tick(sim).into_iter().flat_map(move |_| all()).map(|(&id, trail)| (id, trail))
     }
 
     fn position(&self, sim: &Simulation, missile: &Missile, time: f64) -> DVec2 {
@@ -235,49 +262,12 @@ fn slowing_points(sim: &Simulation) -> Vec<(f64, Vec<Missile>)> {
     if slows && pieces > 1.0 { (0..pieces as u32).map(at).collect() } else { Vec::new() }
 }
 
-/// A missile at the head of its trail.
-struct Head {
-    at: DVec2,
-    /// In points.
-    radius: f64,
-    color: Color,
-    /// How far it has turned, if it has ever spun.
-    angle: Option<f32>,
-}
-
-/// A small missile is white-hot, and a large one is shaded like a ball. One that spins has two dark quarters.
-fn draw_heads(canvas: &mut Canvas, heads: &[Head], halo: f64) {
-    let camera = canvas.camera();
-    for head in heads.iter().filter(|_| halo > 0.0) {
-        canvas.glow(head.at, camera.units(2.0 * head.radius + 14.0), head.color.faded(0.85 * halo));
-    }
-    let dot = |&Head { at, radius, color, .. }: &Head| {
-        let color =
-            if radius < SHADED_FROM { color.mixed(Color::WHITE, 0.55) } else { color.mixed(palette::FLOOR, 0.15) };
-        Dot { center: camera.to_screen(at).as_vec2().into(), radius: radius as f32, color }
-    };
-    canvas.dots(heads.iter().map(dot).collect());
-    for &Head { at, radius, color, angle } in heads.iter().filter(|head| head.radius >= MARKED_FROM) {
-        let (size, steps) = (camera.units(radius), (radius.sqrt() as u32).min(12));
-        // In a heap, the marks on small missiles would be mere noise.
-        let angle = angle.filter(|_| radius >= MARKED_FROM * (3.0 - 2.0 * halo));
-        for start in angle.map(f64::from).into_iter().flat_map(|angle| [angle, angle + 180.0]) {
-            let rim =
-                (0..=steps).map(|step| at + direction(start + 90.0 * f64::from(step) / f64::from(steps)) * 0.88 * size);
-            canvas.fill(rim.chain([at]), color.mixed(palette::FLOOR, 0.7));
-        }
-        if radius >= SHADED_FROM {
-            canvas.glow(at + DVec2::new(-0.25, 0.3) * size, 0.62 * size, Color::WHITE.faded(0.7));
-        }
-    }
-}
-
 /// The time that is `between` of the way through the last tick.
 pub(crate) fn moment(world: &World, between: f64) -> f64 {
     (world.time() - (1.0 - between.clamp(0.0, 1.0)) * world.dt()).max(0.0)
 }
 
-/// The colours of layers, each looked up by name only once.
+/// The colours of missiles: their own, or else their layers', each of which is looked up by name only once.
 struct Tints<'a> {
     world: &'a World,
     layers: LayerColors<'a>,
@@ -286,7 +276,10 @@ struct Tints<'a> {
 
 impl Tints<'_> {
     #[inline]
-    fn of(&mut self, layer: Layer) -> Option<Color> {
+    fn of(&mut self, missile: u32, layer: Layer) -> Option<Color> {
+        if let Some(hue) = self.world.badge(missile).and_then(|badge| badge.color) {
+            return Some(palette::ink(hue));
+        }
         let index = layer.0 as usize;
         if self.known.len() <= index {
             self.known.resize(index + 1, None);
@@ -300,6 +293,28 @@ mod tests {
     use super::*;
     use crate::Scene;
     use crate::model::ModelSpec;
+
+    #[test]
+    fn a_ball_that_goes_through_a_portal_leaves_no_trail_between_its_ends() {
+        for (model, laws) in [("swept", ""), ("swept", "drag = 0.2\ntick_rate = 9"), ("trigger", ""), ("rapier", "")] {
+            let text = format!(
+                "{laws}\nmissile = [{{ position = [-12, 5], velocity = [6, 0] }}]
+                zone = [{{ name = 'in', center = [-8, 5], radius = 1 }}, {{ name = 'out', center = [8, -5], radius = 1 }}]
+                reaction = [{{ when = 'entered', of = 'in', do = 'portal', to = 'out' }}]"
+            );
+            let mut sim = Simulation::new(Scene::from_toml(&text, "portal").unwrap(), &model.parse().unwrap()).unwrap();
+            let (mut trails, mut sides) = (Trails::default(), [0.0; 2]);
+            while sim.world().time() < 1.0 {
+                let events = sim.step().unwrap().to_vec();
+                trails.follow(&sim, &events, |from, to| {
+                    assert!((from.y - to.y).abs() < 1e-6, "{model}: from {from} to {to}");
+                    sides[usize::from(from.y < 0.0)] += from.distance(to);
+                });
+            }
+            assert!(sides.iter().all(|&length| length > 2.0), "{model}: {sides:?}");
+            assert_eq!(trails.trails(&sim).count(), 2);
+        }
+    }
 
     #[test]
     fn between_long_ticks_a_slowing_missile_is_drawn_where_the_closed_form_has_it() {

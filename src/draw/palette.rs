@@ -4,7 +4,7 @@
 use super::{Color, Dash, Pen};
 use crate::game::cascade::{Peg, Power};
 use crate::model::ModelSpec;
-use crate::scene::Scene;
+use crate::scene::{Hue, Scene};
 
 /// Beyond the arena.
 pub(crate) const BACKDROP: Color = Color::hex(0x070a12);
@@ -34,6 +34,9 @@ pub(crate) const GREEN: Color = Color::hex(0x2fd6a3);
 pub(crate) const YELLOW: Color = Color::hex(0xf5ea62);
 pub(crate) const RED: Color = Color::hex(0xff6247);
 pub(crate) const VIOLET: Color = Color::hex(0xa394ff);
+
+/// The bottom of a hole, and a black ball.
+pub(super) const BLACK: Color = Color::hex(0x030408);
 
 /// What is selected, or asks to be pressed.
 pub(crate) const ACCENT: Color = AMBER;
@@ -77,6 +80,27 @@ fn ramp(stops: &[Color], share: f64) -> Color {
 /// From cold at 0 to hot at 1, growing lighter all the way.
 pub(crate) fn heat(share: f64) -> Color {
     ramp(&[FLOOR, Color::hex(0x3b1f6e), Color::hex(0x9c2e7f), Color::hex(0xf0703c), Color::hex(0xfce9a0)], share)
+}
+
+/// The shade of a colour that a scene names.
+pub(crate) fn hue(hue: Hue) -> Color {
+    match hue {
+        Hue::Red => RED,
+        Hue::Amber => AMBER,
+        Hue::Yellow => YELLOW,
+        Hue::Green => GREEN,
+        Hue::Blue => Color::hex(0x4aa3ff),
+        Hue::Violet => VIOLET,
+        Hue::Pink => PINK,
+        Hue::Brown => Color::hex(0xb9824f),
+        Hue::White => Color::hex(0xf4f6fb),
+        Hue::Black => BLACK,
+    }
+}
+
+/// A shade of it that shows as a line on the dark floor.
+pub(crate) fn ink(of: Hue) -> Color {
+    if of == Hue::Black { MUTED.mixed(BLACK, 0.3) } else { hue(of) }
 }
 
 /// The colour of something that breaks after so many hits: the warmer, the tougher.

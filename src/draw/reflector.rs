@@ -49,6 +49,9 @@ pub(super) struct Condition {
     pub since_hit: f64,
     /// On a board of Cascade, one that breaks is a peg, and one with layers is part of the backdrop.
     pub is_on_a_board: bool,
+    pub is_off: bool,
+    /// A player is looking, who need not see how the table works.
+    pub is_played: bool,
 }
 
 /// Follows a contour with `pen`. A pen of no width fills a closed one.
@@ -68,7 +71,7 @@ pub(crate) fn trace(canvas: &mut Canvas, contour: &Contour, pen: Pen) {
 
 /// One that reflects only some layers has the first one's colour, a dashed face and their names.
 pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condition, layers: &LayerColors<'_>) {
-    let Condition { index, pose, path_origin, flash, count, since_hit, is_on_a_board } = condition;
+    let Condition { index, pose, path_origin, flash, count, since_hit, is_on_a_board, is_off, is_played } = condition;
     let (shape, camera) = (reflector.primitive(), canvas.camera());
     let mut contour = reflector.contour_at(pose).coarsened(camera.units(FINEST_DETAIL));
     if !reflector.points().is_empty() && reflector.thickness > 0.0 {
@@ -84,25 +87,40 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
         return trace(canvas, contour, Pen::new(palette::FLOOR.mixed(tint, 0.2), width));
     }
     let peg = Peg::of(reflector).filter(|_| is_on_a_board).map(palette::peg);
-    let color = peg.or(tint).or_else(|| material_color(reflector));
+    let color = peg.or(reflector.color.map(palette::ink)).or(tint).or_else(|| material_color(reflector));
     let face = Pen::new(color.unwrap_or(palette::RIM).mixed(Color::WHITE, flash), FACE);
     let light = color.unwrap_or(palette::GLOW);
     let stain = if peg.is_some() { 0.6 } else { reflector.hits.map_or(0.0, |_| 0.25) };
-    let body = palette::BODY.mixed(light, 0.3 * flash + stain);
+    let body = match reflector.color.filter(|_| peg.is_none()) {
+        Some(hue) => palette::BODY.mixed(palette::hue(hue), 0.72 + 0.28 * flash),
+        None => palette::BODY.mixed(light, 0.3 * flash + stain),
+    };
     let (width, across) = (camera.zoom * shape.stroke_width(reflector.thickness), 2.0 * shape.reach() * camera.zoom);
     let is_filled = width == 0.0 && shape.filled_width().is_some();
     let brittle = || Brittle { contour, width: reflector.thinnest_width(), is_filled, seed: index.into() };
 
     if reflector.hits.is_some_and(|hits| count >= hits) {
         // It is still in the scene, and can be picked.
-        trace(canvas, contour, Pen::new(light.faded(0.1), 1.0));
+        if !is_played {
+            trace(canvas, contour, Pen::new(light.faded(0.1), 1.0));
+        }
         if since_hit < SHATTER_SECONDS {
             let middle = pose.to_world(reflector.shape.pivot() - reflector.pivot());
             brittle().draw_shards(canvas, middle, since_hit / SHATTER_SECONDS, light);
         }
         return;
     }
-    path(canvas, reflector, path_origin, face.color);
+    if is_off {
+        // It leaves a trace, which flashes as it goes, so that a player is not surprised by its return.
+        let strength = if is_played { 0.22 } else { 0.45 } + 0.55 * flash;
+        if width > 3.0 * FACE {
+            trace(canvas, contour, Pen::new(light.faded(0.25 * strength), width));
+        }
+        return trace(canvas, contour, face.with_width(1.2).faded(strength).dashed(Dash::Dotted));
+    }
+    if !is_played {
+        path(canvas, reflector, path_origin, face.color);
+    }
     let ornate = across >= ORNAMENTS_FROM;
     if ornate && is_a_bumper(reflector) && !is_filled {
         // It has no inside for its second rim, which stands around it instead.
@@ -142,11 +160,14 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
     if reflector.one_way {
         contour.edges().into_iter().for_each(|edge| arrows(canvas, edge, width, face.with_width(1.4)));
     }
-    whiskers(canvas, reflector, pose, face.with_width(1.2).faded(0.8));
-    if reflector.spin != 0.0 || reflector.path.iter().any(|waypoint| waypoint.angle != 0.0) {
+    if !is_played {
+        whiskers(canvas, reflector, pose, face.with_width(1.2).faded(0.8));
+    }
+    let is_hinged = reflector.pivot.is_some() && reflector.color.is_some();
+    if is_hinged || reflector.spin != 0.0 || reflector.path.iter().any(|waypoint| waypoint.angle != 0.0) {
         spoke(canvas, contour, reflector.thickness, pose, face);
     }
-    let names = reflector.layers.as_ref().map(|names| names.join(", "));
+    let names = reflector.layers.as_ref().filter(|_| !is_played).map(|names| names.join(", "));
     let words: Vec<_> = names.into_iter().chain(reflector.counter.then(|| count.to_string())).collect();
     if !words.is_empty() {
         let size = if reflector.counter { (0.3 * across).clamp(LABEL_SIZE, 20.0) } else { LABEL_SIZE };

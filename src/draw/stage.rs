@@ -7,7 +7,7 @@ use super::floor::Floor;
 use super::missiles::moment;
 use super::palette::{self, LayerColors};
 use super::reflector::{self, Condition};
-use super::{Canvas, FloorGrid, Pen, Trails, counter, scenery, wireframe};
+use super::{Canvas, FloorGrid, Pen, Trails, counter, scenery, wireframe, zone};
 use crate::Simulation;
 use crate::scene::Effect;
 use crate::world::{Event, EventKind, Object, World};
@@ -16,6 +16,8 @@ use crate::world::{Event, EventKind, Object, World};
 const FLASH_SECONDS: f64 = 0.35;
 /// With more bounces than this in a tick, ripples and flashes would be mere flicker.
 const MAX_IMPACTS: usize = 60;
+/// A zone over this share of a table is its cloth, and does not light up.
+const CLOTH_FROM: f64 = 0.05;
 
 /// The switches of a [`Stage`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +30,8 @@ pub(crate) struct Look {
     /// Trails that stay.
     pub exposure: bool,
     pub wireframe: bool,
+    /// A playable scene shows all that it is made of, and not only what its player should see.
+    pub workings: bool,
     /// The floor's mesh, if not the one that covers the arena.
     pub floor: Option<FloorGrid>,
     /// Ghosts are drawn too, so trails take their model's line style.
@@ -44,10 +48,18 @@ impl Default for Look {
             heat: false,
             exposure: false,
             wireframe: false,
+            workings: false,
             floor: None,
             compared: false,
             pen: None,
         }
+    }
+}
+
+impl Look {
+    /// Whether `world` is shown as its player should see it.
+    fn is_played(self, world: &World) -> bool {
+        !self.workings && world.scene().is_playable()
     }
 }
 
@@ -63,6 +75,8 @@ pub(crate) struct Stage {
     hits: Vec<f64>,
     /// When a missile last met each zone.
     visits: Vec<f64>,
+    /// Whether each reflector was there at the last tick, if reactions can change that.
+    standing: Vec<bool>,
 }
 
 impl Stage {
@@ -78,8 +92,9 @@ impl Stage {
     /// Takes note of the tick that `sim` has just made, and of its events.
     pub fn observe(&mut self, sim: &Simulation, events: &[Event]) {
         let (world, look, color) = (sim.world(), self.look, self.pen(sim).color);
-        // An exposure holds the whole path, which long trails would only hide.
-        self.trails.trail_seconds = look.trail_seconds * if look.exposure { 0.25 } else { 1.0 };
+        // An exposure holds the whole path, which long trails would only hide, as they would a table.
+        self.trails.trail_seconds =
+            look.trail_seconds * if look.exposure || look.is_played(world) { 0.25 } else { 1.0 };
         let arena = world.scene().arena.bounds();
         self.exposure.take_if(|film| !look.exposure || film.arena != arena);
         if look.exposure {
@@ -98,16 +113,35 @@ impl Stage {
 
         self.hits.resize(world.scene().reflectors.len(), f64::NEG_INFINITY);
         self.visits.resize(world.scene().zones.len(), f64::NEG_INFINITY);
+        let is_played = look.is_played(world);
         let calm = events.len() <= MAX_IMPACTS;
         for event in events {
             let lit = match event.object {
                 Object::Reflector(index) if calm || event.kind == EventKind::Break => self.hits.get_mut(index as usize),
+                Object::Zone(_) if event.kind == EventKind::Leave && is_played => None,
                 Object::Zone(index) => self.visits.get_mut(index as usize),
                 _ => None,
             };
             lit.into_iter().for_each(|time| *time = event.time);
             if calm && look.ripples && matches!(event.kind, EventKind::Bounce | EventKind::Absorb) {
                 floor.ripple(event.position, event.time);
+            }
+        }
+        if !world.scene().reactions.is_empty() {
+            self.flash_what_has_switched(world);
+        }
+    }
+
+    /// Lights each reflector that a reaction has switched, broken or restored, as a hit would.
+    fn flash_what_has_switched(&mut self, world: &World) {
+        let stands = |index: u32| !world.is_off(Object::Reflector(index)) && !world.is_broken(index);
+        let standing: Vec<_> = (0..self.hits.len() as u32).map(stands).collect();
+        let before = std::mem::replace(&mut self.standing, standing);
+        if before.len() == self.hits.len() {
+            for (hit, _) in
+                self.hits.iter_mut().zip(before.iter().zip(&self.standing)).filter(|(_, (old, new))| old != new)
+            {
+                *hit = hit.max(world.time() - world.dt());
             }
         }
     }
@@ -135,9 +169,23 @@ impl Stage {
     }
 
     pub fn draw_zones(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
-        let (zones, time) = (&sim.world().scene().zones, moment(sim.world(), between));
-        for (index, (zone, held)) in zones.iter().zip(occupied(sim)).enumerate() {
-            scenery::zone(canvas, zone, if held { 1.0 } else { afterglow(self.visits.get(index), time) });
+        let (world, scene, time) = (sim.world(), sim.world().scene(), moment(sim.world(), between));
+        let (is_played, portals) = (self.look.is_played(world), zone::portals(scene));
+        let held = if is_played { Vec::new() } else { occupied(sim) };
+        let area = |index: usize| scene.zones[index].region().area();
+        let mut order = Vec::from_iter(0..scene.zones.len());
+        if is_played {
+            // Paint covers, so the small lie on the large.
+            order.sort_by(|&one, &other| area(other).total_cmp(&area(one)));
+        }
+        for index in order {
+            let lit = match held.get(index) {
+                Some(true) => 1.0,
+                None if area(index) > CLOTH_FROM * scene.arena.size.element_product() => 0.0,
+                _ => afterglow(self.visits.get(index), time),
+            };
+            let (is_off, portal) = (world.is_off(Object::Zone(index as u32)), portals[index]);
+            zone::draw(canvas, &scene.zones[index], zone::Condition { lit, is_off, portal, is_played, time });
         }
         counter::zones(canvas, sim.world());
     }
@@ -145,7 +193,7 @@ impl Stage {
     /// Reflectors, emitters and the scene's counter.
     pub fn draw_solids(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
         let (scene, time) = (sim.world().scene(), moment(sim.world(), between));
-        let layers = LayerColors::of(scene);
+        let (layers, is_played) = (LayerColors::of(scene), self.look.is_played(sim.world()));
         for (index, reflector) in scene.reflectors.iter().enumerate() {
             let (hit, index) = (self.hits.get(index), index as u32);
             let (pose, count) = (sim.world().pose(index, time), sim.world().count(Object::Reflector(index)));
@@ -158,6 +206,8 @@ impl Stage {
                 count,
                 since_hit,
                 is_on_a_board: scene.board.is_some(),
+                is_off: sim.world().is_off(Object::Reflector(index)),
+                is_played,
             };
             reflector::draw(canvas, reflector, condition, &layers);
             if self.look.wireframe
@@ -166,7 +216,7 @@ impl Stage {
                 wireframe::draw(canvas, &mesh, Pen::new(palette::SKY.faded(0.6), 1.0));
             }
         }
-        for emitter in &scene.emitters {
+        for emitter in scene.emitters.iter().filter(|_| !is_played) {
             scenery::emitter(canvas, emitter, time, &layers);
         }
         if scene.counter {

@@ -62,6 +62,12 @@ impl Trail {
         last.position
     }
 
+    /// Starts again at `position`, with no leg to there, and returns the trail so far.
+    pub fn jump(&mut self, time: f64, position: DVec2) -> Self {
+        let waypoints = std::mem::replace(&mut self.waypoints, [Waypoint { time, position, travelled: 0.0 }].into());
+        Self { waypoints, ..*self }
+    }
+
     /// Takes note that the missile has spun at this rate for the last `seconds`.
     pub fn turn(&mut self, spin: f64, seconds: f64) {
         (self.angle, self.spin) = (self.angle + spin * seconds, spin);

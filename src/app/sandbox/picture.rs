@@ -46,6 +46,7 @@ impl Picture {
     pub fn update_look(&mut self, bench: &Workbench, tool: Tool, meshes: Option<&Meshes>) {
         let (look, measuring) = (&mut self.stage.look, matches!(tool, Tool::Ruler | Tool::Protractor));
         look.trail_seconds = if measuring { MEASURED_TRAIL_SECONDS } else { Look::default().trail_seconds };
+        look.workings = true;
         look.floor = meshes.map(|meshes| meshes.floor);
         look.wireframe = meshes.is_some_and(|meshes| meshes.wireframe);
         look.compared = bench.has_ghosts() || bench.log().is_some();
