@@ -24,11 +24,12 @@ mod shell;
 mod shield;
 mod sound;
 mod style;
+mod table;
 mod timeline;
 mod window;
 
 pub(crate) use input::{Button, Input, InputEvent, Key, Modifiers};
-pub(crate) use route::{CascadeRoute, PuzzleRoute, Route, ShieldRoute};
+pub(crate) use route::{CascadeRoute, PuzzleRoute, Route, ShieldRoute, TableRoute};
 pub(crate) use screen::{Frame, Screen, Transition};
 pub(crate) use window::open;
 
@@ -41,6 +42,7 @@ impl Route {
             Self::Cascade(route) => cascade::open(route),
             Self::Puzzle(route) => puzzle::open(route),
             Self::Shield(route) => shield::open(route),
+            Self::Table(route) => table::open(route),
             Self::Notice(why) => Box::new(hud::Notice(why)),
         }
     }

@@ -30,17 +30,25 @@ pub(crate) struct Staging {
     pub heat: bool,
     /// The tick that its thumbnail shows.
     pub ticks: u64,
+    /// Whether it is among the games too.
+    is_table: bool,
 }
 
 impl Staging {
     /// For a scene that is about physics.
     const fn exact(ticks: u64) -> Self {
-        Self { model: ModelSpec::SWEPT, ghosts: false, pace: 1.0, exposure: false, heat: false, ticks }
+        Self { model: ModelSpec::SWEPT, ghosts: false, pace: 1.0, exposure: false, heat: false, ticks, is_table: false }
     }
 
     /// For a scene that is about the trigger rule.
     const fn compared(ticks: u64, pace: f64) -> Self {
-        Self { model: ModelSpec::TRIGGER, ghosts: true, pace, exposure: false, heat: false, ticks }
+        Self { model: ModelSpec::TRIGGER, ghosts: true, pace, exposure: false, heat: false, ticks, is_table: false }
+    }
+
+    const fn table(ticks: u64) -> Self {
+        let mut staging = Self::exact(ticks);
+        staging.is_table = true;
+        staging
     }
 
     const fn exposed(mut self) -> Self {
@@ -78,8 +86,12 @@ static SCENES: &[Bundled] = bundle! {
     "tunnelling": Staging::compared(52, 0.3),
     "wrong-way": Staging::compared(7, 0.1),
     "halo": Staging::compared(195, 1.0),
-    "breakout": Staging::exact(372),
-    "pinball": Staging::exact(500),
+    "pinball": Staging::table(60),
+    "breakout": Staging::table(170),
+    "pool": Staging::table(1),
+    "minigolf": Staging::table(1),
+    "marble-race": Staging::table(300),
+    "machine": Staging::table(200),
     "marble-run": Staging::exact(1100),
     "backspin": Staging::exact(125),
     "hourglass": Staging::exact(220),
@@ -96,7 +108,6 @@ static SCENES: &[Bundled] = bundle! {
     "stadium": Staging::exact(600).exposed(),
     "cradle": Staging::exact(56),
     "pi": Staging::exact(93),
-    "pool": Staging::exact(60),
     "gas": Staging::exact(240),
     "pinwheel": Staging::exact(230),
 };
@@ -108,6 +119,15 @@ pub(crate) static DEMO: &Bundled = &SCENES[0];
 pub(crate) fn scenes() -> &'static [Bundled] {
     SCENES
 }
+
+/// The scenes that are games, in the same order.
+pub(crate) fn tables() -> impl Iterator<Item = &'static Bundled> {
+    SCENES.iter().filter(|bundled| bundled.staging.is_table)
+}
+
+/// What "Make a table" starts from.
+pub(crate) static NEW_TABLE: Bundled =
+    Bundled { name: "my-table", source: include_str!("../assets/new-table.toml"), staging: Staging::exact(0) };
 
 /// Every scene, level and board.
 pub(crate) fn all() -> impl Iterator<Item = &'static Bundled> {

@@ -1,4 +1,4 @@
-//! The rules of the games, with no window: Cascade, bank-shot puzzles and the reflect shield.
+//! The rules of the games, with no window: Cascade, bank-shot puzzles, the reflect shield and the tables.
 
 mod campaign;
 pub mod cascade;
@@ -10,5 +10,7 @@ pub mod solver;
 pub mod progress;
 #[cfg(feature = "window")]
 pub mod shield;
+#[cfg(feature = "window")]
+pub mod table;
 
 pub use cue::{Cue, CueKind};

@@ -58,7 +58,7 @@ use self::recording::Recording;
 pub(crate) use self::refusal::{Refusal, in_plain_words};
 pub(crate) use self::replay_check::{Mismatch, ReplayCheck, ReplayStatus};
 use self::save::ReplayExport;
-pub(crate) use self::share::ViewSettings;
+pub(crate) use self::share::{Presentation, ViewSettings};
 pub(crate) use self::source::{OpenedFile, Source, Start};
 use self::transport::Transport;
 pub(crate) use self::transport::{MAX_SPEED, MIN_SPEED, Viewer};

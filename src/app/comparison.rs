@@ -3,10 +3,12 @@
 mod log;
 mod panel;
 mod plot;
+mod round;
 mod table;
 
 use glam::DVec2;
 
+pub(super) use self::round::RoundJudge;
 use self::table::Column;
 use super::diagram::Diagram;
 use super::platform;
@@ -56,9 +58,7 @@ impl ComparisonView {
         for (closeup, _) in ringed(bench) {
             canvas.circle(closeup.position(), 4.0 * point, Pen::new(palette::TEXT.faded(0.6), 1.0));
         }
-        for Marker { report, pen, life, .. } in markers(bench) {
-            evidence::fault_marker(canvas, report.fault.kind, report.fault.position, pen.color.faded(life.sqrt()));
-        }
+        mark_faults(canvas, with_pens(bench), bench.world().time());
         if let Some(place) = self.diagram.as_ref().and_then(|diagram| diagram.place) {
             canvas.circle(place, 13.0 * point, Pen::new(palette::TEXT, 1.5));
         }
@@ -67,7 +67,8 @@ impl ComparisonView {
     /// Explains the nearest marker, or else the nearest ring, and says whether one was within `reach` of `point`.
     pub fn select_near(&mut self, bench: &Workbench, point: DVec2, reach: f64) -> bool {
         let gap = |place: DVec2| Some(place.distance(point)).filter(|&gap| gap <= reach);
-        let marker = least_by(markers(bench), |marker| gap(marker.report.fault.position));
+        let marker =
+            least_by(markers(with_pens(bench), bench.world().time()), |marker| gap(marker.report.fault.position));
         let ring = || least_by(ringed(bench), |(closeup, _)| gap(closeup.position()));
         let diagram = marker.map(Marker::explained).or_else(|| ring().map(magnified));
         diagram.map(|diagram| self.diagram = Some(diagram)).is_some()
@@ -141,9 +142,14 @@ impl Marker<'_> {
     }
 }
 
-fn markers(bench: &Workbench) -> impl Iterator<Item = Marker<'_>> {
-    let now = bench.world().time();
-    let all = with_pens(bench).flat_map(move |(card, pen)| {
+fn mark_faults<'a>(canvas: &mut Canvas, cards: impl Iterator<Item = (&'a Scorecard, Pen)>, now: f64) {
+    for Marker { report, pen, life, .. } in markers(cards, now) {
+        evidence::fault_marker(canvas, report.fault.kind, report.fault.position, pen.color.faded(life.sqrt()));
+    }
+}
+
+fn markers<'a>(cards: impl Iterator<Item = (&'a Scorecard, Pen)>, now: f64) -> impl Iterator<Item = Marker<'a>> {
+    let all = cards.flat_map(move |(card, pen)| {
         let life = move |report: &FaultReport| (1.0 - (now - report.found_at) / MARKER_LIFE).min(1.0);
         let reports = card.exhibits.recent_faults.iter();
         reports.map(move |report| Marker { report, model: card.model(), pen, life: life(report) })

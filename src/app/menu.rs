@@ -29,6 +29,7 @@ const ONE_ROW_WIDTH: f32 = 740.0;
 pub struct Menu {
     cascade: cascade::Shelf,
     puzzles: puzzles::Shelf,
+    tables: tables::Shelf,
     shows_settings: bool,
 }
 
@@ -42,7 +43,12 @@ struct Requests {
 
 impl Menu {
     pub fn new() -> Self {
-        Self { cascade: cascade::Shelf::default(), puzzles: puzzles::Shelf::new(), shows_settings: false }
+        Self {
+            cascade: cascade::Shelf::default(),
+            puzzles: puzzles::Shelf::new(),
+            tables: tables::Shelf::default(),
+            shows_settings: false,
+        }
     }
 
     fn shelf(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
@@ -54,7 +60,7 @@ impl Menu {
             Tab::Cascade => self.cascade.show(ui, profile),
             Tab::Puzzles => self.puzzles.show(ui, profile),
             Tab::Shield => shield::shelf(ui, profile),
-            Tab::Tables => tables::shelf(ui, profile),
+            Tab::Tables => self.tables.show(ui, profile),
         }
     }
 }

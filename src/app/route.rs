@@ -3,10 +3,12 @@
 mod cascade;
 mod puzzle;
 mod shield;
+mod table;
 
 pub(crate) use self::cascade::CascadeRoute;
 pub(crate) use self::puzzle::PuzzleRoute;
 pub(crate) use self::shield::ShieldRoute;
+pub(crate) use self::table::{TableOrigin, TableRoute};
 use crate::diagnostic::Diagnostic;
 use crate::gallery;
 use crate::lab::LabSetup;
@@ -26,6 +28,7 @@ pub(crate) enum Route {
     Cascade(CascadeRoute),
     Puzzle(PuzzleRoute),
     Shield(ShieldRoute),
+    Table(TableRoute),
     /// Why a game cannot go on.
     Notice(String),
 }
@@ -47,7 +50,8 @@ impl Route {
             .or_else(|| Some(LabSetup::from_link(link)?.map(|setup| Self::Lab(Box::new(setup)))))
             .or_else(|| Some(CascadeRoute::from_link(link)?.map(Self::Cascade)))
             .or_else(|| Some(PuzzleRoute::from_link(link)?.map(Self::Puzzle)))
-            .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))?;
+            .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))
+            .or_else(|| Some(TableRoute::from_link(link)?.map(Self::Table)))?;
         Some(if link.get(TEST).is_some() { route.map(Self::tested) } else { route })
     }
 
@@ -62,6 +66,7 @@ impl Route {
         match self {
             Self::Cascade(CascadeRoute::Shared(scene)) => Self::Cascade(CascadeRoute::TestPlay(scene)),
             Self::Puzzle(route) => Self::Puzzle(route.tested()),
+            Self::Table(route) => Self::Table(TableRoute { origin: TableOrigin::TestPlay, ..route }),
             other => other,
         }
     }
@@ -71,7 +76,7 @@ impl Route {
         match self {
             Self::Sandbox(_) => None,
             Self::Lab(_) | Self::Menu | Self::Notice(_) => Some(Self::home()),
-            Self::Cascade(_) | Self::Puzzle(_) | Self::Shield(_) => Some(Self::Menu),
+            Self::Cascade(_) | Self::Puzzle(_) | Self::Shield(_) | Self::Table(_) => Some(Self::Menu),
         }
     }
 }

@@ -40,6 +40,26 @@ impl Canvas {
         &self.labels
     }
 
+    /// Paints over all that has been drawn outside `view`.
+    pub fn crop(&mut self, view: Aabb, color: Color) {
+        let (all, camera) = (self.camera.visible().union(view), self.camera);
+        let bands = [
+            Aabb { max: all.max.with_y(view.min.y), ..all },
+            Aabb { min: all.min.with_y(view.max.y), ..all },
+            Aabb { max: all.max.with_x(view.min.x), ..all },
+            Aabb { min: all.min.with_x(view.max.x), ..all },
+        ];
+        for Aabb { min, max } in bands {
+            self.fill([min, min.with_x(max.x), max, min.with_y(max.y)], color);
+        }
+        self.labels.retain(|label| view.contains(camera.to_world(label.at)));
+    }
+
+    /// For a picture too small to read.
+    pub fn drop_labels(&mut self) {
+        self.labels.clear();
+    }
+
     pub fn disc(&mut self, center: DVec2, radius: f64, color: Color) {
         self.ngon(center, radius, None, 0.0, Pen::new(color, 0.0));
     }

@@ -20,6 +20,7 @@ fn every_file_is_bundled_and_says_what_to_watch() {
     for bundled in scenes() {
         assert!(bundled.scene().description.ends_with('.'), "{}", bundled.name);
         assert_eq!(ModelSpec::of(&bundled.scene()), bundled.staging.model, "{}", bundled.name);
+        assert_eq!(bundled.scene().is_playable(), bundled.staging.is_table, "{}", bundled.name);
     }
 }
 
@@ -111,23 +112,7 @@ fn each_ball_ends_up_rolling_at_the_speed_that_its_angular_momentum_gives() {
 }
 
 #[test]
-fn bricks_break_and_marbles_get_to_the_end() {
-    assert!(run("breakout", &ModelSpec::SWEPT, 600).0.summary().broken > 15);
+fn marbles_get_to_the_end_of_their_run() {
     let (_, events) = run("marble-run", &ModelSpec::SWEPT, 1500);
     assert!(count(&events, EventKind::Absorb) >= 3 && count(&events, EventKind::Exit) == 0);
-}
-
-#[test]
-fn a_pinball_gets_through_the_gate_to_every_bumper_and_both_flippers() {
-    let (sim, events) = run("pinball", &ModelSpec::SWEPT, 1500);
-    for name in ["bumper-0", "bumper-1", "bumper-2", "left-flipper", "right-flipper"] {
-        assert!(events.iter().any(|event| sim.world().object_name(event.object) == name), "{name}");
-    }
-}
-
-#[test]
-fn the_cloth_brings_every_pool_ball_to_rest() {
-    let (sim, events) = run("pool", &ModelSpec::SWEPT, 900);
-    assert!(count(&events, EventKind::Absorb) > 0 && count(&events, EventKind::Exit) == 0);
-    sim.each_missile(|ball| assert_eq!(ball.velocity, glam::DVec2::ZERO));
 }

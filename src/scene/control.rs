@@ -66,6 +66,8 @@ pub enum ControlKey {
 pub struct PlayTable {
     /// The size of a view that follows the ball. `None` shows the whole arena.
     pub view: Option<DVec2>,
+    /// Whether the arena is a grid of such views, and the camera goes from one to the next.
+    pub rooms: bool,
     /// Which scores are the good ones.
     pub best: Best,
 }
@@ -149,6 +151,7 @@ impl Keys for PlayTable {
         visit.needs_version(3, true);
         let about = "The size of a view that follows the ball; by default, the whole arena shows.";
         visit.since(3, "view", &mut self.view, None, SIZE, about);
+        visit.since(3, "rooms", &mut self.rooms, false, (), "Whether that view moves a whole view at a time.");
         visit.since(3, "best", &mut self.best, Best::High, (), "Which scores are good. A low one needs a win.");
     }
 }

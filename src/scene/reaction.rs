@@ -208,7 +208,14 @@ impl Keys for Reaction {
         visit.required("do", &mut self.then, (), "What it does.");
         let about = "The name of what it acts on; by default, the piece or ball that set it off.";
         visit.since(3, "to", &mut self.to, usual.to, NAME, about);
-        visit.since(3, "within", &mut self.within, None, THICKNESS, "It acts only on what is this near to the ball.");
+        visit.since(
+            3,
+            "within",
+            &mut self.within,
+            None,
+            THICKNESS,
+            "It acts only on what is this near to the ball or broken piece.",
+        );
         let about = "The points, the number of new balls, or the note: 1 is C and 8 the C above.";
         visit.since(3, "amount", &mut self.amount, usual.amount, COORDINATE, about);
         visit.since(3, "offset", &mut self.offset, usual.offset, COORDINATE, "Where the piece goes, from home.");

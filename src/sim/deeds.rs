@@ -106,7 +106,6 @@ impl Simulation {
         } else if reaction.then == Then::Break && change.is_some() {
             self.events.breaks += 1;
             let occasion = Occasion { time: now, object: Some(piece), ..*occasion };
-            // What its breaking sets off starts from the piece, so that a blast can spread.
             let position = self.world.placement(index).position;
             let ball = occasion.ball.map(|ball| Witness { position, normal: DVec2::ZERO, ..ball });
             if let Some(Witness { id, velocity, .. }) = ball {

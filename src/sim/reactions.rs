@@ -27,7 +27,7 @@ pub struct Firing {
     pub reaction: u32,
     /// Seconds since the start.
     pub time: f64,
-    /// Where the ball that set it off was then, if one did.
+    /// Where the ball or the broken piece that set it off was then, if one did.
     pub position: Option<DVec2>,
 }
 
@@ -151,6 +151,11 @@ impl Simulation {
         if event.kind == EventKind::Enter && arrival.and_then(|it| it.zone.take_if(|zone| *zone == object)).is_some() {
             return;
         }
+        // A blast spreads from the piece that has broken.
+        let position = match (when, object) {
+            (When::Broken, Object::Reflector(index)) => self.world.placement_at(index, time).position,
+            _ => position,
+        };
         let ball = Some(Witness { id, position, velocity, normal });
         self.occur(when, Occasion { time, object: Some(object), ball, chain }, |_| true);
     }

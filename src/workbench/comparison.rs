@@ -69,7 +69,7 @@ pub(crate) struct FaultReport {
 }
 
 impl Scorecard {
-    pub(super) fn of_model(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
+    pub fn of_model(play: &Play, model: &ModelSpec) -> Result<Self, SimulationError> {
         if let Some(playback) = model.playback() {
             let trace = Trace::of_pin(playback, &play.scene, &play.actions);
             let card = trace.and_then(|trace| Self::of_trace(&trace, &play.scene, Some(model.clone())));
