@@ -1,13 +1,13 @@
 //! The widgets that the game's screens share.
 
 use egui::text::LayoutJob;
-use egui::{Align2, Button, Context, FontId, Id, Margin, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
+use egui::{Button, Context, FontId, Id, Margin, Modal, Painter, Pos2, Response, RichText, Sense, Shape, Stroke, Ui};
 
 use super::device::Device;
 use super::screen::position;
 use super::shell::lettering::grouped;
 use super::style::color32;
-use super::{Frame, Key, Screen, Transition};
+use super::{Frame, Screen, Transition};
 use crate::draw::{Aabb, Camera, Canvas, Color, palette};
 use crate::game::progress::HighScore;
 use crate::geometry::direction;
@@ -30,29 +30,28 @@ pub fn button(ui: &mut Ui, label: &str, key: &str) -> Response {
     })
 }
 
-/// A [`button`] of a given width, with its words in the middle.
-pub fn sized_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response {
-    let button = centered(ui, (label, 14.0, palette::TEXT), (key, palette::MUTED));
-    ui.add_sized([width, button_height(ui)], button)
+/// The one [`button`] that the player most likely wants, as wide as there is room for.
+pub fn main_button(ui: &mut Ui, label: &str, key: &str) -> Response {
+    let words = label_and_key(label, if Device::of(ui.ctx()).has_large_targets() { "" } else { key }, true);
+    let button = Button::new(words).sense(Sense::CLICK).fill(color32(palette::ACCENT));
+    ui.add_sized([ui.available_width(), button_height(ui)], button)
 }
 
-/// The one [`sized_button`] that the player most likely wants.
-pub fn main_button(ui: &mut Ui, label: &str, key: &str, width: f32) -> Response {
-    let button = centered(ui, (label, 17.0, palette::BACKDROP), (key, palette::BACKDROP.faded(0.7)));
-    ui.add_sized([width, button_height(ui)], button.fill(color32(palette::ACCENT)))
-}
-
-fn centered(ui: &Ui, (label, size, ink): (&str, f32, Color), (key, key_ink): (&str, Color)) -> Button<'static> {
-    let mut words = LayoutJob::default();
-    let format = |size, color| egui::TextFormat {
-        valign: egui::Align::Center,
-        ..egui::TextFormat::simple(FontId::proportional(size), color32(color))
+/// A button's words: its label, and then its key, which may be empty.
+pub fn label_and_key(label: &str, key: &str, is_main: bool) -> LayoutJob {
+    let (size, ink, key_ink) = match is_main {
+        true => (17.0, palette::BACKDROP, palette::BACKDROP.faded(0.7)),
+        false => (14.0, palette::TEXT, palette::MUTED),
     };
-    words.append(label, 0.0, format(size, ink));
-    if !key.is_empty() && !Device::of(ui.ctx()).has_large_targets() {
+    let format = |size, ink| egui::TextFormat {
+        valign: egui::Align::Center,
+        ..egui::TextFormat::simple(FontId::proportional(size), color32(ink))
+    };
+    let mut words = LayoutJob::single_section(label.into(), format(size, ink));
+    if !key.is_empty() {
         words.append(key, 8.0, format(12.0, key_ink));
     }
-    Button::new(words).sense(Sense::CLICK).wrap_mode(egui::TextWrapMode::Extend)
+    words
 }
 
 pub fn text(words: impl Into<String>, size: f32, color: Color) -> RichText {
@@ -68,30 +67,19 @@ pub fn bar(panel: egui::TopBottomPanel, context: &Context, contents: impl FnOnce
     });
 }
 
-/// A card in the middle of the window, which scrolls if it is too tall. `shown` runs from 0 to 1 as it comes in.
-pub fn card(context: &Context, id: &str, width: f32, shown: f64, contents: impl FnOnce(&mut Ui)) {
-    const CLEARANCE: f32 = 8.0;
-    let margin: i8 = if Device::of(context).is_compact { 12 } else { 20 };
-    let room = context.screen_rect().size() - egui::Vec2::splat(2.0 * (CLEARANCE + f32::from(margin)));
-    egui::Area::new(Id::new(id)).anchor(Align2::CENTER_CENTER, [0.0, 0.0]).show(context, |ui| {
-        ui.set_opacity(super::feel::ease_out(shown) as f32);
-        egui::Frame::window(ui.style()).inner_margin(margin).show(ui, |ui| {
-            ui.set_width(width.min(room.x));
-            ui.set_max_height(room.y);
-            egui::ScrollArea::vertical().show(ui, |ui| ui.vertical_centered(contents));
-        });
+/// A card in the middle of the window, which takes every key and click. `contents` says whether it is done with, and
+/// Esc or a click outside it says so too.
+pub fn modal(context: &Context, id: &str, contents: impl FnOnce(&mut Ui) -> bool) -> bool {
+    const WIDTH: f32 = 340.0;
+    const MARGIN: i8 = 16;
+    let room = context.screen_rect().size() - egui::Vec2::splat(3.0 * f32::from(MARGIN));
+    let card = Modal::new(Id::new(id)).frame(egui::Frame::window(&context.style()).inner_margin(MARGIN));
+    let card = card.show(context, |ui| {
+        ui.set_width(WIDTH.min(room.x));
+        ui.set_max_height(room.y);
+        egui::ScrollArea::vertical().show(ui, contents).inner
     });
-}
-
-/// Buttons of one width, side by side. Returns which was clicked.
-pub fn choices(ui: &mut Ui, labels: &[(&str, &str)]) -> Option<usize> {
-    ui.columns(labels.len(), |columns| {
-        let mut clicked = None;
-        for (index, (ui, (label, key))) in columns.iter_mut().zip(labels).enumerate() {
-            clicked = clicked.or(sized_button(ui, label, key, ui.available_width()).clicked().then_some(index));
-        }
-        clicked
-    })
+    card.inner || card.should_close()
 }
 
 /// Filled if it is earned, and hollow if not.
@@ -145,11 +133,11 @@ pub struct Notice(pub String);
 
 impl Screen for Notice {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        let mut done = [Key::Escape, Key::Enter, Key::Space].into_iter().any(|key| frame.input.pressed(key));
-        card(frame.egui, "notice", 380.0, 1.0, |ui| {
+        let done = modal(frame.egui, "notice", |ui| {
             ui.label(text(&self.0, 16.0, palette::TEXT));
             ui.add_space(8.0);
-            done |= choices(ui, &[("Back", "Esc")]).is_some();
+            let by_key = ui.input(|input| input.key_pressed(egui::Key::Enter) || input.key_pressed(egui::Key::Space));
+            main_button(ui, "Back", "Esc").clicked() || by_key
         });
         if done { Transition::Pop } else { Transition::Stay }
     }

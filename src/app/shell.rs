@@ -240,7 +240,7 @@ impl<G: Game> Shell<G> {
         let playing = button::with_the_shells(self.game.buttons(Phase::Playing, device), Phase::Playing, "");
         let needed = button::deck_height(egui, &playing, window.width());
         self.deck = (window.size(), if self.deck.0 == window.size() { needed.max(self.deck.1) } else { needed });
-        let mut layout = Layout::new(window, device, self.game.framing(device), self.deck.1);
+        let mut layout = Layout::new(window, device, phase, self.game.framing(device), self.deck.1);
 
         let mut placed = button::place_head(egui, &mut buttons, &mut layout);
         let sheet = card.map(|card| card::Sheet::new(egui, card, &mut buttons, &layout, &mut placed));
@@ -252,7 +252,9 @@ impl<G: Game> Shell<G> {
             Some(sheet) => (sheet.rect, (self.making_way.1 + step).min(1.0)),
             None => (self.making_way.0, (self.making_way.1 - step).max(0.0)),
         };
-        layout.make_way(self.making_way.0, self.making_way.1);
+        if self.making_way.1 > 0.0 {
+            layout.make_way(self.making_way.0, self.making_way.1);
+        }
 
         // A game that is running must get every press, and there a stray one costs little.
         let has_changed =

@@ -298,8 +298,13 @@ impl Shield {
     fn end(&mut self, profile: &mut Profile) {
         let run = HighScore { points: self.arcade.score.points, wave: self.arcade.wave, seed: self.arcade.seed };
         let place = (!self.is_watching()).then(|| profile.update(|progress| progress.record_run(run))).flatten();
+        let is_lost = place == Some(0) && best::store(&self.arcade).is_err();
+        if !profile.is_saved() {
+            // The last best run may have taken up the room.
+            profile.update(|_| ());
+        }
         let mut card = panels::card(self, profile, place);
-        if place == Some(0) && !card.is_unsaved && best::store(&self.arcade).is_err() {
+        if is_lost && !card.is_unsaved {
             card = card.note("The score is saved, but there is no room to keep the run to watch.", palette::BAD);
         }
         self.ending = Some(Ending { card, due_in: if self.arcade.is_over() { CARD_DELAY } else { 0.0 } });

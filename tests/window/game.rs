@@ -19,17 +19,14 @@ fn stars(desktop: &Desktop, level: &str) -> Value {
     progress(desktop, |progress| progress["stars"][level].is_number())["stars"][level].take()
 }
 
-/// The amber pixels under the arena, from left to right: the stars of a card, and then the main button.
-fn amber(desktop: &Desktop) -> Vec<[i32; 2]> {
-    let mut found = desktop.screenshot().find(|color| color == AMBER);
-    found.retain(|&[_, y]| y > 645);
-    found.sort_unstable();
-    found
+/// The amber pixels in a part of the window.
+fn amber(desktop: &Desktop, is_wanted: impl Fn([i32; 2]) -> bool) -> Vec<[i32; 2]> {
+    desktop.screenshot().find(|color| color == AMBER).into_iter().filter(|&place| is_wanted(place)).collect()
 }
 
-/// Waits for a card, whose main button is further right than that of the controls, and returns a place on that.
+/// Waits for a card, and returns a place on its main button: the only amber at its left edge.
 fn card_button(desktop: &Desktop) -> [i32; 2] {
-    desktop.wait_for("a card", || amber(desktop).last().filter(|&&[x, _]| x > 1000).map(|&[x, _]| [x - 20, 680]))
+    desktop.wait_for("a card", || amber(desktop, |[x, y]| x == 984 && y > 200).get(10).copied())
 }
 
 fn packed(text: &str) -> String {
@@ -78,7 +75,7 @@ fn the_first_level_is_won_by_keys_alone_and_is_heard() {
 }
 
 #[test]
-fn a_mirror_is_placed_and_turned_by_keys_alone() {
+fn a_mirror_is_placed_and_turned_by_keys_alone_and_outlasts_the_program() {
     let Some(mut desktop) = Desktop::start() else { return };
     desktop.launch("play mirror");
     desktop.keys("Tab");
@@ -86,7 +83,13 @@ fn a_mirror_is_placed_and_turned_by_keys_alone() {
     for (key, taps) in [("Right", 42), ("Down", 20), ("q", 20)] {
         desktop.xdotool(&format!("key --repeat {taps} --delay 2 {key}"));
     }
-    desktop.keys("space");
+    // The program is killed, and the mirror is still there when the level is resumed.
+    let kept = || std::fs::read_to_string(desktop.path("data/rounds")).ok();
+    let placed = packed("0\n0 10.5 -5 65");
+    desktop.wait_for("the kept round", || kept().filter(|kept| kept.starts_with(&placed)));
+    desktop.launch("play mirror");
+    card_button(&desktop);
+    desktop.keys("p space");
     assert_eq!(progress(&desktop, |_| true)["stars"]["mirror"], 3);
 }
 
@@ -97,15 +100,16 @@ fn the_aim_survives_the_way_to_the_fire_button_and_unsaved_stars_stay_hollow() {
     std::fs::remove_dir_all(desktop.path("data")).unwrap();
     desktop.write("data", "");
     desktop.launch("play #first-bank");
-    let [x, y] = desktop.wait_for("the fire button", || amber(&desktop).first().map(|&[x, y]| [x + 20, y + 5]));
+    let [x, y] = desktop
+        .wait_for("the fire button", || amber(&desktop, |[_, y]| y > 645).first().map(|&[x, y]| [x + 20, y + 5]));
     (0..3).for_each(|_| desktop.point(CUSHION));
     desktop.xdotool(&format!("mousemove 620 300 mousemove 600 600 mousemove {x} {y}"));
     desktop.xdotool("click 1");
-    card_button(&desktop);
+    let [_, button] = card_button(&desktop);
     (0..5).for_each(|_| desktop.point(CUSHION));
-    assert!(amber(&desktop).iter().all(|&[x, _]| x > 900), "a star is lit");
+    assert!(amber(&desktop, |[_, y]| y < button - 20).is_empty(), "a star is lit");
     let warning = desktop.screenshot().find(|[red, green, _]| red > 200 && green < 110);
-    assert!(warning.iter().any(|&[_, y]| y > 645));
+    assert!(warning.iter().any(|&[x, _]| x > 984));
 }
 
 #[test]
@@ -114,11 +118,11 @@ fn a_shown_solution_earns_two_stars_and_takes_none_away() {
     desktop.write("data/progress.json", r#"{"version": 1, "stars": {"sorter": 3}}"#);
     desktop.launch("play two-guns");
     // The ghost is cut short. Then the right gun is in hand for each shot. Any other key ends a double press.
-    desktop.keys("h h x space x space x space");
+    desktop.keys("h x h x space x space x space");
     assert_eq!(stars(&desktop, "two-guns"), 2);
     let next = card_button(&desktop);
     desktop.double_click(next, next);
-    desktop.keys("h h x space x space");
+    desktop.keys("h x h x space x space");
     card_button(&desktop);
     assert_eq!(stars(&desktop, "sorter"), 3);
 }
@@ -129,8 +133,9 @@ fn a_shared_shot_is_watched_for_no_stars_and_then_tried_under_a_key_of_its_own()
     let level = "name = 'first-bank'\ngoal = {}\nemitter = [{ position = [0, 0], speed = 20 }]\n\
         zone = [{ role = 'target', center = [4, 0], size = [2, 2], effect = 'absorb' }]";
     desktop.launch(&format!("play #scene={}&win={}", packed(level), packed("0 0 0")));
-    let is_lit = |[red, green, blue]: [u8; 3]| red.min(green).min(blue) > 200;
-    desktop.wait_for("the winning path", || is_lit(desktop.screenshot().at([700, 357])).then_some(()));
+    let [_, button] = card_button(&desktop);
+    let stars = || amber(&desktop, |[_, y]| (200..button - 20).contains(&y));
+    desktop.wait_for("three stars", || stars().iter().any(|&[x, _]| x > 1200).then_some(()));
     assert!(!desktop.path("data/progress.json").exists());
     desktop.keys("x space x space");
     let saved = progress(&desktop, |_| true)["stars"].take();

@@ -1,16 +1,14 @@
-//! The shield game, from a typed seed to its best run.
+//! Shield, from a typed seed to its best run.
 
 use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 
 /// Where the arena's middle is, with the player on it, and a place on the top of its ring.
-const PLAYER: [i32; 2] = [640, 380];
-const RING: [i32; 2] = [640, 330];
+const PLAYER: [i32; 2] = [640, 346];
+const RING: [i32; 2] = [640, 301];
 /// In the menu.
 const SEED_FIELD: [i32; 2] = [150, 224];
-/// The edge of the first button, which is orange only if it says "Resume".
-const FIRST_BUTTON: [i32; 2] = [10, 22];
 const OWN_SCENE: &str = "missile = [{ position = [0, 0], velocity = [0, 0], radius = 2, layer = 'green' }]";
 
 fn is_green([red, green, blue]: [u8; 3]) -> bool {
@@ -34,6 +32,12 @@ fn await_menu(desktop: &Desktop) {
     await_color(desktop, "the menu", [SEED_FIELD[0], SEED_FIELD[1] - 50], is_orange);
 }
 
+/// Its main button is the only large orange thing on the right.
+fn await_card(desktop: &Desktop) {
+    let orange = || desktop.screenshot().find(is_orange).iter().filter(|&&[x, _]| x > 960).count();
+    desktop.wait_for("a card", || (orange() > 8000).then_some(()));
+}
+
 #[test]
 fn a_typed_seed_is_played_paused_kept_and_watched_and_the_users_scene_is_left_alone() {
     let Some(mut desktop) = Desktop::start() else { return };
@@ -48,11 +52,19 @@ fn a_typed_seed_is_played_paused_kept_and_watched_and_the_users_scene_is_left_al
     // The game waits for a newcomer's first parry.
     await_color(&desktop, "the cue to parry", RING, is_green);
     desktop.xdotool("getwindowfocus windowunmap --sync windowmap --sync windowfocus");
-    await_color(&desktop, "the pause", FIRST_BUTTON, is_orange);
-    assert!(is_white(desktop.screenshot().at(PLAYER)), "the pause hides the field");
-    desktop.keys("p space");
+    await_card(&desktop);
+    desktop.keys("p");
+    await_color(&desktop, "the cue again", RING, is_green);
+    desktop.keys("space");
 
-    // One perfect parry destroys a turret, and the other takes the three lives.
+    // One perfect parry destroys a turret. Back keeps the run, and the menu's key takes it up, paused.
+    desktop.wait_for("the parry", || (!is_green(desktop.screenshot().at(RING))).then_some(()));
+    await_color(&desktop, "the second cue", RING, is_green);
+    desktop.keys("Escape");
+    await_menu(&desktop);
+    desktop.keys("s");
+    await_card(&desktop);
+    desktop.keys("q x q");
     let run = desktop.wait_for("the high score", || {
         let progress: Value = serde_json::from_str(&desktop.read("data/progress.json")).ok()?;
         progress["high_scores"].get(0).cloned()
@@ -60,13 +72,13 @@ fn a_typed_seed_is_played_paused_kept_and_watched_and_the_users_scene_is_left_al
     assert_eq!(run, json!({"points": 200, "wave": 1, "seed": 42}));
     desktop.read("data/best-shield-run.replay");
     desktop.carom("verify data/best-shield-run.replay");
-    desktop.wait_for("the card", || (desktop.screenshot().find(is_orange).len() > 8000).then_some(()));
     desktop.keys("Escape");
     await_menu(&desktop);
 
     desktop.keys("w");
     await_color(&desktop, "the best run", PLAYER, is_white);
-    desktop.keys("f");
+    await_card(&desktop);
+    desktop.keys("Escape");
     await_menu(&desktop);
     desktop.keys("Escape");
     desktop.wait_for("the user's scene", || (desktop.screenshot().find(is_green).len() > 3000).then_some(()));

@@ -1,34 +1,29 @@
 //! The card of settings.
 
-use egui::{Context, Id, Modal};
+use egui::Context;
 
 use crate::app::hud::{self, text};
 use crate::app::profile::Profile;
 use crate::draw::palette;
 use crate::game::{Cue, CueKind};
 
-const WIDTH: f32 = 300.0;
-
 /// Returns whether it stays open.
 pub fn show(context: &Context, profile: &mut Profile) -> bool {
     let before = profile.progress().settings;
     let mut settings = before;
-    let card = Modal::new(Id::new("settings")).frame(egui::Frame::window(&context.style()).inner_margin(20));
-    let card = card.show(context, |ui| {
-        let width = WIDTH.min(context.screen_rect().width() - 56.0);
-        ui.set_width(width);
-        ui.spacing_mut().slider_width = width - 70.0;
+    let is_done = hud::modal(context, "settings", |ui| {
+        ui.spacing_mut().slider_width = ui.available_width() - 70.0;
         ui.label(text("Settings", 21.0, palette::TEXT));
         ui.add_space(6.0);
         ui.add(egui::Slider::new(&mut settings.volume, 0..=100).step_by(10.0).show_value(false).text("Volume"));
         ui.checkbox(&mut settings.reduced_motion, "Reduced motion");
         ui.label(text("No shake, hit-stop, zoom, ripples or sparks.", 13.0, palette::MUTED));
         ui.add_space(8.0);
-        hud::choices(ui, &[("Done", "Esc")]).is_some()
+        hud::main_button(ui, "Done", "Esc").clicked()
     });
     if settings != before {
         profile.update(|progress| progress.settings = settings);
         profile.play(&[Cue::at(glam::DVec2::ZERO, CueKind::Bounced { chain: 1 })]);
     }
-    !(card.inner || card.should_close())
+    !is_done
 }

@@ -53,8 +53,7 @@ fn start(ui: &mut Ui) -> Option<ShieldRoute> {
     // The field gives up what was typed a frame after it is left.
     let (mut typed, was_asked): (String, bool) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     ui.spacing_mut().interact_size.y = FINGER;
-    let play = hud::main_button(ui, if kept_run().is_some() { "Continue" } else { "Play" }, "S", ui.available_width())
-        .clicked();
+    let play = hud::main_button(ui, if kept_run().is_some() { "Continue" } else { "Play" }, "S").clicked();
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().text_edit_width = 150.0;
         ui.visuals_mut().extreme_bg_color = color32(palette::FLOOR);

@@ -37,7 +37,10 @@ pub fn show(puzzle: &Puzzle, frame: &mut Frame<'_>, layout: &Layout) {
 
     let (words, color) = lesson(puzzle);
     let is_wide = !(layout.has_columns || device.is_compact || device.is_upright);
-    let small_print = [rules(puzzle), advice(puzzle, device, best).into()].join(if is_wide { "  ·  " } else { "\n" });
+    let small_print = match advice(puzzle, device, best) {
+        "" => rules(puzzle),
+        advice => [&rules(puzzle), advice].join(if is_wide { "  ·  " } else { "\n" }),
+    };
     if layout.has_columns {
         let size = if device.is_compact { 14.0 } else { 17.0 };
         let lesson = paragraph(&first, one, Align2::LEFT_TOP, (words, size, color));
@@ -121,6 +124,7 @@ fn advice(puzzle: &Puzzle, device: Device, best: Option<u8>) -> &'static str {
     match (&puzzle.controller, &puzzle.round.player) {
         (_, Player::Friend(_)) => "This is a shared shot. Watching earns no stars.",
         (_, Player::Ghost(_)) => "",
+        _ if puzzle.round.is_winning() => "",
         (_, Player::User) if warns => "After “Show me”, two stars is the most for a day.",
         (Controller::Aiming(_), _) => {
             device.say("Point and click to fire. Shift turns finely.", "Drag to aim, and let go to fire.")

@@ -1,15 +1,14 @@
 //! The games' buttons: the table of those that they share, with their keys; where buttons go; and how they look.
 
-use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Context, FontId, Galley, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{Context, Galley, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use glam::DVec2;
 
 use super::Phase;
 use super::layout::{Layout, MARGIN};
-use crate::app::Key;
 use crate::app::device::{Device, FINGER};
 use crate::app::screen::position;
 use crate::app::style::color32;
+use crate::app::{Key, hud};
 use crate::draw::{Color, palette};
 
 /// In points: between two buttons, and the height of one for a mouse and of one under a thumb.
@@ -126,21 +125,9 @@ impl<A> Button<A> {
 
     /// Its label, and its key if there is a keyboard and room to name it.
     fn words(&self, egui: &Context, names_key: bool) -> std::sync::Arc<Galley> {
-        let (size, ink, key_ink) = match self.is_main {
-            true => (17.0, palette::BACKDROP, palette::BACKDROP.faded(0.7)),
-            false => (14.0, palette::TEXT, palette::MUTED),
-        };
-        let format = |size, ink| TextFormat {
-            valign: Align::Center,
-            ..TextFormat::simple(FontId::proportional(size), color32(ink))
-        };
-        let mut words = LayoutJob::default();
-        words.append(&self.label, 0.0, format(size, ink));
         let names_key = names_key && self.label != PAUSE_SIGN && !Device::of(egui).has_large_targets();
-        if let Some(&key) = self.keys.first().filter(|_| names_key) {
-            words.append(&key_name(key), 8.0, format(12.0, key_ink));
-        }
-        egui.fonts(|fonts| fonts.layout_job(words))
+        let key = self.keys.first().filter(|_| names_key).map_or(String::new(), |&key| key_name(key));
+        egui.fonts(|fonts| fonts.layout_job(hud::label_and_key(&self.label, &key, self.is_main)))
     }
 
     /// The least that it can do with.
@@ -234,7 +221,7 @@ pub(super) fn place_head<A>(egui: &Context, buttons: &mut Vec<Button<A>>, layout
     let (head, mut placed) = (layout.head, Vec::new());
     for mut button in take(buttons, |button| matches!(button.command, Command::Back | Command::Pause)) {
         let is_pause = matches!(button.command, Command::Pause);
-        if is_pause && (layout.device.is_compact || head.width() < 160.0) {
+        if is_pause && layout.device.is_compact {
             button.label = PAUSE_SIGN.into();
         }
         let size = vec2(button.width(egui), head.height());

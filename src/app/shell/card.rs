@@ -145,7 +145,9 @@ fn column(layout: &Layout) -> (Rect, Align2) {
         return (room.shrink2(vec2((room.width() - WIDTHS.2).max(0.0) / 2.0, 0.0)), Align2::CENTER_BOTTOM);
     }
     let left = layout.arena.right() + 2.0 * MARGIN;
-    let width = if inside.right() - left < WIDTHS.0 { WIDTHS.1 } else { WIDTHS.1.min(inside.right() - left) };
+    // Where it cannot stand clear of the arena, it takes up to half of the window.
+    let room = Some(inside.right() - left).filter(|&room| room >= WIDTHS.0).unwrap_or(inside.width() / 2.0);
+    let width = room.clamp(WIDTHS.0, WIDTHS.1);
     let left = left.min(inside.right() - width);
     (inside.with_min_x(left).with_max_x(left + width), Align2::CENTER_CENTER)
 }

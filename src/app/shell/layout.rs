@@ -3,6 +3,7 @@
 use egui::{Align2, Context, LayerId, Painter, Pos2, Rect, pos2, vec2};
 use glam::{DVec2, Vec2Swizzles};
 
+use super::Phase;
 use super::button::{self, GAP};
 use super::lettering::heavy;
 use crate::app::device::Device;
@@ -26,8 +27,7 @@ pub struct Framing {
     pub may_turn: bool,
     /// The pointer plays anywhere in the window, and not only on the view.
     pub takes_all_presses: bool,
-    /// The least widths of the columns to its left and right, in points. The left has Back and Pause, which need 100.
-    /// If the right has none, there is only the left.
+    /// The least widths of the columns to its left and right, in points. If the right has none, there is only the left.
     pub columns: [f32; 2],
     /// The heights of the figures above and below it, where bands suit the window better. The shell adds its own.
     pub bands: [f32; 2],
@@ -36,6 +36,7 @@ pub struct Framing {
 #[derive(Clone)]
 pub struct Layout {
     pub device: Device,
+    pub phase: Phase,
     /// It covers the window, and is of the picture before that is [stood up](Self::stand).
     pub camera: Camera,
     /// Where the view is on the screen.
@@ -57,7 +58,9 @@ pub struct Layout {
 
 impl Layout {
     /// `deck` is the height of the buttons at the foot, if they are in a band.
-    pub(super) fn new(window: Rect, device: Device, framing: Framing, deck: f32) -> Self {
+    pub(super) fn new(window: Rect, device: Device, phase: Phase, mut framing: Framing, deck: f32) -> Self {
+        // Back and Pause need this much.
+        framing.columns[0] = framing.columns[0].max(if device.is_compact { 100.0 } else { 150.0 });
         let (inside, row) = (window.shrink(MARGIN), button::height(device));
         let [left, right] = framing.columns.map(|width| if width > 0.0 { width + MARGIN } else { 0.0 });
         let between_columns = inside.with_min_x(inside.left() + left).with_max_x(inside.right() - right);
@@ -104,7 +107,21 @@ impl Layout {
         }
         let opacities = [1.0; 3];
         let camera = camera(framing.view, window, arena, is_turned);
-        Self { device, camera, arena, title, panels, has_columns, is_turned, head, feet, window, framing, opacities }
+        Self {
+            device,
+            phase,
+            camera,
+            arena,
+            title,
+            panels,
+            has_columns,
+            is_turned,
+            head,
+            feet,
+            window,
+            framing,
+            opacities,
+        }
     }
 
     /// Moves the arena out from under a card, by `share` of the way.
@@ -116,6 +133,12 @@ impl Layout {
             (true, true) => fitted(self.arena.size(), room.with_max_y(card.top() - MARGIN)),
             (true, false) => fitted(self.arena.size(), room.with_max_x(card.left() - MARGIN)),
         };
+        if !(self.has_columns || self.device.is_upright) {
+            // The bands stay above and below the arena.
+            let cut = share * (inside.right() - card.left() + MARGIN);
+            self.title = self.title.with_max_x(self.title.right() - cut);
+            self.panels = self.panels.map(|panel| panel.with_max_x(panel.right() - cut));
+        }
         let opacity = |place: Rect| if place.intersects(card) || place.intersects(clear) { 1.0 - share } else { 1.0 };
         self.opacities = [self.title, self.panels[0], self.panels[1]].map(|place| opacity(place.shrink(1.0)));
         self.arena = self.arena.lerp_towards(&clear, share);

@@ -7,7 +7,7 @@ use crate::app::device::Device;
 use crate::app::feel::ease_out;
 use crate::app::profile::Profile;
 use crate::app::shell::lettering::{beads, figure, grouped, heavy, meter};
-use crate::app::shell::{Card, Layout};
+use crate::app::shell::{Card, Layout, Phase};
 use crate::app::style::color32;
 use crate::app::{Frame, hud};
 use crate::draw::palette;
@@ -44,14 +44,17 @@ pub fn show(shield: &Shield, frame: &mut Frame<'_>, layout: &Layout) {
     figure(&second, lives_at, caption, &lives.to_string(), color);
     beads(&second, lives_at, lives.max(Player::START_LIVES), |nth| (nth < lives).then_some(color));
 
-    if let Some((title, advice, opacity)) = self::caption(shield, layout.device) {
+    if let Some((title, advice, opacity)) =
+        self::caption(shield, layout.device).filter(|_| layout.phase == Phase::Playing)
+    {
         // Clear of the player, who is most often in the middle.
         let (arena, player) = (layout.arena, layout.to_screen(layout.camera, arcade.player.position));
+        let title_size = (1.3 * layout.camera.zoom as f32).clamp(20.0, 36.0);
         let side = if player.y > arena.center().y + 0.08 * arena.height() { -1.0 } else { 1.0 };
-        let at = arena.center() + vec2(0.0, side * (2.0 * layout.camera.zoom as f32 + 44.0));
+        let at = arena.center() + vec2(0.0, side * (1.8 * layout.camera.zoom as f32 + title_size));
         let painter = frame.egui.layer_painter(LayerId::background());
-        let size = (1.9 * frame.egui.screen_rect().width() / advice.len().max(1) as f32).min(17.0);
-        heavy(&painter, at, Align2::CENTER_BOTTOM, &title, 34.0, palette::TEXT.faded(opacity));
+        let size = (1.9 * frame.egui.screen_rect().width() / advice.len().max(1) as f32).min(0.5 * title_size + 3.0);
+        heavy(&painter, at, Align2::CENTER_BOTTOM, &title, title_size, palette::TEXT.faded(opacity));
         heavy(&painter, at + vec2(0.0, 4.0), Align2::CENTER_TOP, advice, size, palette::RIM.faded(opacity));
     }
 }
@@ -63,7 +66,7 @@ fn score(painter: &Painter, place: Rect, points: f64, goal: Option<(&str, u64)>)
     meter(painter, place, share.min(1.0), if share > 1.0 { palette::GOOD } else { palette::AMBER });
     if let Some((word, goal)) = goal {
         // A narrow column has room for it only below.
-        let at = if place.width() < 130.0 { place.right_bottom() + vec2(0.0, 4.0) } else { place.right_top() };
+        let at = if place.width() < 120.0 { place.right_bottom() + vec2(0.0, 4.0) } else { place.right_top() };
         let words = format!("{word} {}", grouped(goal));
         painter.text(at, Align2::RIGHT_TOP, words, FontId::proportional(12.0), color32(palette::MUTED));
     }
@@ -94,8 +97,10 @@ fn caption(shield: &Shield, device: Device) -> Option<(String, &'static str, f64
         TurretKind::Knight => "Armour faces the middle. Get round it.",
         TurretKind::Boss => "Beat the boss to earn a life.",
     });
-    let opacity = ease_out(1.0 - shield.wave_age / BANNER_SECONDS);
-    (opacity > 0.0).then(|| (format!("Wave {}", arcade.wave), advice, opacity))
+    // A learner's first advice stays until they have followed it.
+    let is_unheeded = shield.is_in_lesson() && arcade.score.points == 0;
+    let opacity = if is_unheeded { 1.0 } else { ease_out(1.0 - shield.wave_age / BANNER_SECONDS) };
+    (opacity > 0.0).then(|| (format!("Wave {}", arcade.wave.max(1)), advice, opacity))
 }
 
 /// `place` is the run's among the high scores, if it has one.

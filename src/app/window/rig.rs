@@ -153,7 +153,12 @@ impl Rig {
             viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets.iter().copied()).collect()
         });
         let is_within = |inner: Rect, outer: Rect| outer.intersect(self.window).expand(1.0).contains_rect(inner);
-        let buttons: Vec<_> = widgets.iter().filter(|it| it.sense.senses_click() && it.rect.is_positive()).collect();
+        let buttons: Vec<_> = widgets
+            .iter()
+            .filter(|it| it.sense.senses_click() && !it.sense.senses_drag() && it.rect.is_positive())
+            .collect();
+        let modal = self.egui.memory(|memory| memory.top_modal_layer());
+        let buttons: Vec<_> = buttons.into_iter().filter(|it| modal.is_none_or(|layer| layer == it.layer_id)).collect();
         assert!(!buttons.is_empty(), "{what} has no button");
         for button in &buttons {
             let labels = self.texts.iter().filter(|(words, rect, _)| {
