@@ -317,12 +317,12 @@ impl Game for Table {
         let Attempt { round, hands, pacer, stage, feel, view, judge, .. } = &mut self.attempt;
         let mut canvas = Canvas::new(feel.shaken(layout.camera));
         stage.draw(&mut canvas, round.simulation(), pacer.between());
+        feel.draw(&mut canvas);
+        judge.iter().for_each(|judge| judge.mark(&mut canvas, round.play()));
         if *view != self.scene.arena.bounds() {
             canvas.crop(*view, palette::BACKDROP);
         }
         hands.draw(&mut canvas, round);
-        feel.draw(&mut canvas);
-        judge.iter().for_each(|judge| judge.mark(&mut canvas, round.play()));
         layout.stand(canvas)
     }
 

@@ -94,6 +94,13 @@ impl TableRound {
         &self.head.events
     }
 
+    /// Whether it has only just begun, or still waits for the player's first stroke.
+    pub fn is_fresh(&self) -> bool {
+        const SECONDS: f64 = 4.0;
+        let has_acted = |(_, action): &(u64, Action)| !matches!(action, Action::Play(PlayerInput::Point(_)));
+        (self.world().time() < SECONDS || self.ready_cue().is_some()) && !self.play.actions.iter().any(has_acted)
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         self.world().scoreboard().outcome.map(|(outcome, _)| outcome)
     }

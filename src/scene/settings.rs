@@ -173,7 +173,7 @@ impl Keys for Settings {
         visit.table("board", &mut self.board, "Makes the scene a board of Cascade.");
         visit.table("play", &mut self.play, "Gives the scene a Play view, as any control does.");
         visit.list("control", &mut self.controls, "What a player can do.");
-        visit.list("reaction", &mut self.reactions, "When this happens, do that. [Tables](tables.md) has each word.");
+        visit.list("reaction", &mut self.reactions, "When this happens, do that.");
         visit.list("rule", &mut self.rules, "What a game means its bounces to do. Only the judging of a log reads it.");
         visit.list("expect", &mut self.expectations, "What a run must show: a count of events, or a figure.");
     }

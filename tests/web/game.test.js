@@ -26,7 +26,7 @@ test("replays recorded natively verify bit for bit under every model", async (t)
   const game = await visit(t, linkTo(RANGE));
   const rule = fs.readFileSync(new URL("../../examples/doubling.rhai", import.meta.url));
   for (const model of ["trigger", "trigger+rewind+relative+substeps=3", "swept", "rapier", "rule.rhai"]) {
-    for (const scene of ["demo", "pinwheel", "pool"]) {
+    for (const scene of ["demo", "pinwheel", "machine"]) {
       native(`record ${scene} --model ${model} --ticks 400 -o native.replay`, { "rule.rhai": rule });
       const replay = readNative("native.replay");
       assert.match(replay, /bounce/);

@@ -36,7 +36,7 @@ impl Shelf {
             self.0 = gallery::tables().chain([&gallery::NEW_TABLE]).map(Exhibit::new).collect();
         }
         ui.label(text("Tables", 19.0, palette::TEXT));
-        ui.label(text("Each is a plain scene, made in the editor. Remix one, or make your own.", 14.0, palette::MUTED));
+        ui.label(text("Each is a plain scene. Remix one, or make your own.", 14.0, palette::MUTED));
         let min_width = MIN_TILE_WIDTH.max(ui.available_width() / (COLUMNS + 0.9));
         let progress = profile.progress();
         tile::grid(

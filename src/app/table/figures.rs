@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Painter, Rect, vec2};
 
-use crate::app::shell::lettering::{beads, figure, grouped, meter, prose};
+use crate::app::shell::lettering::{beads, figure, grouped, meter};
 use crate::app::shell::{Card, Layout};
 use crate::app::style::color32;
 use crate::draw::{Color, palette};
@@ -19,7 +19,7 @@ const MAX_BEADS: u32 = 9;
 
 /// The heights that the figures need above and below the table.
 pub fn bands(scene: &Scene) -> [f32; 2] {
-    [FIGURE_HEIGHT, if is_race(scene) { 3.0 * ROW_HEIGHT } else { 0.0 }]
+    [FIGURE_HEIGHT, if is_race(scene) { 3.0 * ROW_HEIGHT + 8.0 } else { 0.0 }]
 }
 
 fn is_race(scene: &Scene) -> bool {
@@ -73,25 +73,24 @@ pub fn show(painters: &[Painter; 2], layout: &Layout, round: &TableRound, best: 
         figure(painter, next(), "BEST", &written(measure, best), palette::MUTED);
     }
 
-    let mut room = far;
-    if let Some(warning) = round.simulation().mishaps().sentences().next() {
-        let place = if layout.has_columns { far } else { layout.arena.shrink(8.0) };
-        room.min.y = room
-            .top()
-            .max(prose(&painters[1].with_clip_rect(place), place.min, place.width(), &warning, palette::BAD).bottom());
+    let warning = round.simulation().mishaps().sentences().next();
+    let is_warning = warning.is_some();
+    let (words, color) = warning.map_or((scene.description.clone(), palette::MUTED), |it| (it, palette::BAD));
+    let laid_out = |width, color| painter.layout(words.clone(), FontId::proportional(14.0), color32(color), width);
+    let beside = Some(laid_out(far.width(), color)).filter(|it| it.size().y <= far.height() && !is_race(scene));
+    if let Some(words) = beside {
+        painters[1].galley(far.min, words, color32(color));
+    } else if !words.is_empty() && (is_warning || round.is_fresh()) {
+        // With no room beside the table, it lies on it.
+        let words = laid_out((layout.arena.width() - 40.0).min(420.0), color.mixed(Color::WHITE, 0.5));
+        let place = Align2::CENTER_TOP.anchor_size(layout.arena.center_top() + vec2(0.0, 16.0), words.size());
+        let mut painter = painters[1].clone();
+        painter.set_clip_rect(layout.arena);
+        painter.rect_filled(place.expand(8.0), 8.0, color32(palette::PANEL.faded(0.9)));
+        painter.galley(place.min, words, color32(color));
     }
     if is_race(scene) {
-        standings(&painters[1], room, round);
-    } else if room.height() >= 2.0 * ROW_HEIGHT {
-        let words = painters[1].layout(
-            scene.description.clone(),
-            FontId::proportional(14.0),
-            color32(palette::MUTED),
-            room.width(),
-        );
-        if words.size().y <= room.height() {
-            painters[1].galley(room.min, words, color32(palette::MUTED));
-        }
+        standings(&painters[1], far, round);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The schema for people: the manual's page of keys, and the editor's tooltips.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt::Write;
 
 use serde_json::Value as Json;
@@ -41,7 +43,9 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn markdown(&self) -> String {
+    /// `told` has the rows of the tables before it, each with its heading. This one only points to those that it shares.
+    fn markdown(&self, told: &mut BTreeMap<String, String>) -> String {
+        let mut borrowed: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let is_shared = |name: &str| self.variants.iter().all(|variant| variant["properties"].get(name).is_some());
         let mut text = format!("\n## {}\n\n", self.heading());
         if !self.about.is_empty() {
@@ -51,7 +55,16 @@ impl<'a> Table<'a> {
         for (name, key) in properties(self.variants[0]).filter(|(name, key)| is_shared(name) && !is_table(key)) {
             let by_shape = self.variants.len() > 1 && name == "shape";
             let takes = if by_shape { "see below".into() } else { takes(key) };
-            _ = writeln!(text, "{}", row(self.variants[0], name, &takes));
+            match told.entry(row(self.variants[0], name, &takes)) {
+                Entry::Occupied(first) => borrowed.entry(first.get().clone()).or_default().push(format!("`{name}`")),
+                Entry::Vacant(new) => {
+                    _ = writeln!(text, "{}", new.key());
+                    new.insert(self.heading());
+                }
+            }
+        }
+        for (heading, names) in borrowed {
+            _ = writeln!(text, "\nAs under {heading}: {}.", names.join(", "));
         }
         if self.variants.len() > 1 {
             text += "\n| `shape` | key | takes | default | meaning |\n|---|---|---|---|---|\n";
@@ -68,15 +81,16 @@ impl<'a> Table<'a> {
 
 /// The page of the manual that lists every key.
 pub(crate) fn reference() -> String {
-    let schema = schema();
-    [HEAD.into()].into_iter().chain(Table::all_in(&schema, String::new()).iter().map(Table::markdown)).collect()
+    let (schema, mut told) = (schema(), BTreeMap::new());
+    let tables = Table::all_in(&schema, String::new());
+    [HEAD.into()].into_iter().chain(tables.iter().map(|table| table.markdown(&mut told))).collect()
 }
 
 /// What the key or table at a path such as `reflector.spin` means, in plain text.
 #[cfg(feature = "window")]
 pub(crate) fn meaning(path: &str) -> &'static str {
-    static MEANINGS: std::sync::LazyLock<std::collections::BTreeMap<String, String>> = std::sync::LazyLock::new(|| {
-        let (schema, mut meanings) = (schema(), std::collections::BTreeMap::new());
+    static MEANINGS: std::sync::LazyLock<BTreeMap<String, String>> = std::sync::LazyLock::new(|| {
+        let (schema, mut meanings) = (schema(), BTreeMap::new());
         for table in Table::all_in(&schema, String::new()) {
             for (name, key) in table.variants.iter().copied().flat_map(properties) {
                 let about = key["description"].as_str().unwrap_or_default();
@@ -117,13 +131,16 @@ fn row(table: &Json, name: &str, takes: &str) -> String {
 fn takes(key: &Json) -> String {
     let (least, most) = (number(&key["minimum"]), number(&key["maximum"]));
     match (key["type"].as_str(), key["enum"].as_array(), key["anyOf"].get(0)) {
-        (_, Some(words), _) => words.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+        (_, Some(words), _) => {
+            words.iter().map(|word| format!("`{}`", word.as_str().unwrap_or_default())).collect::<Vec<_>>().join(", ")
+        }
         (_, _, Some(pair)) => format!("a pair, {}", takes(&pair["items"])),
         (Some("array"), ..) if key["items"]["type"] == "string" => format!("up to {} names", key["maxItems"]),
         (Some("array"), ..) if key["items"]["type"] == "number" => format!("a list, {}", takes(&key["items"])),
         (Some("array"), ..) if key["items"]["type"] == "array" => format!("up to {} entries", key["maxItems"]),
         (Some("array"), ..) => format!("up to {} pairs", key["maxItems"]),
         (Some("boolean"), ..) => "`true`, `false`".into(),
+        (Some("string"), ..) if key["maxLength"].is_null() => "a name".into(),
         (Some("string"), ..) => format!("up to {} characters", key["maxLength"]),
         (Some("integer"), ..) => format!("whole, {least} to {most}"),
         _ if least.strip_prefix('-') == Some(&most) => format!("±{most}"),
