@@ -57,6 +57,11 @@ impl Shelf {
                     let view = round.view().unwrap_or(scene.arena.bounds());
                     *canvas = Canvas::new(Camera::fitting(view, canvas.camera().viewport));
                     stage.draw(canvas, round.simulation(), 1.0);
+                    // A tile cannot paint a stage's dots.
+                    for ball in round.simulation().missiles() {
+                        let hue = round.world().badge(ball.id).and_then(|badge| badge.color);
+                        canvas.disc(ball.position, ball.radius, hue.map_or(palette::TEXT, palette::ink));
+                    }
                     canvas.crop(view, palette::PANEL);
                     canvas.drop_labels();
                 };

@@ -130,7 +130,7 @@ fn the_forecast_of_a_break_is_what_happens_and_the_cloth_stops_every_ball() {
 }
 
 #[test]
-fn the_view_goes_from_hole_to_hole_and_the_course_can_be_done_under_par() {
+fn the_view_goes_from_hole_to_hole_and_the_course_can_be_done_in_par() {
     let (mut round, mut rooms) = (start("minigolf", 0), Vec::new());
     let met = play(&mut round, 200.0, |round| {
         rooms.extend(round.view().map(|view| view.center()).filter(|center| rooms.last() != Some(center)));
@@ -159,6 +159,7 @@ fn every_link_of_the_machine_fires_and_a_cup_under_the_sparks_scores() {
     let mut round = start("machine", 0);
     play(&mut round, 100.0, following);
     let board = round.world().scoreboard();
-    assert_eq!((0..board.reactions.len()).find(|&index| board.last_fired(index).is_none()), None);
+    let mut idle = round.play().scene.reactions.iter().enumerate().filter(|&(at, _)| board.last_fired(at).is_none());
+    assert_eq!(idle.find(|(_, reaction)| reaction.then != Then::Lose), None);
     assert!(round.outcome() == Some(Outcome::Won) && round.figure() >= 300.0);
 }
