@@ -79,7 +79,7 @@ pub(crate) struct Workbench {
     log: Option<OpenLog>,
     /// The file of the model's script.
     script: Option<Watch>,
-    /// A model that the user had chosen for work that they have just left.
+    /// A model that has just been left without the user asking, as on opening other work.
     left_model: Option<ModelSpec>,
 
     host: Box<dyn Host>,

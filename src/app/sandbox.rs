@@ -31,6 +31,8 @@ mod pointer;
 mod replay_bar;
 mod sheet;
 mod strip;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod view;
 mod wiring;
@@ -203,7 +205,7 @@ impl Sandbox {
         if compare {
             self.panel = Some(Panel::Comparison);
         }
-        (self.chosen_point, self.wiring) = (None, Wiring::default());
+        (self.chosen_point, self.wiring) = (None, Wiring::of(scene));
         self.notices.dismiss_notes();
         self.notices.forget_warning();
         (self.describing, self.sheet, self.has_moved_on) = (true, None, true);
@@ -347,6 +349,7 @@ impl Screen for Sandbox {
         }
         self.take_input(frame);
         self.keep_holding(frame.dt);
+        self.give_a_new_table_its_model();
         self.keep_house(frame.now);
         let judging = self.panel == Some(Panel::Comparison);
         self.send(|bench| bench.set_judging(judging));

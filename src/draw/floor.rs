@@ -171,8 +171,7 @@ impl Floor {
     }
 
     /// Draws `mesh`, which is this floor's, with lines along as many of its rows and columns as there is room for.
-    pub fn draw(&self, canvas: &mut Canvas, mesh: &Mesh) {
-        canvas.mesh(mesh);
+    pub fn draw_lines(&self, canvas: &mut Canvas, mesh: &Mesh) {
         let (stride, rows) = (self.grid.stride(), usize::from(self.grid.rows) + 1);
         let step = ((canvas.camera().units(LINE_GAP) / self.grid.cell).ceil().min(1e6) as usize).next_power_of_two();
         let lines = |count: usize| ((count / 2) % step..count).step_by(step);

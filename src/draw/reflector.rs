@@ -155,9 +155,12 @@ pub(super) fn draw(canvas: &mut Canvas, reflector: &Reflector, condition: Condit
         brittle().draw_cracks(canvas, f64::from(count) / f64::from(hits), face.color);
     }
     if is_a_bumper(reflector) && is_filled {
+        if let (Contour::Circle { center, radius }, Some(_)) = (contour, reflector.color) {
+            canvas.glow(*center, *radius, Color::WHITE.faded(0.35 + 0.6 * flash));
+        }
         inner_rim(canvas, contour, face.faded(0.6 + 0.4 * flash).with_width(FACE + 2.0 * flash));
     }
-    if reflector.one_way {
+    if reflector.one_way && !(is_played && reflector.color.is_some()) {
         contour.edges().into_iter().for_each(|edge| arrows(canvas, edge, width, face.with_width(1.4)));
     }
     if !is_played {

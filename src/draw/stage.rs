@@ -9,15 +9,15 @@ use super::palette::{self, LayerColors};
 use super::reflector::{self, Condition};
 use super::{Canvas, FloorGrid, Pen, Trails, counter, scenery, wireframe, zone};
 use crate::Simulation;
-use crate::scene::Effect;
+use crate::scene::{Edges, Effect};
 use crate::world::{Event, EventKind, Object, World};
 
 /// How long a reflector stays lit after a hit, and a zone after its last missile.
 const FLASH_SECONDS: f64 = 0.35;
 /// With more bounces than this in a tick, ripples and flashes would be mere flicker.
 const MAX_IMPACTS: usize = 60;
-/// A zone over this share of a table is its cloth, and does not light up.
-const CLOTH_FROM: f64 = 0.05;
+/// A zone over this share of a table is a part of its cloth, and no lamp.
+const CLOTH_FROM: f64 = 0.01;
 
 /// The switches of a [`Stage`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -158,14 +158,20 @@ impl Stage {
     pub fn draw_floor(&mut self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
         let floor = current_floor(&mut self.floor, self.look, sim.world());
         let mesh = floor.mesh(moment(sim.world(), between));
-        floor.draw(canvas, &mesh);
+        let (arena, is_played) = (&sim.world().scene().arena, self.look.is_played(sim.world()));
+        canvas.mesh(&mesh);
+        if !is_played {
+            floor.draw_lines(canvas, &mesh);
+        }
         if self.look.wireframe {
             wireframe::draw(canvas, &mesh, Pen::new(palette::EDGE.faded(0.55), 1.0));
         }
         if let Some(film) = self.exposure.as_ref().filter(|_| self.look.exposure) {
             film.draw(canvas);
         }
-        scenery::edge(canvas, &sim.world().scene().arena);
+        if !is_played || arena.edges == Edges::Bounce {
+            scenery::edge(canvas, arena);
+        }
     }
 
     pub fn draw_zones(&self, canvas: &mut Canvas, sim: &Simulation, between: f64) {
@@ -179,13 +185,10 @@ impl Stage {
             order.sort_by(|&one, &other| area(other).total_cmp(&area(one)));
         }
         for index in order {
-            let lit = match held.get(index) {
-                Some(true) => 1.0,
-                None if area(index) > CLOTH_FROM * scene.arena.size.element_product() => 0.0,
-                _ => afterglow(self.visits.get(index), time),
-            };
+            let lit = if held.get(index) == Some(&true) { 1.0 } else { afterglow(self.visits.get(index), time) };
+            let is_cloth = area(index) > CLOTH_FROM * scene.arena.size.element_product();
             let (is_off, portal) = (world.is_off(Object::Zone(index as u32)), portals[index]);
-            zone::draw(canvas, &scene.zones[index], zone::Condition { lit, is_off, portal, is_played, time });
+            zone::draw(canvas, &scene.zones[index], zone::Condition { lit, is_off, portal, is_played, is_cloth, time });
         }
         counter::zones(canvas, sim.world());
     }

@@ -25,6 +25,8 @@ pub(super) struct Condition {
     pub portal: Option<Portal>,
     /// A player is looking, who need not see how the table works.
     pub is_played: bool,
+    /// It is too large to be a lamp.
+    pub is_cloth: bool,
     pub time: f64,
 }
 
@@ -61,7 +63,7 @@ pub(super) fn portals(scene: &Scene) -> Vec<Option<Portal>> {
 
 /// A tolerance wide enough to see is drawn as a dotted halo.
 pub(super) fn draw(canvas: &mut Canvas, zone: &Zone, condition: Condition) {
-    let Condition { lit, is_off, portal, is_played, time } = condition;
+    let Condition { lit, is_off, portal, is_played, is_cloth, time } = condition;
     let (usual, dash) = match zone.effect {
         Effect::Watch => (palette::GREEN, Dash::Dashed),
         Effect::Absorb => (palette::RED, Dash::Solid),
@@ -73,7 +75,7 @@ pub(super) fn draw(canvas: &mut Canvas, zone: &Zone, condition: Condition) {
         _ if is_off => return trace(canvas, contour, Pen::new(color.faded(0.35), 1.0).dashed(Dash::Dotted)),
         (Some(role), _) => return super::level::mark(canvas, zone, role, lit),
         (_, Some(portal)) => return draw_portal(canvas, zone, Portal { color, ..portal }, lit, time),
-        _ if is_played && !zone.counter => return draw_for_a_player(canvas, zone, lit),
+        _ if is_played && !zone.counter => return draw_for_a_player(canvas, zone, lit, is_cloth),
         _ => {}
     }
     if zone.counter && zone.effect == Effect::Watch {
@@ -98,21 +100,21 @@ pub(super) fn draw(canvas: &mut Canvas, zone: &Zone, condition: Condition) {
     }
 }
 
-/// One that absorbs is a hole, and one with a colour is painted on the floor. Any other is a hidden switch.
-fn draw_for_a_player(canvas: &mut Canvas, zone: &Zone, lit: f64) {
+/// One that absorbs is a hole, and one with a colour is cloth or a lamp in the floor. Any other is a hidden switch.
+fn draw_for_a_player(canvas: &mut Canvas, zone: &Zone, lit: f64, is_cloth: bool) {
     let (contour, ink) = (&zone.contour(), zone.color.map(palette::ink));
-    let (fill, rim) = match (zone.effect, zone.color.map(palette::hue)) {
-        (Effect::Absorb, _) => (palette::BLACK, ink.unwrap_or(palette::EDGE)),
-        (Effect::Watch, Some(paint)) => {
-            (palette::FLOOR.mixed(paint, 0.3 + 0.5 * lit), palette::FLOOR.mixed(paint, 0.45 + 0.5 * lit))
-        }
+    let painted = |paint, share| palette::FLOOR.mixed(paint, share);
+    let (fill, rim, light) = match (zone.effect, zone.color.map(palette::hue)) {
+        (Effect::Absorb, _) => (palette::BLACK, ink.unwrap_or(palette::EDGE).mixed(Color::WHITE, 0.5 * lit), 0.7 * lit),
+        (Effect::Watch, Some(paint)) if is_cloth => (painted(paint, 0.3), painted(paint, 0.4), 0.0),
+        (Effect::Watch, Some(paint)) => (painted(paint, 0.45 + 0.55 * lit), painted(paint, 0.8), 0.25 + 0.6 * lit),
         (Effect::Watch, None) => return,
     };
-    if lit > 0.0 {
-        trace(canvas, contour, Pen::glow(ink.unwrap_or(palette::GLOW).faded(0.7 * lit), 2.0 * GLOW_REACH));
+    if light > 0.0 {
+        trace(canvas, contour, Pen::glow(ink.unwrap_or(palette::GLOW).faded(light), 2.0 * GLOW_REACH));
     }
     trace(canvas, contour, Pen::new(fill, 0.0));
-    trace(canvas, contour, Pen::new(rim.mixed(Color::WHITE, 0.5 * lit), 1.5));
+    trace(canvas, contour, Pen::new(rim, 1.5));
 }
 
 fn draw_portal(canvas: &mut Canvas, zone: &Zone, Portal { color, is_entrance, turns }: Portal, lit: f64, time: f64) {

@@ -69,19 +69,23 @@ impl Fitting {
         let (name, drag) = (self.words()[0].to_lowercase().replace(' ', "-"), to - from);
         let size = drag.abs().map(|side| snap.size(side));
         let (center, radius) = ((from + drag.signum() * size / 2.0).map(tidy), tidy(BALL_RADIUS * unit));
-        let bat = |thickness: f64, color| {
-            let wall = Reflector::new(&name, Shape::Wall { from, to: snap.point(to) });
+        let bat = |[from, to]: [DVec2; 2], thickness: f64, color| {
+            let wall = Reflector::new(&name, Shape::Wall { from, to });
             Reflector { thickness: tidy(thickness * unit), color: Some(color), ..wall }
         };
+        let end = snap.point(to);
         let hole = |zone| Item::Zone(Zone { effect: Effect::Absorb, ..zone });
         match self {
             Self::LeftFlipper | Self::RightFlipper => {
                 // Any thicker, and its end would be a lip that stops a ball rolling down a wall that leads to it.
-                let flipper = Reflector { pivot: Some(from), restitution: SOFT, ..bat(0.3, Hue::Amber) };
+                let flipper = Reflector { pivot: Some(from), restitution: SOFT, ..bat([from, end], 0.3, Hue::Amber) };
                 (Item::Reflector(flipper), line_figures(drag))
             }
             Self::Paddle => {
-                (Item::Reflector(Reflector { steer: Some(60.0), ..bat(0.5, Hue::Blue) }), line_figures(drag))
+                // Only its face towards the middle is solid, so that it cannot pin a ball to the arena's edge.
+                let ends = if drag.perp().dot(from) <= 0.0 { [from, end] } else { [end, from] };
+                let paddle = Reflector { steer: Some(60.0), one_way: true, ..bat(ends, 0.5, Hue::Blue) };
+                (Item::Reflector(paddle), line_figures(drag))
             }
             Self::Plunger => {
                 let block = Reflector::new(name, Shape::Box { center, size, angle: 0.0 });

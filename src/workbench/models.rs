@@ -32,6 +32,17 @@ impl Workbench {
         script.and_then(|script| script.with("swept").ok()).unwrap_or(ModelSpec::SWEPT)
     }
 
+    /// Goes on under the exact model, and says so.
+    pub fn give_way_to_swept(&mut self) -> Result<(), Refusal> {
+        self.left_model = Some(self.model().clone());
+        self.choose_model(&ModelSpec::SWEPT)
+    }
+
+    /// The model, unless that is a log, which can follow no player.
+    pub fn live_model(&self) -> ModelSpec {
+        if self.model().playback().is_some() { ModelSpec::SWEPT } else { self.model().clone() }
+    }
+
     pub(super) fn drop_script(&mut self) {
         self.script = None;
         self.errors.remove(&Cause::Script);

@@ -14,5 +14,6 @@ mod lab;
 mod phone;
 mod sandbox;
 mod shield;
+mod table;
 
 use desktop::Desktop;

@@ -1,17 +1,22 @@
-//! The scene under edit as a puzzle level or a board of Cascade.
+//! The scene under edit as a table, a puzzle level or a board of Cascade.
 
-use crate::app::{CascadeRoute, PuzzleRoute, Route};
+use crate::app::{CascadeRoute, PuzzleRoute, Route, TableRoute};
 use crate::game::cascade::{Board, Peg};
 use crate::game::puzzle::Level;
+use crate::model::ModelSpec;
 use crate::scene::{Role, Scene};
 use crate::workbench::in_plain_words;
 
 pub(super) fn is_game(scene: &Scene) -> bool {
-    scene.goal.is_some() || scene.board.is_some()
+    scene.goal.is_some() || scene.board.is_some() || scene.is_playable()
 }
 
-/// The way to play it, or else what it still needs.
-pub(super) fn test_play(scene: &Scene) -> Result<Route, String> {
+pub(super) fn is_table(scene: &Scene) -> bool {
+    scene.goal.is_none() && scene.board.is_none() && scene.is_playable()
+}
+
+/// The way to play it, under `model` if it is a table, or else what it still needs.
+pub(super) fn test_play(scene: &Scene, model: &ModelSpec) -> Result<Route, String> {
     let unplayable = |why: &dyn std::error::Error| in_plain_words(&format!("it cannot be played yet, since {why}"));
     let (has_target, has_marked_peg) = (
         scene.zones.iter().any(|zone| zone.role == Some(Role::Target)),
@@ -20,6 +25,9 @@ pub(super) fn test_play(scene: &Scene) -> Result<Route, String> {
     let lacks = |piece| Err(format!("There is nothing to play yet: add {piece} from the palette."));
     match scene.board {
         Some(_) if !has_marked_peg => lacks("a marked peg"),
+        None if is_table(scene) && scene.emitters.is_empty() && scene.missiles.is_empty() => lacks("a ball"),
+        None if is_table(scene) => Ok(Route::Table(TableRoute::test_play(scene, model.clone()))),
+        None if scene.goal.is_none() && !has_target => lacks("a flipper, a paddle, a cue ball or a target"),
         None if !has_target => lacks("a target"),
         _ if scene.emitters.is_empty() => lacks("an emitter, as the gun,"),
         Some(_) => match Board::new(scene.clone()) {

@@ -67,6 +67,10 @@ impl Sandbox {
                 &["Pick a piece from the palette on the left", "drag on the floor to shoot", "F1 for help"],
                 &["Tap Add for a piece", "drag on the floor to shoot"],
             ),
+            Tool::Shoot if self.bench.built_scene().is_playable() => (
+                &["This is the editor: T plays the table", "drag a piece to move it", "S draws wires", "F1 for help"],
+                &["This is the editor: tap Play to play", "drag a piece to move it", "Add has pieces and wires"],
+            ),
             Tool::Shoot => (
                 &["Drag on the floor to shoot", "drag a shape to move it", "scroll to zoom", "F1 for help"],
                 &["Drag on the floor to shoot", "drag a shape to move it", "pinch to zoom"],

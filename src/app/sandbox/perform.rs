@@ -62,7 +62,7 @@ impl Sandbox {
             Command::Escape => self.escape(),
             Command::Lab => self.open_lab(lab::last_setup()),
             Command::Games => self.leaving = Some(Route::Menu),
-            Command::TestPlay => match games::test_play(self.bench.built_scene()) {
+            Command::TestPlay => match games::test_play(self.bench.built_scene(), &self.bench.live_model()) {
                 Ok(route) => self.leaving = Some(route),
                 Err(why) => self.notices.refuse(why),
             },
@@ -165,8 +165,9 @@ impl Sandbox {
     fn share(&mut self, egui: &egui::Context) {
         let (scene, page) = (self.bench.built_scene(), platform::page_address());
         let view = self.view_settings();
-        let (link, news) = match games::is_game(scene).then(|| games::test_play(scene)) {
+        let (link, news) = match games::is_game(scene).then(|| games::test_play(scene, self.bench.model())) {
             None => (self.bench.link(view), "Copied a link to this scene, with its model and view.".into()),
+            Some(Err(why)) if games::is_table(scene) => (self.bench.link(view), format!("Copied a link. {why}")),
             Some(Err(why)) => (self.bench.link(view), format!("Copied a link that opens it in the editor. {why}")),
             Some(Ok(_)) => {
                 let link = if scene.board.is_some() { CascadeRoute::link_to(scene) } else { self.bench.link(view) };

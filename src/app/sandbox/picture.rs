@@ -21,6 +21,8 @@ const MEASURED_TRAIL_SECONDS: f64 = 4.0;
 pub(super) struct Picture {
     pub stage: Stage,
     ghost_trails: [Trails; ModelSpec::BUILT_IN.len()],
+    /// Where each reaction was last set off, by its index.
+    pub firings: BTreeMap<usize, DVec2>,
     /// The log's whole paths, which show how it lines up even while none of its missiles is flying.
     pub log_paths: Option<(TraceOptions, Vec<Vec<DVec2>>)>,
 }
@@ -35,7 +37,11 @@ impl Viewer for Picture {
 
     fn observe(&mut self, run: usize, simulation: &Simulation, events: &[Event]) {
         match run.checked_sub(1) {
-            None => self.stage.observe(simulation, events),
+            None => {
+                self.stage.observe(simulation, events);
+                self.firings
+                    .extend(simulation.firings().iter().filter_map(|it| Some((it.reaction as usize, it.position?))));
+            }
             Some(ghost) => self.ghost_trails[ghost].observe(simulation, events),
         }
     }

@@ -11,7 +11,8 @@ use super::tool::Tool;
 use crate::draw::{Aabb, Camera, Canvas, Color, Dash, Pen, moment, palette, scenery};
 use crate::editor::{End, ItemIndex, Wire, item};
 use crate::geometry::{Pose, direction, nearest_on_segment};
-use crate::scene::{ControlKind, Emitter, Item, Kind, Shot, Then};
+use crate::model::ModelSpec;
+use crate::scene::{ControlKind, Emitter, Item, Kind, Scene, Shot, Then};
 use crate::workbench::{Refusal, Workbench};
 use crate::world::World;
 
@@ -22,6 +23,9 @@ const BEAD_RADIUS: f64 = 3.5;
 /// From the edge of a piece to a tag that has no other end. In a large piece the tag lies inside.
 const STALK: f64 = 12.0;
 const MAX_DEPTH: f64 = 40.0;
+/// A tag stands beside the arena if there is so much room there, and it is then no farther than this from its piece.
+const LEAST_MARGIN: f64 = 130.0;
+const MAX_CALLOUT: f64 = 200.0;
 /// A line stops this far short of what it points at.
 const CLEARANCE: f64 = 11.0;
 /// How long a wire stays lit.
@@ -34,6 +38,8 @@ pub(super) struct Wiring {
     /// The wire that is picked, in place of any items.
     pub picked: Option<usize>,
     strands: Vec<Strand>,
+    /// Whether the open scene has ever been playable.
+    was_playable: bool,
 }
 
 /// A wire as it lies in the arena.
@@ -52,6 +58,10 @@ struct Strand {
 }
 
 impl Wiring {
+    pub fn of(scene: &Scene) -> Self {
+        Self { was_playable: scene.is_playable(), ..Self::default() }
+    }
+
     pub fn picked_place(&self) -> Option<DVec2> {
         Some(self.strands.get(self.picked?)?.plate.center())
     }
@@ -124,6 +134,15 @@ impl Sandbox {
         self.bench.finish_step();
     }
 
+    /// A scene that names no model runs under `trigger`, whose flippers a ball would fall through.
+    pub(super) fn give_a_new_table_its_model(&mut self) {
+        let scene = self.bench.built_scene();
+        let is_new = scene.is_playable() && !std::mem::replace(&mut self.wiring.was_playable, true);
+        if is_new && scene.best_model.is_none() && *self.bench.model() == ModelSpec::TRIGGER {
+            self.send(Workbench::give_way_to_swept);
+        }
+    }
+
     /// Lays the wires out for this frame's scene and camera.
     pub(super) fn lay_wires(&mut self) {
         let (bench, camera, wires) = (&self.bench, self.view.camera, self.bench.wires());
@@ -134,18 +153,13 @@ impl Sandbox {
         let (controls, mut strands) = (bench.scene_to_edit().controls.len(), Vec::<Strand>::new());
         for (index, wire) in wires.into_iter().enumerate() {
             let [mut sources, mut targets] = [End::Source, End::Target].map(|end| wire.items(end, scene));
-            let family = sources.len().max(targets.len());
             // Of a family, the one that is selected is the one that shows the wire.
             for items in [&mut sources, &mut targets] {
                 items.sort_by_key(|at| !(is_small_selection && is_selected(at)));
                 items.truncate(MAX_BRANCHES);
             }
             let is_loose = wire.loose_end(bench.scene_to_edit()).is_some();
-            let words = match family {
-                _ if is_loose => format!("{} ?", wire.tag()),
-                0 | 1 => wire.tag(),
-                _ => format!("{} ({family})", wire.tag()),
-            };
+            let words = if is_loose { format!("{} ?", wire.tag()) } else { wire.tag() };
             let size = DVec2::new(0.52 * TEXT_SIZE * words.chars().count() as f64 + 14.0, TAG_HEIGHT) / camera.zoom;
             let ends = [&sources, &targets].map(|items| items.first().map(|&at| middle(at, world, None)));
             let depth = sources.first().or(targets.first()).map_or(0.0, |&at| depth(at, world));
@@ -166,6 +180,13 @@ impl Sandbox {
                 .and_then(|reaction| world.scoreboard().last_fired(reaction))
                 .map(|fired| (time - fired) / LIT_SECONDS);
             let lit = age.filter(|&age| age < 1.0).map_or(0.0, |age| 1.0 - age.max(0.0));
+            // As it fires, its line goes to the one of a family that set it off.
+            if let Some(&place) = fired.and_then(|reaction| self.picture.firings.get(&reaction)).filter(|_| lit > 0.0) {
+                let gap = |at: &ItemIndex| middle(*at, world, Some(time)).distance(place);
+                let cause =
+                    wire.items(End::Source, scene).into_iter().min_by(|one, other| gap(one).total_cmp(&gap(other)));
+                sources.splice(..0, cause);
+            }
             strands.push(Strand { wire, sources, targets, words, plate, is_loose, is_open, lit });
         }
         self.wiring.strands = strands;
@@ -305,7 +326,7 @@ fn depth(at: ItemIndex, world: &World) -> f64 {
 }
 
 /// Finds room for a tag of this `size`: beside the line between two ends, a `stalk` above one if it can, or with neither
-/// in a column at the arena's corner.
+/// in a column at the arena's corner. Where the window has room beside the arena, a reaction's stands clear of the table.
 fn place_tag(
     ends: [Option<DVec2>; 2],
     size: DVec2,
@@ -316,24 +337,39 @@ fn place_tag(
 ) -> Aabb {
     const TRIES: u32 = 24;
     let (pixel, row) = (camera.units(1.0), camera.units(TAG_HEIGHT + 4.0));
-    let place = |attempt: u32| match ends {
-        [Some(from), Some(to)] if from != to => {
-            let bow = (0.12 * from.distance(to)).clamp(row, 3.0 * row) + f64::from(attempt) * row;
-            from.midpoint(to) + (to - from).normalize().perp() * bow
-        }
-        [Some(end), _] | [_, Some(end)] => {
-            let way = direction([90.0, 45.0, 135.0, 0.0, 180.0, 315.0, 225.0, 270.0][attempt as usize % 8]);
-            end + way * stalk.signum() * (size / 2.0 + stalk.abs() + f64::from(attempt / 8) * row)
-        }
-        [None, None] => {
-            let corner = DVec2::new(arena.min.x, arena.max.y) + DVec2::new(1.0, -1.0) * (size / 2.0 + 6.0 * pixel);
-            corner - DVec2::Y * f64::from(attempt) * row
-        }
+    let corner = DVec2::new(arena.min.x, arena.max.y) + DVec2::new(1.0, -1.0) * (size / 2.0 + 6.0 * pixel);
+    let (end, other_end) = match ends {
+        [Some(from), to] => (from, to.filter(|&to| to != from)),
+        [None, to] => (to.unwrap_or(corner), None),
     };
-    let plates = || (0..TRIES).map(|attempt| Aabb::centered(place(attempt), size));
+    let in_margin = |attempt: u32| {
+        let (side, step) = (end.x.signum(), f64::from(attempt.div_ceil(2)) * if attempt % 2 == 1 { -row } else { row });
+        let place = DVec2::new(side * (arena.max.x + size.x / 2.0 + 8.0 * pixel), end.y + step);
+        let is_near = other_end.is_none() && stalk > 0.0 && place.distance(end) < camera.units(MAX_CALLOUT);
+        is_near.then(|| Aabb::centered(place, size))
+    };
+    let on_table = |attempt: u32| {
+        let place = match (ends, other_end) {
+            ([None, None], _) => corner - DVec2::Y * f64::from(attempt) * row,
+            (_, Some(to)) => {
+                let bow = (0.12 * end.distance(to)).clamp(row, 3.0 * row) + f64::from(attempt) * row;
+                end.midpoint(to) + (to - end).normalize().perp() * bow
+            }
+            (_, None) => {
+                let way = direction([90.0, 45.0, 135.0, 0.0, 180.0, 315.0, 225.0, 270.0][attempt as usize % 8]);
+                end + way * stalk.signum() * (size / 2.0 + stalk.abs() + f64::from(attempt / 8) * row)
+            }
+        };
+        Aabb::centered(place, size)
+    };
     let is_clear = |plate: &Aabb| !others.iter().any(|other| other.plate.grown(2.0 * pixel).intersects(*plate));
-    let in_arena = plates().filter(is_clear).find(|plate| arena.contains(plate.min) && arena.contains(plate.max));
-    in_arena.or_else(|| plates().find(is_clear)).unwrap_or(Aabb::centered(place(0), size))
+    let lies_in = |room: Aabb| move |plate: &Aabb| room.contains(plate.min) && room.contains(plate.max);
+    // Zoomed in or out, the margins are judged as they would be with the arena in the middle.
+    let view = Aabb::centered(DVec2::ZERO, camera.visible().size().with_y(arena.size().y));
+    let has_margins = view.size().x > arena.size().x + camera.units(2.0 * LEAST_MARGIN);
+    let beside = (0..TRIES).filter(|_| has_margins).filter_map(in_margin).filter(lies_in(view));
+    let tries = || (0..TRIES).map(on_table);
+    beside.chain(tries().filter(lies_in(arena))).chain(tries()).find(is_clear).unwrap_or(on_table(0))
 }
 
 /// The parabola from one point to another that is at `through` half way.

@@ -58,7 +58,6 @@ impl Sandbox {
         if self.bench.wires().is_empty() {
             form.ui.label(muted("A reaction is a wire: when this happens, do that. Draw one from piece to piece."));
         }
-        self.wire_list(form.ui, |_, _| true);
         form.ui.horizontal(|ui| {
             self.button(ui, Command::Use(Tool::Wire), Button::new("Draw a wire"));
             let tip = "One that needs no piece: at the start, at a key or a score, or when the last ball has gone.";
@@ -66,6 +65,7 @@ impl Sandbox {
                 self.make_wire(|bench| bench.connect(None, None).map(Some));
             }
         });
+        self.wire_list(form.ui, |_, _| true);
         form.heading("Playing it");
         let scene = self.bench.scene_to_edit();
         let (mut settings, needs_none) = (scene.settings(), !scene.controls.is_empty());
