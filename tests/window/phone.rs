@@ -19,10 +19,10 @@ fn tap_all(desktop: &Desktop, places: &[[i32; 2]]) {
 #[test]
 fn held_upright_it_builds_selects_deletes_and_undoes() {
     const UNDO: [i32; 2] = [244, 24];
-    const SELECT: [i32; 2] = [100, 768];
-    const ADD: [i32; 2] = [163, 768];
-    const PEN: [i32; 2] = [226, 768];
-    const CIRCLE: [i32; 2] = [38, 492];
+    const SELECT: [i32; 2] = [87, 768];
+    const ADD: [i32; 2] = [141, 768];
+    const PEN: [i32; 2] = [249, 768];
+    const CIRCLE: [i32; 2] = [38, 350];
     /// In the row of actions that floats over the toolbar.
     const CLOSE_THE_LINE: [i32; 2] = [195, 675];
     const DELETE: [i32; 2] = [323, 675];

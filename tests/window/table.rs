@@ -14,7 +14,7 @@ const RIGHT_FLIPPER: [i32; 2] = [49, 365];
 const BALL: [i32; 2] = [20, 394];
 const DRAIN: [i32; 2] = [49, 394];
 /// In a reaction's card, and in the strip above the arena.
-const EVERY: [i32; 2] = [1173, 211];
+const EVERY: [i32; 2] = [1173, 185];
 const PLAY: [i32; 2] = [1242, 52];
 const COPY_A_LINK: [i32; 2] = [1130, 52];
 

@@ -69,7 +69,7 @@ impl Sandbox {
             ),
             Tool::Shoot if self.bench.built_scene().is_playable() => (
                 &["This is the editor: T plays the table", "drag a piece to move it", "S draws wires", "F1 for help"],
-                &["This is the editor: tap Play to play", "drag a piece to move it", "Add has pieces and wires"],
+                &["This is the editor: tap Play to play", "drag a piece to move it", "tap a wire to change it"],
             ),
             Tool::Shoot => (
                 &["Drag on the floor to shoot", "drag a shape to move it", "scroll to zoom", "F1 for help"],

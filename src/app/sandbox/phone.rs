@@ -17,10 +17,11 @@ const TILE: Vec2 = vec2(60.0, 50.0);
 const ONE_ROW: f32 = 720.0;
 const PIECES_WIDTH: f32 = 760.0;
 
-pub(super) const TOOLBAR: [Tile; 6] = [
+pub(super) const TOOLBAR: [Tile; 7] = [
     (Icon::Tool(Tool::Shoot), "Shoot", Command::Use(Tool::Shoot)),
     (Icon::Tool(Tool::Select), "Select", Command::Use(Tool::Select)),
     (Icon::Add, "Add", sheet(Sheet::Pieces)),
+    (Icon::Tool(Tool::Wire), "Wire", Command::Use(Tool::Wire)),
     (Icon::Tool(Tool::Pen), "Pen", Command::Use(Tool::Pen)),
     (Icon::Snap, "Snap", Command::Toggle(Toggle::Snap)),
     (Icon::Fit, "Fit", Command::Fit),

@@ -123,12 +123,14 @@ impl Sandbox {
 
     /// The wire that a click would pick. Its tag lies over any item, and its line under them.
     pub(super) fn wire_under_pointer(&self) -> Option<usize> {
+        if !matches!(self.tool, Tool::Shoot | Tool::Select | Tool::Wire) || self.grip_under_pointer().is_some() {
+            return None;
+        }
         let (point, reach) = (self.target(), self.reach());
-        let is_free =
-            matches!(self.tool, Tool::Shoot | Tool::Select | Tool::Wire) && self.grip_under_pointer().is_none();
-        let by_line =
-            || self.wiring.line_at(point, reach, self.bench.world()).filter(|_| self.item_under_pointer().is_none());
-        is_free.then(|| self.wiring.tag_at(point, reach).or_else(by_line))?
+        match self.item_under_pointer() {
+            Some(_) => self.wiring.tag_at(point, reach / 2.0),
+            None => self.wiring.tag_at(point, reach).or_else(|| self.wiring.line_at(point, reach, self.bench.world())),
+        }
     }
 
     /// The shot that would be fired from `start` on letting go, and its figures.

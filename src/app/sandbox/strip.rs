@@ -21,6 +21,7 @@ use crate::world::Outcome;
 const ONE_ROW: f32 = 680.0;
 /// What has less room than it needs is left out.
 const BADGE_WIDTH: f32 = 190.0;
+const SCORE_WIDTH: f32 = 90.0;
 const LEGEND_WIDTH: f32 = 310.0;
 
 impl Sandbox {
@@ -93,7 +94,7 @@ impl Sandbox {
             self.button(ui, Command::Run(RunCommand::Restart), again);
         }
         let score =
-            score.map(|score| if ui.available_width() > BADGE_WIDTH { format!("Score {score}") } else { score });
+            score.map(|score| if ui.available_width() > SCORE_WIDTH { format!("Score {score}") } else { score });
         for words in score.into_iter().chain(winner) {
             ui.add(Label::new(RichText::new(words).strong()).truncate());
         }

@@ -33,9 +33,7 @@ fn a_finger_draws_a_wire_changes_it_and_deletes_it() {
     for size in PHONES {
         let mut rig = sandbox(HALVES, size);
         let screen = DVec2::new(size[0].into(), size[1].into());
-        rig.click("Add");
-        rig.assert_fits("the palette");
-        rig.click("Wire");
+        rig.key(Key::S);
         drag(&mut rig, screen * DVec2::new(0.4, 0.5), screen * DVec2::new(0.7, 0.5));
         rig.assert_fits("a picked wire");
         rig.click("Details");

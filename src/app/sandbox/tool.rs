@@ -30,7 +30,7 @@ impl Tool {
 
     /// Whether a phone's toolbar has no button of its own for it.
     pub fn is_from_the_sheet(self) -> bool {
-        !matches!(self, Self::Shoot | Self::Select | Self::Pen)
+        !matches!(self, Self::Shoot | Self::Select | Self::Wire | Self::Pen)
     }
 
     /// A name short enough to stand under its icon.

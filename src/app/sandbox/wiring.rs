@@ -149,6 +149,7 @@ impl Sandbox {
         self.wiring.picked.take_if(|index| bench.has_selection() || *index >= wires.len());
         let (world, scene, time) = (bench.world(), bench.scene(), moment(bench.world(), bench.between()));
         let is_selected = |at: &ItemIndex| bench.selection().any(|id| bench.index_of(id) == Some(*at));
+        let has_room = !self.device.is_compact || self.panel.is_none();
         let is_small_selection = bench.selection().nth(MAX_BRANCHES).is_none();
         let (controls, mut strands) = (bench.scene_to_edit().controls.len(), Vec::<Strand>::new());
         for (index, wire) in wires.into_iter().enumerate() {
@@ -168,8 +169,7 @@ impl Sandbox {
                 (depth.min(camera.units(MAX_DEPTH)) + camera.units(STALK)) * if index < controls { -1.0 } else { 1.0 };
             let plate = place_tag(ends, size, stalk, camera, scene.arena.bounds(), &strands);
             let is_open = is_loose
-                || index < controls
-                || self.tool == Tool::Wire
+                || (has_room && (index < controls || self.tool == Tool::Wire))
                 || self.wiring.picked == Some(index)
                 || (is_small_selection && sources.first().into_iter().chain(targets.first()).any(is_selected));
             let fired = index.checked_sub(controls).filter(|&reaction| match &wire {

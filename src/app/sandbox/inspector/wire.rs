@@ -101,21 +101,18 @@ impl Sandbox {
     }
 }
 
+/// What matters most comes first, where a phone shows it.
 fn fields(form: &mut Form<'_>, wire: &mut Wire, scene: &Scene) {
     match wire {
         Wire::Control(control) => form.keys(control, &["kind"]),
-        Wire::Reaction(reaction) => form.keys(reaction, &["when"]),
+        Wire::Reaction(reaction) => form.keys(reaction, &["when", "key"]),
     }
     end_field(form, wire, End::Source, scene);
-    end_field(form, wire, End::Ball, scene);
     if let Wire::Reaction(reaction) = wire {
-        form.keys(reaction, &["key"]);
         if reaction.uses("count") {
             let label = if reaction.when == When::Scored { "Points" } else { "Every" };
             form.number(label, meaning("reaction.count"), &mut reaction.count, 1..=u32::MAX);
         }
-        form.keys(reaction, &["once", "delay"]);
-        form.ui.separator();
         form.keys(reaction, &["do"]);
     }
     end_field(form, wire, End::Target, scene);
@@ -123,11 +120,14 @@ fn fields(form: &mut Form<'_>, wire: &mut Wire, scene: &Scene) {
         Wire::Control(control) => form.keys(control, &["key", "offset", "turn", "seconds", "back", "speed"]),
         Wire::Reaction(reaction) => {
             form.keys(reaction, &["amount", "offset", "turn", "seconds", "color"]);
+            form.ui.separator();
+            form.keys(reaction, &["delay", "once"]);
             if reaction.uses("within") {
                 form.optional("Within", meaning("reaction.within"), &mut reaction.within, 3.0 * unit(scene.arena.size));
             }
         }
     }
+    end_field(form, wire, End::Ball, scene);
 }
 
 /// The name at an end, if the wire has that end.
