@@ -8,14 +8,26 @@ use crate::diagnostic::Diagnostic;
 use crate::files::decode;
 use crate::model::ModelSpec;
 use crate::replay::{Play, Replay, Tolerance};
+use crate::scene::ControlKey;
 use crate::scene::{Scene, limits};
 use crate::study::{Trace, TraceOptions};
+use crate::{Action, DVec2, PlayerInput};
 
 const SCENE: &str = include_str!("scene/format/sample.toml");
 const REPLAY: &str = include_str!("../tests/replays/formats/version-1.replay");
 const TRACE: &str = "tick,missile,x,y,vx,vy,radius\n0,0,-1.3,0,6,0,0.1\n0,1,3,3,0,6,0.1\n1,0,-1.2,0,6,0,0.1\n\
                      1,1,3,3.1,0,6,0.1\n2,0,-1.1,0,-6,0,0.1\n3,0,-1.2,0,-6,0,0.1\n";
 const CAPTURE: &str = include_str!("../tests/logs/forms/capture.jsonl");
+
+const TABLE: &str = "play = {view = [9, 9]}
+emitter = [{name = 'ball', position = [0, 2], speed = 20, angle = -90, delay = 0.01}]
+reflector = [{name = 'bat', center = [0, 0], radius = 1, hits = 1}]
+zone = [{name = 'in', center = [0, 3], radius = 0.5}, {name = 'out', center = [5, 0], radius = 0.5, angle = 30}]
+control = [{kind = 'hold', piece = 'bat', offset = [0, 0.1], turn = 5, seconds = 0.1, back = 0.1},
+    {kind = 'follow', piece = 'bat', offset = [0.1, 0], seconds = 0.2}, {kind = 'strike', piece = '*', speed = 0.5}]
+reaction = [{when = 'struck', do = 'score', amount = 5, delay = 0.1}, {when = 'scored', count = 2, do = 'fire', to = 'ball'},
+    {when = 'pressed', do = 'move', to = 'bat', offset = [0.1, 0], turn = 3, seconds = 0.05},
+    {when = 'hit', do = 'split', amount = 2, turn = 10, within = 3}, {when = 'entered', do = 'portal', to = 'out'}]";
 
 const NUMBERS: &[&str] =
     &["0", "-0.0", "-1", "3", "0.5", "1e-9", "5e-324", "1e6", "1e7", "1e9", "4294967296", "1e308", "nan", "-inf", ""];
@@ -118,6 +130,19 @@ proptest! {
                 let replay = play.record().unwrap();
                 prop_assert_eq!(Replay::from_text(&replay.to_string(), "damaged"), Ok(replay));
             }
+        }
+    }
+
+    #[test]
+    fn a_damaged_table_is_refused_or_saves_and_plays(bytes in damaged(TABLE)) {
+        let Some((scene, text)) = read(bytes, Scene::from_toml) else { return Ok(()) };
+        prop_assert_eq!(&Scene::from_toml(&scene.to_toml_keeping(&text, "damaged"), "damaged").unwrap(), &scene);
+        let inputs = [PlayerInput::Press(ControlKey::Space), PlayerInput::Point(DVec2::X), PlayerInput::Strike(DVec2::ONE)];
+        let play = Play::new(scene, ModelSpec::SWEPT, 20);
+        let play = (1..).zip(inputs).fold(play, |play, (tick, input)| play.with_action(tick, Action::Play(input)));
+        if is_quick(&play) && play.scene.emitters.iter().all(|emitter| u64::from(emitter.count) <= MAX_MISSILES) {
+            let replay = play.record().unwrap();
+            prop_assert_eq!(Replay::from_text(&replay.to_string(), "damaged"), Ok(replay));
         }
     }
 

@@ -70,6 +70,8 @@ pub struct Replay {
     /// The missiles alive at the end, by id.
     pub(crate) survivors: Vec<Survivor>,
     pub(crate) summary: Summary,
+    /// How the round stands at the end, in words, if the scene has reactions.
+    round: Option<String>,
     /// How its log was read, if it pins one.
     log_format: Option<LogFormat>,
 }
@@ -128,6 +130,7 @@ impl Replay {
             events: Vec::new(),
             survivors: Vec::new(),
             summary: Summary::default(),
+            round: None,
             log_format: None,
         }
     }

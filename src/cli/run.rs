@@ -92,7 +92,7 @@ impl Printer<'_> {
                 Part::Paths => self.paths(&mut simulation)?,
                 Part::Events => self.events(&mut simulation)?,
                 Part::Missiles => self.finish(&mut simulation).and_then(|()| self.missiles(&simulation))?,
-                Part::Summary => self.finish(&mut simulation).and_then(|()| self.summary(simulation.summary()))?,
+                Part::Summary => self.finish(&mut simulation).and_then(|()| self.summary(&simulation))?,
             }
         }
         if self.format == TableFormat::Json {
@@ -209,15 +209,28 @@ impl Printer<'_> {
         Ok(table.finish()?)
     }
 
-    fn summary(&mut self, summary: Summary) -> CliResult<()> {
+    fn summary(&mut self, simulation: &Simulation) -> CliResult<()> {
+        let (summary, board) =
+            (simulation.summary(), Some(simulation.world().scoreboard()).filter(|_| simulation.reacts()));
+        let outcome = board.and_then(|board| board.outcome).map(|(outcome, _)| outcome.name());
         if self.format == TableFormat::Json {
-            return Ok(serde_json::to_writer(&mut *self.out, &summary)?);
+            let mut json = serde_json::json!(summary);
+            if let Some(board) = board {
+                let finishers: Vec<_> = board.finishers.iter().map(|finisher| finisher.missile).collect();
+                (json["score"], json["outcome"], json["finishers"]) =
+                    (board.score.into(), outcome.into(), finishers.into());
+            }
+            return Ok(serde_json::to_writer(&mut *self.out, &json)?);
         }
-        let columns = ["fired", "alive", "bounces", "collisions", "broken"].map(|key| Column::new(key, 10));
-        let mut table = Table::start(self.out, self.format, &columns)?;
-        table.row(
-            &[summary.fired, summary.alive, summary.bounces, summary.collisions, summary.broken].map(TableCell::Whole),
-        )?;
+        let Summary { fired, alive, bounces, collisions, broken } = summary;
+        let mut cells = Vec::from([fired, alive, bounces, collisions, broken].map(TableCell::Whole));
+        cells.extend(
+            board.into_iter().flat_map(|it| [TableCell::Real(it.score), TableCell::Text(outcome.unwrap_or(""))]),
+        );
+        let columns =
+            ["fired", "alive", "bounces", "collisions", "broken", "score", "outcome"].map(|key| Column::new(key, 10));
+        let mut table = Table::start(self.out, self.format, &columns[..cells.len()])?;
+        table.row(&cells)?;
         Ok(table.finish()?)
     }
 }

@@ -88,7 +88,11 @@ impl Trails {
             }
         }
         let passed = slowing.iter().flat_map(|(time, missiles)| missiles.iter().map(|it| (*time, it.id, it.position)));
-        let met = events.iter().filter(|it| followed(it.missile)).map(|it| (it.time, it.missile, it.position));
+        // A reaction may break a piece in the name of a missile that has gone.
+        let met = events
+            .iter()
+            .filter(|it| followed(it.missile) && it.kind != EventKind::Break)
+            .map(|it| (it.time, it.missile, it.position));
         // One that has been launched cannot be flown back past that, and what it meets on arriving is at the new start.
         let passed = passed.filter(|&(time, id, _)| time > start && launched(id).all(|&&(launch, _)| launch < time));
         let met = met.filter(|&(time, id, at)| launched(id).all(|(launch, it)| (*launch, it.position) != (time, at)));

@@ -97,7 +97,13 @@ impl Verifier {
         }
         head.do_actions(play)?;
         let survivors = survivor_difference(&replay.survivors, &head.survivors(), play.ticks, pending.tolerance);
-        let summary = || summary_difference(replay.summary, head.simulation.summary(), play.ticks);
+        let summary = || {
+            summary_difference(
+                (replay.summary, replay.round.clone()),
+                (head.simulation.summary(), head.round()),
+                play.ticks,
+            )
+        };
         Ok(ControlFlow::Break(survivors.or_else(summary)))
     }
 }
@@ -252,16 +258,23 @@ fn survivor_difference(
     })
 }
 
-fn summary_difference(expected: Summary, actual: Summary, tick: u64) -> Option<Difference> {
-    let describe = |Summary { fired, alive, bounces, .. }| format!("{fired} fired, {alive} alive, {bounces} bounces");
-    let difference = || Difference {
+/// Each side has the counts, and how its round stands.
+fn summary_difference(
+    expected: (Summary, Option<String>),
+    actual: (Summary, Option<String>),
+    tick: u64,
+) -> Option<Difference> {
+    let [expected, actual] = [expected, actual].map(|(Summary { fired, alive, bounces, .. }, round)| {
+        let round = round.map(|round| format!(", {}", round.to_ascii_lowercase())).unwrap_or_default();
+        format!("{fired} fired, {alive} alive, {bounces} bounces{round}")
+    });
+    (expected != actual).then(|| Difference {
         tick,
         missile: None,
-        expected: describe(expected),
-        actual: describe(actual),
+        expected,
+        actual,
         gap: None,
         place: None,
         events: [None, None],
-    };
-    (describe(expected) != describe(actual)).then(difference)
+    })
 }

@@ -86,7 +86,10 @@ impl Play {
             }
             head.step(self)?;
             if is_fired(&head) {
-                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(waypoint));
+                let mut launches = head.simulation.launches().iter();
+                let launched =
+                    launches.find(|(_, missile)| missile.id == id).map(|&(time, it)| Waypoint { time, ..waypoint(it) });
+                return Ok(head.simulation.just_emitted().find(|missile| missile.id == id).map(waypoint).or(launched));
             }
         }
     }

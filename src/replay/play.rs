@@ -163,7 +163,7 @@ impl Recorder {
         let (survivors, summary) = (head.survivors(), head.simulation.summary());
         // The events already tell of these, so the file does not keep them.
         let summary = Summary { collisions: 0, broken: 0, ..summary };
-        Ok(Replay { events, survivors, summary, ..Replay::without_outcome(play) })
+        Ok(Replay { events, survivors, summary, round: head.round(), ..Replay::without_outcome(play) })
     }
 }
 
@@ -252,6 +252,11 @@ impl Playhead {
         let mut records: Vec<_> = self.events.iter().map(record).collect();
         records.sort_by_key(|record| record.missile);
         records
+    }
+
+    /// How the round stands, if the scene has reactions.
+    pub fn round(&self) -> Option<String> {
+        self.simulation.reacts().then(|| self.simulation.world().scoreboard().to_string())
     }
 
     pub fn survivors(&self) -> Vec<Survivor> {

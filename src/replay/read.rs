@@ -101,6 +101,8 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
     let mut count = |label| lines.labelled(label)?.only(|line| line.number("a count"));
     let summary =
         Summary { fired: count("fired")?, alive: count("alive")?, bounces: count("bounces")?, ..Summary::default() };
+    let has_round = { *lines }.labelled("round").is_ok();
+    let round = if has_round { Some(lines.labelled("round")?.rest().into()) } else { None };
     let mut log_format = None;
     if play.model.playback().is_some() {
         log_format = Some(lines.log_format()?);
@@ -109,7 +111,7 @@ fn outcome(lines: &mut Lines<'_>, mut play: Play, engine: String) -> Result<Repl
     lines.heading("end")?;
     match lines.next() {
         Some(extra) => Err((Complaint::new("there is more after `== end ==`", RESTORE), extra.whole)),
-        None => Ok(Replay { play, engine, events, survivors, summary, log_format }),
+        None => Ok(Replay { play, engine, events, survivors, summary, round, log_format }),
     }
 }
 

@@ -55,6 +55,7 @@ impl Replay {
         }
         let Summary { fired, alive, bounces, .. } = self.summary;
         writeln!(out, "\n== summary ==\nfired {fired}\nalive {alive}\nbounces {bounces}")?;
+        self.round.iter().try_for_each(|round| writeln!(out, "round {round}"))?;
         if let Some(playback) = play.model.playback() {
             write_log(out, &self.log_format(), playback.samples())?;
             playback.engine().map_or(Ok(()), |engine| write_capture(out, engine, playback.samples()))?;

@@ -109,7 +109,11 @@ impl Simulation {
             let position = self.world.placement(index).position;
             let ball = occasion.ball.map(|ball| Witness { position, normal: DVec2::ZERO, ..ball });
             if let Some(Witness { id, velocity, .. }) = ball {
-                let mut event = Event::of_point(now, EventKind::Break, id, piece, position, velocity);
+                // An event is a point of its missile's path, for as long as that lives.
+                let mut event = match self.missile(id) {
+                    Some(ball) => Event::new(now, EventKind::Break, &ball, piece),
+                    None => Event::of_point(now, EventKind::Break, id, piece, position, velocity),
+                };
                 self.world.complete(&mut event);
                 self.events.list.push(event);
             }

@@ -103,7 +103,7 @@ impl Simulation {
     }
 
     /// Whether there are reactions to follow. A log has its own missiles, which nothing can steer.
-    pub(super) fn reacts(&self) -> bool {
+    pub(crate) fn reacts(&self) -> bool {
         !self.world.scene().reactions.is_empty() && self.spec.playback().is_none()
     }
 

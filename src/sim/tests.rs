@@ -1,7 +1,13 @@
-//! A tick that is made in parts comes out as one that is made whole.
+//! A tick that is made in parts, or split by reactions, comes out as one that is made whole.
+
+use glam::DVec2;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::gallery;
+use crate::scene::{Choice, Hue, Keys, Reaction, Then};
 
 /// Steps both ways, and returns how many parts there were beyond one a tick.
 #[track_caller]
@@ -75,4 +81,60 @@ fn a_swarm_that_is_shared_among_threads_is_the_same_and_so_is_a_script() {
     }
     let script = ModelSpec::script("doubling", include_str!("../../examples/doubling.rhai")).unwrap();
     assert!(assert_same_in_parts(swarm(200), &script, 1, 20_000) > 1);
+}
+
+const PLAYGROUND: &str = "arena = {size = [12, 10], restitution = 0.9}
+    missile = [{name = 'a', position = [-4, 3], velocity = [7, -2], radius = 0.3}, {name = 'b', position = [4, 2], velocity = [-5, -6], radius = 0.3}]
+    emitter = [{name = 'a-gun', position = [0, 4], speed = 9, angle = -70, radius = 0.3, volleys = 0}]
+    reflector = [{name = 'a-brick', center = [-1, 1], radius = 1, hits = 2}, {name = 'b-brick', shape = 'box', center = [2, -1], size = [2, 1], hits = 1},
+                 {name = 'b-mill', shape = 'wall', from = [-4, -2], to = [-1, -2], spin = 70}, {name = 'a-gate', center = [4, -3], radius = 1, off = true}]
+    zone = [{name = 'a-zone', center = [0, -3.5], size = [8, 1]}, {name = 'b-zone', center = [-4, 1], radius = 1.2, angle = 50},
+            {name = 'b-hole', center = [5, 4], radius = 0.8, effect = 'absorb'}]";
+
+fn any_reaction() -> impl Strategy<Value = Reaction> {
+    let names = || select(&["*", "a*", "b*", "arena", "*-zone"][..]);
+    let whens = select(
+        &[When::Hit, When::Hit, When::Entered, When::Entered, When::Broken, When::Start, When::Emptied, When::Scored][..],
+    );
+    let thens = select(Then::CHOICES).prop_map(|(_, then)| then);
+    let times = || select(&[0.0, 0.0, 0.013, 0.4][..]);
+    (whens, thens, names(), names(), 1..4_u32, times(), times(), any::<bool>()).prop_map(
+        |(when, then, of, to, count, delay, seconds, is_near)| {
+            let mut reaction =
+                Reaction { of: of.into(), to: to.into(), count, delay, seconds, ..Reaction::new(when, then) };
+            (reaction.offset, reaction.color) = (DVec2::new(0.5, 1.0), Some(Hue::Red));
+            // Splits are kept few, for the test's speed.
+            (reaction.within, reaction.once) = (is_near.then_some(2.0), matches!(then, Then::Split | Then::Fire));
+            reaction.clear_unused();
+            reaction
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_reactions_give_the_same_run_at_any_tick_rate_and_however_it_is_cut(
+        reactions in prop::collection::vec(any_reaction(), 1..9),
+        missiles_collide: bool,
+        falls: bool,
+    ) {
+        let gravity = DVec2::Y * if falls { -9.0 } else { 0.0 };
+        let mut scene = Scene { missiles_collide, gravity, ..Scene::from_toml(PLAYGROUND, "playground").unwrap() };
+        for reaction in reactions {
+            scene.reactions.push(reaction);
+            let is_sound = scene.validate().is_ok();
+            scene.reactions.pop_if(|_| !is_sound);
+        }
+        let [slow, fast] = [(1.0, 2), (32.0, 64)].map(|(tick_rate, ticks)| {
+            let mut simulation = Simulation::new(Scene { tick_rate, ..scene.clone() }, &ModelSpec::SWEPT).unwrap();
+            (0..ticks).for_each(|_| simulation.step_quietly().unwrap());
+            (simulation.missiles(), simulation.world().scoreboard().clone())
+        });
+        prop_assert_eq!(slow, fast);
+        for model in [ModelSpec::SWEPT, ModelSpec::TRIGGER, ModelSpec::RAPIER] {
+            assert_same_in_parts(Scene { tick_rate: 16.0, ..scene.clone() }, &model, 24, 70);
+        }
+    }
 }

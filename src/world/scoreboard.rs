@@ -1,6 +1,7 @@
 //! What a scene's reactions have come to, and what its balls are called.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,22 @@ pub(crate) struct ReactionCount {
     pub last_fired: Option<f64>,
     /// It has had its one go, or was found to feed itself.
     pub is_spent: bool,
+}
+
+impl Outcome {
+    /// What files and reports call it.
+    pub fn name(self) -> &'static str {
+        if self == Self::Won { "won" } else { "lost" }
+    }
+}
+
+/// As in `score 450, won, finishers 2 0 1`. It has no times, so that it can be compared within a tolerance.
+impl fmt::Display for Scoreboard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "score {}, {}", self.score, self.outcome.map_or("not over", |(outcome, _)| outcome.name()))?;
+        out.write_str(if self.finishers.is_empty() { "" } else { ", finishers" })?;
+        self.finishers.iter().try_for_each(|finisher| write!(out, " {}", finisher.missile))
+    }
 }
 
 impl Scoreboard {

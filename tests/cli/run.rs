@@ -197,3 +197,15 @@ fn a_file_that_is_no_scene_is_told_where_it_goes() {
     let said = folder.carom("run a.toml --model rule.rhai+approach").failed(2);
     assert!(said.contains("`+approach` is not a switch") && said.contains("+late"), "{said}");
 }
+
+#[test]
+fn a_scene_with_reactions_has_its_score_and_outcome_in_the_summary() {
+    let reactions = "[[reaction]]\nwhen = 'hit'\ndo = 'score'\namount = 5\n[[reaction]]\nwhen = 'scored'\ndo = 'win'";
+    let folder = Folder::with("a.toml", format!("{HEAD_ON}\n{reactions}"));
+    let summary = &folder.carom("run a.toml --ticks 120 --format json --print summary").json()["summary"];
+    assert_eq!(
+        [&summary["score"], &summary["outcome"], &summary["finishers"]],
+        [&json!(5.0), &json!("won"), &json!([])]
+    );
+    assert!(folder.carom("run a.toml --ticks 120 --format csv --print summary").ok().contains(",score,outcome"));
+}

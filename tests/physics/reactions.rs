@@ -226,6 +226,11 @@ fn a_saved_table_goes_on_as_it_would_have_and_its_replay_verifies() {
     let file = Play::new(scene(BUSY), ModelSpec::SWEPT, 200).with_action(50, settings).record().unwrap().to_string();
     let replay = Replay::from_text(&file, "busy.replay").unwrap();
     assert_eq!(replay.verify(replay.play(), Tolerance::Exact).unwrap(), None);
+
+    let replay = Play::new(scene(BUSY), ModelSpec::SWEPT, 200).record().unwrap();
+    let mut richer = replay.play().clone();
+    richer.scene.reactions[1].amount = 2.0;
+    assert!(replay.verify(&richer, Tolerance::Within(1.0)).unwrap().unwrap().actual.contains("score"));
 }
 
 #[test]

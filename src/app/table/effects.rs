@@ -63,7 +63,9 @@ fn cue_of(event: &Event, world: &World, size: f64) -> Option<Cue> {
             CueKind::Bumped
         }
         (EventKind::Bounce | EventKind::Collide, _) if is_hard => CueKind::Knocked,
-        (EventKind::Break, _) => CueKind::Broke,
+        (EventKind::Break, Object::Reflector(index)) => {
+            return Some(Cue::at(world.placement(index).position, CueKind::Broke));
+        }
         (EventKind::Absorb | EventKind::Exit, _) => CueKind::Spent,
         _ => return None,
     };
