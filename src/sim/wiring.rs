@@ -27,7 +27,7 @@ pub(super) struct Wire {
     pub to: WildMatch,
     /// The reflectors and zones that `to` names.
     pub pieces: Vec<Object>,
-    /// Whether its deed can change a flight, itself or through the score. Only such a one splits a tick.
+    /// Whether its deed can change a flight or end the round, itself or through the score. Only such a one splits a tick.
     pub is_active: bool,
 }
 
@@ -38,13 +38,12 @@ impl Wiring {
             let zones = (0..).zip(&scene.zones).map(|(index, it)| (Object::Zone(index), &it.name));
             reflectors.chain(zones).filter(|(_, name)| pattern.matches(name)).map(|(piece, _)| piece).collect()
         };
-        let moves_balls =
-            |it: &Reaction| !matches!(it.then, Then::Score | Then::Note | Then::Finish | Then::Win | Then::Lose);
-        let score_is_active = scene.reactions.iter().any(|it| it.when == When::Scored && moves_balls(it));
+        let matters = |it: &Reaction| !matches!(it.then, Then::Score | Then::Note | Then::Finish);
+        let score_is_active = scene.reactions.iter().any(|it| it.when == When::Scored && matters(it));
         let wire = |reaction: &Reaction| {
             let [of, ball, to] = [&reaction.of, &reaction.ball, &reaction.to].map(|name| WildMatch::new(name));
             let pieces = if reaction.to.is_empty() { Vec::new() } else { named(&to) };
-            let is_active = moves_balls(reaction) || score_is_active && reaction.then == Then::Score;
+            let is_active = matters(reaction) || score_is_active && reaction.then == Then::Score;
             Wire { of, ball, to, pieces, is_active }
         };
         let reflectors = |pattern: &str| {
