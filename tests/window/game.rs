@@ -149,6 +149,6 @@ fn on_an_upright_phone_the_table_stands_on_end() {
     desktop.launch("play first-bank");
     desktop.keys("x");
     // The middle of the left cushion.
-    desktop.click([35, 400]);
+    desktop.click([22, 421]);
     assert_eq!(stars(&desktop, "first-bank"), 3);
 }

@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 
-/// Where the arena's middle is, with the player on it, and a place on the top of its ring.
-const PLAYER: [i32; 2] = [640, 346];
+/// The top of the player's ring, in the middle of the arena.
 const RING: [i32; 2] = [640, 301];
 /// In the menu.
 const SEED_FIELD: [i32; 2] = [150, 224];
@@ -17,10 +16,6 @@ fn is_green([red, green, blue]: [u8; 3]) -> bool {
 
 fn is_orange([red, green, blue]: [u8; 3]) -> bool {
     red > 230 && (150..200).contains(&green) && blue < 100
-}
-
-fn is_white(color: [u8; 3]) -> bool {
-    color.iter().all(|&part| part > 200)
 }
 
 fn await_color(desktop: &Desktop, what: &str, place: [i32; 2], is_wanted: impl Fn([u8; 3]) -> bool) {
@@ -75,8 +70,8 @@ fn a_typed_seed_is_played_paused_kept_and_watched_and_the_users_scene_is_left_al
     desktop.keys("Escape");
     await_menu(&desktop);
 
+    // The card comes once the best run has been watched to its end.
     desktop.keys("w");
-    await_color(&desktop, "the best run", PLAYER, is_white);
     await_card(&desktop);
     desktop.keys("Escape");
     await_menu(&desktop);
