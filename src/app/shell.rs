@@ -329,7 +329,7 @@ impl<G: Game> Screen for Shell<G> {
     }
 }
 
-/// What the shell keeps from the game: presses on a button or the card, and the buttons' keys.
+/// What the shell keeps from the game: presses on a button, on the card or off the arena, and the buttons' keys.
 struct Cover<'a, A> {
     buttons: &'a [Placed<A>],
     card: Option<Rect>,

@@ -277,7 +277,10 @@ impl Shield {
             match kind {
                 CueKind::WaveStarted => self.wave_age = 0.0,
                 CueKind::Hurt => self.hurt_age = 0.0,
-                CueKind::Target if !self.feel.calm => self.slowed_age = 0.0,
+                CueKind::Target => {
+                    self.feel.announce_in(1.3, "WAVE CLEARED".into(), DVec2::Y * 2.0, palette::GOOD);
+                    self.slowed_age = if self.feel.calm { self.slowed_age } else { 0.0 };
+                }
                 CueKind::Scored { destroyed: true, .. } => {
                     fallen
                         .next()

@@ -1,4 +1,5 @@
 // What the games share: kept rounds, the history, and the browser's storage.
+/* global history, location */
 import assert from "node:assert/strict";
 import test from "node:test";
 import { inflateSync } from "node:zlib";

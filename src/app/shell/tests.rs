@@ -3,7 +3,7 @@
 use super::*;
 use crate::app::input::TouchPhase;
 use crate::app::screen::point;
-use crate::app::window::rig::{DESKTOP, Rig, SIZES};
+use crate::app::window::rig::{DESKTOP, Rig, SIZES, assert_tours_fit};
 use crate::app::{CascadeRoute, PuzzleRoute};
 use crate::gallery;
 use crate::scene::Scene;
@@ -42,14 +42,13 @@ fn parry(rig: &mut Rig) {
 }
 
 #[test]
-fn every_button_of_every_screen_lies_on_the_screen_with_its_whole_label() {
+fn every_button_of_the_games_lies_on_the_screen_with_its_whole_label() {
     let most = |count: fn(&Scene) -> usize| {
         format!("#{}", gallery::levels().max_by_key(|it| count(&it.file.scene())).unwrap().file.name)
     };
     let pieces = most(|scene| scene.goal.as_ref().unwrap().pieces.len());
     let (board, win) = (easy_board(), shared_win("first-bank"));
-    // Each screen's address; and then keys, each with the words that it leads to.
-    let tours: &[(&str, &[(Key, &str)])] = &[
+    assert_tours_fit(&[
         (&board, &[(Key::P, "Paused"), (Key::P, "SCORE"), (Key::Space, "Orange pegs")]),
         ("#two-guns", &[(Key::H, "Show me"), (Key::H, "My turn"), (Key::P, "Paused")]),
         (&pieces, &[(Key::H, "Show me")]),
@@ -60,22 +59,42 @@ fn every_button_of_every_screen_lies_on_the_screen_with_its_whole_label() {
         ),
         ("#shield-best", &[(Key::P, "Paused"), (Key::P, "Play these waves")]),
         ("#games", &[(Key::Key1, "Cascade"), (Key::Key2, "Bank shots"), (Key::Key3, "Seed"), (Key::Key4, "Tables")]),
-        ("#lab", &[]),
-        ("#pi", &[]),
         ("#daily-never", &[]),
-    ];
+    ]);
+}
+
+#[test]
+fn so_does_every_button_of_the_sandbox() {
+    assert_tours_fit(&[("#pi", &[(Key::F1, ""), (Key::Escape, ""), (Key::B, ""), (Key::Escape, ""), (Key::C, "")])]);
+    for size in SIZES.into_iter().filter(|size| size[0].min(size[1]) < 480.0) {
+        for sheet in ["Add", "Menu"] {
+            let mut rig = Rig::open("#pi", size);
+            rig.click_at(if sheet == "Menu" { egui::pos2(28.0, 24.0) } else { rig.place_of(sheet).center() });
+            rig.wait(0.5);
+            rig.assert_fits(sheet);
+        }
+    }
+}
+
+#[test]
+fn so_does_every_button_of_the_lab() {
     for size in SIZES {
-        platform::forget("progress.json").unwrap();
-        for (address, steps) in tours {
-            let mut rig = Rig::open(address, size);
-            rig.assert_fits(address);
-            for (key, words) in *steps {
-                rig.key(*key);
-                rig.wait_for(words);
+        let mut rig = Rig::open("#lab", size);
+        rig.assert_fits("the lab");
+        for sheet in ["Your game", "Your code", "Remedies"] {
+            if rig.shows(sheet) {
+                rig.click(sheet);
                 rig.wait(0.5);
-                rig.assert_fits(words);
+                rig.assert_fits(sheet);
             }
         }
+    }
+}
+
+#[test]
+fn so_does_every_button_of_the_welcome_and_the_settings() {
+    for size in SIZES {
+        Rig::first_run(size).assert_fits("the welcome");
         let mut rig = Rig::open("#games", size);
         rig.click("Settings");
         rig.wait(0.3);

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::app::input::TouchPhase;
 use crate::app::screen::point;
-use crate::app::window::rig::{DESKTOP, Rig, SIZES};
+use crate::app::window::rig::{DESKTOP, Rig, assert_tours_fit};
 use crate::app::{InputEvent, Key, PuzzleRoute};
 use crate::scene::Scene;
 
@@ -24,23 +24,12 @@ fn touch(id: u64, phase: TouchPhase, at: DVec2) -> InputEvent {
 
 #[test]
 fn every_button_of_a_table_lies_on_the_screen() {
-    let tours: &[(&str, &[(Key, &str)])] = &[
+    assert_tours_fit(&[
         ("#pinball", &[(Key::C, "swept is"), (Key::C, "LIVES"), (Key::P, "Remix")]),
         ("#pool", &[(Key::P, "Remix")]),
         ("#marble-race", &[(Key::Enter, "Ada")]),
         (&tally(), &[(Key::Space, "Play again")]),
-    ];
-    for (size, (address, steps)) in SIZES.into_iter().flat_map(|size| tours.iter().map(move |tour| (size, tour))) {
-        crate::app::platform::forget("rounds").unwrap();
-        let mut rig = Rig::open(address, size);
-        rig.assert_fits(address);
-        for (key, words) in *steps {
-            rig.key(*key);
-            rig.wait_for(words);
-            rig.wait(0.5);
-            rig.assert_fits(words);
-        }
-    }
+    ]);
 }
 
 #[test]

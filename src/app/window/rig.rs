@@ -28,6 +28,27 @@ pub const SIZES: [[f32; 2]; 9] = [
 pub const DESKTOP: [f32; 2] = [1280.0, 720.0];
 const FRAME_SECONDS: f64 = 0.05;
 
+/// A screen's address; and then keys, each with the words that it leads to.
+pub type Tour<'a> = (&'a str, &'a [(Key, &'a str)]);
+
+/// Takes the tours in turn at each size, as a new player, and checks that every step [fits](Rig::assert_fits).
+pub fn assert_tours_fit(tours: &[Tour<'_>]) {
+    for size in SIZES {
+        platform::forget("progress.json").unwrap();
+        for (address, steps) in tours {
+            platform::forget("rounds").unwrap();
+            let mut rig = Rig::open(address, size);
+            rig.assert_fits(address);
+            for (key, words) in *steps {
+                rig.key(*key);
+                rig.wait_for(words);
+                rig.wait(0.5);
+                rig.assert_fits(&format!("{address} after {key:?}"));
+            }
+        }
+    }
+}
+
 pub struct Rig {
     egui: Context,
     stack: Stack,
@@ -45,7 +66,14 @@ pub struct Rig {
 impl Rig {
     /// A new tab at an address. The tabs of one test share their storage.
     pub fn open(address: &str, size: [f32; 2]) -> Self {
+        platform::store("welcomed", "").unwrap();
         Self::visiting(Visit::New(address.into()), size)
+    }
+
+    /// The plain address, for a newcomer.
+    pub fn first_run(size: [f32; 2]) -> Self {
+        platform::forget("welcomed").unwrap();
+        Self::visiting(Visit::New(String::new()), size)
     }
 
     /// A new tab in this one's place, with no notice to any screen.
@@ -56,7 +84,6 @@ impl Rig {
     fn visiting(visit: Visit, size: [f32; 2]) -> Self {
         let (egui, window) = (Context::default(), Rect::from_min_size(Pos2::ZERO, size.into()));
         style::install(&egui);
-        platform::store("welcomed", "").ok();
         let (input, guard, mut profile, texts, clipboard): (_, _, Profile, _, _) = Default::default();
         profile.update(|progress| progress.settings.volume = 0);
         let stack = Stack::new(Route::home());
