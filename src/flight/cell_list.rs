@@ -11,6 +11,9 @@ use crate::geometry::{Aabb, GridSpec};
 const WIDTH_OVER_DIAMETER: f64 = 1.1;
 /// Up to this many missiles share one cell.
 const FEW: usize = 8;
+/// Missiles that leave room for no more than this many cells each get them all. They collide more often than they
+/// would change cells, so what counts is that a search is short.
+const CELLS_IF_DENSE: usize = 4;
 /// Up to this many may be too large for the cells. Every search tries each of them.
 const MAX_GIANTS: usize = 8;
 /// The link that ends a cell's list. Any other is a missile's index.
@@ -43,16 +46,22 @@ impl CellList {
         let is_usual = |radius: &f64| count <= FEW || *radius <= 2.0 * largest[0];
         let radius = largest.into_iter().rfind(is_usual).unwrap_or(0.0);
         let least_side = (2.0 * radius * WIDTH_OVER_DIAMETER).max(f64::EPSILON);
+        let is_dense = bounds.size().element_product() < (count * CELLS_IF_DENSE) as f64 * least_side * least_side;
+        let cells_each = if is_dense { cells_each.max(CELLS_IF_DENSE) } else { cells_each };
         let spec = GridSpec::new(bounds, if count <= FEW { 1 } else { count * cells_each }, least_side);
         let (firsts, nexts) = (vec![END; spec.len()], Vec::with_capacity(count));
         Self { spec, radius, leeway: spec.cell * CELL_LEEWAY, firsts, nexts, giants: Vec::new() }
     }
 
     /// Lets missiles stray as far as still leaves any two that touch in neighbouring cells, so that they change cells
-    /// less often.
-    pub fn loosen(&mut self) {
-        self.leeway +=
-            (0.5 - CELL_LEEWAY) * (self.spec.cell - 2.0 * self.radius * WIDTH_OVER_DIAMETER).max(DVec2::ZERO);
+    /// less often. Says whether that is far enough to tell.
+    pub fn loosen(&mut self) -> bool {
+        let room = (self.spec.cell - 2.0 * self.radius * WIDTH_OVER_DIAMETER).max(DVec2::ZERO);
+        let is_roomy = room.cmpgt(self.spec.cell / 4.0).any();
+        if is_roomy {
+            self.leeway += (0.5 - CELL_LEEWAY) * room;
+        }
+        is_roomy
     }
 
     /// Of the cells that may hold a missile at `position`, the one that is farthest along its way.
@@ -140,26 +149,44 @@ impl CellList {
 
     /// Shows `visit` every missile in a block of cells, which may be empty, and every giant.
     #[inline(always)]
-    pub fn each_in(&self, [low, high]: [UVec2; 2], mut visit: impl FnMut(u32)) {
-        // The lists are followed side by side through a ring, so that their lengths cost one mispredicted branch in all.
-        const RING: usize = 16;
-        let (mut ring, mut taken, mut added) = ([END; RING], 0, 0);
-        let add = |ring: &mut [u32; RING], added: &mut usize, index: u32| {
-            ring[*added % RING] = index;
-            *added += usize::from(index != END);
+    pub fn each_in(&self, block: [UVec2; 2], visit: impl FnMut(u32)) {
+        self.each_sifted(block, |_| true, visit);
+    }
+
+    /// The same, but of those in the cells only for the ones that pass a `sieve`, which should have no branch.
+    ///
+    /// Nothing can predict how long a list is or what passes, so neither is branched on: the lists are followed side by
+    /// side through a ring, and what passes is set aside to be visited together.
+    #[inline(always)]
+    pub fn each_sifted(&self, block: [UVec2; 2], mut sieve: impl FnMut(u32) -> bool, mut visit: impl FnMut(u32)) {
+        const ROOM: usize = 16;
+        /// The most cells of a row that go into the ring at once.
+        const STRIDE: usize = 4;
+        let ([low, high], width) = (block, self.spec.counts.x as usize);
+        let (mut ring, mut sifted) = ([END; ROOM], [END; ROOM]);
+        let (mut taken, mut added, mut passed) = (0, 0, 0);
+        let add = |list: &mut [u32; ROOM], count: &mut usize, index: u32, is_kept: bool| {
+            list[*count % ROOM] = index;
+            *count += usize::from(is_kept);
         };
-        let (mut place, mut is_left) = (low, low.cmple(high).all());
-        while is_left {
-            while is_left && added - taken < RING {
-                add(&mut ring, &mut added, self.firsts[self.spec.number(place)]);
-                place =
-                    std::hint::select_unpredictable(place.x < high.x, place + UVec2::X, UVec2::new(low.x, place.y + 1));
-                is_left = place.y <= high.y;
+        let across = (high.x + 1).saturating_sub(low.x) as usize;
+        let (mut row, mut done, last) = (self.spec.number(low), 0, self.spec.number(high));
+        while row <= last || taken < added {
+            while row <= last && added - taken + STRIDE <= ROOM {
+                let count = (across - done).min(STRIDE);
+                for &first in &self.firsts[row + done..][..count] {
+                    add(&mut ring, &mut added, first, first != END);
+                }
+                (row, done) = if done + count == across { (row + width, 0) } else { (row, done + count) };
             }
-            while taken < added {
-                let index = ring[taken % RING];
+            while taken < added && passed < ROOM {
+                let index = ring[taken % ROOM];
+                let next = self.nexts[index as usize];
                 taken += 1;
-                add(&mut ring, &mut added, self.nexts[index as usize]);
+                add(&mut ring, &mut added, next, next != END);
+                add(&mut sifted, &mut passed, index, sieve(index));
+            }
+            for &index in &sifted[..std::mem::take(&mut passed)] {
                 visit(index);
             }
         }
@@ -183,5 +210,31 @@ impl CellList {
     fn listed(&self, cell: usize) -> impl Iterator<Item = u32> + use<'_> {
         let link = |index: u32| (index != END).then_some(index);
         std::iter::successors(link(self.firsts[cell]), move |&index| link(self.nexts[index as usize]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64;
+
+    use super::*;
+
+    #[test]
+    fn a_block_of_any_size_shows_each_missile_that_passes_once() {
+        let mut random = Pcg64::seed_from_u64(1);
+        let mut cells = CellList::new(Aabb::of_size(DVec2::splat(12.0)), [0.4; 900].into_iter(), 1);
+        let counts = cells.spec.counts;
+        let mut place = || UVec2::new(random.random_range(0..counts.x), random.random_range(0..counts.y));
+        let places: Vec<_> = (0..900).map(|_| place()).collect();
+        places.iter().zip(0..).for_each(|(&place, index)| cells.insert(index, place, 0.4));
+        for case in 0..500 {
+            let ([one, other], passes, mut shown) = ([place(), place()], |index| index % 7 > case % 7, Vec::new());
+            let [low, high] = [one.min(other), one.max(other)];
+            cells.each_sifted([low, high], passes, |index| shown.push(index));
+            shown.sort_unstable();
+            let is_in = |&index: &u32| places[index as usize].clamp(low, high) == places[index as usize];
+            assert_eq!(shown, (0..900).filter(is_in).filter(|&index| passes(index)).collect::<Vec<_>>());
+        }
     }
 }

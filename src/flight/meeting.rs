@@ -23,6 +23,16 @@ pub(super) fn meeting_time(one: &Flight, other: &Flight, world: &World) -> Optio
     cast.line_meets_disc(DVec2::ZERO, 0.0).map(|after| start + after)
 }
 
+/// Whether `missile`, as it is `now`, is on course for a free flight's disc, with no force but `gravity`. It has no
+/// branch, and spares [`meeting_time`] most pairs.
+#[inline(always)]
+pub(super) fn is_on_course(missile: &Missile, other: &Flight, now: f64, gravity: DVec2) -> bool {
+    let path = Path::parabola(other.start.position, other.start.velocity, gravity).after(now - other.departure);
+    let (offset, velocity) = (missile.position - path.origin, missile.velocity - path.velocity);
+    let (reach, miss) = (missile.radius + other.start.radius, offset.perp_dot(velocity));
+    (offset.dot(velocity) < 0.0) & (velocity.length_squared() * reach * reach > miss * miss)
+}
+
 /// Under drag that line is only flown ever more slowly. Rolling, each sees a parabola until either stops.
 #[inline(never)]
 fn meeting_time_with_resistance(one: &Flight, other: &Flight, world: &World) -> Option<f64> {

@@ -13,12 +13,12 @@ use crossing::{Crossing, next_crossing};
 use read_ahead::ReadAhead;
 
 use super::heap::{Neighbours, Stepped};
-use super::meeting::{Collision, meeting_time, meeting_time_among_held};
+use super::meeting::{Collision, is_on_course, meeting_time, meeting_time_among_held};
 use super::predict::EventTarget;
 use super::queue::EventQueue;
 use super::{CellList, Flight, Heap, MissileStore, Scope, deadline};
 use crate::geometry::Aabb;
-use crate::geometry::tolerance::JOINT_SECONDS;
+use crate::geometry::tolerance::{BROAD_PHASE_ROUNDINGS, JOINT_SECONDS};
 use crate::world::{Budget, Events, Missile, Object, World};
 
 /// The grid is fitted to the missiles again after this many ticks.
@@ -127,10 +127,7 @@ impl PairScheduler {
             (bounds.intersection(world.scene().arena.bounds()), cells_each)
         };
         let mut cells = CellList::new(bounds, living.map(|flight| flight.cast(world).radius), cells_each);
-        let is_loose = flights.len() > LOOSE_FROM && world.scene().gravity == DVec2::ZERO;
-        if is_loose {
-            cells.loosen();
-        }
+        let is_loose = flights.len() > LOOSE_FROM && world.scene().gravity == DVec2::ZERO && cells.loosen();
         Self {
             cells,
             is_loose,
@@ -364,37 +361,59 @@ impl PairScheduler {
     #[inline(always)]
     fn look_in(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &mut Tick<'_>) {
         let (flights, world) = (&tick.store.members[..], &*tick.world);
-        let tested = if tick.heap.is_empty() {
-            let flight = &flights[index as usize];
+        let tested = if tick.heap.is_empty() && !world.forces().resist() {
+            let (flight, gravity) = (&flights[index as usize], world.scene().gravity);
+            let mut missile = flight.at(world, now);
+            missile.radius += BROAD_PHASE_ROUNDINGS * world.space().rounding;
             self.look_with(
                 block,
                 index,
                 now,
                 #[inline(always)]
+                |other| is_on_course(&missile, &flights[other as usize], now, gravity),
+                #[inline(always)]
                 |other| meeting_time(flight, &flights[other as usize], world),
             )
         } else {
-            self.look_among_held(block, index, now, tick)
+            self.look_in_general(block, index, now, tick)
         };
         tick.events.budget.spend(tested);
         self.waste += tested.saturating_sub(USUAL_TESTS);
     }
 
+    /// The same where some are held, or something but gravity acts.
     #[inline(never)]
-    fn look_among_held(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) -> u64 {
+    fn look_in_general(&mut self, block: [UVec2; 2], index: u32, now: f64, tick: &Tick<'_>) -> u64 {
         let (flights, heap, world) = (&tick.store.members[..], &*tick.heap, &*tick.world);
-        self.look_with(block, index, now, |other| meeting_time_among_held([index, other], flights, heap, world))
+        self.look_with(
+            block,
+            index,
+            now,
+            |_| true,
+            |other| meeting_time_among_held([index, other], flights, heap, world),
+        )
     }
 
     /// Returns how many it has tested.
     #[inline(always)]
-    fn look_with(&mut self, block: [UVec2; 2], index: u32, now: f64, time_with: impl Fn(u32) -> Option<f64>) -> u64 {
+    fn look_with(
+        &mut self,
+        block: [UVec2; 2],
+        index: u32,
+        now: f64,
+        sieve: impl Fn(u32) -> bool,
+        time_with: impl Fn(u32) -> Option<f64>,
+    ) -> u64 {
         let (mut soonest, mut tested) = (self.states[index as usize].meeting, 0);
-        self.cells.each_in(
+        self.cells.each_sifted(
             block,
             #[inline(always)]
-            |partner| {
+            |other| {
                 tested += 1;
+                sieve(other)
+            },
+            #[inline(always)]
+            |partner| {
                 if let Some(time) = time_with(partner).map(|time| time.max(now))
                     && time <= soonest.time + JOINT_SECONDS
                 {
