@@ -12,6 +12,7 @@ mod prefetch;
 mod queue;
 mod respond;
 mod store;
+mod swept_boxes;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -145,7 +146,9 @@ impl Flight {
             (ChangeKind::Reflector(moved, _) | ChangeKind::Motion(moved, _), EventTarget::Reflector(hit)) => {
                 hit.reflector() == *moved
             }
-            (ChangeKind::Zone(moved, _), target) => target == EventTarget::Zone(*moved) || self.zones.contains(moved),
+            (ChangeKind::Zone(moved, _), target) => {
+                target == EventTarget::Zone(*moved as usize) || self.zones.contains(moved)
+            }
             _ => false,
         };
         is_involved
@@ -158,7 +161,9 @@ impl Flight {
     /// What it would find on looking again now.
     #[cold]
     fn past_reviews(&self, world: &World) -> NextEvent {
-        self.first_event(self.path(world), self.next.after, world, Scope::Everything)
+        let mut later = self.clone();
+        later.predict_from(self.next.after, world, Scope::Everything);
+        later.next
     }
 
     /// The time of its next event.
@@ -218,7 +223,7 @@ impl Flight {
         missile.velocity = mirrored(missile.velocity, missile.position - world.space().pivots[index as usize]);
         events.report_turn(time.min(until), &missile, Object::Reflector(index), path.velocity, DVec2::ZERO);
         (self.start.position, self.start.velocity, self.departure) = (missile.position, missile.velocity, time);
-        self.next = self.first_event(Path::line(missile.position, missile.velocity), 0.0, world, scope);
+        self.next = self.first_event(Path::line(missile.position, missile.velocity), f64::INFINITY, 0.0, world, scope);
     }
 
     #[inline(never)]
@@ -242,7 +247,7 @@ impl Flight {
             EventTarget::Edge(edge) => Impact::on_edge(EDGE_NORMALS[edge], world),
             EventTarget::Review => return self.predict_from(after, world, scope),
             EventTarget::Settle => return self.depart(missile, time, world, scope),
-            EventTarget::Zone(zone) => return self.cross(zone, &missile, reported, world, events),
+            EventTarget::Zone(zone) => return self.cross(zone as u32, &missile, reported, world, events),
             EventTarget::Exit => return self.end_with(EventKind::Exit, &missile, Object::Arena, reported, events),
             EventTarget::Nothing | EventTarget::Gone => return,
         };
@@ -264,7 +269,7 @@ impl Flight {
         self.jam_counter.jams(&ContactRecord { flown, distance_squared, radius: self.start.radius, rounding, pressure })
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, world: &World, flown: f64) -> Missile {
         if !self.is_held() {
             return world.flown(&self.start, flown);
@@ -274,19 +279,44 @@ impl Flight {
     }
 
     /// Works out its first event from `since` seconds after its departure, which changes no bit of its path.
-    #[inline(never)]
+    #[inline]
     pub fn predict_from(&mut self, since: f64, world: &World, scope: Scope) {
-        // A heap deals with reflectors itself. A missile alone in a wedge waits for one that moves.
-        let scope = if self.is_held() && world.scene().missiles_collide { Scope::Zones } else { scope };
-        self.next = self.first_event(self.path(world), since, world, scope);
+        if self.is_held() || world.forces().resist() {
+            self.predict_any_path(since, world, scope);
+        } else if world.scene().gravity == DVec2::ZERO {
+            self.predict_line(since, world, scope);
+        } else {
+            self.predict_parabola(since, world, scope);
+        }
     }
 
-    /// It is always inlined so that a caller who knows the path to be straight gets code for lines alone.
+    #[inline(never)]
+    fn predict_any_path(&mut self, since: f64, world: &World, scope: Scope) {
+        // A heap deals with reflectors itself. A missile alone in a wedge waits for one that moves.
+        let scope = if self.is_held() && world.scene().missiles_collide { Scope::Zones } else { scope };
+        let path = self.path(world);
+        let settles = if path.is_straight() { f64::INFINITY } else { world.forces().settles_after(path.velocity) };
+        self.next = self.first_event(path, settles, since, world, scope);
+    }
+
+    #[inline(never)]
+    fn predict_line(&mut self, since: f64, world: &World, scope: Scope) {
+        let path = Path::line(self.start.position, self.start.velocity);
+        self.next = self.first_event(path, f64::INFINITY, since, world, scope);
+    }
+
+    #[inline(never)]
+    fn predict_parabola(&mut self, since: f64, world: &World, scope: Scope) {
+        let path = Path::parabola(self.start.position, self.start.velocity, world.scene().gravity);
+        self.next = self.first_event(path, f64::INFINITY, since, world, scope);
+    }
+
+    /// For a path that `settles` after so many seconds. It is always inlined, so that a caller who knows the kind of path
+    /// gets code for that kind alone.
     #[inline(always)]
-    fn first_event(&self, path: Path, since: f64, world: &World, scope: Scope) -> NextEvent {
+    fn first_event(&self, path: Path, settles: f64, since: f64, world: &World, scope: Scope) -> NextEvent {
         let (space, arena) = (world.space(), world.scene().arena);
         let cast = ShapeCast::new(path, self.start.radius, space.rounding);
-        let settles = if path.is_straight() { f64::INFINITY } else { world.forces().settles_after(path.velocity) };
         let edge = NextEvent::edge(&cast, arena).or_settling(settles);
         let next = match (scope, arena.edges) {
             (Scope::Everything, _) if settles.is_finite() && world.forces().only_slow() && !space.has_motion() => {
@@ -298,7 +328,8 @@ impl Flight {
             (Scope::Zones, Edges::Bounce) => NextEvent::NOTHING,
             (Scope::Zones, Edges::Open) => edge,
         };
-        if space.sensors.is_empty() {
+        let center = ShapeCast { radius: 0.0, horizon: next.after, ..cast };
+        if self.zones.is_empty() && !space.sensor_grid.is_near(&center) {
             return next;
         }
         next.or_zone(cast, since, &self.zones, space)

@@ -37,7 +37,7 @@ const GOALS: [(Level, &str, Option<f64>); 7] = [
     (Level::Outlines, "boxes and polygons: rapier / swept", Some(150.0)),
     (Level::Pegs, "pegs and gravity: rapier / swept", Some(120.0)),
     (Level::Scrolling, "scrolling: rapier / swept", Some(100.0)),
-    (Level::Floor, "rolling on a floor: rapier / swept", Some(10.0)),
+    (Level::Floor, "rolling on a floor: rapier / swept", Some(13.0)),
     (Level::Drag, "polygons and drag: rapier / swept", None),
     (Level::Driven, "50 driven: rapier / swept", None),
 ];

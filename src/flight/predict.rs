@@ -6,7 +6,7 @@ use glam::{BVec2, DVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::tolerance::{LONGEST_INSTANT, SAME_INSTANT};
-use crate::geometry::{LegTag, Path, ShapeCast};
+use crate::geometry::{Coordinate, LegTag, Path, ShapeCast};
 use crate::scene::{Arena, Edges};
 use crate::world::{CastResult, Layer, Proxy, Space, World};
 
@@ -31,8 +31,8 @@ pub(crate) enum EventTarget {
     Review,
     /// It stops, or drag has brought it to its terminal velocity.
     Settle,
-    /// It enters or leaves.
-    Zone(u32),
+    /// It enters or leaves. Every variant's value is one word, so that a target is passed in registers.
+    Zone(usize),
     Nothing,
     /// The missile has been removed.
     Gone,
@@ -55,7 +55,8 @@ impl NextEvent {
             let times = (gaps / path.velocity.abs()).map(|time| time.min(f64::INFINITY));
             (times, path.velocity.cmpgt(DVec2::ZERO))
         } else {
-            falls_to_edges(*cast, half)
+            let (x, y) = (falls_to_edge(cast, half, 0), falls_to_edge(cast, half, 1));
+            (DVec2::new(x.0, y.0), BVec2::new(x.1, y.1))
         };
         let is_up = times.y < times.x * (1.0 - SAME_INSTANT);
         let (after, edge) =
@@ -90,7 +91,7 @@ impl NextEvent {
     #[inline(always)]
     pub fn or_reflector(self, cast: ShapeCast, from: [f64; 2], layer: Layer, world: &World) -> Self {
         let ((after, hit), review) = world.space().soonest_collider(
-            ShapeCast { horizon: self.after, ..cast },
+            &ShapeCast { horizon: self.after, ..cast },
             from,
             PackedHit::NONE,
             #[inline(always)]
@@ -122,17 +123,17 @@ impl NextEvent {
         let instant = (cast.rounding / cast.path.velocity.length()).min(LONGEST_INSTANT);
         let stays = |zone: u32| space.sensors[zone as usize].region.stays(&cast.path);
         let sooner = |best: (f64, EventTarget), after: Option<f64>, zone: u32| {
-            let yields = best.0.is_finite() && !matches!(best.1, EventTarget::Zone(other) if other < zone);
+            let yields = best.0.is_finite() && !matches!(best.1, EventTarget::Zone(other) if other < zone as usize);
             after
                 .filter(|&after| after < best.0 || after == best.0 && yields)
-                .map_or(best, |after| (after, EventTarget::Zone(zone)))
+                .map_or(best, |after| (after, EventTarget::Zone(zone as usize)))
         };
         let (horizon, leaving) = inside.iter().fold((self.after, self.target), |best, &zone| {
             let present = stays(zone).find(|stay| stay.end > since).filter(|stay| stay.start <= since + instant);
             sooner(best, Some(present.map_or(since, |stay| stay.end)), zone)
         });
         let (after, target) = space.sensor_grid.soonest(
-            ShapeCast { radius: 0.0, horizon, ..cast },
+            &ShapeCast { radius: 0.0, horizon, ..cast },
             leaving,
             |best, proxy: &Proxy, _: &ShapeCast| {
                 let coming = || stays(proxy.index).find(|stay| stay.end > stay.start.max(since) + instant);
@@ -157,16 +158,20 @@ fn cast_at(
     Some((after, PackedHit::new(index, result)))
 }
 
-/// When a curve first reaches an edge on each axis, and whether that is the one in the positive direction.
-#[inline(never)]
-fn falls_to_edges(cast: ShapeCast, half: DVec2) -> (DVec2, BVec2) {
-    let (mut back, mut front) = (DVec2::INFINITY, DVec2::INFINITY);
-    for (edge, normal) in EDGE_NORMALS.into_iter().enumerate() {
-        let gap = normal.abs().dot(half) + normal.dot(cast.path.origin);
-        let side = if edge % 2 == 0 { &mut back } else { &mut front };
-        side[edge / 2] = cast.closes(gap, normal, f64::INFINITY).unwrap_or(f64::INFINITY);
+/// When a curve first reaches an edge on an `axis`, and whether that is the one in the positive direction.
+#[inline(always)]
+fn falls_to_edge(cast: &ShapeCast, half: DVec2, axis: usize) -> (f64, bool) {
+    let Coordinate { value, rate, acceleration, .. } = cast.path.coordinate(axis);
+    let back = cast.gap(half[axis] + value, rate, acceleration);
+    if back.acceleration == 0.0 {
+        // No branch: which way it goes cannot be predicted. If it goes neither, `min` makes a NaN never.
+        let gap = half[axis] - value * 1.0_f64.copysign(rate);
+        return ((gap.max(0.0) / back.rate.abs()).min(f64::INFINITY), rate > 0.0);
     }
-    (back.min(front), front.cmplt(back))
+    let front = cast.gap(half[axis] - value, -rate, -acceleration);
+    let back = back.first_descent(f64::INFINITY).unwrap_or(f64::INFINITY);
+    let front = front.first_descent(f64::INFINITY).unwrap_or(f64::INFINITY);
+    if front < back { (front, true) } else { (back, false) }
 }
 
 /// A reflector's index and its [`CastResult`], in one word so that a search keeps it in a register. It sorts in scene

@@ -92,7 +92,7 @@ impl Impact {
     }
 
     /// How `missile` leaves, after a flight of `flown` seconds.
-    #[inline]
+    #[inline(always)]
     pub fn rebound(&self, missile: &Missile, flown: f64, world: &World) -> Rebound {
         let approach = self.approach(missile.velocity);
         if self.restitution == 1.0 && self.friction == 0.0 && self.pull == DVec2::ZERO && !self.is_bowl {
@@ -102,7 +102,7 @@ impl Impact {
         self.rebound_in_general(missile, approach, flown, world.scene().missiles_spin)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn rebound_in_general(&self, missile: &Missile, approach: f64, flown: f64, spins: bool) -> Rebound {
         let ((mut velocity, is_soft), mut spin) = (self.without_friction(missile, approach, flown), missile.spin);
         if self.friction > 0.0 {
@@ -116,6 +116,7 @@ impl Impact {
     }
 
     /// The velocity that it leaves with, and whether the contact is soft.
+    #[inline(always)]
     fn without_friction(&self, missile: &Missile, approach: f64, flown: f64) -> (DVec2, bool) {
         let relative = missile.velocity - self.surface_velocity;
         let pressing = (-self.pull.dot(self.normal)).max(0.0);

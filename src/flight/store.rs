@@ -2,21 +2,22 @@
 
 use std::borrow::Cow;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::predict::EventTarget;
 use super::queue::EventQueue;
+use super::swept_boxes::SweptBoxes;
 use super::{Flight, deadline};
 use crate::geometry::Aabb;
-use crate::geometry::tolerance::SWEPT_BOX_PADDING;
 use crate::world::{Events, Missile, World};
 
 /// Missiles in one thread's share. It is fixed, and shares are joined in order, so no result depends on the threads.
 const SHARE: usize = 16_384;
 /// Missiles whose wake times are read before any is visited.
-const BATCH: usize = 1024;
+const BATCH: usize = 16_384;
+/// How many woken missiles ahead one is asked for, so that it arrives while those are dealt with.
+const LEAD: usize = 6;
 /// Wake times read into one word of bits.
 const WORD: usize = 64;
 /// Multiplying eight bytes of 0 or 1 by this packs them into the bits of the top byte, like a movemask.
@@ -50,15 +51,16 @@ pub(crate) struct MissileStore<T> {
     pub members: Vec<T>,
     /// When each is next due. Rounding keeps order, so f32 can only wake one early, and it halves what a quiet tick reads.
     wake_times: Vec<f32>,
-    /// Cached from one move of a drag to the next: most flights last many ticks.
-    swept_boxes: Vec<SweptAabb>,
+    /// A cache, which is empty until something is driven or edited.
+    #[serde(skip)]
+    swept_boxes: SweptBoxes,
     /// How many members are gone but still take up a place.
     gone: usize,
 }
 
 impl<T> Default for MissileStore<T> {
     fn default() -> Self {
-        Self { members: Vec::new(), wake_times: Vec::new(), swept_boxes: Vec::new(), gone: 0 }
+        Self { members: Vec::new(), wake_times: Vec::new(), swept_boxes: SweptBoxes::default(), gone: 0 }
     }
 }
 
@@ -66,6 +68,7 @@ impl<T: Member> MissileStore<T> {
     pub fn push(&mut self, member: T, due: f64) {
         self.members.push(member);
         self.wake_times.push(due as f32);
+        self.swept_boxes.fall_behind();
     }
 
     /// Whether there was the memory for so many more.
@@ -73,9 +76,10 @@ impl<T: Member> MissileStore<T> {
         self.members.try_reserve(more).and_then(|()| self.wake_times.try_reserve(more)).is_ok()
     }
 
+    #[inline]
     pub fn set_wake_time(&mut self, index: usize, due: f64) {
         self.wake_times[index] = due as f32;
-        self.swept_boxes.clear();
+        self.swept_boxes.doubt(index);
     }
 
     #[inline]
@@ -97,6 +101,7 @@ impl<T: Member> MissileStore<T> {
         wake: impl Fn(&mut T, &mut Events) -> Result<f64, E> + Sync,
     ) -> Result<(), E> {
         let (now, removals) = (deadline(time) as f32, events.removals);
+        self.swept_boxes.fall_behind();
         if self.members.len() <= SHARE || rayon::current_num_threads() == 1 {
             wake_share(&mut self.members, &mut self.wake_times, now, events, &mut &wake)?;
         } else {
@@ -124,6 +129,7 @@ impl<T: Member> MissileStore<T> {
         mut wake: impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
     ) -> Result<(), E> {
         let removals = events.removals;
+        self.swept_boxes.fall_behind();
         wake_share(&mut self.members, &mut self.wake_times, deadline(time) as f32, events, &mut wake)?;
         self.note_gone((events.removals - removals) as usize);
         Ok(())
@@ -132,22 +138,20 @@ impl<T: Member> MissileStore<T> {
     /// Has `revise` look at the living members, and say when any that it changed is next due. Given `places`, it may
     /// pass over those whose flights go near neither.
     pub fn revise(&mut self, places: Option<[Aabb; 2]>, world: &World, revise: impl Fn(&mut T) -> Option<f64>) {
+        let Self { members, wake_times, swept_boxes, .. } = self;
+        // Waking early is harmless, and it may be due sooner for a meeting with another missile.
+        let changes = |member: &mut T, wake_time: &mut f32| {
+            !member.flight().is_gone() && revise(member).map(|due| *wake_time = wake_time.min(due as f32)).is_some()
+        };
+        let Some(places) = places else {
+            *swept_boxes = SweptBoxes::default();
+            return members.iter_mut().zip(wake_times).for_each(|(member, wake_time)| _ = changes(member, wake_time));
+        };
         let now = deadline(world.time()) as f32;
-        let places = places.map(|places| places.map(SweptAabb::around));
-        self.swept_boxes.resize(if places.is_some() { self.members.len() } else { 0 }, SweptAabb::UNKNOWN);
-        for (index, (member, wake_time)) in self.members.iter_mut().zip(&mut self.wake_times).enumerate() {
-            if let (Some([one, other]), Some(swept_box)) = (&places, self.swept_boxes.get_mut(index)) {
-                if !swept_box.is_current(*wake_time, now) {
-                    *swept_box = SweptAabb::of(member.flight(), *wake_time, world);
-                }
-                if !(swept_box.intersects(one) | swept_box.intersects(other)) {
-                    continue;
-                }
-                *swept_box = SweptAabb::UNKNOWN;
-            }
-            if let Some(due) = (!member.flight().is_gone()).then(|| revise(member)).flatten() {
-                // Waking early is harmless, and it may be due sooner for a meeting with another missile.
-                *wake_time = wake_time.min(due as f32);
+        swept_boxes.catch_up(wake_times, now, |index| members[index].flight(), world);
+        for index in swept_boxes.near(places) {
+            if changes(&mut members[index], &mut wake_times[index]) {
+                swept_boxes.file(index, members[index].flight(), wake_times[index], now, world);
             }
         }
     }
@@ -165,12 +169,16 @@ impl<T: Member> MissileStore<T> {
 
     pub fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
         let index = self.find(id)?;
-        let flight = self.members[index].flight_mut();
-        let missile = flight.at(world, world.time());
-        flight.end();
-        self.set_wake_time(index, f64::INFINITY);
-        self.note_gone(1);
+        let missile = self.members[index].flight().at(world, world.time());
+        self.remove_at(index);
         Some(missile)
+    }
+
+    /// Ends the living member at `index`. Says whether indices changed.
+    pub fn remove_at(&mut self, index: usize) -> bool {
+        self.members[index].flight_mut().end();
+        self.set_wake_time(index, f64::INFINITY);
+        self.note_gone(1)
     }
 
     /// Notes that `count` more have ended, and compacts once a quarter have. Says whether indices changed.
@@ -181,7 +189,7 @@ impl<T: Member> MissileStore<T> {
             let mut members = self.members.iter();
             self.wake_times.retain(|_| members.next().is_some_and(|member| !member.flight().is_gone()));
             self.members.retain(|member| !member.flight().is_gone());
-            self.swept_boxes.clear();
+            self.swept_boxes = SweptBoxes::default();
             self.gone = 0;
         }
         compacts
@@ -198,6 +206,7 @@ impl MissileStore<Flight> {
         take: impl Fn(&mut Flight, &World, &mut Events),
     ) {
         let (now, removals, mut queue, mut woken) = (world.time(), events.removals, EventQueue::default(), Vec::new());
+        self.swept_boxes.fall_behind();
         self.each_due(now, |index| woken.push(index));
         queue.open(woken.into_iter().map(|index| (self.members[index].due(), index as u32)));
         let mut world = Cow::Borrowed(world);
@@ -241,14 +250,13 @@ fn wake_share<T: Member, E>(
     events: &mut Events,
     wake: &mut impl FnMut(&mut T, &mut Events) -> Result<f64, E>,
 ) -> Result<(), E> {
-    let mut woken = Vec::with_capacity(BATCH.min(members.len()));
+    let mut woken = Vec::with_capacity(BATCH.min(members.len()) / 8);
     for (members, wake_times) in members.chunks_mut(BATCH).zip(wake_times.chunks_mut(BATCH)) {
         woken.clear();
-        each_woken(wake_times, now, |index| {
-            members[index].prefetch();
-            woken.push(index);
-        });
-        for &index in &woken {
+        each_woken(wake_times, now, |index| woken.push(index));
+        woken.iter().take(LEAD).for_each(|&index| members[index].prefetch());
+        for (place, &index) in woken.iter().enumerate() {
+            woken.get(place + LEAD).into_iter().for_each(|&later| members[later].prefetch());
             if events.budget.cuts() {
                 return Ok(());
             }
@@ -275,41 +283,4 @@ fn each_woken(wake_times: &[f32], now: f32, mut visit: impl FnMut(usize)) {
         }
     }
     (words.len() * WORD..).zip(rest).filter(|(_, wake_time)| **wake_time <= now).for_each(|(index, _)| visit(index));
-}
-
-/// A box around a flight as far as its next event, noted under the wake time that it then had.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct SweptAabb {
-    min: Vec2,
-    max: Vec2,
-    wake_time: f32,
-}
-
-impl SweptAabb {
-    pub const UNKNOWN: Self = Self { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY, wake_time: f32::NAN };
-
-    pub fn of(flight: &Flight, wake_time: f32, world: &World) -> Self {
-        let cast = flight.cast(world);
-        if !cast.horizon.is_finite() || flight.next.target == EventTarget::Review {
-            return Self { wake_time, ..Self::UNKNOWN };
-        }
-        Self { wake_time, ..Self::around(cast.path.bounds(0.0, cast.horizon).grown(cast.radius)) }
-    }
-
-    /// Rounded outwards, with room for the rounding of a contact.
-    pub fn around(bounds: Aabb) -> Self {
-        let spare: DVec2 = SWEPT_BOX_PADDING * (bounds.min.abs() + bounds.max.abs());
-        Self { min: (bounds.min - spare).as_vec2(), max: (bounds.max + spare).as_vec2(), wake_time: f32::NAN }
-    }
-
-    /// Whether its flight is sure to be the same one: its wake time has neither changed nor come.
-    #[inline]
-    pub fn is_current(&self, wake_time: f32, now: f32) -> bool {
-        self.wake_time == wake_time && wake_time > now
-    }
-
-    #[inline]
-    pub fn intersects(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
-    }
 }

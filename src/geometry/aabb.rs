@@ -46,8 +46,15 @@ impl Aabb {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
+    #[inline]
     pub fn intersects(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
+    }
+
+    /// 0 for a point inside.
+    #[inline]
+    pub fn distance_squared(self, point: DVec2) -> f64 {
+        point.max(self.min).min(self.max).distance_squared(point)
     }
 
     /// From the origin to `size`.

@@ -59,7 +59,7 @@ pub(crate) struct Coordinate {
 
 impl Coordinate {
     /// As [`first_descent`]. Under drag it looks no further than a flight lasts.
-    #[inline]
+    #[inline(always)]
     pub fn first_descent(self, depth: f64) -> Option<f64> {
         let without_drag = first_descent(self.value, self.rate, self.acceleration, depth);
         if self.drag == 0.0 || self.acceleration == 0.0 { without_drag } else { self.descent(depth, without_drag) }

@@ -80,7 +80,7 @@ impl Path {
     /// Whether a parabola, at any time at all, may come within `distance` of `point`. It puts the point into the curve's
     /// implicit equation, and bounds how much that changes over the distance.
     #[inline]
-    pub fn may_come_within(&self, distance: f64, point: DVec2) -> bool {
+    pub(super) fn may_come_within(&self, distance: f64, point: DVec2) -> bool {
         if self.drag != 0.0 {
             return true;
         }
@@ -106,10 +106,23 @@ impl Path {
         with_turn(with_turn(ends, to_stop.x), to_stop.y)
     }
 
+    /// A length that it does not exceed in its first `seconds`.
+    #[inline(always)]
+    pub fn most_travel(&self, seconds: f64) -> f64 {
+        (self.velocity.abs().element_sum() + self.acceleration.abs().element_sum() * (0.5 * seconds)) * seconds
+    }
+
+    /// A box around its first `seconds`, which bring it to `end`. It is looser than [`bounds`](Self::bounds), and far
+    /// cheaper: the curve keeps to the triangle of its chord and its tangents.
+    #[inline(always)]
+    pub fn hull(&self, seconds: f64, end: DVec2) -> Aabb {
+        Aabb::around(self.origin, 0.0).including(self.origin + self.velocity * (0.5 * seconds)).including(end)
+    }
+
     /// The times at which a curve's distance from the origin turns, in order, and then `horizon`.
     ///
     /// Between two roots of a function lies one of its slope, so they are found from the highest derivative down.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance_turns(&self, horizon: f64) -> impl Iterator<Item = f64> {
         let Self { origin, velocity, acceleration: pull, drag } = *self;
         let bends: Times = if drag == 0.0 {
@@ -118,7 +131,9 @@ impl Path {
                 3.0 * velocity.dot(pull),
                 velocity.length_squared() + origin.dot(pull),
             );
-            roots.into_iter().flatten().filter(|&bend| 0.0 < bend && bend < horizon).chain([horizon]).collect()
+            // One that is out of range falls on an end, where it does nothing.
+            let [one, other] = roots.unwrap_or_default().map(|bend| bend.max(0.0).min(horizon));
+            Times::from_buf_and_len([one, other, horizon, 0.0, 0.0], 3)
         } else {
             self.bends_under_drag(horizon)
         };

@@ -1,12 +1,14 @@
 //! When a gap closes.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::tolerance::LAST_NEWTON_STEP;
 
 /// The first time from 0 on at which `gap + rate t + acceleration t² / 2` is falling and at or under zero, having been
 /// no lower than `-depth`. One that rises from under zero and turns before it is out is caught at its turn.
-#[inline]
+#[inline(always)]
 pub(crate) fn first_descent(gap: f64, rate: f64, acceleration: f64, depth: f64) -> Option<f64> {
     if acceleration == 0.0 {
         return (rate < 0.0 && gap >= -depth).then(|| gap.max(0.0) / -rate);
@@ -14,8 +16,8 @@ pub(crate) fn first_descent(gap: f64, rate: f64, acceleration: f64, depth: f64) 
     // Each root is taken in the form that adds like signs.
     let discriminant = rate * rate - 2.0 * acceleration * gap;
     if rate >= 0.0 {
-        let summit = discriminant / (-2.0 * acceleration);
-        (acceleration < 0.0 && summit >= -depth).then(|| (rate + discriminant.max(0.0).sqrt()) / -acceleration)
+        let rises_enough = || discriminant >= 0.0 || discriminant / (-2.0 * acceleration) >= -depth;
+        (acceleration < 0.0 && rises_enough()).then(|| (rate + discriminant.max(0.0).sqrt()) / -acceleration)
     } else if gap <= 0.0 {
         (gap >= -depth).then_some(0.0)
     } else {
@@ -23,7 +25,16 @@ pub(crate) fn first_descent(gap: f64, rate: f64, acceleration: f64, depth: f64) 
     }
 }
 
+/// The same for a `gap` that is over zero, with no branch. If it never closes, the answer is infinite, negative or NaN.
+#[inline(always)]
+pub(super) fn closing_time(gap: f64, rate: f64, acceleration: f64) -> f64 {
+    let sum = (rate * rate - 2.0 * acceleration * gap).sqrt() + rate.abs();
+    let [over, under] = select_unpredictable(rate < 0.0, [2.0 * gap, sum], [sum, -acceleration]);
+    over / under
+}
+
 /// The two roots of `a t² + b t + c`, in order, if it has two. `a` is not 0.
+#[inline]
 pub(super) fn quadratic_roots(a: f64, b: f64, c: f64) -> Option<[f64; 2]> {
     let discriminant = b * b - 4.0 * a * c;
     (discriminant > 0.0).then(|| {

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::roots::falling_root;
+use super::roots::{closing_time, falling_root};
 use super::surface::{Sector, Side, Surface};
 use super::tolerance::{CREEP, MIN_RADIUS_ROUNDINGS, NEAR_DEPTHS, TOUCHING_DEPTH, TOUCHING_ROUNDINGS};
 use super::{Aabb, Coordinate, Path, Pose};
@@ -85,14 +85,12 @@ impl ShapeCast {
         TOUCHING_DEPTH * self.radius + TOUCHING_ROUNDINGS * self.rounding
     }
 
-    /// When it closes a `gap` to an endless flat surface, if it is no deeper than `depth` behind it.
+    /// Its `gap` to an endless flat surface as time goes on, given its speed and acceleration away from that.
     #[inline(always)]
-    pub fn closes(&self, gap: f64, normal: DVec2, depth: f64) -> Option<f64> {
-        let Path { velocity, acceleration, drag, .. } = self.path;
+    pub fn gap(&self, gap: f64, rate: f64, pull: f64) -> Coordinate {
         let beyond = |part: f64, noise: f64| if part.abs() > noise { part } else { 0.0 };
-        let pull = beyond(normal.dot(acceleration), CREEP * acceleration.abs().element_sum());
-        Coordinate { value: gap, rate: beyond(normal.dot(velocity), self.creep), acceleration: pull, drag }
-            .first_descent(depth)
+        let acceleration = beyond(pull, CREEP * self.path.acceleration.abs().element_sum());
+        Coordinate { value: gap, rate: beyond(rate, self.creep), acceleration, drag: self.path.drag }
     }
 
     /// When it first overlaps a disc: 0 if it does at the start.
@@ -110,7 +108,7 @@ impl ShapeCast {
 
     #[inline(never)]
     fn curve_enters(self, center: DVec2, reach: f64) -> Option<f64> {
-        self.passes(center, reach, self.horizon)
+        self.may_enter(center, reach, self.horizon)
             .then(|| self.curve_meets_circle(center, reach, Side::Outside, |_| true))?
     }
 
@@ -130,19 +128,36 @@ impl ShapeCast {
         time.filter(|&time| time <= max_time && surface.spans(origin + velocity * time, self.rounding))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn curve_meets(&self, surface: &Surface, max_time: f64) -> Option<f64> {
-        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
+        let Path { origin, velocity, acceleration, .. } = self.path;
         match *surface {
             Surface::Face { middle, normal, .. } => {
-                self.closes(normal.dot(self.path.origin - middle) - self.radius, normal, self.depth()).filter(spanned)
+                let gap =
+                    self.gap(normal.dot(origin - middle) - self.radius, normal.dot(velocity), normal.dot(acceleration));
+                let time = gap.first_descent(self.depth());
+                time.filter(|&time| time <= max_time && surface.spans(self.path.at(time), self.rounding))
             }
-            Surface::Round { center, radius, side, sector } => {
-                let reach = radius + side.sign() * self.radius;
-                let may_meet = reach > 0.0 && self.nears(center, reach, sector) && self.passes(center, reach, max_time);
-                may_meet.then(|| self.curve_meets_circle(center, reach, side, spanned))?
+            Surface::Round { center, radius, .. } => {
+                let travel = self.path.most_travel(max_time.min(self.horizon));
+                let farthest = radius + self.radius + NEAR_DEPTHS * self.depth() + travel;
+                (origin.distance_squared(center) <= farthest * farthest)
+                    .then(|| self.curve_meets_round(surface, max_time))?
             }
         }
+    }
+
+    #[inline(never)]
+    fn curve_meets_round(&self, surface: &Surface, max_time: f64) -> Option<f64> {
+        let Surface::Round { center, radius, side, sector } = *surface else { return None };
+        let reach = radius + side.sign() * self.radius;
+        let may_cross = || {
+            let is_outside = side == Side::Outside && self.path.origin.distance(center) >= reach - self.depth();
+            if is_outside { self.may_enter(center, reach, max_time) } else { self.passes(center, reach, max_time) }
+        };
+        let spanned = |&time: &f64| surface.spans(self.path.at(time), self.rounding);
+        let may_meet = reach > 0.0 && self.nears(center, reach, sector) && may_cross();
+        may_meet.then(|| self.curve_meets_circle(center, reach, side, spanned))?
     }
 
     /// When it meets a whole disc, taking its path as straight. A graze within rounding is a miss.
@@ -183,7 +198,37 @@ impl ShapeCast {
         self.path.may_come_within(spread + NEAR_DEPTHS * (self.depth() + TOUCHING_DEPTH * reach), center + middle)
     }
 
-    /// Whether it may cross a circle's line by `until`: a cheap test that spares most quartics.
+    /// Whether its curve may go into a circle by `until`, which spares nearly every quartic that would be a miss.
+    ///
+    /// It is conservative advancement: the curve is clear until it crosses the tangent under it, and then the next.
+    #[inline]
+    pub fn may_enter(&self, center: DVec2, reach: f64, until: f64) -> bool {
+        /// After so many steps, or closing from this share of the radius, it is taken for a hit.
+        const STEPS: u32 = 6;
+        const CLOSE: f64 = 0.1;
+        let (path, until) = (self.path.relative_to(center, DVec2::ZERO), until.min(self.horizon));
+        let (mut rest, mut time) = (path, 0.0);
+        for _ in 0..STEPS {
+            // A contact goes deeper than the rounding.
+            let distance = rest.origin.length();
+            let (gap, rate) = (distance - reach + 0.5 * self.rounding, rest.origin.dot(rest.velocity));
+            if (gap <= 0.0) | (rate < 0.0) & (gap < CLOSE * reach) {
+                return true;
+            }
+            // `rate` and `pull` are `distance` times too large. Under drag, a pull away from it cannot be counted on.
+            let pull = rest.origin.dot(rest.acceleration);
+            let step = closing_time(gap * distance, rate, if path.drag == 0.0 { pull } else { pull.min(0.0) });
+            time += step;
+            if !((step >= 0.0) & (time <= until)) {
+                // A contact is dated a little before it is that deep, and may tie with one at `until`.
+                return path.at(until).length_squared() <= (reach + self.depth()) * (reach + self.depth());
+            }
+            rest = path.after(time);
+        }
+        true
+    }
+
+    /// Whether it may cross a circle's line by `until`, going by its box. It serves from inside too.
     fn passes(&self, center: DVec2, reach: f64, until: f64) -> bool {
         let Aabb { min, max } = self.path.bounds(0.0, until.min(self.horizon));
         let (nearest, farthest) = (center.max(min).min(max) - center, (min - center).abs().max((max - center).abs()));
@@ -237,5 +282,59 @@ impl Cast for ShapeCast {
         let (start, is_parabola) = (path.at(from), path.drag == 0.0 || span == 0.0);
         let velocity = if is_parabola { path.velocity_at(from + span / 2.0) } else { (path.at(to) - start) / span };
         Chord { start, velocity, error }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64;
+
+    use super::*;
+    use crate::geometry::direction;
+
+    /// Curves that start on the unit circle, near it and far from it, with and without drag.
+    fn casts() -> impl Iterator<Item = ShapeCast> {
+        let mut random = Pcg64::seed_from_u64(1);
+        (0..20_000).map(move |case| {
+            let mut vector =
+                |powers| direction(random.random_range(0.0..360.0)) * libm::exp10(random.random_range(powers));
+            let (away, velocity, acceleration) = (vector(-2.0..1.0), vector(-2.0..1.5), vector(0.0..1.5));
+            let origin = away.normalize() + if case % 3 == 0 { DVec2::ZERO } else { away };
+            let path = Path { origin, velocity, acceleration, drag: [0.0, 0.0, 0.3, 4.0][case % 4] };
+            ShapeCast { horizon: 3.0, ..ShapeCast::new(path, 0.1, 1e-13) }
+        })
+    }
+
+    #[test]
+    fn a_contact_is_not_ruled_out_even_at_its_own_time_and_most_misses_are() {
+        let (mut hits, mut misses, mut ruled_out) = (0, 0, 0);
+        for cast in casts() {
+            if let Some(time) = cast.curve_meets_circle(DVec2::ZERO, 1.0, Side::Outside, |_| true) {
+                hits += 1;
+                assert!([time, 3.0].iter().all(|&until| cast.may_enter(DVec2::ZERO, 1.0, until)), "{cast:?}");
+            } else {
+                misses += 1;
+                ruled_out += u32::from(!cast.may_enter(DVec2::ZERO, 1.0, 3.0));
+            }
+        }
+        assert!(hits > 5000 && ruled_out > misses * 3 / 4, "{hits} hits, and {ruled_out} of {misses} misses");
+    }
+
+    #[test]
+    fn a_curve_from_the_middle_of_a_boundless_circle_is_in_it() {
+        let cast = ShapeCast::new(Path::parabola(DVec2::ZERO, DVec2::X, DVec2::NEG_Y), 0.1, 1e-13);
+        assert!(cast.may_enter(DVec2::ZERO, f64::INFINITY, 1.0));
+    }
+
+    #[test]
+    fn a_curve_keeps_within_its_hull_and_its_most_travel() {
+        for ShapeCast { path, horizon, .. } in casts() {
+            let hull = path.hull(horizon, path.at(horizon)).grown(1e-12);
+            for time in [0.01, 0.3, 1.1, 2.9] {
+                assert!(hull.contains(path.at(time)), "{path:?} at {time}");
+                assert!(path.at(time).distance(path.origin) <= path.most_travel(time), "{path:?} at {time}");
+            }
+        }
     }
 }

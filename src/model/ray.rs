@@ -3,7 +3,6 @@
 use super::recipe::{Description, Recipe};
 use super::swept::Swept;
 use super::{Model, ModelError};
-use crate::flight::Scope;
 use crate::world::{Change, Events, Missile, World};
 
 /// The share of its radius that a missile flies with. A power of two is undone to the bit.
@@ -50,9 +49,8 @@ impl Model for Ray {
     }
 
     fn step(&mut self, world: &World, events: &mut Events) -> Result<(), ModelError> {
-        let (first, now) = (events.list.len(), world.time());
-        self.0
-            .fly_apart(world, events, |flight, world, events| flight.take_next(now, world, Scope::Everything, events));
+        let first = events.list.len();
+        self.0.step_apart(world, events);
         events.list[first..].iter_mut().for_each(|event| event.spin *= POINT);
         Ok(())
     }

@@ -48,7 +48,13 @@ impl Swept {
         &mut self.flights
     }
 
-    /// Makes a tick in which missiles pass through one another. `take` carries out a flight's next event.
+    /// Makes a tick in which missiles pass through one another.
+    pub fn step_apart(&mut self, world: &World, events: &mut Events) {
+        let now = world.time();
+        self.fly_apart(world, events, |flight, world, events| flight.take_next(now, world, Scope::Everything, events));
+    }
+
+    /// The same, where `take` carries out a flight's next event.
     #[inline]
     pub fn fly_apart(
         &mut self,
@@ -130,8 +136,7 @@ impl Model for Swept {
         if world.scene().missiles_collide {
             return self.step_colliding(world, events);
         }
-        let now = world.time();
-        self.fly_apart(world, events, |flight, world, events| flight.take_next(now, world, Scope::Everything, events));
+        self.step_apart(world, events);
         Ok(())
     }
 
@@ -163,10 +168,10 @@ impl Model for Swept {
     }
 
     fn remove(&mut self, world: &World, id: u32) -> Option<Missile> {
-        let (missile, count) = (self.missile(world, id)?, self.flights.members.len());
-        self.heap.forget(self.flights.find(id)? as u32, &self.flights.members, world.time(), world);
-        self.flights.remove(world, id);
-        if self.flights.members.len() < count {
+        let (index, now) = (self.flights.find(id)?, world.time());
+        let missile = self.heap.missile(index as u32, &self.flights.members[index], now, world);
+        self.heap.forget(index as u32, &self.flights.members, now, world);
+        if self.flights.remove_at(index) {
             self.heap.renumber(&self.flights.members);
         }
         self.pairs = None;
@@ -221,7 +226,8 @@ impl Model for Swept {
 }
 
 /// Flies one missile exactly, alone, from time `from` to `until`, or to its `max_bounces`th bounce if that is sooner.
-/// Returns it as it then is, unless it was removed. One that stalls a hand stays there. Zones that hold it at the start report it entering.
+/// Returns it as it then is, unless it was removed. One that stalls a hand stays there. Zones that hold it at the
+/// start report it entering.
 pub(crate) fn exact_flight(
     world: &World,
     missile: Missile,

@@ -15,7 +15,7 @@ use crate::world::{Mishaps, Missile, SavedWorld, World};
 const SIGNATURE: &str = "carom simulation";
 const VERSION: u32 = 1;
 /// Raised whenever what a model saves of itself is laid out anew.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 /// Bytes once it is unpacked: about two million missiles.
 const MAX_BYTES: usize = 1 << 30;
 

@@ -144,13 +144,27 @@ impl BroadPhase {
     /// Folds `improve` over all that `cast` may touch, from its horizon and `otherwise` towards the soonest find.
     /// Things come roughly in order, some more than once, and what lies past the best time so far may be left out.
     #[inline(always)]
-    pub fn soonest<T: Copy>(&self, cast: ShapeCast, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
+    pub fn soonest<T: Copy>(&self, cast: &ShapeCast, otherwise: T, improve: impl Improve<T>) -> (f64, T) {
         let best = (cast.horizon, otherwise);
         match &self.grid {
             Some(grid) if cast.path.is_straight() && cast.radius <= self.margin => grid.walk(cast, best, improve),
-            Some(grid) => self.soonest_in_pieces(grid, &cast, best, improve),
-            None => best,
+            Some(grid) if self.is_near(cast) => self.soonest_in_pieces(grid, cast, best, improve),
+            _ => best,
         }
+    }
+
+    /// Whether a cast may come to where anything is filed. It spares a short flight, such as a hop, the whole search.
+    #[inline(always)]
+    pub fn is_near(&self, cast: &ShapeCast) -> bool {
+        let Some(grid) = &self.grid else { return false };
+        !cast.horizon.is_finite()
+            || grid.reaches(cast.path.hull(cast.horizon, cast.path.at(cast.horizon)).grown(self.excess(cast)))
+    }
+
+    /// How much larger a cast's circle is than things were filed for.
+    #[inline(always)]
+    fn excess(&self, cast: &ShapeCast) -> f64 {
+        (cast.radius - self.margin).max(0.0)
     }
 
     /// Shows `visit` all that a circle may touch, perhaps more than once.
@@ -183,30 +197,33 @@ impl BroadPhase {
         const REMEMBERED: usize = 16;
         /// Each piece is tried this much longer than the last, so that empty space is soon crossed.
         const GROWTH: f64 = 1.25;
-        let excess = (cast.radius - self.margin).max(0.0);
-        let mut seen = [u32::MAX; REMEMBERED];
+        let (excess, mut seen) = (self.excess(cast), [u32::MAX; REMEMBERED]);
+        let reach = excess + self.padding();
         // Only a missile at rest has no horizon.
         let horizon = if best.0.is_finite() { best.0 } else { 0.0 };
         let (mut rest, mut from, mut span) = (cast.path, 0.0, horizon.min(grid.time_to_cross(&cast.path)));
         loop {
             let until = horizon.min(from + span);
-            let (piece, middle) = (rest.bounds(0.0, until - from), from.midpoint(until));
-            let is_long = piece.size().max_element() > excess && from < middle && middle < until;
-            if is_long && !grid.is_quick_within(piece.grown(excess)) {
-                span = middle - from;
-                continue;
-            }
-            grid.within(piece.grown(excess), &mut |proxy| {
-                if std::mem::replace(&mut seen[proxy.index as usize % REMEMBERED], proxy.index) != proxy.index {
-                    best = improve(best, proxy, cast);
+            let (after, middle) = (cast.path.after(until), from.midpoint(until));
+            let piece = rest.hull(until - from, after.origin);
+            if let Some(block) = grid.block(piece.grown(excess)) {
+                if !grid.is_quick(&block) && piece.size().max_element() > excess && from < middle && middle < until {
+                    span = middle - from;
+                    continue;
                 }
-            });
-            if until >= horizon || until > best.0 {
-                break;
+                grid.each_in(&block, &mut |proxy| {
+                    let (near, slot) = (proxy.radius + reach, &mut seen[proxy.index as usize % REMEMBERED]);
+                    if piece.distance_squared(proxy.center) <= near * near && *slot != proxy.index {
+                        *slot = proxy.index;
+                        best = improve(best, proxy, cast);
+                    }
+                });
             }
-            (rest, from, span) = (cast.path.after(until), until, GROWTH * span);
+            if until >= horizon || until > best.0 {
+                return best;
+            }
+            (rest, from, span) = (after, until, GROWTH * span);
         }
-        best
     }
 }
 

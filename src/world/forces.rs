@@ -75,7 +75,7 @@ impl Forces {
     }
 
     /// A missile after `seconds` of free flight.
-    #[inline]
+    #[inline(always)]
     pub fn flown(&self, missile: &Missile, seconds: f64) -> Missile {
         if self.resist() {
             return self.resisted(missile, seconds);

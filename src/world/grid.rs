@@ -33,10 +33,10 @@ impl Proxy {
     /// Whether a cast is sure to stay clear of its circle for so many `seconds`, which spares fetching the thing.
     #[inline(always)]
     pub fn is_clear_of(&self, cast: &ShapeCast, seconds: f64) -> bool {
-        let reach = self.radius + cast.radius + NEAR_DEPTHS * cast.depth() + BROAD_PHASE_ROUNDINGS * cast.rounding;
         if !cast.path.is_straight() {
-            return reach.is_finite() && !cast.path.may_come_within(reach, self.center);
+            return !cast.may_enter(self.center, self.radius + cast.radius, seconds);
         }
+        let reach = self.radius + cast.radius + NEAR_DEPTHS * cast.depth() + BROAD_PHASE_ROUNDINGS * cast.rounding;
         let (offset, velocity) = (self.center - cast.path.origin, cast.path.velocity);
         let (along, speed_squared) = (offset.dot(velocity), velocity.length_squared());
         // How far the nearest point of the flight is from the centre, along and across it, times the speed.
@@ -68,6 +68,13 @@ struct Cell {
     start: u32,
     end: u32,
     nested: Option<u32>,
+}
+
+/// The cells of one grid that a region reaches, from `low` to `high`.
+pub(super) struct Block {
+    region: Aabb,
+    low: UVec2,
+    high: UVec2,
 }
 
 impl Grid {
@@ -147,7 +154,7 @@ impl Grid {
 
     /// Folds `improve` over what is filed along a straight cast, as far as the best time: Amanatides and Woo's DDA.
     #[inline(always)]
-    pub fn walk<T: Copy>(&self, cast: ShapeCast, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    pub fn walk<T: Copy>(&self, cast: &ShapeCast, mut best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         let (GridSpec { bounds, counts, cell, .. }, path) = (self.spec, cast.path);
         // Finite even along an axis, so that 0 times it is not NaN.
         let pace = path.velocity.recip().clamp(DVec2::splat(-1e200), DVec2::splat(1e200));
@@ -170,7 +177,7 @@ impl Grid {
         loop {
             let cell = self.cells[number];
             for proxy in &self.proxies[cell.start as usize..cell.end as usize] {
-                best = improve(best, proxy, &cast);
+                best = improve(best, proxy, cast);
             }
             if let Some(nested) = cell.nested {
                 best = self.nested[nested as usize].walk_out_of_line(cast, best, improve);
@@ -191,7 +198,7 @@ impl Grid {
 
     /// The same walk, not inlined.
     #[inline(never)]
-    fn walk_out_of_line<T: Copy>(&self, cast: ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
+    fn walk_out_of_line<T: Copy>(&self, cast: &ShapeCast, best: (f64, T), improve: impl Improve<T>) -> (f64, T) {
         self.walk(cast, best, improve)
     }
 
@@ -220,15 +227,32 @@ impl Grid {
         }
     }
 
-    /// Shows `visit` what is filed in `region`, some of it more than once.
-    pub fn within(&self, region: Aabb, visit: &mut impl FnMut(&Proxy)) {
-        if !region.intersects(self.spec.bounds) {
-            return;
-        }
+    #[inline(always)]
+    pub fn reaches(&self, region: Aabb) -> bool {
+        region.intersects(self.spec.bounds)
+    }
+
+    /// The cells that `region` reaches, if any.
+    #[inline(always)]
+    pub fn block(&self, region: Aabb) -> Option<Block> {
         let (low, high) = (self.spec.place_of(region.min), self.spec.place_of(region.max));
+        self.reaches(region).then_some(Block { region, low, high })
+    }
+
+    /// Shows `visit` what is filed in `region`, some of it more than once.
+    #[inline(never)]
+    pub fn within(&self, region: Aabb, visit: &mut impl FnMut(&Proxy)) {
+        self.block(region).iter().for_each(|block| self.each_in(block, visit));
+    }
+
+    /// The same for a block of its own cells.
+    #[inline(always)]
+    pub fn each_in(&self, &Block { region, low, high }: &Block, visit: &mut impl FnMut(&Proxy)) {
         for row in low.y..high.y + 1 {
-            for cell in &self.cells[self.spec.number(low.with_y(row))..=self.spec.number(high.with_y(row))] {
-                self.proxies[cell.start as usize..cell.end as usize].iter().for_each(&mut *visit);
+            for cell in &self.cells[self.spec.number(low.with_y(row))..self.spec.number(high.with_y(row)) + 1] {
+                for proxy in &self.proxies[cell.start as usize..cell.end as usize] {
+                    visit(proxy);
+                }
                 if let Some(nested) = cell.nested {
                     self.nested[nested as usize].within(region, visit);
                 }
@@ -244,16 +268,20 @@ impl Grid {
         (width / speed).max(f64::EPSILON)
     }
 
-    /// Whether `region` reaches no more than a handful of cells, at any depth.
-    pub fn is_quick_within(&self, region: Aabb) -> bool {
-        const HANDFUL: usize = 6;
-        let nested_is_quick = |place| {
-            let nested = self.cells[self.spec.number(place)].nested;
-            nested.is_none_or(|nested| self.nested[nested as usize].is_quick_within(region))
-        };
-        !region.intersects(self.spec.bounds)
-            || self.spec.count_in(region) <= HANDFUL
-                && (self.nested.is_empty() || self.spec.places_in(region).all(nested_is_quick))
+    /// Whether a block is no more than a handful of cells, at any depth.
+    #[inline]
+    pub fn is_quick(&self, block: &Block) -> bool {
+        const HANDFUL: u32 = 6;
+        (block.high + 1 - block.low).element_product() <= HANDFUL
+            && (self.nested.is_empty() || self.nests_are_quick(block))
+    }
+
+    #[inline(never)]
+    fn nests_are_quick(&self, block: &Block) -> bool {
+        GridSpec::places_between(block.low, block.high).all(|place| {
+            let nest = self.cells[self.spec.number(place)].nested.map(|nested| &self.nested[nested as usize]);
+            nest.is_none_or(|nest| nest.block(block.region).is_none_or(|inner| nest.is_quick(&inner)))
+        })
     }
 }
 

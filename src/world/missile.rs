@@ -9,13 +9,10 @@ use crate::geometry::tolerance::TOUCHING_DEPTH;
 /// A missile at one instant.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-// What a test for a collision reads comes first, and fits one cache line of a flight.
+// What a test for a collision reads comes first, and fits one cache line of a flight. Each vector is one
+// 16-byte piece of a copy: reading one that straddles two stalls the processor at every contact.
 #[repr(C)]
 pub struct Missile {
-    /// Its number, from 0 in firing order.
-    pub id: u32,
-    /// Decides which reflectors it meets.
-    pub layer: Layer,
     /// Its centre.
     pub position: DVec2,
     /// Units a second.
@@ -26,6 +23,10 @@ pub struct Missile {
     pub mass: f64,
     /// Degrees a second, counter-clockwise. Only friction and drag change it.
     pub spin: f64,
+    /// Its number, from 0 in firing order.
+    pub id: u32,
+    /// Decides which reflectors it meets.
+    pub layer: Layer,
 }
 
 impl Missile {

@@ -69,7 +69,7 @@ impl Roaming {
     #[inline(never)]
     pub fn soonest<T: Copy>(
         &self,
-        cast: ShapeCast,
+        cast: &ShapeCast,
         [departure, since]: [f64; 2],
         best: (f64, T),
         improve: impl Improve<T>,
@@ -77,13 +77,13 @@ impl Roaming {
         let holds =
             |filing: &&Filing| filing.during.start <= departure + since && since < filing.during.end - departure;
         let Some(Filing { during, grid }) = self.filing.as_ref().filter(holds) else {
-            return (self.all.iter().fold(best, |best, proxy| improve(best, proxy, &cast)), None);
+            return (self.all.iter().fold(best, |best, proxy| improve(best, proxy, cast)), None);
         };
         // The grid is walked from `since` on, but each contact is timed from the departure, which keeps its bits.
         let ends = during.end - departure;
         let rest = ShapeCast { horizon: (best.0.min(ends) - since).max(0.0), ..cast.after(since) };
-        let (_, best) = grid.soonest(rest, best, |(limit, best), proxy: &Proxy, _: &ShapeCast| {
-            let best = improve(best, proxy, &cast);
+        let (_, best) = grid.soonest(&rest, best, |(limit, best), proxy: &Proxy, _: &ShapeCast| {
+            let best = improve(best, proxy, cast);
             (f64::min(limit, best.0 - since), best)
         });
         (best, Some(ends).filter(|&ends| ends < best.0))

@@ -96,7 +96,7 @@ impl Space {
     #[inline(always)]
     pub fn soonest_collider<T: Copy>(
         &self,
-        cast: ShapeCast,
+        cast: &ShapeCast,
         [departure, since]: [f64; 2],
         otherwise: T,
         improve: impl Improve<T>,

@@ -201,14 +201,14 @@ impl Sleeper {
         let near = |(sleep, ()), proxy: &Proxy, center: &ShapeCast| {
             sooner(sleep, inflated(center).enters(proxy.center, proxy.radius))
         };
-        space.sensor_grid.soonest(ShapeCast { radius: 0.0, horizon: sleep, ..cast }, (), near).0
+        space.sensor_grid.soonest(&ShapeCast { radius: 0.0, horizon: sleep, ..cast }, (), near).0
     }
 
     /// How long a cast from `now` is sure to start no overlap, given those that it has.
     #[inline(always)]
     fn sleep_among_reflectors(&self, cast: ShapeCast, overlapping: &[u32], now: f64, world: &World) -> f64 {
         let ((sleep, ()), review) = world.space().soonest_collider(
-            cast,
+            &cast,
             [now, 0.0],
             (),
             #[inline(always)]
