@@ -109,6 +109,13 @@ pub enum Action {
     Release(u32),
     /// Works the scene's controls.
     Play(PlayerInput),
+    /// Counts a bounce that happened elsewhere: the reflector takes a hit, and its reactions follow.
+    Hit {
+        /// Its index.
+        reflector: u32,
+        /// The missile that is taken to have hit it, which need not be alive.
+        missile: u32,
+    },
 }
 
 /// The counts so far.
@@ -202,6 +209,7 @@ impl Simulation {
                 }
                 self.player.inputs.extend(self.spec.playback().is_none().then_some(input));
             }
+            Action::Hit { reflector, missile } => self.count_hit(reflector, missile)?,
             Action::Drive(drive) => self.follow(|world| world.drive(drive).map(Some))?,
             Action::Release(index) => self.follow(|world| world.release(index))?,
         }

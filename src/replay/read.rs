@@ -167,6 +167,9 @@ impl Line<'_> {
                 to: Placement { position: self.pair()?, angle: self.real()? },
                 yields: verb == "move",
             }),
+            "hit" => {
+                Action::Hit { reflector: self.number("a reflector's index")?, missile: self.number("a missile's id")? }
+            }
             "release" => Action::Release(self.number("a reflector's index")?),
             "press" => Action::Play(PlayerInput::Press(self.choice("a key", ControlKey::CHOICES)?)),
             "lift" => Action::Play(PlayerInput::Lift(self.choice("a key", ControlKey::CHOICES)?)),

@@ -77,7 +77,7 @@ impl Play {
             },
             Action::Edit(Edit::Settings(settings)) => settings.version(),
             Action::Remove(_) | Action::Edit(Edit::Remove(..)) => 1,
-            Action::Set(..) | Action::Drive(_) | Action::Release(_) | Action::Play(_) => 3,
+            Action::Set(..) | Action::Drive(_) | Action::Release(_) | Action::Play(_) | Action::Hit { .. } => 3,
         };
         // Version 1 knows neither these models nor these switches.
         let name = self.model.to_string();
@@ -139,6 +139,7 @@ fn action_text(action: &Action) -> String {
             let verb = if *yields { "move" } else { "force" };
             format!("{verb} {reflector} {ticks} {} {} {angle}", position.x, position.y)
         }
+        Action::Hit { reflector, missile } => format!("hit {reflector} {missile}"),
         Action::Release(reflector) => format!("release {reflector}"),
         Action::Play(PlayerInput::Press(key)) => format!("press {}", key.word()),
         Action::Play(PlayerInput::Lift(key)) => format!("lift {}", key.word()),

@@ -199,7 +199,7 @@ impl Keys for Reaction {
         visit.required("when", &mut self.when, (), "What sets it off.");
         let about = "The name of what is hit, broken or entered; `*` is any text.";
         visit.since(3, "of", &mut self.of, usual.of, NAME, about);
-        visit.since(3, "ball", &mut self.ball, usual.ball, NAME, "The name of the balls that count.");
+        visit.since(3, "ball", &mut self.ball, usual.ball, NAME, "The name or colour of the balls that count.");
         visit.since(3, "key", &mut self.key, usual.key, (), "The key that is pressed.");
         let about = "It fires on every so many occasions, or points scored.";
         visit.since(3, "count", &mut self.count, usual.count, HITS, about);

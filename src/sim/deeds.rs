@@ -6,7 +6,7 @@ use super::Simulation;
 use super::reactions::{Deed, Occasion, Witness};
 use super::wiring::Wire;
 use crate::geometry::direction;
-use crate::scene::{Reaction, Then, When};
+use crate::scene::{Invalid, Reaction, Then, When};
 use crate::world::{Event, EventKind, Finisher, Missile, ModelError, Object, Outcome, Placement};
 
 /// A reaction makes no ball while there are this many.
@@ -61,6 +61,24 @@ impl Simulation {
             }
             // Whoever shows the run plays it.
             Then::Note | Then::Fire => {}
+        }
+        Ok(())
+    }
+
+    /// Does [`Action::Hit`](super::Action::Hit). The reactions that it sets off start from the reflector's pivot.
+    pub(super) fn count_hit(&mut self, index: u32, missile: u32) -> Result<(), Invalid> {
+        self.world.listed(index)?;
+        let (piece, position) = (Object::Reflector(index), self.world.placement(index).position);
+        if self.world.is_broken(index) || self.world.is_off(piece) {
+            return Ok(());
+        }
+        self.follow(|world| Ok(world.add_hit(index)))?;
+        let ball = Some(Witness { id: missile, position, velocity: DVec2::ZERO, normal: DVec2::ZERO });
+        let occasion = Occasion { object: Some(piece), ball, ..Occasion::at(self.world.time()) };
+        self.occur(When::Hit, occasion, |_| true);
+        if self.world.is_broken(index) {
+            self.events.breaks += 1;
+            self.occur(When::Broken, occasion, |_| true);
         }
         Ok(())
     }

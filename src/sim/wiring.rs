@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wildmatch::WildMatch;
 
-use crate::scene::{Reaction, Scene, Then, When};
+use crate::scene::{Choice, Reaction, Scene, Then, When};
 use crate::world::{Event, EventKind, Indices, Object, Pauses, World};
 
 /// Which reactions each piece sets off, and which pieces each reaction and control acts on. An edit outdates it.
@@ -87,9 +87,11 @@ impl Wiring {
             }
             None => all().collect(),
         };
+        let color = ball.and_then(|id| world.badge(id)?.color).map(Choice::word);
         found.retain(|&mut at| {
-            world.scene().reactions[at as usize].when == when
-                && self.wires[at as usize].ball.matches(ball.map_or("", name))
+            let reaction = &world.scene().reactions[at as usize];
+            reaction.when == when
+                && (self.wires[at as usize].ball.matches(ball.map_or("", name)) || color == Some(&reaction.ball))
         });
         found
     }

@@ -127,6 +127,11 @@ impl World {
         self.alter(Object::Reflector(index), |count, _| *count = Some(hits))
     }
 
+    /// Counts a hit that no model has reported.
+    pub(crate) fn add_hit(&mut self, index: u32) -> Option<Change> {
+        self.alter(Object::Reflector(index), |count, _| *count = count.map(|hits| hits.saturating_add(1)))
+    }
+
     /// Changes a piece's count and whether it is switched, and returns what a missile could tell of that.
     fn alter(&mut self, piece: Object, alter: impl FnOnce(&mut Option<u32>, &mut bool)) -> Option<Change> {
         let is_there =

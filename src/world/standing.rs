@@ -299,7 +299,7 @@ impl World {
         Waypoint { time, offset: own.offset + offset.shift, angle: own.angle + offset.degrees }
     }
 
-    fn listed(&self, index: u32) -> Result<&Reflector, Invalid> {
+    pub(crate) fn listed(&self, index: u32) -> Result<&Reflector, Invalid> {
         self.scene.reflectors.get(index as usize).ok_or_else(|| Invalid::no_such_item(Kind::Reflector, index as usize))
     }
 }

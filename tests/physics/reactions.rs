@@ -263,3 +263,24 @@ fn a_reaction_that_cannot_be_meant_is_refused_on_its_line() {
         assert!(error.line() == Some(line) && error.to_string().contains(word), "{error}");
     }
 }
+
+#[test]
+fn a_hit_from_outside_counts_as_a_bounce_of_that_ball_and_a_colour_picks_out_balls() {
+    let toml =
+        "missile = [{position = [-10, 0], velocity = [10, 0]}, {position = [0, 5], velocity = [0, 0], color = 'red'}]
+        reflector = [{name = 'brick', center = [0, 0], radius = 1, hits = 2}]
+        reaction = [{when = 'hit', do = 'score'}, {when = 'hit', ball = 'red', do = 'score', amount = 10},
+                    {when = 'broken', do = 'score', amount = 100}]";
+    let hit = |missile| Action::Hit { reflector: 0, missile };
+    let play = Play::new(scene(toml), ModelSpec::SWEPT, 90);
+    let play = play.with_action(5, hit(0)).with_action(6, hit(1)).with_action(7, hit(1));
+    let replay = Replay::from_text(&play.record().unwrap().to_string(), "test").unwrap();
+    assert!(*replay.play() == play && replay.verify(&play, Tolerance::Exact).unwrap().is_none());
+
+    let mut simulation = swept(toml);
+    [0, 1, 1].into_iter().for_each(|missile| simulation.act(hit(missile)).unwrap());
+    run(&mut simulation, 90);
+    assert_eq!((simulation.world().scoreboard().score, simulation.summary().broken), (112.0, 1));
+    assert_close(simulation.missiles()[0].position, DVec2::new(5.0, 0.0), 1e-9);
+    assert!(simulation.act(Action::Hit { reflector: 1, missile: 0 }).is_err());
+}
