@@ -29,7 +29,7 @@ mod timeline;
 mod window;
 
 pub(crate) use input::{Button, Input, InputEvent, Key, Modifiers};
-pub(crate) use route::{CascadeRoute, PuzzleRoute, Route, ShieldRoute, TableRoute};
+pub(crate) use route::{CascadeRoute, KeptRun, PuzzleRoute, Route, RunRoute, ShieldRoute, TableRoute};
 pub(crate) use screen::{Frame, Screen, Transition};
 pub(crate) use window::open;
 
@@ -40,6 +40,7 @@ impl Route {
             Self::Lab(setup) => lab::open(*setup),
             Self::Menu => Box::new(menu::Menu::new()),
             Self::Cascade(route) => cascade::open(route),
+            Self::Run(route) => cascade::run::open(route),
             Self::Puzzle(route) => puzzle::open(route),
             Self::Shield(route) => shield::open(route),
             Self::Table(route) => table::open(route),

@@ -4,30 +4,26 @@ mod aiming;
 mod card;
 mod effects;
 mod finish;
+mod fireworks;
 mod panels;
+pub mod run;
+mod show;
 mod view;
 
 use std::sync::Arc;
 
 use self::aiming::Aiming;
 use self::card::Outcome;
-use self::effects::Effects;
-use self::finish::Finish;
-use self::panels::Panels;
+use self::panels::Words;
+use self::show::Show;
 use super::device::Device;
-use super::pacer::Pacer;
 use super::profile::Tab;
 use super::shell::{self, Button, Card, Fault, Framing, Game, Layout, Phase, Place, Turn};
 use super::{CascadeRoute, Frame, Route, Screen, Transition};
-use crate::draw::{Camera, Canvas};
-use crate::game::cascade::{Aim, Board, Moment, MomentKind, Round, Style};
+use crate::draw::Canvas;
+use crate::game::cascade::{Aim, Board, Round};
 use crate::game::progress::BoardRecord;
 use crate::link::Link;
-use crate::sim::SimulationError;
-
-const FAST_FORWARD: f64 = 3.0;
-/// A bolt is too quick to see at any more than this share of full speed.
-const BOLT_PACE: f64 = 0.2;
 
 struct Cascade {
     route: CascadeRoute,
@@ -43,12 +39,7 @@ struct Attempt {
     round: Round,
     /// The tick after which each ball was dropped, and its aim.
     shots: Vec<(u64, Aim)>,
-    pacer: Pacer,
-    /// The picture runs up to a tick behind the round. These are the moments that it has yet to reach.
-    coming: Vec<Moment>,
-    effects: Effects,
-    finish: Finish,
-    panels: Panels,
+    show: Show,
     outcome: Option<Outcome>,
 }
 
@@ -107,24 +98,18 @@ impl Game for Cascade {
             frame.guard.raise();
         }
         let attempt = &mut self.attempt;
-        attempt.effects.feel.calm = frame.profile.progress().settings.reduced_motion;
         let (drops, aim) = (self.aiming.steer(frame, turn.input, turn.layout, &attempt.round), self.aiming.aim());
         if drops && attempt.round.is_ready() {
-            attempt.effects.dropped(&attempt.round, aim);
+            attempt.show.effects.dropped(&attempt.round, aim);
             attempt.shots.push((attempt.round.world().tick(), aim));
             attempt.round.drop_ball(aim)?;
+        } else if drops {
+            attempt.show.hurry(&attempt.round);
         }
-        if let Some(outcome) = &mut attempt.outcome {
-            outcome.age += frame.dt;
-            if drops {
-                outcome.hurry();
-            }
-        }
-        attempt.advance(turn.seconds, turn.holds(Action::Faster) || self.aiming.is_hurrying())?;
-        frame.profile.play(&attempt.effects.take_cues());
+        let is_hurried = turn.holds(Action::Faster) || self.aiming.is_hurrying();
+        attempt.show.advance(frame, &mut attempt.round, turn.seconds, is_hurried)?;
         if attempt.round.is_over() && attempt.outcome.is_none() {
-            let (mut outcome, points) =
-                (Outcome { best: None, is_unsaved: false, age: 0.0 }, attempt.round.score().points);
+            let (mut outcome, points) = (Outcome { best: None, is_unsaved: false }, attempt.round.score().points);
             if let Some((name, stars)) = self.record_name.as_ref().zip(attempt.round.stars()) {
                 let win = BoardRecord { stars: stars.count(), points };
                 outcome.best =
@@ -142,21 +127,17 @@ impl Game for Cascade {
     }
 
     fn card(&self) -> Option<Card> {
-        self.attempt.outcome.as_ref()?.card(&self.attempt.round)
+        let Attempt { round, show, outcome, .. } = &self.attempt;
+        outcome.as_ref().filter(|_| show.is_done(round)).map(|outcome| outcome.card(round))
     }
 
     fn show(&mut self, frame: &mut Frame<'_>, layout: &Layout) {
-        let (camera, faded) = (self.attempt.camera(layout), self.attempt.finish.close_up.depth());
-        self.attempt.effects.feel.show_words(frame.egui, camera, layout);
-        layout.show_title(frame.egui, &self.route.title(), faded);
-        self.attempt.panels.show(frame, layout, &self.attempt.round, faded);
+        let words = Words { title: &self.route.title(), about: &self.board.scene().description, hint: None };
+        self.attempt.show.figures(frame, layout, &self.attempt.round, words);
     }
 
     fn draw(&mut self, layout: &Layout) -> Canvas {
-        let mut canvas = Canvas::new(self.attempt.camera(layout));
-        let Attempt { round, effects, .. } = &self.attempt;
-        view::draw(&mut canvas, round, effects, self.aiming.aim(), self.attempt.shown_time());
-        canvas
+        self.attempt.show.draw(layout, &self.attempt.round, Some(self.aiming.aim()))
     }
 
     fn link(&self) -> Link {
@@ -198,52 +179,6 @@ impl Game for Cascade {
 
 impl Attempt {
     fn new(round: Round, shots: Vec<(u64, Aim)>) -> Self {
-        Self {
-            effects: Effects::new(&round),
-            round,
-            shots,
-            pacer: Pacer::default(),
-            coming: Vec::new(),
-            finish: Finish::default(),
-            panels: Panels::default(),
-            outcome: None,
-        }
-    }
-
-    fn camera(&self, layout: &Layout) -> Camera {
-        let feel = &self.effects.feel;
-        feel.shaken(if feel.calm { layout.camera } else { self.finish.close_up.frame(layout.camera) })
-    }
-
-    fn shown_time(&self) -> f64 {
-        let world = self.round.world();
-        world.time() - (1.0 - self.pacer.between()) * world.dt()
-    }
-
-    /// Lets `seconds` of real time pass.
-    fn advance(&mut self, seconds: f64, is_hurried: bool) -> Result<(), SimulationError> {
-        let (has_bolt, time) = (self.round.balls().any(|ball| ball.style() == Style::Bolt), self.shown_time());
-        if self.finish.advance(seconds, &self.round, time) {
-            self.effects.hold_breath();
-        }
-        let pace = match (has_bolt, is_hurried && !self.round.is_ready() && !self.finish.is_close()) {
-            (true, _) => self.finish.close_up.pace().min(BOLT_PACE),
-            (_, true) => FAST_FORWARD,
-            _ => self.finish.close_up.pace(),
-        };
-        let played = self.effects.feel.advance(seconds) * pace;
-        for _ in 0..self.pacer.advance(played, self.round.board().scene().tick_rate) {
-            self.effects.extend_trails(&self.round);
-            self.coming.extend(self.round.step()?);
-        }
-        let time = self.shown_time();
-        for moment in self.coming.extract_if(.., |moment| moment.time <= time) {
-            self.effects.react(&moment, &self.round);
-            if moment.kind == MomentKind::Won {
-                self.finish.won_at(moment.position);
-            }
-        }
-        self.effects.advance(seconds, &self.round, time);
-        Ok(())
+        Self { show: Show::new(&round), round, shots, outcome: None }
     }
 }

@@ -2,6 +2,7 @@
 
 mod cascade;
 mod puzzles;
+mod runs;
 mod settings;
 mod shield;
 mod tables;

@@ -151,8 +151,13 @@ pub(super) fn label(painter: &egui::Painter, canvas: &Canvas) {
 /// Paints a small drawing inside a panel. Its camera's viewport is the [`bounds`](super::screen::bounds) of the
 /// space that it is to fill.
 pub(super) fn embed(ui: &egui::Ui, canvas: &Canvas) {
+    embed_in(ui.painter(), canvas);
+}
+
+/// The same where there is no panel.
+pub(super) fn embed_in(painter: &egui::Painter, canvas: &Canvas) {
     let mut mesh = egui::Mesh::default();
-    canvas.each_batch(ui.pixels_per_point().into(), |batch| {
+    canvas.each_batch(painter.pixels_per_point().into(), |batch| {
         if let Batch::Triangles(triangles) = batch {
             let first = mesh.vertices.len() as u32;
             mesh.indices.extend(triangles.indices.iter().map(|index| first + index));
@@ -162,8 +167,8 @@ pub(super) fn embed(ui: &egui::Ui, canvas: &Canvas) {
         }
     });
     let Aabb { min, max } = canvas.camera().viewport;
-    ui.painter_at(egui::Rect::from_min_max(position(min), position(max))).add(mesh);
-    label(ui.painter(), canvas);
+    painter.with_clip_rect(egui::Rect::from_min_max(position(min), position(max))).add(mesh);
+    label(painter, canvas);
 }
 
 /// Hands a picture to egui, for as long as the handle is kept.

@@ -2,11 +2,13 @@
 
 mod cascade;
 mod puzzle;
+mod run;
 mod shield;
 mod table;
 
 pub(crate) use self::cascade::CascadeRoute;
 pub(crate) use self::puzzle::PuzzleRoute;
+pub(crate) use self::run::{KeptRun, RunRoute};
 pub(crate) use self::shield::ShieldRoute;
 pub(crate) use self::table::{TableOrigin, TableRoute};
 use crate::diagnostic::Diagnostic;
@@ -26,6 +28,7 @@ pub(crate) enum Route {
     /// The way in to the games.
     Menu,
     Cascade(CascadeRoute),
+    Run(RunRoute),
     Puzzle(PuzzleRoute),
     Shield(ShieldRoute),
     Table(TableRoute),
@@ -49,6 +52,7 @@ impl Route {
             .then_some(Ok(Self::Menu))
             .or_else(|| Some(LabSetup::from_link(link)?.map(|setup| Self::Lab(Box::new(setup)))))
             .or_else(|| Some(CascadeRoute::from_link(link)?.map(Self::Cascade)))
+            .or_else(|| Some(RunRoute::from_link(link)?.map(Self::Run)))
             .or_else(|| Some(PuzzleRoute::from_link(link)?.map(Self::Puzzle)))
             .or_else(|| Some(ShieldRoute::from_link(link)?.map(Self::Shield)))
             .or_else(|| Some(TableRoute::from_link(link)?.map(Self::Table)))?;
@@ -76,7 +80,7 @@ impl Route {
         match self {
             Self::Sandbox(_) => None,
             Self::Lab(_) | Self::Menu | Self::Notice(_) => Some(Self::home()),
-            Self::Cascade(_) | Self::Puzzle(_) | Self::Shield(_) | Self::Table(_) => Some(Self::Menu),
+            Self::Cascade(_) | Self::Run(_) | Self::Puzzle(_) | Self::Shield(_) | Self::Table(_) => Some(Self::Menu),
         }
     }
 }

@@ -14,20 +14,24 @@ use super::progress::ProgressMeter;
 use super::{CHECK_FAILED, CliResult, input};
 use crate::gallery;
 use crate::game::cascade::bot::{Bot, find_win};
+use crate::game::cascade::run::Balance;
+use crate::game::cascade::run::bot::Chooser;
 use crate::game::cascade::{Board, Round};
 use crate::sim::SimulationError;
 
 const MAX_ROUNDS: i64 = 1_000_000;
+const MAX_RUNS: i64 = 10_000;
 
 const EXAMPLES: &str = "\
 Examples:
   carom boards
   carom boards heart daily-2030-01-31 --rounds 50 --format json
   carom boards my-board.toml -o my-board.replay
+  carom boards --runs 20
 
 It exits 1 if the searching bot cannot win a board.";
 
-/// Play boards of Cascade with three bots, to see how hard they are
+/// Play boards or runs of Cascade with bots, to see how hard they are
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -37,6 +41,11 @@ pub(super) struct Args {
     /// How many rounds of each board the random and the guided bot play
     #[arg(long, default_value_t = 200, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_ROUNDS))]
     rounds: u32,
+
+    /// In place of boards: play N runs with a bot that chooses its offers well, and N with one that chooses at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS))]
+    #[arg(conflicts_with_all = ["boards", "rounds", "output"])]
+    runs: Option<u32>,
 
     /// Write the searching bot's win of one board as a replay
     #[arg(short, long, value_name = "FILE")]
@@ -77,7 +86,10 @@ struct Win {
     spare_balls: u32,
 }
 
-pub(super) fn run(Args { boards: mut sources, rounds, output: path, format }: Args) -> CliResult {
+pub(super) fn run(Args { boards: mut sources, rounds, runs, output: path, format }: Args) -> CliResult {
+    if let Some(runs) = runs {
+        return measure_runs(runs, format);
+    }
     if path.is_some() && sources.len() != 1 {
         return Err("--output holds the win of one board: name just one".into());
     }
@@ -99,6 +111,20 @@ pub(super) fn run(Args { boards: mut sources, rounds, output: path, format }: Ar
         Format::Json => output::print_json(&report)?,
     }
     Ok(if wins.iter().all(Option::is_some) { ExitCode::SUCCESS } else { CHECK_FAILED.into() })
+}
+
+fn measure_runs(runs: u32, format: Format) -> CliResult {
+    let meter = ProgressMeter::new(runs.into());
+    let both = |seed| Chooser::Careful.play(seed).and_then(|careful| Ok((careful, Chooser::Random.play(seed)?)));
+    let played = (0..runs).into_par_iter().map(|seed| both(seed).inspect(|_| meter.advance()));
+    let (careful, random): (Vec<_>, Vec<_>) = played.collect::<Result<_, _>>()?;
+    drop(meter);
+    let balance = Balance::of(&careful, &random);
+    match format {
+        Format::Text => output::print(|out| Ok(write!(out, "{balance}")?))?,
+        Format::Json => output::print_json(&balance)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn read(source: &Path) -> CliResult<Arc<Board>> {

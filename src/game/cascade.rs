@@ -4,9 +4,12 @@ mod ball;
 mod board;
 pub mod bot;
 pub mod daily;
+mod moment;
 mod orbit;
 mod peg;
 mod round;
+mod rules;
+pub mod run;
 mod score;
 mod table;
 #[cfg(test)]
@@ -14,6 +17,8 @@ mod tests;
 
 pub use ball::{Ball, Style};
 pub use board::{Aim, Board};
+pub use moment::{Moment, MomentKind};
 pub use peg::{Peg, Power};
-pub use round::{Guide, Moment, MomentKind, Round};
-pub use score::{SPARE_BALL, Stars, Trick};
+pub use round::{Guide, Round};
+pub use rules::Rules;
+pub use score::{Stars, Trick};

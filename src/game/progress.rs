@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::cascade::run::RunScores;
+
 const VERSION: u32 = 1;
 const MAX_HIGH_SCORES: usize = 8;
 
@@ -21,6 +23,9 @@ pub struct Progress {
     /// For each board of Cascade that has been won, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     boards: BTreeMap<String, BoardRecord>,
+    /// The runs of Cascade.
+    #[serde(default, skip_serializing_if = "RunScores::is_empty")]
+    pub runs: RunScores,
     /// The best score on each playable table, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     tables: BTreeMap<String, f64>,
@@ -73,6 +78,7 @@ impl Default for Progress {
             stars: BTreeMap::new(),
             high_scores: Vec::new(),
             boards: BTreeMap::new(),
+            runs: RunScores::default(),
             tables: BTreeMap::new(),
         }
     }

@@ -15,14 +15,16 @@ fn records(desktop: &Desktop) -> Option<serde_json::Map<String, Value>> {
 }
 
 #[test]
-fn a_double_click_opens_the_first_board_with_all_its_balls_and_the_mouse_wins_it() {
+fn a_double_click_opens_a_board_with_all_its_balls_and_the_mouse_wins_the_first() {
     let Some(mut desktop) = Desktop::start() else { return };
     desktop.write("data/progress.json", r#"{"version": 1, "stars": {"first-bank": 2}}"#);
     desktop.launch("play #games");
     // The second click lands on the board, where it would drop a ball.
-    desktop.double_click([230, 190], [640, 400]);
-    let (last_ball, is_white) = ([1156, 195], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
+    desktop.double_click([380, 320], [380, 320]);
+    let (last_ball, is_white) = ([1155, 187], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
     desktop.wait_for("ten balls", || is_white(desktop.screenshot().at(last_ball)).then_some(()));
+    desktop.keys("Escape");
+    desktop.click([236, 320]);
 
     desktop.xdotool("keydown f");
     let mut turn = 0;
@@ -54,4 +56,35 @@ fn a_shared_board_opens_on_a_phone_and_is_won_by_keys() {
     desktop.keys("space");
     let records = desktop.wait_for("a win", || records(&desktop));
     assert_eq!(Vec::from_iter(records.values()), [&serde_json::json!({"stars": 3, "points": 1100})]);
+}
+
+#[test]
+fn a_run_takes_a_bumper_by_a_click_and_keeps_it_where_it_was_dragged_through_a_crash() {
+    const BUMPER: [u8; 3] = [0xff, 0x5f, 0xb0];
+    let Some(mut desktop) = Desktop::start() else { return };
+    // Its first board has just been won, and the first card is the bumper.
+    let kept = "1 false #run=27&score=3380&moves=BwBoAYMHAOMDAeMHAMEEAbsHAJIC";
+    let packed = BASE64_URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(kept.as_bytes(), 6));
+    let stored = format!("{packed} free-run-27\n");
+    desktop.write("data/rounds", &stored);
+    let has_bumper_at = |desktop: &Desktop, [x, y]: [i32; 2]| {
+        let pink = desktop.screenshot().find(|pixel| pixel == BUMPER);
+        (pink.iter().filter(|at| (at[0] - x).abs() < 45 && (at[1] - y).abs() < 45).count() > 800).then_some(())
+    };
+    let (card, first_place, dragged_to) = ([392, 320], [552, 565], [860, 240]);
+    desktop.launch("play #run=27");
+    desktop.keys("p");
+    desktop.wait_for("the bumper's card", || has_bumper_at(&desktop, [392, 288]));
+    desktop.click(card);
+    desktop.wait_for("the new bumper", || has_bumper_at(&desktop, first_place));
+    desktop.drag(first_place, dragged_to);
+    desktop.wait_for("the moved bumper", || has_bumper_at(&desktop, dragged_to));
+    desktop.keys("Return");
+    desktop.click([500, 300]);
+    desktop.keys("p");
+
+    let is_kept = || desktop.read("data/rounds") != stored;
+    desktop.wait_for("the run to be kept", || is_kept().then_some(()));
+    desktop.launch("play #run=27");
+    desktop.wait_for("the same bumper", || has_bumper_at(&desktop, dragged_to));
 }

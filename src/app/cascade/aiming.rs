@@ -36,6 +36,11 @@ impl Aiming {
         self.press = None;
     }
 
+    /// Whether a press that began while a ball was flying is still down.
+    pub fn is_holding(&self) -> bool {
+        self.press.as_ref().is_some_and(|press| press.is_idle)
+    }
+
     pub fn is_hurrying(&self) -> bool {
         self.press.as_ref().is_some_and(|press| press.is_idle && press.seconds > HOLD_SECONDS)
     }

@@ -4,30 +4,17 @@ use crate::app::board_picture::MARKED;
 use crate::app::shell::Card;
 use crate::app::shell::lettering::grouped;
 use crate::draw::palette;
-use crate::game::cascade::{Round, SPARE_BALL, Stars};
-
-/// Seconds from a win to its card, and from a loss.
-const DELAYS: (f64, f64) = (2.4, 0.5);
+use crate::game::cascade::{Round, Stars};
 
 pub struct Outcome {
     /// The best score before this one.
     pub best: Option<u64>,
     pub is_unsaved: bool,
-    /// Seconds since the round ended.
-    pub age: f64,
 }
 
 impl Outcome {
-    /// Brings the card up at once.
-    pub fn hurry(&mut self) {
-        self.age = self.age.max(DELAYS.0);
-    }
-
-    pub fn card(&self, round: &Round) -> Option<Card> {
-        match round.stars() {
-            Some(stars) => (self.age >= DELAYS.0).then(|| self.win(round, stars)),
-            None => (self.age >= DELAYS.1).then(|| loss(round)),
-        }
+    pub fn card(&self, round: &Round) -> Card {
+        round.stars().map_or_else(|| loss(round), |stars| self.win(round, stars))
     }
 
     fn win(&self, round: &Round, stars: Stars) -> Card {
@@ -39,7 +26,10 @@ impl Outcome {
             (format!("{} points", grouped(round.board().table().score.into())), stars.high_scoring),
         ];
         let mut facts = vec![format!("Longest chain {}", round.score().longest_chain)];
-        facts.extend((spare > 0).then(|| format!("spare balls +{}", grouped(SPARE_BALL * u64::from(spare)))));
+        facts.extend(
+            (spare > 0)
+                .then(|| format!("spare balls +{}", grouped(round.board().rules().spare_ball() * u64::from(spare)))),
+        );
         facts.extend(self.best.filter(|&best| best >= points).map(|best| format!("best {}", grouped(best))));
         Card { stars, is_unsaved: self.is_unsaved, ..Card::new(format!("{headline}: {}", grouped(points))) }
             .note(facts.join(", "), palette::MUTED)

@@ -1,21 +1,23 @@
-//! What a round's moments look and sound like: shards, trails, flashes, words and the fireworks of a win.
+//! What a round's moments look and sound like: shards, trails, flashes and words.
 
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use crate::app::board_picture::{CATCHER, MARKED, Theme, power_color};
-use crate::app::feel::{Feel, decay};
+use super::fireworks::{Fireworks, Rocket};
+use crate::app::board_picture::{CATCHER, MARKED, Theme, is_bumper, power_color};
+use crate::app::feel::{Feel, decay, ease_out};
 use crate::app::shell::lettering::grouped;
-use crate::draw::{Color, palette};
+use crate::draw::{Canvas, Color, Pen, palette};
 use crate::game::cascade::{Aim, Moment, MomentKind, Peg, Power, Round, Style, Trick};
 use crate::game::{Cue, CueKind};
+use crate::scene::Then;
 use crate::world::Object;
 
 const FLASH_SECONDS: f64 = 0.25;
-/// After a win, a wave spreads from the last peg and bursts the rest: its delay in seconds, and its speed.
-const WAVE_DELAY: f64 = 0.9;
-const WAVE_SPEED: f64 = 18.0;
+/// The seconds that a blast shows for, and that a peg takes to grow back.
+const BLAST_SECONDS: f64 = 0.4;
+const GROWING_SECONDS: f64 = 0.35;
 
 pub struct Effects {
     pub feel: Feel,
@@ -28,18 +30,30 @@ pub struct Effects {
     theme: Theme,
     /// For each reflector.
     marks: Vec<Mark>,
-    /// When and where it was won.
-    win: Option<(f64, DVec2)>,
+    pub fireworks: Option<Fireworks>,
+    /// When and where each reaction lately broke what was near it, and how far it reached.
+    blasts: Vec<(f64, DVec2, f64)>,
     /// The pegs that the wave has burst.
     burst: u32,
     dropped_at: f64,
+    earnings: Vec<Earning>,
     /// Those that have yet to be heard.
     cues: Vec<Cue>,
+}
+
+/// Points that are about to show.
+#[derive(Clone, Copy)]
+struct Earning {
+    points: u64,
+    place: DVec2,
+    color: Color,
+    size: f64,
 }
 
 #[derive(Clone, Copy)]
 struct Mark {
     hit_at: f64,
+    regrew_at: f64,
     is_gone: bool,
 }
 
@@ -50,18 +64,22 @@ impl Effects {
         feel.gravity = board.scene().gravity;
         let mark = |index| Mark {
             hit_at: f64::NEG_INFINITY,
+            regrew_at: f64::NEG_INFINITY,
             is_gone: board.peg(index).is_some() && round.hits_left(index) == 0,
         };
         Self {
             feel,
-            age: round.world().time(),
+            // The pegs of a round that is under way do not come in again.
+            age: if round.has_begun() { round.world().time() + 1.0 } else { 0.0 },
             light: 0.0,
             trails: BTreeMap::new(),
             theme: Theme::of(board),
             marks: (0..board.scene().reflectors.len() as u32).map(mark).collect(),
-            win: None,
+            fireworks: None,
+            blasts: Vec::new(),
             burst: 0,
             dropped_at: f64::NEG_INFINITY,
+            earnings: Vec::new(),
             cues: Vec::new(),
         }
     }
@@ -75,7 +93,12 @@ impl Effects {
         (1.0 - (self.age - self.marks[reflector as usize].hit_at) / FLASH_SECONDS).max(0.0)
     }
 
-    /// The same for the gun, as it drops a ball.
+    /// A peg's share of its size, as it grows back.
+    pub fn growth(&self, reflector: u32) -> f64 {
+        ease_out((self.age - self.marks[reflector as usize].regrew_at) / GROWING_SECONDS)
+    }
+
+    /// From 1 down to 0, as the gun drops a ball.
     pub fn recoil(&self) -> f64 {
         (1.0 - (self.age - self.dropped_at) / FLASH_SECONDS).max(0.0)
     }
@@ -111,8 +134,7 @@ impl Effects {
         let kind = match moment.kind {
             MomentKind::Bounced(Object::Reflector(index)) => {
                 self.marks[index as usize].hit_at = self.age;
-                let is_bumper = board.scene().reflectors[index as usize].restitution > 1.0;
-                if is_bumper { CueKind::Bumped } else { CueKind::Knocked }
+                if is_bumper(&board.scene().reflectors[index as usize]) { CueKind::Bumped } else { CueKind::Knocked }
             }
             MomentKind::Bounced(_) => CueKind::Knocked,
             MomentKind::Broke { reflector, peg, points, score } => {
@@ -120,8 +142,10 @@ impl Effects {
                 self.shatter(reflector, center, self.theme.color(peg), if peg == Peg::Plain { 6 } else { 12 });
                 match peg {
                     _ if points == 0 => {}
-                    Peg::Plain => self.feel.say(points.to_string(), center, palette::TEXT, 0.48, 0.6),
-                    Peg::Marked => self.feel.say(grouped(points), center, MARKED.mixed(Color::WHITE, 0.4), 0.72, 0.9),
+                    Peg::Plain => self.earn(Earning { points, place: center, color: palette::TEXT, size: 0.48 }),
+                    Peg::Marked => {
+                        self.earn(Earning { points, place: center, color: MARKED.mixed(Color::WHITE, 0.4), size: 0.72 })
+                    }
                     Peg::Power(power) => {
                         self.feel.announce(format!("{}!", power.word().to_uppercase()), center, power_color(power));
                         self.cue(Cue::at(center, CueKind::Charged));
@@ -138,7 +162,37 @@ impl Effects {
                 self.feel.announce(format!("{name} +{}", grouped(points)), at, palette::YELLOW);
                 CueKind::Trick
             }
-            MomentKind::Caught if round.stars().is_none() => {
+            MomentKind::Reacted { reaction, points } => {
+                let reaction = &board.scene().reactions[reaction as usize];
+                match (reaction.then, reaction.within) {
+                    (Then::Score, _) if points > 0 => {
+                        let size = 0.5 + (reaction.amount / 600.0).min(0.35);
+                        return self.earn(Earning { points, place: at, color: palette::YELLOW, size });
+                    }
+                    (Then::Break, Some(reach)) => {
+                        self.blasts.push((self.age, at, reach));
+                        CueKind::Broke
+                    }
+                    (Then::Portal, _) => CueKind::Orbiting,
+                    (Then::Split | Then::Recolor, _) => CueKind::Gem,
+                    (Then::Restore, _) => {
+                        self.feel.announce("REGROWN".into(), at, CATCHER);
+                        CueKind::Target
+                    }
+                    _ => return,
+                }
+            }
+            // What the wave of a win has burst stays gone.
+            MomentKind::Regrew(_) if self.fireworks.is_some() => return,
+            MomentKind::Regrew(index) => {
+                self.marks[index as usize] = Mark { hit_at: f64::NEG_INFINITY, regrew_at: self.age, is_gone: false };
+                return;
+            }
+            MomentKind::Reached => {
+                self.feel.announce_in(1.7, "TARGET REACHED".into(), board.gun().position * 0.6, palette::GOOD);
+                CueKind::Target
+            }
+            MomentKind::Caught { is_returned: true } => {
                 self.feel.announce("BALL BACK".into(), at + DVec2::Y, CATCHER);
                 CueKind::Target
             }
@@ -147,9 +201,9 @@ impl Effects {
                 CueKind::Spent
             }
             MomentKind::Orbiting => CueKind::Orbiting,
-            MomentKind::Caught | MomentKind::Sank => CueKind::Spent,
+            MomentKind::Caught { .. } | MomentKind::Sank => CueKind::Spent,
             MomentKind::Won => {
-                self.win = Some((self.age, at));
+                self.fireworks = Some(Fireworks::new(round, at));
                 CueKind::Won
             }
             MomentKind::Lost => CueKind::Lost,
@@ -165,13 +219,43 @@ impl Effects {
             trail.retain(|&(then, _, style)| time - then < trail_seconds(style));
             !trail.is_empty()
         });
-        let cleared = 1.0 - f64::from(round.marked_left()) / f64::from(board.marked());
-        let wave = self.win.map(|(then, center)| ((age - then - WAVE_DELAY) * WAVE_SPEED, center));
-        let goal = if wave.is_some_and(|(reach, _)| reach > 0.0) { 1.0 } else { 0.1 * cleared };
+        for Earning { points, place, color, size } in self.earnings.drain(..) {
+            self.feel.say(grouped(points), place, color, size, 1.25 * size);
+        }
+        self.blasts.retain(|&(then, ..)| age < then + BLAST_SECONDS);
+        for Rocket { place, color, .. } in
+            self.fireworks.iter_mut().flat_map(|it| it.advance(seconds)).collect::<Vec<_>>()
+        {
+            self.feel.say(
+                format!("+{}", grouped(board.rules().spare_ball())),
+                place - DVec2::Y,
+                Color::WHITE,
+                1.1,
+                0.9,
+            );
+            self.feel.shatter(place, color, 12);
+            self.cue(Cue::at(place, CueKind::Gem));
+        }
+        let wave = self.fireworks.as_ref().map(|fireworks| (fireworks.reach(), fireworks.center));
+        let goal = match board.rules().target {
+            _ if round.is_won() && wave.is_none_or(|(reach, _)| reach > 0.0) => 1.0,
+            Some(target) if round.score().points >= target => 0.35,
+            _ => 0.1 * (1.0 - f64::from(round.marked_left()) / f64::from(board.marked())),
+        };
         self.light = goal + (self.light - goal) * decay(3.0, seconds);
         if let Some((reach, center)) = wave {
             self.spread_wave(reach, center, round, time);
         }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        for &(then, center, reach) in &self.blasts {
+            let share = (self.age - then) / BLAST_SECONDS;
+            canvas.glow(center, 1.4 * reach, MARKED.faded(0.6 * (1.0 - share)));
+            canvas.circle(center, reach * ease_out(1.5 * share), Pen::new(palette::YELLOW.faded(1.0 - share), 3.0));
+        }
+        self.feel.draw(canvas);
+        self.fireworks.iter().for_each(|fireworks| fireworks.draw(canvas));
     }
 
     fn spread_wave(&mut self, reach: f64, center: DVec2, round: &Round, time: f64) {
@@ -189,13 +273,24 @@ impl Effects {
         }
     }
 
+    /// What one frame earns at about one place shows as one number, in the largest lettering of its parts.
+    fn earn(&mut self, new: Earning) {
+        const ONE_PLACE: f64 = 2.0;
+        match self.earnings.iter_mut().find(|old| old.place.distance(new.place) < ONE_PLACE) {
+            Some(old) => {
+                *old = Earning { points: old.points + new.points, ..if new.size > old.size { new } else { *old } }
+            }
+            None => self.earnings.push(new),
+        }
+    }
+
     fn cue(&mut self, cue: Cue) {
         self.feel.react(&[cue]);
         self.cues.push(cue);
     }
 
     fn shatter(&mut self, reflector: u32, position: DVec2, color: Color, shards: usize) {
-        self.marks[reflector as usize] = Mark { hit_at: self.age, is_gone: true };
+        self.marks[reflector as usize] = Mark { hit_at: self.age, regrew_at: f64::NEG_INFINITY, is_gone: true };
         self.feel.shatter(position, color, shards);
     }
 }

@@ -38,6 +38,8 @@ impl Finish {
         } else if round.marked_left() == 1 {
             self.place = round.marked_places(time).next().unwrap_or(self.place);
             self.is_close = round.balls().any(|ball| closes_on(ball, self.place, round));
+        } else if round.board().rules().target.is_some() {
+            self.is_close = false;
         }
         self.close_up.advance(seconds, self.is_close.then_some(self.place));
         self.is_close && !was_close && self.won_for.is_none()

@@ -13,26 +13,29 @@ use crate::world::Object;
 /// With this many marked pegs left, or fewer, each is ringed so that it is easy to find.
 const FEW: u32 = 3;
 
-/// `time` is within the round's last tick.
-pub fn draw(canvas: &mut Canvas, round: &Round, effects: &Effects, aim: Aim, time: f64) {
+/// `time` is within the round's last tick. With no `aim`, there is no guide.
+pub fn draw(canvas: &mut Canvas, round: &Round, effects: &Effects, aim: Option<Aim>, time: f64) {
     let (board, time) = (round.board(), time.max(0.0));
     let ambient = if effects.feel.calm { 0.0 } else { effects.age };
     sky(canvas, round, ambient);
     board_picture::backdrop(canvas, board, time, effects.light);
     frame(canvas, round);
+    for (index, zone) in (0..).zip(&board.scene().zones) {
+        board_picture::zone(canvas, board.scene(), zone, ambient, round.world().is_off(Object::Zone(index)));
+    }
     pieces(canvas, round, effects, time);
-    if round.marked_left() <= FEW {
+    if round.marked_left() <= FEW && !round.is_won() {
         let share = if effects.feel.calm { 0.3 } else { ambient.fract() };
         for place in round.marked_places(time) {
             canvas.circle(place, 0.5 + 0.8 * share, Pen::new(MARKED.faded(1.0 - share), 2.0));
         }
     }
-    if round.is_ready() {
+    if let Some(aim) = aim.filter(|_| round.is_ready()) {
         guide(canvas, round, &round.guide(aim), ambient);
     }
     balls(canvas, round, effects, time);
-    gun(canvas, round, aim, effects.recoil());
-    effects.feel.draw(canvas);
+    gun(canvas, round, aim.unwrap_or_default(), effects.recoil());
+    effects.draw(canvas);
 }
 
 fn sky(canvas: &mut Canvas, round: &Round, ambient: f64) {
@@ -64,7 +67,10 @@ fn pieces(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
     for (index, reflector) in (0..).zip(&board.scene().reflectors) {
         let flash = effects.flash(index);
         match board.peg(index) {
-            None => board_picture::fixture(canvas, board, index, time, flash),
+            None if round.world().is_off(Object::Reflector(index)) => {
+                board_picture::ghost(canvas, reflector, time, flash)
+            }
+            None => board_picture::fixture(canvas, board.scene(), reflector, round.world().pose(index, time), flash),
             Some(_) if effects.is_gone(index) && flash == 0.0 => {}
             Some(peg) if effects.is_gone(index) => {
                 canvas.glow(
@@ -76,7 +82,11 @@ fn pieces(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
             Some(peg) => {
                 // They come in from the top down.
                 let depth = 0.5 - reflector.shape.pivot().y / board.scene().arena.size.y;
-                let size = if effects.feel.calm { 1.0 } else { ease_out(4.0 * effects.age - 1.5 * depth).max(0.01) };
+                let size = if effects.feel.calm {
+                    1.0
+                } else {
+                    (ease_out(4.0 * effects.age - 1.5 * depth) * effects.growth(index)).max(0.01)
+                };
                 let look = (peg, theme.color(peg).mixed(Color::WHITE, flash));
                 board_picture::peg(canvas, reflector, time, look, round.hits_left(index).max(1), size + 0.3 * flash);
             }
@@ -129,7 +139,7 @@ fn balls(canvas: &mut Canvas, round: &Round, effects: &Effects, time: f64) {
         }
     }
     for ball in round.balls() {
-        let (at, color) = (ball.position_at(time), ball_color(ball.style()));
+        let (at, color) = (ball.position_at(time), ball.hue.map_or(ball_color(ball.style()), palette::ink));
         if let Style::Orbit(Some(center)) = ball.style() {
             canvas.glow(center, 10.0 * radius, color.faded(0.45));
             canvas.disc(center, 1.2 * radius, color);

@@ -1,10 +1,11 @@
-//! Cascade's part of the menu: the boards, the daily board, and the way to make one.
+//! Cascade's part of the menu: the runs, the boards, the daily board, and the way to make one.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use egui::Ui;
 
+use super::runs;
 use super::tile::{self, Tile};
 use crate::app::profile::Profile;
 use crate::app::shell::lettering::grouped;
@@ -20,6 +21,7 @@ const COLUMNS: f32 = 9.0;
 /// Each board is read when it is first shown.
 #[derive(Default)]
 pub struct Shelf {
+    runs: runs::Shelf,
     /// By the name of their records.
     boards: HashMap<String, Board>,
     new_board: OnceCell<Board>,
@@ -27,6 +29,12 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn show(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
+        let run = self.runs.show(ui, profile);
+        ui.add_space(6.0);
+        self.boards(ui, profile).or(run)
+    }
+
+    fn boards(&mut self, ui: &mut Ui, profile: &mut Profile) -> Option<Route> {
         let (progress, count) = (profile.progress(), gallery::boards().len());
         let records = || gallery::boards().iter().map(|board| progress.board(board.name));
         let earned = records().flatten().map(|record| usize::from(record.stars)).sum();
@@ -44,6 +52,8 @@ impl Shelf {
                 CascadeRoute::Bundled(index) => (route.title(), next == Some(index)),
                 _ => ("Today's board".into(), next.is_none()),
             };
+            // The focus would scroll to it, and hide the runs.
+            let is_next = is_next && ui.cursor().top() + 2.0 * width < ui.clip_rect().bottom();
             let note = &record.map(|record| grouped(record.points)).unwrap_or_default();
             let (scene, stars) = (board.scene(), Some(record.map_or(0, |record| record.stars)));
             let tile = Tile { title: &title, about: &scene.description, arena: &scene.arena, stars, note, is_next };

@@ -114,7 +114,7 @@ mod tests {
             kxqi7pB26Dn_f92xSX0BEI5Kag";
         let route = opened(address).unwrap().unwrap();
         let board = crate::game::cascade::Board::new(route.scene()).unwrap();
-        assert_eq!((board.marked(), board.is_catcher(1)), (1, true));
+        assert_eq!((board.marked(), board.scene().reflectors[1].role), (1, Some(crate::scene::BoardRole::Cup)));
         // As the release saved a win of it.
         assert_eq!(route.record_name().unwrap(), "shared-4b1d0f05");
     }

@@ -4,11 +4,11 @@ use glam::DVec2;
 
 use super::board::Board;
 use super::orbit;
-use super::table::{Table, clearing};
+use super::table::Table;
 use crate::model::ModelSpec;
-use crate::scene::Shot;
+use crate::scene::{Hue, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
-use crate::world::{Event, EventKind, Missile, Object, World};
+use crate::world::{Event, EventKind, Missile, Object, ReflectorId, World};
 
 /// A bolt goes this many of its radii in a tick, for so many ticks.
 const BOLT_STRIDE: f64 = 13.0;
@@ -22,12 +22,16 @@ const IDLE_SECONDS: f64 = 4.0;
 
 #[derive(Clone)]
 pub struct Ball {
-    /// Its number in the round.
+    /// The number of its trail in the round. A portal gives it a new one.
     pub id: u32,
     pub position: DVec2,
     pub velocity: DVec2,
     /// Its times and places through the last tick, from the start to the end.
     pub path: Vec<(f64, DVec2)>,
+    /// The colour that a reaction has given it.
+    pub hue: Option<Hue>,
+    /// The id that it has on the table, or last had.
+    pub(super) missile: u32,
     flight: Flight,
     /// How it looks when it is doing nothing special.
     style: Style,
@@ -55,8 +59,8 @@ pub enum Style {
 
 #[derive(Clone)]
 enum Flight {
-    /// The table's missile of this id.
-    Exact(u32),
+    /// On the table.
+    Exact,
     /// Alone, under another model.
     Apart(Box<Simulation>),
     Bolt {
@@ -84,6 +88,8 @@ pub(super) struct Touch {
     pub normal: DVec2,
     /// It bounced, and did not pass through.
     pub bounced: bool,
+    /// It happened on the table, which has therefore counted it.
+    pub is_counted: bool,
 }
 
 impl Ball {
@@ -94,7 +100,9 @@ impl Ball {
             position: shot.position,
             velocity: shot.velocity,
             path: vec![(now, shot.position)],
-            flight: Flight::Exact(missile),
+            hue: shot.color,
+            missile,
+            flight: Flight::Exact,
             style,
             orbits_left: if style == Style::Orbit(None) { ORBITS } else { 0 },
             passed: Vec::new(),
@@ -111,14 +119,14 @@ impl Ball {
         board: &Board,
         table: &Table,
     ) -> Result<Self, SimulationError> {
-        let flight = Flight::Apart(alone(table, model, board.shot(self.position, self.velocity))?);
+        let flight = Flight::Apart(table.alone(model, &self.shot(board))?);
         Ok(Self { id: self.id + nth as u32, style: Style::Split(nth), flight, ..self.clone() })
     }
 
     /// Hands it to the trigger rule, at a speed that skips most of what is in its way.
     pub(super) fn make_bolt(&mut self, board: &Board, table: &mut Table) -> Result<(), SimulationError> {
         self.velocity = self.velocity.normalize() * bolt_speed(board);
-        let simulation = alone(table, &ModelSpec::TRIGGER, board.shot(self.position, self.velocity))?;
+        let simulation = table.alone(&ModelSpec::TRIGGER, &self.shot(board))?;
         self.fly(Flight::Bolt { simulation, ticks_left: BOLT_TICKS }, table)
     }
 
@@ -151,10 +159,44 @@ impl Ball {
         self.fly(Flight::Gone, table)
     }
 
+    /// Has it fall through everything, to the floor.
+    pub(super) fn give_up(&mut self, table: &mut Table) -> Result<(), SimulationError> {
+        self.fly(Flight::Falling { below: Some(f64::NEG_INFINITY) }, table)
+    }
+
+    /// Whether it is the table's missile of this id.
+    pub(super) fn is(&self, missile: u32) -> bool {
+        matches!(self.flight, Flight::Exact) && self.missile == missile
+    }
+
+    /// Starts trail `id` where a reaction put it, at a `time` in the last tick.
+    pub(super) fn arrive(&mut self, id: u32, time: f64, position: DVec2) {
+        self.path.retain(|&(then, _)| then > time);
+        self.path.insert(0, (time, position));
+        (self.id, self.lowest) = (id, (position.y, time));
+    }
+
     /// Hears that a peg has broken.
-    pub(super) fn clear(&mut self, peg: u32) -> Result<(), SimulationError> {
-        let (Flight::Apart(simulation) | Flight::Bolt { simulation, .. }) = &mut self.flight else { return Ok(()) };
-        clearing(simulation, peg).map_or(Ok(()), |action| simulation.act(action))
+    pub(super) fn clear(&mut self, peg: ReflectorId) -> Result<(), SimulationError> {
+        match &mut self.flight {
+            Flight::Apart(simulation) | Flight::Bolt { simulation, .. } if simulation.placement(peg).is_some() => {
+                simulation.remove_reflector(peg)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Hears that a reaction or a control has changed the table.
+    pub(super) fn follow_table(&mut self, board: &Board, table: &Table) -> Result<(), SimulationError> {
+        let shot = self.shot(board);
+        if let Flight::Apart(simulation) | Flight::Bolt { simulation, .. } = &mut self.flight {
+            *simulation = table.alone(simulation.model(), &shot)?;
+        }
+        Ok(())
+    }
+
+    fn shot(&self, board: &Board) -> Shot {
+        Shot { color: self.hue, ..board.shot(self.position, self.velocity) }
     }
 
     /// Catches up with the table, which has just made a tick with these `events`. Returns what it met, in order.
@@ -167,15 +209,18 @@ impl Ball {
         let world = table.simulation.world().clone();
         self.path = vec![(world.time() - world.dt(), self.position)];
         let (mut touches, power_is_spent) = match &mut self.flight {
-            &mut Flight::Exact(id) => (self.follow(events, id, table.simulation.missile(id)), false),
+            Flight::Exact => {
+                self.hue = world.badge(self.missile).and_then(|badge| badge.color);
+                (self.follow(&world, events, self.missile, table.simulation.missile(self.missile)), false)
+            }
             Flight::Apart(simulation) => {
                 let (events, now) = (simulation.step()?.to_vec(), simulation.missile(0));
-                (self.follow(&events, 0, now), false)
+                (self.follow(&world, &events, 0, now), false)
             }
             Flight::Bolt { simulation, ticks_left } => {
                 *ticks_left -= 1;
                 let (events, now, is_spent) = (simulation.step()?.to_vec(), simulation.missile(0), *ticks_left == 0);
-                (self.follow(&events, 0, now), is_spent)
+                (self.follow(&world, &events, 0, now), is_spent)
             }
             Flight::Orbit { corners, progress, .. } => {
                 let last = corners.len() - 1;
@@ -204,23 +249,35 @@ impl Ball {
         Ok(touches)
     }
 
-    /// Takes up what a simulation did with missile `id`, which is as `now` unless it was removed.
-    fn follow(&mut self, events: &[Event], id: u32, now: Option<Missile>) -> Vec<Touch> {
-        let mut touches = Vec::new();
+    /// Takes up what a simulation did with missile `id`, which is as `now` unless it was removed. `world` is the
+    /// table's, whose indices the touches have.
+    fn follow(&mut self, world: &World, events: &[Event], id: u32, now: Option<Missile>) -> Vec<Touch> {
+        let (mut touches, is_counted) = (Vec::new(), matches!(self.flight, Flight::Exact));
         for event @ &Event { time, object, position, velocity, normal, .. } in
-            events.iter().filter(|it| it.missile == id)
+            events.iter().filter(|it| it.missile == id && it.kind != EventKind::Break)
         {
             (self.position, self.velocity) = (position, velocity);
             self.path.push((time, position));
             match event.kind {
-                EventKind::Bounce => touches.push(Touch { time, object, position, normal, bounced: true }),
+                EventKind::Bounce => {
+                    let object =
+                        event.reflector.and_then(|id| world.reflector_index(id)).map_or(object, Object::Reflector);
+                    touches.push(Touch { time, object, position, normal, bounced: true, is_counted });
+                }
+                // Only on the table can a zone do anything to it.
+                EventKind::Enter if matches!(self.flight, Flight::Apart(_)) && !world.scene().reactions.is_empty() => {
+                    self.flight = Flight::Falling { below: None };
+                }
                 EventKind::Jammed => self.flight = Flight::Falling { below: Some(position.y) },
                 kind if kind.removes() => self.flight = Flight::Gone,
                 _ => {}
             }
         }
-        if let Some(now) = now {
-            (self.position, self.velocity) = (now.position, now.velocity);
+        match now {
+            Some(now) => (self.position, self.velocity) = (now.position, now.velocity),
+            // A reaction has removed it.
+            None if matches!(self.flight, Flight::Exact) => self.flight = Flight::Gone,
+            None => {}
         }
         touches
     }
@@ -243,6 +300,7 @@ impl Ball {
                             position,
                             normal: (from - to).normalize_or_zero(),
                             bounced: false,
+                            is_counted: false,
                         });
                     }
                 }
@@ -268,7 +326,7 @@ impl Ball {
             self.lowest = (self.position.y.min(self.lowest.0), now);
         }
         match (&self.flight, on_peg) {
-            (Flight::Exact(_), Some(touch)) if self.orbits_left > 0 => {
+            (Flight::Exact, Some(touch)) if self.orbits_left > 0 => {
                 self.orbits_left -= 1;
                 let center = touch.position - touch.normal * width;
                 let along = touch.normal.perp() * touch.normal.perp_dot(self.velocity).signum();
@@ -276,11 +334,11 @@ impl Ball {
                 let corners = [self.position].into_iter().chain(about).chain([self.position]).collect();
                 self.fly(Flight::Orbit { center, corners, progress: 0.0 }, table)
             }
-            (Flight::Exact(_) | Flight::Apart(_), _) if now - self.still.1 > STILL_SECONDS => {
+            (Flight::Exact | Flight::Apart(_), _) if now - self.still.1 > STILL_SECONDS => {
                 self.velocity = DVec2::ZERO;
                 self.fly(Flight::Falling { below: Some(self.position.y - width) }, table)
             }
-            (Flight::Exact(_) | Flight::Apart(_), _) if now - self.lowest.1 > IDLE_SECONDS => {
+            (Flight::Exact | Flight::Apart(_), _) if now - self.lowest.1 > IDLE_SECONDS => {
                 self.velocity = self.velocity.clamp_length_max(board.gun().speed) * DVec2::Y;
                 self.fly(Flight::Falling { below: Some(self.lowest.0 - 2.0 * width) }, table)
             }
@@ -289,7 +347,7 @@ impl Ball {
                     && overlapping(board, world, self.position).next().is_none() =>
             {
                 self.still = (self.position, now);
-                self.flight = Flight::Exact(table.fire(board.shot(self.position, self.velocity))?);
+                (self.missile, self.flight) = (table.fire(self.shot(board))?, Flight::Exact);
                 Ok(())
             }
             _ => Ok(()),
@@ -299,7 +357,7 @@ impl Ball {
     fn fly(&mut self, flight: Flight, table: &mut Table) -> Result<(), SimulationError> {
         self.passed.clear();
         match std::mem::replace(&mut self.flight, flight) {
-            Flight::Exact(id) => table.act(Action::Remove(id)),
+            Flight::Exact => table.act(Action::Remove(self.missile)),
             _ => Ok(()),
         }
     }
@@ -307,13 +365,6 @@ impl Ball {
 
 pub(super) fn bolt_speed(board: &Board) -> f64 {
     BOLT_STRIDE * board.gun().radius * board.scene().tick_rate
-}
-
-/// The table as it stands, under another model and with only this shot, which is missile 0.
-fn alone(table: &Table, model: &ModelSpec, shot: Shot) -> Result<Box<Simulation>, SimulationError> {
-    let mut simulation = table.simulation.probe_under(model);
-    simulation.fire(&shot)?;
-    Ok(Box::new(simulation))
 }
 
 /// The reflectors that a ball would overlap at `position`.

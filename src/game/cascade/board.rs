@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::peg::Peg;
+use super::rules::Rules;
 use crate::geometry::{direction, turn_between};
 use crate::model::ModelSpec;
 use crate::scene::{BoardRole, BoardTable, Emitter, Reflector, Scene, Shot};
@@ -16,6 +18,7 @@ pub struct Board {
     /// At time 0, without the gun and the backdrop.
     start: Simulation,
     table: BoardTable,
+    rules: Rules,
     gun: Emitter,
     /// The reflectors that balls fly through.
     backdrop: Vec<Reflector>,
@@ -41,7 +44,7 @@ pub enum BoardError {
 }
 
 /// Where the gun points, in tenths of a degree to the right of straight down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aim(i16);
 
 impl Aim {
@@ -66,7 +69,11 @@ impl Aim {
 }
 
 impl Board {
-    pub fn new(mut scene: Scene) -> Result<Self, BoardError> {
+    pub fn new(scene: Scene) -> Result<Self, BoardError> {
+        Self::under(scene, Rules::default())
+    }
+
+    pub(super) fn under(mut scene: Scene, rules: Rules) -> Result<Self, BoardError> {
         let table = scene.board.ok_or(BoardError::NoTable)?;
         let [gun] = <[Emitter; 1]>::try_from(scene.emitters.clone()).map_err(|all| BoardError::NotOneGun(all.len()))?;
         scene.validate().map_err(SimulationError::from)?;
@@ -85,7 +92,7 @@ impl Board {
             scene.reflectors.iter().enumerate().filter(|(_, reflector)| reflector.role == Some(BoardRole::Cup));
         let catchers = catchers.map(|(index, cup)| (index, outline(cup))).collect();
         let scene = Scene { emitters: Vec::new(), missiles: Vec::new(), expectations: Vec::new(), ..scene };
-        Ok(Self { start: Simulation::new(scene, &ModelSpec::SWEPT)?, table, gun, backdrop, pegs, catchers })
+        Ok(Self { start: Simulation::new(scene, &ModelSpec::SWEPT)?, table, rules, gun, backdrop, pegs, catchers })
     }
 
     /// What the balls meet.
@@ -95,6 +102,15 @@ impl Board {
 
     pub fn table(&self) -> BoardTable {
         self.table
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// How many balls a round starts with.
+    pub fn balls(&self) -> u32 {
+        self.gun.volleys + self.rules.first_powers().count() as u32
     }
 
     pub fn gun(&self) -> &Emitter {
@@ -112,10 +128,6 @@ impl Board {
     /// How many of its pegs are marked.
     pub fn marked(&self) -> u32 {
         self.pegs.iter().filter(|&&peg| peg == Some(Peg::Marked)).count() as u32
-    }
-
-    pub fn is_catcher(&self, reflector: u32) -> bool {
-        self.catchers.iter().any(|&(index, _)| index == reflector as usize)
     }
 
     /// A ball, as the simulation takes it.

@@ -36,7 +36,7 @@ impl Bot {
             if round.is_over() {
                 break;
             }
-            let tick = round.world().tick() + (dice.random_range(WAIT) * board.scene().tick_rate) as u64;
+            let tick = round.world().tick() + u64::from(wait(board, &mut dice));
             round.wait_until(tick)?;
             let aim = match self {
                 Self::Random => Aim::new(dice.random_range(-Aim::WIDEST..Aim::WIDEST)),
@@ -55,13 +55,18 @@ pub fn find_win(board: &Arc<Board>) -> Result<Option<Round>, SimulationError> {
     rounds.find(|round| !round.as_ref().is_ok_and(|round| round.stars().is_none())).transpose()
 }
 
+/// The ticks that a bot lets pass before a ball.
+pub(super) fn wait(board: &Board, dice: &mut Pcg32) -> u32 {
+    (dice.random_range(WAIT) * board.scene().tick_rate) as u32
+}
+
 /// Evenly spread over all that the gun can reach.
 fn fan(dice: &mut Pcg32) -> impl Iterator<Item = Aim> + use<> {
     let shift: f64 = dice.random();
     (0..AIMS).map(move |nth| Aim::new(Aim::WIDEST * (2.0 * (f64::from(nth) + shift) / f64::from(AIMS) - 1.0)))
 }
 
-fn guided(round: &Round, dice: &mut Pcg32) -> Aim {
+pub(super) fn guided(round: &Round, dice: &mut Pcg32) -> Aim {
     let (board, time) = (round.board(), round.world().time());
     let is_wanted = |index: u32| round.hits_left(index) > 0 && board.peg(index) != Some(Peg::Plain);
     let is_direct = |&aim: &Aim| {

@@ -1,25 +1,32 @@
 //! One try at a board, from the first ball to the win or the loss.
 
+mod guide;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::DVec2;
+use wildmatch::WildMatch;
 
-use super::ball::{Ball, Style, Touch, bolt_speed};
+pub use self::guide::Guide;
+use super::ball::{Ball, Style, Touch};
 use super::board::{Aim, Board};
+use super::moment::{Moment, MomentKind};
 use super::peg::{Peg, Power};
-use super::score::{SPARE_BALL, Score, Stars, Trick};
-use super::table::{Table, clearing};
-use crate::cast::Hit;
+use super::score::{Score, Stars, Trick};
+use super::table::Table;
 use crate::model::ModelSpec;
 use crate::replay::Play;
-use crate::sim::SimulationError;
-use crate::world::{Object, World};
+use crate::scene::{ControlKey, Reaction, Then};
+use crate::sim::{Action, Firing, PlayerInput, SimulationError};
+use crate::world::{Event, Missile, Object, World};
 
 /// A long shot crosses at least this share of the arena's width.
 const LONG_SHOT: f64 = 0.35;
-/// The guide shows at most this many seconds of a flight.
-const GUIDE_SECONDS: f64 = 3.0;
+/// Pegs that grow back could keep a shot going for ever. After this many seconds its balls fall through everything.
+const LONGEST_SHOT: f64 = 40.0;
+/// The key of the controls that the player works while a ball flies.
+const FLIP_KEY: ControlKey = ControlKey::Space;
 
 /// A board in play. A clone has the same future.
 #[derive(Clone)]
@@ -37,49 +44,25 @@ pub struct Round {
     /// The first is the next ball's.
     powers: VecDeque<Power>,
     score: Score,
+    is_won: bool,
+    is_flipping: bool,
+    /// When the latest ball was dropped, unless it has had its time.
+    dropped_at: Option<f64>,
+    /// Whether the cup has taken a ball of the latest shot.
+    has_caught: bool,
 }
 
-/// Something that happened, for the screen to show.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
-    pub kind: MomentKind,
-    pub time: f64,
-    pub position: DVec2,
-    /// The normal of what was hit, or else zero.
-    pub normal: DVec2,
+/// What a tick has brought so far.
+struct Tick {
+    moments: Vec<Moment>,
+    /// The round has not yet been won or lost.
+    is_scoring: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MomentKind {
-    /// A ball met a wall, or a reflector that did not break.
-    Bounced(Object),
-    /// `score` is as it stands afterwards.
-    Broke {
-        reflector: u32,
-        peg: Peg,
-        points: u64,
-        score: Score,
-    },
-    Trick {
-        trick: Trick,
-        points: u64,
-    },
-    Orbiting,
-    /// A ball was stuck, and has begun to slip.
-    Freed,
-    Caught,
-    /// A ball reached the floor, or a zone took it.
-    Sank,
-    Won,
-    Lost,
-}
-
-/// The start of a shot's path.
-pub struct Guide {
-    pub velocity: DVec2,
-    pub seconds: f64,
-    /// What it bounces off then.
-    pub hit: Option<Hit>,
+impl Tick {
+    fn note(&mut self, kind: MomentKind, time: f64, position: DVec2) {
+        self.moments.push(Moment { kind, time, position, normal: DVec2::ZERO });
+    }
 }
 
 impl Round {
@@ -91,9 +74,13 @@ impl Round {
             next_ball: 0,
             hits_left: board.scene().reflectors.iter().map(|reflector| reflector.hits.unwrap_or(0)).collect(),
             marked_left: board.marked(),
-            balls_left: board.gun().volleys,
-            powers: VecDeque::new(),
-            score: Score::default(),
+            balls_left: board.balls(),
+            powers: board.rules().first_powers().collect(),
+            score: Score::new(board.rules().chain_step),
+            is_won: false,
+            is_flipping: false,
+            dropped_at: None,
+            has_caught: false,
         }
     }
 
@@ -132,14 +119,42 @@ impl Round {
 
     /// `None` until it is won.
     pub fn stars(&self) -> Option<Stars> {
-        (self.marked_left == 0).then(|| Stars {
+        self.is_won.then(|| Stars {
             thrifty: self.balls_left >= Stars::SPARE_BALLS,
             high_scoring: self.score.points >= self.board.table().score.into(),
         })
     }
 
+    pub fn is_won(&self) -> bool {
+        self.is_won
+    }
+
+    /// Whether a ball has been dropped.
+    pub fn has_begun(&self) -> bool {
+        self.next_ball > 0
+    }
+
+    /// The middle of each piece that the player can flip, at rest.
+    pub fn flippers(&self) -> impl Iterator<Item = DVec2> {
+        let scene = self.board.scene();
+        let pieces = scene.controls.iter().filter(|it| it.key == FLIP_KEY).map(|it| WildMatch::new(&it.piece));
+        pieces.flat_map(|names| {
+            scene.reflectors.iter().filter(move |it| names.matches(&it.name)).map(|it| it.shape.pivot())
+        })
+    }
+
+    pub fn is_flipping(&self) -> bool {
+        self.is_flipping
+    }
+
+    /// Raises the flippers, or lets them fall.
+    pub fn flip(&mut self, is_up: bool) -> Result<(), SimulationError> {
+        self.is_flipping = is_up;
+        self.table.act(Action::Play(if is_up { PlayerInput::Press(FLIP_KEY) } else { PlayerInput::Lift(FLIP_KEY) }))
+    }
+
     pub fn is_over(&self) -> bool {
-        self.marked_left == 0 || (self.balls_left == 0 && self.balls.is_empty())
+        self.is_won || (self.balls_left == 0 && self.balls.is_empty())
     }
 
     /// Whether a ball can be dropped.
@@ -163,28 +178,6 @@ impl Round {
     pub fn marked_places(&self, time: f64) -> impl Iterator<Item = DVec2> {
         let is_left = |&index: &u32| self.hits_left(index) > 0 && self.board.peg(index) == Some(Peg::Marked);
         (0..self.hits_left.len() as u32).filter(is_left).map(move |index| self.place_of(index, time))
-    }
-
-    /// The flatter of the two aims that take the next ball through `point`. If that is out of reach, straight at it.
-    pub fn aim_through(&self, point: DVec2) -> Aim {
-        let (offset, gravity) = (point - self.board.gun().position, self.board.scene().gravity);
-        // |offset - gravity t² / 2| = speed t, which is a quadratic in t².
-        let sum = self.next_speed() * self.next_speed() + offset.dot(gravity);
-        let discriminant = sum * sum - gravity.length_squared() * offset.length_squared();
-        let time_squared = 2.0 * (sum - discriminant.sqrt()) / gravity.length_squared();
-        Aim::along(if time_squared > 0.0 { offset - gravity * time_squared / 2.0 } else { offset })
-    }
-
-    /// Where the next ball would go, as far as its first bounce. For a bolt, as far as the wall.
-    pub fn guide(&self, aim: Aim) -> Guide {
-        let (gun, velocity) = (self.board.gun(), aim.direction() * self.next_speed());
-        if self.powers.front() == Some(&Power::Bolt) {
-            let arena = self.board.scene().arena.bounds();
-            let seconds = arena.clip(gun.position, gun.position + velocity).map_or(0.0, |(_, leaves)| leaves);
-            return Guide { velocity, seconds, hit: None };
-        }
-        let hit = self.table.simulation.cast(&self.board.shot(gun.position, velocity), GUIDE_SECONDS).ok().flatten();
-        Guide { velocity, seconds: hit.map_or(GUIDE_SECONDS, |hit| hit.time), hit }
     }
 
     /// Drops the next ball, if it [is ready](Self::is_ready).
@@ -213,23 +206,53 @@ impl Round {
         self.balls.insert(0, (ball, None));
         self.next_ball += self.balls.len() as u32;
         self.balls_left -= 1;
-        self.score.chain = 0;
+        self.score.chain = (f64::from(self.score.chain) * self.board.rules().carry) as u32;
+        (self.dropped_at, self.has_caught) = (Some(self.world().time()), false);
         Ok(())
     }
 
     /// Makes one tick. After a win the balls fly on, and score nothing.
     pub fn step(&mut self) -> Result<Vec<Moment>, SimulationError> {
-        let (events, was_over) = (self.table.simulation.step()?.to_vec(), self.is_over());
-        let mut moments = Vec::new();
+        let was_flipping = self.table.simulation.is_held(FLIP_KEY);
+        let (events, before) = (self.table.simulation.step()?.to_vec(), self.score.points);
+        let mut tick = Tick { moments: Vec::new(), is_scoring: !self.is_over() };
+        let launches = self.table.simulation.launches().to_vec();
+        for &(time, Missile { id, position, velocity, .. }) in &launches {
+            if !self.balls().any(|ball| ball.is(id)) {
+                self.balls.push((Ball::exact(0, Style::Plain, &self.board.shot(position, velocity), id, time), None));
+            }
+        }
         for index in 0..self.balls.len() {
-            self.advance_ball(index, &events, &mut moments)?;
+            let launch = launches.iter().rfind(|(_, missile)| self.balls[index].0.is(missile.id));
+            self.advance_ball(index, &events, &mut tick)?;
+            if let Some(&(time, missile)) = launch {
+                self.balls[index].0.arrive(self.next_ball, time, missile.position);
+                self.next_ball += 1;
+            }
         }
         self.balls.retain(|(ball, _)| !ball.is_gone());
-        if !was_over && self.is_over() && self.marked_left > 0 {
-            let (time, position) = (self.world().time(), self.board.gun().position);
-            moments.push(Moment { kind: MomentKind::Lost, time, position, normal: DVec2::ZERO });
+        self.follow_reactions(&mut tick)?;
+        if self.table.simulation.is_rearranged() || was_flipping != self.is_flipping {
+            self.balls.iter_mut().try_for_each(|(ball, _)| ball.follow_table(&self.board, &self.table))?;
         }
-        Ok(moments)
+        let time = self.world().time();
+        if self.dropped_at.take_if(|then| time - *then > LONGEST_SHOT).is_some() {
+            self.balls.iter_mut().try_for_each(|(ball, _)| ball.give_up(&mut self.table))?;
+        }
+        let position = tick.moments.last().map_or(self.board.gun().position, |last| last.position);
+        if let Some(target) = self.board.rules().target.filter(|&target| tick.is_scoring && self.score.points >= target)
+        {
+            if before < target {
+                tick.note(MomentKind::Reached, time, position);
+            }
+            if self.balls.is_empty() {
+                self.win(time, position, &mut tick);
+            }
+        }
+        if tick.is_scoring && self.is_over() {
+            tick.note(MomentKind::Lost, time, position);
+        }
+        Ok(tick.moments)
     }
 
     /// Waits until `tick`, drops a ball, and plays until it is down or the round is over.
@@ -246,16 +269,7 @@ impl Round {
         (self.world().tick()..tick).try_for_each(|_| self.step().map(drop))
     }
 
-    fn next_speed(&self) -> f64 {
-        if self.powers.front() == Some(&Power::Bolt) { bolt_speed(&self.board) } else { self.board.gun().speed }
-    }
-
-    fn advance_ball(
-        &mut self,
-        index: usize,
-        events: &[crate::Event],
-        moments: &mut Vec<Moment>,
-    ) -> Result<(), SimulationError> {
+    fn advance_ball(&mut self, index: usize, events: &[Event], tick: &mut Tick) -> Result<(), SimulationError> {
         let (ball, time) = (&mut self.balls[index].0, self.table.simulation.world().time());
         let (before, was_driven) = (ball.style(), ball.is_driven());
         let touches = ball.advance(&self.board, &mut self.table, events)?;
@@ -265,51 +279,71 @@ impl Round {
             if touch.object == Object::Arena && touch.normal.y > 0.0 && !was_driven {
                 end = Some(touch.position);
             } else {
-                self.touch(index, touch, moments)?;
+                self.touch(index, touch, tick)?;
             }
         }
         let ball = &mut self.balls[index].0;
-        let mut note = |kind, position| moments.push(Moment { kind, time, position, normal: DVec2::ZERO });
         if !ball.is_driven() && self.board.catches(ball.position, time) {
-            self.balls_left += u32::from(self.marked_left > 0);
-            note(MomentKind::Caught, ball.position);
+            // In a run a shot may become many balls, which would otherwise breed.
+            let is_returned = tick.is_scoring && !(self.has_caught && self.board.rules().target.is_some());
+            (self.balls_left, self.has_caught) = (self.balls_left + u32::from(is_returned), true);
+            tick.note(MomentKind::Caught { is_returned }, time, ball.position);
             return ball.remove(&mut self.table);
         }
         if let Some(position) = end {
-            note(MomentKind::Sank, position);
+            tick.note(MomentKind::Sank, time, position);
             return ball.remove(&mut self.table);
         }
         match ball.style() {
             style if style == before => {}
-            Style::Orbit(Some(center)) => note(MomentKind::Orbiting, center),
-            Style::Slipping => note(MomentKind::Freed, ball.position),
+            Style::Orbit(Some(center)) => tick.note(MomentKind::Orbiting, time, center),
+            Style::Slipping => tick.note(MomentKind::Freed, time, ball.position),
             _ => {}
         }
         Ok(())
     }
 
-    fn touch(&mut self, ball: usize, touch: Touch, moments: &mut Vec<Moment>) -> Result<(), SimulationError> {
-        let Touch { time, object, position, normal, .. } = touch;
-        let mut note = |kind| moments.push(Moment { kind, time, position, normal });
-        let bounced = touch.bounced && !self.balls[ball].0.is_driven();
-        let previous = std::mem::replace(&mut self.balls[ball].1, bounced.then_some(touch));
-        let Some((reflector, peg)) = self.strike(object)? else {
-            note(MomentKind::Bounced(object));
+    fn touch(&mut self, ball: usize, touch: Touch, tick: &mut Tick) -> Result<(), SimulationError> {
+        let (Touch { time, object, position, normal, .. }, (ball, last)) = (touch, &mut self.balls[ball]);
+        let previous = std::mem::replace(last, (touch.bounced && !ball.is_driven()).then_some(touch));
+        if let Object::Reflector(reflector) = object {
+            let left = self.hits_left[reflector as usize];
+            if !touch.is_counted && (left > 0 || !self.board.scene().reactions.is_empty()) {
+                self.table.act(Action::Hit { reflector, missile: ball.missile })?;
+            }
+            self.hits_left[reflector as usize] = left.saturating_sub(1);
+            if left == 1 {
+                let trick = previous.filter(|_| touch.bounced).and_then(|from| self.trick(from, position));
+                return self.break_peg(reflector, (time, position), trick, tick);
+            }
+        }
+        tick.moments.push(Moment { kind: MomentKind::Bounced(object), time, position, normal });
+        Ok(())
+    }
+
+    /// Scores a peg that has broken at a time and a place, and clears it for the balls that are not on the table.
+    fn break_peg(
+        &mut self,
+        reflector: u32,
+        (time, position): (f64, DVec2),
+        trick: Option<Trick>,
+        tick: &mut Tick,
+    ) -> Result<(), SimulationError> {
+        let Some((peg, id)) = self.board.peg(reflector).zip(self.world().reflector_id(reflector)) else {
             return Ok(());
         };
-        let is_scoring = self.marked_left > 0;
-        let points = if is_scoring { self.score.add_peg(peg) } else { 0 };
-        note(MomentKind::Broke { reflector, peg, points, score: self.score });
+        self.balls.iter_mut().try_for_each(|(ball, _)| ball.clear(id))?;
+        self.marked_left -= u32::from(peg == Peg::Marked);
+        let points = if tick.is_scoring { self.score.add_peg(peg) } else { 0 };
+        tick.note(MomentKind::Broke { reflector, peg, points, score: self.score }, time, position);
         match peg {
-            Peg::Power(power) if is_scoring => self.powers.push_back(power),
-            Peg::Marked => {
-                if let Some(trick) = previous.filter(|_| touch.bounced).and_then(|from| self.trick(from, position)) {
-                    note(MomentKind::Trick { trick, points: self.score.add_trick(trick) });
+            Peg::Power(power) if tick.is_scoring => self.powers.push_back(power),
+            Peg::Marked if tick.is_scoring => {
+                if let Some(trick) = trick {
+                    tick.note(MomentKind::Trick { trick, points: self.score.add_trick(trick) }, time, position);
                 }
-                self.marked_left -= 1;
-                if self.marked_left == 0 {
-                    self.score.points += SPARE_BALL * u64::from(self.balls_left);
-                    note(MomentKind::Won);
+                if self.marked_left == 0 && self.board.rules().target.is_none() {
+                    self.win(time, position, tick);
                 }
             }
             _ => {}
@@ -317,16 +351,36 @@ impl Round {
         Ok(())
     }
 
-    /// Takes a hit from a peg and, if that breaks it, clears it from every simulation and returns it.
-    fn strike(&mut self, object: Object) -> Result<Option<(u32, Peg)>, SimulationError> {
-        let Object::Reflector(index) = object else { return Ok(None) };
-        let left = &mut self.hits_left[index as usize];
-        if std::mem::replace(left, left.saturating_sub(1)) != 1 {
-            return Ok(None);
+    /// Takes up what reactions did in the last tick: their points, and the pegs that they broke or brought back.
+    fn follow_reactions(&mut self, tick: &mut Tick) -> Result<(), SimulationError> {
+        let (firings, board) = (self.table.simulation.firings(), self.board.clone());
+        let Some(time) = firings.last().map(|last| last.time) else { return Ok(()) };
+        for &Firing { reaction, time, position } in firings {
+            let &Reaction { then, amount, .. } = &board.scene().reactions[reaction as usize];
+            // The floor is an edge of the arena too, but a ball that reaches it has sunk.
+            let has_sunk = tick.moments.iter().any(|it| it.kind == MomentKind::Sank && Some(it.position) == position);
+            let points =
+                if then == Then::Score && tick.is_scoring && !has_sunk { self.score.add(amount as u64) } else { 0 };
+            tick.note(MomentKind::Reacted { reaction, points }, time, position.unwrap_or(board.gun().position));
         }
-        clearing(&self.table.simulation, index).map_or(Ok(()), |action| self.table.act(action))?;
-        self.balls.iter_mut().try_for_each(|(ball, _)| ball.clear(index))?;
-        Ok(self.board.peg(index).map(|peg| (index, peg)))
+        for (index, peg) in (0..).zip(&board.scene().reflectors) {
+            let left = peg.hits.unwrap_or(0).saturating_sub(self.world().count(Object::Reflector(index)));
+            match (std::mem::replace(&mut self.hits_left[index as usize], left), left) {
+                (1.., 0) => self.break_peg(index, (time, self.place_of(index, time)), None, tick)?,
+                (0, 1..) => {
+                    self.marked_left += u32::from(board.peg(index) == Some(Peg::Marked));
+                    tick.note(MomentKind::Regrew(index), time, self.place_of(index, time));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn win(&mut self, time: f64, position: DVec2, tick: &mut Tick) {
+        self.score.points += self.board.rules().spare_ball() * u64::from(self.balls_left);
+        (self.is_won, tick.is_scoring) = (true, false);
+        tick.note(MomentKind::Won, time, position);
     }
 
     fn trick(&self, from: Touch, to: DVec2) -> Option<Trick> {

@@ -2,17 +2,14 @@
 
 use super::peg::Peg;
 
-/// What each ball that is left over is worth.
-pub const SPARE_BALL: u64 = 500;
-/// Every so many pegs in a chain raise its multiplier by one.
-const CHAIN_STEP: u32 = 5;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Score {
     pub points: u64,
     /// The pegs that the latest shot has broken.
     pub chain: u32,
     pub longest_chain: u32,
+    /// Every so many pegs in a chain raise its multiplier by one.
+    chain_step: u32,
 }
 
 /// A way of breaking a marked peg that earns a bonus.
@@ -34,13 +31,17 @@ pub struct Stars {
 }
 
 impl Score {
+    pub(super) fn new(chain_step: u32) -> Self {
+        Self { points: 0, chain: 0, longest_chain: 0, chain_step }
+    }
+
     pub fn multiplier(self) -> u32 {
-        1 + self.chain / CHAIN_STEP
+        1 + self.chain / self.chain_step
     }
 
     /// How far the chain is on its way to the next multiplier, from 0 to 1.
     pub fn towards_next(self) -> f64 {
-        f64::from(self.chain % CHAIN_STEP) / f64::from(CHAIN_STEP)
+        f64::from(self.chain % self.chain_step) / f64::from(self.chain_step)
     }
 
     /// Adds a peg to the chain, and returns what it earns.
@@ -61,7 +62,8 @@ impl Score {
         })
     }
 
-    fn add(&mut self, worth: u64) -> u64 {
+    /// Returns what `worth` comes to, with the multiplier.
+    pub(super) fn add(&mut self, worth: u64) -> u64 {
         let points = worth * u64::from(self.multiplier());
         self.points += points;
         points

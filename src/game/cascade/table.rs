@@ -1,6 +1,7 @@
 //! The exact simulation of a round, with a record of all that is done to it.
 
-use crate::scene::{Edit, Item, Shot};
+use crate::model::ModelSpec;
+use crate::scene::{Edit, Settings, Shot};
 use crate::sim::{Action, Simulation, SimulationError};
 
 #[derive(Clone)]
@@ -23,13 +24,15 @@ impl Table {
         self.actions.push((self.simulation.world().tick(), Action::Fire(shot)));
         Ok(id)
     }
-}
 
-/// What takes a peg out of a simulation that did not see it break. It keeps its index, and reflects no layer.
-pub(super) fn clearing(simulation: &Simulation, peg: u32) -> Option<Action> {
-    (!simulation.world().is_broken(peg)).then(|| {
-        let mut reflector = simulation.world().scene().reflectors[peg as usize].clone();
-        reflector.layers = Some(Vec::new());
-        Action::Edit(Edit::Replace(peg as usize, Item::Reflector(reflector)))
-    })
+    /// The table as it stands, under another model and with only this shot, which is missile 0. Nothing reacts there:
+    /// the table hears of what the shot hits.
+    pub fn alone(&self, model: &ModelSpec, shot: &Shot) -> Result<Box<Simulation>, SimulationError> {
+        let (mut simulation, scene) = (self.simulation.probe_under(model), self.simulation.world().scene());
+        if !scene.reactions.is_empty() {
+            simulation.act(Action::Edit(Edit::Settings(Settings { reactions: Vec::new(), ..scene.settings() })))?;
+        }
+        simulation.fire(shot)?;
+        Ok(Box::new(simulation))
+    }
 }
