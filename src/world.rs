@@ -101,6 +101,11 @@ impl World {
         }
     }
 
+    /// The same world, but with the counts of an `earlier` one of its scene: what has broken since is whole.
+    pub(crate) fn with_counts_of(&self, earlier: &Self) -> Self {
+        Self { counts: earlier.counts.clone(), ..self.clone() }
+    }
+
     /// The scene, with every edit so far.
     #[inline]
     pub fn scene(&self) -> &Scene {

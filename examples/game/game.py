@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from plain_logger import Logger
 
 WIDTH, HEIGHT, TICK_RATE, SECONDS = 640, 480, 60, 60
-SERVE_SPEED, GAIN, TOP_SPEED = 240, 2, 300  # Pixels a second. Each brick adds the gain.
+SERVE_SPEED, GAIN, TOP_SPEED = 360, 4, 480  # Pixels a second. Each brick adds the gain.
 STEER = 60  # Degrees from straight up, at the paddle's ends.
 PADDLE_STEP = 12  # Pixels a tick.
 

@@ -24,14 +24,16 @@ function outline(shape) {
   return { shape: 'box', center: [xs, ys].map(([a, b]) => (a + b) / 2), size: [xs, ys].map(([a, b]) => Math.abs(a - b)) };
 }
 
-/** What a fixture is to the ball's: a reflector, a zone, or nothing. @param {Fixture} fixture @param {Fixture} ball */
-function entry(fixture, ball) {
-  const keys = outline(fixture.getShape());
-  if (!fixture.shouldCollide(ball)) return undefined;
-  if (fixture.isSensor()) return keys.size ? { zone: { center: keys.center, size: keys.size } } : undefined;
-  // Box2D takes the greater restitution, and the geometric mean of the frictions.
-  const restitution = Math.max(fixture.getRestitution(), ball.getRestitution());
-  return { reflector: { ...keys, restitution, friction: Math.sqrt(fixture.getFriction() * ball.getFriction()) } };
+/** What a fixture is to the balls: a reflector, a zone, or nothing. @param {Fixture} fixture @param {Fixture[]} balls */
+function entry(fixture, balls) {
+  const { shape, ...keys } = outline(fixture.getShape());
+  if (!fixture.shouldCollide(balls[0])) return undefined;
+  if (fixture.isSensor()) return keys.center ? { zone: keys } : undefined;
+  // Box2D takes the greater restitution, and the geometric mean of the frictions. Balls that differ give a range.
+  const mixed = balls.map((ball) => Math.max(fixture.getRestitution(), ball.getRestitution()));
+  const [least, most] = [Math.min(...mixed), Math.max(...mixed)];
+  const friction = Math.sqrt(fixture.getFriction() * Math.max(...balls.map((ball) => ball.getFriction())));
+  return { reflector: { shape, ...keys, restitution: least < most ? [least, most] : most, friction } };
 }
 
 export class Logger {
@@ -41,6 +43,8 @@ export class Logger {
   #header;
   /** @type {Fixture | null | undefined} */
   #ball;
+  /** A ball of each material that there has been. @type {Map<string, Fixture>} */
+  #materials = new Map();
   /** Numbered as they first appear, so that every run agrees. @type {Map<Fixture, string>} */
   #names = new Map();
   /** @type {Map<string, {keys: string, frame: string}>} */
@@ -74,10 +78,14 @@ export class Logger {
       const material = { missile_restitution: Math.min(ball.getRestitution(), 1), missile_friction: ball.getFriction() };
       this.lines.push(JSON.stringify({ ...this.#header, gravity, missiles_collide: ball.shouldCollide(ball), ...material }));
     }
+    for (const fixture of [...balls].map((ball) => ball.getFixtureList())) {
+      if (fixture) this.#materials.set(`${fixture.getRestitution()} ${fixture.getFriction()}`, fixture);
+    }
     this.#solids = new Map();
     for (let body = this.#ball?.getBody().getWorld().getBodyList(); this.#ball && body; body = body.getNext()) {
       for (let fixture = body.getFixtureList(); fixture && body.isActive() && !balls.has(body); fixture = fixture.getNext()) {
-        const keys = entry(fixture, this.#ball), frame = { at: pair(body.getPosition()), turn: body.getAngle() * DEGREES };
+        const keys = entry(fixture, [...this.#materials.values()]);
+        const frame = { at: pair(body.getPosition()), turn: body.getAngle() * DEGREES };
         if (!keys) continue;
         const name = this.#name(fixture), was = old.get(name), now = { keys: JSON.stringify(keys), frame: JSON.stringify(frame) };
         if (was && was.keys !== now.keys) this.#line({ remove: name });

@@ -29,25 +29,24 @@ def outline(shape: pymunk.Shape) -> dict[str, Any]:
     return {"shape": "polygon", "points": points}
 
 
-def entry(shape: pymunk.Shape, ball: pymunk.Shape) -> dict[str, Any] | None:
-    """What a shape is to the ball: a reflector, a zone, or nothing."""
+def entry(shape: pymunk.Shape, balls: list[pymunk.Shape]) -> dict[str, Any] | None:
+    """What a shape is to the balls: a reflector, a zone, or nothing."""
     keys = outline(shape)
-    if shape.filter.rejects_collision(ball.filter) or (shape.sensor and keys["shape"] != "box"):
+    if shape.filter.rejects_collision(balls[0].filter) or (shape.sensor and "center" not in keys):
         return None
     if shape.sensor:
-        return {"zone": {"center": keys["center"], "size": keys["size"]}}
-    # Chipmunk multiplies the two shapes' coefficients.
-    return {
-        "reflector": keys
-        | {"restitution": shape.elasticity * ball.elasticity, "friction": shape.friction * ball.friction}
-    }
+        return {"zone": {key: value for key, value in keys.items() if key != "shape"}}
+    # Chipmunk multiplies the two shapes' coefficients. Balls that differ give a range.
+    least, most = (shape.elasticity * pick(ball.elasticity for ball in balls) for pick in (min, max))
+    friction = shape.friction * max(ball.friction for ball in balls)
+    return {"reflector": keys | {"restitution": [least, most] if least < most else most, "friction": friction}}
 
 
 class Logger:
     def __init__(self, file: TextIO, tick_rate: float = 60, y_down: bool = False) -> None:
         self.file, self.tick = file, 0
         self.header: dict[str, Any] = {"carom": 1, "engine": "pymunk", "tick_rate": tick_rate, "y_down": y_down}
-        self.ball: pymunk.Shape | None = None
+        self.materials: dict[tuple[float, float], pymunk.Shape] = {}  # A ball of each that there has been.
         self.space = pymunk.Space()
         self.names: dict[pymunk.Shape, str] = {}  # Numbered as they first appear, so that every run agrees.
         self.solids: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
@@ -65,8 +64,8 @@ class Logger:
 
     def write(self, balls: Iterable[pymunk.Circle]) -> None:
         balls = list(balls)
-        if self.ball is None and balls and balls[0].space:
-            ball = self.ball = balls[0]
+        if not self.materials and balls and balls[0].space:
+            ball = balls[0]
             self.space = balls[0].space
             print(
                 json.dumps(
@@ -80,9 +79,10 @@ class Logger:
                 ),
                 file=self.file,
             )
-        now = {}
+        self.materials |= {(ball.elasticity, ball.friction): ball for ball in balls if ball.space}
+        now, kinds = {}, list(self.materials.values())
         for shape in self.space.shapes:
-            if self.ball and shape not in balls and shape.body and (keys := entry(shape, self.ball)):
+            if shape not in balls and shape.body and (keys := entry(shape, kinds)):
                 now[self.name(shape)] = keys, {"at": shape.body.position, "turn": math.degrees(shape.body.angle)}
         for name, (keys, _) in self.solids.items():
             if name not in now or now[name][0] != keys:

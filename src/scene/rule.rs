@@ -23,12 +23,16 @@ pub struct GameRule {
     pub steer_table: Vec<f64>,
     /// Before the reflector's.
     pub exit: ExitRules,
+    /// What a bounce's speed is multiplied by, after all else but `max_speed`.
+    pub speed_factor: Option<f64>,
     /// A contact that closes slower than this, in units a second, may have no bounce.
     pub bounce_threshold: Option<f64>,
     /// Degrees by which a bounce's heading may be out.
     pub angle_tolerance: Option<f64>,
     /// The share by which a bounce's speed may be out.
     pub speed_tolerance: Option<f64>,
+    /// The share of its speed that any missile may gain in a second of flight, whatever the `object`.
+    pub flight_gain: Option<f64>,
 }
 
 impl GameRule {
@@ -65,11 +69,15 @@ impl Keys for GameRule {
         visit.since(3, "steer", &mut self.steer, None, STEER, same);
         visit.since(3, "steer_table", &mut self.steer_table, Vec::new(), STEER, same);
         self.exit.keys(visit);
+        let about = "What a bounce's speed is multiplied by, after all else but `max_speed`.";
+        visit.since(3, "speed_factor", &mut self.speed_factor, None, Interval::new(0.0, 10.0), about);
         let about = "A contact that closes slower than this may have no bounce.";
         visit.since(3, "bounce_threshold", &mut self.bounce_threshold, None, SPEED, about);
         let about = "Degrees by which a bounce's heading may be out; by default, 5. At 180 any heading will do.";
         visit.since(3, "angle_tolerance", &mut self.angle_tolerance, None, Interval::new(0.0, 180.0), about);
         let about = "The share by which a bounce's speed may be out; by default, 0.02. At 1 any speed will do.";
         visit.since(3, "speed_tolerance", &mut self.speed_tolerance, None, Interval::new(0.0, 1.0), about);
+        let about = "The share of its speed that any missile may gain in a second of flight, whatever the `object`.";
+        visit.since(3, "flight_gain", &mut self.flight_gain, None, Interval::new(0.0, 10.0), about);
     }
 }

@@ -34,12 +34,12 @@ impl Uncertainty {
 
 /// What is being judged, which decides how much of an engine's work lies unseen between two rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Subject {
+pub(super) enum Subject<'a> {
     Model,
     /// Positions alone, of shots at a scene.
     Table,
-    /// A game at play.
-    Capture,
+    /// A game at play, in the engine that it names.
+    Capture(&'a str),
 }
 
 /// What a healthy engine may do that the exact model does not.
@@ -47,25 +47,30 @@ pub(super) enum Subject {
 pub(super) struct Allowances {
     /// Radii by which a missile may be seen to overlap a solid that does not answer.
     pub slop: f64,
-    /// Radii by which its path may cut a solid between two rows.
+    /// Radii by which its path may cut a corner between two rows.
     pub clip: f64,
+    /// The cosine of the most that a solid's normal turns along a path that only cuts its corner.
+    pub corner: f64,
     /// Radii deep at which it may lie for good with no support.
     pub rest: f64,
     /// The speed that gravity adds in a tick. An integrator may add it before or after anything else.
     pub pull: f64,
     /// The same in a bounce's figures, which excuse only what a log hides.
     pub unseen_pull: f64,
-    /// Whether a bounce may have any rub that its friction allows, since a log hides how its ball takes spin.
-    pub any_rub: bool,
+    pub is_log: bool,
+    /// The engine's circles are polygons, as matter-js's are.
+    pub is_faceted: bool,
     /// The closing speed under which a contact only supports a missile. Godot's resting bodies hop at 2.5 ticks' pull.
     pub hop: f64,
-    /// The closing speed under which a solver may drop a landing's bounce: Box2D's is 1 unit a second, and matter-js's
-    /// what gravity builds in 0.12 s.
+    /// The closing speed under which a solver may drop a bounce so that bodies settle. With no gravity it is zero.
     pub settling: f64,
     /// The least and the most drag, a second, that a flight may have beyond the scene's.
     pub drag: (f64, f64),
     /// The share of its speed, and the speed, that the scene's own resistance takes in a tick.
     pub slowing: (f64, f64),
+    /// The speed that a game may hold a flight to.
+    cap: f64,
+    gravity: f64,
 }
 
 impl Allowances {
@@ -73,7 +78,7 @@ impl Allowances {
     const MILD_DRAG: f64 = 1.05;
     /// The share by which a known drag or rolling resistance may be out, as it is when it is applied in steps.
     pub const OF_RESISTANCE: f64 = 0.1;
-    /// Degrees by which a bounce may leave off what any normal of its solid gives. matter-js's polygons bend one by 3.
+    /// Degrees by which a bounce may leave off what any normal of its solid gives.
     pub const ANGLE: f64 = 5.0;
     /// The share by which a bounce's speed may be out, or the speeds of a run of bounces all to one side.
     pub const SPEED: f64 = 0.15;
@@ -101,23 +106,52 @@ impl Allowances {
     pub const RESPAWN: f64 = 10.0;
 
     /// For `scene`, whose drag is stated or measured if it `knows_drag`.
-    pub fn new(subject: Subject, scene: &Scene, knows_drag: bool) -> Self {
+    pub fn new(subject: Subject<'_>, scene: &Scene, knows_drag: bool) -> Self {
         let (gravity, is_log) = (scene.gravity.length(), subject != Subject::Model);
-        let pull = gravity / scene.tick_rate;
-        let (slop, clip) = if subject == Subject::Capture { (0.25, 0.9) } else { (1e-6, 1e-6) };
-        let doubt = Self::OF_RESISTANCE * scene.drag;
+        let (engine, slop, clip, corner) = match subject {
+            Subject::Capture(engine) => (engine, 0.25, 1.5, -0.5),
+            _ => ("", 1e-6, 1e-6, 0.999),
+        };
+        let (pull, doubt) = (gravity / scene.tick_rate, Self::OF_RESISTANCE * scene.drag);
+        let gain = scene.rules.iter().filter_map(|rule| rule.flight_gain).fold(0.0, f64::max);
+        let threshold = Self::threshold_of(engine).filter(|_| gravity > 0.0).unwrap_or(0.0);
         Self {
             slop,
             clip,
+            corner,
             rest: if is_log { 0.5 } else { 0.02 },
             pull,
             unseen_pull: if is_log { pull } else { 0.0 },
-            any_rub: is_log,
+            is_log,
+            is_faceted: engine.to_lowercase().contains("matter"),
             hop: 3.0 * pull,
-            settling: 1_f64.clamp(0.15 * gravity, 0.5 * gravity),
+            settling: 1_f64.clamp(0.15 * gravity, 0.5 * gravity).max(threshold),
+            drag: (-doubt - gain, if knows_drag { doubt } else { Self::MILD_DRAG }),
             slowing: (scene.drag / scene.tick_rate, scene.rolling_resistance / scene.tick_rate),
-            drag: (-doubt, if knows_drag { doubt } else { Self::MILD_DRAG }),
+            cap: scene.max_speed.filter(|_| is_log).unwrap_or(f64::INFINITY),
+            gravity,
         }
+    }
+
+    /// The closing speed under which an `engine` drops a bounce unless it is told not to, in its own units.
+    pub fn threshold_of(engine: &str) -> Option<f64> {
+        let known = [("matter", 120.0), ("box2d", 1.0), ("planck", 1.0), ("love", 1.0), ("unity", 1.0)];
+        known.into_iter().find(|it| engine.to_lowercase().contains(it.0)).map(|it| it.1)
+    }
+
+    /// Half a side of the polygon that stands for a circle, in radii. matter-js gives it a side a pixel, from 10 to 25.
+    pub fn facet(&self, radius: f64) -> f64 {
+        if self.is_faceted { std::f64::consts::PI / radius.clamp(10.0, 25.0) } else { 0.0 }
+    }
+
+    /// Whether a change of velocity in the tick after `state` is no more than another drag or gravity would make.
+    pub fn is_slight(&self, impulse: DVec2, state: BodyState) -> bool {
+        impulse.length() <= Self::OF_SPEED * state.velocity.length() + 1.5 * self.pull
+    }
+
+    /// Whether a `free` flight is faster than the game lets it be, and what was `seen` is just that fast.
+    pub fn is_capped(&self, free: DVec2, seen: DVec2) -> bool {
+        free.length_squared() > self.cap * self.cap && (seen.length() / self.cap - 1.0).abs() < Self::OF_SPEED
     }
 
     /// The widest gap across which a solid may act on a missile. Box2D holds a body 0.02 off a polygon.
@@ -127,23 +161,31 @@ impl Allowances {
 
     /// The part of the velocity that was `seen` which neither the `free` flight `from` a state nor drag explains.
     pub fn impulse(&self, from: BodyState, free: BodyState, seen: BodyState) -> DVec2 {
+        let flown = if self.is_capped(free.velocity, seen.velocity) {
+            free.velocity.normalize() * seen.velocity.length()
+        } else {
+            free.velocity
+        };
         // Linear drag takes off its rate times the distance covered.
-        let (change, covered) = (seen.velocity - free.velocity, seen.position - from.position);
+        let (change, covered) = (seen.velocity - flown, seen.position - from.position);
         let rate = -change.dot(covered) / covered.length_squared().max(f64::MIN_POSITIVE);
         let rate = rate.clamp(self.drag.0, self.drag.1);
-        let rest = change + covered * rate;
-        rest.clamp_length_max(
-            (rest.length()
-                - (rate.abs() + self.drag.0.abs() / Self::OF_RESISTANCE) * self.pull * (seen.time - from.time))
-                .max(0.0),
-        )
+        let (rest, span) = (change + covered * rate, seen.time - from.time);
+        // An integrator may apply drag before gravity or after.
+        let unordered = rate.abs() * self.pull * span + self.slowing.0 * self.gravity * span;
+        rest.clamp_length_max((rest.length() - unordered).max(0.0))
     }
 
     /// How far an integrator, and drag, may take a missile from its `free` flight between two states.
     pub fn drift(&self, from: BodyState, free: BodyState, seen: BodyState) -> f64 {
         let span = seen.time - from.time;
         let speed = from.velocity.length().max(seen.velocity.length());
-        let unstated = (self.drag.1 * speed * span).min(free.velocity.distance(seen.velocity));
+        let most = if self.is_capped(free.velocity, seen.velocity) {
+            speed
+        } else {
+            self.drag.1.max(-self.drag.0) * speed * span
+        };
+        let unstated = most.min(free.velocity.distance(seen.velocity));
         (0.55 * (self.pull + self.slowing.0 * speed + self.slowing.1) + unstated) * span
     }
 }

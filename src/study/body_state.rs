@@ -59,6 +59,11 @@ impl BodyState {
         Event { spin, ..Event::of_point(time, kind, missile, object, position, velocity) }
     }
 
+    /// The speed of the rim about the centre, if the spin is known.
+    pub(super) fn rim_speed(self, radius: f64) -> Option<f64> {
+        (!self.spin.is_nan()).then(|| self.spin.to_radians() * radius)
+    }
+
     /// The same, with no spin in place of an unknown one.
     pub(super) fn with_some_spin(self) -> Self {
         Self { spin: if self.spin.is_nan() { 0.0 } else { self.spin }, ..self }

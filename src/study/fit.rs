@@ -3,12 +3,16 @@
 //! Objects are taken together by their names for as long as one [`lesson`] suits them all. What no game can mean is
 //! never learnt: a turn into a solid, one with no solid, and a solid passed through leave no [`Turn`] to learn from.
 
+mod flights;
 mod lesson;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+pub(super) use self::flights::Flights;
 use self::lesson::{Lesson, Limits};
+use super::allowance::Allowances;
+use super::verdict::LogFacts;
 use super::{Fault, FaultKind, Trace, Turn, cause, figure};
 use crate::diagnostic::Diagnostic;
 use crate::scene::{GameRule, Scene};
@@ -35,9 +39,10 @@ struct Lessons<'a> {
 }
 
 impl<'a> Lessons<'a> {
-    fn of(turns: &'a [Turn], world: &World) -> Self {
+    /// Nothing is learnt from a contact that is slower than the engine's `settling` speed.
+    fn of(turns: &'a [Turn], world: &World, settling: f64) -> Self {
         let threshold = cause::threshold(turns);
-        let slowest = threshold.as_ref().map_or(0.0, |threshold| threshold.1);
+        let slowest = threshold.as_ref().map_or(0.0, |threshold| threshold.1).max(settling);
         let teaches = |turn: &&Turn| {
             turn.is_plain
                 && turn.approach() > slowest.max(2.0 * turn.noise)
@@ -75,7 +80,7 @@ fn learn<'a>(named: &[(String, &'a Turn)], level: usize, limits: &Limits<'a>, fo
     for (pattern, group) in grouped(named, level) {
         let turns = |group: &[(String, &'a Turn)]| Vec::from_iter(group.iter().map(|it| it.1));
         let lesson = Lesson::of(&turns(&group), limits);
-        let differs = |part: &Vec<_>| part.len() >= 2 && 2 * lesson.closely_fitted(&turns(part), limits) <= part.len();
+        let differs = |part: &Vec<_>| !lesson.suits(&turns(part), limits);
         let stems = grouped(&group, 2);
         let must_part = match level {
             // What a few kinds of object do is no law for all.
@@ -95,16 +100,16 @@ fn learn<'a>(named: &[(String, &'a Turn)], level: usize, limits: &Limits<'a>, fo
     }
 }
 
-/// Finds the designs that `turns` regularly show, and makes them rules of `scene`. Unless the scene `is_bare`, as a
+/// Finds the designs that `turns` regularly show, and makes them rules of `scene`. Unless the scene is bare, as a
 /// capture's own is, each goes against it.
-pub(super) fn likely_designs(turns: &[Turn], world: &World, is_bare: bool, scene: &mut Scene) -> Vec<Design> {
-    let Lessons { limits, by_pattern, .. } = Lessons::of(turns, world);
+pub(super) fn likely_designs(turns: &[Turn], world: &World, facts: &LogFacts, scene: &mut Scene) -> Vec<Design> {
+    let Lessons { limits, by_pattern, .. } = Lessons::of(turns, world, 0.0);
     let design = |words: String, turn: &Turn, contradicts: bool| {
         let kind = turn.fault.unwrap_or(FaultKind::WrongSpeed);
         let first = Fault::new(kind, turn.tick, turn.missile, Some(turn.object), turn.after.position);
-        Design { words, first, is_fault: turn.fault.is_some() && (!is_bare || contradicts) }
+        Design { words, first, is_fault: turn.fault.is_some() && (!facts.is_bare || contradicts) }
     };
-    let mut designs = Vec::new();
+    let mut designs = Vec::from_iter(facts.flights.designs(!facts.is_bare));
     for (object, lesson) in by_pattern {
         if let Some(first) = lesson.first_departure {
             let contradicts = lesson.rule.restitution.is_some() && first.states_restitution;
@@ -128,7 +133,13 @@ impl Trace {
         let mut run = self.start_plainly(scene)?;
         run.run_to(self.last_tick(), || ());
         let (verdict, laws) = (run.verdict(), run.world().scene());
-        let Lessons { limits, threshold, by_pattern } = Lessons::of(run.turns(), run.world());
+        // An engine's own threshold holds, whatever a short log happens to show, unless slower contacts all bounce.
+        let is_in_force = |&speed: &f64| {
+            let mut slow = run.turns().iter().filter(|turn| turn.is_firm() && turn.approach() < speed).peekable();
+            slow.peek().is_none() || slow.any(|turn| turn.is_dead() || turn.fault.is_some())
+        };
+        let usual = verdict.log.engine.as_deref().and_then(Allowances::threshold_of).filter(is_in_force);
+        let Lessons { limits, threshold, by_pattern } = Lessons::of(run.turns(), run.world(), usual.unwrap_or(0.0));
         let (mut head, mut evidence) =
             (format!("# The rules that {} follows.\nversion = 3\n", comment(&verdict.log.file)), Vec::new());
         let mut state = |is_new: bool, key: &str, value: String, why: String| {
@@ -160,7 +171,9 @@ impl Trace {
                 limits.least_angle_in_words() + ".",
             );
         }
-        if let Some((speed, count)) = limits.max_speed.filter(|_| by_pattern.iter().any(|it| it.1.is_capped)) {
+        if let Some(cap) = verdict.log.flights.cap {
+            state(scene.max_speed.is_none(), "max_speed", cap.value.to_string(), Flights::cap_in_words(cap) + ".");
+        } else if let Some((speed, count)) = limits.max_speed.filter(|_| by_pattern.iter().any(|it| it.1.is_capped)) {
             let why = format!("No bounce leaves faster, and {count} leave just this fast.");
             state(scene.max_speed.is_none(), "max_speed", speed.to_string(), why);
         }
@@ -172,14 +185,20 @@ impl Trace {
             let alone = Scene { rules: vec![rule], ..Scene::default() }.to_toml();
             _ = write!(tail, "\n# {}.\n{}", comment(why), &alone[alone.find("[[rule]]").unwrap_or(0)..]);
         };
-        let (why, bounce_threshold) = match threshold {
+        let (why, bounce_threshold) = match threshold.filter(|it| usual.is_none_or(|usual| it.1 >= usual)) {
             Some((dead, speed)) => {
                 (format!("Slower contacts have no bounce, in {0} of {0}", dead.len()), Some(rounded(speed)))
             }
+            None if usual.is_some() => ("By default the engine may drop a slower bounce".into(), usual),
             None => ("Whatever no later rule names bounces as its own keys say".into(), None),
         };
         evidence.extend(bounce_threshold.map(|speed| format!("bounce_threshold = {speed}. {why}.")));
         add(&why, GameRule { object: "*".into(), bounce_threshold, ..GameRule::default() });
+        if let Some(gain) = verdict.log.flights.gain {
+            let why = Flights::gain_in_words(gain);
+            add(&why, GameRule { object: "*".into(), flight_gain: Some(gain.value), ..GameRule::default() });
+            evidence.push(format!("flight_gain = {}. {why}.", gain.value));
+        }
         for (object, lesson) in by_pattern {
             add(&format!("{object} {}", lesson.words), GameRule { object: object.clone(), ..lesson.rule });
             evidence.push(comment(&format!("{object} {}.", lesson.words)));

@@ -9,9 +9,11 @@
 //! | [`turn`] | each turn, against the [`response`] that its solid allows, and what a missile's turns add up to | wrong ways, angles and speeds; the figures |
 //! | [`visits`] | each solid of the [`stage`] that a path enters | tunnelling, and sticking |
 //! | [`zones`] | each zone that a path or the model puts a missile in | missed and phantom zones |
+//! | [`bias`] | all the turns at one kind of solid | wrong speeds that an engine's scatter hides |
 //! | [`pairs`] | the missiles against one another | the same, for collisions |
 
 mod account;
+mod bias;
 mod context;
 mod crowd;
 mod pairs;
@@ -22,16 +24,18 @@ mod turn;
 mod visits;
 mod zones;
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
+pub(super) use self::bias::biases;
 pub(crate) use self::context::Findings;
 use self::context::TickContext;
 pub(super) use self::context::TickSpan;
 use self::crowd::Crowd;
 pub(super) use self::stage::{Body, Solid, Stage, Terms};
 use self::track::Track;
-use super::FaultKind;
 use super::allowance::{Allowances, Subject, Uncertainty};
 use crate::Simulation;
 use crate::world::{Event, EventKind, Missile, Object, World};
@@ -65,7 +69,7 @@ impl Sighting {
 
     /// How far from here it may have touched something in a tick of `dt`.
     fn extent(&self, dt: f64) -> f64 {
-        let reach = Allowances::reach(self.body.radius()) / 2.0 + 3.0 * self.uncertainty.position;
+        let reach = Allowances::reach(self.body.missile.radius) / 2.0 + 3.0 * self.uncertainty.position;
         self.body.extent() + reach + self.top_speed * dt
     }
 
@@ -117,40 +121,32 @@ impl Judge {
     /// Judges the tick that `simulation` has just made, after which `living` remain.
     pub fn observe(&mut self, simulation: &Simulation, events: &[Event], living: &[Missile]) -> Findings {
         let (now, room) = (simulation.world(), self.room());
-        let world = self.unbroken.take().unwrap_or_else(|| now.clone());
+        let world = self.unbroken.take().map_or_else(|| now.clone(), |earlier| now.with_counts_of(&earlier));
         let new = |missile| Track::new(now, &Sighting::of(&missile), now.time_at(now.tick() - 1));
         self.tracks.extend(simulation.just_emitted().take(room).map(new));
-        self.remember(now);
+        // No model is to blame for where a reaction puts a missile, or for what it drops on one.
+        let launched = BTreeSet::from_iter(simulation.launches().iter().map(|it| it.1.id));
+        self.tracks.retain(|track| !simulation.is_rearranged() && !launched.contains(&track.id()));
 
         let mut events = events.to_vec();
         events.sort_by_key(|event| event.missile);
-        let living = Vec::from_iter(living.iter().map(Sighting::of));
-        let (stage, allowances) = Self::terms_of_model(world);
-        let mut findings = self.judge_tick(&stage, &allowances, TickSpan::of(now), &living, |track, context| {
+        let (living, (stage, tick)) = (Vec::from_iter(living.iter().map(Sighting::of)), Self::stage_of(world));
+        let mut findings = self.judge_tick(&stage, tick, &living, |track, context| {
             let rest = &events[events.partition_point(|event| event.missile < track.id())..];
             let own = &rest[..rest.partition_point(|event| event.missile == track.id())];
             track.follow_events(context, own, Sighting::find(&living, track.id()));
         });
-        // One missile may follow another through what that has just broken.
-        let is_broken = |object| matches!(object, Object::Reflector(index) if now.is_broken(index));
-        findings
-            .faults
-            .retain(|it| !(it.kind == FaultKind::Tunnelled && it.tick == now.tick() && is_broken(it.object)));
+        findings.excuse_broken(now, tick.number);
+        self.remember(now);
         findings
     }
 
     /// Judges a log's steps to the `rows` of a tick, and counts their bounces into the stage.
-    pub(super) fn judge_rows(
-        &mut self,
-        stage: &mut Stage,
-        allowances: &Allowances,
-        tick: TickSpan,
-        rows: &[Sighting],
-    ) -> Findings {
+    pub(super) fn judge_rows(&mut self, stage: &mut Stage, tick: TickSpan, rows: &[Sighting]) -> Findings {
         let mut findings =
-            self.judge_tick(stage, allowances, tick, rows, |track, context| match Sighting::find(rows, track.id()) {
+            self.judge_tick(stage, tick, rows, |track, context| match Sighting::find(rows, track.id()) {
                 Some(row) => track.follow_row(context, row),
-                None => track.close(context),
+                None => track.close(context, false),
             });
         if stage.world.space().has_breakables() {
             let can_break = |solid: &Solid| match *solid {
@@ -161,74 +157,66 @@ impl Judge {
             findings.events.sort_by(|one, other| one.time.total_cmp(&other.time));
             for event in std::mem::take(&mut findings.events) {
                 let is_sure = !matches!(event.object, Object::Reflector(index) if stage.doubtful.contains(&index));
-                let breaks = is_sure && stage.world.record(&event);
-                findings
-                    .events
-                    .extend([event].into_iter().chain(breaks.then_some(Event { kind: EventKind::Break, ..event })));
+                let broke =
+                    (is_sure && stage.world.record(&event)).then_some(Event { kind: EventKind::Break, ..event });
+                findings.events.extend([event].into_iter().chain(broke));
             }
+            findings.excuse_broken(&stage.world, tick.number);
         }
-        // One missile may follow another through what that has just had removed.
-        let Findings { faults, events, brushed, .. } = &mut findings;
-        let was_struck = |solid: Solid| brushed.contains(&solid) || events.iter().any(|it| it.object == solid.object());
-        let is_gone = |solid: Solid| !stage.stands(solid, tick.number + 1) && was_struck(solid);
-        faults.retain(|it| !matches!((it.kind, it.object), (FaultKind::Tunnelled, Object::Reflector(index)) if is_gone(Solid::Reflector(index))));
-        self.meet_at(&stage.world, tick.end, rows);
         findings
     }
 
+    /// Has each track `follow` its missile through a tick, and then follows those that are `living`.
     fn judge_tick(
         &mut self,
         stage: &Stage,
-        allowances: &Allowances,
         tick: TickSpan,
         living: &[Sighting],
         follow: impl Fn(&mut Track, &mut TickContext) + Sync,
     ) -> Findings {
-        let collide = stage.world.scene().missiles_collide;
-        let crowd = Crowd::new(living, collide, tick.dt);
-        let new_context = || {
-            let (uncertainty, findings) = Default::default();
-            TickContext { stage, allowances, tick, crowd: &crowd, uncertainty, findings }
+        // A missile may push another in the tick that removes it.
+        let gone = self.tracks.iter().filter(|track| Sighting::find(living, track.id()).is_none());
+        let gone = Vec::from_iter(gone.map(|track| Sighting::of(&track.missile())));
+        let crowd = Crowd::new(living, &gone, tick.dt);
+        let judge_chunk = |tracks: &mut [Track]| {
+            let mut context = TickContext::new(stage, tick, &crowd);
+            tracks.iter_mut().for_each(|track| follow(track, &mut context));
+            context
         };
-        let mut context = new_context();
-        if self.tracks.len() <= CHUNK {
-            self.tracks.iter_mut().for_each(|track| follow(track, &mut context));
-        } else {
-            let judge_chunk = |tracks: &mut [Track]| {
-                let mut context = new_context();
-                tracks.iter_mut().for_each(|track| follow(track, &mut context));
-                context.findings
-            };
-            let chunks: Vec<_> = self.tracks.par_chunks_mut(CHUNK).map(judge_chunk).collect();
+        let is_few = self.tracks.len() <= CHUNK;
+        let mut context = judge_chunk(if is_few { &mut self.tracks } else { &mut [] });
+        if !is_few {
+            let chunks: Vec<_> = self.tracks.par_chunks_mut(CHUNK).map(|tracks| judge_chunk(tracks).findings).collect();
             chunks.into_iter().for_each(|findings| context.findings.append(findings));
         }
-        self.tracks.retain(|track| Sighting::find(living, track.id()).is_some());
-        if collide {
+        self.meet_at(&stage.world, tick.end, living);
+        if stage.world.scene().missiles_collide {
             let known = living.iter().map(|it| it.uncertainty).filter(|it| it.velocity.is_finite());
             context.uncertainty = known.fold(Uncertainty::default(), Uncertainty::or);
-            pairs::judge(&mut context, self.tracks.iter().filter_map(Track::undisturbed).collect());
+            pairs::judge(&mut context, &Vec::from_iter(self.tracks.iter().filter_map(Track::undisturbed)));
         }
         context.findings
     }
 
     /// Reports what is still open, and could no longer turn out well, if a model's run ends here.
     pub(super) fn close(&self, world: &World) -> Findings {
-        let (stage, allowances) = Self::terms_of_model(world.clone());
-        self.close_on(&stage, &allowances, TickSpan::of(world))
+        let (stage, tick) = Self::stage_of(world.clone());
+        self.close_on(&stage, tick)
     }
 
     /// The same for any run.
-    pub(super) fn close_on(&self, stage: &Stage, allowances: &Allowances, tick: TickSpan) -> Findings {
-        let (crowd, (uncertainty, findings)) = (Crowd::new(&[], false, 0.0), Default::default());
-        let mut context = TickContext { stage, allowances, tick, crowd: &crowd, uncertainty, findings };
-        self.tracks.iter().cloned().for_each(|mut track| track.close_run(&mut context));
+    pub(super) fn close_on(&self, stage: &Stage, tick: TickSpan) -> Findings {
+        let crowd = Crowd::new(&[], &[], 0.0);
+        let mut context = TickContext::new(stage, tick, &crowd);
+        self.tracks.iter().cloned().for_each(|mut track| track.close(&mut context, true));
         context.findings
     }
 
-    fn terms_of_model(world: World) -> (Stage, Allowances) {
-        let scene = world.scene();
+    /// A model's world as a stage, and its last tick.
+    fn stage_of(world: World) -> (Stage, TickSpan) {
+        let (scene, tick) = (world.scene(), TickSpan { number: world.tick(), end: world.time(), dt: world.dt() });
         let allowances = Allowances::new(Subject::Model, scene, scene.drag + scene.rolling_resistance > 0.0);
-        (Stage::new(world, Vec::new()), allowances)
+        (Stage::new(world, allowances, vec![Terms::default()]), tick)
     }
 
     fn remember(&mut self, world: &World) {

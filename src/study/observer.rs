@@ -49,6 +49,7 @@ impl Observer {
     pub fn observe(&mut self, simulation: &Simulation, events: &[Event]) -> Findings {
         let (world, living) = (simulation.world(), simulation.missiles());
         self.verdict.observe(world, &[], &Vec::from_iter(simulation.just_emitted()));
+        simulation.launches().iter().for_each(|(_, missile)| self.verdict.break_path(missile.id));
         self.verdict.observe(world, events, &living);
         let findings = self.judge.observe(simulation, events, &living);
         self.verdict.record(world, &findings);

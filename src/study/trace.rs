@@ -136,7 +136,8 @@ impl Trace {
 
     /// Whether `text` is the start of a capture.
     pub(crate) fn starts_capture(text: &str) -> bool {
-        text.lines()
+        text.split_inclusive(['\n', '\r'])
+            .filter(|line| !line.trim().is_empty())
             .take(LINES_OF_BANNER)
             .any(|line| line.trim_start().starts_with('{') && !matches!(capture::CaptureReader::open(line), Ok(None)))
     }

@@ -32,6 +32,10 @@ pub(super) struct Turn {
     pub face: Option<(DVec2, f64)>,
     /// The speed that the engine's arithmetic and the log's rounding can account for.
     pub noise: f64,
+    /// The speed by which the facets of the engine's ball may have changed its rebound.
+    pub scatter: f64,
+    /// If it scatters and is held to a speed, the share by which its push is stronger than the rules give.
+    pub bias: Option<f64>,
     /// One solid made it, whose own motion is beyond doubt.
     pub is_plain: bool,
     /// Nothing in the scene lets it add energy.

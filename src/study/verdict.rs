@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::cause::{Cause, Pace};
-use super::fit::Design;
+use super::fit::{Design, Flights};
 use super::follows::Follows;
 use super::tally::EvenSample;
 use super::trace::Resistance;
@@ -85,6 +85,8 @@ pub(crate) struct LogFacts {
     /// The scene's drag, if the scene or the capture says what slows a missile.
     pub stated_drag: Option<f64>,
     pub pace: Option<Pace>,
+    /// What its game does to a speed in flight, if no rules say.
+    pub flights: Flights,
     /// The known mistakes that it supports, the likeliest first.
     pub causes: Vec<Cause>,
     /// What it regularly does that no rule states.
@@ -328,6 +330,13 @@ impl VerdictBuilder {
         last.faults.iter().for_each(|&fault| verdict.faults.push(fault));
         verdict.faults.listed.sort_by_key(|fault| (fault.tick, fault.missile));
         verdict
+    }
+
+    /// Ends the drawing of a missile that has been put somewhere, or starts it there if it has yet to turn.
+    pub fn break_path(&mut self, missile: u32) {
+        for path in self.drawn_paths.iter_mut().filter(|path| path.missile == missile) {
+            if path.turns == 0 { path.points.clear() } else { path.turns = DRAWN_TURNS }
+        }
     }
 
     /// Notes `events`, and where they left the `living` missiles, which are in order of id.

@@ -9,19 +9,35 @@ const SMALL: &str = include_str!("../logs/forms/capture.jsonl");
 /// A square ball between a roof and a paddle that follows it, and sends it off `steer` degrees from upright at its ends.
 /// From the tick `hole` on, the paddle is not solid.
 fn rally(steer: f64, hole: u64) -> String {
+    rally_of(steer, hole, Habits::default())
+}
+
+/// What else a game does to its ball.
+#[derive(Clone, Copy, Default)]
+struct Habits {
+    /// It mirrors the ball off the paddle, and steers it only a tick later.
+    is_late: bool,
+    /// The share of its speed that the ball gains at the roof, and in each second.
+    gains: (f64, f64),
+}
+
+fn rally_of(steer: f64, hole: u64, Habits { is_late, gains }: Habits) -> String {
     let block = |name: &str, y: f64, width: f64| json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [width, 10]}, "at": [0, y]});
     let mut lines =
         vec![json!({"carom": 1, "tick_rate": 60}), block("Roof", 100.0, 4000.0), block("Paddle", 0.0, 80.0)];
     let (mut position, mut velocity) = (glam::dvec2(0.0, 50.0), glam::dvec2(0.0, 300.0));
+    let mut is_due = false;
     for tick in 0..400 {
         let offset = [0.8, -0.5, 0.3, -0.9, 0.6][tick as usize / 40 % 5];
         lines.push(json!({"tick": tick, "move": "Paddle", "at": [position.x - 40.0 * offset, 0]}));
-        if position.y > 91.0 {
-            velocity.y = -velocity.y.abs();
-        } else if (0.0..9.0).contains(&position.y) && velocity.y < 0.0 && tick < hole {
-            let (x, y) = libm::sincos((steer * offset).to_radians());
-            velocity = glam::dvec2(x, y) * 300.0;
+        let is_struck = (0.0..9.0).contains(&position.y) && velocity.y < 0.0 && tick < hole;
+        if is_struck || position.y > 91.0 && velocity.y > 0.0 {
+            velocity *= glam::dvec2(1.0, -1.0) * if is_struck { 1.0 } else { 1.0 + gains.0 };
         }
+        if if is_late { std::mem::replace(&mut is_due, is_struck) } else { is_struck } {
+            velocity = glam::DVec2::from(libm::sincos((steer * offset).to_radians())) * velocity.length();
+        }
+        velocity *= 1.0 + gains.1 / 60.0;
         lines.push(json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "size": [8, 8]}));
         position += velocity / 60.0;
     }
@@ -44,6 +60,64 @@ fn a_design_is_reported_once_until_rules_accept_it_and_then_its_opposite_fails()
     folder.carom("check rules.toml --trace good.jsonl").ok();
     folder.write("flipped.jsonl", rally(-40.0, u64::MAX));
     assert!(folder.carom("check rules.toml --trace flipped.jsonl").exits(1).stdout.contains("wrong angle at `Paddle`"));
+}
+
+#[test]
+fn a_game_may_steer_late_and_speed_its_ball_up_by_a_factor_or_in_flight() {
+    for (habits, learnt) in [
+        (Habits { is_late: true, ..Habits::default() }, "object = \"Paddle\"\nsteer = 40\n"),
+        (Habits { gains: (0.05, 0.0), ..Habits::default() }, "object = \"Roof\"\nspeed_factor = 1.05\n"),
+        (Habits { gains: (0.0, 0.04), ..Habits::default() }, "flight_gain = 0.06\n"),
+    ] {
+        let folder = Folder::with("good.jsonl", rally_of(40.0, u64::MAX, habits));
+        folder.carom("compare good.jsonl --fail-on any").ok();
+        folder.carom("fit good.jsonl -o rules.toml").ok();
+        assert!(folder.read("rules.toml").contains(learnt), "{}", folder.read("rules.toml"));
+        let doubled = Habits { gains: (2.0 * habits.gains.0, 4.0 * habits.gains.1), ..habits };
+        folder.write("bad.jsonl", rally_of(if habits.is_late { -40.0 } else { 40.0 }, u64::MAX, doubled));
+        folder.carom("check rules.toml --trace bad.jsonl").exits(1);
+    }
+}
+
+#[test]
+fn a_fall_that_is_held_to_a_top_speed_is_learnt() {
+    let (mut lines, mut position, mut velocity) = (String::new(), glam::DVec2::ZERO, glam::dvec2(100.0, 0.0));
+    for tick in 0..90 {
+        lines +=
+            &format!("{}\n", json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "radius": 5}));
+        velocity = (velocity + glam::dvec2(0.0, 10.0)).clamp_length_max(400.0);
+        position += velocity / 60.0;
+    }
+    let folder =
+        Folder::with("fall.jsonl", format!("{}\n{lines}", json!({"carom": 1, "tick_rate": 60, "gravity": [0, 600]})));
+    folder.carom("fit fall.jsonl -o rules.toml").ok();
+    assert!(folder.read("rules.toml").contains("max_speed = 400\n"));
+}
+
+#[test]
+fn balls_that_differ_may_have_any_restitution_of_their_range() {
+    let drop = |restitution: f64| {
+        let mut lines = vec![
+            json!({"carom": 1, "tick_rate": 60}),
+            json!({"tick": 0, "add": "Floor", "reflector": {"shape": "wall", "from": [-9, 0], "to": [9, 0], "restitution": [0.4, 0.8]}}),
+        ];
+        lines.extend((0..20).map(|tick| {
+            let speed = if tick < 10 { -6.0 } else { 6.0 * restitution };
+            let height = 1.0 + speed * (f64::from(tick) - 9.5) / 60.0;
+            json!({"tick": tick, "missile": "Ball", "pos": [0, height], "vel": [0, speed], "radius": 1})
+        }));
+        let folder = Folder::with("drop.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        verdict(&folder, "drop.jsonl")["faults"]["wrong_speed"].as_u64().unwrap()
+    };
+    assert_eq!([0.1, 0.4, 0.6, 0.8, 1.1].map(drop), [1, 0, 0, 0, 1]);
+}
+
+#[test]
+fn a_capture_may_end_its_lines_in_any_way() {
+    for end in ["\r", "\r\n"] {
+        let folder = Folder::with("game.jsonl", format!("Engine 1.0\n{SMALL}").replace('\n', end));
+        assert_eq!(verdict(&folder, "game.jsonl")["judged"], 2);
+    }
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn a_script_and_a_log_of_the_trigger_get_the_triggers_figures() {
             .into_iter()
             .for_each(|key| assert_eq!(model[key], trigger[key], "{key}"));
         for key in ["angle_error_deg", "lag_ticks", "contact_error"] {
-            assert!((number(&model[key]["median"]) - number(&trigger[key]["median"])).abs() < 1e-3, "{key}");
+            assert!((number(&model[key]["median"]) - number(&trigger[key]["median"])).abs() < 1e-6, "{key}");
         }
     }
 }

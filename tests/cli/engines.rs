@@ -53,7 +53,7 @@ fn guards(game: &str, learnt: &[&str], bugs: &[(&str, &str, &str)]) {
     play(2, "");
     let healthy = verdict();
     assert_eq!(healthy["fault_list"], serde_json::json!([]));
-    assert!(healthy["judged"].as_u64().unwrap() > 4 * healthy["unresolved"].as_u64().unwrap() + 10, "{healthy}");
+    assert!(healthy["judged"].as_u64().unwrap() > 4 * healthy["unresolved"].as_u64().unwrap() + 20, "{healthy}");
     for &(bug, kind, object) in bugs {
         play(3, bug);
         let faults = verdict()["fault_list"].take();
@@ -61,6 +61,16 @@ fn guards(game: &str, learnt: &[&str], bugs: &[(&str, &str, &str)]) {
             it["kind"] == kind && it["object"].as_str().is_some_and(|it| it.starts_with(object))
         };
         assert!(faults.as_array().unwrap().iter().any(is_named), "{bug}: {faults}");
+    }
+}
+
+#[test]
+fn the_example_game_may_cut_corners_at_any_seed() {
+    if has_python() {
+        let checks = "for seed in 3 4 5 6; do python3 game.py $seed > game.jsonl; carom check rules.toml --trace game.jsonl; done";
+        games()
+            .shell(&format!("set -e; python3 game.py 1 > game.jsonl; carom fit game.jsonl -o rules.toml; {checks}"))
+            .ok();
     }
 }
 

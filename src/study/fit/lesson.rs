@@ -6,7 +6,7 @@ use super::rounded;
 use crate::geometry::{direction, heading, turn_between};
 use crate::scene::{GameRule, limits};
 use crate::study::allowance::Allowances;
-use crate::study::{FaultKind, Spread, Turn, figure};
+use crate::study::{Spread, Turn, figure};
 
 /// A rule fits a turn closely within so many degrees and this share of its speed, beyond the turn's own noise.
 const CLOSE: (f64, f64) = (1.5, 0.003);
@@ -58,6 +58,12 @@ impl<'a> Limits<'a> {
         self.max_speed.is_some_and(|(top, _)| turn.after.velocity.length() > top * (1.0 - 2.0 * CLOSE.1) - turn.noise)
     }
 
+    /// The turns that the top speed cannot have held back, or all of them if those are too few to tell anything.
+    fn below_top<'t>(&self, turns: &[&'t Turn]) -> Vec<&'t Turn> {
+        let below = Vec::from_iter(turns.iter().copied().filter(|turn| !self.is_at_top(turn)));
+        if below.len() >= 2 { below } else { turns.into() }
+    }
+
     /// The degrees and the share of its speed by which `turn` is off `rule`, beyond its noise.
     fn residual(&self, rule: &GameRule, turn: &Turn) -> (f64, f64) {
         let (actual, free) = (turn.after.velocity, predicted(rule, turn));
@@ -68,18 +74,20 @@ impl<'a> Limits<'a> {
             .least_angle
             .as_ref()
             .is_some_and(|(least, _)| heading(free.abs()) < least + CLOSE.0 && heading(actual.abs()) < least + CLOSE.0);
-        let angle =
-            if is_steepened { 0.0 } else { turn_between(free, actual).abs() - (turn.noise / speed).to_degrees() };
-        let (mut angle, mut speed) = (angle.max(0.0), ((speed - wanted).abs() - turn.noise).max(0.0) / fastest);
+        let noise = turn.noise + if rule.restitution.or(rule.kick).is_some() { turn.scatter } else { 0.0 };
+        // A facet turns the normal, which only the judge's own miss allows for.
+        let is_tilted = noise > turn.noise && rule.steer.is_none() && rule.steer_table.is_empty();
+        let angle = if is_steepened || is_tilted {
+            0.0
+        } else {
+            turn_between(free, actual).abs() - (noise / speed).to_degrees()
+        };
+        let (mut angle, mut speed) = (angle.max(0.0), ((speed - wanted).abs() - noise).max(0.0) / fastest);
         // The judge has tried every place at which the engine may have made the plain bounce.
         if rule.restitution.or(rule.kick).is_none() {
             let steers = rule.steer.is_some() || !rule.steer_table.is_empty();
             angle = if steers && turn.face.is_some() { angle } else { angle.min(turn.miss.0) };
-            speed = if rule.exit.exit_speed.or(rule.exit.speed_gain).is_some() {
-                speed
-            } else {
-                speed.min(turn.miss.1.abs() / fastest)
-            };
+            speed = if sets_speed(rule) { speed } else { speed.min(turn.miss.1.abs() / fastest) };
         }
         (angle, speed)
     }
@@ -112,19 +120,32 @@ impl<'a> Lesson<'a> {
         }
         // Each number that a form adds must earn its place, since any number fits one turn.
         let numbers = |rule: &GameRule| {
-            let keys = [rule.restitution, rule.kick, rule.steer, rule.exit.exit_speed, rule.exit.speed_gain];
+            let keys = [
+                rule.restitution,
+                rule.kick,
+                rule.steer,
+                rule.exit.exit_speed,
+                rule.exit.speed_gain,
+                rule.speed_factor,
+            ];
             (keys.iter().flatten().count() + rule.steer_table.len()) as f64
         };
         let price = 1.0 + 0.03 * turns.len() as f64;
         let best_by = |score: &dyn Fn(&GameRule) -> f64| {
             forms.iter().min_by(|one, other| score(one).total_cmp(&score(other))).cloned().unwrap_or_default()
         };
-        let mut rule = best_by(&|rule| price * numbers(rule) - count(rule) as f64);
-        // Plain bounces that are often a fault scatter, as they do off an engine's circle that is really a polygon.
-        let is_astray = |turn: &&&Turn| matches!(turn.fault, Some(FaultKind::WrongAngle | FaultKind::WrongSpeed));
-        let scatters = numbers(&rule) == 0.0
-            && limits.least_angle.is_none()
-            && turns.iter().filter(is_astray).count() >= 3.max(turns.len() / 12);
+        let worth = |rule: &GameRule, turn: &Turn| {
+            let speed = turn.incoming.length();
+            // A speed that is set exactly, where the engine would scatter it, is the game's doing.
+            let is_loose = turn.scatter > 0.0 && turn.noise < Allowances::OF_SPEED * speed && !sets_speed(rule);
+            // Of two forms that both fit, the nearer is the better. Within an engine's scatter that is all there is to go by.
+            let error = ((predicted(rule, turn) - turn.after.velocity).dot(turn.normal).abs() / speed).min(0.5);
+            let merit = if is_loose { 0.5 } else { 1.0 } - error * if turn.scatter > 0.0 { 0.5 } else { 0.05 };
+            f64::from(is_close(limits.residual(rule, turn))) * merit
+        };
+        let merit = |rule: &GameRule| turns.iter().map(|turn| worth(rule, turn)).sum::<f64>();
+        let mut rule = best_by(&|rule| price * numbers(rule) - merit(rule));
+        let scatters = is_often_astray(&rule, turns, limits);
         let share = if scatters { 0.0 } else { count(&rule) as f64 / turns.len() as f64 };
         let mut words = in_words(&rule);
         if share < REGULAR && turns.len() >= 4 {
@@ -133,8 +154,14 @@ impl<'a> Lesson<'a> {
                 let mean = |part: fn(&(f64, f64)) -> f64| residuals.iter().map(part).sum::<f64>() / turns.len() as f64;
                 (mean(|it| it.0.to_radians() + it.1), residuals)
             };
+            // A rule of speed that is itself irregular would only be this log's average.
+            let is_chance = |rule: &GameRule| {
+                let free = limits.below_top(turns);
+                let kept = free.iter().filter(|turn| limits.residual(rule, turn).1 <= CLOSE.1).count();
+                sets_speed(rule) && (kept as f64) < REGULAR * free.len() as f64
+            };
             rule = best_by(&|rule| {
-                (spread(rule).0 + 0.005)
+                (spread(rule).0 + if is_chance(rule) { f64::INFINITY } else { 0.005 })
                     * (1.0 + 0.3 * numbers(rule))
                     * if rule.steer_table.is_empty() { 1.0 } else { 2.0 }
             });
@@ -143,7 +170,7 @@ impl<'a> Lesson<'a> {
             let tolerance = |part: fn(&(f64, f64)) -> f64, usual: f64| {
                 let Spread { p95, max, .. } = Spread::of(residuals.iter().map(part))?;
                 let loose = residuals.iter().filter(|it| part(it) > usual / 4.0).count();
-                let is_loose = 4 * loose >= turns.len() || scatters && loose >= 3;
+                let is_loose = 4 * loose >= turns.len() || scatters && loose >= 2;
                 is_loose.then(|| rounded(2.0 * max.min(2.0 * p95) + usual))
             };
             rule.angle_tolerance =
@@ -159,8 +186,10 @@ impl<'a> Lesson<'a> {
         let is_loose = rule.angle_tolerance.or(rule.speed_tolerance).is_some();
         let fitted = if is_loose { turns.len() } else { count(&rule) };
         let is_plain = |turn: &&&Turn| is_close(limits.residual(&GameRule::default(), turn));
-        let is_clear =
-            |turn: &&&Turn| turn.fault.is_some() || !is_loose && rule.exit.speed_gain.is_some_and(|gain| gain != 0.0);
+        let is_clear = |turn: &&&Turn| {
+            turn.fault.is_some()
+                || !is_loose && rule.exit.speed_gain.or(rule.speed_factor).is_some_and(|gain| gain != 0.0)
+        };
         let mut departures = turns.iter().filter(|turn| !is_plain(turn) && is_clear(turn));
         Self {
             words: format!("{words}, in {fitted} of {}", figure::count(turns.len() as u64, "bounce")),
@@ -178,14 +207,27 @@ impl<'a> Lesson<'a> {
         self.share >= REGULAR
     }
 
-    /// How many of `turns` it fits closely.
-    pub fn closely_fitted(&self, turns: &[&Turn], limits: &Limits<'_>) -> usize {
-        closely_fitted(&self.rule, turns, limits)
+    /// Whether it will do for some of the `turns` that it was learnt from.
+    pub fn suits(&self, turns: &[&Turn], limits: &Limits<'_>) -> bool {
+        turns.len() < 2
+            || 2 * closely_fitted(&self.rule, turns, limits) > turns.len()
+                && !is_often_astray(&self.rule, turns, limits)
     }
+}
+
+/// Whether `rule` would leave more of the turns as faults, or nearly so, than a rare wild one.
+fn is_often_astray(rule: &GameRule, turns: &[&Turn], limits: &Limits<'_>) -> bool {
+    let is_astray =
+        |(angle, speed): &(f64, f64)| *angle > 0.75 * Allowances::ANGLE || *speed > 0.75 * Allowances::STATED_SPEED;
+    turns.iter().map(|turn| limits.residual(rule, turn)).filter(is_astray).count() >= 2.max(turns.len() / 12)
 }
 
 fn closely_fitted(rule: &GameRule, turns: &[&Turn], limits: &Limits<'_>) -> usize {
     turns.iter().filter(|turn| is_close(limits.residual(rule, turn))).count()
+}
+
+fn sets_speed(rule: &GameRule) -> bool {
+    rule.exit.exit_speed.or(rule.exit.speed_gain).or(rule.speed_factor).is_some()
 }
 
 fn is_close((angle, speed): (f64, f64)) -> bool {
@@ -206,7 +248,7 @@ fn predicted(rule: &GameRule, turn: &Turn) -> DVec2 {
     }
     velocity += turn.normal * rule.kick.unwrap_or(0.0);
     let speed = rule.exit.exit_speed.or(rule.exit.speed_gain.map(|gain| turn.incoming.length() + gain));
-    speed.map_or(velocity, |speed| velocity.normalize_or(turn.normal) * speed)
+    speed.map_or(velocity, |speed| velocity.normalize_or(turn.normal) * speed) * rule.speed_factor.unwrap_or(1.0)
 }
 
 /// Which of so many equal `bands` holds a `place` from -1 to 1.
@@ -247,8 +289,7 @@ fn headings(turns: &[&Turn]) -> Vec<GameRule> {
 
 /// The rules of speed that the turns suggest, none first.
 fn speeds(turns: &[&Turn], limits: &Limits<'_>) -> Vec<GameRule> {
-    let below_top = Vec::from_iter(turns.iter().copied().filter(|turn| !limits.is_at_top(turn)));
-    let free = if below_top.len() >= 2 { &below_top } else { turns };
+    let free = limits.below_top(turns);
     let middle = |figure: &dyn Fn(&Turn) -> f64| median(free.iter().map(|turn| figure(turn))).map(rounded);
     let kick = |restitution: Option<f64>| {
         middle(&|turn| turn.exit() - restitution.unwrap_or(turn.restitution) * turn.approach())
@@ -276,7 +317,10 @@ fn speeds(turns: &[&Turn], limits: &Limits<'_>) -> Vec<GameRule> {
         (rule.exit.speed_gain, rule.exit.exit_speed) = (speed_gain, exit_speed);
         rule
     };
-    forms.map(rule).into()
+    let factor =
+        median(free.iter().map(|turn| turn.after.velocity.length() / predicted(&GameRule::default(), turn).length()));
+    let speed_factor = factor.map(|it| (1e3 * it).round() / 1e3).filter(|it| (0.0..10.0).contains(it));
+    forms.map(rule).into_iter().chain([GameRule { speed_factor, ..GameRule::default() }]).collect()
 }
 
 /// What a rule makes its objects do.
@@ -292,6 +336,7 @@ fn in_words(rule: &GameRule) -> String {
         (!rule.steer_table.is_empty()).then(|| format!("steers by {} bands", rule.steer_table.len())),
         rule.kick.map(|speed| format!("kicks by {speed}")),
         rule.exit.speed_gain.map(gain),
+        rule.speed_factor.map(|factor| format!("multiplies the ball's speed by {factor}")),
         rule.exit.exit_speed.map(|speed| format!("sends the ball off at {speed}")),
     ];
     let known = Vec::from_iter(parts.into_iter().flatten()).join(" and ");

@@ -1,4 +1,4 @@
-//! The tick that is being judged, and what has been found in it.
+//! The tick and the missile that are being judged, and what has been found.
 
 use glam::DVec2;
 use smallvec::SmallVec;
@@ -50,6 +50,12 @@ impl Findings {
         self.unfounded += other.unfounded;
         self.speed_drift = self.speed_drift.max(other.speed_drift);
     }
+
+    /// One missile may follow another through a reflector that is broken in `world`, as their tick has left it.
+    pub(super) fn excuse_broken(&mut self, world: &World, tick: u64) {
+        let is_broken = |object| matches!(object, Object::Reflector(index) if world.is_broken(index));
+        self.faults.retain(|it| !(it.kind == FaultKind::Tunnelled && it.tick == tick && is_broken(it.object)));
+    }
 }
 
 /// When and where something happened that may later prove to be a fault.
@@ -67,32 +73,36 @@ pub(in crate::study) struct TickSpan {
     pub dt: f64,
 }
 
-impl TickSpan {
-    /// The world's last tick.
-    pub fn of(world: &World) -> Self {
-        Self { number: world.tick(), end: world.time(), dt: world.dt() }
-    }
-}
-
-/// The tick being judged, and where its findings go.
+/// The tick and the missile being judged, and where the findings go.
 pub(super) struct TickContext<'a> {
     /// As the tick began.
     pub stage: &'a Stage,
     pub allowances: &'a Allowances,
     pub tick: TickSpan,
     pub crowd: &'a Crowd<'a>,
-    /// Of the step that is being judged.
+    pub body: Body,
+    /// That of the missile's step.
     pub uncertainty: Uncertainty,
     pub findings: Findings,
 }
 
 impl<'a> TickContext<'a> {
+    pub fn new(stage: &'a Stage, tick: TickSpan, crowd: &'a Crowd<'a>) -> Self {
+        let (body, uncertainty, findings) = Default::default();
+        Self { stage, allowances: &stage.allowances, tick, crowd, body, uncertainty, findings }
+    }
+
     pub fn world(&self) -> &'a World {
         &self.stage.world
     }
 
-    pub fn gravity(&self) -> DVec2 {
-        self.world().scene().gravity
+    pub fn radius(&self) -> f64 {
+        self.body.missile.radius
+    }
+
+    /// Whether another missile may have pushed this one in the tick.
+    pub fn is_crowded(&self) -> bool {
+        self.world().scene().missiles_collide && self.crowd.neighbours(self.body.missile.id).next().is_some()
     }
 
     /// The distance within which two places near `state` are the same, a tick's flight apart.
@@ -102,40 +112,48 @@ impl<'a> TickContext<'a> {
 
     /// The difference within which two velocities near `state`'s are the same.
     pub fn velocity_slack(&self, state: BodyState) -> f64 {
-        let rolling = Allowances::OF_RESISTANCE * self.world().scene().rolling_resistance * self.tick.dt;
+        let rolling = Allowances::OF_RESISTANCE * self.allowances.slowing.1;
         self.uncertainty.of_velocity(state.velocity.length() + self.allowances.pull) + rolling
     }
 
-    /// The widest gap across which a solid may have acted on `body`.
-    pub fn reach(&self, body: &Body) -> f64 {
-        Allowances::reach(body.radius()) + 3.0 * self.uncertainty.position
+    /// The gap within which the missile is at a surface, or at a place near `state`.
+    pub fn nearness(&self, state: BodyState) -> f64 {
+        Allowances::SHIFT * self.radius() + self.place_slack(state)
     }
 
-    /// The standing solids that `body` may come within `margin` of on a leg.
-    pub fn around(&self, body: &Body, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
-        let mut solids = self.stage.around(body, leg, margin);
+    /// The widest gap across which a solid may have acted on the missile.
+    pub fn reach(&self) -> f64 {
+        Allowances::reach(self.radius()) + 3.0 * self.uncertainty.position
+    }
+
+    pub fn touch(&self, solid: Solid, state: BodyState) -> Touch {
+        self.stage.touch(solid, &self.body, state)
+    }
+
+    /// The standing solids that the missile may come within `margin` of on a leg.
+    pub fn around(&self, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
+        let mut solids = self.stage.around(&self.body, leg, margin);
         solids.retain(|solid| self.stage.stands(*solid, self.tick.number));
         solids
     }
 
     /// The speed along its normal under which a touch is a rest or a slide, and no bounce.
     pub fn skim(&self, touch: &Touch) -> f64 {
-        self.allowances.hop
-            + Allowances::SKIM * touch.state.velocity.distance(touch.surface)
-            + self.velocity_slack(touch.state)
+        let speed = touch.state.velocity.distance(touch.surface);
+        self.allowances.hop + Allowances::SKIM * speed + self.velocity_slack(touch.state)
     }
 
-    /// Whether `body` rests or slides on a solid at this touch.
-    pub fn is_borne(&self, body: &Body, touch: &Touch) -> bool {
-        touch.gap < self.reach(body) && touch.closing().abs() <= self.skim(touch)
+    /// The closing speed under which a solid may drop the missile's bounce.
+    pub fn threshold(&self, solid: Solid) -> f64 {
+        self.stage.terms(solid).bounce_threshold.max(self.allowances.settling)
     }
 
     pub fn site(&self, position: DVec2) -> Site {
         Site { tick: self.tick.number, position }
     }
 
-    /// Reports a fault, for which `object` is to blame if anything is.
-    pub fn fault(&mut self, kind: FaultKind, missile: u32, object: impl Into<Option<Object>>, site: Site) {
-        self.findings.faults.push(Fault::new(kind, site.tick, missile, object.into(), site.position));
+    /// Reports a fault of the missile, for which `object` is to blame if anything is.
+    pub fn fault(&mut self, kind: FaultKind, object: impl Into<Option<Object>>, site: Site) {
+        self.findings.faults.push(Fault::new(kind, site.tick, self.body.missile.id, object.into(), site.position));
     }
 }

@@ -9,7 +9,8 @@ use super::Sighting;
 /// The missiles at the end of a tick.
 pub(super) struct Crowd<'a> {
     sightings: &'a [Sighting],
-    collide: bool,
+    /// Those that the tick has removed, as it began.
+    gone: &'a [Sighting],
     dt: f64,
     /// By x, and the largest extent. Most ticks never ask.
     sorted: OnceLock<(Vec<Member>, f64)>,
@@ -19,20 +20,15 @@ pub(super) struct Crowd<'a> {
 type Member = (u32, DVec2, f64);
 
 impl<'a> Crowd<'a> {
-    pub fn new(sightings: &'a [Sighting], collide: bool, dt: f64) -> Self {
-        Self { sightings, collide, dt, sorted: OnceLock::new() }
-    }
-
-    /// Whether another may have pushed the missile `id` in the tick.
-    pub fn presses_on(&self, id: u32) -> bool {
-        self.collide && self.neighbours(id).next().is_some()
+    pub fn new(sightings: &'a [Sighting], gone: &'a [Sighting], dt: f64) -> Self {
+        Self { sightings, gone, dt, sorted: OnceLock::new() }
     }
 
     /// The others that may have touched the missile `id` in the tick.
     pub fn neighbours(&self, id: u32) -> impl Iterator<Item = u32> {
         let (sorted, largest) = self.sorted.get_or_init(|| {
             let entry = |it: &Sighting| (it.id(), it.body.missile.position, it.extent(self.dt));
-            let mut sorted = Vec::from_iter(self.sightings.iter().map(entry));
+            let mut sorted = Vec::from_iter(self.sightings.iter().chain(self.gone).map(entry));
             sorted.sort_by(|one, other| one.1.x.total_cmp(&other.1.x));
             let largest = sorted.iter().map(|it| it.2).fold(0.0, f64::max);
             (sorted, largest)

@@ -5,29 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec2;
 
 use super::context::TickContext;
-use super::stage::{Body, Leg};
+use super::stage::{Body, Leg, Solid};
 use crate::study::allowance::Allowances;
-use crate::study::{BodyState, Bounce, Doubt, FaultKind, Obstacle};
+use crate::study::{BodyState, Bounce, FaultKind, Obstacle};
 use crate::world::{Event, EventKind, Missile, Nearest, Object};
-
-/// Two paths must overlap by this share of the sum of the radii to have met.
-const GRAZE: f64 = 1e-6;
 
 /// One missile's side of a collision in which nothing else touched it.
 #[derive(Clone)]
 pub(super) struct CollisionSide {
     pub body: Missile,
     /// The start of the free flight that led to it.
-    before: BodyState,
+    pub before: BodyState,
     pub event: Event,
     /// As in [`Bounce`].
     pub shortfall: DVec2,
-}
-
-impl CollisionSide {
-    pub fn new(body: Missile, before: BodyState, event: Event) -> Self {
-        Self { body, before, event, shortfall: DVec2::ZERO }
-    }
 }
 
 /// A step of a log in which a missile turned near others, and no solid explains it.
@@ -38,92 +29,76 @@ pub(super) struct Encounter {
     pub to: BodyState,
 }
 
-/// Judges the tick's collisions, and the `undisturbed` missiles, which flew freely all through it.
-pub(super) fn judge(context: &mut TickContext, undisturbed: Vec<Missile>) {
-    pair_up(context);
-    judge_collisions(context);
-    find_tunnelling(context, undisturbed);
-}
-
-/// Takes two encounters for one collision if each is the other's only partner, and their pushes are opposite.
-fn pair_up(context: &mut TickContext) {
-    let (encounters, world) = (std::mem::take(&mut context.findings.encounters), context.world());
-    let free = |it: &Encounter| it.from.flown(world, it.to.time);
-    let push = |it: &Encounter| it.to.velocity - free(it).velocity;
-    let partner = |one: &Encounter| {
-        let find = |id| encounters.binary_search_by_key(&id, |it| it.body.id).ok().map(|index| &encounters[index]);
-        let mut near = context.crowd.neighbours(one.body.id).filter_map(find);
-        near.next().filter(|_| near.next().is_none())
-    };
-    let mut sides = Vec::new();
-    for one in &encounters {
-        let Some(other) = partner(one).filter(|other| partner(other).is_some_and(|it| it.body.id == one.body.id))
-        else {
-            continue;
-        };
-        // When they turned, if each flew freely on both sides of that.
-        let (parting, shift) = (
-            push(one) - push(other),
-            one.to.position - free(one).position - (other.to.position - free(other).position),
-        );
-        let time = one.to.time - (shift.dot(parting) / parting.length_squared()).clamp(0.0, context.tick.dt);
-        let [own, theirs] = [one, other]
-            .map(|it| BodyState { position: it.from.flown(world, time).position, ..it.to.at(time, context.gravity()) });
-        let (apart, reach) = (own.position - theirs.position, one.body.radius + other.body.radius);
-        let is_opposite = push(one).normalize_or_zero().dot(push(other).normalize_or_zero()) < -0.999;
-        let is_along = parting.normalize_or_zero().dot(apart.normalize_or_zero()).abs()
-            > 0.99 / (1.0 + world.scene().missile_friction);
-        if is_opposite && is_along && apart.length() < (1.0 + Allowances::SHIFT) * reach + context.place_slack(own) {
-            let event = own.event(EventKind::Collide, one.body.id, Object::Missile(other.body.id));
-            sides.push(CollisionSide::new(one.body, one.from, event));
-        }
-    }
-    let is_paired = |id: u32| sides.binary_search_by_key(&id, |side| side.body.id).is_ok();
-    let sound = sound_pile_ups(context, &encounters);
-    let is_explained = |id: u32| is_paired(id) || sound.contains(&id);
-    context.findings.unresolved.retain(|&(id, _, doubt)| doubt != Doubt::Crowded || !is_explained(id));
-    context.findings.events.extend(sides.iter().map(|side| side.event));
-    context.findings.collisions.append(&mut sides);
-}
-
-/// The missiles of each knot of encounters that keeps its momentum and gains no energy, as at a pool table's break.
-fn sound_pile_ups(context: &TickContext, encounters: &[Encounter]) -> BTreeSet<u32> {
-    let mut left = BTreeMap::from_iter(encounters.iter().map(|it| (it.body.id, it)));
-    let mut sound = BTreeSet::new();
+/// Judges the tick's collisions, and the `undisturbed` missiles, by id, which flew freely all through it.
+pub(super) fn judge(context: &mut TickContext, undisturbed: &[Missile]) {
+    let mut left = BTreeMap::from_iter(context.findings.encounters.drain(..).map(|it| (it.body.id, it)));
+    let mut explained = BTreeSet::new();
     while let Some((_, first)) = left.pop_first() {
         let (mut knot, mut searched) = (vec![first], 0);
         while let Some(id) = knot.get(searched).map(|it| it.body.id) {
             knot.extend(context.crowd.neighbours(id).filter_map(|id| left.remove(&id)));
             searched += 1;
         }
-        let (mut momentum, mut exchanged, mut before, mut after) = (DVec2::ZERO, 0.0, 0.0, 0.0);
-        for Encounter { body, from, to } in &knot {
-            let free = from.flown(context.world(), to.time).velocity;
-            momentum += (to.velocity - free) * body.mass;
-            exchanged += to.velocity.distance(free) * body.mass;
-            before += free.length_squared() * body.mass;
-            after += to.velocity.length_squared() * body.mass;
+        let sides = if let [one, other] = &knot[..] { collision(context, one, other) } else { None };
+        if sides.is_some() || is_sound(context, &knot) {
+            explained.extend(knot.iter().map(|it| it.body.id));
         }
-        let share = Allowances::STATED_SPEED;
-        if momentum.length() <= share * exchanged && after <= (1.0 + share) * before {
-            sound.extend(knot.iter().map(|it| it.body.id));
-        }
+        context.findings.events.extend(sides.iter().flatten().map(|side| side.event));
+        context.findings.collisions.extend(sides.into_iter().flatten());
     }
-    sound
+    context.findings.unresolved.retain(|(id, ..)| !explained.contains(id));
+    judge_collisions(context);
+    find_tunnelling(context, undisturbed);
+}
+
+/// Takes two encounters for one collision, if their pushes are opposite and came as they touched.
+fn collision(context: &TickContext, one: &Encounter, other: &Encounter) -> Option<[CollisionSide; 2]> {
+    let (world, scene) = (context.world(), context.world().scene());
+    let [(push, shift), (their_push, their_shift)] = [one, other].map(|it| {
+        let free = it.from.flown(world, it.to.time);
+        (it.to.velocity - free.velocity, it.to.position - free.position)
+    });
+    // When they turned, if each flew freely on both sides of that.
+    let parting = push - their_push;
+    let time =
+        one.to.time - ((shift - their_shift).dot(parting) / parting.length_squared()).clamp(0.0, context.tick.dt);
+    let sides = [(one, other), (other, one)].map(|(it, partner)| {
+        let state = BodyState { position: it.from.flown(world, time).position, ..it.to.at(time, scene.gravity) };
+        let event = state.event(EventKind::Collide, it.body.id, Object::Missile(partner.body.id));
+        CollisionSide { body: it.body, before: it.from, event, shortfall: DVec2::ZERO }
+    });
+    let (apart, reach) = (sides[0].event.position - sides[1].event.position, one.body.radius + other.body.radius);
+    let is_opposite = push.normalize_or_zero().dot(their_push.normalize_or_zero()) < -0.999;
+    let is_along =
+        parting.normalize_or_zero().dot(apart.normalize_or_zero()).abs() > 0.99 / (1.0 + scene.missile_friction);
+    let is_touching = apart.length() < (1.0 + Allowances::SHIFT) * reach + context.place_slack(one.to);
+    (is_opposite && is_along && is_touching).then_some(sides)
+}
+
+/// Whether a knot of encounters keeps its momentum and gains no energy, as at a pool table's break.
+fn is_sound(context: &TickContext, knot: &[Encounter]) -> bool {
+    let (mut momentum, mut exchanged, mut before, mut after) = (DVec2::ZERO, 0.0, 0.0, 0.0);
+    for Encounter { body, from, to } in knot {
+        let free = from.flown(context.world(), to.time).velocity;
+        momentum += (to.velocity - free) * body.mass;
+        exchanged += to.velocity.distance(free) * body.mass;
+        before += free.length_squared() * body.mass;
+        after += to.velocity.length_squared() * body.mass;
+    }
+    momentum.length() <= Allowances::STATED_SPEED * exchanged && after <= (1.0 + Allowances::STATED_SPEED) * before
 }
 
 /// Judges each collision between just two missiles, as a bounce of one off the other.
 fn judge_collisions(context: &mut TickContext) {
-    let sides = std::mem::take(&mut context.findings.collisions);
-    for one in &sides {
-        let Object::Missile(partner) = one.event.object else { continue };
-        let candidates = sides[sides.partition_point(|side| side.body.id < partner)..].iter();
-        let other = candidates
-            .take_while(|side| side.body.id == partner)
-            .find(|side| side.event.time == one.event.time && side.event.object == Object::Missile(one.body.id));
-        if let Some(other) = other.filter(|_| one.body.id < partner) {
-            judge_collision(context, one, other);
-        }
+    let mut sides = std::mem::take(&mut context.findings.collisions);
+    let pair = |side: &CollisionSide| {
+        let own = Object::Missile(side.body.id);
+        (own.min(side.event.object), own.max(side.event.object), side.event.time.to_bits())
+    };
+    sides.sort_by_key(|side| (pair(side), side.body.id));
+    for two in sides.chunk_by(|one, other| pair(one) == pair(other)).filter(|sides| sides.len() == 2) {
+        context.body = Body { missile: two[0].body, half: None };
+        judge_collision(context, &two[0], &two[1]);
     }
 }
 
@@ -142,9 +117,11 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
     let normal = (actual.position - centre).normalize_or_zero();
     // A solid or a third missile may have had a part in it, with no event to show for that.
     let is_alone = |side: &CollisionSide| {
-        let (body, state) = (Body { missile: side.body, half: None }, BodyState::after(&side.event));
-        let margin = context.reach(&body) + side.event.velocity.length().max(side.before.velocity.length()) * dt;
-        context.around(&body, &Leg::free(state, time), margin).is_empty()
+        let margin = context.reach() + side.event.velocity.length().max(side.before.velocity.length()) * dt;
+        context
+            .around(&Leg::free(BodyState::after(&side.event), time), margin + side.body.radius - one.body.radius)
+            .is_empty()
+            && !(context.allowances.is_log && context.crowd.neighbours(side.body.id).count() > 1)
     };
     let momentum =
         |side: &CollisionSide| (side.event.velocity - side.before.flown(world, time).velocity) * side.body.mass;
@@ -152,7 +129,7 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
         (momentum(one) + momentum(other)).length() <= 0.01 * momentum(one).length() && is_alone(one) && is_alone(other);
     let noise = 2.0 * (context.velocity_slack(before) + context.allowances.unseen_pull);
     if is_pure && (actual.velocity - before.velocity).dot(normal) < -noise {
-        context.fault(FaultKind::WrongWay, one.body.id, one.event.object, context.site(one.event.position));
+        context.fault(FaultKind::WrongWay, one.event.object, context.site(one.event.position));
     }
 
     let velocity = before.velocity;
@@ -160,19 +137,20 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
     let half_chord = (reach * reach * speed_squared - offset.perp_dot(velocity) * offset.perp_dot(velocity)).sqrt();
     // Negative, since the contact is in the past; NaN if the two paths never touch.
     let wait = -(offset.dot(velocity) + half_chord) / speed_squared;
-    if !wait.is_finite() {
+    // The limit on speed acts on each missile alone, which the other sees as a turn.
+    let is_capped = [one, other].iter().any(|side| side.event.velocity.length() > 0.999 * world.max_speed());
+    if !wait.is_finite() || is_capped {
         return;
     }
     let contact = before.position + velocity * wait;
     let (scene, exact_normal) = (world.scene(), (contact - centre) / reach);
     let push = -(1.0 + scene.missile_restitution) * velocity.dot(exact_normal);
-    let rims =
-        [one, other].map(|side| side.before.with_some_spin().spin.to_radians() * side.body.radius).iter().sum::<f64>();
+    let rims: f64 = [one, other].iter().filter_map(|side| side.before.rim_speed(side.body.radius)).sum();
     let grip = scene.missile_friction * push.abs();
     let rub = -((velocity.dot(exact_normal.perp()) - rims) / 3.0).max(-grip).min(grip);
     let rebound = velocity + exact_normal * push + exact_normal.perp() * rub;
     let exact = BodyState { time: time + wait, position: contact, velocity: rebound, spin: 0.0 };
-    let unseen_rub = if context.allowances.any_rub { grip } else { 0.0 };
+    let unseen_rub = if context.allowances.is_log { grip } else { 0.0 };
     let mut bounce = Bounce {
         tick: context.tick.number,
         missile: one.body.id,
@@ -199,45 +177,35 @@ fn judge_collision(context: &mut TickContext, one: &CollisionSide, other: &Colli
     // As for a reflector, a wrong normal is an error in the angle, and a slow landing may settle.
     let own_push = -(1.0 + scene.missile_restitution) * velocity.dot(normal);
     let own_error = ((velocity + normal * own_push).length() - actual.velocity.length()).abs();
-    let allowed = grip + context.allowances.settling + noise;
+    let facets = 2.0 * context.allowances.facet(one.body.radius) * fastest;
+    let allowed = grip + context.threshold(Solid::Edge(0)) + noise + facets;
     let error = (own_error.min(bounce.speed_gained().abs()) - allowed).max(0.0) / fastest;
-    bounce.speed_error = if is_pure && world.scene().max_speed.is_none() { error } else { 0.0 };
+    bounce.speed_error = if is_pure { error } else { 0.0 };
     if bounce.speed_error > Allowances::SPEED {
-        context.fault(FaultKind::WrongSpeed, one.body.id, one.event.object, context.site(one.event.position));
+        context.fault(FaultKind::WrongSpeed, one.event.object, context.site(one.event.position));
     }
     context.findings.bounces.push(bounce);
 }
 
 /// Finds the pairs that passed through each other within the tick, among `missiles` that flew freely all through it.
-fn find_tunnelling(context: &mut TickContext, mut missiles: Vec<Missile>) {
-    let (dt, scene) = (context.tick.dt, context.world().scene());
+fn find_tunnelling(context: &mut TickContext, missiles: &[Missile]) {
+    let (dt, crowd, uncertainty) = (context.tick.dt, context.crowd, context.uncertainty);
     // Rolling resistance bends the one's path as the other sees it.
-    let slowing = scene.rolling_resistance * dt * dt;
-    // Sort and prune along x: only missiles whose stretches of it overlap can have met.
-    let stretch = |missile: &Missile| {
-        let (end, start) = (missile.position.x, missile.position.x - missile.velocity.x * dt);
-        (start.min(end) - missile.radius, start.max(end) + missile.radius)
-    };
-    missiles.sort_by(|one, other| stretch(one).0.total_cmp(&stretch(other).0));
-    for (index, one) in missiles.iter().enumerate() {
-        let (_, right) = stretch(one);
-        for other in missiles[index + 1..].iter().take_while(|other| stretch(other).0 <= right) {
+    let blur = 6.0 * uncertainty.position + (3.0 * uncertainty.velocity + context.allowances.slowing.1) * dt;
+    let find = |id| missiles.binary_search_by_key(&id, |it| it.id).ok().map(|index| &missiles[index]);
+    for one in missiles {
+        for other in crowd.neighbours(one.id).filter(|&id| id > one.id).filter_map(find) {
             let (offset, velocity) = (one.position - other.position, one.velocity - other.velocity);
-            let ago = offset.dot(velocity) / velocity.length_squared();
-            let reach = one.radius + other.radius;
+            let (ago, reach) = (offset.dot(velocity) / velocity.length_squared(), one.radius + other.radius);
             let gap = |ago: f64| (offset - velocity * ago).length() - reach;
-            if (0.0..dt).contains(&ago)
-                && gap(ago)
-                    < -context.allowances.clip.max(GRAZE) * reach
-                        - 6.0 * context.uncertainty.position
-                        - 3.0 * context.uncertainty.velocity * dt
-                        - slowing
-                && gap(0.0) > 0.0
-                && gap(dt) > 0.0
-            {
-                let (first, second) = if one.id < other.id { (one, other) } else { (other, one) };
-                let site = context.site(first.position - first.velocity * ago);
-                context.fault(FaultKind::Tunnelled, first.id, Object::Missile(second.id), site);
+            let is_deep = gap(ago) < -context.allowances.clip / 2.0 * reach - blur;
+            if (0.0..dt).contains(&ago) && is_deep && gap(0.0) > 0.0 && gap(dt) > 0.0 {
+                context.body.missile = *one;
+                context.fault(
+                    FaultKind::Tunnelled,
+                    Object::Missile(other.id),
+                    context.site(one.position - one.velocity * ago),
+                );
             }
         }
     }

@@ -4,22 +4,28 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::context::TickContext;
-use super::stage::{Body, Leg, Solid, Touch};
+use super::stage::{Leg, Solid, Touch};
 use crate::geometry::turn_between;
 use crate::study::allowance::Allowances;
 use crate::study::{BodyState, FaultKind};
 
 /// A missile's way at one solid, with every touch at which the solid may have turned it.
+#[derive(Clone)]
 pub(super) struct Meeting {
     pub solid: Solid,
-    /// Where it first touches, or else comes nearest. `touches` starts with it.
+    /// Where it first touches, or else comes nearest.
     pub entry: Touch,
-    touches: SmallVec<[Touch; 6]>,
-    /// The way began on the surface, so the contact may be one that lasts.
-    lasts: bool,
+    /// The missile just after its turn.
+    pub after: BodyState,
+    /// The first [`AT_ENTRY`] are those that a log cannot tell from the entry.
+    pub touches: SmallVec<[Touch; 8]>,
+    /// The way began on the surface, so the contact may be one that lasts, which a solver gives no bounce.
+    pub lasts: bool,
 }
 
-/// How far a velocity is from all that a meeting allows.
+const AT_ENTRY: usize = 3;
+
+/// How far a turn is from all that its meeting allows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Miss {
     /// Degrees of heading, beyond what the uncertainty explains.
@@ -30,57 +36,37 @@ pub(super) struct Miss {
     pub fault: Option<FaultKind>,
 }
 
-impl Miss {
-    pub fn but_for_speed(self) -> Self {
-        Self { speed: 0.0, fault: self.fault.filter(|&kind| kind != FaultKind::WrongSpeed), ..self }
-    }
-}
-
 impl Meeting {
-    /// The meeting of a free `leg` with a solid, or of a missile that is `seen` to turn beside one. `None` if neither
+    /// The meeting of a free `leg` with a solid, for a missile that is seen just `after` a turn. `None` if neither
     /// comes within reach.
-    pub fn find(context: &TickContext, body: &Body, solid: Solid, leg: &Leg, seen: BodyState) -> Option<Self> {
-        let (stage, reach) = (context.stage, context.reach(body));
-        let (mut touches, mut lasts) = (SmallVec::<[Touch; 6]>::new(), false);
-        stage.walk(solid, body, leg, |touch| {
-            lasts |= touch.state.time == leg.from.time
-                && touch.gap < Allowances::SHIFT * body.radius() + context.place_slack(seen);
-            if touch.gap < reach && touch.closing() > 0.0 {
-                touches.push(touch);
-            }
-        });
-        let velocity = leg.at(&stage.world, seen.time).velocity;
-        let there = stage.touch(solid, body, BodyState { velocity, ..seen });
-        let nearest = || touches.iter().min_by(|one, other| one.gap.total_cmp(&other.gap));
-        let first = touches.iter().find(|touch| touch.gap <= 0.0).or_else(nearest).copied();
-        let entry = first.or((there.gap < reach).then_some(there))?;
-        touches.insert(0, entry);
-        touches.push(there);
-        if stage.moves(solid) {
-            // A solid may change its pace within the tick, and a game may move its paddle before the ball or after it.
-            for share in [1.0 - 1e-6, 1e-6] {
-                let then = stage.touch(
-                    solid,
-                    body,
-                    BodyState { time: context.tick.end - share * context.tick.dt, ..there.state },
-                );
-                touches.push(Touch { surface: then.surface, ..entry });
-                touches.extend((stage.terms(solid).is_placed && then.closing() > 0.0).then_some(then));
-            }
+    pub fn find(context: &TickContext, solid: Solid, leg: &Leg, after: BodyState) -> Option<Self> {
+        let (stage, tick) = (context.stage, context.tick);
+        let mut way = stage.walk(solid, &context.body, leg);
+        let is_lying = context.allowances.is_log && way[0].gap.abs() < Allowances::CREEP * context.radius();
+        let lasts = is_lying || way[0].gap < context.nearness(after) && way[0].surface != DVec2::ZERO;
+        way.retain(|touch| touch.gap < context.reach() && touch.closing() > 0.0);
+        let there = context.touch(solid, BodyState { velocity: leg.at(&stage.world, after.time).velocity, ..after });
+        let nearest = || way.iter().min_by(|one, other| one.gap.total_cmp(&other.gap));
+        let first = way.iter().find(|touch| touch.gap <= 0.0).or_else(nearest).copied();
+        let entry = first.or((there.gap < context.reach()).then_some(there))?;
+        // Rounding, or a facet, moves the place of the contact, which on a curve turns the normal.
+        let facet = 2.0 * context.allowances.facet(context.radius()) * context.radius();
+        let aside = entry.normal.perp() * (context.place_slack(after) + facet);
+        let moved = |shift| context.touch(solid, BodyState { position: entry.state.position + shift, ..entry.state });
+        let mut touches = SmallVec::from_iter([entry, moved(aside), moved(-aside), there].into_iter().chain(way));
+        // A game may move its paddle before the ball or after it. Any other solid may change its pace within the tick,
+        // from that of a log's last tick or to that of its next.
+        let beyond = if context.allowances.is_log && !stage.terms(solid).is_placed { 1e-6 } else { -1e-6 };
+        for share in [1.0 + beyond, -beyond].into_iter().filter(|_| stage.moves(solid)) {
+            let then = context.touch(solid, BodyState { time: tick.end - share * tick.dt, ..there.state });
+            touches.push(Touch { surface: then.surface, ..entry });
+            touches.extend((stage.terms(solid).is_placed && then.closing() > 0.0).then_some(then));
         }
-        let travel = there.state.velocity.distance(there.surface) * context.tick.dt + context.place_slack(seen);
-        let is_on_path = leg.at(&stage.world, seen.time).position.distance(seen.position)
-            <= Allowances::SHIFT * body.radius() + context.place_slack(seen);
-        for touch in [entry].into_iter().chain(is_on_path.then_some(there)) {
-            let normals = stage.corner_normals(solid, body, &touch, travel).into_iter();
-            touches.extend(normals.map(|normal| Touch { normal, ..touch }).filter(|touch| touch.closing() > 0.0));
-        }
-        // Rounding moves the place, which on a curve turns the normal.
-        let aside = entry.normal.perp() * context.place_slack(seen);
-        touches.extend([aside, -aside].map(|shift| {
-            stage.touch(solid, body, BodyState { position: entry.state.position + shift, ..entry.state })
-        }));
-        Some(Self { solid, entry, touches, lasts })
+        // A game takes the face as the missile enters, or where its move would end.
+        let end = context.touch(solid, leg.at(&stage.world, tick.end.min(leg.until)));
+        let looks = [entry].into_iter().chain((end.gap < context.reach()).then_some(end));
+        looks.for_each(|touch| touches.extend(context.other_faces(solid, &touch)));
+        Some(Self { solid, entry, after, touches, lasts })
     }
 
     /// The same meeting, for a missile that comes to it with another velocity.
@@ -91,62 +77,65 @@ impl Meeting {
 
     /// Only the touches that the log cannot tell from the entry.
     pub fn at_entry(&self) -> Self {
-        let touches = [self.entry].iter().chain(&self.touches[self.touches.len() - 2..]).copied().collect();
-        Self { touches, ..*self }
+        Self { touches: self.touches[..AT_ENTRY].into(), ..*self }
     }
 
     /// The velocity that the stated rules give at the entry.
-    pub fn exact(&self, context: &TickContext, body: &Body) -> DVec2 {
+    pub fn exact(&self, context: &TickContext) -> DVec2 {
         let (restitution, friction) = context.stage.material(self.solid);
         let push = (1.0 + restitution) * self.entry.closing().max(0.0);
         let share = if context.world().scene().missiles_spin { 1.0 / 3.0 } else { 1.0 };
-        let rub = -(slip(body, &self.entry) * share).clamp(-friction * push, friction * push);
-        self.designed(context, body, &self.entry, push, rub)
+        let slip = self.entry.sliding() - self.entry.state.rim_speed(context.radius()).unwrap_or(0.0);
+        self.designed(context, &self.entry, push, -(slip * share).clamp(-friction * push, friction * push))
     }
 
-    fn designed(&self, context: &TickContext, body: &Body, touch: &Touch, push: f64, rub: f64) -> DVec2 {
+    fn designed(&self, context: &TickContext, touch: &Touch, push: f64, rub: f64) -> DVec2 {
         let ordinary = touch.state.velocity + touch.normal * push + touch.normal.perp() * rub;
-        let arriving = touch.state.applied_to(&body.missile);
-        context.world().designed(self.solid.object(), &arriving, ordinary, touch.normal, touch.state.time)
+        let arriving = touch.state.applied_to(&context.body.missile);
+        let designed =
+            context.world().designed(self.solid.object(), &arriving, ordinary, touch.normal, touch.state.time);
+        (designed * context.stage.terms(self.solid).speed_factor.unwrap_or(1.0))
+            .clamp_length_max(context.world().max_speed())
     }
 
-    /// Shows `visit` the corners of all that it allows, and whether each is allowed for its heading alone.
-    pub fn outcomes(&self, context: &TickContext, body: &Body, mut visit: impl FnMut(DVec2, bool)) {
+    /// The corners of all that it allows, and whether each is allowed for its heading alone.
+    pub fn outcomes(&self, context: &TickContext) -> Vec<(DVec2, bool)> {
         let ((restitution, friction), terms) = (context.stage.material(self.solid), context.stage.terms(self.solid));
-        for &moving in &self.touches {
-            // Game code often mirrors as if the solid stood still, which only the speed gives away.
-            let still = (moving.surface != DVec2::ZERO).then_some(Touch { surface: DVec2::ZERO, ..moving });
-            for (touch, is_heading) in [(moving, false)].into_iter().chain(still.map(|it| (it, !terms.is_placed))) {
-                let is_landing = touch.normal.dot(context.gravity()) < 0.0 || touch.closing() < context.allowances.hop;
-                let slow = terms.bounce_threshold.max(if is_landing { context.allowances.settling } else { 0.0 });
-                let may_settle = touch.closing() < slow + context.velocity_slack(touch.state)
-                    || self.lasts && moving.surface != DVec2::ZERO;
-                for restitution in [restitution, 0.0].into_iter().take(1 + usize::from(may_settle)) {
-                    let push = (1.0 + restitution) * touch.closing();
-                    let sliding = (touch.state.velocity - touch.surface).dot(touch.normal.perp());
-                    // A spin that the log does not show may be about as fast at the rim as the missile is.
-                    let spun = if touch.state.spin.is_nan() { touch.state.velocity.length() / 2.0 } else { 0.0 };
-                    let grip = friction * (push.abs() + context.allowances.pull);
-                    let rubs = [0.0, -sliding, -slip(body, &touch), spun, -spun];
-                    for rub in rubs.into_iter().take(if grip > 0.0 { rubs.len() } else { 1 }) {
-                        visit(self.designed(context, body, &touch, push, rub.clamp(-grip, grip)), is_heading);
-                    }
-                }
+        // Game code often mirrors as if the solid stood still, which only the speed gives away.
+        let moving = self.touches.iter().filter(|touch| touch.surface != DVec2::ZERO);
+        let still = moving.map(|&touch| (Touch { surface: DVec2::ZERO, ..touch }, !terms.is_placed));
+        let (scatter, mut outcomes) = (self.scatter(context), Vec::new());
+        for (touch, is_heading) in self.touches.iter().map(|&touch| (touch, false)).chain(still) {
+            let (closing, sliding) = (touch.closing(), touch.sliding());
+            let may_settle =
+                closing < context.threshold(self.solid) + context.velocity_slack(touch.state) || self.lasts;
+            let lively = (1.0 + restitution) * closing;
+            let weakest = if may_settle {
+                closing
+            } else {
+                ((1.0 + terms.least_restitution.unwrap_or(restitution)) * closing - scatter).max(closing.min(lively))
+            };
+            for push in [lively + scatter, weakest].into_iter().take(1 + usize::from(weakest != lively)) {
+                let grip = friction * (push.abs() + context.allowances.pull);
+                // A spin that the log does not show may be any.
+                let slips = touch.state.rim_speed(context.radius()).map_or([grip, -grip], |rim| [sliding - rim, 0.0]);
+                // An engine of facets has a friction that does not go by the push.
+                let grip = if scatter > 0.0 && friction > 0.0 { f64::INFINITY } else { grip };
+                let rubs = [0.0, sliding, slips[0], slips[1]].into_iter().take(if grip > 0.0 { 4 } else { 1 });
+                let outcome = |rub: f64| (self.designed(context, &touch, push, -rub.clamp(-grip, grip)), is_heading);
+                outcomes.extend(rubs.map(outcome));
             }
         }
+        outcomes
     }
 
-    /// How far `velocity` is from all that it allows, beyond the `noise` of any velocity.
-    pub fn miss(&self, context: &TickContext, body: &Body, velocity: DVec2, noise: f64) -> Miss {
-        let axis = self.exact(context, body).normalize_or(self.entry.normal);
-        let (mut headings, mut speeds) = ((f64::INFINITY, f64::NEG_INFINITY), (f64::INFINITY, 0.0_f64));
-        self.outcomes(context, body, |outcome, is_heading| {
-            let heading = turn_between(axis, outcome);
-            headings = (headings.0.min(heading), headings.1.max(heading));
-            if !is_heading {
-                speeds = (speeds.0.min(outcome.length()), speeds.1.max(outcome.length()));
-            }
-        });
+    /// How far the turn is from all that it allows, beyond the `noise` of any velocity.
+    pub fn miss(&self, context: &TickContext, noise: f64) -> Miss {
+        let (velocity, axis) = (self.after.velocity, self.entry.normal);
+        let widen = |(least, most): (f64, f64), value: f64| (least.min(value), most.max(value));
+        let (outcomes, none) = (self.outcomes(context), (f64::INFINITY, f64::NEG_INFINITY));
+        let headings = outcomes.iter().map(|it| turn_between(axis, it.0)).fold(none, widen);
+        let speeds = outcomes.iter().filter(|it| !it.1).map(|it| it.0.length()).fold(none, widen);
         let beyond =
             |value: f64, (least, most): (f64, f64), slack: f64| value - value.clamp(least - slack, most + slack);
         let slowest = velocity.length().min(speeds.0);
@@ -154,9 +143,9 @@ impl Meeting {
         let angle = beyond(turn_between(axis, velocity), headings, blur).abs();
         let speed = beyond(velocity.length(), speeds, noise);
 
-        let terms = context.stage.terms(self.solid);
+        let (terms, steers) = (context.stage.terms(self.solid), context.stage.steers(self.solid));
         // Games differ in how they steer off the very end of a paddle.
-        let is_at_end = self.steers(context) && self.touches.iter().any(|it| it.normal.dot(self.entry.normal) < 0.999);
+        let is_at_end = steers && self.touches.iter().any(|it| it.normal.dot(self.entry.normal) < 0.999);
         let angles = terms.angle_tolerance.unwrap_or(Allowances::ANGLE) * if is_at_end { 3.0 } else { 1.0 };
         let fastest = self.entry.state.velocity.length().max(speeds.1).max(velocity.length().min(2.0 * speeds.1));
         let share = terms.speed_tolerance.unwrap_or(Allowances::SPEED);
@@ -165,31 +154,51 @@ impl Meeting {
             <= noise + Allowances::OF_SPEED * fastest;
         let fault = match (share < 1.0 && speed.abs() > share * fastest, angle > angles) {
             (false, false) => None,
-            (false, true) if !keeps_slide || self.steers(context) => Some(FaultKind::WrongAngle),
+            (false, true) if !keeps_slide || steers => Some(FaultKind::WrongAngle),
             _ => Some(FaultKind::WrongSpeed),
         };
         Miss { angle, speed, fault }
     }
 
-    /// How far an engine's own arithmetic, and a log's, may leave a velocity after this meeting.
-    pub fn noise(&self, context: &TickContext) -> f64 {
-        let blow = self.touches.iter().map(|touch| touch.surface.dot(touch.normal).abs()).fold(0.0, f64::max);
-        let slowing = context.allowances.drag.1.max(context.world().scene().drag) * context.tick.dt;
-        let own = context.velocity_slack(self.entry.state) + context.allowances.pull + Allowances::OF_BLOW * blow;
-        (1.0 + context.stage.material(self.solid).0.max(1.0)) * own
-            + slowing * self.entry.state.velocity.length()
-            + context.world().scene().rolling_resistance * context.tick.dt
+    /// Whether the missile struck the solid, and left as that allows.
+    pub fn fits(&self, context: &TickContext) -> bool {
+        self.entry.closing() > 0.0 && self.miss(context, self.noise(context)).fault.is_none()
     }
 
-    fn steers(&self, context: &TickContext) -> bool {
-        let Solid::Reflector(index) = self.solid else { return false };
-        let reflector = &context.world().scene().reflectors[index as usize];
-        reflector.steer.is_some() || !reflector.steer_table.is_empty()
+    /// How far an engine's own arithmetic, and a log's, may leave a velocity after this meeting.
+    pub fn noise(&self, context: &TickContext) -> f64 {
+        let (allowances, state) = (context.allowances, self.entry.state);
+        let blow = self.touches.iter().map(|touch| touch.surface.dot(touch.normal).abs()).fold(0.0, f64::max);
+        let own = context.velocity_slack(state) + allowances.pull + Allowances::OF_BLOW * blow;
+        let slowing = (allowances.drag.1.max(-allowances.drag.0) * context.tick.dt).max(allowances.slowing.0);
+        let magnified = 1.0 + context.stage.material(self.solid).0.max(1.0);
+        magnified * own + slowing * state.velocity.length() + allowances.slowing.1
+    }
+
+    /// The speed by which the push may be out because it acts at the corner of a facet, where it trades with spin.
+    pub fn scatter(&self, context: &TickContext) -> f64 {
+        let (state, facet) = (self.entry.state, context.allowances.facet(context.radius()));
+        let rim = state
+            .rim_speed(context.radius())
+            .map_or(state.velocity.length().midpoint(context.threshold(self.solid)), f64::abs);
+        (1.0 + context.stage.material(self.solid).0) * facet * (rim + facet * self.entry.closing().abs())
     }
 }
 
-/// The speed at which the missile's rim slides over the surface. An unknown spin counts as none.
-fn slip(body: &Body, touch: &Touch) -> f64 {
-    let rim = if touch.state.spin.is_nan() { 0.0 } else { touch.state.spin.to_radians() * body.radius() };
-    (touch.state.velocity - touch.surface).dot(touch.normal.perp()) - rim
+impl TickContext<'_> {
+    /// The same touch, at each other face of a box that game code may take it for: the one that the missile is least
+    /// behind, any that it has come through in the tick, or a paddle's long one.
+    pub(super) fn other_faces(&self, solid: Solid, touch: &Touch) -> impl Iterator<Item = Touch> {
+        let travel = touch.state.velocity.distance(touch.surface) * self.tick.dt + self.place_slack(touch.state);
+        let is_paddle = self.stage.terms(solid).is_placed;
+        let axis = self.stage.axis(solid, touch.state.time).filter(|_| is_paddle);
+        let is_long = move |face: &Touch| axis.is_some_and(|(_, half)| half.normalize().dot(face.normal).abs() < 0.5);
+        let faces = self.stage.faces(solid, &self.body, touch.state).into_iter().flatten();
+        let is_taken = move |(rank, face): &(usize, Touch)| *rank == 0 || face.gap > -travel || is_long(face);
+        faces
+            .enumerate()
+            .filter(is_taken)
+            .map(|it| it.1)
+            .filter(|face| face.normal != touch.normal && face.closing() > 0.0)
+    }
 }

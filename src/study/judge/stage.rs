@@ -7,9 +7,10 @@ use std::sync::Arc;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::geometry::{Outline, direction};
-use crate::scene::{Edges, Shape};
+use crate::geometry::direction;
+use crate::scene::{Edges, Reflector, Shape};
 use crate::study::BodyState;
+use crate::study::allowance::Allowances;
 use crate::world::{Missile, Object, World};
 
 /// The outward normals of the arena's edges.
@@ -48,11 +49,17 @@ pub(in crate::study) struct Body {
     pub half: Option<DVec2>,
 }
 
-impl Body {
-    pub fn radius(&self) -> f64 {
-        self.missile.radius
+impl Default for Body {
+    fn default() -> Self {
+        let (position, velocity, layer) = Default::default();
+        Self {
+            missile: Missile { id: 0, layer, position, velocity, radius: 1.0, mass: 1.0, spin: f64::NAN },
+            half: None,
+        }
     }
+}
 
+impl Body {
     /// From its centre to its farthest point.
     pub fn extent(&self) -> f64 {
         self.half.map_or(self.missile.radius, DVec2::length)
@@ -75,6 +82,11 @@ impl Touch {
     pub fn closing(&self) -> f64 {
         (self.surface - self.state.velocity).dot(self.normal)
     }
+
+    /// The speed at which the missile's centre moves along the surface.
+    pub fn sliding(&self) -> f64 {
+        (self.state.velocity - self.surface).dot(self.normal.perp())
+    }
 }
 
 /// What is known of one reflector of a log, beyond its keys.
@@ -86,16 +98,20 @@ pub(in crate::study) struct Terms {
     pub is_placed: bool,
     /// Its restitution was given, and is no mere default.
     pub states_restitution: bool,
+    /// Where the missiles differ, the restitution for the least lively. Its own is for the most.
+    pub least_restitution: Option<f64>,
+    pub speed_factor: Option<f64>,
     pub bounce_threshold: f64,
     pub angle_tolerance: Option<f64>,
     pub speed_tolerance: Option<f64>,
 }
 
-/// A world, with what a log adds to it.
+/// A world, with what a log adds to it and what its engine may do there.
 #[derive(Clone, Debug)]
 pub(in crate::study) struct Stage {
     pub world: World,
-    /// For each reflector and then the arena. Empty for a model.
+    pub allowances: Allowances,
+    /// For each reflector that has its own, and then for the rest and the arena.
     terms: Arc<[Terms]>,
     /// Reflectors with `hits` whose count the log leaves in doubt. They may turn a missile, or be gone.
     pub doubtful: BTreeSet<u32>,
@@ -132,22 +148,18 @@ impl Leg {
 }
 
 impl Stage {
-    pub fn new(world: World, terms: Vec<Terms>) -> Self {
-        Self { world, terms: terms.into(), doubtful: BTreeSet::new() }
+    pub fn new(world: World, allowances: Allowances, terms: Vec<Terms>) -> Self {
+        Self { world, allowances, terms: terms.into(), doubtful: BTreeSet::new() }
     }
 
     pub fn terms(&self, solid: Solid) -> &Terms {
-        static NONE: Terms = Terms {
-            lives: None,
-            is_placed: false,
-            states_restitution: true,
-            bounce_threshold: 0.0,
-            angle_tolerance: None,
-            speed_tolerance: None,
-        };
-        let terms =
-            if let Solid::Reflector(index) = solid { self.terms.get(index as usize) } else { self.terms.last() };
-        terms.unwrap_or(&NONE)
+        let own = if let Solid::Reflector(index) = solid { index as usize } else { usize::MAX };
+        &self.terms[own.min(self.terms.len() - 1)]
+    }
+
+    fn reflector(&self, solid: Solid) -> Option<(u32, &Reflector)> {
+        let Solid::Reflector(index) = solid else { return None };
+        Some((index, &self.world.scene().reflectors[index as usize]))
     }
 
     /// Whether a solid is there as `tick` begins.
@@ -163,66 +175,72 @@ impl Stage {
         matches!(solid, Solid::Reflector(index) if !self.world.collider(index).motion.is_still())
     }
 
+    pub fn is_doubtful(&self, solid: Solid) -> bool {
+        matches!(solid, Solid::Reflector(index) if self.doubtful.contains(&index))
+    }
+
+    pub fn steers(&self, solid: Solid) -> bool {
+        self.reflector(solid).is_some_and(|(_, it)| it.steer.is_some() || !it.steer_table.is_empty())
+    }
+
+    /// Whether it steers, kicks or sets a speed.
+    pub fn is_designed(&self, solid: Solid) -> bool {
+        self.steers(solid) || self.world.launches(solid.object())
+    }
+
     /// Its restitution and friction.
     pub fn material(&self, solid: Solid) -> (f64, f64) {
-        let scene = self.world.scene();
-        let Solid::Reflector(index) = solid else { return (scene.edge_restitution, scene.edge_friction) };
-        (scene.reflectors[index as usize].restitution, scene.reflectors[index as usize].friction)
+        let edge = (self.world.scene().edge_restitution, self.world.scene().edge_friction);
+        self.reflector(solid).map_or(edge, |(_, it)| (it.restitution, it.friction))
+    }
+
+    /// For a box or a wall: its middle, and the way from there to one end.
+    pub fn axis(&self, solid: Solid, time: f64) -> Option<(DVec2, DVec2)> {
+        let (index, reflector) = self.reflector(solid)?;
+        let (half, pose) = (reflector.primitive().half_length()?, self.world.pose(index, time));
+        Some((pose.to_world(reflector.shape.pivot() - reflector.pivot()), pose.axis.rotate(half)))
     }
 
     /// How `body` stands to a solid in `state`.
     pub fn touch(&self, solid: Solid, body: &Body, state: BodyState) -> Touch {
+        if let Some([nearest, ..]) = body.half.and_then(|_| self.faces(solid, body, state)) {
+            return nearest;
+        }
         let (distance, normal, surface) = match solid {
             Solid::Edge(side) => {
                 let (normal, half) = (EDGES[side], self.world.scene().arena.size / 2.0);
                 (state.position.dot(normal) + half.dot(normal.abs()), normal, DVec2::ZERO)
             }
             Solid::Reflector(index) => {
-                let surface = self.world.surface_velocity(index, state.position, state.time);
-                if let Some([first, second]) = self.box_faces(solid, body, state) {
-                    let (gap, normal) = if first.0 > second.0 { first } else { second };
-                    return Touch { state, gap, normal, surface };
-                }
                 let nearest = self.world.nearest(index, state.position, state.time);
-                (nearest.distance, nearest.normal, surface)
+                (nearest.distance, nearest.normal, self.world.surface_velocity(index, state.position, state.time))
             }
         };
-        Touch { state, gap: distance - body.half.map_or(body.radius(), |half| half.dot(normal.abs())), normal, surface }
+        let gap = distance - body.half.map_or(body.missile.radius, |half| half.dot(normal.abs()));
+        Touch { state, gap, normal, surface }
     }
 
-    /// For a square ball at an upright box: the gap to the nearer face along each axis, and that face's normal.
-    fn box_faces(&self, solid: Solid, body: &Body, state: BodyState) -> Option<[(f64, DVec2); 2]> {
-        let (half, Solid::Reflector(index)) = (body.half?, solid) else { return None };
-        let reflector = &self.world.scene().reflectors[index as usize];
+    /// How it stands to the plane of each face of a box, from the one that it is least behind. `None` for any other
+    /// solid, and for a square ball at a slanted box.
+    pub fn faces(&self, solid: Solid, body: &Body, state: BodyState) -> Option<[Touch; 4]> {
+        let (index, reflector) = self.reflector(solid).filter(|it| it.1.thickness == 0.0)?;
         let Shape::Box { center, size, angle } = reflector.shape else { return None };
         let pose = self.world.pose(index, state.time);
-        let axis = pose.axis.rotate(direction(angle)).abs();
-        let offset = state.position - pose.to_world(center - reflector.pivot());
-        let gaps = offset.abs() - half - (axis * size.x + axis.perp().abs() * size.y) / 2.0;
-        let faces = [(gaps.x, DVec2::X * offset.x.signum()), (gaps.y, DVec2::Y * offset.y.signum())];
-        (reflector.thickness == 0.0 && axis.min_element() < 1e-6).then_some(faces)
+        let (axis, offset) =
+            (pose.axis.rotate(direction(angle)), state.position - pose.to_world(center - reflector.pivot()));
+        let surface = self.world.surface_velocity(index, state.position, state.time);
+        let mut faces = EDGES.map(|side| {
+            let normal = axis.rotate(side);
+            let own = body.half.map_or(body.missile.radius, |half| half.dot(normal.abs()));
+            Touch { state, gap: offset.dot(normal) - size.dot(side.abs()) / 2.0 - own, normal, surface }
+        });
+        faces.sort_by(|one, other| other.gap.total_cmp(&one.gap));
+        (body.half.is_none() || axis.abs().min_element() < 1e-6).then_some(faces)
     }
 
     /// Whether [`touch`](Self::touch) is only a guess, as it is for a square ball at anything but an upright face.
-    pub fn is_guess(&self, solid: Solid, body: &Body, touch: &Touch) -> bool {
-        body.half.is_some()
-            && self.box_faces(solid, body, touch.state).is_none()
-            && touch.normal.abs().min_element() > 1e-6
-    }
-
-    /// The other normals that a game may take at a corner: those of its faces, if it is within `depth` behind them.
-    pub fn corner_normals(&self, solid: Solid, body: &Body, touch: &Touch, depth: f64) -> SmallVec<[DVec2; 2]> {
-        if let Some(faces) = self.box_faces(solid, body, touch.state) {
-            return faces.into_iter().filter(|face| face.0 > -depth && face.1 != touch.normal).map(|it| it.1).collect();
-        }
-        let Solid::Reflector(index) = solid else { return SmallVec::new() };
-        let has_corners = matches!(self.world.collider(index).outline, Outline::Polygon { .. });
-        let beside = |side: f64| {
-            let probe = touch.state.position + touch.normal.perp() * (side * 2.0 * body.radius());
-            self.world.nearest(index, probe, touch.state.time).normal
-        };
-        let sides = if has_corners { &[1.0, -1.0][..] } else { &[] };
-        sides.iter().map(|&side| beside(side)).filter(|it| (0.0..0.9999).contains(&it.dot(touch.normal))).collect()
+    pub fn is_guess(body: &Body, touch: &Touch) -> bool {
+        body.half.is_some() && touch.normal.abs().min_element() > 1e-6
     }
 
     /// The solids, standing or not, that `body` may come within `margin` of on a leg.
@@ -256,9 +274,9 @@ impl Stage {
         self.around(body, &leg, margin).is_empty()
     }
 
-    /// Shows `visit` how `body` stands to a solid at both ends of a leg and at enough places between: wherever it
-    /// comes to touch, and wherever it is nearest or deepest.
-    pub(super) fn walk(&self, solid: Solid, body: &Body, leg: &Leg, mut visit: impl FnMut(Touch)) {
+    /// How `body` stands to a solid at both ends of a leg and at enough places between: wherever it comes to touch,
+    /// and wherever it is nearest or deepest.
+    pub(super) fn walk(&self, solid: Solid, body: &Body, leg: &Leg) -> SmallVec<[Touch; 8]> {
         let at = |time: f64| self.touch(solid, body, leg.at(&self.world, time));
         let last_with = |mut early: Touch, mut late: f64, halvings: u32, holds: fn(&Touch) -> bool| {
             for _ in 0..halvings {
@@ -268,23 +286,24 @@ impl Stage {
             early
         };
         let mut last = at(leg.from.time);
-        visit(last);
+        let mut way = SmallVec::from_elem(last, 1);
         let falling = self.world.scene().gravity.length() * leg.span();
         while last.state.time < leg.until {
             let speed = 1.25 * last.state.velocity.distance(last.surface) + falling;
             // Inside, the depth says nothing of how near the next face is.
-            let room = last.gap.max(body.radius() / if last.gap < 0.0 { 4.0 } else { 2.0 });
+            let room = last.gap.max(body.missile.radius / if last.gap < 0.0 { 4.0 } else { 2.0 });
             let stride = (room / speed).max(leg.span() / MAX_STRIDES);
             let next = at((last.state.time + stride).max(last.state.time.next_up()).min(leg.until));
             let turns = last.closing() > 0.0 && next.closing() <= 0.0;
             let nearest = turns.then(|| last_with(last, next.state.time, 20, |touch| touch.closing() > 0.0));
             for touch in nearest.into_iter().chain([next]) {
                 if last.gap > 0.0 && touch.gap <= 0.0 {
-                    visit(Touch { gap: 0.0, ..last_with(last, touch.state.time, 44, |touch| touch.gap > 0.0) });
+                    way.push(Touch { gap: 0.0, ..last_with(last, touch.state.time, 44, |touch| touch.gap > 0.0) });
                 }
-                visit(touch);
+                way.push(touch);
                 last = touch;
             }
         }
+        way
     }
 }

@@ -1,7 +1,9 @@
 use crate::model::ModelSpec;
+use crate::scene::ControlKey::Left;
 use crate::scene::Scene;
 use crate::study::FaultKind::{self, *};
-use crate::study::{ComparisonSetup, DEFAULT_TOLERANCE, Divergence, Verdict};
+use crate::study::{ComparisonSetup, DEFAULT_TOLERANCE, Divergence, Observer, Verdict};
+use crate::{Action, PlayerInput, Simulation};
 
 const DISC: &str = "reflector = [{ center = [0, 0], radius = 1 }]";
 
@@ -214,5 +216,37 @@ fn a_missile_may_follow_another_through_what_that_broke_and_cross_a_one_way_wall
     let gate = "reflector = [{ shape = 'wall', from = [0, 1], to = [0, -1], one_way = true }]";
     for side in [-1.0, 1.0] {
         assert_faults(&shot(gate, [2.03 * side, 0.0], [-3.0 * side, 0.0]), &[], &["rapier"]);
+    }
+}
+
+#[test]
+fn what_a_reaction_or_a_control_does_is_no_fault() {
+    let table = "gravity = [0, -12]
+        emitter = [{ position = [0.3, 7], speed = 3, angle = -80, width = 6, count = 6, radius = 0.3 }]
+        reflector = [
+            { name = 'brick', center = [0, 2], radius = 1, hits = 2 }, { name = 'gate', center = [3, 0], radius = 1 },
+            { name = 'door', shape = 'wall', from = [-6, 4], to = [-1, 3], off = true },
+            { name = 'flipper', shape = 'wall', from = [-8, -4], to = [2, -6], pivot = [-8, -4], thickness = 0.5 }]
+        zone = [{ name = 'low', center = [0, -8], size = [32, 1] }, { name = 'top', center = [-2, 7], radius = 0.5 }]
+        control = [{ kind = 'hold', piece = 'flipper', key = 'left', turn = 20, seconds = 0.2, back = 0.3 }]
+        reaction = [
+            { when = 'entered', of = 'low', count = 2, do = 'portal', to = 'top' },
+            { when = 'broken', do = 'restore', delay = 0.37 }, { when = 'hit', of = 'gate', count = 2, do = 'split' },
+            { when = 'hit', of = 'brick', do = 'move', to = 'gate', offset = [1, 1], seconds = 0.41 },
+            { when = 'hit', of = 'gate', do = 'on', to = 'door' }, { when = 'hit', of = 'door', do = 'off' }]";
+    for collide in [true, false] {
+        let scene = Scene::from_toml(&format!("missiles_collide = {collide}\n{table}"), "table").unwrap();
+        let mut simulation = Simulation::new(scene, &ModelSpec::SWEPT).unwrap();
+        let (mut observer, mut launches) = (Observer::new(&simulation, usize::MAX), 0);
+        for tick in 0..600 {
+            let input = if tick % 50 < 20 { PlayerInput::Press(Left) } else { PlayerInput::Lift(Left) };
+            simulation.act(Action::Play(input)).unwrap();
+            let events = simulation.step().unwrap().to_vec();
+            observer.observe(&simulation, &events);
+            launches += simulation.launches().len();
+        }
+        let verdict = observer.verdict(simulation.world());
+        assert_eq!(verdict.faults(), []);
+        assert!(launches > 3 && verdict.deviations.count() > 20, "{launches}");
     }
 }

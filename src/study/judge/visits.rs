@@ -4,7 +4,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::context::{Site, TickContext};
-use super::stage::{Body, Leg, Solid, Touch};
+use super::stage::{Leg, Solid, Stage, Touch};
 use crate::study::allowance::Allowances;
 use crate::study::{BodyState, FaultKind};
 
@@ -34,7 +34,7 @@ struct Visit {
     /// It was turned back, or held at the surface.
     is_answered: bool,
     has_crossed: bool,
-    /// It was first seen inside, or came from behind a one-way wall.
+    /// It was first seen inside, came from behind a one-way wall, or was overtaken.
     is_unseen: bool,
     /// A fault has been reported already, and whatever follows is the same mistake.
     is_blamed: bool,
@@ -42,13 +42,13 @@ struct Visit {
     deadline: f64,
     /// The gap as the last tick ended.
     last_gap: f64,
-    /// The tick in which it came clear.
+    /// The tick in which it came clear, or the solid was removed.
     left: Option<u64>,
 }
 
 impl Visit {
-    fn new(context: &TickContext, body: &Body, solid: Solid, entry: Touch, approach: BodyState) -> Self {
-        let (world, state) = (context.world(), entry.state);
+    fn new(context: &TickContext, solid: Solid, entry: Touch, approach: BodyState) -> Self {
+        let (world, state, radius) = (context.world(), entry.state, context.radius());
         let (mut width, mut length, mut faces) = (0.0, f64::INFINITY, true);
         if let Solid::Reflector(index) = solid {
             let reflector = &world.scene().reflectors[index as usize];
@@ -56,9 +56,10 @@ impl Visit {
             length = 2.0 * reflector.primitive().reach() + reflector.thickness;
             faces = world.collider(index).faces(state.position, state.time);
         }
-        let through = (width + 2.0 * body.radius()) / entry.closing().abs();
-        let along = (length + 2.0 * body.radius()) / state.velocity.distance(entry.surface);
-        let depth = -entry.gap - context.uncertainty.of_place(state);
+        // A game may ignore a ball that its paddle only catches up with.
+        let is_overtaken = context.stage.terms(solid).is_placed && state.velocity.dot(entry.normal) > 0.0;
+        let through = (width + 2.0 * radius) / entry.closing().abs();
+        let along = (length + 2.0 * radius) / state.velocity.distance(entry.surface);
         Self {
             solid,
             site: context.site(state.position),
@@ -69,7 +70,9 @@ impl Visit {
             waits_until: f64::NEG_INFINITY,
             is_answered: false,
             has_crossed: false,
-            is_unseen: !faces || depth > context.allowances.slop * body.radius(),
+            is_unseen: !faces
+                || is_overtaken
+                || -entry.gap - context.uncertainty.of_place(state) > context.allowances.slop * radius,
             is_blamed: false,
             // An overlap is seen only when a tick ends, so the clock starts then, and no crossing takes under a tick.
             deadline: context.tick.end + 2.0 * through.min(along).max(context.tick.dt),
@@ -78,12 +81,36 @@ impl Visit {
         }
     }
 
-    fn has_tunnelled(&self) -> bool {
-        !self.is_unseen && !self.is_blamed && (self.has_crossed || self.is_owed && !self.is_answered)
+    /// Goes on to a `touch` inside the solid, which is known to be at least `depth` deep.
+    fn follow(&mut self, context: &TickContext, touch: Touch, depth: f64) {
+        let (allowances, radius) = (context.allowances, context.radius());
+        // A game looks only where its ticks end, so it may cut a corner. It may not come out on the far side.
+        let is_seen = touch.state.time == context.tick.end && context.heads_in(self.solid, &touch);
+        let is_beyond = touch.normal.dot(self.entry.normal) < allowances.corner;
+        self.is_owed |= depth > radius * if is_seen || is_beyond { allowances.slop } else { allowances.clip }
+            && touch.state.time > self.waits_until
+            && !Stage::is_guess(&context.body, &touch);
+        let last = std::mem::replace(&mut self.last, touch);
+        let is_one_flight =
+            last.state.time < touch.state.time && context.uncertainty.of_place(last.state) < radius / 2.0;
+        let has_passed = last.closing() > 0.0 && touch.closing() <= 0.0 && last.gap < -0.98 * radius;
+        self.has_crossed |= is_one_flight && has_passed && is_beyond;
     }
 
     fn is_due(&self) -> bool {
         !self.is_unseen && !self.is_answered
+    }
+
+    /// Whether its solid is sure to have been there.
+    fn may_be_blamed(&self, context: &TickContext) -> bool {
+        let tick = self.left.unwrap_or(context.tick.number);
+        !self.is_unseen && !context.stage.is_doubtful(self.solid) && context.stage.stands(self.solid, tick)
+    }
+
+    fn close(&self, context: &mut TickContext) {
+        if (self.has_crossed || self.is_owed && !self.is_answered) && !self.is_blamed && self.may_be_blamed(context) {
+            context.fault(FaultKind::Tunnelled, self.solid.object(), self.site);
+        }
     }
 }
 
@@ -94,61 +121,37 @@ impl Visits {
 
     /// Takes it along a leg past `solids`, on a flight from `approach`. A leg that `is_bent` is only a guess between
     /// its ends, so it must go deeper to count.
-    pub fn follow(
-        &mut self,
-        context: &TickContext,
-        body: &Body,
-        solids: &[Solid],
-        leg: &Leg,
-        approach: BodyState,
-        is_bent: bool,
-    ) {
-        let (radius, blur) = (body.radius(), context.uncertainty.of_place(leg.from));
-        let least = blur + if is_bent { 0.02 * radius } else { 0.0 };
+    pub fn follow(&mut self, context: &TickContext, solids: &[Solid], leg: &Leg, approach: BodyState, is_bent: bool) {
+        let (radius, blur) = (context.radius(), context.uncertainty.of_place(leg.from));
         let open = self.all.iter().filter(|it| it.left.is_none() && !solids.contains(&it.solid)).map(|it| it.solid);
         for solid in solids.iter().copied().chain(open.collect::<SmallVec<[_; 2]>>()) {
-            context.stage.walk(solid, body, leg, |touch| {
+            // Others may have pushed it about between its rows, and a heap may press it in and let it go.
+            let may_heap = context.world().scene().missiles_collide && context.allowances.hop > 0.0;
+            let is_jostled = context.allowances.is_log && (may_heap || is_bent && context.is_crowded());
+            let least = blur + radius * if is_jostled { 0.5 } else { 0.02 * f64::from(is_bent) };
+            for touch in context.stage.walk(solid, &context.body, leg) {
                 let open = self.all.iter().position(|it| it.solid == solid && it.left.is_none());
                 if touch.gap > 0.0 {
                     open.into_iter().for_each(|index| self.all[index].left = Some(context.tick.number));
-                    return;
+                    continue;
                 }
                 let index = open.unwrap_or_else(|| {
-                    let is_sent = self.all.iter().any(|it| it.solid == solid && it.is_blamed);
+                    let is_blamed = self.all.iter().any(|it| it.solid == solid && it.is_blamed);
                     // Rounding may hide that it was born inside.
-                    let is_born_in = approach.time == self.born
-                        && context.uncertainty.position > 0.0
-                        && context.stage.touch(solid, body, approach).gap < blur;
-                    let new = Visit::new(context, body, solid, touch, approach);
-                    self.all.push(Visit { is_blamed: is_sent, is_unseen: new.is_unseen || is_born_in, ..new });
+                    let is_first = approach.time == self.born && context.uncertainty.position > 0.0;
+                    let new = Visit::new(context, solid, touch, approach);
+                    let is_unseen = new.is_unseen || is_first && context.touch(solid, approach).gap < blur;
+                    self.all.push(Visit { is_blamed, is_unseen, ..new });
                     self.all.len() - 1
                 });
-                let (visit, depth) = (&mut self.all[index], -touch.gap - least);
-                let is_seen = touch.state.time == context.tick.end && touch.closing() > 0.0;
-                let allowed = if is_seen { context.allowances.slop } else { context.allowances.clip };
-                // Others may have pushed it about between its rows, and a heap may press it in and let it go.
-                let may_heap = context.world().scene().missiles_collide && context.allowances.hop > 0.0;
-                let is_jostled =
-                    || depth < radius / 2.0 && (may_heap || is_bent && context.crowd.presses_on(body.missile.id));
-                visit.is_owed |= depth > allowed * radius
-                    && touch.state.time > visit.waits_until
-                    && !context.stage.is_guess(solid, body, &touch)
-                    && !(context.allowances.any_rub && is_jostled());
-                let last = std::mem::replace(&mut visit.last, touch);
-                let is_one_flight = last.state.time < touch.state.time && blur < radius / 2.0;
-                let is_back = touch.normal.dot(visit.entry.normal) > 0.999;
-                let has_passed =
-                    last.closing() > 0.0 && touch.closing() <= 0.0 && last.gap < -0.98 * radius && !is_back;
-                // A square ball slips from one face to the next at a corner, without crossing anything.
-                visit.has_crossed |=
-                    is_one_flight && has_passed && (body.half.is_none() || last.normal.dot(touch.normal) < -0.5);
-            });
+                self.all[index].follow(context, touch, -touch.gap - least);
+            }
         }
     }
 
     /// The solids that have yet to answer it, each with the start of its flight there.
-    pub fn unanswered(&self) -> SmallVec<[(Solid, BodyState); 2]> {
-        self.all.iter().filter(|visit| visit.is_due()).map(|visit| (visit.solid, visit.approach)).collect()
+    pub fn unanswered(&self) -> impl Iterator<Item = (Solid, BodyState)> {
+        self.all.iter().filter(|visit| visit.is_due()).map(|visit| (visit.solid, visit.approach))
     }
 
     /// Whether it was first seen inside this solid, or any if none is named.
@@ -161,15 +164,25 @@ impl Visits {
         self.all.iter().any(|visit| visit.is_answered && visit.left.is_none() && visit.last.gap < -slop)
     }
 
-    /// Notes that `solid`, if any, has turned it to `velocity`. That answers a neighbour too if it now heads out of
-    /// that one: at a seam, one bounce serves both walls.
-    pub fn turned(&mut self, solid: Option<Solid>, velocity: DVec2) {
+    /// Notes that the solids `struck` have turned it to `velocity`. That answers a neighbour too if it now heads out of
+    /// that one in good time, or if that has just been removed: at a seam, one bounce serves both walls.
+    pub fn turned(&mut self, context: &TickContext, struck: &[(Solid, DVec2)], velocity: DVec2) {
         for visit in &mut self.all {
             let is_leaving = (velocity - visit.entry.surface).dot(visit.entry.normal) > 0.0;
-            if solid == Some(visit.solid) || is_leaving && visit.left.is_none() {
+            let is_in_time = (visit.left.is_none() || struck.len() > 1)
+                && !(visit.has_crossed && visit.site.tick + 2 < context.tick.number);
+            let is_gone = !context.stage.stands(visit.solid, context.tick.number);
+            // In a wedge, one bounce is reported for the two sides that squeeze it.
+            let is_pressed = visit.left.is_none() && visit.last.gap > -0.02 * context.radius();
+            if struck.iter().any(|it| it.0 == visit.solid) || is_leaving && is_in_time || is_gone || is_pressed {
                 (visit.is_answered, visit.has_crossed) = (true, visit.has_crossed && !is_leaving);
             }
         }
+    }
+
+    /// Notes that something has pushed it with no bounce, as any solid may have that it is not deep in.
+    pub fn pushed(&mut self, context: &TickContext) {
+        self.all.iter_mut().for_each(|visit| visit.is_answered |= visit.last.gap > -context.radius() / 2.0);
     }
 
     /// Many games answer one solid a tick. Any other that it has just entered may answer its next flight, from `after`.
@@ -180,89 +193,72 @@ impl Visits {
     }
 
     /// Notes a faulty turn at `solid`. Going through that, or anything that it is in, is the same mistake.
-    pub fn blame(&mut self, context: &TickContext, body: &Body, solid: Solid, touch: Touch) {
+    pub fn blame(&mut self, context: &TickContext, solid: Solid, touch: Touch) {
         if self.all.iter().all(|visit| visit.solid != solid) {
             let left = Some(context.tick.number);
-            self.all.push(Visit { left, is_answered: true, ..Visit::new(context, body, solid, touch, touch.state) });
+            self.all.push(Visit { left, is_answered: true, ..Visit::new(context, solid, touch, touch.state) });
         }
         self.all.iter_mut().filter(|it| it.solid == solid || it.left.is_none()).for_each(|it| it.is_blamed = true);
     }
 
     /// Looks at where a tick has left it. A solid that `held` it or `pushed` it without a bounce has answered.
-    pub fn review(&mut self, context: &mut TickContext, body: &Body, now: BodyState, held: bool, pushed: bool) {
-        let (stage, tick, radius, id) = (context.stage, context.tick, body.radius(), body.missile.id);
+    pub fn review(&mut self, context: &mut TickContext, now: BodyState, held: bool, pushed: bool) {
+        let (stage, tick, radius) = (context.stage, context.tick, context.radius());
         self.all.retain_mut(|visit| {
-            let touch = stage.touch(visit.solid, body, now);
+            let touch = context.touch(visit.solid, now);
             let depth = -touch.gap - context.uncertainty.of_place(now);
             // From deeper than it may rest, a solver eases it out over many ticks.
             let is_surfacing = touch.gap > std::mem::replace(&mut visit.last_gap, touch.gap);
             // With no restitution it stays as deep as it struck, and along a wall it needs no support.
-            let skims =
-                context.allowances.any_rub && touch.closing().abs() <= context.skim(&touch) && visit.is_answered;
+            let skims = context.allowances.is_log && touch.closing().abs() <= context.skim(&touch) && visit.is_answered;
             let is_borne = (pushed || skims) && (depth < Allowances::DEEPEST * radius || is_surfacing);
-            if visit.left.is_none_or(|left| left == tick.number) && (is_borne || held && depth < radius / 2.0) {
-                visit.is_answered = true;
-            }
+            visit.is_answered |=
+                visit.left.is_none_or(|left| left == tick.number) && (is_borne || held && depth < radius / 2.0);
             if is_borne {
                 // A resting body hops, so its support comes only every few ticks.
                 visit.deadline = visit.deadline.max(now.time + 8.0 * tick.dt);
             }
-            let is_overdue = visit.left.is_none() && !visit.is_unseen && now.time > visit.deadline;
+            let is_overdue = visit.left.is_none() && now.time > visit.deadline;
             if is_overdue && depth > context.allowances.rest * radius && visit.may_be_blamed(context) {
-                let has_escaped = matches!(visit.solid, Solid::Edge(_)) && depth > radius && touch.closing() > 0.0;
-                let (kind, site) = if has_escaped {
-                    (FaultKind::Tunnelled, visit.site)
-                } else {
-                    (FaultKind::Stuck, context.site(now.position))
-                };
-                context.fault(kind, id, visit.solid.object(), site);
+                match matches!(visit.solid, Solid::Edge(_)) && depth > radius && touch.closing() > 0.0 {
+                    true => context.fault(FaultKind::Tunnelled, visit.solid.object(), visit.site),
+                    false => context.fault(FaultKind::Stuck, visit.solid.object(), context.site(now.position)),
+                }
                 visit.deadline = f64::INFINITY;
             }
             if !stage.stands(visit.solid, tick.number + 1) && stage.stands(visit.solid, tick.number) {
-                // The game has removed a solid that the missile ran into, and left the missile on its way.
-                let is_ours = context.crowd.neighbours(id).next().is_none() && visit.site.tick + 1 >= tick.number;
-                if visit.is_due()
-                    && !visit.is_blamed
-                    && is_ours
-                    && depth > 0.0
-                    && touch.closing() > context.skim(&touch)
-                {
-                    context.fault(FaultKind::Tunnelled, id, visit.solid.object(), visit.site);
-                }
-                return false;
+                // The game has removed a solid that the missile ran into, and owes it a bounce unless another broke it.
+                let is_ours = context.crowd.neighbours(context.body.missile.id).next().is_none();
+                let is_struck =
+                    depth > 0.0 && touch.closing() > context.skim(&touch) && context.heads_in(visit.solid, &touch);
+                (visit.is_owed, visit.left) =
+                    (is_struck && is_ours && visit.site.tick + 1 >= tick.number, Some(tick.number));
+                visit.has_crossed = false;
             }
-            let is_sent_back =
-                visit.is_blamed && touch.gap > 0.0 && touch.closing() > 0.0 && touch.gap < touch.closing() * tick.dt;
+            let is_sent_back = visit.is_blamed && touch.gap > 0.0 && touch.gap < touch.closing() * tick.dt;
             let is_over = visit.left.is_some_and(|left| left < tick.number) && !is_sent_back;
             if is_over {
-                visit.close(context, id);
+                visit.close(context);
             }
             !is_over && stage.stands(visit.solid, tick.number)
         });
     }
 
-    /// There is no next step, so what it has been through is judged now, unless its turns are known to come `late`.
-    pub fn close(&mut self, context: &mut TickContext, body: &Body, late: bool) {
+    /// There is no next step, so what it has been through is judged now, unless its turns may come `late`.
+    pub fn close(&mut self, context: &mut TickContext, late: bool) {
         for visit in std::mem::take(&mut self.all) {
             let travel = visit.last.closing() * context.tick.dt;
-            let is_outside = matches!(visit.solid, Solid::Edge(_)) && visit.deadline.is_finite();
-            if visit.left.is_some() && !late || is_outside && travel > 0.0 && -visit.last.gap > body.radius() + travel {
-                visit.close(context, body.missile.id);
+            let is_outside = matches!(visit.solid, Solid::Edge(_)) && visit.deadline.is_finite() && travel > 0.0;
+            if visit.left.is_some() && !late || is_outside && -visit.last.gap > context.radius() + travel {
+                visit.close(context);
             }
         }
     }
 }
 
-impl Visit {
-    /// Whether its solid is sure to be there.
-    fn may_be_blamed(&self, context: &TickContext) -> bool {
-        !matches!(self.solid, Solid::Reflector(index) if context.stage.doubtful.contains(&index))
-            && context.stage.stands(self.solid, context.tick.number)
-    }
-
-    fn close(&self, context: &mut TickContext, missile: u32) {
-        if self.has_tunnelled() && self.may_be_blamed(context) {
-            context.fault(FaultKind::Tunnelled, missile, self.solid.object(), self.site);
-        }
+impl TickContext<'_> {
+    /// Whether the missile is moving into a solid, by its normal and by the face of a box that it is least behind.
+    fn heads_in(&self, solid: Solid, touch: &Touch) -> bool {
+        touch.closing() > 0.0 && self.stage.faces(solid, &self.body, touch.state).is_none_or(|it| it[0].closing() > 0.0)
     }
 }

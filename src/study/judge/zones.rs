@@ -38,7 +38,8 @@ impl ZoneVisits {
 
     /// Notes each zone that the free flight `from` a state meets before `until`.
     pub fn follow(&mut self, context: &TickContext, from: BodyState, until: f64) {
-        let (path, span, tolerance) = (from.path(context.gravity()), until - from.time, context.place_slack(from));
+        let (path, span, tolerance) =
+            (from.path(context.world().scene().gravity), until - from.time, context.place_slack(from));
         let bounds = path.bounds(0.0, span);
         for (index, zone) in (0..).zip(&context.world().scene().zones) {
             let within_reach = bounds.intersects(Aabb::around(zone.center, zone.extent().element_sum() + tolerance));
@@ -65,7 +66,7 @@ impl ZoneVisits {
     }
 
     /// Judges the visits that are over; with no `now`, the missile is gone and all are.
-    pub fn review(&mut self, context: &mut TickContext, missile: u32, now: Option<BodyState>) {
+    pub fn review(&mut self, context: &mut TickContext, now: Option<BodyState>) {
         let zones = &context.world().scene().zones;
         self.visits.retain(|visit| {
             let zone = &zones[visit.zone as usize];
@@ -74,10 +75,10 @@ impl ZoneVisits {
             }
             match (visit.crossed, visit.reported) {
                 (Some(site), None) => {
-                    context.fault(FaultKind::ZoneMissed, missile, Object::Zone(visit.zone), site);
+                    context.fault(FaultKind::ZoneMissed, Object::Zone(visit.zone), site);
                 }
                 (_, Some(site)) if !visit.touched => {
-                    context.fault(FaultKind::ZonePhantom, missile, Object::Zone(visit.zone), site);
+                    context.fault(FaultKind::ZonePhantom, Object::Zone(visit.zone), site);
                 }
                 _ => {}
             }
@@ -86,9 +87,9 @@ impl ZoneVisits {
     }
 
     /// At the run's end, a report with no crossing is a phantom. A crossing with no report might still get one.
-    pub fn close(&mut self, context: &mut TickContext, missile: u32) {
+    pub fn close(&mut self, context: &mut TickContext) {
         self.visits.retain(|visit| visit.reported.is_some());
-        self.review(context, missile, None);
+        self.review(context, None);
     }
 
     fn visit(&mut self, zone: u32) -> &mut Visit {

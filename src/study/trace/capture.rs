@@ -14,6 +14,7 @@ use crate::model::Sample;
 use crate::scene::format::read_inline;
 use crate::scene::limits::{self, Interval};
 use crate::scene::{Item, Keys, Scene, Settings};
+use crate::study::judge::Terms;
 
 /// The newest version of the format.
 const VERSION: u64 = 1;
@@ -278,6 +279,14 @@ impl Definition {
             Self::Placed(item, at) => return Ok(((**item).clone(), *at)),
         };
         keys["name"] = "added".into();
+        if let Some([least, most]) = keys["restitution"].as_array().map(Vec::as_slice) {
+            within(
+                Interval::new(0.0, most.as_f64().unwrap_or(0.0)),
+                least.as_f64().unwrap_or(f64::NAN),
+                "least restitution",
+            )?;
+            keys["restitution"] = most.clone();
+        }
         // A mirror would turn a one-way wall round.
         if options.flip_y && keys.get("one_way").is_some() {
             let from = keys["from"].take();
@@ -291,12 +300,13 @@ impl Definition {
         scene.validate().map(|()| (item, DVec2::ZERO)).map_err(|invalid| invalid.complaint)
     }
 
-    /// Whether it gives a restitution, which a game that bounces its own ball has none of.
-    pub fn states_restitution(&self) -> bool {
-        match self {
-            Self::Keys { keys, .. } => keys.get("restitution").is_some(),
-            Self::Placed(item, _) => matches!(&**item, Item::Reflector(reflector) if reflector.restitution != 1.0),
-        }
+    /// What it says of its restitution, which a game that bounces its own ball has none of.
+    pub fn terms(&self) -> Terms {
+        let (states_restitution, least_restitution) = match self {
+            Self::Keys { keys, .. } => (keys.get("restitution").is_some(), keys["restitution"][0].as_f64()),
+            Self::Placed(item, _) => (matches!(&**item, Item::Reflector(it) if it.restitution != 1.0), None),
+        };
+        Terms { states_restitution, least_restitution, ..Terms::default() }
     }
 }
 

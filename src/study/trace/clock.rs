@@ -73,7 +73,8 @@ impl Clock {
         known.map_or(tick as f64 / self.rate, |(&since, time)| time + (tick - since) as f64 / self.rate)
     }
 
-    fn state(&self, row: &Sample) -> BodyState {
+    /// A row as a state. It stands still if it has no velocity.
+    pub fn state(&self, row: &Sample) -> BodyState {
         BodyState {
             time: self.time(row.tick),
             position: row.position,

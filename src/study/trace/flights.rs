@@ -31,13 +31,13 @@ pub(crate) struct Resistance {
 
 impl Resistance {
     /// What most of the free flight shows, if it agrees on anything.
-    pub(super) fn measure(motion: &Motion, gravity: DVec2) -> Option<Self> {
+    pub(super) fn measure(motion: &Motion, gravity: DVec2, max_speed: Option<f64>) -> Option<Self> {
         /// One stretch's rate of drag, how far rounding may have moved that, and its speed.
         type Stretch<'a> = (f64, f64, f64, &'a Sample);
         let lives = Lives::of_first(&motion.samples);
         let stretches = |stride: usize| {
             let stretch = |rows: [_; 3]| {
-                let [first, middle, last] = rows.map(|row| motion.state(row));
+                let [first, middle, last] = rows.map(|row| motion.clock.state(row));
                 let chord = |from: BodyState, to: BodyState| (to.position - from.position) / (to.time - from.time);
                 let (velocity, half) = (chord(first, last), (last.time - first.time) / 2.0);
                 let (pull, noise) = match rows.iter().all(|row: &&Sample| row.velocity.is_some()) {
@@ -51,7 +51,8 @@ impl Resistance {
                 let [rate, sideways] =
                     [-pull.dot(velocity), pull.perp_dot(velocity).abs()].map(|it| it / (speed * speed));
                 let is_free = rate.abs() < 30.0 && sideways <= 2.0 * noise / speed + 0.05 * rate.abs();
-                (is_free && noise < 0.05 * speed).then_some((rate, noise / speed, speed, rows[0]))
+                let is_capped = gravity != DVec2::ZERO && max_speed.is_some_and(|most| speed > 0.98 * most);
+                (is_free && !is_capped && noise < 0.05 * speed).then_some((rate, noise / speed, speed, rows[0]))
             };
             Vec::<Stretch<'_>>::from_iter(lives.runs(stride).filter_map(stretch))
         };
@@ -85,7 +86,7 @@ impl Resistance {
 pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
     let (world, rounding) = (&stage.world, motion.uncertainty.position);
     let mut implied = vec![(DVec2::ZERO, f64::INFINITY); motion.samples.len()];
-    let state = |index: u32| motion.state(&motion.samples[index as usize]);
+    let state = |index: u32| motion.clock.state(&motion.samples[index as usize]);
     let fits = |rows: &[u32]| {
         let flight = aimed(world, state(rows[0]), state(rows[rows.len() - 1]));
         let allowed = 2.0 * rounding + OF_TRAVEL * flight.velocity.length() * world.dt();
@@ -110,7 +111,7 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
             let is_clear = |&row: &u32| {
                 stage.is_clear(&motion.body(&motion.samples[row as usize]), state(row), 1.5 * stride + 4.0 * rounding)
             };
-            if fitting > 2 || rest[..2].iter().all(is_clear) {
+            if fitting > 3 || !world.scene().missiles_collide && rest[..fitting].iter().all(is_clear) {
                 // Rounding can hide a bounce among the rows at either end.
                 let trim = (fitting / 8).min(2);
                 let (first, last) = (state(rest[trim]), state(rest[fitting - 1 - trim]));
@@ -139,7 +140,7 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
                 && (doubt + next.1).is_finite()
                 && (0.0..way.length_squared()).contains(&moved.dot(way))
                 && moved.perp_dot(way).abs() <= (margin + Allowances::OF_TRAVEL * moved.length()) * way.length()
-                && !stage.is_clear(&body, held, margin + Allowances::CREEP * body.radius())
+                && !stage.is_clear(&body, held, margin + Allowances::CREEP * body.missile.radius)
             {
                 implied[rows[1] as usize] = (free.velocity, doubt);
             }

@@ -10,10 +10,10 @@ use super::{Sample, Trace, flights};
 use crate::Simulation;
 use crate::diagnostic::Complaint;
 use crate::model::ModelSpec;
-use crate::scene::{Scene, Shot};
+use crate::scene::Scene;
+use crate::study::Spread;
 use crate::study::allowance::Uncertainty;
 use crate::study::judge::{Body, Sighting, Stage};
-use crate::study::{BodyState, Spread};
 use crate::world::{Missile, World};
 
 /// What holds for a log as a whole is measured on so many of its first rows.
@@ -29,9 +29,8 @@ pub(super) struct Motion {
     pub uncertainty: Uncertainty,
     /// For each row, the velocity that its positions imply and how well. Empty if every row has one.
     implied: Vec<(DVec2, f64)>,
-    /// The layer and mass of each id that has its own, and of the rest.
+    /// The layer and mass of each id that has its own.
     bodies: BTreeMap<u32, Missile>,
-    plain: Missile,
 }
 
 /// The places among `samples` of each missile's rows, a life at a time.
@@ -93,16 +92,7 @@ impl Motion {
         if let Some(spread) = Spread::of(mismatches.iter().copied()).filter(|_| 2 * mismatches.len() > bends.len()) {
             uncertainty.velocity = uncertainty.velocity.min(2.0 * spread.p95 + hidden);
         }
-        let Shot { position, velocity, radius, mass, .. } = Shot::new(DVec2::ZERO, DVec2::ZERO);
-        let plain = Missile { id: 0, position, velocity, radius, mass, layer: Default::default(), spin: f64::NAN };
-        Ok(Self {
-            samples: trace.samples.clone(),
-            clock,
-            uncertainty,
-            implied: Vec::new(),
-            bodies: BTreeMap::new(),
-            plain,
-        })
+        Ok(Self { samples: trace.samples.clone(), clock, uncertainty, implied: Vec::new(), bodies: BTreeMap::new() })
     }
 
     /// Works out what the rows leave out, now that the laws of flight are known.
@@ -113,18 +103,12 @@ impl Motion {
         self.bodies.extend(fired_by(scene, &stage.world, self.samples.last().map_or(0, |last| last.tick)));
     }
 
-    /// A row as a state. It stands still if it has no velocity.
-    pub fn state(&self, sample: &Sample) -> BodyState {
-        let Sample { tick, position, velocity, .. } = *sample;
-        BodyState { time: self.clock.time(tick), position, velocity: velocity.unwrap_or_default(), spin: 0.0 }
-    }
-
     pub fn body(&self, sample: &Sample) -> Body {
         let Sample { missile: id, position, radius, aspect, .. } = *sample;
         let (velocity, spin) = (sample.velocity.unwrap_or_default(), sample.spin.map_or(f64::NAN, f64::from));
-        let usual = self.bodies.get(&id).unwrap_or(&self.plain);
+        let usual = self.bodies.get(&id).map_or(Body::default().missile, |it| *it);
         let mass = if sample.mass > 0.0 { sample.mass.into() } else { usual.mass };
-        let missile = Missile { id, position, velocity, radius, spin, mass, ..*usual };
+        let missile = Missile { id, position, velocity, radius, spin, mass, ..usual };
         let half = (aspect > 0.0).then(|| DVec2::new(aspect.into(), aspect.recip().into()).max(DVec2::ONE) * radius);
         Body { missile, half }
     }

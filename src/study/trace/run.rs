@@ -12,7 +12,8 @@ use crate::model::ModelSpec;
 use crate::scene::Scene;
 use crate::study::allowance::{Allowances, Subject};
 use crate::study::cause::{self, Evidence, Pace};
-use crate::study::judge::{Sighting, Stage, TickSpan};
+use crate::study::fit::Flights;
+use crate::study::judge::{Sighting, Stage, TickSpan, biases};
 use crate::study::verdict::{LogFacts, VerdictBuilder};
 use crate::study::{ComparisonSetup, Divergence, FaultKind, Findings, Judge, Turn, Verdict, fit};
 use crate::world::{Event, World};
@@ -27,7 +28,6 @@ const TRIAL_ROWS: usize = 40_000;
 pub(crate) struct TraceRun {
     motion: Arc<Motion>,
     stage: Stage,
-    allowances: Allowances,
     tick: u64,
     /// The missiles at the end of `tick`, and of the next. `cursor` is the place of the first row after those.
     rows: [Vec<Sighting>; 2],
@@ -44,7 +44,7 @@ impl TraceRun {
         self.advance();
         let (end, start) = (self.motion.clock.time(self.tick), self.motion.clock.time(self.tick - 1));
         let tick = TickSpan { number: self.tick, end, dt: end - start };
-        let findings = self.judge.judge_rows(&mut self.stage, &self.allowances, tick, &self.rows[0]);
+        let findings = self.judge.judge_rows(&mut self.stage, tick, &self.rows[0]);
         findings
             .diverged
             .into_iter()
@@ -141,9 +141,10 @@ impl TraceRun {
     fn concluded(&self) -> VerdictBuilder {
         let (mut verdict, mut facts, world) = (self.verdict.clone(), self.facts.clone(), self.world());
         let tick = TickSpan { number: self.tick, end: self.time(), dt: world.dt() };
-        let mut last = self.judge.close_on(&self.stage, &self.allowances, tick);
+        let mut last = self.judge.close_on(&self.stage, tick);
         facts.designs.retain(|design| design.first.tick <= self.tick);
         last.faults.extend(facts.designs.iter().filter(|design| design.is_fault).map(|design| design.first));
+        last.faults.extend(biases(&self.turns, world));
         verdict.record(world, &last);
         facts.causes = cause::find(&Evidence { turns: &self.turns, faults: verdict.faults(), facts: &facts, world });
         // A mistake that no one step gives away is a fault all the same.
@@ -185,9 +186,9 @@ impl Trace {
             return Ok(run);
         }
         run.facts.is_bare = self.is_capture() && scene.reflectors.is_empty();
-        run.facts.designs = fit::likely_designs(trial.turns(), trial.world(), run.facts.is_bare, &mut staging.scene);
+        run.facts.designs = fit::likely_designs(trial.turns(), trial.world(), &run.facts, &mut staging.scene);
         if !run.facts.designs.is_empty() {
-            run.stage = staging.stage(Allowances::SPEED);
+            run.stage = staging.stage(run.stage.allowances, Allowances::SPEED);
         }
         Ok(run)
     }
@@ -201,10 +202,14 @@ impl Trace {
     fn start_on(&self, staging: &mut Staging, reference: &ModelSpec) -> Result<TraceRun, Diagnostic> {
         let (scene, capture) = (&mut staging.scene, self.log.capture.as_deref());
         let mut motion = Motion::new(self, scene).map_err(|complaint| complaint.about(&self.log.origin))?;
-        let resistance = Resistance::measure(&motion, scene.gravity);
+        let flights =
+            if capture.is_some() && scene.rules.is_empty() { Flights::of(self, scene) } else { Flights::default() };
+        scene.max_speed = scene.max_speed.or(flights.cap.map(|cap| cap.value));
+        let resistance = Resistance::measure(&motion, scene.gravity, scene.max_speed);
         let is_stated = scene.drag + scene.rolling_resistance > 0.0 || !scene.rules.is_empty();
         let facts = LogFacts {
             resistance,
+            flights,
             stated_drag: is_stated.then_some(scene.drag),
             pace: Pace::of_whole_numbers(self, scene),
             has_inferred_steps: motion.clock.is_inferred,
@@ -216,16 +221,16 @@ impl Trace {
         if let Some(measured) = resistance.filter(|_| !is_stated) {
             (scene.drag, scene.rolling_resistance) = (measured.drag, measured.rolling);
         }
-        let subject = if capture.is_some() { Subject::Capture } else { Subject::Table };
-        let allowances = Allowances::new(subject, scene, is_stated || resistance.is_some());
-        let stage = staging.stage(Allowances::STATED_SPEED);
+        let subject = capture.map_or(Subject::Table, |it| Subject::Capture(it.engine.as_deref().unwrap_or_default()));
+        let mut allowances = Allowances::new(subject, scene, is_stated || resistance.is_some());
+        allowances.drag.0 -= flights.gain.map_or(0.0, |gain| gain.value);
+        let stage = staging.stage(allowances, Allowances::STATED_SPEED);
         motion.complete(&staging.scene, &stage);
         let ids = Vec::from_iter(BTreeSet::from_iter(self.samples.iter().take(TRIAL_ROWS).map(|row| row.missile)));
         let mut run = TraceRun {
             verdict: VerdictBuilder::new("trace".into(), None, reference, &stage.world, &ids),
             motion: motion.into(),
             stage,
-            allowances,
             tick: 0,
             rows: Default::default(),
             cursor: 0,

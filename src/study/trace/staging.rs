@@ -11,6 +11,7 @@ use super::{Trace, TraceOptions};
 use crate::diagnostic::{Complaint, Diagnostic, quoted};
 use crate::geometry::{Aabb, Pose, direction};
 use crate::scene::{Arena, Edges, Item, Reflector, Scene, Waypoint, Zone, limits};
+use crate::study::allowance::Allowances;
 use crate::study::judge::{Stage, Terms};
 use crate::world::World;
 
@@ -164,7 +165,7 @@ impl Staging {
                                 (level.kick, level.steer, level.steer_table, level.exit);
                         }
                     }
-                    self.enter(known, item, frame, tick, definition.states_restitution())
+                    self.enter(known, item, frame, tick, definition.terms())
                 }
                 (Verb::Move { jumps }, Some(role)) => {
                     let turn = turn.map_or(role.now.turn, |turn| role.now.turn + shortest(turn - role.now.turn));
@@ -205,16 +206,18 @@ impl Staging {
     }
 
     /// Puts `item` there from the end of `tick`, in place of the `old` one of its name, which is used again if it is the same.
-    fn enter(&mut self, old: Option<Role>, item: Item, frame: Frame, tick: u64, states_restitution: bool) -> Role {
+    fn enter(&mut self, old: Option<Role>, item: Item, frame: Frame, tick: u64, terms: Terms) -> Role {
         old.into_iter().for_each(|old| self.retire(old, tick));
         let Scene { reflectors, zones, .. } = &mut self.scene;
         let (is_zone, index) = match (item, old) {
-            (Item::Reflector(new), Some(Role { is_zone: false, index, .. })) if reflectors[index] == new => {
+            (Item::Reflector(new), Some(Role { is_zone: false, index, .. }))
+                if reflectors[index] == new && self.terms[index].least_restitution == terms.least_restitution =>
+            {
                 (false, index)
             }
             (Item::Reflector(new), _) => {
                 reflectors.push(new);
-                self.terms.push(Terms { lives: Some(Vec::new()), states_restitution, ..Terms::default() });
+                self.terms.push(Terms { lives: Some(Vec::new()), is_placed: false, ..terms });
                 (false, reflectors.len() - 1)
             }
             (Item::Zone(new), _) => {
@@ -241,7 +244,7 @@ impl Staging {
                 placed(Item::Zone(zone.clone()), &zone.name, role.home, new),
                 new,
                 tick,
-                true,
+                Terms::default(),
             );
         }
         let is_new = self.lives(role).last().is_some_and(|life| *life.start() > tick) || tick == 0;
@@ -249,11 +252,11 @@ impl Staging {
         // A short jump is taken for a move, which the judge lets a game make before its ball's or after.
         if is_new || jumps && new.at.distance(role.now.at) > reflector.primitive().reach() {
             let still = Reflector { path: Vec::new(), ..reflector.clone() };
-            let (item, states) = (
+            let (item, terms) = (
                 placed(Item::Reflector(still), &reflector.name.clone(), role.home, new),
-                self.terms[role.index].states_restitution,
+                self.terms[role.index].clone(),
             );
-            return self.enter(Some(role), item, new, tick, states);
+            return self.enter(Some(role), item, new, tick, terms);
         }
         if reflector.path.is_empty() || reflector.period.is_some() {
             (reflector.velocity, reflector.spin, reflector.period, reflector.swing) = (DVec2::ZERO, 0.0, None, None);
@@ -276,7 +279,7 @@ impl Staging {
 
     /// The stage, with the scene's `[[rule]]` entries given to what they name. Unless a rule says otherwise, what
     /// it names may be out by this share of its speed.
-    pub fn stage(&self, speed_tolerance: f64) -> Stage {
+    pub fn stage(&self, allowances: Allowances, speed_tolerance: f64) -> Stage {
         let (mut scene, mut terms) = (Scene { zones: Vec::new(), ..self.scene.clone() }, self.terms.clone());
         terms.push(Terms { states_restitution: true, ..Terms::default() });
         for rule in &self.scene.rules {
@@ -287,13 +290,14 @@ impl Staging {
             for (index, terms) in terms.iter_mut().enumerate() {
                 if rule.fits(scene.reflectors.get(index).map_or("arena", |it| &it.name)) {
                     scene.reflectors.get_mut(index).into_iter().for_each(|reflector| rule.apply(reflector));
+                    terms.speed_factor = rule.speed_factor.or(terms.speed_factor);
                     terms.bounce_threshold = rule.bounce_threshold.unwrap_or(terms.bounce_threshold);
                     terms.angle_tolerance = rule.angle_tolerance.or(terms.angle_tolerance);
                     terms.speed_tolerance = rule.speed_tolerance.or(terms.speed_tolerance).or(Some(speed_tolerance));
                 }
             }
         }
-        Stage::new(World::new(scene), terms)
+        Stage::new(World::new(scene), allowances, terms)
     }
 }
 

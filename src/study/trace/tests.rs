@@ -50,8 +50,8 @@ fn from_logs(setup: &ComparisonSetup, model: &ModelSpec) -> [Verdict; 3] {
 
 #[test]
 fn a_log_gets_the_verdict_of_the_model_that_made_it() {
-    // A log hides when in its tick gravity acts. Only a log's bounces off the arena are judged.
-    for (gravity, degrees) in [(0.0, 0.01), (-9.81, 0.5)] {
+    // Only a log's bounces off the arena are judged.
+    for gravity in [0.0, -9.81] {
         let scene = format!("gravity = [0, {gravity}]\narena = {{ edges = 'open' }}\n{SCENE}");
         for model in [ModelSpec::TRIGGER, ModelSpec::SWEPT, ModelSpec::RAPIER] {
             let setup = setup(&scene);
@@ -63,13 +63,12 @@ fn a_log_gets_the_verdict_of_the_model_that_made_it() {
                 |verdict: &Verdict| Vec::from_iter(verdict.faults().iter().map(|it| (it.kind, it.tick, it.missile)));
             for logged in [full, single] {
                 assert_eq!(faults(&logged), faults(&direct), "{model} in {scene}");
-                assert!((p95(&logged) - p95(&direct)).abs() < degrees, "{model} in {scene}");
+                assert!((p95(&logged) - p95(&direct)).abs() < 0.1, "{model} in {scene}");
                 assert_eq!(logged.first_divergence.is_none(), model == ModelSpec::SWEPT);
             }
             // Rounding may hide the faintest of faults, and must make none up.
             assert!(faults(&rounded).iter().all(|fault| faults(&direct).contains(fault)), "{model} in {scene}");
-            // It is allowed for, which takes up to a degree more off an error.
-            assert!((-degrees..1.0 + degrees).contains(&(p95(&direct) - p95(&rounded))), "{model} in {scene}");
+            assert!((p95(&rounded) - p95(&direct)).abs() < 1.0, "{model} in {scene}");
         }
     }
 }

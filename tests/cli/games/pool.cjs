@@ -20,7 +20,7 @@ import('./planck_logger.mjs').then(({ Logger }) => {
     ball.createFixture(new Circle(0.25), { density: 1, restitution: 0.9, friction: 0.05 });
     return ball;
   });
-  for (let tick = 0; tick < 3600; tick++) {
+  for (let tick = 0; tick < 6000; tick++) {
     const cue = balls[Math.floor(tick / 600) % balls.length];
     if (tick % 600 === 590) balls.forEach((ball) => ball.setAwake(false));
     log.write(balls);
