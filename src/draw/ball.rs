@@ -112,6 +112,6 @@ fn label(canvas: &mut Canvas, &Head { at, radius, color, name, .. }: &Head<'_>, 
     let is_clear = |place: &Aabb| in_view(place) && !others.iter().any(|other| other.intersects(*place));
     if let Some(place) = [DVec2::Y, DVec2::X, DVec2::NEG_X, DVec2::NEG_Y].map(beside).into_iter().find(is_clear) {
         canvas.text(name, place.center(), LABEL_SIZE, color.mixed(Color::WHITE, 0.55));
-        others.push(place);
+        others.push(place.grown(camera.units(2.0)));
     }
 }

@@ -291,6 +291,26 @@ mod tests {
     use crate::model::ModelSpec;
 
     #[test]
+    fn a_ball_shows_the_name_that_tells_it_from_the_others() {
+        let text = "control = [{ kind = 'strike', piece = 'cue' }]
+            missile = [
+                { name = 'cue', position = [-9, 0], velocity = [0, 0], radius = 0.5 },
+                { name = '8', position = [-6, 0], velocity = [0, 0], radius = 0.5 },
+                { name = 'red', position = [-3, 0], velocity = [0, 0], radius = 0.5 },
+                { name = 'red', position = [0, 0], velocity = [0, 0], radius = 0.5 },
+            ]
+            emitter = [{ name = 'gun', position = [3, 0], speed = 0 }, { names = ['Ada'], position = [6, 0], speed = 0 }]";
+        let scene = Scene::from_toml(text, "names").unwrap();
+        let camera = Camera::fitting_arena(&scene.arena, Aabb::of_size(DVec2::new(1280.0, 720.0)));
+        let (mut sim, mut canvas) = (Simulation::new(scene, &ModelSpec::SWEPT).unwrap(), Canvas::new(camera));
+        sim.step().unwrap();
+        Stage::default().draw(&mut canvas, &sim, 1.0);
+        let [on, beside] = canvas.labels() else { panic!("{:?}", canvas.labels()) };
+        assert_eq!((&*on.text, on.at, &*beside.text), ("8", camera.to_screen(DVec2::new(-6.0, 0.0)), "Ada"));
+        assert!((5.0..20.0).contains(&beside.at.distance(camera.to_screen(DVec2::new(6.0, 0.0)))));
+    }
+
+    #[test]
     fn a_brick_cracks_and_shatters_and_is_whole_again_at_an_earlier_tick() {
         let text = "reflector = [{shape = 'box', center = [0, 0], size = [4, 2], hits = 2}]
             emitter = [{position = [0, -3.1], angle = 90, speed = 10, volleys = 2, interval = 1}]";

@@ -45,8 +45,9 @@ pub(super) fn portals(scene: &Scene) -> Vec<Option<Portal>> {
     let ways = scene.reactions.iter().filter(|it| it.when == When::Entered && it.then == Then::Portal);
     let ways = ways.filter(|it| it.ball == "*").map(|it| Wire::Reaction(it.clone()));
     for (wire, spare) in ways.zip(PORTALS.into_iter().cycle()) {
-        let Some(exit) = wire.items(End::Target, scene).first().map(|at| at.index) else { continue };
+        let exits = wire.items(End::Target, scene);
         for entrance in wire.items(End::Source, scene).into_iter().map(|at| at.index) {
+            let Some(exit) = exits.iter().map(|at| at.index).find(|&exit| exit != entrance) else { continue };
             let [from, to] = [entrance, exit].map(|index| &scene.zones[index]);
             if from.effect == Effect::Absorb && from.color.is_none() {
                 continue;
@@ -176,5 +177,25 @@ fn hatch(canvas: &mut Canvas, rectangle: &Rectangle, pen: Pen) {
                 pen,
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ends_of_a_portal_match_and_a_plain_pocket_is_none() {
+        let zones = ["a", "b", "pair-1", "pair-2", "pocket", "spot"].map(|name| {
+            let effect = if name == "pocket" { "absorb" } else { "watch" };
+            format!("{{ name = '{name}', center = [0, 0], radius = 1, effect = '{effect}' }}")
+        });
+        let ways = [("a", "b"), ("pair-*", "pair-*"), ("pocket", "spot")]
+            .map(|(of, to)| format!("{{ when = 'entered', of = '{of}', do = 'portal', to = '{to}' }}"));
+        let text = format!("zone = [{}]\nreaction = [{}]", zones.join(", "), ways.join(", "));
+        let ends = portals(&Scene::from_toml(&text, "portals").unwrap());
+        let [Some(a), Some(b), Some(one), Some(other), None, None] = ends[..] else { panic!("{ends:?}") };
+        assert!(a.is_entrance && !b.is_entrance && a.color == b.color);
+        assert!(one == other && one.is_entrance && one.color != a.color);
     }
 }

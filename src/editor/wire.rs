@@ -257,10 +257,8 @@ impl Wire {
         }
     }
 
-    /// Whether, with no `to`, it acts on the piece or the ball that sets it off.
     pub fn implies_its_target(&self) -> bool {
-        let Self::Reaction(Reaction { when, then, .. }) = self else { return false };
-        then.acts_on_pieces() && when.has_piece() || then.acts_on_balls() && when.has_ball()
+        matches!(self, Self::Reaction(reaction) if reaction.implies_its_target())
     }
 }
 

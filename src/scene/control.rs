@@ -101,6 +101,11 @@ impl Scene {
         self.play.is_some() || !self.controls.is_empty() || !self.control_keys().is_empty()
     }
 
+    /// Whether it is played in that view, and not as a level or a board.
+    pub(crate) fn is_table(&self) -> bool {
+        self.is_playable() && self.goal.is_none() && self.board.is_none()
+    }
+
     /// The keys that its controls and reactions use, each once and in order.
     pub(crate) fn control_keys(&self) -> Vec<ControlKey> {
         let of_controls = self.controls.iter().filter(|it| it.uses("key")).map(|it| it.key);

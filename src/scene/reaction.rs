@@ -146,6 +146,11 @@ impl Reaction {
         }
     }
 
+    /// Whether, with no `to`, it acts on the piece or the ball that sets it off.
+    pub(crate) fn implies_its_target(&self) -> bool {
+        self.then.acts_on_pieces() && self.when.has_piece() || self.then.acts_on_balls() && self.when.has_ball()
+    }
+
     /// Checks the rules that tie its keys together.
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let (when, then) = (self.when, self.then);
@@ -157,8 +162,7 @@ impl Reaction {
             let problem = format!("is \"{}\", which needs a ball, and \"{}\" has none", then.word(), when.word());
             return Err(Invalid::of_key("do", problem, "set `when` to \"entered\" or \"hit\""));
         }
-        let is_implied = then.acts_on_pieces() && when.has_piece() || then.acts_on_balls() && when.has_ball();
-        if self.uses("to") && self.to.is_empty() && !is_implied {
+        if self.uses("to") && self.to.is_empty() && !self.implies_its_target() {
             let problem = format!("is missing, so \"{}\" has nothing to act on", then.word());
             return Err(Invalid::of_key("to", problem, "give it a name, as in to = \"gate\", or \"*\" for all"));
         }

@@ -53,8 +53,7 @@ impl TableRoute {
             _ => return None,
         };
         route.model = shown.model.unwrap_or(route.model);
-        let is_table = route.scene.is_playable() && route.scene.goal.is_none() && route.scene.board.is_none();
-        is_table.then(|| Ok(route.with_names(&link.packed(NAMES).transpose()?.unwrap_or_default())))
+        route.scene.is_table().then(|| Ok(route.with_names(&link.packed(NAMES).transpose()?.unwrap_or_default())))
     }
 
     /// With the names in a text, between commas or on lines of their own.

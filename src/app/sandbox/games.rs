@@ -11,10 +11,6 @@ pub(super) fn is_game(scene: &Scene) -> bool {
     scene.goal.is_some() || scene.board.is_some() || scene.is_playable()
 }
 
-pub(super) fn is_table(scene: &Scene) -> bool {
-    scene.goal.is_none() && scene.board.is_none() && scene.is_playable()
-}
-
 /// The way to play it, under `model` if it is a table, or else what it still needs.
 pub(super) fn test_play(scene: &Scene, model: &ModelSpec) -> Result<Route, String> {
     let unplayable = |why: &dyn std::error::Error| in_plain_words(&format!("it cannot be played yet, since {why}"));
@@ -25,8 +21,8 @@ pub(super) fn test_play(scene: &Scene, model: &ModelSpec) -> Result<Route, Strin
     let lacks = |piece| Err(format!("There is nothing to play yet: add {piece} from the palette."));
     match scene.board {
         Some(_) if !has_marked_peg => lacks("a marked peg"),
-        None if is_table(scene) && scene.emitters.is_empty() && scene.missiles.is_empty() => lacks("a ball"),
-        None if is_table(scene) => Ok(Route::Table(TableRoute::test_play(scene, model.clone()))),
+        None if scene.is_table() && scene.emitters.is_empty() && scene.missiles.is_empty() => lacks("a ball"),
+        None if scene.is_table() => Ok(Route::Table(TableRoute::test_play(scene, model.clone()))),
         None if scene.goal.is_none() && !has_target => lacks("a flipper, a paddle, a cue ball or a target"),
         None if !has_target => lacks("a target"),
         _ if scene.emitters.is_empty() => lacks("an emitter, as the gun,"),

@@ -167,7 +167,7 @@ impl Sandbox {
         let view = self.view_settings();
         let (link, news) = match games::is_game(scene).then(|| games::test_play(scene, self.bench.model())) {
             None => (self.bench.link(view), "Copied a link to this scene, with its model and view.".into()),
-            Some(Err(why)) if games::is_table(scene) => (self.bench.link(view), format!("Copied a link. {why}")),
+            Some(Err(why)) if scene.is_table() => (self.bench.link(view), format!("Copied a link. {why}")),
             Some(Err(why)) => (self.bench.link(view), format!("Copied a link that opens it in the editor. {why}")),
             Some(Ok(_)) => {
                 let link = if scene.board.is_some() { CascadeRoute::link_to(scene) } else { self.bench.link(view) };

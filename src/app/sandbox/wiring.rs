@@ -167,7 +167,11 @@ impl Sandbox {
             // A control's tag hangs below, clear of its piece's handles and of the ball.
             let stalk =
                 (depth.min(camera.units(MAX_DEPTH)) + camera.units(STALK)) * if index < controls { -1.0 } else { 1.0 };
-            let plate = place_tag(ends, size, stalk, camera, scene.arena.bounds(), &strands);
+            // Wires that differ only in their timing lie on one another. The list tells them apart.
+            let twin = strands.iter().find(|it| (&it.sources, &it.targets, &it.words) == (&sources, &targets, &words));
+            let own_place = || place_tag(ends, size, stalk, camera, scene.arena.bounds(), &strands);
+            let plate =
+                twin.filter(|_| !sources.is_empty() && !targets.is_empty()).map_or_else(own_place, |twin| twin.plate);
             let is_open = is_loose
                 || (has_room && (index < controls || self.tool == Tool::Wire))
                 || self.wiring.picked == Some(index)
@@ -342,9 +346,9 @@ fn place_tag(
         [Some(from), to] => (from, to.filter(|&to| to != from)),
         [None, to] => (to.unwrap_or(corner), None),
     };
+    let to_and_fro = |attempt: u32| f64::from(attempt.div_ceil(2)) * if attempt % 2 == 1 { -row } else { row };
     let in_margin = |attempt: u32| {
-        let (side, step) = (end.x.signum(), f64::from(attempt.div_ceil(2)) * if attempt % 2 == 1 { -row } else { row });
-        let place = DVec2::new(side * (arena.max.x + size.x / 2.0 + 8.0 * pixel), end.y + step);
+        let place = DVec2::new((arena.max.x + size.x / 2.0 + 8.0 * pixel).copysign(end.x), end.y + to_and_fro(attempt));
         let is_near = other_end.is_none() && stalk > 0.0 && place.distance(end) < camera.units(MAX_CALLOUT);
         is_near.then(|| Aabb::centered(place, size))
     };
@@ -352,7 +356,7 @@ fn place_tag(
         let place = match (ends, other_end) {
             ([None, None], _) => corner - DVec2::Y * f64::from(attempt) * row,
             (_, Some(to)) => {
-                let bow = (0.12 * end.distance(to)).clamp(row, 3.0 * row) + f64::from(attempt) * row;
+                let bow = (0.12 * end.distance(to)).clamp(row, 3.0 * row) + to_and_fro(attempt);
                 end.midpoint(to) + (to - end).normalize().perp() * bow
             }
             (_, None) => {

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::editor::{End, Fitting, Wire, item};
-use crate::scene::{Choice, ControlKind, Item, Keys, Then, When};
+use crate::scene::{Choice, ControlKey, ControlKind, Item, Keys, Then, When};
+use crate::sim::PlayerInput;
 use crate::world::Outcome;
 
 const TABLE: &str = "
@@ -213,6 +214,31 @@ fn a_flipper_a_ball_and_a_drain_are_a_game_of_three_balls() {
         assert_eq!((bench.simulation().summary().fired, outcome), (3, Some(Outcome::Lost)));
         bench.rewind().unwrap();
         bench.toggle_pause();
+    }
+}
+
+#[test]
+fn a_clicked_flipper_and_a_clicked_plunger_send_a_ball_to_the_top_of_the_table() {
+    // Each key goes down and comes up at these ticks: as the ball nears the tip, and for a whole pull.
+    let strokes = [
+        (Fitting::LeftFlipper, -0.5, ControlKey::Left, [24, 60]),
+        (Fitting::RightFlipper, 0.5, ControlKey::Right, [24, 60]),
+        (Fitting::Plunger, 0.0, ControlKey::Space, [90, 170]),
+    ];
+    for (fitting, lean, key, [press, lift]) in strokes {
+        let mut bench = bench_with(blank_scene());
+        for (piece, point) in [(fitting, at(0.0, -6.0)), (Fitting::Ball, at(-lean, -5.0))] {
+            Drag::placing(&mut bench, PaletteItem::Fitting(piece), point, GRID).unwrap().finish(&mut bench).unwrap();
+        }
+        let (mut sim, mut top) = (Simulation::new(bench.built_scene().clone(), &ModelSpec::SWEPT).unwrap(), -9.0_f64);
+        for tick in 0..300 {
+            let input =
+                [(press, PlayerInput::Press(key)), (lift, PlayerInput::Lift(key))].into_iter().find(|it| it.0 == tick);
+            input.into_iter().for_each(|(_, input)| _ = sim.act(Action::Play(input)).unwrap());
+            sim.step().unwrap();
+            top = top.max(sim.missiles()[0].position.y);
+        }
+        assert!(top > 7.0, "{fitting:?} sent it to {top}");
     }
 }
 
