@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 use super::item::name_of;
 use super::{ItemIndex, unit};
 use crate::scene::{
-    Control, ControlKind, Effect, Hue, Item, Keys, Kind, Reaction, Reflector, Scene, Settings, Then, When,
+    Choice, Control, ControlKind, Effect, Hue, Item, Keys, Kind, Reaction, Reflector, Scene, Settings, Then, When,
 };
 
 /// The name that every item answers to.
@@ -160,7 +160,8 @@ impl Wire {
     pub fn ties<'a>(&self, end: End, scene: &'a Scene) -> Option<Vec<(Option<ItemIndex>, &'a str)>> {
         let (sort, pattern) = (self.sort(end)?, self.pattern(end));
         let is_implied = pattern.is_empty() && end == End::Target && matches!(self, Self::Reaction(_));
-        (pattern != ANY_NAME && !is_implied).then(|| sort.matching(pattern, scene))
+        let is_a_color = end == End::Ball && Hue::CHOICES.iter().any(|&(word, _)| word == pattern);
+        (pattern != ANY_NAME && !is_implied && !is_a_color).then(|| sort.matching(pattern, scene))
     }
 
     /// The items that an end is tied to.

@@ -179,6 +179,12 @@ fn wires_go_through_the_clipboard_and_a_loose_one_is_a_problem() {
 }
 
 #[test]
+fn a_wire_for_balls_of_a_colour_is_not_loose() {
+    let bench = table("reaction = [{ when = 'entered', of = 'in', ball = 'red', do = 'win' }]");
+    assert_eq!(bench.wires()[0].problem(bench.built_scene()), None);
+}
+
+#[test]
 fn a_turned_piece_goes_the_way_that_it_now_points() {
     let mut bench = bench_with(blank_scene());
     bench.place(PaletteItem::Fitting(Fitting::Plunger), at(-0.5, -0.5), at(0.5, 0.5));
@@ -234,7 +240,7 @@ fn a_clicked_flipper_and_a_clicked_plunger_send_a_ball_to_the_top_of_the_table()
         for tick in 0..300 {
             let input =
                 [(press, PlayerInput::Press(key)), (lift, PlayerInput::Lift(key))].into_iter().find(|it| it.0 == tick);
-            input.into_iter().for_each(|(_, input)| _ = sim.act(Action::Play(input)).unwrap());
+            input.into_iter().for_each(|(_, input)| sim.act(Action::Play(input)).unwrap());
             sim.step().unwrap();
             top = top.max(sim.missiles()[0].position.y);
         }

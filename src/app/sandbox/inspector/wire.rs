@@ -12,7 +12,7 @@ use crate::app::style::color32;
 use crate::draw::palette;
 use crate::editor::{ANY_NAME, End, Sort, Wire, unit};
 use crate::scene::format::meaning;
-use crate::scene::{Item, Keys, PlayTable, Scene, When};
+use crate::scene::{Choice, Hue, Item, Keys, PlayTable, Scene, When};
 use crate::workbench::ItemId;
 
 /// A list of more names than this is harder to use than the field beside it.
@@ -144,7 +144,10 @@ fn end_field(form: &mut Form<'_>, wire: &mut Wire, end: End, scene: &Scene) {
     let (when_empty, blank) = if end == End::Target { (implied.unwrap_or_default(), "") } else { ("any", ANY_NAME) };
     let mut typed = if wire.pattern(end) == blank { "" } else { wire.pattern(end) }.to_owned();
     form.suggested([label, meaning(key), when_empty], &mut typed, || {
-        implied.map(|words| (words.into(), String::new())).into_iter().chain(suggestions(sort, scene)).collect()
+        let colors = Hue::CHOICES.iter().filter(|_| end == End::Ball);
+        let colors = colors.map(|&(word, _)| (format!("any {word} one"), word.into()));
+        let own = implied.map(|words| (words.into(), String::new()));
+        own.into_iter().chain(suggestions(sort, scene)).chain(colors).collect()
     });
     wire.set_pattern(end, if typed.is_empty() { blank } else { &typed });
 }
