@@ -196,6 +196,10 @@ impl Effects {
                 self.feel.announce("BALL BACK".into(), at + DVec2::Y, CATCHER);
                 CueKind::Target
             }
+            MomentKind::Caught { .. } if !round.is_won() => {
+                self.feel.say("no more returns".into(), at + DVec2::Y, palette::TEXT, 0.6, 1.2);
+                CueKind::Spent
+            }
             MomentKind::Freed => {
                 self.feel.say("slipped free".into(), at, palette::TEXT, 0.6, 1.2);
                 CueKind::Spent

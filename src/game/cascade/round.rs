@@ -48,8 +48,8 @@ pub struct Round {
     is_flipping: bool,
     /// When the latest ball was dropped, unless it has had its time.
     dropped_at: Option<f64>,
-    /// Whether the cup has taken a ball of the latest shot.
-    has_caught: bool,
+    /// How many more balls the cup will give back.
+    returns_left: u32,
 }
 
 /// What a tick has brought so far.
@@ -80,7 +80,7 @@ impl Round {
             is_won: false,
             is_flipping: false,
             dropped_at: None,
-            has_caught: false,
+            returns_left: board.rules().returns,
         }
     }
 
@@ -207,7 +207,7 @@ impl Round {
         self.next_ball += self.balls.len() as u32;
         self.balls_left -= 1;
         self.score.chain = (f64::from(self.score.chain) * self.board.rules().carry) as u32;
-        (self.dropped_at, self.has_caught) = (Some(self.world().time()), false);
+        self.dropped_at = Some(self.world().time());
         Ok(())
     }
 
@@ -284,9 +284,9 @@ impl Round {
         }
         let ball = &mut self.balls[index].0;
         if !ball.is_driven() && self.board.catches(ball.position, time) {
-            // In a run a shot may become many balls, which would otherwise breed.
-            let is_returned = tick.is_scoring && !(self.has_caught && self.board.rules().target.is_some());
-            (self.balls_left, self.has_caught) = (self.balls_left + u32::from(is_returned), true);
+            let is_returned = tick.is_scoring && self.returns_left > 0;
+            self.returns_left -= u32::from(is_returned);
+            self.balls_left += u32::from(is_returned);
             tick.note(MomentKind::Caught { is_returned }, time, ball.position);
             return ball.remove(&mut self.table);
         }

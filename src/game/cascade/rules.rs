@@ -17,6 +17,8 @@ pub struct Rules {
     pub chain_step: u32,
     /// The share of its chain that a ball leaves to the next.
     pub carry: f64,
+    /// The most balls that the cup gives back. Pieces can steer every ball into it, and a board would never end.
+    pub returns: u32,
     /// How many extra balls, which go first, have each of [`Power::ALL`].
     pub charged: [u32; 3],
     /// How many pegs a run deals as marked ones, and as power pegs.
@@ -26,7 +28,7 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { target: None, chain_step: 5, carry: 0.0, charged: [0; 3], marked: 1, power_pegs: 0 }
+        Self { target: None, chain_step: 5, carry: 0.0, returns: u32::MAX, charged: [0; 3], marked: 1, power_pegs: 0 }
     }
 }
 
@@ -51,6 +53,7 @@ impl Keys for Rules {
         const FEW: Interval = Interval::new(1.0, 30.0);
         visit.required("chain_step", &mut self.chain_step, FEW, "");
         visit.required("carry", &mut self.carry, SHARE, "");
+        visit.required("returns", &mut self.returns, FEW, "");
         visit.required("marked", &mut self.marked, FEW, "");
         visit.required("power_pegs", &mut self.power_pegs, FEW, "");
         for (power, balls) in Power::ALL.into_iter().zip(&mut self.charged) {

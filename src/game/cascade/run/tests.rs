@@ -174,6 +174,18 @@ fn a_flipper_lifts_its_inner_end_on_either_side_and_throws_the_ball_higher_than_
 }
 
 #[test]
+fn a_cup_that_catches_every_ball_does_not_keep_a_board_going() {
+    let text = "gravity = [0, -10]\nboard = {}\nemitter = [{position = [0, 8], speed = 10, volleys = 2}]\n\
+        reflector = [{role = 'marked', center = [9, 8], radius = 0.3, hits = 1}, \
+        {role = 'cup', shape = 'chain', points = [[-2, 0], [-2, -2], [2, -2], [2, 0]]}]";
+    let mut rules = Rules { target: Some(1000), ..Rules::default() };
+    CATALOGUE.start.amend(&mut rules);
+    let mut round = Round::new(&Arc::new(Board::under(Scene::from_toml(text, "cup").unwrap(), rules).unwrap()));
+    let left = [(); 5].map(|()| round.play_shot(0, Aim::default()).map(|()| round.balls_left()).unwrap());
+    assert_eq!((left, round.is_over()), ([2, 2, 2, 1, 0], true));
+}
+
+#[test]
 fn cushions_score_nothing_for_the_floor() {
     let mut round = round_with(&[("Cushions", [0.0; 2])], &[], u64::MAX);
     watch_shot(&mut round, |_| {});
