@@ -274,7 +274,7 @@ fn a_hit_from_outside_counts_as_a_bounce_of_that_ball_and_a_colour_picks_out_bal
     let hit = |missile| Action::Hit { reflector: 0, missile };
     let play = Play::new(scene(toml), ModelSpec::SWEPT, 90);
     let play = play.with_action(5, hit(0)).with_action(6, hit(1)).with_action(7, hit(1));
-    let replay = Replay::from_text(&play.record().unwrap().to_string(), "test").unwrap();
+    let replay = Replay::from_text(&play.clone().record().unwrap().to_string(), "test").unwrap();
     assert!(*replay.play() == play && replay.verify(&play, Tolerance::Exact).unwrap().is_none());
 
     let mut simulation = swept(toml);

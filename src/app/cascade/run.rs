@@ -25,7 +25,7 @@ use crate::game::cascade::run::{self, Move, Record, Run, RunError, Seed};
 use crate::link::Link;
 
 /// The height of the figures below the board, where they are in a band.
-const LOWER_BAND: f32 = 106.0;
+const LOWER_BAND: f32 = 118.0;
 
 struct RunScreen {
     route: RunRoute,

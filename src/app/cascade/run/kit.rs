@@ -50,7 +50,9 @@ pub fn row(painter: &Painter, room: Rect, run: &Run, align: Align) {
 pub fn picture(painter: &Painter, place: Rect, offer: &Offer) {
     if place.size().min_elem() > 8.0 {
         let side = 2.0 * (offer.reach.unwrap_or(0.0).max(PICTURE.0) + PICTURE.1);
-        let mut canvas = Canvas::new(Camera::fitting(Aabb::centered(DVec2::ZERO, DVec2::splat(side)), bounds(place)));
+        let camera = Camera::fitting(Aabb::centered(DVec2::ZERO, DVec2::splat(side)), bounds(place));
+        // Glows reach beyond the picture.
+        let mut canvas = Canvas::new(Camera { viewport: bounds(place.expand(place.height())), ..camera });
         board_picture::still_life(&mut canvas, offer.picture());
         paint::embed_in(painter, &canvas);
     }
