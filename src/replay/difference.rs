@@ -268,7 +268,7 @@ fn summary_difference(
         let round = round.map(|round| format!(", {}", round.to_ascii_lowercase())).unwrap_or_default();
         format!("{fired} fired, {alive} alive, {bounces} bounces{round}")
     });
-    (expected != actual).then(|| Difference {
+    (expected != actual).then_some(Difference {
         tick,
         missile: None,
         expected,

@@ -6,7 +6,6 @@ use super::{Emitter, Reflector, Shot, Zone};
 /// Something that stands in a scene.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "programs build and match it, and most items are reflectors")]
 pub enum Item {
     /// A `[[reflector]]`.
     Reflector(Reflector),

@@ -90,7 +90,11 @@ impl Simulation {
             Object::Zone(index) => self.world.scene().zones[index as usize].center.distance(from),
             Object::Arena | Object::Missile(_) => f64::INFINITY,
         };
-        pieces.iter().copied().filter(|&piece| is_in_reach(reaction, occasion, |from| distance(piece, from))).collect()
+        pieces
+            .iter()
+            .copied()
+            .filter(|&piece| self.is_in_reach(reaction, occasion, |from| distance(piece, from)))
+            .collect()
     }
 
     fn balls_of(&self, reaction: &Reaction, wire: &Wire, occasion: &Occasion) -> Vec<Missile> {
@@ -100,7 +104,7 @@ impl Simulation {
         let mut balls = self.missiles();
         balls.retain(|ball| {
             wire.to.matches(self.world.badge(ball.id).map_or("", |badge| &badge.name))
-                && is_in_reach(reaction, occasion, |from| ball.position.distance(from))
+                && self.is_in_reach(reaction, occasion, |from| ball.position.distance(from))
         });
         balls
     }
@@ -189,8 +193,14 @@ impl Simulation {
         self.model.0.fire(&self.world, copy);
         Ok(copy)
     }
-}
 
-fn is_in_reach(reaction: &Reaction, occasion: &Occasion, distance_from: impl FnOnce(DVec2) -> f64) -> bool {
-    reaction.within.is_none_or(|reach| occasion.ball.is_some_and(|ball| distance_from(ball.position) <= reach))
+    /// Whether something is `within` reach of the occasion's ball or, if it has none, of its reflector.
+    fn is_in_reach(&self, reaction: &Reaction, occasion: &Occasion, distance_from: impl FnOnce(DVec2) -> f64) -> bool {
+        let from = || match (occasion.ball, occasion.object) {
+            (Some(ball), _) => Some(ball.position),
+            (_, Some(Object::Reflector(index))) => Some(self.world.placement(index).position),
+            _ => None,
+        };
+        reaction.within.is_none_or(|reach| from().is_some_and(|from| distance_from(from) <= reach))
+    }
 }

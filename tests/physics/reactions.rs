@@ -141,6 +141,10 @@ fn a_blast_spreads_along_a_row_and_a_restored_brick_is_hit_again() {
     assert_eq!((simulation.summary().broken, simulation.world().scoreboard().score), (4, 4.0));
     assert!(!simulation.world().is_broken(4));
     assert_eq!(count(&run(&mut simulation, 4), EventKind::Break), 1);
+
+    let lit =
+        toml.replace(SHOT, "").replace("reaction = [", "reaction = [{when = 'start', do = 'break', to = 'brick-1'}, ");
+    assert_eq!(after(&lit, 1.0, 1.0).summary().broken, 4, "a blast needs no ball");
 }
 
 #[test]
