@@ -39,16 +39,19 @@ impl Flight {
             if scope == Scope::Everything && self.finds_room(missile, impact, world) {
                 return;
             }
-            return match hand {
-                Some(_) => self.stall(missile, reported, world, events),
-                None => self.end_with(EventKind::Jammed, &missile, impact.object, reported, events),
-            };
+            let is_in_hand =
+                hand.is_some() || scope == Scope::Everything && self.squeeze(&missile, world) == Squeeze::Hand;
+            return self.give_up(missile, is_in_hand, impact, reported, world, events);
         }
         if self.jam_counter.is_wedged_again() && self.finds_room(missile, impact, world) {
             return;
         }
         if self.jam_counter.is_pinched() && scope == Scope::Everything && world.holds_up(&missile, time) {
-            return self.rest(missile, world);
+            // What is closing in may knock it out of its rest again and again, with no time passing.
+            return match self.jam_counter.is_restless().then(|| self.squeeze(&missile, world)) {
+                None | Some(Squeeze::None) => self.rest(missile, world),
+                Some(squeeze) => self.give_up(missile, squeeze == Squeeze::Hand, impact, reported, world, events),
+            };
         }
         (missile.velocity, missile.spin) = (rebound.velocity, rebound.spin);
         if world.is_designed(impact.object) || world.rule().is_some() {
@@ -86,6 +89,30 @@ impl Flight {
         true
     }
 
+    /// What closes on it at the contact that is due.
+    #[cold]
+    fn squeeze(&self, missile: &Missile, world: &World) -> Squeeze {
+        world.squeeze(&world.cramping(missile, self.due()), self.due())
+    }
+
+    /// For one that has no room: a hand stalls, and anything else crushes it.
+    #[cold]
+    fn give_up(
+        &mut self,
+        missile: Missile,
+        is_in_hand: bool,
+        impact: &Impact,
+        reported: f64,
+        world: &World,
+        events: &mut Events,
+    ) {
+        if is_in_hand {
+            self.stall(missile, reported, world, events);
+        } else {
+            self.end_with(EventKind::Jammed, &missile, impact.object, reported, events);
+        }
+    }
+
     /// Stops the hand that pins it, and stays there.
     #[cold]
     fn stall(&mut self, missile: Missile, reported: f64, world: &World, events: &mut Events) {
@@ -95,7 +122,7 @@ impl Flight {
 
     /// Stands where it has met what is due, held up.
     fn rest(&mut self, missile: Missile, world: &World) {
-        self.jam_counter = JamCounter::default();
+        self.jam_counter = self.jam_counter.at_rest();
         self.hold(Missile { velocity: DVec2::ZERO, spin: 0.0, ..missile }, self.due(), world);
     }
 }

@@ -48,6 +48,16 @@ impl JamCounter {
         self.cramped >= MAX_CRAMPED / 2 && self.push_lasts == 0
     }
 
+    /// What is left of it once the missile has come to rest: only the bucket, which time empties.
+    pub fn at_rest(self) -> Self {
+        Self { contacts: self.contacts & !WAS_WEDGED, ..Self::default() }
+    }
+
+    /// Whether it has made the contacts of several pinches in next to no time.
+    pub fn is_restless(&self) -> bool {
+        self.contacts & !WAS_WEDGED > 2 * u32::from(MAX_CRAMPED)
+    }
+
     /// That of a missile that has just been let out of a wedge.
     pub const OUT_OF_WEDGE: Self = Self { contacts: WAS_WEDGED, cramped: 0, push_lasts: 0 };
 

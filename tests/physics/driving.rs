@@ -195,6 +195,22 @@ fn a_ball_is_squeezed_out_of_a_wide_wedge_and_stalls_a_hand_in_a_corner() {
 }
 
 #[test]
+fn a_hand_that_rams_a_ball_into_a_soft_wedge_stalls_and_what_does_not_yield_crushes_it() {
+    let wedge = "gravity = [0, -9.81]
+        [[reflector]]\ncenter = [0, 0.03]\nradius = 0.9\nfriction = 0.3
+        [[reflector]]\nshape = 'polygon'\ncenter = [0, 2.23]\nradius = 1.42\nsides = 5\nrestitution = 0.2\nfriction = 0.3
+        [[reflector]]\nshape = 'wall'\nfrom = [-11, -2.43]\nto = [7.4, 0]\nrestitution = 0.6
+        [[missile]]\nposition = [0.3, -0.02]\nvelocity = [0, 0]\nradius = 0.9";
+    for (case, yields) in (0..24).flat_map(|case| [(case, true), (case, false)]) {
+        let (mut simulation, height) = (swept(wedge), -0.5 - 0.1 * f64::from(case % 6));
+        drive(&mut simulation, DVec2::new(-2.0, height), 0.0, 0, yields);
+        drive(&mut simulation, DVec2::new(-0.5, height), 0.0, [10, 20, 30, 45][case as usize / 6], yields);
+        assert_eq!(count(&run(&mut simulation, 50), EventKind::Jammed), usize::from(!yields), "case {case}");
+        assert_eq!(simulation.world().placement(0).position.x < -0.6, yields, "case {case}");
+    }
+}
+
+#[test]
 fn what_does_not_yield_crushes() {
     let mut simulation = swept(&format!("{BAT}[[missile]]\nposition = [15, 0]\nvelocity = [0, 0]"));
     drive(&mut simulation, DVec2::new(17.0, 0.0), 0.0, 60, false);
