@@ -47,10 +47,11 @@ pub fn show(shield: &Shield, frame: &mut Frame<'_>, layout: &Layout) {
     if let Some((title, advice, opacity)) =
         self::caption(shield, layout.device).filter(|_| layout.phase == Phase::Playing)
     {
-        // Clear of the player, who is most often in the middle.
-        let (arena, player) = (layout.arena, layout.to_screen(layout.camera, arcade.player.position));
+        // Clear of a shot that waits to be parried, or else of the player, who is most often in the middle.
+        let shot = arcade.approach().filter(|_| shield.awaits_parry()).map(|approach| approach.contact);
+        let (arena, avoided) = (layout.arena, layout.to_screen(layout.camera, shot.unwrap_or(arcade.player.position)));
         let title_size = (1.3 * layout.camera.zoom as f32).clamp(20.0, 36.0);
-        let side = if player.y > arena.center().y + 0.08 * arena.height() { -1.0 } else { 1.0 };
+        let side = if avoided.y > arena.center().y + 0.03 * arena.height() { -1.0 } else { 1.0 };
         let at = arena.center() + vec2(0.0, side * (1.8 * layout.camera.zoom as f32 + title_size));
         let painter = frame.egui.layer_painter(LayerId::background());
         let size = (1.9 * frame.egui.screen_rect().width() / advice.len().max(1) as f32).min(0.5 * title_size + 3.0);

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::scenery::{self, Theme};
 use super::{Driver, Shield, figures};
 use crate::app::feel::ease_out;
-use crate::draw::{Canvas, Dash, Pen, moment, palette};
+use crate::draw::{Aabb, Canvas, Dash, Pen, moment, palette};
 use crate::game::shield::{ARENA, ShieldState, Timing};
 use crate::shape::Contour;
 
@@ -60,7 +60,9 @@ fn guides(shield: &Shield, canvas: &mut Canvas, player: DVec2) {
     const LENGTH: f64 = 9.0;
     let Some(approach) = shield.arcade.approach() else { return };
     let pen = Pen::new(palette::SKY.faded(0.8), 2.0).dashed(Dash::Dashed);
-    canvas.fading_line([(approach.contact, 1.0), (approach.contact + approach.heading * LENGTH, 0.2)], 0.0, pen);
+    let (from, to) = (approach.contact, approach.contact + approach.heading * LENGTH);
+    let within = Aabb::centered(DVec2::ZERO, ARENA).clip(from, to).map_or(0.0, |(_, leaves)| leaves);
+    canvas.fading_line([(from, 1.0), (from.lerp(to, within), 0.2)], 0.0, pen);
     if shield.awaits_parry() {
         canvas.circle(player, ShieldState::RADIUS, Pen::glow(palette::GOOD.faded(0.6), 24.0));
         canvas.circle(player, ShieldState::RADIUS, Pen::new(palette::GOOD, 5.0));
