@@ -50,7 +50,7 @@ pub(crate) const VOLLEY_LATENESS: f64 = 1e-9;
 /// pass over a flight that it touches.
 pub(crate) const SWEPT_BOX_PADDING: f64 = 1e-4;
 
-/// An wake time is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
+/// A wake time is set for a missile this much larger, in roundings, so that rounding cannot make it oversleep.
 pub(crate) const WAKE_MARGIN_ROUNDINGS: f64 = 1e3;
 
 /// The most that the time to cross a rounding error is taken to be, for a missile that is all but still.
