@@ -21,7 +21,7 @@ const SLIDER_FIGURE_WIDTH: f32 = 54.0;
 const MIN_FIELD_WIDTH: f32 = 150.0;
 const SCROLL_BAR_WIDTH: f32 = 6.0;
 /// A taller list that drops down has to be scrolled.
-const LIST_HEIGHT: f32 = 440.0;
+const LIST_HEIGHT: f32 = 480.0;
 /// The least width of a whole row.
 pub(super) const WIDTH: f32 = LABEL_WIDTH + 6.0 + MIN_FIELD_WIDTH + SCROLL_BAR_WIDTH;
 

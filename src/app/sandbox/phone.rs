@@ -8,6 +8,7 @@ use super::controls::{MARGIN, bar_frame, quiet_row};
 use super::icon::Icon;
 use super::sheet::{grid, heading, modal};
 use super::tool::Tool;
+use crate::app::device::FINGER;
 use crate::editor::Ending;
 
 type Tile = (Icon, &'static str, Command);
@@ -82,7 +83,8 @@ impl Sandbox {
         if !self.device.is_upright {
             let frame = bar_frame(egui).inner_margin(2.0);
             SidePanel::left("tools").resizable(false).exact_width(TILE.x).frame(frame).show(egui, |ui| {
-                ScrollArea::vertical().show(ui, |ui| self.toolbar(ui, TILE - vec2(4.0, 0.0)));
+                let height = (ui.available_height() / TOOLBAR.len() as f32).floor().clamp(FINGER, TILE.y);
+                ScrollArea::vertical().show(ui, |ui| self.toolbar(ui, vec2(TILE.x - 4.0, height)));
             });
         } else if self.panel.is_none() {
             TopBottomPanel::bottom("tools").frame(bar_frame(egui)).show(egui, |ui| {

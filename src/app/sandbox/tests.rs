@@ -62,6 +62,18 @@ fn a_card_shows_only_the_keys_that_its_wire_uses() {
 }
 
 #[test]
+fn no_tag_takes_the_click_of_a_piece_that_the_player_works() {
+    let table = "reflector = [{ name = 'paddle', shape = 'box', center = [0, 0], size = [4, 0.5] }]
+        zone = [{ name = 'drain', center = [0, -1.2], size = [30, 1] }]
+        control = [{ kind = 'follow', piece = 'paddle', offset = [9, 0] }]
+        reaction = [{ when = 'entered', of = 'drain', do = 'lose' }]";
+    let mut rig = sandbox(table, DESKTOP);
+    rig.click_at(egui::pos2(675.0, 366.0));
+    rig.wait(0.2);
+    assert!(rig.shows("The pointer leads “paddle”.") && !rig.shows("Every"), "{:?}", rig.words());
+}
+
+#[test]
 fn a_loose_wire_is_shown_as_a_problem() {
     let mut rig = sandbox(&format!("{HALVES}reaction = [{{ when = 'entered', of = 'wets', do = 'score' }}]"), DESKTOP);
     rig.click("1 loose");

@@ -48,6 +48,8 @@ struct Strand {
     /// What its ends are tied to, in the scene on show.
     sources: Vec<ItemIndex>,
     targets: Vec<ItemIndex>,
+    /// Where the first of each stands as built.
+    ends: [Option<DVec2>; 2],
     words: String,
     /// Where its tag is, in the world.
     plate: Aabb,
@@ -173,7 +175,7 @@ impl Sandbox {
             let plate =
                 twin.filter(|_| !sources.is_empty() && !targets.is_empty()).map_or_else(own_place, |twin| twin.plate);
             let is_open = is_loose
-                || (has_room && (index < controls || self.tool == Tool::Wire))
+                || (has_room && (index < controls || ends == [None; 2] || self.tool == Tool::Wire))
                 || self.wiring.picked == Some(index)
                 || (is_small_selection && sources.first().into_iter().chain(targets.first()).any(is_selected));
             let fired = index.checked_sub(controls).filter(|&reaction| match &wire {
@@ -191,7 +193,7 @@ impl Sandbox {
                     wire.items(End::Source, scene).into_iter().min_by(|one, other| gap(one).total_cmp(&gap(other)));
                 sources.splice(..0, cause);
             }
-            strands.push(Strand { wire, sources, targets, words, plate, is_loose, is_open, lit });
+            strands.push(Strand { wire, sources, targets, ends, words, plate, is_loose, is_open, lit });
         }
         self.wiring.strands = strands;
     }
@@ -366,7 +368,11 @@ fn place_tag(
         };
         Aabb::centered(place, size)
     };
-    let is_clear = |plate: &Aabb| !others.iter().any(|other| other.plate.grown(2.0 * pixel).intersects(*plate));
+    // A tag takes the clicks of what it covers, so it keeps off the other wires' pieces as well as their tags.
+    let is_clear = |plate: &Aabb| {
+        let covers = |&end: &DVec2| plate.grown(8.0 * pixel).contains(end);
+        !others.iter().any(|it| it.plate.grown(2.0 * pixel).intersects(*plate) || it.ends.iter().flatten().any(covers))
+    };
     let lies_in = |room: Aabb| move |plate: &Aabb| room.contains(plate.min) && room.contains(plate.max);
     // Zoomed in or out, the margins are judged as they would be with the arena in the middle.
     let view = Aabb::centered(DVec2::ZERO, camera.visible().size().with_y(arena.size().y));
