@@ -161,7 +161,10 @@ pub fn zone(canvas: &mut Canvas, scene: &Scene, zone: &Zone, ambient: f64, is_of
         canvas.disc(center, 0.36 * size, Color::WHITE);
     } else if does(scene, &zone.name, Then::Recolor) {
         let point = |nth: u8| {
-            center + direction(45.0 * f64::from(nth) + 20.0 * ambient) * size * if nth.is_multiple_of(2) { 1.1 } else { 0.35 }
+            center
+                + direction(45.0 * f64::from(nth) + 20.0 * ambient)
+                    * size
+                    * if nth.is_multiple_of(2) { 1.1 } else { 0.35 }
         };
         canvas.fill((0..8).map(point), color);
     }
@@ -227,8 +230,9 @@ pub fn fixture(canvas: &mut Canvas, scene: &Scene, reflector: &Reflector, pose: 
         canvas.disc(center, radius, color);
         canvas.disc(center, 0.8 * radius, palette::BACKDROP.mixed(color, 0.2));
         if does(scene, &reflector.name, Then::Break) {
-            let spike =
-                |nth: u8| center + direction(22.5 * f64::from(nth)) * radius * if nth.is_multiple_of(2) { 0.7 } else { 0.36 };
+            let spike = |nth: u8| {
+                center + direction(22.5 * f64::from(nth)) * radius * if nth.is_multiple_of(2) { 0.7 } else { 0.36 }
+            };
             canvas.fill((0..16).map(spike), palette::YELLOW);
             return canvas.disc(center, 0.2 * radius, color);
         }

@@ -64,7 +64,10 @@ pub trait Game {
     fn card(&self) -> Option<Card>;
 
     /// Lays out any side panels of egui's. The arena and the figures have what these leave.
-    fn side_panels(&mut self, _frame: &mut Frame<'_>) {}
+    /// What it returns counts as a press of a button.
+    fn side_panels(&mut self, _frame: &mut Frame<'_>) -> Option<Self::Action> {
+        None
+    }
 
     /// Paints the title and the figures.
     fn show(&mut self, frame: &mut Frame<'_>, layout: &Layout);
@@ -186,7 +189,7 @@ impl<G: Game> Shell<G> {
     }
 
     /// Takes the frame's input, by the buttons as they were last shown, and lets the game play.
-    fn obey(&mut self, frame: &mut Frame<'_>, layout: &Layout) -> Result<Transition, Fault> {
+    fn obey(&mut self, frame: &mut Frame<'_>, layout: &Layout, asked: Option<G::Action>) -> Result<Transition, Fault> {
         let (commands, has_asked) = self.pad.follow(frame.input, &self.buttons);
         if has_asked {
             frame.guard.raise();
@@ -198,7 +201,7 @@ impl<G: Game> Shell<G> {
         self.input.move_places(|at| layout.unturn(at));
 
         let mut pressed = Vec::new();
-        for command in commands {
+        for command in commands.into_iter().chain(asked.map(Command::Own)) {
             match command {
                 Command::Back => return Ok(Transition::Pop),
                 Command::CopyLink => {
@@ -298,12 +301,12 @@ impl<G: Game> Shell<G> {
 
 impl<G: Game> Screen for Shell<G> {
     fn update(&mut self, frame: &mut Frame<'_>) -> Transition {
-        self.game.side_panels(frame);
+        let asked = self.game.side_panels(frame);
         let before = self.layout.take().unwrap_or_else(|| {
             self.game.tile().into_iter().for_each(|(tab, title)| frame.profile.visit(tab, title));
             self.arrange(frame)
         });
-        let transition = self.obey(frame, &before);
+        let transition = self.obey(frame, &before, asked);
         let layout = self.arrange(frame);
         // A phone that is turned gives the player time to find their place.
         self.is_paused |= layout.device.is_upright != before.device.is_upright && self.game.is_running();

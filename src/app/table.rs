@@ -49,8 +49,6 @@ struct Table {
     /// The names that are being typed. No race starts until they are done.
     typed: Option<String>,
     is_compared: bool,
-    /// What the side panel asked for in this frame.
-    asked: Option<Action>,
     attempt: Attempt,
 }
 
@@ -103,7 +101,6 @@ impl Table {
             record_name: route.record_name(),
             typed: None,
             is_compared: false,
-            asked: None,
             scene,
             route,
         };
@@ -183,20 +180,21 @@ impl Table {
         let is_best = result.is_some_and(|(name, result)| profile.update(|it| it.record_table(name, result, is_low)));
         self.attempt.ending = Some(Ending { best, is_best, is_unsaved: is_best && !profile.is_saved(), age: 0.0 });
     }
+}
 
-    fn compare(&mut self, ui: &mut Ui, is_brief: bool) {
-        if let Some(judge) = &self.attempt.judge {
-            judge.panel(ui, self.attempt.round.play(), is_brief);
-        }
-        ui.add_space(4.0);
-        ui.horizontal_wrapped(|ui| {
-            for (action, label) in
-                [(Action::Model, "Next model"), (Action::Study, "Timeline"), (Action::Compare, "Close")]
-            {
-                self.asked = hud::button(ui, label, "").clicked().then_some(action).or(self.asked);
-            }
-        });
-    }
+/// Says whether Enter has ended the typing.
+fn names_field(ui: &mut Ui, typed: &mut String) -> bool {
+    ui.label(text("Who is racing? Put commas between the names.", 14.0, palette::TEXT));
+    ui.spacing_mut().text_edit_width = f32::INFINITY;
+    ui.add(Line::new(typed, "Ada, Bo, Cy")).lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+fn comparison(ui: &mut Ui, judge: &RoundJudge, round: &TableRound, is_brief: bool) -> Option<Action> {
+    judge.panel(ui, round.play(), is_brief);
+    ui.add_space(4.0);
+    let buttons = [(Action::Model, "Next model"), (Action::Study, "Timeline"), (Action::Compare, "Close")];
+    let row = |ui: &mut Ui| buttons.map(|(action, label)| hud::button(ui, label, "").clicked().then_some(action));
+    ui.horizontal_wrapped(row).inner.into_iter().flatten().next()
 }
 
 fn fresh_round(scene: &Scene, model: &ModelSpec) -> Result<TableRound, SimulationError> {
@@ -244,7 +242,7 @@ impl Game for Table {
     }
 
     fn play(&mut self, frame: &mut Frame<'_>, turn: &Turn<'_, Action>) -> Result<Transition, Fault> {
-        for action in self.asked.take().into_iter().chain(turn.pressed.iter().copied()) {
+        for &action in &turn.pressed {
             if let leaving @ (Transition::Push(_) | Transition::Pop) = self.obey(action)? {
                 return Ok(leaving);
             }
@@ -278,32 +276,30 @@ impl Game for Table {
         })
     }
 
-    fn side_panels(&mut self, frame: &mut Frame<'_>) {
+    fn side_panels(&mut self, frame: &mut Frame<'_>) -> Option<Action> {
         let look = egui::Frame::new().fill(color32(palette::PANEL)).inner_margin(Margin::symmetric(10, 8));
-        if let Some(typed) = &mut self.typed {
-            TopBottomPanel::top("names").frame(look).show(frame.egui, |ui| {
-                ui.label(text("Who is racing? Put commas between the names.", 14.0, palette::TEXT));
-                ui.spacing_mut().text_edit_width = f32::INFINITY;
-                let field = ui.add(Line::new(typed, "Ada, Bo, Cy"));
-                let is_done = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-                self.asked = is_done.then_some(Action::Start);
-            });
-        }
+        let ask_for_names =
+            |typed| TopBottomPanel::top("names").frame(look).show(frame.egui, |ui| names_field(ui, typed));
+        let starts = self.typed.as_mut().and_then(|typed| ask_for_names(typed).inner.then_some(Action::Start));
+
         let Attempt { round, judge, .. } = &mut self.attempt;
         let fresh = || RoundJudge::new(round.play()).ok();
         *judge = self.is_compared.then(|| judge.take().or_else(fresh)).flatten();
-        let Some(judge) = judge else { return };
+        let (Some(judge), device) = (judge, frame.device()) else { return starts };
         judge.catch_up(round.play());
-        if frame.device().is_upright {
-            TopBottomPanel::top("compare").frame(look).exact_height(132.0).show(frame.egui, |ui| {
-                ScrollArea::vertical().show(ui, |ui| self.compare(ui, true));
-            });
-        } else {
-            let is_brief = frame.device().is_compact;
-            SidePanel::right("compare").frame(look).resizable(false).exact_width(PANEL_WIDTH).show(frame.egui, |ui| {
-                ScrollArea::vertical().show(ui, |ui| self.compare(ui, is_brief));
-            });
-        }
+        let contents = |ui: &mut Ui| {
+            let is_brief = device.is_upright || device.is_compact;
+            ScrollArea::vertical().show(ui, |ui| comparison(ui, judge, round, is_brief)).inner
+        };
+        let panel = match device.is_upright {
+            true => TopBottomPanel::top("compare").frame(look).exact_height(132.0).show(frame.egui, contents),
+            false => SidePanel::right("compare")
+                .frame(look)
+                .resizable(false)
+                .exact_width(PANEL_WIDTH)
+                .show(frame.egui, contents),
+        };
+        starts.or(panel.inner)
     }
 
     fn show(&mut self, frame: &mut Frame<'_>, layout: &Layout) {

@@ -95,8 +95,8 @@ impl Fireworks {
                 let (share, ink) = (since / BURST, color.faded(ease_out(1.0 - since / BURST)));
                 canvas.glow(place, 5.0, color.faded(0.5 * (1.0 - share)));
                 for ray in 0..RAYS {
-                    let way =
-                        direction(360.0 * f64::from(ray) / f64::from(RAYS)) * if ray.is_multiple_of(2) { 3.6 } else { 2.5 };
+                    let way = direction(360.0 * f64::from(ray) / f64::from(RAYS))
+                        * if ray.is_multiple_of(2) { 3.6 } else { 2.5 };
                     let at = |share: f64| place + way * ease_out(share) - DVec2::Y * share * share;
                     canvas.fading_line([(at(0.45 * share), 0.0), (at(share), 1.0)], 0.0, Pen::new(ink, 3.0));
                     canvas.disc(at(share), 0.13, ink.mixed(Color::WHITE.faded(ink.opacity()), 0.5));

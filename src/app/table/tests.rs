@@ -95,3 +95,30 @@ fn a_race_waits_for_its_names_and_ranks_them() {
     rig.wait_for(" wins");
     assert!(rig.shows("Zoë") && rig.shows("Li") && !rig.shows("Ada") && !rig.shows("did not finish"));
 }
+
+#[test]
+fn compare_finds_no_fault_under_swept_and_some_under_trigger_and_leads_to_the_timeline() {
+    let mut rig = Rig::open("#pinball", DESKTOP);
+    rig.key(Key::C);
+    for key in [Key::Space, Key::Left, Key::Right] {
+        rig.wait(1.0);
+        rig.key(key);
+    }
+    rig.wait_for("swept is good");
+    rig.key(Key::M);
+    rig.wait_for("trigger is faulty");
+    rig.key(Key::P);
+    rig.wait(0.5);
+    rig.click("Timeline");
+    rig.wait_for("Angle errors");
+}
+
+#[test]
+fn remix_opens_the_editor_whose_play_key_leads_back() {
+    let mut rig = Rig::open("#pool", DESKTOP);
+    for (key, words) in [(Key::E, "File"), (Key::T, "STROKES"), (Key::Escape, "File")] {
+        rig.wait(0.5);
+        rig.key(key);
+        rig.wait_for(words);
+    }
+}
