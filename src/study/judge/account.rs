@@ -100,11 +100,11 @@ impl Step<'_> {
         let is_busy = bounces.len() > 1 || solids.iter().any(|&solid| context.stage.is_doubtful(solid));
         let departure = Departure { impulse, timed, is_at_row: shift.length() <= drift, solids, is_busy };
         let meetings = self.meetings(&departure);
-        if !has_turned {
-            // Two bounces may cancel.
-            let may_hide = || context.is_crowded() || self.is_blurred(&departure, &meetings);
-            let is_hidden = shift.length() > drift + Allowances::SHIFT * context.radius() && may_hide();
-            return if is_hidden { Account::Unresolved(Doubt::Several) } else { Account::Unturned };
+        // Two bounces may cancel.
+        let is_slight = !has_turned || context.allowances.is_slight(impulse, from);
+        let may_hide = || !has_turned && context.is_crowded() || self.is_blurred(&departure, &meetings);
+        if is_slight && shift.length() > drift + Allowances::SHIFT * context.radius() && may_hide() {
+            return Account::Unresolved(Doubt::Several);
         }
         // A drag or a gravity that is not the scene's shows over a whole flight, and is no turn.
         let is_graze = |Meeting { entry, .. }: &Meeting| {
@@ -112,9 +112,7 @@ impl Step<'_> {
                 && entry.state.time <= to.time
                 && (0.0..2.0 * impulse.length()).contains(&entry.closing())
         };
-        if context.allowances.is_slight(impulse, from) && !meetings.iter().any(is_graze)
-            || self.is_borne(&departure, &meetings, |_| 0.0)
-        {
+        if !has_turned || is_slight && !meetings.iter().any(is_graze) || self.is_borne(&departure, &meetings, |_| 0.0) {
             return Account::Unturned;
         }
         self.bounced(&departure, &meetings).unwrap_or_else(|| self.unexplained(&departure, &meetings))
@@ -224,7 +222,8 @@ impl Step<'_> {
         let Self { context, from, to, .. } = *self;
         // How far apart the flights into the turn and out of it are.
         let split = from.flown(context.world(), departure.timed.time).position.distance(departure.timed.position);
-        let is_plain = split <= context.nearness(to) && (departure.is_at_row || meetings.len() == 1);
+        let is_plain =
+            split <= context.nearness(to) && (departure.is_at_row || meetings.len() == 1 && !departure.is_busy);
         let is_one_turn = is_plain || !self.is_blurred(departure, meetings);
         let fitting = Vec::from_iter(meetings.iter().filter(|it| is_one_turn && it.fits(context)));
         let is_begun = |Meeting { solid, entry, .. }: &&Meeting| {
@@ -314,8 +313,8 @@ impl Step<'_> {
         }
     }
 
-    /// Whether the step may hold a second contact: with a surface that the missile lies on, or
-    /// heads for as it leaves the first that it meets.
+    /// Whether the step may hold a second contact: with a surface that the missile lies on, or heads for as
+    /// it leaves the first that it meets.
     fn is_blurred(&self, departure: &Departure, meetings: &[Meeting]) -> bool {
         let (Self { context, from, to, .. }, margin) = (*self, self.context.nearness(self.to));
         let struck = meetings.iter().filter(|it| it.entry.closing() > 0.0);

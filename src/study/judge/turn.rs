@@ -80,6 +80,9 @@ impl Turning<'_> {
         if self.is_borne && !self.is_exact {
             return ledger.ceiling = None;
         }
+        // After a dead bounce it slides on, which may count as further hits.
+        let leaving = context.touch(solid, after);
+        context.findings.brushed.extend((is_log && -leaving.closing() <= context.skim(&leaving)).then_some(solid));
         if is_log && !self.is_exact {
             visits.wait_their_turn(context, after);
         }

@@ -27,6 +27,7 @@ struct Visit {
     /// The start of the flight that led here.
     approach: BodyState,
     last: Touch,
+    deepest: f64,
     /// It went deeper than an engine may overlook.
     is_owed: bool,
     /// Up to this time it is owed nothing, as another solid has had its turn.
@@ -66,6 +67,7 @@ impl Visit {
             entry,
             approach,
             last: entry,
+            deepest: 0.0,
             is_owed: false,
             waits_until: f64::NEG_INFINITY,
             is_answered: false,
@@ -90,6 +92,7 @@ impl Visit {
         self.is_owed |= depth > radius * if is_seen || is_beyond { allowances.slop } else { allowances.clip }
             && touch.state.time > self.waits_until
             && !Stage::is_guess(&context.body, &touch);
+        self.deepest = self.deepest.max(depth);
         let last = std::mem::replace(&mut self.last, touch);
         let is_one_flight =
             last.state.time < touch.state.time && context.uncertainty.of_place(last.state) < radius / 2.0;
@@ -173,7 +176,7 @@ impl Visits {
                 && !(visit.has_crossed && visit.site.tick + 2 < context.tick.number);
             let is_gone = !context.stage.stands(visit.solid, context.tick.number);
             // In a wedge, one bounce is reported for the two sides that squeeze it.
-            let is_pressed = visit.left.is_none() && visit.last.gap > -0.02 * context.radius();
+            let is_pressed = visit.site.tick == context.tick.number && visit.deepest < 0.02 * context.radius();
             if struck.iter().any(|it| it.0 == visit.solid) || is_leaving && is_in_time || is_gone || is_pressed {
                 (visit.is_answered, visit.has_crossed) = (true, visit.has_crossed && !is_leaving);
             }

@@ -105,7 +105,7 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
                 if fits(&rest[..rows]) { fitting = rows } else { failing = rows }
             }
             // A few rows may line up by chance between bounces, so they count only where nothing is in reach.
-            let nearby = &life[start.saturating_sub(1)..life.len().min(start + fitting + 1)];
+            let nearby = &life[start.saturating_sub(3)..life.len().min(start + fitting + 3)];
             let steps = nearby.windows(2).map(|two| state(two[0]).position.distance(state(two[1]).position));
             let stride = steps.fold(0.0, f64::max);
             let is_clear = |&row: &u32| {
