@@ -180,11 +180,9 @@ impl Allowances {
     pub fn drift(&self, from: BodyState, free: BodyState, seen: BodyState) -> f64 {
         let span = seen.time - from.time;
         let speed = from.velocity.length().max(seen.velocity.length());
-        let most = if self.is_capped(free.velocity, seen.velocity) {
-            speed
-        } else {
-            self.drag.1.max(-self.drag.0) * speed * span
-        };
+        let denied =
+            f64::from(self.is_capped(free.velocity, seen.velocity)) * (free.velocity.length() - seen.velocity.length());
+        let most = self.drag.1.max(-self.drag.0) * speed * span + denied.max(0.0);
         let unstated = most.min(free.velocity.distance(seen.velocity));
         (0.55 * (self.pull + self.slowing.0 * speed + self.slowing.1) + unstated) * span
     }

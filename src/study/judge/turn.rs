@@ -82,7 +82,8 @@ impl Turning<'_> {
         }
         // After a dead bounce it slides on, which may count as further hits.
         let leaving = context.touch(solid, after);
-        context.findings.brushed.extend((is_log && -leaving.closing() <= context.skim(&leaving)).then_some(solid));
+        let is_dead = context.stage.material(solid).0 == 0.0 || -leaving.closing() <= context.skim(&leaving);
+        context.findings.brushed.extend((is_log && is_dead).then_some(solid));
         if is_log && !self.is_exact {
             visits.wait_their_turn(context, after);
         }
