@@ -27,7 +27,7 @@ Examples:
   carom boards
   carom boards heart daily-2030-01-31 --rounds 50 --format json
   carom boards my-board.toml -o my-board.replay
-  carom boards --runs 20
+  carom boards --runs 4
 
 It exits 1 if the searching bot cannot win a board.";
 

@@ -161,6 +161,9 @@ impl Ball {
 
     /// Has it fall through everything, to the floor.
     pub(super) fn give_up(&mut self, table: &mut Table) -> Result<(), SimulationError> {
+        // A pinch can leave it so fast that it would hang under the ceiling for hours.
+        const FASTEST: f64 = 100.0;
+        self.velocity = self.velocity.clamp_length_max(FASTEST);
         self.fly(Flight::Falling { below: Some(f64::NEG_INFINITY) }, table)
     }
 

@@ -356,6 +356,14 @@ impl Round {
         let (firings, board) = (self.table.simulation.firings(), self.board.clone());
         let Some(time) = firings.last().map(|last| last.time) else { return Ok(()) };
         for &Firing { reaction, time, position } in firings {
+            // A ball that is pinched makes many contacts in one place, which count as one.
+            let is_again = |it: &Moment| {
+                matches!(it.kind, MomentKind::Reacted { reaction: same, .. } if same == reaction)
+                    && position.is_some_and(|at| at.distance(it.position) < board.gun().radius)
+            };
+            if tick.moments.iter().any(is_again) {
+                continue;
+            }
             let &Reaction { then, amount, .. } = &board.scene().reactions[reaction as usize];
             // The floor is an edge of the arena too, but a ball that reaches it has sunk.
             let has_sunk = tick.moments.iter().any(|it| it.kind == MomentKind::Sank && Some(it.position) == position);

@@ -205,8 +205,13 @@ impl Run {
     pub fn make(&mut self, next: Move) -> Result<(), RunError> {
         match next {
             Move::Wait(ticks) => {
-                return (0..ticks)
-                    .try_for_each(|_| if self.is_running() { Ok(drop(self.step()?)) } else { Err(RunError::Illegal) });
+                for _ in 0..ticks {
+                    if !self.is_running() {
+                        return Err(RunError::Illegal);
+                    }
+                    self.step()?;
+                }
+                return Ok(());
             }
             Move::Drop(aim) if self.round.is_ready() && aim == Aim::new(aim.degrees()) => {
                 self.round.drop_ball(aim)?;
