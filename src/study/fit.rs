@@ -133,10 +133,16 @@ impl Trace {
         let mut run = self.start_plainly(scene)?;
         run.run_to(self.last_tick(), || ());
         let (verdict, laws) = (run.verdict(), run.world().scene());
-        // An engine's own threshold holds, whatever a short log happens to show, unless slower contacts all bounce.
+        // An engine's own threshold holds, whatever a short log happens to show, unless far slower contacts bounce.
         let is_in_force = |&speed: &f64| {
-            let mut slow = run.turns().iter().filter(|turn| turn.is_firm() && turn.approach() < speed).peekable();
-            slow.peek().is_none() || slow.any(|turn| turn.is_dead() || turn.fault.is_some())
+            let slow = Vec::from_iter(run.turns().iter().filter(|turn| turn.is_firm() && turn.approach() < speed));
+            // An engine that scatters its bounces lets a slow one through now and then.
+            let proof: f64 = slow
+                .iter()
+                .filter(|it| it.approach() < speed / 2.0)
+                .map(|it| if it.scatter > 0.0 { 0.25 } else { 1.0 })
+                .sum();
+            proof < 1.0 || slow.iter().any(|turn| turn.is_dead() || turn.fault.is_some())
         };
         let usual = verdict.log.engine.as_deref().and_then(Allowances::threshold_of).filter(is_in_force);
         let Lessons { limits, threshold, by_pattern } = Lessons::of(run.turns(), run.world(), usual.unwrap_or(0.0));

@@ -144,7 +144,8 @@ impl<'a> Lesson<'a> {
             f64::from(is_close(limits.residual(rule, turn))) * merit
         };
         let merit = |rule: &GameRule| turns.iter().map(|turn| worth(rule, turn)).sum::<f64>();
-        let mut rule = best_by(&|rule| price * numbers(rule) - merit(rule));
+        let mut rule =
+            best_by(&|rule| price * numbers(rule) - if leaves_bias(rule, turns) { 0.0 } else { merit(rule) });
         let scatters = is_often_astray(&rule, turns, limits);
         let share = if scatters { 0.0 } else { count(&rule) as f64 / turns.len() as f64 };
         let mut words = in_words(&rule);
@@ -209,10 +210,15 @@ impl<'a> Lesson<'a> {
 
     /// Whether it will do for some of the `turns` that it was learnt from.
     pub fn suits(&self, turns: &[&Turn], limits: &Limits<'_>) -> bool {
-        turns.len() < 2
-            || 2 * closely_fitted(&self.rule, turns, limits) > turns.len()
-                && !is_often_astray(&self.rule, turns, limits)
+        let is_fitted = 2 * closely_fitted(&self.rule, turns, limits) > turns.len();
+        turns.len() < 2 || is_fitted && !leaves_bias(&self.rule, turns) && !is_often_astray(&self.rule, turns, limits)
     }
+}
+
+/// Whether `rule` keeps the plain rebound, which fits each turn within an engine's scatter but not all of them together.
+fn leaves_bias(rule: &GameRule, turns: &[&Turn]) -> bool {
+    let is_plain = rule.restitution.or(rule.kick).is_none() && !sets_speed(rule);
+    is_plain && median(turns.iter().filter_map(|turn| turn.bias)).is_some_and(|it| it.abs() > Allowances::SPEED)
 }
 
 /// Whether `rule` would leave more of the turns as faults, or nearly so, than a rare wild one.
