@@ -21,7 +21,7 @@ fn a_double_click_opens_a_board_with_all_its_balls_and_the_mouse_wins_the_first(
     desktop.launch("play #games");
     // The second click lands on the board, where it would drop a ball.
     desktop.double_click([380, 320], [380, 320]);
-    let (last_ball, is_white) = ([1155, 187], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
+    let (last_ball, is_white) = ([1156, 195], |pixel: [u8; 3]| pixel.iter().all(|&part| part > 200));
     desktop.wait_for("ten balls", || is_white(desktop.screenshot().at(last_ball)).then_some(()));
     desktop.keys("Escape");
     desktop.click([236, 320]);
