@@ -65,7 +65,7 @@ fn each_mistake_gets_its_line_its_cause_and_a_remedy() {
         (DISC, "shape = “wall”", 3, "not valid TOML", "straight quotes"),
         (DISC, "radius = 1\nradius = 2", 4, "duplicate", "once"),
         (DISC, "raduis = 1", 3, "no key `raduis`", "did you mean `radius`?"),
-        (DISC, "radius = 1\ncolour = 1", 4, "no key `colour`", "use one of: name, shape"),
+        (DISC, "radius = 1\ntexture = 1", 4, "no key `texture`", "use one of: name, shape"),
         (DISC, "radius = 1\ncentre = [1, 1]", 4, "`center` is given twice", "keep one"),
         (DISC, "radius = 1\nsides = 5", 4, "does not belong to the shape \"circle\"", "shape = \"polygon\""),
         (DISC, "shape = \"wall\"", 2, "does not belong to the shape \"wall\"", "remove it"),
