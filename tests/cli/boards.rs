@@ -46,3 +46,10 @@ fn bad_input_exits_2_with_the_remedy() {
         assert!(message.contains(remedy), "{message}");
     }
 }
+
+#[test]
+fn runs_are_played_by_both_choosers_and_every_offer_is_listed() {
+    let report = Folder::new().carom("boards --runs 1").ok();
+    let row = |name: &str| report.lines().find(|line| line.starts_with(name)).unwrap_or_else(|| panic!("{report}"));
+    assert!(row("careful").contains("100.0%") && row("random").contains(" 0.0%") && row("Flipper").contains('%'));
+}

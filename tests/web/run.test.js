@@ -1,5 +1,4 @@
 // A run of Cascade that was played by the desktop build.
-/* global localStorage */
 import assert from "node:assert/strict";
 import test from "node:test";
 import { deflateSync } from "node:zlib";
