@@ -8,7 +8,6 @@ use crate::desktop::{Desktop, left_out};
 /// The middle of the top cushion of the first level, and a spot on its left rail.
 const CUSHION: [i32; 2] = [640, 94];
 const RAIL: [i32; 2] = [153, 300];
-const AMBER: [u8; 3] = [0xff, 0xb0, 0x3a];
 
 /// The saved progress, once `done` holds of it.
 fn progress(desktop: &Desktop, done: impl Fn(&Value) -> bool) -> Value {
@@ -19,9 +18,10 @@ fn stars(desktop: &Desktop, level: &str) -> Value {
     progress(desktop, |progress| progress["stars"][level].is_number())["stars"][level].take()
 }
 
-/// The amber pixels in a part of the window.
+/// The amber pixels in a part of the window. A button under the pointer is a little paler.
 fn amber(desktop: &Desktop, is_wanted: impl Fn([i32; 2]) -> bool) -> Vec<[i32; 2]> {
-    desktop.screenshot().find(|color| color == AMBER).into_iter().filter(|&place| is_wanted(place)).collect()
+    let is_amber = |color| matches!(color, [0xff, 0xb0..=0xb8, 0x3a..=0x4c]);
+    desktop.screenshot().find(is_amber).into_iter().filter(|&place| is_wanted(place)).collect()
 }
 
 /// Waits for a card, and returns a place on its main button: the only amber at its left edge.
