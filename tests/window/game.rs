@@ -20,7 +20,7 @@ fn stars(desktop: &Desktop, level: &str) -> Value {
 
 /// The amber pixels in a part of the window. A button under the pointer is a little paler.
 fn amber(desktop: &Desktop, is_wanted: impl Fn([i32; 2]) -> bool) -> Vec<[i32; 2]> {
-    let is_amber = |color| matches!(color, [0xff, 0xb0..=0xb8, 0x3a..=0x4c]);
+    let is_amber = |color: [u8; 3]| matches!(color, [0xff, 0xb0..=0xb8, 0x3a..=0x4c]);
     desktop.screenshot().find(is_amber).into_iter().filter(|&place| is_wanted(place)).collect()
 }
 
