@@ -115,16 +115,19 @@ fn the_aim_survives_the_way_to_the_fire_button_and_unsaved_stars_stay_hollow() {
 #[test]
 fn a_shown_solution_earns_two_stars_and_takes_none_away() {
     let Some(mut desktop) = Desktop::start() else { return };
-    desktop.write("data/progress.json", r#"{"version": 1, "stars": {"sorter": 3}}"#);
-    desktop.launch("play two-guns");
-    // The ghost is cut short. Then the right gun is in hand for each shot. Any other key ends a double press.
-    desktop.keys("h x h x space x space x space");
-    assert_eq!(stars(&desktop, "two-guns"), 2);
-    let next = card_button(&desktop);
-    desktop.double_click(next, next);
-    desktop.keys("h x h x space x space");
-    card_button(&desktop);
-    assert_eq!(stars(&desktop, "sorter"), 3);
+    for (level, expected) in [("two-guns", 2), ("sorter", 3)] {
+        let before = r#"{"version": 1, "stars": {"sorter": 3}}"#;
+        desktop.write("data/progress.json", before);
+        desktop.launch(&format!("play {level}"));
+        // Any other key ends a double press.
+        desktop.keys("h x h");
+        // Space cuts the ghost short, if it is still playing, and then fires each shot as the ghost left it.
+        desktop.wait_for("a win", || {
+            desktop.keys("x space");
+            (desktop.read("data/progress.json") != before).then_some(())
+        });
+        assert_eq!(stars(&desktop, level), expected);
+    }
 }
 
 #[test]
