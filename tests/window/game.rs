@@ -113,24 +113,6 @@ fn the_aim_survives_the_way_to_the_fire_button_and_unsaved_stars_stay_hollow() {
 }
 
 #[test]
-fn a_shown_solution_earns_two_stars_and_takes_none_away() {
-    let Some(mut desktop) = Desktop::start() else { return };
-    for (level, expected) in [("two-guns", 2), ("sorter", 3)] {
-        let before = r#"{"version": 1, "stars": {"sorter": 3}}"#;
-        desktop.write("data/progress.json", before);
-        desktop.launch(&format!("play {level}"));
-        // Any other key ends a double press.
-        desktop.keys("h x h");
-        // Space cuts the ghost short, if it is still playing, and then fires each shot as the ghost left it.
-        desktop.wait_for("a win", || {
-            desktop.keys("x space");
-            (desktop.read("data/progress.json") != before).then_some(())
-        });
-        assert_eq!(stars(&desktop, level), expected);
-    }
-}
-
-#[test]
 fn a_shared_shot_is_watched_for_no_stars_and_then_tried_under_a_key_of_its_own() {
     let Some(mut desktop) = Desktop::start() else { return };
     let level = "name = 'first-bank'\ngoal = {}\nemitter = [{ position = [0, 0], speed = 20 }]\n\

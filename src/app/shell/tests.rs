@@ -226,6 +226,23 @@ fn a_double_press_drops_no_ball_in_the_next_board_and_shows_no_solution() {
 }
 
 #[test]
+fn a_shown_solution_earns_two_stars_and_takes_none_away() {
+    platform::store("progress.json", r#"{"version": 1, "stars": {"sorter": 3}}"#).unwrap();
+    for (level, shots, expected) in [("two-guns", 2, 2), ("sorter", 1, 3)] {
+        let mut rig = Rig::open(&format!("#{level}"), DESKTOP);
+        // The first Space cuts the ghost short, and any other key ends a double press.
+        for key in [Key::H, Key::H, Key::Space].into_iter().chain(vec![Key::Space; shots]) {
+            rig.key(key);
+            rig.key(Key::X);
+        }
+        rig.wait_for("Unaided");
+        let saved: serde_json::Value =
+            serde_json::from_str(&platform::load("progress.json").unwrap().unwrap()).unwrap();
+        assert_eq!(saved["stars"][level], expected);
+    }
+}
+
+#[test]
 fn a_saved_win_is_not_called_unsaved_after_a_damaged_file_was_set_aside() {
     platform::store("progress.json", "{\"version\": 1, \"stars\": {\"zig").unwrap();
     let mut rig = Rig::open(&easy_board(), DESKTOP);
