@@ -135,7 +135,7 @@ impl TableRound {
         let world = self.world();
         let mut order: Vec<_> = world.scoreboard().finishers.iter().map(|it| it.missile).collect();
         let mut running = self.simulation().missiles();
-        running.retain(|ball| !order.contains(&ball.id) && world.badge(ball.id).is_some_and(|it| !it.name.is_empty()));
+        running.retain(|ball| !order.contains(&ball.id) && !world.ball_name(ball.id).is_empty());
         running.sort_by(|one, other| self.lead(other.position).total_cmp(&self.lead(one.position)));
         order.extend(running.iter().map(|ball| ball.id));
         order

@@ -49,7 +49,7 @@ impl Simulation {
         let mut cues = self.world.scene().controls.iter().filter(|control| control.kind == ControlKind::Strike);
         cues.find_map(|control| {
             let pattern = WildMatch::new(&control.piece);
-            let fits = |ball: &Missile| pattern.matches(self.world.badge(ball.id).map_or("", |badge| &badge.name));
+            let fits = |ball: &Missile| pattern.matches(self.world.ball_name(ball.id));
             Some((self.missiles().into_iter().rfind(fits)?, control.speed))
         })
     }

@@ -103,7 +103,7 @@ impl Simulation {
         }
         let mut balls = self.missiles();
         balls.retain(|ball| {
-            wire.to.matches(self.world.badge(ball.id).map_or("", |badge| &badge.name))
+            wire.to.matches(self.world.ball_name(ball.id))
                 && self.is_in_reach(reaction, occasion, |from| ball.position.distance(from))
         });
         balls

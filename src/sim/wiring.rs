@@ -75,7 +75,7 @@ impl Wiring {
 
     /// The reactions that an occasion of `ball` at `object` is one for, in the scene's order.
     pub fn set_off(&self, when: When, object: Option<Object>, ball: Option<u32>, world: &World) -> Indices {
-        let name = |id: u32| world.badge(id).map_or("", |badge| &badge.name);
+        let name = |id: u32| world.ball_name(id);
         let all = || 0..self.wires.len() as u32;
         let mut found: Indices = match object {
             Some(Object::Reflector(index)) => self.by_reflector[index as usize].clone(),

@@ -109,6 +109,11 @@ impl World {
         self.badges.range(..=missile).next_back().map(|(_, badge)| badge)
     }
 
+    /// A missile's name, which is empty if it has none.
+    pub(crate) fn ball_name(&self, missile: u32) -> &str {
+        self.badge(missile).map_or("", |badge| &badge.name)
+    }
+
     /// Gives a badge to the newest missile, and to those after it until another is given.
     pub(crate) fn pin_badge(&mut self, missile: u32, badge: Badge) {
         let is_plain = badge.name.is_empty() && badge.color.is_none() && self.scene.reactions.is_empty();

@@ -46,10 +46,12 @@ impl TableRoute {
         let Source::Presented(source, shown) = Source::from_link(link)?.ok()? else { return None };
         let mut route = match *source {
             Source::Bundled(file) => Self::bundled(file),
-            Source::Scene { scene, .. } => match gallery::tables().find(|file| file.scene() == *scene) {
-                Some(file) => Self::bundled(file),
-                None => Self { origin: TableOrigin::Shared, ..Self::test_play(&scene, ModelSpec::of(&scene)) },
-            },
+            Source::Scene { scene, .. } if scene.is_table() => {
+                match gallery::tables().find(|file| file.scene() == *scene) {
+                    Some(file) => Self::bundled(file),
+                    None => Self { origin: TableOrigin::Shared, ..Self::test_play(&scene, ModelSpec::of(&scene)) },
+                }
+            }
             _ => return None,
         };
         route.model = shown.model.unwrap_or(route.model);
