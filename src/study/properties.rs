@@ -1,8 +1,11 @@
 //! What must hold in any scene, tried on seeded random ones.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::DVec2;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use rayon::prelude::*;
 
 use super::{ComparisonSetup, DEFAULT_TOLERANCE, Observer, Trace, TraceOptions, Verdict};
 use crate::Simulation;
@@ -10,12 +13,14 @@ use crate::geometry::direction;
 use crate::model::ModelSpec;
 use crate::scene::{Edges, Emitter, Reflector, Scene, Shape, Zone};
 
-/// Runs `test` on a generator for each of `count` seeds, or of `CAROM_SEEDS` for a longer search.
-fn for_seeds(count: u64, test: impl Fn(&mut Pcg32) -> Result<(), String>) {
-    let count = std::env::var("CAROM_SEEDS").map_or(count, |seeds| seeds.parse().unwrap());
+/// Runs `test` on a generator for each of the first `count` seeds. For a longer search, `CAROM_SEEDS` gives a range of
+/// them, such as `1000..3000`.
+fn for_seeds(count: u64, test: impl Fn(&mut Pcg32) -> Result<(), String> + Sync) {
+    let range = |text: String| text.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap());
+    let seeds = std::env::var("CAROM_SEEDS").ok().and_then(range).unwrap_or(0..count);
     let failure = |seed| test(&mut Pcg32::seed_from_u64(seed)).err().map(|error| format!("seed {seed}: {error}"));
-    let failures: Vec<String> = (0..count).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{} of {count} failed\n{}", failures.len(), failures.join("\n"));
+    let failures: Vec<String> = seeds.into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{} failed\n{}", failures.len(), failures.join("\n"));
 }
 
 fn pick<T: Copy>(random: &mut Pcg32, choices: &[T]) -> T {
@@ -85,77 +90,38 @@ fn observed(scene: &Scene, model: &str, ticks: u64, mut watch: impl FnMut(&Simul
     observer.verdict(simulation.world())
 }
 
-fn faultless(verdict: &Verdict, scene: &Scene) -> Result<(), String> {
-    verdict
-        .faults()
-        .first()
-        .map_or(Ok(()), |fault| Err(format!("{} has {fault:?} in\n{}", verdict.name, scene.to_toml())))
-}
+/// The ways in which a log is printed: its name, whether it has velocities, and its decimals if it is rounded.
+const FORMS: [(&str, bool, Option<usize>); 4] =
+    [("in full", true, None), ("rounded", true, Some(3)), ("positions", false, None), ("rounded positions", false, Some(3))];
 
-/// `swept`'s own verdict on a scene, and its log with each row's `cells` under `columns`.
-fn own_log(scene: &Scene, ticks: u64, columns: &str, cells: fn([f64; 4]) -> String) -> (Verdict, String) {
-    let mut log = format!("tick,missile,radius,{columns}\n");
-    let mut write = |tick: u64, it: crate::Missile| {
-        let numbers = [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
-        log += &format!("{tick},{},{},{}\n", it.id, it.radius, cells(numbers));
-    };
-    let verdict = observed(scene, "swept", ticks, |simulation| {
+/// Every mistake that is found in `swept`'s run of a scene, or in its log in any of the `forms`.
+fn judge_the_exact_model(scene: &Scene, ticks: u64, forms: &[(&str, bool, Option<usize>)]) -> Result<(), String> {
+    let mut rows = Vec::new();
+    let own = observed(scene, "swept", ticks, |simulation| {
         let now = simulation.world().tick();
-        simulation.just_emitted().for_each(|missile| write(now - 1, missile));
-        simulation.each_missile(|&missile| write(now, missile));
+        rows.extend(simulation.just_emitted().map(|missile| (now - 1, missile)));
+        simulation.each_missile(|&missile| rows.push((now, missile)));
     });
-    (verdict, log)
-}
-
-fn is_faultless_in_its_log(
-    scene: &Scene,
-    ticks: u64,
-    columns: &str,
-    cells: fn([f64; 4]) -> String,
-) -> Result<(), String> {
-    let trace = Trace::parse(&own_log(scene, ticks, columns, cells).1, "log", TraceOptions::of(scene)).unwrap();
-    let mut run = trace.start(scene).map_err(|error| error.to_string())?;
-    run.run_to(ticks, || ());
-    faultless(&run.verdict(), scene)
-}
-
-const TICKS: u64 = 90;
-
-fn in_full(numbers: [f64; 4]) -> String {
-    numbers.map(|number| number.to_string()).join(",")
+    let mut found = Vec::from_iter(own.faults().first().map(|fault| format!("swept has {fault:?}")));
+    found.extend(own.angle_error().filter(|error| error.max > 1e-3).map(|error| format!("swept is off by {error:?}")));
+    for &(form, has_velocities, decimals) in forms {
+        let mut log = format!("tick,missile,radius,x,y{}\n", if has_velocities { ",vx,vy" } else { "" });
+        for (tick, it) in &rows {
+            let numbers = [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
+            let cells = numbers.map(|it| decimals.map_or(it.to_string(), |decimals| format!("{it:.decimals$}")));
+            log += &format!("{tick},{},{},{}\n", it.id, it.radius, cells[..if has_velocities { 4 } else { 2 }].join(","));
+        }
+        let trace = Trace::parse(&log, "log", TraceOptions::of(scene)).unwrap();
+        let mut run = trace.start(scene).map_err(|error| error.to_string())?;
+        run.run_to(ticks, || ());
+        found.extend(run.verdict().faults().first().map(|fault| format!("its log {form} has {fault:?}")));
+    }
+    if found.is_empty() { Ok(()) } else { Err(format!("{}, in\n{}", found.join("; "), scene.to_toml())) }
 }
 
 #[test]
-fn the_exact_model_has_no_fault_and_no_error() {
-    for_seeds(200, |random| {
-        let scene = any_scene(random);
-        let verdict = observed(&scene, "swept", TICKS, |_| ());
-        faultless(&verdict, &scene)?;
-        let error = verdict.angle_error().filter(|error| error.max > 1e-3);
-        error.map_or(Ok(()), |error| Err(format!("swept is {error:?} from itself in\n{}", scene.to_toml())))
-    });
-}
-
-#[test]
-fn nor_has_its_log_in_full() {
-    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y,vx,vy", in_full));
-}
-
-#[test]
-fn nor_has_its_log_to_three_decimals() {
-    let cells = |numbers: [f64; 4]| numbers.map(|number| format!("{number:.3}")).join(",");
-    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y,vx,vy", cells));
-}
-
-#[test]
-fn nor_has_its_log_without_velocities() {
-    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y", |[x, y, ..]| format!("{x},{y}")));
-}
-
-#[test]
-fn nor_has_its_log_to_three_decimals_without_velocities() {
-    let cells = |[x, y, ..]: [f64; 4]| format!("{x:.3},{y:.3}");
-    for_seeds(100, |random| is_faultless_in_its_log(&any_scene(random), TICKS, "x,y", cells));
+fn the_exact_model_has_no_fault_and_nor_has_its_log_in_any_form() {
+    for_seeds(150, |random| judge_the_exact_model(&any_scene(random), 90, &FORMS));
 }
 
 #[test]
@@ -164,8 +130,7 @@ fn heaps_of_balls_have_no_fault_and_nor_have_their_logs() {
         [include_str!("../../tests/logs/heaps/brick.toml"), include_str!("../../tests/logs/heaps/rough-bowl.toml")];
     let scenes = crowded.map(|text| (Scene::from_toml(text, "heap").unwrap(), 70));
     for (scene, ticks) in scenes.into_iter().chain([(crate::gallery::find("hourglass").unwrap().scene(), 150)]) {
-        assert_eq!(faultless(&observed(&scene, "swept", ticks, |_| ()), &scene), Ok(()));
-        assert_eq!(is_faultless_in_its_log(&scene, ticks, "x,y,vx,vy", in_full), Ok(()));
+        assert_eq!(judge_the_exact_model(&scene, ticks, &FORMS[..1]), Ok(()));
     }
 }
 
@@ -197,7 +162,7 @@ fn any_cage(random: &mut Pcg32) -> (Vec<Reflector>, f64) {
 
 #[test]
 fn every_missile_that_gets_out_of_a_closed_shape_has_a_fault() {
-    let escapes = std::cell::Cell::new(0);
+    let escapes = AtomicUsize::new(0);
     for_seeds(100, |random| {
         let (reflectors, radius) = any_cage(random);
         let rules = [
@@ -231,11 +196,11 @@ fn every_missile_that_gets_out_of_a_closed_shape_has_a_fault() {
                 |missile: &crate::Missile| simulation.world().tick() < 87 && missile.position.length() > radius;
             out.extend(simulation.missiles().into_iter().filter(is_out).map(|missile| missile.id));
         });
-        escapes.set(escapes.get() + out.len());
+        escapes.fetch_add(out.len(), Ordering::Relaxed);
         let unnoticed = out.into_iter().find(|&id| verdict.faults().iter().all(|fault| fault.missile != id));
         unnoticed.map_or(Ok(()), |id| Err(format!("under {model}, missile {id} gets out of\n{}", scene.to_toml())))
     });
-    assert!(escapes.get() > 0);
+    assert!(escapes.into_inner() > 0);
 }
 
 #[test]
