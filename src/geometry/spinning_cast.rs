@@ -95,6 +95,15 @@ impl Cast for SpinningCast {
                     return Some(root);
                 }
             }
+            // Unseen grazes add up in a wedge. A step that would sink it past touching ends where it falls back to its
+            // present depth, or the surface would lose it.
+            if touching && late_gap < -self.cast.depth() && spanned(time) && spanned(late) {
+                let halve = |(above, below): (f64, f64), _| match above.midpoint(below) {
+                    middle if gap_and_rate(middle).0 >= gap => (middle, below),
+                    middle => (above, middle),
+                };
+                return Some((0..f64::MANTISSA_DIGITS).fold((time, late), halve).0);
+            }
             (time, gap, rate) = (late, late_gap, late_rate);
         }
     }

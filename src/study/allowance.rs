@@ -20,16 +20,19 @@ impl Uncertainty {
     pub fn or(self, other: Self) -> Self {
         Self { position: self.position.max(other.position), velocity: self.velocity.max(other.velocity) }
     }
+}
 
-    /// The distance within which two places near `state` cannot be told apart. Rounding grows with place and time.
-    pub fn of_place(self, state: BodyState) -> f64 {
-        1e-9 * state.position.length() + 1e-12 * state.velocity.length() * (state.time + 1.0) + 3.0 * self.position
-    }
-
-    /// The difference within which two velocities of about this `speed` cannot be told apart.
-    pub fn of_velocity(self, speed: f64) -> f64 {
-        1e-7 * speed + 3.0 * self.velocity
-    }
+/// The differences that mean nothing in one missile's step, given its uncertainty, size and speed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Margins {
+    /// Two places within this distance, a tick's flight apart, cannot be told apart.
+    pub place: f64,
+    /// Nor can two velocities within this speed.
+    pub velocity: f64,
+    /// The gap within which the missile is at a surface.
+    pub near: f64,
+    /// The widest gap across which a solid may have acted on it.
+    pub reach: f64,
 }
 
 /// What is being judged, which decides how much of an engine's work lies unseen between two rows.
@@ -53,11 +56,12 @@ pub(super) struct Allowances {
     pub corner: f64,
     /// Radii deep at which it may lie for good with no support.
     pub rest: f64,
+    /// The path between rows is a guess, and a push along it leaves no trace.
+    pub is_log: bool,
     /// The speed that gravity adds in a tick. An integrator may add it before or after anything else.
     pub pull: f64,
     /// The same in a bounce's figures, which excuse only what a log hides.
     pub unseen_pull: f64,
-    pub is_log: bool,
     /// The engine's circles are polygons, as matter-js's are.
     pub is_faceted: bool,
     /// The closing speed under which a contact only supports a missile. Godot's resting bodies hop at 2.5 ticks' pull.
@@ -70,7 +74,7 @@ pub(super) struct Allowances {
     pub slowing: (f64, f64),
     /// The speed that a game may hold a flight to.
     cap: f64,
-    gravity: f64,
+    dt: f64,
 }
 
 impl Allowances {
@@ -120,16 +124,28 @@ impl Allowances {
             clip,
             corner,
             rest: if is_log { 0.5 } else { 0.02 },
+            is_log,
             pull,
             unseen_pull: if is_log { pull } else { 0.0 },
-            is_log,
             is_faceted: engine.to_lowercase().contains("matter"),
             hop: 3.0 * pull,
             settling: 1_f64.clamp(0.15 * gravity, 0.5 * gravity).max(threshold),
             drag: (-doubt - gain, if knows_drag { doubt } else { Self::MILD_DRAG }),
             slowing: (scene.drag / scene.tick_rate, scene.rolling_resistance / scene.tick_rate),
             cap: scene.max_speed.filter(|_| is_log).unwrap_or(f64::INFINITY),
-            gravity,
+            dt: scene.tick_rate.recip(),
+        }
+    }
+
+    /// The margins for a step from `state` at up to this `speed`. An `f64`'s own rounding grows with place and time.
+    pub fn margins(&self, uncertainty: Uncertainty, radius: f64, state: BodyState, speed: f64) -> Margins {
+        let rounding = 1e-9 * (state.position.length() + speed * self.dt) + 1e-12 * speed * (state.time + 1.0);
+        let place = rounding + 3.0 * uncertainty.position + 1.5 * uncertainty.velocity * self.dt;
+        Margins {
+            place,
+            velocity: 1e-7 * (speed + self.pull) + 3.0 * uncertainty.velocity + Self::OF_RESISTANCE * self.slowing.1,
+            near: Self::SHIFT * radius + place,
+            reach: Self::reach(radius) + 3.0 * uncertainty.position,
         }
     }
 
@@ -142,11 +158,6 @@ impl Allowances {
     /// Half a side of the polygon that stands for a circle, in radii. matter-js gives it a side a pixel, from 10 to 25.
     pub fn facet(&self, radius: f64) -> f64 {
         if self.is_faceted { std::f64::consts::PI / radius.clamp(10.0, 25.0) } else { 0.0 }
-    }
-
-    /// Whether a change of velocity in the tick after `state` is no more than another drag or gravity would make.
-    pub fn is_slight(&self, impulse: DVec2, state: BodyState) -> bool {
-        impulse.length() <= Self::OF_SPEED * state.velocity.length() + 1.5 * self.pull
     }
 
     /// Whether a `free` flight is faster than the game lets it be, and what was `seen` is just that fast.
@@ -172,7 +183,7 @@ impl Allowances {
         let rate = rate.clamp(self.drag.0, self.drag.1);
         let (rest, span) = (change + covered * rate, seen.time - from.time);
         // An integrator may apply drag before gravity or after.
-        let unordered = rate.abs() * self.pull * span + self.slowing.0 * self.gravity * span;
+        let unordered = (rate.abs() + self.slowing.0 / self.dt) * self.pull * span;
         rest.clamp_length_max((rest.length() - unordered).max(0.0))
     }
 

@@ -13,9 +13,9 @@
 //! | [`pairs`] | the missiles against one another | the same, for collisions |
 
 mod account;
-mod bias;
 mod context;
 mod crowd;
+mod ledger;
 mod pairs;
 mod response;
 mod stage;
@@ -29,16 +29,16 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 use rayon::prelude::*;
 
-pub(super) use self::bias::biases;
+use self::context::Context;
 pub(crate) use self::context::Findings;
-use self::context::TickContext;
 pub(super) use self::context::TickSpan;
 use self::crowd::Crowd;
-pub(super) use self::stage::{Body, Solid, Stage, Terms};
+pub(super) use self::ledger::biases;
+pub(super) use self::stage::{Body, Leg, Stage, Terms};
 use self::track::Track;
 use super::allowance::{Allowances, Subject, Uncertainty};
 use crate::Simulation;
-use crate::world::{Event, EventKind, Missile, Object, World};
+use crate::world::{Event, EventKind, Missile, World};
 
 /// Missiles to a parallel job. It is fixed, so that findings come in one order for any number of threads.
 const CHUNK: usize = 256;
@@ -148,15 +148,14 @@ impl Judge {
                 Some(row) => track.follow_row(context, row),
                 None => track.close(context, false),
             });
+        let raised = findings.turns.iter().filter(|it| it.after.velocity.length() > it.incoming.length() + it.noise);
+        stage.ramped_to = raised.map(|it| it.after.velocity.length()).chain(stage.ramped_to).reduce(f64::max);
         if stage.world.space().has_breakables() {
-            let can_break = |solid: &Solid| match *solid {
-                Solid::Reflector(index) => stage.world.collider(index).hits.map(|_| index),
-                Solid::Edge(_) => None,
-            };
-            stage.doubtful.extend(Vec::from_iter(findings.brushed.iter().filter_map(can_break)));
+            findings.brushed.retain(|&solid| stage.reflector(solid).is_some_and(|it| it.1.hits.is_some()));
+            stage.doubtful.extend(&findings.brushed);
             findings.events.sort_by(|one, other| one.time.total_cmp(&other.time));
             for event in std::mem::take(&mut findings.events) {
-                let is_sure = !matches!(event.object, Object::Reflector(index) if stage.doubtful.contains(&index));
+                let is_sure = !stage.doubtful.iter().any(|solid| solid.object() == event.object);
                 let broke =
                     (is_sure && stage.world.record(&event)).then_some(Event { kind: EventKind::Break, ..event });
                 findings.events.extend([event].into_iter().chain(broke));
@@ -172,14 +171,14 @@ impl Judge {
         stage: &Stage,
         tick: TickSpan,
         living: &[Sighting],
-        follow: impl Fn(&mut Track, &mut TickContext) + Sync,
+        follow: impl Fn(&mut Track, &mut Context) + Sync,
     ) -> Findings {
         // A missile may push another in the tick that removes it.
         let gone = self.tracks.iter().filter(|track| Sighting::find(living, track.id()).is_none());
         let gone = Vec::from_iter(gone.map(|track| Sighting::of(&track.missile())));
         let crowd = Crowd::new(living, &gone, tick.dt);
         let judge_chunk = |tracks: &mut [Track]| {
-            let mut context = TickContext::new(stage, tick, &crowd);
+            let mut context = Context::new(stage, tick, &crowd);
             tracks.iter_mut().for_each(|track| follow(track, &mut context));
             context
         };
@@ -192,8 +191,8 @@ impl Judge {
         self.meet_at(&stage.world, tick.end, living);
         if stage.world.scene().missiles_collide {
             let known = living.iter().map(|it| it.uncertainty).filter(|it| it.velocity.is_finite());
-            context.uncertainty = known.fold(Uncertainty::default(), Uncertainty::or);
-            pairs::judge(&mut context, &Vec::from_iter(self.tracks.iter().filter_map(Track::undisturbed)));
+            let undisturbed = Vec::from_iter(self.tracks.iter().filter_map(Track::undisturbed));
+            pairs::judge(&mut context, &undisturbed, known.fold(Uncertainty::default(), Uncertainty::or));
         }
         context.findings
     }
@@ -207,7 +206,7 @@ impl Judge {
     /// The same for any run.
     pub(super) fn close_on(&self, stage: &Stage, tick: TickSpan) -> Findings {
         let crowd = Crowd::new(&[], &[], 0.0);
-        let mut context = TickContext::new(stage, tick, &crowd);
+        let mut context = Context::new(stage, tick, &crowd);
         self.tracks.iter().cloned().for_each(|mut track| track.close(&mut context, true));
         context.findings
     }

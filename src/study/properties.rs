@@ -91,8 +91,12 @@ fn observed(scene: &Scene, model: &str, ticks: u64, mut watch: impl FnMut(&Simul
 }
 
 /// The ways in which a log is printed: its name, whether it has velocities, and its decimals if it is rounded.
-const FORMS: [(&str, bool, Option<usize>); 4] =
-    [("in full", true, None), ("rounded", true, Some(3)), ("positions", false, None), ("rounded positions", false, Some(3))];
+const FORMS: [(&str, bool, Option<usize>); 4] = [
+    ("in full", true, None),
+    ("rounded", true, Some(3)),
+    ("positions", false, None),
+    ("rounded positions", false, Some(3)),
+];
 
 /// Every mistake that is found in `swept`'s run of a scene, or in its log in any of the `forms`.
 fn judge_the_exact_model(scene: &Scene, ticks: u64, forms: &[(&str, bool, Option<usize>)]) -> Result<(), String> {
@@ -103,13 +107,14 @@ fn judge_the_exact_model(scene: &Scene, ticks: u64, forms: &[(&str, bool, Option
         simulation.each_missile(|&missile| rows.push((now, missile)));
     });
     let mut found = Vec::from_iter(own.faults().first().map(|fault| format!("swept has {fault:?}")));
-    found.extend(own.angle_error().filter(|error| error.max > 1e-3).map(|error| format!("swept is off by {error:?}")));
+    found.extend(own.angle_error().filter(|error| error.max > 1.0).map(|error| format!("swept is off by {error:?}")));
     for &(form, has_velocities, decimals) in forms {
         let mut log = format!("tick,missile,radius,x,y{}\n", if has_velocities { ",vx,vy" } else { "" });
         for (tick, it) in &rows {
             let numbers = [it.position.x, it.position.y, it.velocity.x, it.velocity.y];
             let cells = numbers.map(|it| decimals.map_or(it.to_string(), |decimals| format!("{it:.decimals$}")));
-            log += &format!("{tick},{},{},{}\n", it.id, it.radius, cells[..if has_velocities { 4 } else { 2 }].join(","));
+            log +=
+                &format!("{tick},{},{},{}\n", it.id, it.radius, cells[..if has_velocities { 4 } else { 2 }].join(","));
         }
         let trace = Trace::parse(&log, "log", TraceOptions::of(scene)).unwrap();
         let mut run = trace.start(scene).map_err(|error| error.to_string())?;

@@ -24,6 +24,8 @@ pub(super) struct Turn {
     pub normal: DVec2,
     /// The solid's velocity there.
     pub surface: DVec2,
+    /// That velocity along the surface, even for a paddle that is only put in place.
+    pub slide: DVec2,
     pub restitution: f64,
     pub friction: f64,
     /// The restitution was given, and is no mere default.

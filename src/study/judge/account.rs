@@ -1,14 +1,16 @@
 //! The question that is asked of each step of a log: could any state within its uncertainty, under the stated rules and
 //! the engine's allowances, have flown from this row to the next?
 //!
-//! The answers are tried from the simplest on. A step that none explains is a fault only if it leaves no [`Doubt`].
+//! The answers are tried from the simplest on. A step that none explains is a fault only if it leaves no [`Doubt`]: its
+//! way in and its way out must meet one surface at most, with no other missile in reach.
 
 use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::context::TickContext;
+use super::context::Context;
 use super::response::Meeting;
-use super::stage::{Leg, Solid, Stage, Touch};
+use super::stage::{Leg, Solid, Touch};
+use super::turn::Strikes;
 use crate::geometry::Outline;
 use crate::study::allowance::Allowances;
 use crate::study::{BodyState, Doubt};
@@ -18,9 +20,8 @@ use crate::world::Event;
 const MAX_BOUNCES: usize = 64;
 
 /// One missile's way from a row to the next.
-#[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
-    pub context: &'a TickContext<'a>,
+    pub context: &'a Context<'a>,
     pub from: BodyState,
     pub to: BodyState,
     /// Its velocity in the row after.
@@ -29,20 +30,31 @@ pub(super) struct Step<'a> {
     pub muzzle: DVec2,
     /// The solids that have yet to answer it, each with the start of its flight there. An engine may answer late.
     pub unanswered: &'a [(Solid, BodyState)],
-    /// The last step [began](Account::Begun) a turn.
-    pub is_begun: bool,
-    /// The last step was a bounce off a solid that steers or kicks, which a game may do a tick late.
-    pub follows_design: bool,
+    pub last: LastStep,
+}
+
+/// What a missile's last step leaves for the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum LastStep {
+    #[default]
+    Closed,
+    /// This solid [began](Account::Begun) a turn.
+    Begun(Solid),
+    /// This solid steers or kicks, which a game may do a tick after the bounce.
+    Designed(Solid),
+    /// A run of unresolved steps is one contact.
+    Unresolved,
 }
 
 /// What became of a missile in a step.
+#[derive(Debug)]
 pub(super) enum Account {
     /// The exact model takes it there, with these bounces if any.
     Exact(Vec<Event>),
     /// It flew with no turn but not exactly, or something bore it.
     Unturned,
-    /// These solids turned it, each to the velocity that is given, at the meeting with the first. It may be a fault.
-    Turned(Box<Meeting>, SmallVec<[(Solid, DVec2); 2]>),
+    /// These solids turned it into this state. That may be a fault.
+    Turned(BodyState, Strikes),
     /// This solid began a turn that the next step ends: a solver may brake first, and a game may kick or steer last.
     Begun(Solid),
     /// It turned where no solid had a right to turn it. One may be to blame all the same.
@@ -52,311 +64,301 @@ pub(super) enum Account {
     Unresolved(Doubt),
 }
 
-impl Account {
-    fn turned(meeting: &Meeting) -> Self {
-        Self::Turned(meeting.clone().into(), smallvec![(meeting.solid, meeting.after.velocity)])
-    }
-}
-
 /// How a step differs from free flight, and what lay in its way.
 struct Departure {
     /// The change of velocity that the flight does not explain.
     impulse: DVec2,
-    /// The missile just after its turn, if it flew freely on both sides of that.
-    timed: BodyState,
     /// It is where free flight takes it, so any turn came as the tick ended.
     is_at_row: bool,
+    /// The missile just after its turn, if it made just one.
+    kink: BodyState,
+    /// Its way in meets its way out there, so that its whole path is known.
+    is_sharp: bool,
     solids: SmallVec<[Solid; 4]>,
-    /// The exact model bounces more than once in it, or one of the solids may have broken.
-    is_busy: bool,
 }
 
 impl Step<'_> {
     pub fn account(&self) -> Account {
-        let Self { context, from, to, .. } = *self;
-        if context.uncertainty.velocity.is_infinite() {
-            return Account::Unresolved(Doubt::NoVelocity);
-        }
-        let free = from.flown(context.world(), to.time);
-        let (impulse, shift) = (context.allowances.impulse(from, free, to), to.position - free.position);
-        let has_turned = impulse.length() > context.velocity_slack(from) + 1e-4 * from.velocity.length();
-        let drift = context.place_slack(to) + context.allowances.drift(from, free, to);
+        let (&Self { context, from, to, .. }, &Context { world, allowances, margins, .. }) = (self, self.context);
+        let (free, leg) = (from.flown(world, to.time), Leg::free(from, to.time));
+        let (impulse, shift) = (allowances.impulse(from, free, to), to.position - free.position);
+        let has_turned = impulse.length() > margins.velocity + 1e-4 * from.velocity.length();
+        let drift = margins.place + allowances.drift(from, free, to);
         if !has_turned && shift.length() <= drift {
             return Account::Exact(Vec::new());
         }
-        let leg = Leg::free(from, to.time);
-        let mut solids = context.around(&leg, context.reach() + from.velocity.length() * leg.span());
         let (bounces, end) = context.exact_flight(from, to.time, MAX_BOUNCES).unwrap_or_default();
-        if end.is_some_and(|end| self.ends_at(end, !bounces.is_empty())) && !self.is_begun && !self.turns_in_the_open()
-        {
+        let is_whole = || !matches!(self.last, LastStep::Begun(_)) && !self.turns_next_in_the_open();
+        if end.is_some_and(|end| self.ends_at(end, !bounces.is_empty())) && is_whole() {
             return Account::Exact(bounces);
         }
-        solids.extend(self.unanswered.iter().map(|it| it.0).filter(|it| !solids.contains(it)).collect::<Vec<_>>());
-        if let Some(placed) = self.placed(solids.iter().any(|&it| context.touch(it, to).gap < context.reach())) {
-            return placed;
+        let mut solids = context.around(&leg, margins.reach + from.velocity.length() * leg.span());
+        solids.extend(Vec::from_iter(self.unanswered.iter().map(|it| it.0).filter(|it| !solids.contains(it))));
+        if let Some(has_jumped) = self.placed(solids.iter().any(|&it| context.touch(it, to).gap < margins.reach)) {
+            return Account::Placed(has_jumped);
         }
-        let ago = if has_turned { (shift.dot(impulse) / impulse.length_squared()).clamp(0.0, leg.span()) } else { 0.0 };
-        let timed = to.at(to.time - ago, context.world().scene().gravity);
-        let is_busy = bounces.len() > 1 || solids.iter().any(|&solid| context.stage.is_doubtful(solid));
-        let departure = Departure { impulse, timed, is_at_row: shift.length() <= drift, solids, is_busy };
+        let departure = self.departure(if has_turned { impulse } else { DVec2::ZERO }, shift, drift, solids);
         let meetings = self.meetings(&departure);
-        // Two bounces may cancel.
-        let is_slight = !has_turned || context.allowances.is_slight(impulse, from);
-        let may_hide = || !has_turned && context.is_crowded() || self.is_blurred(&departure, &meetings);
-        if is_slight && shift.length() > drift + Allowances::SHIFT * context.radius() && may_hide() {
-            return Account::Unresolved(Doubt::Several);
-        }
+        let is_doubtful = departure.solids.iter().any(|solid| context.stage.doubtful.contains(solid));
+        let is_several = || is_doubtful || bounces.len() > 1 || self.meets_two_surfaces(&departure);
+
         // A drag or a gravity that is not the scene's shows over a whole flight, and is no turn.
-        let is_graze = |Meeting { entry, .. }: &Meeting| {
-            entry.gap <= drift
-                && entry.state.time <= to.time
-                && (0.0..2.0 * impulse.length()).contains(&entry.closing())
+        let is_graze = |&(Meeting { entry, .. }, _): &(Meeting, _)| {
+            entry.gap <= drift && (0.0..2.0 * impulse.length()).contains(&entry.closing())
         };
-        if !has_turned || is_slight && !meetings.iter().any(is_graze) || self.is_borne(&departure, &meetings, |_| 0.0) {
+        if !has_turned || self.is_slight(impulse) && !meetings.iter().any(is_graze) {
+            // Two bounces may cancel.
+            let may_hide = !departure.is_sharp && (context.is_crowded() || is_several());
+            return if may_hide { Account::Unresolved(Doubt::Several) } else { Account::Unturned };
+        }
+        if self.is_borne(&departure, &meetings, |_| 0.0) {
             return Account::Unturned;
         }
-        self.bounced(&departure, &meetings).unwrap_or_else(|| self.unexplained(&departure, &meetings))
+        let is_several = is_several();
+        let bounced = (departure.is_sharp && !is_doubtful || !is_several && !context.is_crowded())
+            .then(|| self.bounced(&meetings));
+        bounced.flatten().unwrap_or_else(|| self.unexplained(&departure, &meetings, is_several))
     }
 
     /// Whether the exact model, which ends the step at `end`, has left the missile as the log has.
     fn ends_at(&self, end: BodyState, has_bounced: bool) -> bool {
-        let Self { context, to, .. } = *self;
+        let (&Self { context, to, .. }, margins, speed) = (self, self.context.margins, self.to.velocity.length());
         // A bounce off a curve magnifies the rounding in where it began.
-        let magnified = f64::from(has_bounced) * (32.0 * context.uncertainty.position / context.radius()).min(0.02);
-        let (slack, speed) = (2.0 * context.velocity_slack(to), to.velocity.length());
-        let shift = context.place_slack(to) + magnified * (context.radius() + speed * context.tick.dt);
-        end.position.distance(to.position) <= shift
-            && end.velocity.distance(to.velocity) <= slack + (1e-4 + magnified) * speed
-            && (end.velocity.length() - speed).abs() <= slack + (1e-4 + magnified / 8.0) * speed
+        let magnified = f64::from(has_bounced) * (10.0 * margins.place / context.radius()).min(0.02);
+        end.position.distance(to.position) <= margins.place + magnified * (context.radius() + speed * context.tick.dt)
+            && end.velocity.distance(to.velocity) <= 2.0 * margins.velocity + (1e-4 + magnified) * speed
+            && (end.velocity.length() - speed).abs() <= 2.0 * margins.velocity + (1e-4 + magnified / 8.0) * speed
     }
 
-    /// Games keep missiles in a pool, carry them on a paddle, park them and pause.
-    fn placed(&self, is_at_solid: bool) -> Option<Account> {
-        let (Self { context, from, to, .. }, scene) = (*self, self.context.world().scene());
-        let speed = from.velocity.length().max(to.velocity.length());
-        let (jump, travel) = (from.position.distance(to.position), (speed + context.allowances.pull) * context.tick.dt);
-        let radius = context.radius() + context.place_slack(to);
+    /// Whether a change of velocity is no more than another drag or gravity would make.
+    fn is_slight(&self, impulse: DVec2) -> bool {
+        impulse.length() <= Allowances::OF_SPEED * self.from.velocity.length() + 1.5 * self.context.allowances.pull
+    }
+
+    /// Games keep missiles in a pool, carry them on a paddle, park them and pause. `Some(true)` is a jump.
+    fn placed(&self, is_at_solid: bool) -> Option<bool> {
+        let (&Self { context, from, to, .. }, scene) = (self, self.context.world.scene());
+        let (speed, radius) =
+            (from.velocity.length().max(to.velocity.length()), context.radius() + context.margins.place);
+        let (jump, travel) =
+            (from.position.distance(to.position), (speed + context.allowances.pull) * (to.time - from.time));
         let shots = scene.missiles.iter().map(|shot| (shot.position, 0.0)).chain([(self.muzzle, 0.0)]);
         let mut muzzles = shots.chain(scene.emitters.iter().map(|emitter| (emitter.position, emitter.width / 2.0)));
         let is_at_muzzle = |(place, spread): (DVec2, f64)| place.distance(to.position) <= spread + travel + radius;
-        // A shove keeps the velocity.
-        let is_new_shot = from.velocity.distance(to.velocity) > speed / 4.0;
         let (is_free, is_stopped) = (!is_at_solid && !context.is_crowded(), to.velocity == DVec2::ZERO);
+        // A shove keeps the velocity.
+        let is_new_shot = is_free && from.velocity.distance(to.velocity) > speed / 4.0;
         let has_jumped = jump > 2.0 * travel + Allowances::RESPAWN * radius
-            || jump > 1.5 * travel + 2.0 * radius && (is_free && is_new_shot || muzzles.any(is_at_muzzle));
+            || jump > 1.5 * travel + 2.0 * radius && (is_new_shot || muzzles.any(is_at_muzzle));
         let is_waiting = from.velocity == DVec2::ZERO
             && (is_free || !scene.missiles_collide && scene.gravity == DVec2::ZERO && is_stopped);
-        let is_frozen = jump == 0.0 && is_free && (to.velocity == from.velocity || is_stopped);
-        // An engine puts a body to sleep once it has all but stopped.
-        let creep = context.radius() * Allowances::SHIFT * if is_at_solid { 0.5 } else { 1.0 };
-        let is_asleep = scene.drag + scene.rolling_resistance > 0.0 && is_stopped && speed * context.tick.dt < creep;
-        (has_jumped || is_waiting || is_frozen || is_asleep).then_some(Account::Placed(has_jumped))
+        // An engine puts a body to sleep once it has all but stopped, and may leave it its last velocity.
+        let is_slow = travel < Allowances::SHIFT * radius * if is_at_solid { 0.5 } else { 1.0 };
+        let is_frozen = jump == 0.0 && (is_free || is_slow) && (to.velocity == from.velocity || is_free && is_stopped);
+        let is_asleep = scene.drag + scene.rolling_resistance > 0.0 && is_stopped && is_slow;
+        (has_jumped || is_waiting || is_frozen || is_asleep).then_some(has_jumped)
     }
 
-    /// The missile's meetings with the solids in its way, the likeliest to have turned it first.
-    fn meetings(&self, departure: &Departure) -> Vec<Meeting> {
-        let mut meetings = Vec::from_iter(departure.solids.iter().filter_map(|&solid| self.meeting(departure, solid)));
-        let unlikeliness = |Meeting { solid, entry, .. }: &Meeting| {
-            // A game removes the brick that it has bounced a ball off.
-            let stays = self.context.stage.stands(*solid, self.context.tick.number + 1);
-            let alignment = departure.impulse.normalize_or_zero().dot(entry.normal).abs();
-            f64::from(stays) - alignment + entry.gap.max(0.0) / self.context.radius()
+    /// Where it turned by this `impulse`, given the `shift` of its row from free flight and the `drift` that is none.
+    fn departure(&self, impulse: DVec2, shift: DVec2, drift: f64, solids: SmallVec<[Solid; 4]>) -> Departure {
+        let (&Self { context, from, to, .. }, &Context { world, margins, .. }) = (self, self.context);
+        let (span, is_at_row) = (to.time - from.time, shift.length() <= drift);
+        let share = |part: DVec2, whole: DVec2| (part.dot(whole) / whole.length_squared()).max(0.0).min(span);
+        let timed = to.at(to.time - share(shift, impulse), world.scene().gravity);
+        let is_at_surface = |state| solids.iter().any(|&solid| context.touch(solid, state).gap.abs() < margins.near);
+        let is_rough = margins.place > Allowances::SHIFT * context.radius();
+        // Many games stop a missile at the surface, or put it back there, and drop the rest of the tick.
+        let is_at_end = if is_at_surface(timed) { is_at_row && !is_rough } else { is_at_row || is_at_surface(to) };
+        let stopped = from.time + share(to.position - from.position, from.velocity);
+        // A solver moves a missile out of an overlap by its place alone.
+        let overlap = solids.iter().map(|&solid| -context.touch(solid, from).gap).fold(0.0, f64::max);
+        let meets = |time: f64, place: DVec2| {
+            from.flown(world, time).position.distance(place) <= drift + margins.near + overlap
         };
+        let is_sharp = meets(timed.time, timed.position) || is_at_end && meets(stopped, to.position);
+        Departure { impulse, is_at_row, kink: if is_at_end { to } else { timed }, is_sharp, solids }
+    }
+
+    /// Its meetings with the solids in its way, the likeliest to have turned it first, each with its state after that.
+    fn meetings(&self, &Departure { impulse, kink, ref solids, .. }: &Departure) -> Vec<(Meeting, BodyState)> {
+        let (&Self { context, from, to, .. }, margins, radius) = (self, self.context.margins, self.context.radius());
+        let meeting = |&solid: &Solid| {
+            let (start, mut after) = (self.unanswered.iter().find(|it| it.0 == solid).map_or(from, |it| it.1), kink);
+            let Meeting { entry, there, .. } = Meeting::find(context, solid, start, after)?;
+            // Between its rows, it is taken to have turned no deeper than it need have.
+            let is_past =
+                there.gap < -1.1 * radius || there.normal.dot(entry.normal) < 0.0 && there.gap > -0.99 * radius;
+            if is_past
+                && (from.time + 0.01 * context.tick.dt..to.time).contains(&kink.time)
+                && entry.state.time >= from.time
+            {
+                after = BodyState { position: entry.state.position, ..to.flown(context.world, entry.state.time) };
+            }
+            // No engine pads a circle, so one that acts from afar is too large.
+            let is_padded = matches!(solid, Solid::Reflector(index)
+                if matches!(context.world.collider(index).outline, Outline::Ring { outer, .. }
+                    if entry.gap > 0.08 * (outer + radius) + margins.place));
+            Meeting::find(context, solid, start, after).filter(|_| !is_padded).map(|meeting| (meeting, after))
+        };
+        let unlikeliness = |(Meeting { solid, entry, .. }, _): &(Meeting, _)| {
+            // A game removes the brick that it has bounced a ball off.
+            let is_removed = context.stands(*solid) && !context.stage.stands(*solid, context.tick.number + 1);
+            entry.gap.max(0.0) / radius - impulse.normalize_or_zero().dot(entry.normal).abs() - f64::from(is_removed)
+        };
+        let mut meetings = Vec::from_iter(solids.iter().filter_map(meeting));
         meetings.sort_by(|one, other| unlikeliness(one).total_cmp(&unlikeliness(other)));
         meetings
     }
 
-    fn meeting(&self, &Departure { timed, is_at_row, .. }: &Departure, solid: Solid) -> Option<Meeting> {
-        let (Self { context, from, to, .. }, radius) = (*self, self.context.radius());
-        let is_at_surface = |state| context.touch(solid, state).gap.abs() < context.nearness(state);
-        let is_rough = context.place_slack(to) > Allowances::SHIFT * radius;
-        let is_at_end = if is_at_surface(timed) { is_at_row && !is_rough } else { is_at_row || is_at_surface(to) };
-        let start = self.unanswered.iter().find(|it| it.0 == solid).map_or(from, |it| it.1);
-        // Some games turn a ball whose next move would take it in.
-        let leg = Leg::free(start, to.time + if is_at_row { context.tick.dt } else { 0.0 });
-        let mut meeting = Meeting::find(context, solid, &leg, if is_at_end { to } else { timed })?;
-        let (entry, there) = (meeting.entry, context.touch(solid, meeting.after));
-        // Between its rows, it is taken to have turned no deeper than it need have.
-        let is_past = there.gap < -1.1 * radius || there.normal.dot(entry.normal) < 0.0 && there.gap > -0.99 * radius;
-        if is_past && !is_at_end && timed.time > from.time + 0.01 * context.tick.dt && entry.state.time >= from.time {
-            let surfaced = to.flown(context.world(), entry.state.time.min(to.time));
-            meeting.after = BodyState { position: entry.state.position, ..surfaced };
-        }
-        // No engine pads a circle, so one that acts from afar is too large.
-        let is_padded = matches!(solid, Solid::Reflector(index)
-            if matches!(context.world().collider(index).outline, Outline::Ring { outer, .. }
-                if entry.gap > 0.08 * (outer + radius) + context.place_slack(to)));
-        let is_ahead = entry.state.time > to.time && entry.gap > 0.0 && context.touch(solid, to).gap > context.reach();
-        (!is_padded && !is_ahead).then_some(meeting)
+    /// Whether its ways in and out touch two surfaces that face each other, as those of two bounces in a row do.
+    fn meets_two_surfaces(&self, &Departure { kink, is_sharp, .. }: &Departure) -> bool {
+        let Self { context, from, to, .. } = *self;
+        let way_in = Leg::free(from, to.time);
+        let way_out = Leg::free(if is_sharp { kink } else { to.at(from.time, context.world.scene().gravity) }, to.time);
+        // In a wedge of one solid, only a place to either side shows the face that is not the nearest.
+        let aside = (to.velocity - from.velocity).normalize_or_zero().perp() * context.margins.near;
+        let beside = [aside, -aside].map(|it| Leg::free(BodyState { position: kink.position + it, ..kink }, kink.time));
+        let touches =
+            [way_in, way_out].into_iter().chain(beside).flat_map(|leg| context.touches(leg, context.margins.near));
+        let mut feet = Vec::from_iter(touches.map(|it| (it.foot(context.radius()), it.normal)));
+        feet.dedup_by(|one, other| one.1.dot(other.1) > 0.9999);
+        let face = |one: &(DVec2, DVec2), other: &(DVec2, DVec2)| {
+            one.1.dot(other.1) < 0.999
+                && (other.1 - one.1).dot(other.0 - one.0) < -context.radius() / 4.0 * one.1.distance_squared(other.1)
+        };
+        feet.iter().any(|one| feet.iter().any(|other| face(one, other)))
     }
 
     /// Whether it only rested or slid: it struck nothing faster than a skim, or than what a solid may `absorb`, and its
     /// speed changed by no more than a slope and friction do.
-    fn is_borne(&self, departure: &Departure, meetings: &[Meeting], absorb: impl Fn(Solid) -> f64) -> bool {
-        let (Self { context, from, to, .. }, allowances) = (*self, self.context.allowances);
-        let creep = Allowances::CREEP * context.radius() / context.tick.dt;
-        let gentle = |solid, touch: &Touch| context.skim(touch).max(absorb(solid)).max(creep);
+    fn is_borne(
+        &self,
+        departure: &Departure,
+        meetings: &[(Meeting, BodyState)],
+        absorb: impl Fn(Solid) -> f64,
+    ) -> bool {
+        let (&Self { context, from, to, .. }, &Context { allowances, margins, .. }) = (self, self.context);
+        let gentle = |solid, touch: &Touch| {
+            context.skim(touch).max(absorb(solid)).max(Allowances::CREEP * context.radius() / context.tick.dt)
+        };
         let bears = |&solid: &Solid| {
             let [before, after] = [from, to].map(|state| context.touch(solid, state));
             // With nothing to press it there, a missile that comes from afar has bounced, however lightly.
-            let is_pressed = allowances.hop + absorb(solid) > 0.0 || before.gap.max(after.gap) < context.nearness(to);
+            let is_pressed = allowances.hop + absorb(solid) > 0.0 || before.gap.max(after.gap) < margins.near;
             let gain = to.velocity.distance(after.surface) - from.velocity.distance(before.surface);
             let slack = 2.0 * gentle(solid, &before) + before.surface.distance(after.surface);
             // A solver's friction lags behind its push, so it may take any share of the slide.
             let friction = context.stage.material(solid).1;
             let rubbed = friction * (departure.impulse.length() + 2.0 * allowances.hop);
-            before.gap.min(after.gap) < context.reach()
+            before.gap.min(after.gap) < margins.reach
                 && [before, after].iter().all(|touch| touch.closing().abs() <= gentle(solid, touch))
                 && is_pressed
                 && (gain.abs() <= slack + rubbed || gain < 0.0 && friction > 0.0 && absorb(solid) > 0.0)
         };
-        let is_struck = |Meeting { solid, entry, after, .. }: &Meeting| {
-            let change = (after.velocity - entry.state.velocity).dot(entry.normal);
+        let is_struck = |(Meeting { solid, entry, exit, .. }, _): &(Meeting, _)| {
+            let change = (*exit - entry.state.velocity).dot(entry.normal);
             entry.closing() > gentle(*solid, entry) && change > entry.closing() / 2.0 && !bears(solid)
         };
         departure.solids.iter().any(bears) && !meetings.iter().any(is_struck)
     }
 
-    /// The bounce off one solid or two that explains the step, or that the next step may complete.
-    fn bounced(&self, departure: &Departure, meetings: &[Meeting]) -> Option<Account> {
-        let Self { context, from, to, .. } = *self;
-        // How far apart the flights into the turn and out of it are.
-        let split = from.flown(context.world(), departure.timed.time).position.distance(departure.timed.position);
-        let is_plain =
-            split <= context.nearness(to) && (departure.is_at_row || meetings.len() == 1 && !departure.is_busy);
-        let is_one_turn = is_plain || !self.is_blurred(departure, meetings);
-        let fitting = Vec::from_iter(meetings.iter().filter(|it| is_one_turn && it.fits(context)));
-        let is_begun = |Meeting { solid, entry, .. }: &&Meeting| {
-            let now = context.touch(*solid, to);
+    /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete.
+    fn bounced(&self, meetings: &[(Meeting, BodyState)]) -> Option<Account> {
+        let context = self.context;
+        let is_begun = |(Meeting { solid, entry, .. }, _): &(Meeting, _)| {
+            let now = context.touch(*solid, self.to);
             let is_sent_off = self.next_turn().is_some_and(|next| (next - now.surface).dot(now.normal) > 0.0);
-            !self.is_begun && is_sent_off && entry.closing() > now.closing().max(context.skim(entry))
+            is_sent_off && entry.closing() > now.closing().max(context.skim(entry))
         };
-        if let Some(first) = fitting.first() {
-            let is_amended = is_begun(first) && self.turns_in_the_open();
-            return Some(match fitting.len() > 1 && context.world().space().has_breakables() {
+        let mut fitting = meetings.iter().filter(|it| it.0.fits(context));
+        if let Some(found @ (first, after)) = fitting.next() {
+            return Some(match context.world.space().has_breakables() && fitting.next().is_some() {
                 true => Account::Unresolved(Doubt::Several),
-                false if is_amended => Account::Begun(first.solid),
-                false => Account::turned(first),
+                false if is_begun(found) && self.turns_next_in_the_open() => Account::Begun(first.solid),
+                false => Account::Turned(*after, smallvec![(first.solid, first.exit)]),
             });
         }
-        for first in meetings.iter().filter(|it| it.entry.closing() > 0.0 && split <= 2.0 * context.radius()) {
+        for (first, _) in meetings.iter().filter(|it| it.0.entry.closing() > 0.0) {
             let between = first.exact(context);
-            let mut seconds = meetings.iter().filter(|it| it.solid != first.solid).map(|it| it.with_velocity(between));
-            if let Some(second) = seconds.find(|it| it.entry.closing() > context.skim(&it.entry) && it.fits(context)) {
-                let struck = smallvec![(first.solid, between), (second.solid, second.after.velocity)];
-                return Some(Account::Turned(Box::new(Meeting { after: second.after, ..first.clone() }), struck));
+            let follows =
+                |second: &Meeting| second.entry.closing() > context.skim(&second.entry) && second.fits(context);
+            let mut others = meetings.iter().filter(|it| it.0.solid != first.solid);
+            if let Some((second, after)) = others.find(|it| follows(&it.0.with_velocity(between))) {
+                return Some(Account::Turned(*after, smallvec![(first.solid, between), (second.solid, second.exit)]));
             }
         }
-        meetings
-            .iter()
-            .find(is_begun)
-            .filter(|_| is_one_turn && !context.is_crowded())
-            .map(|it| Account::Begun(it.solid))
+        meetings.iter().find(|it| is_begun(it) && !context.is_crowded()).map(|it| Account::Begun(it.0.solid))
     }
 
-    /// The velocity that the next step turns it to, if that step does turn it.
+    /// The velocity that the next step turns it to, if it does. No turn takes three steps.
     fn next_turn(&self) -> Option<DVec2> {
-        let (context, free) = (self.context, self.to.flown(self.context.world(), self.to.time + self.context.tick.dt));
+        let (context, free) = (self.context, self.to.flown(self.context.world, self.to.time + self.context.tick.dt));
         let impulse = context.allowances.impulse(self.to, free, BodyState { velocity: self.next?, ..free });
-        let is_clear = impulse.length() > 2.0 * context.velocity_slack(free);
-        self.next.filter(|_| is_clear && !context.allowances.is_slight(impulse, self.to))
+        let is_turn = impulse.length() > 2.0 * context.margins.velocity && !self.is_slight(impulse);
+        self.next.filter(|_| is_turn && matches!(self.last, LastStep::Closed | LastStep::Unresolved))
     }
 
     /// Whether the next step turns it though it heads for nothing.
-    fn turns_in_the_open(&self) -> bool {
+    fn turns_next_in_the_open(&self) -> bool {
         let (context, onward) = (self.context, Leg::free(self.to, self.to.time + 2.0 * self.context.tick.dt));
-        let is_met = |touch: &Touch| touch.gap < context.reach() && touch.closing() > -context.skim(touch);
-        let meets = |&solid: &Solid| context.stage.walk(solid, &context.body, &onward).iter().any(is_met);
         self.next_turn().is_some()
             && !context.is_crowded()
-            && !context.around(&onward, context.reach()).iter().any(meets)
+            && !context.touches(onward, context.margins.reach).any(|touch| touch.closing() > -context.skim(&touch))
     }
 
     /// A turn that no bounce explains is a slow contact, or in doubt, or else the fault of one solid or of none.
-    fn unexplained(&self, departure: &Departure, meetings: &[Meeting]) -> Account {
-        let (Self { context, from, to, .. }, Departure { impulse, solids, .. }) = (*self, departure);
-        let is_in_heap = context.is_crowded() && impulse.length() <= context.allowances.settling;
+    fn unexplained(&self, departure: &Departure, meetings: &[(Meeting, BodyState)], is_several: bool) -> Account {
+        let (&Self { context, from, to, .. }, &Context { stage, allowances, margins, .. }) = (self, self.context);
+        let is_in_heap = context.is_crowded() && departure.impulse.length() <= allowances.settling;
         if is_in_heap || self.is_borne(departure, meetings, |solid| context.threshold(solid)) {
             return Account::Unturned;
         }
         let struck =
-            meetings.iter().find(|it| it.entry.closing().abs() > context.skim(&it.entry) || departure.is_at_row);
-        let still = context.allowances.hop + context.velocity_slack(from) + Allowances::SKIM * to.velocity.length();
-        let is_outrun = |meeting: &Meeting| 4.0 * meeting.entry.surface.length() <= to.velocity.length();
-        let may_push = |solid: Solid, state: BodyState, gap: f64| {
-            let touch = context.touch(solid, state);
-            touch.gap < gap && touch.normal.dot(*impulse) > 0.0
-        };
+            meetings.iter().find(|it| it.0.entry.closing().abs() > context.skim(&it.0.entry) || departure.is_at_row);
         // A flipper that meets its stop within the tick strikes faster than its rows show, and a bumper kicks at a graze.
-        let is_active = |solid: Solid| context.stage.moves(solid) || context.world().launches(solid.object());
-        let may_have_more = match struck {
-            // The rest of a design may come in a row that the log lacks.
-            Some(it) if it.entry.closing() > 0.0 => self.next.is_none() && context.stage.is_designed(it.solid),
-            Some(it) => solids.iter().any(|&other| other != it.solid && may_push(other, it.after, 0.0)),
-            None => meetings.len() > 1 || solids.iter().any(|&it| is_active(it) && may_push(it, from, context.reach())),
+        let may_throw = |&solid: &Solid| {
+            let touch = context.touch(solid, from);
+            let is_active = stage.moves(solid) || context.world.launches(solid.object());
+            is_active && touch.gap < margins.reach && touch.normal.dot(departure.impulse) > 0.0
         };
-        let is_several = may_have_more
-            || (self.is_begun || self.follows_design) && solids.len() > 1
-            || self.is_blurred(departure, meetings);
-        let is_guess = struck.is_some_and(|it| Stage::is_guess(&context.body, &it.entry));
+        // The rest of a design may come in a row that the log lacks.
+        let is_cut = |it: &Meeting| self.next.is_none() && stage.is_designed(it.solid);
+        let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), |it| is_cut(&it.0))
+            || matches!(self.last, LastStep::Begun(last) | LastStep::Designed(last) if struck.is_none_or(|it| it.0.solid != last));
+        // No solid sends a missile off many times faster than they met.
+        let met = meetings.iter().map(|it| it.0.entry.surface.length()).fold(from.velocity.length(), f64::max);
+        let is_thrown = 4.0 * (met - allowances.hop - margins.velocity) <= to.velocity.length();
         let doubts = [
             (context.is_crowded(), Doubt::Crowded),
-            (is_guess, Doubt::Shape),
-            (is_several, Doubt::Several),
-            (from.velocity.length() <= still && meetings.iter().all(is_outrun), Doubt::Struck),
+            (struck.is_some_and(|it| context.body.is_guess(&it.0.entry)), Doubt::Shape),
+            (is_several || may_have_more, Doubt::Several),
+            (is_thrown && struck.is_none_or(|it| !context.world.launches(it.0.solid.object())), Doubt::Struck),
         ];
-        let stands = |solid| context.stage.stands(solid, context.tick.number);
         match (doubts.into_iter().find(|it| it.0), struck, self.ghost(departure)) {
             (Some((_, doubt)), ..) => Account::Unresolved(doubt),
-            (_, Some(it), ghost) if ghost.is_none_or(stands) || it.entry.gap <= 0.0 => Account::turned(it),
+            (_, Some((it, after)), ghost) if ghost.is_none_or(|it| context.stands(it)) || it.entry.gap <= 0.0 => {
+                Account::Turned(*after, smallvec![(it.solid, it.exit)])
+            }
             (.., ghost) => Account::Strayed(ghost),
         }
     }
 
-    /// Whether the step may hold a second contact: with a surface that the missile lies on, or heads for as
-    /// it leaves the first that it meets.
-    fn is_blurred(&self, departure: &Departure, meetings: &[Meeting]) -> bool {
-        let (Self { context, from, to, .. }, margin) = (*self, self.context.nearness(self.to));
-        let struck = meetings.iter().filter(|it| it.entry.closing() > 0.0);
-        let earliest = |it: &Meeting| it.entry.state.time + f64::from(it.entry.gap > margin);
-        let first = struck.min_by(|one, other| earliest(one).total_cmp(&earliest(other)));
-        let meets_another = |first: &Meeting| {
-            let (entry, outcomes) = (first.entry, first.at_entry().outcomes(context));
-            let until = to.time.max(entry.state.time) + (to.time - from.time) / 4.0;
-            let onward = outcomes.into_iter().map(|it| it.0).chain([first.exact(context)]);
-            let legs = onward.map(|velocity| Leg::free(BodyState { velocity, ..entry.state }, until));
-            let is_another = |solid: Solid, touch: &Touch| {
-                let is_new = solid != first.solid || touch.closing() > 0.0 || touch.state.time == from.time;
-                is_new
-                    && touch.gap < margin
-                    && touch.closing() > -context.skim(touch)
-                    && touch.normal.dot(entry.normal) < 0.999
-            };
-            legs.chain([Leg::free(from, entry.state.time.max(from.time))]).any(|leg| {
-                let meets = |&solid: &Solid| {
-                    context.stage.walk(solid, &context.body, &leg).iter().any(|it| is_another(solid, it))
-                };
-                context.around(&leg, margin).iter().any(meets)
-            })
-        };
-        departure.is_busy || first.is_some_and(meets_another)
-    }
-
     /// The nearest solid that would have turned it just so, were it not gone, or were it a little larger.
-    fn ghost(&self, &Departure { impulse, timed, .. }: &Departure) -> Option<Solid> {
+    fn ghost(&self, &Departure { impulse, kink, .. }: &Departure) -> Option<Solid> {
         let (context, radius) = (self.context, self.context.radius());
         let gap = |solid| {
-            let (touch, stands) = (context.touch(solid, timed), context.stage.stands(solid, context.tick.number));
-            let (gaps, alignment) = if stands { (0.0..2.5 * radius, 0.99) } else { (-radius..radius, 0.0) };
+            let touch = context.touch(solid, kink);
+            let (gaps, alignment) =
+                if context.stands(solid) { (0.0..2.5 * radius, 0.99) } else { (-radius..radius, 0.0) };
             let is_just_so = gaps.contains(&touch.gap) && touch.normal.dot(impulse) > alignment * impulse.length();
             is_just_so.then_some((solid, touch.gap.abs()))
         };
-        let around = context.stage.around(&context.body, &Leg::free(timed, timed.time), 2.5 * radius);
+        let around = context.stage.around(&context.body, &Leg::free(kink, kink.time), 2.5 * radius);
         around.into_iter().filter_map(gap).min_by(|one, other| one.1.total_cmp(&other.1)).map(|it| it.0)
     }
 }
 
-impl TickContext<'_> {
+impl Context<'_> {
     /// The exact model's bounces, up to `most`, and its last state. `None` if it cannot stand for this missile.
     pub(super) fn exact_flight(
         &self,
@@ -365,9 +367,9 @@ impl TickContext<'_> {
         most: usize,
     ) -> Option<(Vec<Event>, Option<BodyState>)> {
         let (bounces, end) =
-            self.body.half.is_none().then(|| from.predict(self.world(), &self.body.missile, until, most))?;
-        let solid = |event: &Event| Solid::struck(event.object, event.position, DVec2::X);
-        let is_real = bounces.iter().filter_map(solid).all(|solid| self.stage.stands(solid, self.tick.number));
-        is_real.then(|| (bounces, end.map(|missile| BodyState::of(&missile, until))))
+            self.body.half.is_none().then(|| from.predict(self.world, &self.body.missile, until, most))?;
+        let is_real =
+            |event: &Event| Solid::struck(event.object, event.position, DVec2::X).is_some_and(|it| self.stands(it));
+        bounces.iter().all(is_real).then(|| (bounces, end.map(|missile| BodyState::of(&missile, until))))
     }
 }

@@ -4,9 +4,9 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::crowd::Crowd;
-use super::pairs::{CollisionSide, Encounter};
+use super::pairs::Jolt;
 use super::stage::{Body, Leg, Solid, Stage, Touch};
-use crate::study::allowance::{Allowances, Uncertainty};
+use crate::study::allowance::{Allowances, Margins, Uncertainty};
 use crate::study::{BodyState, Bounce, Doubt, Fault, FaultKind, Turn};
 use crate::world::{Event, Object, World};
 
@@ -15,24 +15,23 @@ use crate::world::{Event, Object, World};
 pub(crate) struct Findings {
     pub bounces: Vec<Bounce>,
     pub faults: Vec<Fault>,
-    /// Contacts and turns that could not be judged, each with its missile and tick.
-    pub(in crate::study) unresolved: Vec<(u32, u64, Doubt)>,
     /// Bounces for which the exact path has no contact at all.
     pub unfounded: u64,
     /// The largest share of its speed that any missile has so far gained or lost without cause.
     pub speed_drift: f64,
-    /// The rest is of logs alone. These are the events that explain its steps, in time order for any one missile.
+    /// Contacts and turns of a log that could not be judged, each with its missile and tick.
+    pub(in crate::study) unresolved: Vec<(u32, u64, Doubt)>,
+    /// The events that explain a log's steps, in time order for any one missile.
     pub(in crate::study) events: Vec<Event>,
     pub(in crate::study) turns: Vec<Turn>,
-    /// The first missile whose step was not the exact one, an integrator's error apart.
+    /// The first missile whose logged step was not the exact one, an integrator's error apart.
     pub(in crate::study) diverged: Option<u32>,
     /// Missiles that did not fly to their rows, and whether each jumped there.
     pub(in crate::study) placed: Vec<(u32, bool)>,
     /// Solids that may have had bounces which the events lack.
     pub(super) brushed: Vec<Solid>,
-    /// Kept until every missile has been followed, when the two sides of each can be put together.
-    pub(super) collisions: Vec<CollisionSide>,
-    pub(super) encounters: Vec<Encounter>,
+    /// Kept until every missile has been followed, when the two sides of a collision can be put together.
+    pub(super) jolts: Vec<Jolt>,
 }
 
 impl Findings {
@@ -44,8 +43,7 @@ impl Findings {
         self.turns.append(&mut other.turns);
         self.placed.append(&mut other.placed);
         self.brushed.append(&mut other.brushed);
-        self.collisions.append(&mut other.collisions);
-        self.encounters.append(&mut other.encounters);
+        self.jolts.append(&mut other.jolts);
         self.diverged = self.diverged.or(other.diverged);
         self.unfounded += other.unfounded;
         self.speed_drift = self.speed_drift.max(other.speed_drift);
@@ -58,12 +56,8 @@ impl Findings {
     }
 }
 
-/// When and where something happened that may later prove to be a fault.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Site {
-    pub tick: u64,
-    pub position: DVec2,
-}
+/// The tick and the place of something that may later prove to be a fault.
+pub(super) type Site = (u64, DVec2);
 
 /// When a tick was. A log's may differ in length.
 #[derive(Clone, Copy, Debug)]
@@ -74,26 +68,28 @@ pub(in crate::study) struct TickSpan {
 }
 
 /// The tick and the missile being judged, and where the findings go.
-pub(super) struct TickContext<'a> {
+pub(super) struct Context<'a> {
     /// As the tick began.
     pub stage: &'a Stage,
+    pub world: &'a World,
     pub allowances: &'a Allowances,
     pub tick: TickSpan,
     pub crowd: &'a Crowd<'a>,
     pub body: Body,
-    /// That of the missile's step.
-    pub uncertainty: Uncertainty,
+    pub margins: Margins,
     pub findings: Findings,
 }
 
-impl<'a> TickContext<'a> {
+impl<'a> Context<'a> {
     pub fn new(stage: &'a Stage, tick: TickSpan, crowd: &'a Crowd<'a>) -> Self {
-        let (body, uncertainty, findings) = Default::default();
-        Self { stage, allowances: &stage.allowances, tick, crowd, body, uncertainty, findings }
+        let (Stage { world, allowances, .. }, (body, margins, findings)) = (stage, Default::default());
+        Self { stage, world, allowances, tick, crowd, body, margins, findings }
     }
 
-    pub fn world(&self) -> &'a World {
-        &self.stage.world
+    /// Turns to the step of `body` from a `state`, in which it is no faster than that or than `speed`.
+    pub fn focus(&mut self, body: Body, uncertainty: Uncertainty, state: BodyState, speed: f64) {
+        let speed = speed.max(state.velocity.length());
+        (self.body, self.margins) = (body, self.allowances.margins(uncertainty, body.missile.radius, state, speed));
     }
 
     pub fn radius(&self) -> f64 {
@@ -102,45 +98,32 @@ impl<'a> TickContext<'a> {
 
     /// Whether another missile may have pushed this one in the tick.
     pub fn is_crowded(&self) -> bool {
-        self.world().scene().missiles_collide && self.crowd.neighbours(self.body.missile.id).next().is_some()
-    }
-
-    /// The distance within which two places near `state` are the same, a tick's flight apart.
-    pub fn place_slack(&self, state: BodyState) -> f64 {
-        self.uncertainty.of_place(state) + 1.5 * self.uncertainty.velocity * self.tick.dt
-    }
-
-    /// The difference within which two velocities near `state`'s are the same.
-    pub fn velocity_slack(&self, state: BodyState) -> f64 {
-        let rolling = Allowances::OF_RESISTANCE * self.allowances.slowing.1;
-        self.uncertainty.of_velocity(state.velocity.length() + self.allowances.pull) + rolling
-    }
-
-    /// The gap within which the missile is at a surface, or at a place near `state`.
-    pub fn nearness(&self, state: BodyState) -> f64 {
-        Allowances::SHIFT * self.radius() + self.place_slack(state)
-    }
-
-    /// The widest gap across which a solid may have acted on the missile.
-    pub fn reach(&self) -> f64 {
-        Allowances::reach(self.radius()) + 3.0 * self.uncertainty.position
+        self.world.scene().missiles_collide && self.crowd.neighbours(self.body.missile.id).next().is_some()
     }
 
     pub fn touch(&self, solid: Solid, state: BodyState) -> Touch {
         self.stage.touch(solid, &self.body, state)
     }
 
+    /// Whether a solid is there as the tick begins.
+    pub fn stands(&self, solid: Solid) -> bool {
+        self.stage.stands(solid, self.tick.number)
+    }
+
     /// The standing solids that the missile may come within `margin` of on a leg.
     pub fn around(&self, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
-        let mut solids = self.stage.around(&self.body, leg, margin);
-        solids.retain(|solid| self.stage.stands(*solid, self.tick.number));
-        solids
+        self.stage.around(&self.body, leg, margin).into_iter().filter(|&solid| self.stands(solid)).collect()
+    }
+
+    /// The touches along a leg that are within `margin` of a standing solid.
+    pub fn touches(&self, leg: Leg, margin: f64) -> impl Iterator<Item = Touch> {
+        let walks = self.around(&leg, margin).into_iter().flat_map(move |it| self.stage.walk(it, &self.body, &leg));
+        walks.filter(move |touch| touch.gap < margin)
     }
 
     /// The speed along its normal under which a touch is a rest or a slide, and no bounce.
     pub fn skim(&self, touch: &Touch) -> f64 {
-        let speed = touch.state.velocity.distance(touch.surface);
-        self.allowances.hop + Allowances::SKIM * speed + self.velocity_slack(touch.state)
+        self.allowances.hop + Allowances::SKIM * touch.state.velocity.distance(touch.surface) + self.margins.velocity
     }
 
     /// The closing speed under which a solid may drop the missile's bounce.
@@ -148,12 +131,8 @@ impl<'a> TickContext<'a> {
         self.stage.terms(solid).bounce_threshold.max(self.allowances.settling)
     }
 
-    pub fn site(&self, position: DVec2) -> Site {
-        Site { tick: self.tick.number, position }
-    }
-
     /// Reports a fault of the missile, for which `object` is to blame if anything is.
-    pub fn fault(&mut self, kind: FaultKind, object: impl Into<Option<Object>>, site: Site) {
-        self.findings.faults.push(Fault::new(kind, site.tick, self.body.missile.id, object.into(), site.position));
+    pub fn fault(&mut self, kind: FaultKind, object: impl Into<Option<Object>>, (tick, position): Site) {
+        self.findings.faults.push(Fault::new(kind, tick, self.body.missile.id, object.into(), position));
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::context::TickContext;
+use super::context::Context;
 use super::stage::{Leg, Solid, Touch};
 use crate::geometry::turn_between;
 use crate::study::allowance::Allowances;
@@ -15,12 +15,14 @@ pub(super) struct Meeting {
     pub solid: Solid,
     /// Where it first touches, or else comes nearest.
     pub entry: Touch,
-    /// The missile just after its turn.
-    pub after: BodyState,
+    /// Where it is seen to turn, still with the velocity that it came with.
+    pub there: Touch,
+    /// Its velocity after the turn.
+    pub exit: DVec2,
     /// The first [`AT_ENTRY`] are those that a log cannot tell from the entry.
-    pub touches: SmallVec<[Touch; 8]>,
+    touches: SmallVec<[Touch; 8]>,
     /// The way began on the surface, so the contact may be one that lasts, which a solver gives no bounce.
-    pub lasts: bool,
+    lasts: bool,
 }
 
 const AT_ENTRY: usize = 3;
@@ -37,36 +39,40 @@ pub(super) struct Miss {
 }
 
 impl Meeting {
-    /// The meeting of a free `leg` with a solid, for a missile that is seen just `after` a turn. `None` if neither
-    /// comes within reach.
-    pub fn find(context: &TickContext, solid: Solid, leg: &Leg, after: BodyState) -> Option<Self> {
-        let (stage, tick) = (context.stage, context.tick);
-        let mut way = stage.walk(solid, &context.body, leg);
-        let is_lying = context.allowances.is_log && way[0].gap.abs() < Allowances::CREEP * context.radius();
-        let lasts = is_lying || way[0].gap < context.nearness(after) && way[0].surface != DVec2::ZERO;
-        way.retain(|touch| touch.gap < context.reach() && touch.closing() > 0.0);
-        let there = context.touch(solid, BodyState { velocity: leg.at(&stage.world, after.time).velocity, ..after });
+    /// The meeting with a solid of the free flight from `start`, for a missile that is seen just `after` a turn. `None`
+    /// if it does not come within reach.
+    pub fn find(context: &Context, solid: Solid, start: BodyState, after: BodyState) -> Option<Self> {
+        let (&Context { stage, world, tick, margins, .. }, radius) = (context, context.radius());
+        let there = context.touch(solid, BodyState { velocity: start.flown(world, after.time).velocity, ..after });
+        // Some games turn a ball whose next move would take it in.
+        let is_early = there.gap > margins.place && (after.time == tick.end || !context.allowances.is_log);
+        let until = tick.end + if is_early { tick.dt } else { 0.0 };
+        let mut way = stage.walk(solid, &context.body, &Leg::free(start, until));
+        let lasts =
+            way[0].gap.abs() < Allowances::CREEP * radius || way[0].gap < margins.near && way[0].surface != DVec2::ZERO;
+        way.retain(|it| it.closing() > 0.0 && (it.gap <= 0.0 || it.gap < margins.reach && it.state.time <= tick.end));
         let nearest = || way.iter().min_by(|one, other| one.gap.total_cmp(&other.gap));
         let first = way.iter().find(|touch| touch.gap <= 0.0).or_else(nearest).copied();
-        let entry = first.or((there.gap < context.reach()).then_some(there))?;
+        let entry = first.or((there.gap < margins.reach).then_some(there))?;
         // Rounding, or a facet, moves the place of the contact, which on a curve turns the normal.
-        let facet = 2.0 * context.allowances.facet(context.radius()) * context.radius();
-        let aside = entry.normal.perp() * (context.place_slack(after) + facet);
+        let aside = entry.normal.perp() * (margins.place + 2.0 * context.allowances.facet(radius) * radius);
         let moved = |shift| context.touch(solid, BodyState { position: entry.state.position + shift, ..entry.state });
-        let mut touches = SmallVec::from_iter([entry, moved(aside), moved(-aside), there].into_iter().chain(way));
+        let mut touches = SmallVec::from_iter([entry, moved(aside), moved(-aside)].into_iter().chain(way));
+        touches.extend((there.closing() > 0.0).then_some(there));
         // A game may move its paddle before the ball or after it. Any other solid may change its pace within the tick,
-        // from that of a log's last tick or to that of its next.
-        let beyond = if context.allowances.is_log && !stage.terms(solid).is_placed { 1e-6 } else { -1e-6 };
+        // from that of the last tick or to that of the next.
+        let is_placed = stage.terms(solid).is_placed;
+        let beyond = if is_placed { -1e-6 } else { 1e-6 };
         for share in [1.0 + beyond, -beyond].into_iter().filter(|_| stage.moves(solid)) {
             let then = context.touch(solid, BodyState { time: tick.end - share * tick.dt, ..there.state });
             touches.push(Touch { surface: then.surface, ..entry });
-            touches.extend((stage.terms(solid).is_placed && then.closing() > 0.0).then_some(then));
+            touches.extend((is_placed && then.closing() > 0.0).then_some(then));
         }
-        // A game takes the face as the missile enters, or where its move would end.
-        let end = context.touch(solid, leg.at(&stage.world, tick.end.min(leg.until)));
-        let looks = [entry].into_iter().chain((end.gap < context.reach()).then_some(end));
-        looks.for_each(|touch| touches.extend(context.other_faces(solid, &touch)));
-        Some(Self { solid, entry, after, touches, lasts })
+        // A game takes a box's face as the missile enters, or where its move would end.
+        for look in [entry, context.touch(solid, start.flown(world, tick.end))] {
+            touches.extend(context.other_faces(solid, look).filter(|_| look.gap < margins.reach));
+        }
+        Some(Self { solid, entry, there, exit: after.velocity, touches, lasts })
     }
 
     /// The same meeting, for a missile that comes to it with another velocity.
@@ -81,124 +87,125 @@ impl Meeting {
     }
 
     /// The velocity that the stated rules give at the entry.
-    pub fn exact(&self, context: &TickContext) -> DVec2 {
-        let (restitution, friction) = context.stage.material(self.solid);
-        let push = (1.0 + restitution) * self.entry.closing().max(0.0);
-        let share = if context.world().scene().missiles_spin { 1.0 / 3.0 } else { 1.0 };
-        let slip = self.entry.sliding() - self.entry.state.rim_speed(context.radius()).unwrap_or(0.0);
-        self.designed(context, &self.entry, push, -(slip * share).clamp(-friction * push, friction * push))
+    pub fn exact(&self, context: &Context) -> DVec2 {
+        let ((restitution, friction), entry) = (context.stage.material(self.solid), self.entry);
+        let push = (1.0 + restitution) * entry.closing().max(0.0);
+        let share = if context.world.scene().missiles_spin { 1.0 / 3.0 } else { 1.0 };
+        let slip = entry.sliding() - entry.state.rim_speed(context.radius()).unwrap_or(0.0);
+        self.designed(context, &entry, entry.pushed(push, (slip * share).clamp(-friction * push, friction * push)))
     }
 
-    fn designed(&self, context: &TickContext, touch: &Touch, push: f64, rub: f64) -> DVec2 {
-        let ordinary = touch.state.velocity + touch.normal * push + touch.normal.perp() * rub;
+    /// What the game makes of an `ordinary` bounce, if it acts at this touch.
+    fn designed(&self, context: &Context, touch: &Touch, ordinary: DVec2) -> DVec2 {
+        let (world, terms) = (context.world, context.stage.terms(self.solid));
         let arriving = touch.state.applied_to(&context.body.missile);
-        let designed =
-            context.world().designed(self.solid.object(), &arriving, ordinary, touch.normal, touch.state.time);
-        (designed * context.stage.terms(self.solid).speed_factor.unwrap_or(1.0))
-            .clamp_length_max(context.world().max_speed())
+        let ordinary = ordinary + touch.surface.reject_from_normalized(touch.normal) * terms.carry;
+        let designed = world.designed(self.solid.object(), &arriving, ordinary, touch.normal, touch.state.time);
+        (designed * terms.speed_factor.unwrap_or(1.0)).clamp_length_max(world.max_speed())
     }
 
     /// The corners of all that it allows, and whether each is allowed for its heading alone.
-    pub fn outcomes(&self, context: &TickContext) -> Vec<(DVec2, bool)> {
+    fn outcomes(&self, context: &Context) -> Vec<(DVec2, bool)> {
         let ((restitution, friction), terms) = (context.stage.material(self.solid), context.stage.terms(self.solid));
+        let (scatter, launches) = (self.scatter(context), context.world.launches(self.solid.object()));
         // Game code often mirrors as if the solid stood still, which only the speed gives away.
         let moving = self.touches.iter().filter(|touch| touch.surface != DVec2::ZERO);
-        let still = moving.map(|&touch| (Touch { surface: DVec2::ZERO, ..touch }, !terms.is_placed));
-        let (scatter, mut outcomes) = (self.scatter(context), Vec::new());
-        for (touch, is_heading) in self.touches.iter().map(|&touch| (touch, false)).chain(still) {
+        let still = moving.map(|&touch| (touch, Touch { surface: DVec2::ZERO, ..touch }, !terms.is_placed));
+        let mut outcomes = Vec::new();
+        for (site, touch, is_heading) in self.touches.iter().map(|&touch| (touch, touch, false)).chain(still) {
             let (closing, sliding) = (touch.closing(), touch.sliding());
-            let may_settle =
-                closing < context.threshold(self.solid) + context.velocity_slack(touch.state) || self.lasts;
             let lively = (1.0 + restitution) * closing;
-            let weakest = if may_settle {
-                closing
-            } else {
-                ((1.0 + terms.least_restitution.unwrap_or(restitution)) * closing - scatter).max(closing.min(lively))
+            let weakest = match closing < context.threshold(self.solid) + context.margins.velocity || self.lasts {
+                // A bumper may kick a graze away before the solver has pushed at all.
+                _ if launches && 2.0 * closing < sliding.abs() => 0.0,
+                true => closing,
+                false => closing + (terms.least_restitution.unwrap_or(restitution) * closing - scatter).max(0.0),
             };
-            for push in [lively + scatter, weakest].into_iter().take(1 + usize::from(weakest != lively)) {
+            for push in [lively + scatter, weakest] {
                 let grip = friction * (push.abs() + context.allowances.pull);
                 // A spin that the log does not show may be any.
                 let slips = touch.state.rim_speed(context.radius()).map_or([grip, -grip], |rim| [sliding - rim, 0.0]);
                 // An engine of facets has a friction that does not go by the push.
                 let grip = if scatter > 0.0 && friction > 0.0 { f64::INFINITY } else { grip };
-                let rubs = [0.0, sliding, slips[0], slips[1]].into_iter().take(if grip > 0.0 { 4 } else { 1 });
-                let outcome = |rub: f64| (self.designed(context, &touch, push, -rub.clamp(-grip, grip)), is_heading);
-                outcomes.extend(rubs.map(outcome));
+                for rub in [0.0, sliding, slips[0], slips[1]].into_iter().take(if grip > 0.0 { 4 } else { 1 }) {
+                    let ordinary = touch.pushed(push, rub.clamp(-grip, grip));
+                    // A game may kick from wherever the solver has left the ball, and may raise a graze to its least
+                    // angle though that heads it back in.
+                    let other =
+                        if launches { self.there } else { Touch { normal: ordinary.normalize_or_zero(), ..site } };
+                    let sites = [site, other].into_iter().take(2 - usize::from(context.stage.steers(self.solid)));
+                    outcomes.extend(sites.map(|site| (self.designed(context, &site, ordinary), is_heading)));
+                }
             }
         }
         outcomes
     }
 
     /// How far the turn is from all that it allows, beyond the `noise` of any velocity.
-    pub fn miss(&self, context: &TickContext, noise: f64) -> Miss {
-        let (velocity, axis) = (self.after.velocity, self.entry.normal);
+    pub fn miss(&self, context: &Context, noise: f64) -> Miss {
+        let (&Self { solid, entry, there, exit, .. }, stage) = (self, context.stage);
         let widen = |(least, most): (f64, f64), value: f64| (least.min(value), most.max(value));
         let (outcomes, none) = (self.outcomes(context), (f64::INFINITY, f64::NEG_INFINITY));
-        let headings = outcomes.iter().map(|it| turn_between(axis, it.0)).fold(none, widen);
+        let headings = outcomes.iter().map(|it| turn_between(entry.normal, it.0)).fold(none, widen);
+        let ramps = context.world.exit_rules(solid.object()).speed_gain.or(stage.terms(solid).speed_factor).is_some();
+        let top = stage.ramped_to.filter(|_| ramps && context.world.scene().max_speed.is_none());
         let speeds = outcomes.iter().filter(|it| !it.1).map(|it| it.0.length()).fold(none, widen);
+        let speeds = (top.map_or(speeds.0, |top| top.max(entry.state.velocity.length()).min(speeds.0)), speeds.1);
         let beyond =
             |value: f64, (least, most): (f64, f64), slack: f64| value - value.clamp(least - slack, most + slack);
-        let slowest = velocity.length().min(speeds.0);
+        let slowest = exit.length().min(speeds.0);
         let blur = if slowest > noise { libm::asin(noise / slowest).to_degrees() } else { 360.0 };
-        let angle = beyond(turn_between(axis, velocity), headings, blur).abs();
-        let speed = beyond(velocity.length(), speeds, noise);
+        let angle = beyond(turn_between(entry.normal, exit), headings, blur).abs();
+        let speed = beyond(exit.length(), speeds, noise);
 
-        let (terms, steers) = (context.stage.terms(self.solid), context.stage.steers(self.solid));
         // Games differ in how they steer off the very end of a paddle.
-        let is_at_end = steers && self.touches.iter().any(|it| it.normal.dot(self.entry.normal) < 0.999);
-        let angles = terms.angle_tolerance.unwrap_or(Allowances::ANGLE) * if is_at_end { 3.0 } else { 1.0 };
-        let fastest = self.entry.state.velocity.length().max(speeds.1).max(velocity.length().min(2.0 * speeds.1));
-        let share = terms.speed_tolerance.unwrap_or(Allowances::SPEED);
+        let is_at_end = stage.steers(solid) && stage.face(solid, &there).is_none_or(|(_, place)| place.abs() > 1.0);
+        let angles =
+            stage.terms(solid).angle_tolerance.unwrap_or(Allowances::ANGLE) * if is_at_end { 3.0 } else { 1.0 };
+        let fastest = entry.state.velocity.length().max(speeds.1).max(exit.length().min(2.0 * speeds.1));
+        let share = stage.terms(solid).speed_tolerance.unwrap_or(Allowances::SPEED);
         // With its slide kept, it is the rebound that is too weak or too strong.
-        let keeps_slide = (velocity - self.entry.state.velocity).dot(self.entry.normal.perp()).abs()
-            <= noise + Allowances::OF_SPEED * fastest;
+        let rub = (exit - entry.state.velocity).dot(entry.normal.perp()).abs();
+        let is_turned = rub > noise + Allowances::OF_SPEED * fastest || stage.steers(solid);
         let fault = match (share < 1.0 && speed.abs() > share * fastest, angle > angles) {
             (false, false) => None,
-            (false, true) if !keeps_slide || steers => Some(FaultKind::WrongAngle),
+            (false, true) if is_turned => Some(FaultKind::WrongAngle),
             _ => Some(FaultKind::WrongSpeed),
         };
         Miss { angle, speed, fault }
     }
 
     /// Whether the missile struck the solid, and left as that allows.
-    pub fn fits(&self, context: &TickContext) -> bool {
+    pub fn fits(&self, context: &Context) -> bool {
         self.entry.closing() > 0.0 && self.miss(context, self.noise(context)).fault.is_none()
     }
 
     /// How far an engine's own arithmetic, and a log's, may leave a velocity after this meeting.
-    pub fn noise(&self, context: &TickContext) -> f64 {
-        let (allowances, state) = (context.allowances, self.entry.state);
+    pub fn noise(&self, context: &Context) -> f64 {
+        let Allowances { pull, drag, slowing, .. } = *context.allowances;
         let blow = self.touches.iter().map(|touch| touch.surface.dot(touch.normal).abs()).fold(0.0, f64::max);
-        let own = context.velocity_slack(state) + allowances.pull + Allowances::OF_BLOW * blow;
-        let slowing = (allowances.drag.1.max(-allowances.drag.0) * context.tick.dt).max(allowances.slowing.0);
-        let magnified = 1.0 + context.stage.material(self.solid).0.max(1.0);
-        magnified * own + slowing * state.velocity.length() + allowances.slowing.1
+        let own = context.margins.velocity + pull + Allowances::OF_BLOW * blow;
+        let lost = (drag.1.max(-drag.0) * context.tick.dt).max(slowing.0) * self.entry.state.velocity.length();
+        (1.0 + context.stage.material(self.solid).0.max(1.0)) * own + lost + slowing.1
     }
 
     /// The speed by which the push may be out because it acts at the corner of a facet, where it trades with spin.
-    pub fn scatter(&self, context: &TickContext) -> f64 {
+    pub fn scatter(&self, context: &Context) -> f64 {
         let (state, facet) = (self.entry.state, context.allowances.facet(context.radius()));
-        let rim = state
-            .rim_speed(context.radius())
-            .map_or(state.velocity.length().midpoint(context.threshold(self.solid)), f64::abs);
+        let usual = state.velocity.length().midpoint(context.threshold(self.solid));
+        let rim = state.rim_speed(context.radius()).map_or(usual, f64::abs);
         (1.0 + context.stage.material(self.solid).0) * facet * (rim + facet * self.entry.closing().abs())
     }
 }
 
-impl TickContext<'_> {
+impl Context<'_> {
     /// The same touch, at each other face of a box that game code may take it for: the one that the missile is least
     /// behind, any that it has come through in the tick, or a paddle's long one.
-    pub(super) fn other_faces(&self, solid: Solid, touch: &Touch) -> impl Iterator<Item = Touch> {
-        let travel = touch.state.velocity.distance(touch.surface) * self.tick.dt + self.place_slack(touch.state);
-        let is_paddle = self.stage.terms(solid).is_placed;
-        let axis = self.stage.axis(solid, touch.state.time).filter(|_| is_paddle);
-        let is_long = move |face: &Touch| axis.is_some_and(|(_, half)| half.normalize().dot(face.normal).abs() < 0.5);
-        let faces = self.stage.faces(solid, &self.body, touch.state).into_iter().flatten();
-        let is_taken = move |(rank, face): &(usize, Touch)| *rank == 0 || face.gap > -travel || is_long(face);
-        faces
-            .enumerate()
-            .filter(is_taken)
-            .map(|it| it.1)
-            .filter(|face| face.normal != touch.normal && face.closing() > 0.0)
+    fn other_faces(&self, solid: Solid, touch: Touch) -> impl Iterator<Item = Touch> {
+        let travel = touch.state.velocity.distance(touch.surface) * self.tick.dt + self.margins.place;
+        let is_long = move |face: &Touch| self.stage.terms(solid).is_placed && self.stage.face(solid, face).is_some();
+        let faces = self.stage.faces(solid, &self.body, touch.state).into_iter().flatten().enumerate();
+        let taken = faces.filter(move |(rank, face)| *rank == 0 || face.gap > -travel || is_long(face));
+        taken.map(|it| it.1).filter(move |face| face.normal != touch.normal && face.closing() > 0.0)
     }
 }

@@ -64,6 +64,11 @@ impl Body {
     pub fn extent(&self) -> f64 {
         self.half.map_or(self.missile.radius, DVec2::length)
     }
+
+    /// Whether a `touch` is only a guess, as it is for a square ball at anything but an upright face.
+    pub fn is_guess(&self, touch: &Touch) -> bool {
+        self.half.is_some() && touch.normal.abs().min_element() > 1e-6
+    }
 }
 
 /// How a missile stands to a solid at one instant.
@@ -87,6 +92,16 @@ impl Touch {
     pub fn sliding(&self) -> f64 {
         (self.state.velocity - self.surface).dot(self.normal.perp())
     }
+
+    /// The missile's velocity after a `push` along the normal, and a `rub` against its sliding.
+    pub fn pushed(&self, push: f64, rub: f64) -> DVec2 {
+        self.state.velocity + self.normal * push - self.normal.perp() * rub
+    }
+
+    /// The point of the surface that is nearest to a missile of this `radius`.
+    pub fn foot(&self, radius: f64) -> DVec2 {
+        self.state.position - self.normal * (self.gap + radius)
+    }
 }
 
 /// What is known of one reflector of a log, beyond its keys.
@@ -101,6 +116,7 @@ pub(in crate::study) struct Terms {
     /// Where the missiles differ, the restitution for the least lively. Its own is for the most.
     pub least_restitution: Option<f64>,
     pub speed_factor: Option<f64>,
+    pub carry: f64,
     pub bounce_threshold: f64,
     pub angle_tolerance: Option<f64>,
     pub speed_tolerance: Option<f64>,
@@ -114,12 +130,14 @@ pub(in crate::study) struct Stage {
     /// For each reflector that has its own, and then for the rest and the arena.
     terms: Arc<[Terms]>,
     /// Reflectors with `hits` whose count the log leaves in doubt. They may turn a missile, or be gone.
-    pub doubtful: BTreeSet<u32>,
+    pub doubtful: BTreeSet<Solid>,
+    /// The most speed that a logged bounce has raised a missile to. A top speed that no rule states may be as low.
+    pub ramped_to: Option<f64>,
 }
 
 /// The way from one state to a place: its free flight, bent evenly to end there.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(in crate::study) struct Leg {
     pub from: BodyState,
     pub until: f64,
     /// The velocity that the bend adds.
@@ -149,7 +167,7 @@ impl Leg {
 
 impl Stage {
     pub fn new(world: World, allowances: Allowances, terms: Vec<Terms>) -> Self {
-        Self { world, allowances, terms: terms.into(), doubtful: BTreeSet::new() }
+        Self { world, allowances, terms: terms.into(), doubtful: BTreeSet::new(), ramped_to: None }
     }
 
     pub fn terms(&self, solid: Solid) -> &Terms {
@@ -157,7 +175,7 @@ impl Stage {
         &self.terms[own.min(self.terms.len() - 1)]
     }
 
-    fn reflector(&self, solid: Solid) -> Option<(u32, &Reflector)> {
+    pub fn reflector(&self, solid: Solid) -> Option<(u32, &Reflector)> {
         let Solid::Reflector(index) = solid else { return None };
         Some((index, &self.world.scene().reflectors[index as usize]))
     }
@@ -175,10 +193,6 @@ impl Stage {
         matches!(solid, Solid::Reflector(index) if !self.world.collider(index).motion.is_still())
     }
 
-    pub fn is_doubtful(&self, solid: Solid) -> bool {
-        matches!(solid, Solid::Reflector(index) if self.doubtful.contains(&index))
-    }
-
     pub fn steers(&self, solid: Solid) -> bool {
         self.reflector(solid).is_some_and(|(_, it)| it.steer.is_some() || !it.steer_table.is_empty())
     }
@@ -194,11 +208,13 @@ impl Stage {
         self.reflector(solid).map_or(edge, |(_, it)| (it.restitution, it.friction))
     }
 
-    /// For a box or a wall: its middle, and the way from there to one end.
-    pub fn axis(&self, solid: Solid, time: f64) -> Option<(DVec2, DVec2)> {
+    /// For a touch on a long face of a box or a wall: the way along it, and how far that way it is, in half lengths.
+    pub fn face(&self, solid: Solid, touch: &Touch) -> Option<(DVec2, f64)> {
         let (index, reflector) = self.reflector(solid)?;
-        let (half, pose) = (reflector.primitive().half_length()?, self.world.pose(index, time));
-        Some((pose.to_world(reflector.shape.pivot() - reflector.pivot()), pose.axis.rotate(half)))
+        let pose = self.world.pose(index, touch.state.time);
+        let (along, half) = pose.axis.rotate(reflector.primitive().half_length()?).normalize_and_length();
+        let offset = touch.state.position - pose.to_world(reflector.shape.pivot() - reflector.pivot());
+        (along.dot(touch.normal).abs() < 1e-3).then(|| (along, offset.dot(along) / half))
     }
 
     /// How `body` stands to a solid in `state`.
@@ -238,13 +254,8 @@ impl Stage {
         (body.half.is_none() || axis.abs().min_element() < 1e-6).then_some(faces)
     }
 
-    /// Whether [`touch`](Self::touch) is only a guess, as it is for a square ball at anything but an upright face.
-    pub fn is_guess(body: &Body, touch: &Touch) -> bool {
-        body.half.is_some() && touch.normal.abs().min_element() > 1e-6
-    }
-
     /// The solids, standing or not, that `body` may come within `margin` of on a leg.
-    pub(super) fn around(&self, body: &Body, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
+    pub fn around(&self, body: &Body, leg: &Leg, margin: f64) -> SmallVec<[Solid; 4]> {
         let (world, half_span) = (&self.world, leg.span() / 2.0);
         let middle = leg.at(world, leg.from.time + half_span);
         let speed = middle.velocity.length().max((leg.from.velocity + leg.bend).length());
@@ -266,12 +277,6 @@ impl Stage {
         });
         solids.sort_unstable();
         solids
-    }
-
-    /// Whether no solid, standing or not, is within `margin` of `body`.
-    pub fn is_clear(&self, body: &Body, state: BodyState, margin: f64) -> bool {
-        let leg = Leg::free(BodyState { velocity: DVec2::ZERO, ..state }, state.time + self.world.dt());
-        self.around(body, &leg, margin).is_empty()
     }
 
     /// How `body` stands to a solid at both ends of a leg and at enough places between: wherever it comes to touch,

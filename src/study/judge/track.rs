@@ -4,17 +4,17 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::Sighting;
-use super::account::{Account, Step};
-use super::context::TickContext;
-use super::pairs::{CollisionSide, Encounter};
-use super::response::Meeting;
+use super::account::{Account, LastStep, Step};
+use super::context::Context;
+use super::ledger::Ledger;
+use super::pairs::Jolt;
 use super::stage::{Body, Leg, Solid, Touch};
-use super::turn::{Ledger, Turning};
+use super::turn::{Source, Strikes, Turning};
 use super::visits::Visits;
 use super::zones::ZoneVisits;
 use crate::study::allowance::{Allowances, Uncertainty};
 use crate::study::{BodyState, Doubt, FaultKind};
-use crate::world::{Event, EventKind, Missile, World};
+use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// Events within this share of a tick are at one instant, and their order is only rounding.
 pub(super) const INSTANT: f64 = 1e-9;
@@ -23,10 +23,11 @@ pub(super) const INSTANT: f64 = 1e-9;
 #[derive(Clone, Debug)]
 pub(super) struct Track {
     body: Body,
+    /// Where its coming step starts, and how well that is known.
     now: BodyState,
-    /// That of `now`.
     uncertainty: Uncertainty,
-    muzzle: DVec2,
+    /// As it first appeared.
+    first: BodyState,
     /// The start of the flight that a coming turn is to be measured from.
     approach: BodyState,
     /// Where something last had a right to push it, and how well its velocity was known. Some faults show only over
@@ -36,12 +37,7 @@ pub(super) struct Track {
     has_strayed: bool,
     /// Ticks in a row for which a solid has stopped it short without turning it.
     held: u32,
-    /// The solid that began a turn in its last step.
-    begun: Option<Solid>,
-    /// As in [`Step`].
-    follows_design: bool,
-    /// Its last step was unresolved. A run of those is one contact.
-    is_in_doubt: bool,
+    last: LastStep,
     /// The last tick was one free flight.
     undisturbed: bool,
     visits: Visits,
@@ -61,24 +57,24 @@ enum Way {
 }
 
 impl Track {
-    pub fn new(world: &World, sighting: &Sighting, time: f64) -> Self {
-        let now = BodyState::of(&sighting.body.missile, time);
+    pub fn new(world: &World, &Sighting { body, uncertainty, .. }: &Sighting, time: f64) -> Self {
+        let now = BodyState::of(&body.missile, time);
+        let (first, approach, anchor, zones) = (now, now, (now, uncertainty.velocity), ZoneVisits::new(world, now));
+        let (has_strayed, held, last, undisturbed, visits, ledger) = Default::default();
         Self {
-            body: sighting.body,
+            body,
             now,
-            uncertainty: sighting.uncertainty,
-            muzzle: now.position,
-            approach: now,
-            anchor: (now, sighting.uncertainty.velocity),
-            has_strayed: false,
-            held: 0,
-            begun: None,
-            follows_design: false,
-            is_in_doubt: false,
-            undisturbed: false,
-            visits: Visits::new(time),
-            zones: ZoneVisits::new(world, now),
-            ledger: Ledger::default(),
+            uncertainty,
+            first,
+            approach,
+            anchor,
+            has_strayed,
+            held,
+            last,
+            undisturbed,
+            visits,
+            zones,
+            ledger,
         }
     }
 
@@ -97,199 +93,194 @@ impl Track {
     }
 
     /// Follows a model's missile through one tick's `events` to `end`, which is `None` if it was removed.
-    pub fn follow_events(&mut self, context: &mut TickContext, events: &[Event], end: Option<&Sighting>) {
-        context.body = self.body;
+    pub fn follow_events(&mut self, context: &mut Context, events: &[Event], end: Option<&Sighting>) {
+        context.focus(self.body, self.uncertainty, self.now, end.map_or(0.0, |it| it.top_speed));
         events.iter().for_each(|event| self.zones.report(context, event));
         let is_turn = |event: &&Event| matches!(event.kind, EventKind::Bounce | EventKind::Collide);
         let turns: SmallVec<[Event; 2]> = events.iter().filter(is_turn).copied().collect();
-        self.take_turns(context, &turns, false);
-        let Some(end) = end else {
-            if let Some(removal) = events.iter().find(|event| event.kind.removes()) {
-                self.travel(context, BodyState::after(removal));
-            }
-            return self.close(context, false);
-        };
-        self.end_tick(context, BodyState::of(&end.body.missile, context.tick.end), !turns.is_empty());
+        let end = end.map(|it| BodyState::of(&it.body.missile, context.tick.end));
+        self.take_turns(context, &turns, Source::Reported, end);
+        if let Some(end) = end {
+            return self.end_tick(context, end, !turns.is_empty());
+        }
+        events
+            .iter()
+            .filter(|event| event.kind.removes())
+            .for_each(|it| _ = self.travel(context, BodyState::after(it)));
+        self.close(context, false);
     }
 
     /// Follows a log's missile to its next row.
-    pub fn follow_row(&mut self, context: &mut TickContext, row: &Sighting) {
+    pub fn follow_row(&mut self, context: &mut Context, row: &Sighting) {
         let (id, from, mut to) = (self.id(), self.now, BodyState::of(&row.body.missile, context.tick.end));
-        context.uncertainty = std::mem::replace(&mut self.uncertainty, row.uncertainty).or(row.uncertainty);
-        (self.body, context.body) = (row.body, row.body);
+        context.focus(row.body, self.uncertainty.or(row.uncertainty), from, row.top_speed);
         // A game may hold its ball to a top speed only as the next tick begins.
         if let Some(next) = row.next.filter(|&next| context.allowances.is_capped(to.velocity, next)) {
             to.velocity = to.velocity.clamp_length_max(next.length());
         }
-        let begun = self.begun.take().map(|solid| (solid, self.approach));
+        let last = std::mem::take(&mut self.last);
+        let begun = if let LastStep::Begun(solid) = last { Some((solid, self.approach)) } else { None };
         let unanswered: SmallVec<[_; 2]> = begun.into_iter().chain(self.visits.unanswered()).collect();
-        let (next, muzzle, is_begun) = (row.next, self.muzzle, begun.is_some());
-        let follows_design = std::mem::take(&mut self.follows_design);
-        let step = Step { context, from, to, next, muzzle, unanswered: &unanswered, is_begun, follows_design };
-        let account = if row.is_first { Account::Placed(false) } else { step.account() };
+        let account = match context.margins.velocity.is_finite() {
+            _ if row.is_first => Account::Placed(false),
+            true => {
+                Step { context, from, to, next: row.next, muzzle: self.first.position, unanswered: &unanswered, last }
+                    .account()
+            }
+            false => Account::Unresolved(Doubt::NoVelocity),
+        };
         if !matches!(account, Account::Exact(_) | Account::Unresolved(Doubt::NoVelocity)) && !row.is_first {
             context.findings.diverged.get_or_insert(id);
         }
-        let was_in_doubt = std::mem::replace(&mut self.is_in_doubt, matches!(account, Account::Unresolved(_)));
+        (self.body, self.uncertainty, self.undisturbed) = (row.body, row.uncertainty, false);
+        if matches!(account, Account::Unturned | Account::Unresolved(Doubt::Crowded)) && context.is_crowded() {
+            context.findings.jolts.push(Jolt::new(row.body.missile, from, to));
+        }
         match account {
-            Account::Unturned => self.end_tick(context, to, false),
-            Account::Exact(bounces) => {
-                context.findings.events.extend(&bounces);
-                self.take_turns(context, &bounces, true);
-                self.end_tick(context, to, !bounces.is_empty());
-            }
-            Account::Turned(meeting, struck) => {
-                let at = meeting.after;
-                let bounce = |it: &(Solid, DVec2)| {
-                    BodyState { velocity: it.1, ..at }.event(EventKind::Bounce, id, it.0.object())
-                };
-                let bounces = Vec::from_iter(struck.iter().map(bounce));
-                context.findings.events.extend(&bounces);
-                if is_begun {
-                    self.now.velocity = self.approach.flown(context.world(), from.time).velocity;
-                }
-                self.turn(context, &bounces, Some((&meeting, &struck)), false);
-                self.end_tick(context, to, true);
-            }
             Account::Begun(solid) => {
                 self.travel(context, to);
-                (self.now, self.anchor.0, self.held, self.begun, self.undisturbed) = (to, to, 1, Some(solid), false);
+                return (self.now, self.anchor.0, self.held, self.last) = (to, to, 1, LastStep::Begun(solid));
             }
-            Account::Strayed(solid) => {
-                self.stray(context, to, solid);
-                self.start_afresh(context, to, false);
+            Account::Unturned => return self.end_tick(context, to, false),
+            Account::Exact(bounces) => {
+                context.findings.events.extend(&bounces);
+                self.take_turns(context, &bounces, Source::Exact, Some(to));
+                return self.end_tick(context, to, !bounces.is_empty());
             }
+            Account::Turned(after, struck) => {
+                let bounce =
+                    |it: &(Solid, _)| BodyState { velocity: it.1, ..after }.event(EventKind::Bounce, id, it.0.object());
+                let bounces = Vec::from_iter(struck.iter().map(bounce));
+                context.findings.events.extend(&bounces);
+                self.now.velocity = begun.map_or(from, |it| it.1.flown(context.world, from.time)).velocity;
+                self.turn(context, &bounces, Some(struck), Source::Inferred, Some(to));
+                return self.end_tick(context, to, true);
+            }
+            Account::Strayed(solid) => self.stray(context, to, solid),
             Account::Placed(has_jumped) => {
                 context.findings.placed.push((id, has_jumped));
                 self.has_strayed = false;
-                self.start_afresh(context, to, false);
             }
             Account::Unresolved(doubt) => {
-                let travel = from.velocity.length().max(to.velocity.length()) * context.tick.dt;
-                let around = context
-                    .around(&Leg::free(to, to.time), context.reach() + travel + from.position.distance(to.position));
-                let findings = &mut context.findings;
+                let reach =
+                    context.margins.reach + from.position.distance(to.position) + row.top_speed * context.tick.dt;
+                let (around, findings) = (context.around(&Leg::free(to, to.time), reach), &mut context.findings);
                 findings.brushed.extend(around);
-                findings.unresolved.extend((!was_in_doubt).then_some((id, context.tick.number, doubt)));
-                findings.encounters.extend((doubt == Doubt::Crowded).then_some(Encounter {
-                    body: self.body.missile,
-                    from,
-                    to,
-                }));
+                findings.unresolved.extend((last != LastStep::Unresolved).then_some((id, context.tick.number, doubt)));
                 // Rows may line up by chance between unseen bounces, so no course is held against the flight that follows.
                 self.has_strayed |= matches!(doubt, Doubt::NoVelocity | Doubt::Several);
-                self.start_afresh(context, to, true);
+                (self.visits, self.last) = (Visits::default(), LastStep::Unresolved);
             }
         }
+        // It was not seen to fly here, so it goes on as a new missile would.
+        self.visits.close(context);
+        (self.now, self.approach, self.anchor) = (to, to, (to, row.uncertainty.velocity));
+        (self.held, self.ledger) = Default::default();
     }
 
     /// Reports what is still open, and could no longer turn out well, if the missile's life ends here or the run
     /// [`is_cut`](ZoneVisits::close) short.
-    pub fn close(&mut self, context: &mut TickContext, is_cut: bool) {
+    pub fn close(&mut self, context: &mut Context, is_cut: bool) {
         context.body = self.body;
-        self.visits.close(context, self.ledger.acts_late);
-        if is_cut { self.zones.close(context) } else { self.zones.review(context, None) }
+        self.visits.close(context);
+        self.zones.close(context, is_cut);
     }
 
-    /// Goes on from a state that it was not seen to fly to, by a step that `may_have_answered` for any solid.
-    fn start_afresh(&mut self, context: &mut TickContext, state: BodyState, may_have_answered: bool) {
-        self.visits.close(context, self.ledger.acts_late || may_have_answered);
-        self.ledger.restart();
-        (self.now, self.approach, self.anchor) = (state, state, (state, self.uncertainty.velocity));
-        (self.held, self.undisturbed) = (0, false);
-    }
-
-    fn take_turns(&mut self, context: &mut TickContext, turns: &[Event], is_exact: bool) {
+    /// Takes it through the `turns` of a tick that leaves it at `end`.
+    fn take_turns(&mut self, context: &mut Context, turns: &[Event], source: Source, end: Option<BodyState>) {
         let instant = INSTANT * context.tick.dt;
         for together in turns.chunk_by(|one, next| next.time - one.time <= instant) {
-            self.turn(context, together, None, is_exact);
+            self.turn(context, together, None, source, end.filter(|_| together.last() == turns.last()));
         }
     }
 
     /// Takes it along its own path to the time and place of `end`, noting what that path meets.
-    fn travel(&mut self, context: &mut TickContext, end: BodyState) -> (Way, SmallVec<[Solid; 4]>) {
-        let (from, free) = (self.now, self.now.flown(context.world(), end.time));
-        let (shift, slack) = (end.position - free.position, context.place_slack(end));
-        let (leg, is_exact) = (Leg::free(from, end.time).shifted(shift), shift.length() <= slack);
-        let solids = context.around(&leg, context.reach());
-        let bears = |touch: Touch| touch.gap < context.reach() && touch.closing().abs() <= context.skim(&touch);
+    fn travel(&mut self, context: &mut Context, end: BodyState) -> (Way, SmallVec<[Solid; 4]>) {
+        let (&Context { world, allowances, margins, .. }, radius) = (&*context, context.radius());
+        let (from, free) = (self.now, self.now.flown(world, end.time));
+        let shift = end.position - free.position;
+        let (leg, is_exact) = (Leg::free(from, end.time).shifted(shift), shift.length() <= margins.place);
+        let solids = context.around(&leg, margins.reach);
+        let bears = |touch: Touch| touch.gap < margins.reach && touch.closing().abs() <= context.skim(&touch);
         let way = match is_exact {
             true => Way::Free,
             _ if solids.iter().any(|&solid| bears(context.touch(solid, from))) => Way::Borne,
-            _ if shift.length() <= slack + context.allowances.drift(from, free, end) => Way::Free,
+            _ if shift.length() <= margins.place + allowances.drift(from, free, end) => Way::Free,
             _ => Way::Bent,
         };
-        if self.held == 0 {
-            self.approach = from;
-        }
-        if !context.world().scene().zones.is_empty() && leg.span() > INSTANT * context.tick.dt {
-            self.zones.follow(
-                context,
-                from.aimed_at(end.position, end.time, context.world().scene().gravity),
-                end.time,
-            );
-        }
-        // A slide round a long curve is nowhere near its chord.
-        if way == Way::Borne && shift.length() > context.radius() {
-            self.visits.close(context, true);
-        } else {
-            self.visits.follow(context, &solids, &leg, self.approach, !is_exact);
+        self.approach = if self.held == 0 { from } else { self.approach };
+        // A leg that ends far to the side of its flight, as a slide round a long curve does, is nowhere near its chord.
+        let is_aside = allowances.is_log && shift.perp_dot(from.velocity).abs() > radius * from.velocity.length();
+        let is_lost = is_aside || way == Way::Borne && shift.length() > radius;
+        self.zones.follow(context, from, end, is_lost);
+        if is_lost {
+            self.visits = Visits::default();
+        } else if !solids.is_empty() || !self.visits.is_empty() {
+            // Others may have pushed it about between a log's rows, and a heap may press it in and let it go.
+            let may_heap = world.scene().missiles_collide && allowances.hop > 0.0;
+            let is_jostled = allowances.is_log && (may_heap || !is_exact && context.is_crowded());
+            let blur =
+                margins.place + radius * if is_jostled { 0.5 } else { Allowances::OF_TRAVEL * f64::from(!is_exact) };
+            // Rounding may hide that it was born inside.
+            let is_new = from.time == self.first.time && self.uncertainty.position > 0.0;
+            self.visits.follow(context, &solids, &leg, self.approach, blur, is_new);
         }
         (way, solids)
     }
 
-    /// Judges the bounces and collisions of one instant. A log gives the meeting and the solids that they are `taken` for.
+    /// Judges the bounces and collisions of one instant, off the solids `struck` if those are known. If it is the
+    /// tick's last turn, the missile then flies to `end`.
     fn turn(
         &mut self,
-        context: &mut TickContext,
+        context: &mut Context,
         events: &[Event],
-        taken: Option<(&Meeting, &[(Solid, DVec2)])>,
-        is_exact: bool,
+        struck: Option<Strikes>,
+        source: Source,
+        end: Option<BodyState>,
     ) {
-        let (first, after) = (events[0], BodyState::after(&events[events.len() - 1]));
-        let before = BodyState { position: first.position, ..self.now.flown(context.world(), first.time) };
+        let (first, after, world) = (events[0], BodyState::after(&events[events.len() - 1]), context.world);
+        let before = BodyState { position: first.position, ..self.now.flown(world, first.time) };
         let (way, _) = self.travel(context, before);
         let (mut velocity, mut was_pushed) = (before.velocity, false);
-        let struck = |event: &Event| {
+        let strike = |event: &Event| {
             let flown = std::mem::replace(&mut velocity, event.velocity);
-            was_pushed |=
-                event.arriving != event.velocity && event.arriving.distance(flown) > context.velocity_slack(before);
+            was_pushed |= event.arriving != event.velocity && event.arriving.distance(flown) > context.margins.velocity;
             Some((Solid::struck(event.object, event.position, event.velocity - flown)?, event.velocity))
         };
-        let struck: SmallVec<[_; 2]> =
-            taken.map_or_else(|| events.iter().filter_map(struck).collect(), |it| it.1.into());
-        let (meeting, collides) = (taken.map(|it| it.0), struck.len() < events.len());
-        if was_pushed {
-            self.visits.pushed(context);
-        }
-        self.follows_design = struck.iter().any(|it| context.stage.is_designed(it.0));
+        let struck = struck.unwrap_or_else(|| events.iter().filter_map(strike).collect());
+        let shortfall = end.map(|end| after.flown(world, end.time).position - end.position);
+        let shortfall = shortfall.filter(|it| it.length() > context.margins.place).unwrap_or_default();
         // In a heap, its neighbours push it with no event, so a lone flight does not predict it.
         let may_be_in_heap =
-            taken.is_none() && !is_exact && (was_pushed || context.allowances.hop > 0.0 && way != Way::Free);
-        if collides || may_be_in_heap && context.is_crowded() {
-            if let ([event], true, Way::Free) = (events, collides, way) {
-                let side =
-                    CollisionSide { body: self.body.missile, before: self.now, event: *event, shortfall: DVec2::ZERO };
-                context.findings.collisions.push(side);
+            source == Source::Reported && (was_pushed || context.allowances.hop > 0.0 && way != Way::Free);
+        if struck.len() < events.len() || may_be_in_heap && context.is_crowded() {
+            if let ([Event { object: Object::Missile(partner), .. }], Way::Free, false) = (events, way, was_pushed) {
+                let jolt = Jolt::new(self.body.missile, self.now, after);
+                context.findings.jolts.push(Jolt { partner: Some(*partner), shortfall, ..jolt });
             }
-            self.visits.turned(context, &struck, after.velocity);
-            self.ledger.restart();
+            self.visits.turned(context, &struck, after);
+            self.ledger = Ledger::default();
         } else {
-            let (approach, is_borne) = (self.approach, way == Way::Borne && taken.is_none());
-            let turning = Turning { approach, before, after, struck: &struck, meeting, is_exact, is_borne };
+            let approach = self.visits.unanswered().find(|it| it.0 == struck[0].0).map_or(self.approach, |it| it.1);
+            let lies = |it: Touch| it.gap.abs() <= context.margins.place && it.closing().abs() <= context.skim(&it);
+            let is_borne =
+                source == Source::Reported && (way == Way::Borne || lies(context.touch(struck[0].0, approach)));
+            let turning = Turning { approach, before, after, struck: &struck, source, is_borne, shortfall };
             turning.judge(context, &mut self.visits, &mut self.ledger);
+            // After a dead bounce it slides on, which may count as further hits.
+            let (solid, leaving) = (struck[0].0, context.touch(struck[0].0, after));
+            let is_dead = context.stage.material(solid).0 == 0.0 || -leaving.closing() <= context.skim(&leaving);
+            context.findings.brushed.extend(is_dead.then_some(solid));
+            self.last = if context.stage.is_designed(solid) { LastStep::Designed(solid) } else { self.last };
         }
         (self.now, self.held, self.has_strayed) = (after, 0, false);
     }
 
-    fn end_tick(&mut self, context: &mut TickContext, end: BodyState, has_turned: bool) {
-        let (way, solids) = self.travel(context, end);
+    fn end_tick(&mut self, context: &mut Context, end: BodyState, has_turned: bool) {
+        let ((way, solids), &Context { world, margins, tick, .. }) = (self.travel(context, end), &*context);
         let start = std::mem::replace(&mut self.now, end);
-        let free = start.flown(context.world(), end.time);
-        if has_turned && free.position.distance(end.position) > context.place_slack(end) {
-            note_shortfall(context, start, free.position - end.position);
-        }
-        let is_pushed = context.allowances.impulse(start, free, end).length() > context.velocity_slack(end);
+        let free = start.flown(world, end.time);
+        let is_pushed = context.allowances.impulse(start, free, end).length() > margins.velocity;
         self.visits.review(context, end, way != Way::Free, is_pushed);
         self.zones.review(context, Some(end));
         self.undisturbed = !has_turned && !is_pushed && way == Way::Free;
@@ -297,20 +288,20 @@ impl Track {
             self.held = 0;
             return self.keep_course(context, start, free, end);
         }
-        let touches = solids.iter().map(|&solid| (solid, context.touch(solid, end)));
-        let mut touching = touches.filter(|(_, touch)| touch.gap < context.reach());
-        let speed = touching.clone().map(|(_, touch)| touch.surface.length()).fold(start.velocity.length(), f64::max);
-        let is_stopped =
-            |touch: &Touch| (end.position - free.position).dot(touch.normal) > touch.closing() * context.tick.dt / 8.0;
-        let pin =
-            touching.find(|(_, touch)| way != Way::Free && touch.closing() > context.skim(touch) && is_stopped(touch));
-        let is_excused = has_turned || self.visits.is_unseen(None);
-        self.held = if pin.is_some() && !is_excused && !is_pushed && !context.is_crowded() { self.held + 1 } else { 0 };
+        let touches = solids.iter().map(|&it| (it, context.touch(it, end))).filter(|it| it.1.gap < margins.reach);
+        let speed = touches.clone().map(|it| it.1.surface.length()).fold(start.velocity.length(), f64::max);
+        let is_stopped = |(_, touch): &(Solid, Touch)| {
+            touch.closing() > context.skim(touch)
+                && (end.position - free.position).dot(touch.normal) > touch.closing() * tick.dt / 8.0
+        };
+        let (pin, is_excused) = (touches.clone().find(is_stopped), has_turned || self.visits.is_unseen(None));
+        let is_held = pin.is_some() && way != Way::Free && !is_excused && !is_pushed && !context.is_crowded();
+        self.held = if is_held { self.held + 1 } else { 0 };
         // A least angle can undo a graze, so that the missile grinds its way past.
-        let may_grind = |solid: Solid| context.world().exit_rules(solid.object()).least_angle.is_some();
-        let patience = |solid| Allowances::HELD_TICKS * if may_grind(solid) { 5 } else { 1 };
+        let patience =
+            |solid: Solid| Allowances::HELD_TICKS * world.exit_rules(solid.object()).least_angle.map_or(1, |_| 5);
         if let Some((solid, touch)) = pin.filter(|pin| self.held == patience(pin.0) + 1) {
-            context.fault(FaultKind::Stuck, solid.object(), context.site(end.position));
+            context.fault(FaultKind::Stuck, solid.object(), (tick.number, end.position));
             self.visits.blame(context, solid, touch);
         }
         if way == Way::Borne || is_pushed {
@@ -318,61 +309,43 @@ impl Track {
             self.ledger.ceiling = None;
         }
         // A solid may stop a missile, carry it, or push it out, but not throw it.
-        let shove = start.position.distance(end.position) - 2.0 * speed.max(end.velocity.length()) * context.tick.dt;
-        if !is_excused && shove > 2.0 * Allowances::DEEPEST * context.radius() + context.place_slack(end) {
+        let shove = start.position.distance(end.position) - 2.0 * speed.max(end.velocity.length()) * tick.dt;
+        if !is_excused && shove > 2.0 * Allowances::DEEPEST * context.radius() + margins.place {
             self.stray(context, end, None);
         }
         self.anchor = (end, self.uncertainty.velocity);
     }
 
     /// Holds a tick in the open, which would have flown `free`, and the whole flight that it ends, to the scene.
-    fn keep_course(&mut self, context: &mut TickContext, start: BodyState, free: BodyState, end: BodyState) {
-        let (allowances, scene) = (context.allowances, context.world().scene());
-        if self.uncertainty.velocity < self.anchor.1 / 4.0 {
-            self.anchor = (start, context.uncertainty.velocity);
-        }
+    fn keep_course(&mut self, context: &mut Context, start: BodyState, free: BodyState, end: BodyState) {
+        let (&Context { world, allowances, margins, .. }, radius) = (&*context, context.radius());
         if allowances.is_capped(free.velocity, end.velocity) {
             self.anchor.0 = end;
         }
-        let pull =
-            Allowances::OF_GRAVITY * scene.gravity.length() + Allowances::OF_RESISTANCE * scene.rolling_resistance;
+        let pull = Allowances::OF_GRAVITY * world.scene().gravity.length()
+            + Allowances::OF_RESISTANCE * world.scene().rolling_resistance;
         let holds = |from: BodyState, free: BodyState, noise: f64, radii: f64| {
             let (span, speed) = (end.time - from.time, from.velocity.length().max(end.velocity.length()));
-            let turn = Allowances::OF_SPEED * speed + pull * span + context.velocity_slack(end) + 3.0 * noise;
+            let turn = Allowances::OF_SPEED * speed + pull * span + margins.velocity + 3.0 * noise;
             // A solver may go on pushing a missile out of an overlap for some ticks after it is clear.
             let eased = f64::from(allowances.is_faceted) * speed * span.min(2.0 * context.tick.dt);
-            let shift = (Allowances::SHIFT.max(radii) * context.radius()).max(Allowances::OF_TRAVEL * speed * span)
-                + allowances.drift(from, free, end)
-                + context.place_slack(end)
-                + (pull * span + 1.5 * noise) * span;
-            allowances.impulse(from, free, end).length() <= turn
-                && free.position.distance(end.position) <= shift + eased
+            let shift = (Allowances::SHIFT.max(radii) * radius).max(Allowances::OF_TRAVEL * speed * span) + eased;
+            let blur = allowances.drift(from, free, end) + margins.place + (pull * span + 1.5 * noise) * span;
+            allowances.impulse(from, free, end).length() <= turn && free.position.distance(end.position) <= shift + blur
         };
         let (anchor, noise) = self.anchor;
-        let flown = anchor.flown(context.world(), end.time);
-        if !(holds(start, free, 0.0, allowances.slop) && holds(anchor, flown, noise, allowances.clip)) {
+        if !(holds(start, free, 0.0, allowances.slop)
+            && holds(anchor, anchor.flown(world, end.time), noise, allowances.clip))
+        {
             self.stray(context, end, None);
         }
     }
 
-    fn stray(&mut self, context: &mut TickContext, at: BodyState, blamed: Option<Solid>) {
+    fn stray(&mut self, context: &mut Context, at: BodyState, blamed: Option<Solid>) {
         (self.anchor, self.ledger.ceiling) = ((at, self.uncertainty.velocity), None);
-        let is_off_ghost = blamed.is_some_and(|solid| !context.stage.stands(solid, context.tick.number));
-        if (is_off_ghost || !self.has_strayed) && !context.is_crowded() {
+        if (!self.has_strayed || blamed.is_some_and(|solid| !context.stands(solid))) && !context.is_crowded() {
             self.has_strayed = true;
-            context.fault(FaultKind::OffCourse, blamed.map(Solid::object), context.site(at.position));
+            context.fault(FaultKind::OffCourse, blamed.map(Solid::object), (context.tick.number, at.position));
         }
     }
-}
-
-/// Adds a `shortfall` to the newest bounce or collision, if that is what left the missile in the state `after`.
-fn note_shortfall(context: &mut TickContext, after: BodyState, shortfall: DVec2) {
-    let (own, findings) = ((context.body.missile.id, after.time), &mut context.findings);
-    let bounce = findings.bounces.last_mut().filter(|it| (it.missile, it.actual.time) == own);
-    let side = findings.collisions.last_mut().filter(|it| (it.body.id, it.event.time) == own);
-    bounce
-        .map(|it| &mut it.shortfall)
-        .into_iter()
-        .chain(side.map(|it| &mut it.shortfall))
-        .for_each(|it| *it = shortfall);
 }

@@ -43,7 +43,7 @@ impl Clock {
         uncertainty: &mut Uncertainty,
     ) -> Result<Self, Complaint> {
         let (log, gravity) = (&trace.log, scene.gravity);
-        let mut clock = Self { rate: scene.tick_rate, times: Times::new(), is_inferred: false };
+        let clock = Self { rate: scene.tick_rate, times: Times::new(), is_inferred: false };
         if let Some((times, noise)) = logged_times(log, scene.tick_rate)? {
             let logged = Self { times, ..clock };
             if log.has_only_times || logged.misfit(lives, gravity) < clock.misfit(lives, gravity) / 2.0 {
@@ -60,10 +60,13 @@ impl Clock {
         // Other gravity or drag makes the lengths drift. Only an uneven clock makes them jump about.
         let is_jump = |(one, next): &(&f64, &f64)| (*one - *next).abs() * clock.rate > 2.0 * UNEVEN;
         if lengths.values().zip(lengths.values().skip(1)).filter(is_jump).count() > 4 + lengths.len() / 5 {
+            let mut inferred = Self { times: Times::new(), is_inferred: true, ..clock };
             for (tick, length) in clock.lengths(&Lives::of(trace.samples()), gravity, *uncertainty) {
-                clock.times.insert(tick, clock.time(tick - 1) + length);
+                inferred.times.insert(tick, inferred.time(tick - 1) + length);
             }
-            clock.is_inferred = true;
+            if inferred.misfit(lives, gravity) < clock.misfit(lives, gravity) / 2.0 {
+                return Ok(inferred);
+            }
         }
         Ok(clock)
     }

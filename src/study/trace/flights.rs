@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Sample;
 use super::motion::{Lives, Motion};
 use crate::study::allowance::Allowances;
-use crate::study::judge::Stage;
+use crate::study::judge::{Leg, Stage};
 use crate::study::{BodyState, Spread};
 use crate::world::World;
 
@@ -59,20 +59,26 @@ impl Resistance {
         let median = |all: &[Stretch<'_>], figure: fn(&Stretch<'_>) -> f64| {
             Spread::of(all.iter().map(figure)).map(|it| it.median)
         };
-        // The shortest stride that can see through the rounding, as a longer one more often holds a bounce.
-        let mut found = [1, 3, 8, 20].into_iter().map(stretches).filter(|all| all.len() >= 8);
-        let sharp =
-            found.clone().find(|all| median(all, |it| it.1) < Some(MIN_DRAG / 4.0)).or_else(|| found.next_back())?;
+        // The shortest stride that can see through the rounding, as a longer one more often holds a bounce. The
+        // shorter ones must agree with it as far as they can tell.
+        let (mut sharp, mut all) = (Vec::new(), Vec::new());
+        for found in [1, 3, 8, 20].into_iter().map(stretches).filter(|found| found.len() >= 8) {
+            all.extend_from_slice(&found);
+            sharp = found;
+            if median(&sharp, |it| it.1) < Some(MIN_DRAG / 4.0) {
+                break;
+            }
+        }
         let (drag, noise, rolling) =
             (median(&sharp, |it| it.0)?, median(&sharp, |it| it.1)?, median(&sharp, |it| it.0 * it.2)?);
         let agreeing = |share: f64, rate: &dyn Fn(&Stretch<'_>) -> f64| {
-            sharp.iter().filter(|it| (it.0 - rate(it)).abs() <= it.1 + share * rate(it)).count()
+            all.iter().filter(|it| (it.0 - rate(it)).abs() <= it.1 + share * rate(it)).count()
         };
         let rolls = gravity == DVec2::ZERO && agreeing(0.02, &|it| rolling / it.2) > agreeing(0.02, &|_| drag);
         let count = if rolls { agreeing(0.1, &|it| rolling / it.2) } else { agreeing(0.1, &|_| drag.max(0.0)) };
         let first = (sharp[0].3.tick + 1, sharp[0].3.missile, sharp[0].3.position);
-        let none = Self { support: (count, sharp.len()), first, ..Self::default() };
-        match 2 * count > sharp.len() {
+        let none = Self { support: (count, all.len()), first, ..Self::default() };
+        match 2 * count > all.len() {
             false => None,
             true if drag < MIN_DRAG.max(noise) => (noise < MIN_DRAG).then_some(none),
             true if rolls => Some(Self { rolling, ..none }),
@@ -94,6 +100,10 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
             |&row: &u32| (flight.flown(world, state(row).time).position - state(row).position).abs().max_element();
         rows.iter().all(|row| miss(row) <= allowed)
     };
+    let is_clear = |row: u32, margin: f64| {
+        let leg = Leg::free(state(row), state(row).time + world.dt());
+        stage.around(&motion.body(&motion.samples[row as usize]), &leg, margin + 4.0 * rounding).is_empty()
+    };
     for life in Lives::of(&motion.samples).each() {
         let mut start = 0;
         while start + 1 < life.len() {
@@ -108,10 +118,9 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
             let nearby = &life[start.saturating_sub(3)..life.len().min(start + fitting + 3)];
             let steps = nearby.windows(2).map(|two| state(two[0]).position.distance(state(two[1]).position));
             let stride = steps.fold(0.0, f64::max);
-            let is_clear = |&row: &u32| {
-                stage.is_clear(&motion.body(&motion.samples[row as usize]), state(row), 1.5 * stride + 4.0 * rounding)
-            };
-            if fitting > 3 || !world.scene().missiles_collide && rest[..fitting].iter().all(is_clear) {
+            if fitting > 3
+                || !world.scene().missiles_collide && rest[..fitting].iter().all(|&row| is_clear(row, 1.5 * stride))
+            {
                 // Rounding can hide a bounce among the rows at either end.
                 let trim = (fitting / 8).min(2);
                 let (first, last) = (state(rest[trim]), state(rest[fitting - 1 - trim]));
@@ -140,7 +149,7 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
                 && (doubt + next.1).is_finite()
                 && (0.0..way.length_squared()).contains(&moved.dot(way))
                 && moved.perp_dot(way).abs() <= (margin + Allowances::OF_TRAVEL * moved.length()) * way.length()
-                && !stage.is_clear(&body, held, margin + Allowances::CREEP * body.missile.radius)
+                && !is_clear(rows[1], Allowances::CREEP * body.missile.radius)
             {
                 implied[rows[1] as usize] = (free.velocity, doubt);
             }
