@@ -23,6 +23,8 @@ pub struct GameRule {
     pub steer_table: Vec<f64>,
     /// Before the reflector's.
     pub exit: ExitRules,
+    /// The share of its own speed along its face that it adds to the ordinary bounce.
+    pub english: Option<f64>,
     /// What a bounce's speed is multiplied by, after all else but `max_speed`.
     pub speed_factor: Option<f64>,
     /// A contact that closes slower than this, in units a second, may have no bounce.
@@ -69,6 +71,8 @@ impl Keys for GameRule {
         visit.since(3, "steer", &mut self.steer, None, STEER, same);
         visit.since(3, "steer_table", &mut self.steer_table, Vec::new(), STEER, same);
         self.exit.keys(visit);
+        let about = "The share of its own speed along its face that it adds to the ordinary bounce.";
+        visit.since(3, "english", &mut self.english, None, Interval::new(-10.0, 10.0), about);
         let about = "What a bounce's speed is multiplied by, after all else but `max_speed`.";
         visit.since(3, "speed_factor", &mut self.speed_factor, None, Interval::new(0.0, 10.0), about);
         let about = "A contact that closes slower than this may have no bounce.";

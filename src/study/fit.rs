@@ -9,14 +9,14 @@ mod lesson;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-pub(super) use self::flights::Flights;
+pub(super) use self::flights::{Flights, Shown, Stretch};
 use self::lesson::{Lesson, Limits};
 use super::allowance::Allowances;
 use super::verdict::LogFacts;
 use super::{Fault, FaultKind, Trace, Turn, cause, figure};
 use crate::diagnostic::Diagnostic;
-use crate::scene::{GameRule, Scene};
-use crate::world::World;
+use crate::scene::{GameRule, Scene, Waypoint};
+use crate::world::{Object, World};
 
 /// A regular departure from the plain bounce, in a log that was judged with no rules.
 #[derive(Clone, Debug)]
@@ -84,6 +84,7 @@ fn learn<'a>(named: &[(String, &'a Turn)], level: usize, limits: &Limits<'a>, fo
         let stems = grouped(&group, 2);
         let must_part = match level {
             // What a few kinds of object do is no law for all.
+            0 if lesson.rule.english.is_some() => true,
             0 => !lesson.is_regular() || grouped(&group, 1).len() < 3 || stems.values().any(differs),
             1 => stems.len() == 1 || !lesson.is_regular() || stems.values().any(differs),
             2 => {
@@ -156,7 +157,7 @@ impl Trace {
         };
         let pair = format!("[{}, {}]", laws.gravity.x, laws.gravity.y);
         state(laws.gravity != scene.gravity, "gravity", pair, "As the capture states it.".into());
-        let (count, of) = verdict.log.resistance.map_or((0, 0), |it| it.support);
+        let (count, of) = verdict.log.flights.drag.map_or((0, 0), |it| it.support);
         let shown = |what: &str| match count {
             0 => "As the capture states it.".into(),
             _ => format!("Flights {what}, in {count} of {of} stretches."),
@@ -211,11 +212,34 @@ impl Trace {
         }
         if scene.expectations.is_empty() {
             tail += EXPECTATIONS;
+            for object in bats(run.turns(), laws) {
+                let why = "A logger leaves out what the ball cannot hit, so a bat that goes missing must not pass.";
+                let object = toml_edit::Value::from(object);
+                _ = write!(tail, "\n# {why}\n[[expect]]\nfigure = \"judged\"\nobject = {object}\nat_least = 1\n");
+            }
         }
         let old = old.to_string();
         Ok((format!("{head}{}{old}{tail}", if old.is_empty() { "" } else { "\n" }), evidence))
     }
 }
+
+/// The patterns of what the player bats the ball with: it starts and stops, and is often struck.
+fn bats(turns: &[Turn], cast: &Scene) -> Vec<String> {
+    let rests =
+        |path: &[Waypoint]| path.windows(2).any(|two| (two[0].offset, two[0].angle) == (two[1].offset, two[1].angle));
+    let mut hits = BTreeMap::<String, usize>::new();
+    for turn in turns {
+        if let Object::Reflector(index) = turn.object
+            && let Some(bat) = cast.reflectors.get(index as usize).filter(|it| rests(&it.path))
+        {
+            *hits.entry(patterns(&bat.name)[1].clone()).or_default() += 1;
+        }
+    }
+    hits.into_iter().filter(|&(_, count)| count >= LEAST_BAT_HITS.max(turns.len() / 20)).map(|it| it.0).collect()
+}
+
+/// A solid that is struck less often may well be missed in another play.
+const LEAST_BAT_HITS: usize = 8;
 
 const EXPECTATIONS: &str = "
 [[expect]]

@@ -25,7 +25,6 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use self::capture::within;
-pub(super) use self::flights::Resistance;
 use self::read::Log;
 pub(crate) use self::run::TraceRun;
 pub use self::template::RowTemplate;

@@ -10,7 +10,6 @@ use super::cause::{Cause, Pace};
 use super::fit::{Design, Flights};
 use super::follows::Follows;
 use super::tally::EvenSample;
-use super::trace::Resistance;
 use super::travel::TravelGauge;
 use super::{BodyState, Bounce, Closeup, Deviations, Doubt, Fault, FaultKind, Faults, Findings, Spread, figure};
 use crate::model::{Family, ModelSpec};
@@ -80,12 +79,10 @@ pub(crate) struct LogFacts {
     pub is_bare: bool,
     /// That of its first missile.
     pub radius: f64,
-    /// What its flights show, if they agree.
-    pub resistance: Option<Resistance>,
     /// The scene's drag, if the scene or the capture says what slows a missile.
     pub stated_drag: Option<f64>,
     pub pace: Option<Pace>,
-    /// What its game does to a speed in flight, if no rules say.
+    /// What its game does to a speed in flight. A gain and a cap are looked for only if no rules say.
     pub flights: Flights,
     /// The known mistakes that it supports, the likeliest first.
     pub causes: Vec<Cause>,

@@ -2,6 +2,7 @@
 
 use super::{BOX2D, CHIPMUNK, Evidence, Finding, Mistake};
 use crate::study::allowance::Allowances;
+use crate::study::fit::Shown;
 use crate::study::{FaultKind, figure};
 
 pub(super) const MISTAKE: Mistake = Mistake {
@@ -25,23 +26,23 @@ pub(super) const MISTAKE: Mistake = Mistake {
 };
 
 fn test(evidence: &Evidence<'_>) -> Option<Finding> {
-    let measured = evidence.facts.resistance.filter(|it| it.drag > 0.0)?;
+    let Shown { value: measured, support: (count, of), first } =
+        evidence.facts.flights.drag.filter(|it| it.value > 0.0)?;
     let stated = evidence.facts.stated_drag;
-    if stated.is_some_and(|stated| (measured.drag - stated).abs() <= 2.0 * Allowances::OF_RESISTANCE * stated) {
+    if stated.is_some_and(|stated| (measured - stated).abs() <= 2.0 * Allowances::OF_RESISTANCE * stated) {
         return None;
     }
-    let ((count, of), (tick, missile, position)) = (measured.support, measured.first);
     let says = stated.map_or("none".into(), |stated| figure::significant(stated, 3));
-    let drag = figure::significant(measured.drag, 3);
+    let drag = figure::significant(measured, 3);
     Some(Finding {
         evidence: format!(
             "Flights have a drag of {drag} a second, in {count} of {of} stretches; the scene states {says}."
         ),
         share: count as f64 / of as f64,
         kind: stated.map(|_| FaultKind::OffCourse),
-        tick,
-        missile,
+        tick: first.tick,
+        missile: first.missile,
         object: None,
-        position,
+        position: first.position,
     })
 }

@@ -60,7 +60,7 @@ impl Comparison {
             },
             "first_divergence": verdict.first_divergence,
             "follows": verdict.follows,
-            "drag": verdict.log.resistance.map(|it| it.drag).filter(|&drag| drag > 0.0),
+            "drag": verdict.log.flights.drag.map(|it| it.value).filter(|&drag| drag > 0.0),
             "jammed": verdict.mishaps.jammed.count,
             "designs": Value::from_iter(verdict.log.designs.iter().map(|design| design.words.as_str())),
             "unresolved_list": Value::from_iter(verdict.doubts.iter().map(doubt)),

@@ -170,8 +170,8 @@ impl Verdict {
     }
 
     fn log_notes(&self) -> Vec<String> {
-        let LogFacts { resistance, stated_drag, respawns, has_inferred_steps, .. } = self.log;
-        let rolling = resistance.map(|it| it.rolling).filter(|&rolling| rolling > 0.0 && stated_drag.is_none());
+        let LogFacts { flights, stated_drag, respawns, has_inferred_steps, .. } = self.log;
+        let rolling = flights.rolling.map(|it| it.value).filter(|_| stated_drag.is_none());
         let jumps = figure::count(respawns, "jump");
         let notes = [
             self.misfit(),

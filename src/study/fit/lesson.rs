@@ -85,8 +85,8 @@ impl<'a> Limits<'a> {
         let (mut angle, mut speed) = (angle.max(0.0), ((speed - wanted).abs() - noise).max(0.0) / fastest);
         // The judge has tried every place at which the engine may have made the plain bounce.
         if rule.restitution.or(rule.kick).is_none() {
-            let steers = rule.steer.is_some() || !rule.steer_table.is_empty();
-            angle = if steers && turn.face.is_some() { angle } else { angle.min(turn.miss.0) };
+            let is_steered = turn.face.is_some() && (rule.steer.is_some() || !rule.steer_table.is_empty());
+            angle = if is_steered || rule.english.is_some() { angle } else { angle.min(turn.miss.0) };
             speed = if sets_speed(rule) { speed } else { speed.min(turn.miss.1.abs() / fastest) };
         }
         (angle, speed)
@@ -114,6 +114,7 @@ impl<'a> Lesson<'a> {
         for steering in headings(turns) {
             forms.extend(speeds(turns, limits).into_iter().map(|it| GameRule {
                 steer: steering.steer,
+                english: steering.english,
                 steer_table: steering.steer_table.clone(),
                 ..it
             }));
@@ -124,6 +125,7 @@ impl<'a> Lesson<'a> {
                 rule.restitution,
                 rule.kick,
                 rule.steer,
+                rule.english,
                 rule.exit.exit_speed,
                 rule.exit.speed_gain,
                 rule.speed_factor,
@@ -172,13 +174,13 @@ impl<'a> Lesson<'a> {
                 let Spread { p95, max, .. } = Spread::of(residuals.iter().map(part))?;
                 let loose = residuals.iter().filter(|it| part(it) > usual / 4.0).count();
                 let is_loose = 4 * loose >= turns.len() || scatters && loose >= 2;
-                is_loose.then(|| rounded(2.0 * max.min(2.0 * p95) + usual))
+                is_loose.then(|| rounded(3.0 * max.min(2.0 * p95) + usual))
             };
             rule.angle_tolerance =
                 tolerance(|it| it.0, Allowances::ANGLE).map(|it| if it < ANY_ANGLE { it.ceil() } else { 180.0 });
             rule.speed_tolerance = tolerance(|it| it.1, Allowances::STATED_SPEED).map(|it| it.min(1.0));
             if rule.angle_tolerance == Some(180.0) {
-                (rule.steer, rule.steer_table) = (None, Vec::new());
+                (rule.steer, rule.steer_table, rule.english) = (None, Vec::new(), None);
             }
             words = in_words(&rule);
         } else if share < REGULAR {
@@ -191,13 +193,14 @@ impl<'a> Lesson<'a> {
             turn.fault.is_some()
                 || !is_loose && rule.exit.speed_gain.or(rule.speed_factor).is_some_and(|gain| gain != 0.0)
         };
+        let is_held_back = |turn: &&&Turn| {
+            let speed = turn.after.velocity.length() * (1.0 + CLOSE.1) + turn.noise;
+            limits.is_at_top(turn) && predicted(&rule, turn).length() > speed
+        };
         let mut departures = turns.iter().filter(|turn| !is_plain(turn) && is_clear(turn));
         Self {
             words: format!("{words}, in {fitted} of {}", figure::count(turns.len() as u64, "bounce")),
-            is_capped: turns.iter().any(|turn| {
-                limits.is_at_top(turn)
-                    && predicted(&rule, turn).length() > turn.after.velocity.length() * (1.0 + CLOSE.1) + turn.noise
-            }) && !is_loose,
+            is_capped: !is_loose && turns.iter().filter(is_held_back).count() >= 2,
             first_departure: departures.next().copied().filter(|_| departures.next().is_some()),
             rule,
             share,
@@ -246,6 +249,7 @@ fn predicted(rule: &GameRule, turn: &Turn) -> DVec2 {
     let grip = turn.friction * (1.0 + restitution) * turn.approach().max(0.0);
     let slide = after.clamp(before - grip, before + grip);
     let mut velocity = turn.surface + turn.normal * (restitution * turn.approach()) + turn.normal.perp() * slide;
+    velocity += turn.slide * rule.english.unwrap_or(0.0);
     if let Some((along, place)) = turn.face {
         let banded = rule.steer_table.get(band(place, rule.steer_table.len())).map(|degrees| degrees * place.signum());
         if let Some(lean) = banded.or(rule.steer.map(|steer| steer * place.clamp(-1.0, 1.0))).map(direction) {
@@ -286,8 +290,15 @@ fn headings(turns: &[&Turn]) -> Vec<GameRule> {
         Some(GameRule { steer_table: degrees.collect::<Option<_>>()?, ..GameRule::default() })
     };
     let tables = (2..=MAX_BANDS.min(leans.len() / 2)).filter_map(table);
+    // The heading gives it, whatever the game then does to the speed.
+    let share = |turn: &&Turn| {
+        let added = turn.slides()[1] * turn.restitution * turn.approach() / turn.exit() - turn.slides()[0];
+        (turn.slide.length() > turn.noise).then(|| added / turn.slide.dot(turn.normal.perp()))
+    };
+    let english = median(turns.iter().filter_map(share)).map(rounded).filter(|it| (0.01..10.0).contains(&it.abs()));
     [GameRule::default()]
         .into_iter()
+        .chain(english.map(|_| GameRule { english, ..GameRule::default() }))
         .chain(steer.map(|_| GameRule { steer, ..GameRule::default() }))
         .chain(tables)
         .collect()
@@ -340,6 +351,7 @@ fn in_words(rule: &GameRule) -> String {
         rule.restitution.map(|share| format!("has a restitution of {share}")),
         rule.steer.map(|degrees| format!("steers {degrees}° at its ends")),
         (!rule.steer_table.is_empty()).then(|| format!("steers by {} bands", rule.steer_table.len())),
+        rule.english.map(|share| format!("passes on {} of its own speed", figure::percent(share))),
         rule.kick.map(|speed| format!("kicks by {speed}")),
         rule.exit.speed_gain.map(gain),
         rule.speed_factor.map(|factor| format!("multiplies the ball's speed by {factor}")),

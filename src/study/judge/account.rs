@@ -108,7 +108,8 @@ impl Step<'_> {
         };
         if !has_turned || self.is_slight(impulse) && !meetings.iter().any(is_graze) {
             // Two bounces may cancel.
-            let may_hide = !departure.is_sharp && (context.is_crowded() || is_several());
+            let may_hide =
+                !departure.is_sharp && (context.is_crowded() || is_several() || context.since < context.tick.number);
             return if may_hide { Account::Unresolved(Doubt::Several) } else { Account::Unturned };
         }
         if self.is_borne(&departure, &meetings, |_| 0.0) {
@@ -167,16 +168,25 @@ impl Step<'_> {
         let timed = to.at(to.time - share(shift, impulse), world.scene().gravity);
         let is_at_surface = |state| solids.iter().any(|&solid| context.touch(solid, state).gap.abs() < margins.near);
         let is_rough = margins.place > Allowances::SHIFT * context.radius();
-        // Many games stop a missile at the surface, or put it back there, and drop the rest of the tick.
-        let is_at_end = if is_at_surface(timed) { is_at_row && !is_rough } else { is_at_row || is_at_surface(to) };
-        let stopped = from.time + share(to.position - from.position, from.velocity);
         // A solver moves a missile out of an overlap by its place alone.
         let overlap = solids.iter().map(|&solid| -context.touch(solid, from).gap).fold(0.0, f64::max);
-        let meets = |time: f64, place: DVec2| {
-            from.flown(world, time).position.distance(place) <= drift + margins.near + overlap
+        let is_sharp =
+            from.flown(world, timed.time).position.distance(timed.position) <= drift + margins.near + overlap;
+        // Many games stop a missile where it touches, or put it back there, and send it off only later.
+        let waited = || {
+            let touches = context.touches(Leg::free(from, to.time), margins.near).filter(|it| it.closing() > 0.0);
+            let entry = touches.min_by_key(|it| (it.gap > 0.0, it.state.time.to_bits()))?.state.position;
+            let left = to.at(to.time - share(to.position - entry, to.velocity), world.scene().gravity);
+            (left.position.distance(entry) <= drift + margins.near).then_some((left, true))
         };
-        let is_sharp = meets(timed.time, timed.position) || is_at_end && meets(stopped, to.position);
-        Departure { impulse, is_at_row, kink: if is_at_end { to } else { timed }, is_sharp, solids }
+        let (kink, is_sharp) = match is_at_surface(timed) {
+            true if !is_at_row || is_rough => (timed, is_sharp),
+            _ if is_at_row => (to, true),
+            _ if context.since < context.tick.number => waited().unwrap_or((timed, is_sharp)),
+            _ if is_at_surface(to) => (to, is_sharp || waited().is_some()),
+            _ => (timed, is_sharp),
+        };
+        Departure { impulse, is_at_row, kink, is_sharp, solids }
     }
 
     /// Its meetings with the solids in its way, the likeliest to have turned it first, each with its state after that.
@@ -205,7 +215,8 @@ impl Step<'_> {
             let is_removed = context.stands(*solid) && !context.stage.stands(*solid, context.tick.number + 1);
             entry.gap.max(0.0) / radius - impulse.normalize_or_zero().dot(entry.normal).abs() - f64::from(is_removed)
         };
-        let mut meetings = Vec::from_iter(solids.iter().filter_map(meeting));
+        let may_turn = |&&solid: &&Solid| !matches!(self.last, LastStep::Begun(first) if first != solid);
+        let mut meetings = Vec::from_iter(solids.iter().filter(may_turn).filter_map(meeting));
         meetings.sort_by(|one, other| unlikeliness(one).total_cmp(&unlikeliness(other)));
         meetings
     }
@@ -324,15 +335,19 @@ impl Step<'_> {
         // The rest of a design may come in a row that the log lacks.
         let is_cut = |it: &Meeting| self.next.is_none() && stage.is_designed(it.solid);
         let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), |it| is_cut(&it.0))
-            || matches!(self.last, LastStep::Begun(last) | LastStep::Designed(last) if struck.is_none_or(|it| it.0.solid != last));
+            || matches!(self.last, LastStep::Begun(_) if departure.solids.len() > 1)
+            || matches!(self.last, LastStep::Designed(last) if struck.is_none_or(|it| it.0.solid != last));
         // No solid sends a missile off many times faster than they met.
         let met = meetings.iter().map(|it| it.0.entry.surface.length()).fold(from.velocity.length(), f64::max);
-        let is_thrown = 4.0 * (met - allowances.hop - margins.velocity) <= to.velocity.length();
+        let most =
+            struck.map_or(2.0, |it| if context.world.launches(it.0.solid.object()) { f64::INFINITY } else { 4.0 });
+        let is_thrown = most * (met - allowances.hop - margins.velocity).max(margins.velocity) <= to.velocity.length();
         let doubts = [
             (context.is_crowded(), Doubt::Crowded),
+            (context.tick.number - context.since > departure.is_sharp.into(), Doubt::NoVelocity),
             (struck.is_some_and(|it| context.body.is_guess(&it.0.entry)), Doubt::Shape),
             (is_several || may_have_more, Doubt::Several),
-            (is_thrown && struck.is_none_or(|it| !context.world.launches(it.0.solid.object())), Doubt::Struck),
+            (is_thrown, Doubt::Struck),
         ];
         match (doubts.into_iter().find(|it| it.0), struck, self.ghost(departure)) {
             (Some((_, doubt)), ..) => Account::Unresolved(doubt),

@@ -77,18 +77,21 @@ pub(super) struct Context<'a> {
     pub crowd: &'a Crowd<'a>,
     pub body: Body,
     pub margins: Margins,
+    /// The first tick of its step, which passes over any rows that have no velocity.
+    pub since: u64,
     pub findings: Findings,
 }
 
 impl<'a> Context<'a> {
     pub fn new(stage: &'a Stage, tick: TickSpan, crowd: &'a Crowd<'a>) -> Self {
         let (Stage { world, allowances, .. }, (body, margins, findings)) = (stage, Default::default());
-        Self { stage, world, allowances, tick, crowd, body, margins, findings }
+        Self { stage, world, allowances, tick, crowd, body, margins, since: tick.number, findings }
     }
 
     /// Turns to the step of `body` from a `state`, in which it is no faster than that or than `speed`.
     pub fn focus(&mut self, body: Body, uncertainty: Uncertainty, state: BodyState, speed: f64) {
         let speed = speed.max(state.velocity.length());
+        self.since = self.tick.number.saturating_sub(((self.tick.end - state.time) / self.tick.dt - 0.5) as u64);
         (self.body, self.margins) = (body, self.allowances.margins(uncertainty, body.missile.radius, state, speed));
     }
 
@@ -105,9 +108,9 @@ impl<'a> Context<'a> {
         self.stage.touch(solid, &self.body, state)
     }
 
-    /// Whether a solid is there as the tick begins.
+    /// Whether a solid is there for any of the step.
     pub fn stands(&self, solid: Solid) -> bool {
-        self.stage.stands(solid, self.tick.number)
+        (self.since..=self.tick.number).any(|tick| self.stage.stands(solid, tick))
     }
 
     /// The standing solids that the missile may come within `margin` of on a leg.

@@ -24,6 +24,10 @@ impl<'a> Crowd<'a> {
         Self { sightings, gone, dt, sorted: OnceLock::new() }
     }
 
+    pub fn is_lone(&self) -> bool {
+        self.sightings.len() + self.gone.len() < 2
+    }
+
     /// The others that may have touched the missile `id` in the tick.
     pub fn neighbours(&self, id: u32) -> impl Iterator<Item = u32> {
         let (sorted, largest) = self.sorted.get_or_init(|| {

@@ -21,7 +21,7 @@ pub(super) struct Meeting {
     pub exit: DVec2,
     /// The first [`AT_ENTRY`] are those that a log cannot tell from the entry.
     touches: SmallVec<[Touch; 8]>,
-    /// The way began on the surface, so the contact may be one that lasts, which a solver gives no bounce.
+    /// The way began on the surface, or that gives way, so the contact may last, which a solver gives no bounce.
     lasts: bool,
 }
 
@@ -48,7 +48,7 @@ impl Meeting {
         let is_early = there.gap > margins.place && (after.time == tick.end || !context.allowances.is_log);
         let until = tick.end + if is_early { tick.dt } else { 0.0 };
         let mut way = stage.walk(solid, &context.body, &Leg::free(start, until));
-        let lasts =
+        let mut lasts =
             way[0].gap.abs() < Allowances::CREEP * radius || way[0].gap < margins.near && way[0].surface != DVec2::ZERO;
         way.retain(|it| it.closing() > 0.0 && (it.gap <= 0.0 || it.gap < margins.reach && it.state.time <= tick.end));
         let nearest = || way.iter().min_by(|one, other| one.gap.total_cmp(&other.gap));
@@ -59,14 +59,14 @@ impl Meeting {
         let moved = |shift| context.touch(solid, BodyState { position: entry.state.position + shift, ..entry.state });
         let mut touches = SmallVec::from_iter([entry, moved(aside), moved(-aside)].into_iter().chain(way));
         touches.extend((there.closing() > 0.0).then_some(there));
-        // A game may move its paddle before the ball or after it. Any other solid may change its pace within the tick,
-        // from that of the last tick or to that of the next.
-        let is_placed = stage.terms(solid).is_placed;
-        let beyond = if is_placed { -1e-6 } else { 1e-6 };
-        for share in [1.0 + beyond, -beyond].into_iter().filter(|_| stage.moves(solid)) {
+        // A solid may change its pace within the tick, from that of the last tick or to that of the next, and a game may
+        // move its paddle before the ball or after it.
+        for share in [1.0 + 1e-6, -1e-6].into_iter().filter(|_| stage.moves(solid)) {
             let then = context.touch(solid, BodyState { time: tick.end - share * tick.dt, ..there.state });
             touches.push(Touch { surface: then.surface, ..entry });
-            touches.extend((is_placed && then.closing() > 0.0).then_some(then));
+            lasts |= share < 0.0
+                && (entry.surface - then.surface).dot(entry.normal) > Allowances::OF_BLOW * entry.closing().abs();
+            touches.extend((stage.terms(solid).is_placed && then.closing() > 0.0).then_some(then));
         }
         // A game takes a box's face as the missile enters, or where its move would end.
         for look in [entry, context.touch(solid, start.flown(world, tick.end))] {
@@ -99,7 +99,7 @@ impl Meeting {
     fn designed(&self, context: &Context, touch: &Touch, ordinary: DVec2) -> DVec2 {
         let (world, terms) = (context.world, context.stage.terms(self.solid));
         let arriving = touch.state.applied_to(&context.body.missile);
-        let ordinary = ordinary + touch.surface.reject_from_normalized(touch.normal) * terms.carry;
+        let ordinary = ordinary + touch.surface.reject_from_normalized(touch.normal) * terms.english;
         let designed = world.designed(self.solid.object(), &arriving, ordinary, touch.normal, touch.state.time);
         (designed * terms.speed_factor.unwrap_or(1.0)).clamp_length_max(world.max_speed())
     }
@@ -129,10 +129,10 @@ impl Meeting {
                 let grip = if scatter > 0.0 && friction > 0.0 { f64::INFINITY } else { grip };
                 for rub in [0.0, sliding, slips[0], slips[1]].into_iter().take(if grip > 0.0 { 4 } else { 1 }) {
                     let ordinary = touch.pushed(push, rub.clamp(-grip, grip));
-                    // A game may kick from wherever the solver has left the ball, and may raise a graze to its least
-                    // angle though that heads it back in.
-                    let other =
-                        if launches { self.there } else { Touch { normal: ordinary.normalize_or_zero(), ..site } };
+                    // A game may kick from wherever the solver has left the ball, raise a graze to its least angle
+                    // though that heads it back in, and cut its english short.
+                    let loose = Touch { normal: ordinary.normalize_or_zero(), surface: DVec2::ZERO, ..site };
+                    let other = if launches { self.there } else { loose };
                     let sites = [site, other].into_iter().take(2 - usize::from(context.stage.steers(self.solid)));
                     outcomes.extend(sites.map(|site| (self.designed(context, &site, ordinary), is_heading)));
                 }

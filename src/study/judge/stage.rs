@@ -116,7 +116,7 @@ pub(in crate::study) struct Terms {
     /// Where the missiles differ, the restitution for the least lively. Its own is for the most.
     pub least_restitution: Option<f64>,
     pub speed_factor: Option<f64>,
-    pub carry: f64,
+    pub english: f64,
     pub bounce_threshold: f64,
     pub angle_tolerance: Option<f64>,
     pub speed_tolerance: Option<f64>,

@@ -114,6 +114,10 @@ impl Track {
     pub fn follow_row(&mut self, context: &mut Context, row: &Sighting) {
         let (id, from, mut to) = (self.id(), self.now, BodyState::of(&row.body.missile, context.tick.end));
         context.focus(row.body, self.uncertainty.or(row.uncertainty), from, row.top_speed);
+        let is_blind = row.uncertainty.velocity.is_infinite() && self.uncertainty.velocity.is_finite() && !row.is_first;
+        if is_blind && context.tick.number - context.since < Allowances::HELD_TICKS.into() && !context.is_crowded() {
+            return (self.undisturbed, self.visits.is_answered_late) = (false, true);
+        }
         // A game may hold its ball to a top speed only as the next tick begins.
         if let Some(next) = row.next.filter(|&next| context.allowances.is_capped(to.velocity, next)) {
             to.velocity = to.velocity.clamp_length_max(next.length());

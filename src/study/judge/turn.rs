@@ -182,6 +182,7 @@ impl Turning<'_> {
             (context.stage.terms(solid), context.stage.material(solid), context.tick);
         let normal =
             if there.closing() > 0.0 && there.gap < context.margins.reach { there.normal } else { entry.normal };
+        let midway = context.touch(solid, BodyState { time: tick.end - tick.dt / 2.0, ..before });
         let (scatter, exact) = (meeting.scatter(context), meeting.exact(context));
         let is_telling = scatter > 0.0
             && entry.closing() > context.threshold(solid).max(entry.sliding().abs() / 2.0)
@@ -200,7 +201,7 @@ impl Turning<'_> {
             depth: -there.gap,
             normal,
             surface: if terms.is_placed { DVec2::ZERO } else { there.surface },
-            slide: there.surface.reject_from_normalized(normal),
+            slide: midway.surface.reject_from_normalized(normal),
             restitution,
             friction,
             states_restitution: terms.states_restitution,

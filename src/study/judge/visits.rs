@@ -12,8 +12,8 @@ use crate::study::{BodyState, FaultKind};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Visits {
     all: Vec<Visit>,
-    /// A solid has answered it a tick after it left.
-    is_answered_late: bool,
+    /// An answer has come a tick after it left a solid, or may lie in rows that have been passed over.
+    pub is_answered_late: bool,
 }
 
 /// Lasts from touching a solid to a tick after being clear of it, in which a late engine may still answer.
@@ -213,10 +213,8 @@ impl Visits {
             }
             if !stage.stands(visit.solid, tick.number + 1) && stage.stands(visit.solid, tick.number) {
                 // The game has removed a solid that the missile ran into, and owes it a bounce unless another broke it.
-                let is_ours = visit.site.0 + 1 >= tick.number
-                    && context.crowd.neighbours(context.body.missile.id).next().is_none();
-                let is_struck =
-                    depth > 0.0 && touch.closing() > context.skim(&touch) && context.heads_in(visit.solid, &touch);
+                let is_ours = visit.site.0 + 1 >= tick.number && context.crowd.is_lone();
+                let is_struck = depth > Allowances::SHIFT * radius && context.heads_in(visit.solid, &touch);
                 (visit.is_owed, visit.has_crossed, visit.left) = (is_struck && is_ours, false, Some(tick.number));
             }
             let is_sent_back = visit.is_blamed && touch.gap > 0.0 && touch.gap < touch.closing() * tick.dt;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::flights::Resistance;
+use super::flights::stretches;
 use super::motion::Motion;
 use super::staging::Staging;
 use super::{Sample, Trace};
@@ -74,6 +74,8 @@ impl TraceRun {
                 earlier.next = later.uncertainty.velocity.is_finite().then_some(missile.velocity);
                 let pace = earlier.body.missile.position.distance(missile.position) / dt;
                 later.top_speed = later.top_speed.max(earlier.body.missile.velocity.length()).max(pace);
+                // A turn that positions alone show at a row may have come in the tick after it.
+                earlier.top_speed = earlier.top_speed.max(pace);
             }
         }
     }
@@ -202,13 +204,13 @@ impl Trace {
     fn start_on(&self, staging: &mut Staging, reference: &ModelSpec) -> Result<TraceRun, Diagnostic> {
         let (scene, capture) = (&mut staging.scene, self.log.capture.as_deref());
         let mut motion = Motion::new(self, scene).map_err(|complaint| complaint.about(&self.log.origin))?;
-        let flights =
-            if capture.is_some() && scene.rules.is_empty() { Flights::of(self, scene) } else { Flights::default() };
-        scene.max_speed = scene.max_speed.or(flights.cap.map(|cap| cap.value));
-        let resistance = Resistance::measure(&motion, scene.gravity, scene.max_speed);
+        let is_free = capture.is_some() && scene.rules.is_empty();
+        let cap = is_free.then(|| Flights::cap(self, scene)).flatten();
+        scene.max_speed = scene.max_speed.or(cap.map(|cap| cap.value));
+        let measured = Flights::of(|stride| stretches(&motion, scene, stride), scene.gravity).unwrap_or_default();
+        let flights = Flights { cap, gain: measured.gain.filter(|_| is_free), ..measured };
         let is_stated = scene.drag + scene.rolling_resistance > 0.0 || !scene.rules.is_empty();
         let facts = LogFacts {
-            resistance,
             flights,
             stated_drag: is_stated.then_some(scene.drag),
             pace: Pace::of_whole_numbers(self, scene),
@@ -218,11 +220,11 @@ impl Trace {
             file: self.log.origin.clone(),
             ..LogFacts::default()
         };
-        if let Some(measured) = resistance.filter(|_| !is_stated) {
-            (scene.drag, scene.rolling_resistance) = (measured.drag, measured.rolling);
+        if let Some(drag) = flights.drag.filter(|_| !is_stated) {
+            (scene.drag, scene.rolling_resistance) = (drag.value, flights.rolling.map_or(0.0, |it| it.value));
         }
         let subject = capture.map_or(Subject::Table, |it| Subject::Capture(it.engine.as_deref().unwrap_or_default()));
-        let mut allowances = Allowances::new(subject, scene, is_stated || resistance.is_some());
+        let mut allowances = Allowances::new(subject, scene, is_stated || flights.drag.is_some());
         allowances.drag.0 -= flights.gain.map_or(0.0, |gain| gain.value);
         let stage = staging.stage(allowances, Allowances::STATED_SPEED);
         motion.complete(&staging.scene, &stage);

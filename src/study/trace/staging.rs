@@ -290,6 +290,7 @@ impl Staging {
             for (index, terms) in terms.iter_mut().enumerate() {
                 if rule.fits(scene.reflectors.get(index).map_or("arena", |it| &it.name)) {
                     scene.reflectors.get_mut(index).into_iter().for_each(|reflector| rule.apply(reflector));
+                    terms.english = rule.english.unwrap_or(terms.english);
                     terms.speed_factor = rule.speed_factor.or(terms.speed_factor);
                     terms.bounce_threshold = rule.bounce_threshold.unwrap_or(terms.bounce_threshold);
                     terms.angle_tolerance = rule.angle_tolerance.or(terms.angle_tolerance);

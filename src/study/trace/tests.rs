@@ -134,7 +134,7 @@ fn a_shove_is_off_course_but_drag_a_respawn_and_uneven_steps_are_not() {
         let kept = |time: f64| libm::exp(-rate * time);
         let dragged = flight(even(), |time| [6.0 * (1.0 - kept(time)) / rate - 3.0, 3.0, 6.0 * kept(time), 0.0]);
         assert_eq!(off_course(&dragged), (faults, faults));
-        assert!((dragged.log.resistance.unwrap().drag - rate).abs() < 0.01);
+        assert!((dragged.log.flights.drag.unwrap().value - rate).abs() < 0.01);
     }
     let pooled = flight(even(), |time| [6.0 * (time % 0.125) - 3.0, 3.0, 6.0, 0.0]);
     assert_eq!((off_course(&pooled), pooled.log.respawns), ((0, 0), 7));
