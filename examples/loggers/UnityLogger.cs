@@ -1,6 +1,6 @@
 // Writes a capture of a Unity game, for `carom compare`, `fit` and `check`. Put it on any object in the scene, and tag
-// each ball "Missile". It finds every Collider2D itself: a box that is a trigger is a zone, and a tilemap needs a
-// CompositeCollider2D.
+// each ball "Missile". It finds every Collider2D itself: a box or a circle that is a trigger is a zone, and a tilemap
+// needs a CompositeCollider2D. Call Jumped when the game moves or strikes a ball itself.
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -14,6 +14,7 @@ public class UnityLogger : MonoBehaviour {
     // Numbered where they clash, since instance ids differ from run to run.
     readonly Dictionary<Collider2D, string> names = new Dictionary<Collider2D, string>();
     Dictionary<string, string[]> solids = new Dictionary<string, string[]>();
+    readonly HashSet<Rigidbody2D> jumps = new HashSet<Rigidbody2D>();
     StreamWriter file;
     bool started;
     int layer;
@@ -21,6 +22,8 @@ public class UnityLogger : MonoBehaviour {
 
     static string Text(FormattableString text) => FormattableString.Invariant(text);
     static string Pair(Vector2 v) => Text($"[{v.x:R},{v.y:R}]");
+
+    public void Jumped(Rigidbody2D ball) => jumps.Add(ball);
 
     IEnumerator Start() {
         file = new StreamWriter(path);
@@ -81,7 +84,7 @@ public class UnityLogger : MonoBehaviour {
         }
         var now = new Dictionary<string, string[]>();
         foreach (Collider2D solid in all.Except(balls).Where(it => !Physics2D.GetIgnoreLayerCollision(layer, it.gameObject.layer))) {
-            if (solid.isTrigger && !(solid is BoxCollider2D)) continue;
+            if (solid.isTrigger && !(solid is BoxCollider2D || solid is CircleCollider2D)) continue;
             // Box2D takes the greater bounciness, and the geometric mean of the frictions. With none, a script bounces the ball.
             float restitution = Math.Max(bounciness, solid.bounciness);
             string material = Text($",\"friction\":{Math.Sqrt(friction * solid.friction):F4}") + (restitution > 0 ? Text($",\"restitution\":{restitution:R}") : "");
@@ -107,6 +110,7 @@ public class UnityLogger : MonoBehaviour {
             Vector2 velocity = body.velocity;
 #endif
             string size = ball is CircleCollider2D ? Text($"\"radius\":{Radius((CircleCollider2D)ball):R}") : "\"size\":" + Pair(ball.bounds.size);
+            if (jumps.Remove(body)) size += ",\"jump\":true";
             line(Text($"\"missile\":\"{Name(ball)}\",\"pos\":{Pair(body.position)},\"vel\":{Pair(velocity)},\"spin\":{body.angularVelocity:R},\"mass\":{body.mass:R},{size}"));
         }
     }

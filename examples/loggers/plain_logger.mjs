@@ -2,6 +2,7 @@
 //
 //   const log = new Logger({ tickRate: 60, screen: [640, 480] });
 //   log.write([ball], { Paddle: paddle, Brick: bricks });   // Once before the first step, and then after every step.
+//   log.jumped(ball);                                       // When the game moves or strikes the ball itself.
 //   ... and at the end, save log.lines.join('\n').
 //
 // Each thing is a box with `x` and `y` at its top left, `width` and `height`; or else a disc with `x`, `y` and `radius`.
@@ -26,6 +27,8 @@ export class Logger {
   #solids = new Map();
   /** @type {Record<string, Thing>} */
   #walls = {};
+  /** @type {Set<Thing>} */
+  #jumps = new Set();
 
   /**
    * `walls` are the edges of the `screen` that a ball bounces off. `gravity` is downwards, in units a second².
@@ -53,6 +56,11 @@ export class Logger {
     return String(this.#names.get(thing));
   }
 
+  /** @param {Thing} ball */
+  jumped(ball) {
+    this.#jumps.add(ball);
+  }
+
   /** @param {Iterable<Thing>} balls @param {Record<string, Thing | Thing[]>} solids Each key names one, or a list. */
   write(balls, solids = {}) {
     const old = this.#solids;
@@ -71,7 +79,7 @@ export class Logger {
     for (const ball of balls) {
       const { size, at } = outline(ball), { vx, vy } = ball;
       const vel = vx === undefined || vy === undefined ? undefined : [vx * this.#pace, vy * this.#pace];
-      this.#line({ missile: this.#name(ball, 'Ball'), pos: at, vel, ...size });
+      this.#line({ missile: this.#name(ball, 'Ball'), pos: at, vel, ...size, jump: this.#jumps.delete(ball) || undefined });
     }
     this.#tick++;
   }

@@ -2,6 +2,7 @@
 
     log = Logger(sys.stdout, tick_rate=60, screen=(640, 480))
     log.write([ball], Paddle=paddle, Brick=bricks)   # Once before the first step, and then after every step.
+    log.jumped(ball)                                 # When the game moves or strikes the ball itself.
 
 Each thing, or its `rect`, is a box with `x` and `y` at its top left, `width` and `height`; or else a disc with `x`, `y`
 and `radius`. A ball may have `vx` and `vy`, or a `velocity`, in units a second unless the logger is `per_tick`.
@@ -36,6 +37,7 @@ class Logger:
         self.file, self.tick, self.pace = file, 0, tick_rate if per_tick else 1
         self.names: dict[int, tuple[str, Any]] = {}  # Each thing is kept, so that no other takes its id.
         self.solids: dict[str, Outline] = {}
+        self.jumps: set[int] = set()
         print(json.dumps({"carom": 1, "tick_rate": tick_rate, "gravity": [0, gravity], "y_down": True}), file=file)
         if screen:
             (w, h), rim = screen, min(screen) / 20
@@ -56,6 +58,9 @@ class Logger:
 
     def name(self, thing: Any, kind: str) -> str:
         return self.names.setdefault(id(thing), (f"{kind}{len(self.names)}", thing))[0]
+
+    def jumped(self, ball: Any) -> None:
+        self.jumps.add(id(ball))
 
     def write(self, balls: Iterable[Any], **solids: Any) -> None:
         """Each keyword names one solid, or a list of them."""
@@ -79,6 +84,7 @@ class Logger:
             size, at = outline(ball)
             velocity = (ball.vx, ball.vy) if hasattr(ball, "vx") else getattr(ball, "velocity", None)
             motion = {} if velocity is None else {"vel": [part * self.pace for part in velocity]}
-            self.line(missile=self.name(ball, "Ball"), pos=at, **motion, **size)
-        self.solids = now
+            jump = {"jump": True} if id(ball) in self.jumps else {}
+            self.line(missile=self.name(ball, "Ball"), pos=at, **motion, **size, **jump)
+        self.solids, self.jumps = now, set()
         self.tick += 1

@@ -2,6 +2,7 @@
 //
 //   const log = new Logger({ tickRate: 60 });
 //   log.write([ball]);   // Once before the first step, and then after every tick's steps.
+//   log.jumped(ball);    // When the game moves or strikes the ball itself.
 //   ... and at the end, save log.lines.join('\n').
 //
 // It finds every other fixture of the balls' world itself. User data that is text, or has a `name`, names a body.
@@ -49,6 +50,8 @@ export class Logger {
   #names = new Map();
   /** @type {Map<string, {keys: string, frame: string}>} */
   #solids = new Map();
+  /** @type {Set<Body>} */
+  #jumps = new Set();
 
   constructor({ tickRate = 60, yDown = false } = {}) {
     this.#header = { carom: 1, engine: 'planck', tick_rate: tickRate, y_down: yDown };
@@ -68,6 +71,11 @@ export class Logger {
       this.#names.set(fixture, isFree ? given : `${given ?? `${fixture.getType()}_${body.getType()}`}_${this.#names.size}`);
     }
     return String(this.#names.get(fixture));
+  }
+
+  /** @param {Body} ball */
+  jumped(ball) {
+    this.#jumps.add(ball);
   }
 
   /** @param {Iterable<Body>} bodies The balls: bodies whose one fixture is a circle. */
@@ -98,7 +106,7 @@ export class Logger {
     for (const ball of balls) {
       const fixture = ball.getFixtureList(), pos = pair(ball.getPosition()), vel = pair(ball.getLinearVelocity());
       const more = { spin: ball.getAngularVelocity() * DEGREES, radius: fixture?.getShape().getRadius(), mass: ball.getMass() };
-      if (fixture) this.#line({ missile: this.#name(fixture), pos, vel, ...more });
+      if (fixture) this.#line({ missile: this.#name(fixture), pos, vel, ...more, jump: this.#jumps.delete(ball) || undefined });
     }
     this.#tick++;
   }

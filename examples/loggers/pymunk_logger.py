@@ -2,6 +2,7 @@
 
     log = Logger(sys.stdout, tick_rate=60)
     log.write([ball])   # Once before the first step, and then after every tick's steps.
+    log.jumped(ball)    # When the game moves or strikes the ball itself.
 
 It finds every other shape of the balls' space itself. Verdicts and rules use a shape's or its body's `name`.
 """
@@ -50,6 +51,7 @@ class Logger:
         self.space = pymunk.Space()
         self.names: dict[pymunk.Shape, str] = {}  # Numbered as they first appear, so that every run agrees.
         self.solids: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
+        self.jumps: set[pymunk.Circle] = set()
 
     def line(self, **keys: Any) -> None:
         print(json.dumps({"tick": self.tick, **keys}), file=self.file)
@@ -61,6 +63,9 @@ class Logger:
             name = getattr(shape, "name", None) or getattr(shape.body, "name", None) or f"{kind}{len(self.names)}"
             self.names[shape] = f"{name}_{len(self.names)}" if name in self.names.values() else name
         return self.names[shape]
+
+    def jumped(self, ball: pymunk.Circle) -> None:
+        self.jumps.add(ball)
 
     def write(self, balls: Iterable[pymunk.Circle]) -> None:
         balls = list(balls)
@@ -101,6 +106,7 @@ class Logger:
                     spin=math.degrees(body.angular_velocity),
                     radius=ball.radius,
                     mass=min(body.mass, 1e18),
+                    **({"jump": True} if ball in self.jumps else {}),
                 )
-        self.solids = now
+        self.solids, self.jumps = now, set()
         self.tick += 1

@@ -151,7 +151,7 @@ impl Judge {
         let raised = findings.turns.iter().filter(|it| it.after.velocity.length() > it.incoming.length() + it.noise);
         stage.ramped_to = raised.map(|it| it.after.velocity.length()).chain(stage.ramped_to).reduce(f64::max);
         if stage.world.space().has_breakables() {
-            findings.brushed.retain(|&solid| stage.reflector(solid).is_some_and(|it| it.1.hits.is_some()));
+            findings.brushed.retain(|&solid| stage.can_break(solid));
             stage.doubtful.extend(&findings.brushed);
             findings.events.sort_by(|one, other| one.time.total_cmp(&other.time));
             for event in std::mem::take(&mut findings.events) {

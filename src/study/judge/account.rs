@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::context::Context;
 use super::response::Meeting;
 use super::stage::{Leg, Solid, Touch};
-use super::turn::Strikes;
+use super::turn::{Source, Strikes};
 use crate::geometry::Outline;
 use crate::study::allowance::Allowances;
 use crate::study::{BodyState, Doubt};
@@ -54,7 +54,7 @@ pub(super) enum Account {
     /// It flew with no turn but not exactly, or something bore it.
     Unturned,
     /// These solids turned it into this state. That may be a fault.
-    Turned(BodyState, Strikes),
+    Turned(BodyState, Strikes, Source),
     /// This solid began a turn that the next step ends: a solver may brake first, and a game may kick or steer last.
     Begun(Solid),
     /// It turned where no solid had a right to turn it. One may be to blame all the same.
@@ -99,8 +99,8 @@ impl Step<'_> {
         }
         let departure = self.departure(if has_turned { impulse } else { DVec2::ZERO }, shift, drift, solids);
         let meetings = self.meetings(&departure);
-        let is_doubtful = departure.solids.iter().any(|solid| context.stage.doubtful.contains(solid));
-        let is_several = || is_doubtful || bounces.len() > 1 || self.meets_two_surfaces(&departure);
+        let is_long = context.since < context.tick.number;
+        let is_several = || bounces.len() > 1 || self.meets_two_surfaces(&departure);
 
         // A drag or a gravity that is not the scene's shows over a whole flight, and is no turn.
         let is_graze = |&(Meeting { entry, .. }, _): &(Meeting, _)| {
@@ -108,17 +108,21 @@ impl Step<'_> {
         };
         if !has_turned || self.is_slight(impulse) && !meetings.iter().any(is_graze) {
             // Two bounces may cancel.
-            let may_hide =
-                !departure.is_sharp && (context.is_crowded() || is_several() || context.since < context.tick.number);
+            let may_hide = !departure.is_sharp && !is_long && (context.is_crowded() || is_several());
             return if may_hide { Account::Unresolved(Doubt::Several) } else { Account::Unturned };
         }
         if self.is_borne(&departure, &meetings, |_| 0.0) {
             return Account::Unturned;
         }
-        let is_several = is_several();
-        let bounced = (departure.is_sharp && !is_doubtful || !is_several && !context.is_crowded())
-            .then(|| self.bounced(&meetings));
-        bounced.flatten().unwrap_or_else(|| self.unexplained(&departure, &meetings, is_several))
+        // What may break must have each of its hits counted.
+        let (is_several, stage) = (is_several(), context.stage);
+        let is_uncounted =
+            |solid: &Solid| stage.doubtful.contains(solid) || (is_several || is_long) && stage.can_break(*solid);
+        let is_uncounted = departure.solids.iter().any(is_uncounted);
+        let is_traced = !is_uncounted && (departure.is_sharp || !is_several && !context.is_crowded());
+        let source = if is_several { Source::Plausible } else { Source::Inferred };
+        let bounced = is_traced.then(|| self.bounced(&meetings, bounces.len() > 1 || is_long && is_several, source));
+        bounced.flatten().unwrap_or_else(|| self.unexplained(&departure, &meetings, is_several || is_uncounted))
     }
 
     /// Whether the exact model, which ends the step at `end`, has left the missile as the log has.
@@ -180,7 +184,7 @@ impl Step<'_> {
             (left.position.distance(entry) <= drift + margins.near).then_some((left, true))
         };
         let (kink, is_sharp) = match is_at_surface(timed) {
-            true if !is_at_row || is_rough => (timed, is_sharp),
+            true if is_sharp && (!is_at_row || is_rough) => (timed, true),
             _ if is_at_row => (to, true),
             _ if context.since < context.tick.number => waited().unwrap_or((timed, is_sharp)),
             _ if is_at_surface(to) => (to, is_sharp || waited().is_some()),
@@ -273,20 +277,23 @@ impl Step<'_> {
         departure.solids.iter().any(bears) && !meetings.iter().any(is_struck)
     }
 
-    /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete.
-    fn bounced(&self, meetings: &[(Meeting, BodyState)]) -> Option<Account> {
+    /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete. In a step
+    /// that `is_busy`, one bounce may come near by chance, so it must be just the exact one.
+    fn bounced(&self, meetings: &[(Meeting, BodyState)], is_busy: bool, source: Source) -> Option<Account> {
         let context = self.context;
         let is_begun = |(Meeting { solid, entry, .. }, _): &(Meeting, _)| {
             let now = context.touch(*solid, self.to);
             let is_sent_off = self.next_turn().is_some_and(|next| (next - now.surface).dot(now.normal) > 0.0);
             is_sent_off && entry.closing() > now.closing().max(context.skim(entry))
         };
-        let mut fitting = meetings.iter().filter(|it| it.0.fits(context));
+        let is_exact =
+            |it: &Meeting| it.is_at_entry(context) && it.exact(context).distance(it.exit) <= it.noise(context) / 2.0;
+        let mut fitting = meetings.iter().filter(|it| it.0.fits(context) && (!is_busy || is_exact(&it.0)));
         if let Some(found @ (first, after)) = fitting.next() {
             return Some(match context.world.space().has_breakables() && fitting.next().is_some() {
                 true => Account::Unresolved(Doubt::Several),
                 false if is_begun(found) && self.turns_next_in_the_open() => Account::Begun(first.solid),
-                false => Account::Turned(*after, smallvec![(first.solid, first.exit)]),
+                false => Account::Turned(*after, smallvec![(first.solid, first.exit)], source),
             });
         }
         for (first, _) in meetings.iter().filter(|it| it.0.entry.closing() > 0.0) {
@@ -295,7 +302,11 @@ impl Step<'_> {
                 |second: &Meeting| second.entry.closing() > context.skim(&second.entry) && second.fits(context);
             let mut others = meetings.iter().filter(|it| it.0.solid != first.solid);
             if let Some((second, after)) = others.find(|it| follows(&it.0.with_velocity(between))) {
-                return Some(Account::Turned(*after, smallvec![(first.solid, between), (second.solid, second.exit)]));
+                return Some(Account::Turned(
+                    *after,
+                    smallvec![(first.solid, between), (second.solid, second.exit)],
+                    Source::Plausible,
+                ));
             }
         }
         meetings.iter().find(|it| is_begun(it) && !context.is_crowded()).map(|it| Account::Begun(it.0.solid))
@@ -352,7 +363,7 @@ impl Step<'_> {
         match (doubts.into_iter().find(|it| it.0), struck, self.ghost(departure)) {
             (Some((_, doubt)), ..) => Account::Unresolved(doubt),
             (_, Some((it, after)), ghost) if ghost.is_none_or(|it| context.stands(it)) || it.entry.gap <= 0.0 => {
-                Account::Turned(*after, smallvec![(it.solid, it.exit)])
+                Account::Turned(*after, smallvec![(it.solid, it.exit)], Source::Inferred)
             }
             (.., ghost) => Account::Strayed(ghost),
         }

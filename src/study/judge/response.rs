@@ -86,6 +86,11 @@ impl Meeting {
         Self { touches: self.touches[..AT_ENTRY].into(), ..*self }
     }
 
+    /// Whether it turned where it first touched.
+    pub fn is_at_entry(&self, context: &Context) -> bool {
+        self.entry.state.position.distance(self.there.state.position) < context.margins.near
+    }
+
     /// The velocity that the stated rules give at the entry.
     pub fn exact(&self, context: &Context) -> DVec2 {
         let ((restitution, friction), entry) = (context.stage.material(self.solid), self.entry);

@@ -193,6 +193,10 @@ impl Stage {
         matches!(solid, Solid::Reflector(index) if !self.world.collider(index).motion.is_still())
     }
 
+    pub fn can_break(&self, solid: Solid) -> bool {
+        self.reflector(solid).is_some_and(|(_, it)| it.hits.is_some())
+    }
+
     pub fn steers(&self, solid: Solid) -> bool {
         self.reflector(solid).is_some_and(|(_, it)| it.steer.is_some() || !it.steer_table.is_empty())
     }

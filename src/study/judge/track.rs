@@ -125,13 +125,12 @@ impl Track {
         let last = std::mem::take(&mut self.last);
         let begun = if let LastStep::Begun(solid) = last { Some((solid, self.approach)) } else { None };
         let unanswered: SmallVec<[_; 2]> = begun.into_iter().chain(self.visits.unanswered()).collect();
-        let account = match context.margins.velocity.is_finite() {
+        let step =
+            Step { context, from, to, next: row.next, muzzle: self.first.position, unanswered: &unanswered, last };
+        let account = match (context.margins.velocity.is_finite() && !row.is_first).then(|| step.account()) {
             _ if row.is_first => Account::Placed(false),
-            true => {
-                Step { context, from, to, next: row.next, muzzle: self.first.position, unanswered: &unanswered, last }
-                    .account()
-            }
-            false => Account::Unresolved(Doubt::NoVelocity),
+            Some(Account::Unturned) if context.since < context.tick.number => Account::Unresolved(Doubt::NoVelocity),
+            account => account.unwrap_or(Account::Unresolved(Doubt::NoVelocity)),
         };
         if !matches!(account, Account::Exact(_) | Account::Unresolved(Doubt::NoVelocity)) && !row.is_first {
             context.findings.diverged.get_or_insert(id);
@@ -151,13 +150,13 @@ impl Track {
                 self.take_turns(context, &bounces, Source::Exact, Some(to));
                 return self.end_tick(context, to, !bounces.is_empty());
             }
-            Account::Turned(after, struck) => {
+            Account::Turned(after, struck, source) => {
                 let bounce =
                     |it: &(Solid, _)| BodyState { velocity: it.1, ..after }.event(EventKind::Bounce, id, it.0.object());
                 let bounces = Vec::from_iter(struck.iter().map(bounce));
                 context.findings.events.extend(&bounces);
                 self.now.velocity = begun.map_or(from, |it| it.1.flown(context.world, from.time)).velocity;
-                self.turn(context, &bounces, Some(struck), Source::Inferred, Some(to));
+                self.turn(context, &bounces, Some(struck), source, Some(to));
                 return self.end_tick(context, to, true);
             }
             Account::Strayed(solid) => self.stray(context, to, solid),
@@ -166,8 +165,8 @@ impl Track {
                 self.has_strayed = false;
             }
             Account::Unresolved(doubt) => {
-                let reach =
-                    context.margins.reach + from.position.distance(to.position) + row.top_speed * context.tick.dt;
+                let travel = row.top_speed.max(from.velocity.length()) * (to.time - from.time);
+                let reach = context.margins.reach + from.position.distance(to.position) + travel;
                 let (around, findings) = (context.around(&Leg::free(to, to.time), reach), &mut context.findings);
                 findings.brushed.extend(around);
                 findings.unresolved.extend((last != LastStep::Unresolved).then_some((id, context.tick.number, doubt)));

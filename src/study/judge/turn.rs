@@ -18,14 +18,16 @@ use crate::world::{Event, Nearest, Object};
 pub(super) type Strikes = SmallVec<[(Solid, DVec2); 2]>;
 
 /// How a turn is known.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
     /// A model reports it.
     Reported,
     /// The exact model makes it on its way from one row of a log to the next.
     Exact,
-    /// It is the likeliest between two rows.
+    /// It is the only one that can lie between two rows.
     Inferred,
+    /// It fits two rows, though other turns may lie between them, so it is no fault.
+    Plausible,
 }
 
 /// A missile's bounces at one instant.
@@ -53,19 +55,17 @@ impl Turning<'_> {
                 && exact.position.distance(after.position) <= Allowances::OF_TRAVEL * context.radius() + margins.place
         };
         // A log's corner is inferred only if it fits both of its solids.
-        let is_given = source == Source::Exact || source == Source::Inferred && struck.len() > contacts.len().max(1);
+        let is_given = source == Source::Exact || source == Source::Plausible && struck.len() > contacts.len().max(1);
         let is_exact = is_given || contacts.len() == struck.len() && contacts.last().is_some_and(agrees);
         let meeting =
             (!is_exact || !is_reported).then(|| Meeting::find(context, solid, self.approach, after)).flatten();
         let own = meeting.as_ref().filter(|it| !visits.is_unseen(Some(solid)) && it.entry.closing() > 0.0);
 
         // A neighbour's push may hide in a bounce.
-        let is_jostled = (is_several || !is_reported || context.allowances.hop > 0.0) && context.is_crowded();
+        let may_hide = is_several || !is_reported || context.allowances.hop > 0.0;
+        let is_jostled = source == Source::Plausible || may_hide && context.is_crowded();
         let may_take_any_face = context.allowances.corner < 0.0 && !visits.has_rebounded(context);
-        let is_plausible = |it: &Meeting| {
-            let is_at_entry = it.entry.state.position.distance(after.position) < margins.near;
-            is_several || (is_at_entry || may_take_any_face) && it.fits(context)
-        };
+        let is_plausible = |it: &Meeting| (may_take_any_face || it.is_at_entry(context)) && it.fits(context);
         let is_sound = is_exact || is_jostled || !is_reported && meeting.as_ref().is_some_and(is_plausible);
         let wrong_way = if is_sound { None } else { self.wrong_way(context, visits) };
         visits.turned(context, struck, after);

@@ -80,11 +80,16 @@ namespace UnityEngine {
             new EdgeCollider2D { name = "Roof", points = new[] { V(-5, 3), V(5, 3) } };
             new PolygonCollider2D { name = "Floor", points = new[] { V(-5, -3), V(0, -4), V(5, -3) } };
             new BoxCollider2D { name = "Goal", size = V(1, 1), isTrigger = true };
+            new CircleCollider2D { name = "Pocket", radius = 1, isTrigger = true };
             var logger = new UnityLogger { path = "unity.jsonl" };
             Func<string, object> call = method => typeof(UnityLogger).GetMethod(method, (System.Reflection.BindingFlags)36).Invoke(logger, null);
             var steps = (IEnumerator)call("Start");
             for (int tick = 0; tick < 1000; tick++) {
                 steps.MoveNext();
+                if (tick == 998) {
+                    body.velocity = V(body.velocity.y, body.velocity.x);
+                    logger.Jumped(body);
+                }
                 body.position += body.velocity * Time.fixedDeltaTime;
                 if (Math.Abs(body.position.x) > 3.75f) body.velocity.x = -Math.Sign(body.position.x) * Math.Abs(body.velocity.x);
                 if (Math.Abs(body.position.y) > 2.75f) body.velocity.y = -Math.Sign(body.position.y) * Math.Abs(body.velocity.y);

@@ -28,6 +28,7 @@ import('./planck_logger.mjs').then(({ Logger }) => {
       const from = cue.getPosition(), to = balls[1 + Math.floor(random() * 6)].getPosition();
       const angle = Math.atan2(to.y - from.y, to.x - from.x) + (random() - 0.5) / 20, speed = 12 + 12 * random();
       cue.setLinearVelocity({ x: speed * Math.cos(angle), y: speed * Math.sin(angle) });
+      log.jumped(cue);
     }
     world.step(1 / 60);
   }
