@@ -88,9 +88,8 @@ pub trait Game {
 
     /// What its round is kept under: its link, or the checksum of one that carries a whole scene.
     fn round_name(&self) -> String {
-        let (address, mut sum) = (self.link().address(""), flate2::Crc::new());
-        sum.update(address.as_bytes());
-        if address.len() < 100 { address } else { format!("{:08x}", sum.sum()) }
+        let address = self.link().address("");
+        if address.len() < 100 { address } else { format!("{:08x}", crc32fast::hash(address.as_bytes())) }
     }
 
     /// All that the player has done in this round, and how far it has run; `None` if it is untouched or over.

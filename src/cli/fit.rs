@@ -85,11 +85,9 @@ pub(super) fn run(args: Args) -> CliResult {
 
 /// `rules` under a line by which a later run knows that nobody has edited them.
 fn sealed(rules: &str) -> String {
-    let mut checksum = flate2::Crc::new();
-    checksum.update(rules.as_bytes());
     format!(
         "# Written by `carom fit` ({:08x}). Edit it freely: `fit` writes only over a file that is unedited.\n{rules}",
-        checksum.sum()
+        crc32fast::hash(rules.as_bytes())
     )
 }
 

@@ -13,7 +13,8 @@ pub(super) fn check(expectation: &Expectation, path: &str, comparison: &Comparis
     let at = expectation.object.as_deref().map(|name| format!(" at {}", quoted(name))).unwrap_or_default();
     let wanted = format!("{}{at} to be {bounds}", quoted(path));
     if let Some(Err(why)) = expectation.object.as_deref().map(|name| find_objects(name, &comparison.setup.scene)) {
-        return Check::untestable(wanted, why);
+        let hint = if verdict.model.is_none() { ". A logger leaves out what the ball cannot hit" } else { "" };
+        return Check::untestable(wanted, why + hint);
     }
     let path = path.trim().to_lowercase();
     let value = match look_up(&comparison.verdict_json(verdict), &path) {

@@ -106,9 +106,7 @@ fn sums(scene: &Scene) -> Sums {
 
 /// Defaults are left out, so that it outlasts the coming of new keys.
 fn sum(entries: &[impl Keys]) -> Sum {
-    let mut crc = flate2::Crc::new();
-    entries.iter().for_each(|entry| crc.update(to_inline_toml(entry).as_bytes()));
-    Sum(entries.len(), crc.sum())
+    Sum(entries.len(), crc32fast::hash(entries.iter().map(to_inline_toml).collect::<String>().as_bytes()))
 }
 
 fn with_stamp(mut text: String, sums: Sums) -> String {

@@ -94,9 +94,9 @@ impl Scene {
         for reflector in &mut scene.reflectors {
             reflector.role = reflector.role.filter(|&role| Some(role) != BoardRole::in_name_of(reflector));
         }
-        let mut sum = flate2::Crc::new();
-        sum.update(scene.to_toml().replacen(&format!("version = {}", BoardRole::SINCE), "version = 2", 1).as_bytes());
-        sum.sum()
+        crc32fast::hash(
+            scene.to_toml().replacen(&format!("version = {}", BoardRole::SINCE), "version = 2", 1).as_bytes(),
+        )
     }
 }
 

@@ -1,6 +1,4 @@
 //! The two kinds of slack that the judge gives: for what a log cannot show, and for what a healthy engine may do.
-//!
-//! Every threshold that decides whether a step is a fault is here.
 
 use glam::DVec2;
 
@@ -98,6 +96,8 @@ impl Allowances {
     pub const OF_TRAVEL: f64 = 0.02;
     /// Radii by which a flight may stray however short it is, and within which a missile is at a surface.
     pub const SHIFT: f64 = 0.1;
+    /// Radii within which a missile only touches a surface, or two places are one.
+    pub const TOUCH: f64 = 0.02;
     /// Radii a tick under which a missile at a surface is as good as still.
     pub const CREEP: f64 = 0.01;
     /// A missile that closes on a surface at under this share of its speed slides along it.
@@ -123,7 +123,7 @@ impl Allowances {
             slop,
             clip,
             corner,
-            rest: if is_log { 0.5 } else { 0.02 },
+            rest: if is_log { 0.5 } else { Self::TOUCH },
             is_log,
             pull,
             unseen_pull: if is_log { pull } else { 0.0 },

@@ -6,10 +6,10 @@
 //! | module | looks at | finds |
 //! |---|---|---|
 //! | [`track`] | each leg between turns, and each whole flight | missiles off course, or pinned |
-//! | [`turn`] | each turn, against the [`response`] that its solid allows, and what a missile's turns add up to | wrong ways, angles and speeds; the figures |
+//! | [`turn`] | each turn, against the [`response`] that its solid allows | wrong ways, angles and speeds; the figures |
 //! | [`visits`] | each solid of the [`stage`] that a path enters | tunnelling, and sticking |
 //! | [`zones`] | each zone that a path or the model puts a missile in | missed and phantom zones |
-//! | [`bias`] | all the turns at one kind of solid | wrong speeds that an engine's scatter hides |
+//! | [`ledger`] | all the turns of one missile, or at one kind of solid | climbs, drifts and biases |
 //! | [`pairs`] | the missiles against one another | the same, for collisions |
 
 mod account;
@@ -34,11 +34,11 @@ pub(crate) use self::context::Findings;
 pub(super) use self::context::TickSpan;
 use self::crowd::Crowd;
 pub(super) use self::ledger::biases;
-pub(super) use self::stage::{Body, Leg, Stage, Terms};
+pub(super) use self::stage::{Body, Leg, Solid, Stage, Terms};
 use self::track::Track;
 use super::allowance::{Allowances, Subject, Uncertainty};
 use crate::Simulation;
-use crate::world::{Event, EventKind, Missile, World};
+use crate::world::{Event, EventKind, Missile, Object, World};
 
 /// Missiles to a parallel job. It is fixed, so that findings come in one order for any number of threads.
 const CHUNK: usize = 256;
@@ -155,7 +155,8 @@ impl Judge {
             stage.doubtful.extend(&findings.brushed);
             findings.events.sort_by(|one, other| one.time.total_cmp(&other.time));
             for event in std::mem::take(&mut findings.events) {
-                let is_sure = !stage.doubtful.iter().any(|solid| solid.object() == event.object);
+                let is_sure =
+                    !matches!(event.object, Object::Reflector(it) if stage.doubtful.contains(&Solid::Reflector(it)));
                 let broke =
                     (is_sure && stage.world.record(&event)).then_some(Event { kind: EventKind::Break, ..event });
                 findings.events.extend([event].into_iter().chain(broke));

@@ -1,5 +1,6 @@
 //! A capture is judged, fitted, checked, pinned and drawn, with no scene beside it.
 
+use glam::{DVec2, dvec2};
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -25,17 +26,17 @@ fn rally_of(steer: f64, hole: u64, Habits { is_late, gains }: Habits) -> String 
     let block = |name: &str, y: f64, width: f64| json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [width, 10]}, "at": [0, y]});
     let mut lines =
         vec![json!({"carom": 1, "tick_rate": 60}), block("Roof", 100.0, 4000.0), block("Paddle", 0.0, 80.0)];
-    let (mut position, mut velocity) = (glam::dvec2(0.0, 50.0), glam::dvec2(0.0, 300.0));
+    let (mut position, mut velocity) = (dvec2(0.0, 50.0), dvec2(0.0, 300.0));
     let mut is_due = false;
     for tick in 0..400 {
         let offset = [0.8, -0.5, 0.3, -0.9, 0.6][tick as usize / 40 % 5];
         lines.push(json!({"tick": tick, "move": "Paddle", "at": [position.x - 40.0 * offset, 0]}));
         let is_struck = (0.0..9.0).contains(&position.y) && velocity.y < 0.0 && tick < hole;
         if is_struck || position.y > 91.0 && velocity.y > 0.0 {
-            velocity *= glam::dvec2(1.0, -1.0) * if is_struck { 1.0 } else { 1.0 + gains.0 };
+            velocity *= dvec2(1.0, -1.0) * if is_struck { 1.0 } else { 1.0 + gains.0 };
         }
         if if is_late { std::mem::replace(&mut is_due, is_struck) } else { is_struck } {
-            velocity = glam::DVec2::from(libm::sincos((steer * offset).to_radians())) * velocity.length();
+            velocity = DVec2::from(libm::sincos((steer * offset).to_radians())) * velocity.length();
         }
         velocity *= 1.0 + gains.1 / 60.0;
         lines.push(json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "size": [8, 8]}));
@@ -80,12 +81,132 @@ fn a_game_may_steer_late_and_speed_its_ball_up_by_a_factor_or_in_flight() {
 }
 
 #[test]
+fn a_ramp_is_learnt_from_positions_alone() {
+    let positions = |gain: f64| {
+        let line = |line: &str| {
+            let mut keys: Value = serde_json::from_str(line).unwrap();
+            keys.as_object_mut().unwrap().remove("vel");
+            format!("{keys}\n")
+        };
+        rally_of(40.0, u64::MAX, Habits { gains: (0.0, gain), ..Habits::default() })
+            .lines()
+            .map(line)
+            .collect::<String>()
+    };
+    let folder = Folder::with("good.jsonl", positions(0.04));
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    assert!(folder.read("rules.toml").contains("flight_gain = 0.06\n"), "{}", folder.read("rules.toml"));
+}
+
+/// A capture with the solids and zones of `more`, of a ball that `step` takes on from each tick to the next.
+fn flight(ticks: u64, more: &[Value], mut step: impl FnMut(u64, &mut DVec2, &mut DVec2) -> Option<Value>) -> String {
+    let mut lines = Vec::from_iter([json!({"carom": 1, "tick_rate": 60})].iter().chain(more).cloned());
+    let (mut position, mut velocity) = (dvec2(0.0, 50.0), dvec2(60.0, 300.0));
+    for tick in 0..ticks {
+        lines.extend(step(tick, &mut position, &mut velocity));
+        lines.push(json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "radius": 4}));
+    }
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+fn slab(name: &str, y: f64) -> Value {
+    json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [9000, 10]}, "at": [0, y]})
+}
+
+/// A ball between a roof and a wide paddle, which slides by fits and starts and gives it a `share` of its speed.
+fn rally_with_english(share: f64, has_paddle: bool) -> String {
+    let (solids, mut place) = ([slab("Roof", 100.0), slab("Paddle", 0.0)], 0.0);
+    flight(600, &solids[..1 + usize::from(has_paddle)], |tick, position, velocity| {
+        let pace = [240.0, -400.0, 0.0, 320.0, -160.0][tick as usize / 33 % 5];
+        (place, *position) = (place + pace / 60.0, *position + *velocity / 60.0);
+        if position.y > 91.0 && velocity.y > 0.0 || has_paddle && position.y < 9.0 && velocity.y < 0.0 {
+            *velocity = dvec2(velocity.x + if position.y < 9.0 { share * pace } else { 0.0 }, -velocity.y);
+        }
+        has_paddle.then(|| json!({"tick": tick, "move": "Paddle", "at": [place, 0]}))
+    })
+}
+
+#[test]
+fn english_is_learnt_and_its_opposite_fails() {
+    let folder = Folder::with("good.jsonl", rally_with_english(0.3, true));
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    assert!(
+        folder.read("rules.toml").contains("object = \"Paddle\"\nenglish = 0.3\n"),
+        "{}",
+        folder.read("rules.toml")
+    );
+    folder.carom("check rules.toml --trace good.jsonl").ok();
+    folder.write("bad.jsonl", rally_with_english(-0.3, true));
+    assert!(folder.carom("check rules.toml --trace bad.jsonl").exits(1).stdout.contains("at `Paddle`"));
+}
+
+#[test]
+fn a_paddle_that_the_logger_no_longer_sees_does_not_pass() {
+    let folder = Folder::with("good.jsonl", rally_with_english(0.0, true));
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    folder.write("bad.jsonl", rally_with_english(0.0, false));
+    assert!(folder.carom("check rules.toml --trace bad.jsonl").exits(2).stdout.contains("nothing named `Paddle*`"));
+}
+
+fn faults_and_unresolved(capture: String) -> (Value, Value) {
+    let mut found = verdict(&Folder::with("game.jsonl", capture), "game.jsonl");
+    (found["fault_list"].take(), found["unresolved"].take())
+}
+
+#[test]
+fn a_ball_that_sleeps_by_a_wall_with_its_last_velocity_is_no_fault() {
+    let capture = flight(400, &[slab("Wall", 59.6)], |tick, position, velocity| {
+        *velocity = dvec2(3.0, 0.1) * libm::exp(-0.7 * tick.min(200) as f64 / 60.0);
+        *position += if tick <= 200 { *velocity / 60.0 } else { DVec2::ZERO };
+        None
+    });
+    assert_eq!(faults_and_unresolved(capture), (json!([]), json!(0)));
+}
+
+#[test]
+fn a_stroke_in_the_open_is_unresolved_but_a_bounce_there_is_a_fault() {
+    let turned_by = |factor: f64| {
+        faults_and_unresolved(flight(20, &[], |tick, position, velocity| {
+            *velocity *= if tick == 10 { factor } else { 1.0 };
+            *position += *velocity / 60.0;
+            None
+        }))
+    };
+    assert_eq!(turned_by(-3.0), (json!([]), json!(1)));
+    assert_eq!(turned_by(-1.0).0[0]["kind"], "off_course");
+}
+
+#[test]
+fn a_solver_that_pushes_its_ball_out_over_several_ticks_is_judged() {
+    let found = verdict(&Folder::with("pegs.jsonl", include_str!("../logs/godot-4.6/pegs.jsonl")), "pegs.jsonl");
+    assert_eq!((&found["fault_list"], &found["unresolved"]), (&json!([]), &json!(0)));
+    assert!(found["judged"].as_u64().unwrap() >= 5, "{found}");
+}
+
+#[test]
+fn a_round_zone_is_entered_only_within_its_radius() {
+    let pocket =
+        |name: &str, x: f64| json!({"tick": 0, "add": name, "zone": {"center": [0, 0], "radius": 20}, "at": [x, 100]});
+    // The path passes 19.6 from the first centre, and 21.6 from the second, which is through the square round it.
+    let capture = flight(30, &[pocket("Near", 30.0), pocket("Far", 32.0)], |_, position, velocity| {
+        *position += *velocity / 60.0;
+        None
+    });
+    let folder = Folder::with("game.jsonl", capture);
+    folder.write(
+        "zones.toml",
+        "expect = [{ event = 'enter', object = 'Near' }, { event = 'enter', object = 'Far', at_most = 0 }]",
+    );
+    assert!(folder.carom("check zones.toml --trace game.jsonl").ok().ends_with("2 ok\n"));
+}
+
+#[test]
 fn a_fall_that_is_held_to_a_top_speed_is_learnt() {
-    let (mut lines, mut position, mut velocity) = (String::new(), glam::DVec2::ZERO, glam::dvec2(100.0, 0.0));
+    let (mut lines, mut position, mut velocity) = (String::new(), DVec2::ZERO, dvec2(100.0, 0.0));
     for tick in 0..90 {
         lines +=
             &format!("{}\n", json!({"tick": tick, "missile": "Ball", "pos": position, "vel": velocity, "radius": 5}));
-        velocity = (velocity + glam::dvec2(0.0, 10.0)).clamp_length_max(400.0);
+        velocity = (velocity + dvec2(0.0, 10.0)).clamp_length_max(400.0);
         position += velocity / 60.0;
     }
     let folder =

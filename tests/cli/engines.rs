@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::Folder;
-use crate::tools::has;
+use crate::tools::{has, may_have};
 
 fn has_python() -> bool {
     has("Python", "command -v python3")
@@ -104,6 +104,15 @@ fn a_peg_board_in_godot_is_guarded() {
     if has("Godot 3", "command -v godot3-server") {
         let game = "HOME=$PWD timeout 60 godot3-server --fixed-fps 60 -s pegs.gd";
         guards(game, &["gravity = [0, 392]"], &[("no-tray", "tunnelled", "Tray")]);
+    }
+}
+
+/// Debian has Godot 4 only from its release 14.
+#[test]
+fn a_breakout_of_tiles_in_godot_4_is_guarded() {
+    if may_have("Godot 4, as `godot4`", "command -v godot4") {
+        let game = "HOME=$PWD timeout 60 godot4 --headless --fixed-fps 60 -s tiles.gd";
+        guards(game, &["object = \"Paddle\"\nsteer = 50"], &[("steer-sign", "wrong_angle", "Paddle")]);
     }
 }
 

@@ -36,9 +36,15 @@ impl Folder {
 
 /// Whether the shell line `probe` succeeds. If not, the test is left out and says so, or fails in CI.
 pub fn has(tool: &str, probe: &str) -> bool {
+    let found = may_have(tool, probe);
+    assert!(found || std::env::var_os("CI").is_none_or(|ci| ci != "true"), "{tool} is missing");
+    found
+}
+
+/// The same for a tool that CI cannot install, so that the test never fails for want of it.
+pub fn may_have(tool: &str, probe: &str) -> bool {
     let found = Command::new("sh").args(["-c", probe]).output().is_ok_and(|output| output.status.success());
     if !found {
-        assert!(std::env::var_os("CI").is_none_or(|ci| ci != "true"), "{tool} is missing");
         // Written directly, since the test harness hides what `eprintln!` prints.
         std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: this test needs {tool}\n").as_bytes())
             .unwrap();

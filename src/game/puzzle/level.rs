@@ -67,9 +67,7 @@ impl Level {
 
     /// A name that follows from all that is in it, and that no bundled level has.
     pub fn content_key(&self) -> String {
-        let mut checksum = flate2::Crc::new();
-        checksum.update(self.scene().to_toml().as_bytes());
-        format!("shared:{:08x}", checksum.sum())
+        format!("shared:{:08x}", crc32fast::hash(self.scene().to_toml().as_bytes()))
     }
 
     /// Whether the player aims shots, as opposed to placing pieces.

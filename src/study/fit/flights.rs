@@ -69,7 +69,8 @@ impl Flights {
         let rolls =
             is_slowed && gravity == DVec2::ZERO && agreeing(0.02, &|it| rolling / it.speed) > agreeing(0.02, &|_| drag);
         let count = if rolls { agreeing(0.1, &|it| rolling / it.speed) } else { agreeing(0.1, &|_| drag.max(0.0)) };
-        let is_agreed = 2 * count > all.len() && (is_slowed || noise < MIN_DRAG);
+        let is_agreed =
+            2 * count > all.len() && if is_slowed { count > agreeing(0.0, &|_| 0.0) } else { noise < MIN_DRAG };
         let shown = |value| is_agreed.then_some(Shown { value, support: (count, all.len()), first: sharp[0].first });
 
         let gains = Vec::from_iter(sharp.iter().filter(|it| GAINS.contains(&(-it.rate - it.noise))));

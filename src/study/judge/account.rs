@@ -47,7 +47,6 @@ pub(super) enum LastStep {
 }
 
 /// What became of a missile in a step.
-#[derive(Debug)]
 pub(super) enum Account {
     /// The exact model takes it there, with these bounces if any.
     Exact(Vec<Event>),
@@ -62,6 +61,12 @@ pub(super) enum Account {
     /// The game put it there, by a jump if true.
     Placed(bool),
     Unresolved(Doubt),
+}
+
+impl Account {
+    fn turned(meeting: &Meeting, source: Source) -> Self {
+        Self::Turned(meeting.after(), smallvec![(meeting.solid, meeting.exit)], source)
+    }
 }
 
 /// How a step differs from free flight, and what lay in its way.
@@ -103,7 +108,7 @@ impl Step<'_> {
         let is_several = || bounces.len() > 1 || self.meets_two_surfaces(&departure);
 
         // A drag or a gravity that is not the scene's shows over a whole flight, and is no turn.
-        let is_graze = |&(Meeting { entry, .. }, _): &(Meeting, _)| {
+        let is_graze = |Meeting { entry, .. }: &Meeting| {
             entry.gap <= drift && (0.0..2.0 * impulse.length()).contains(&entry.closing())
         };
         if !has_turned || self.is_slight(impulse) && !meetings.iter().any(is_graze) {
@@ -171,7 +176,6 @@ impl Step<'_> {
         let share = |part: DVec2, whole: DVec2| (part.dot(whole) / whole.length_squared()).max(0.0).min(span);
         let timed = to.at(to.time - share(shift, impulse), world.scene().gravity);
         let is_at_surface = |state| solids.iter().any(|&solid| context.touch(solid, state).gap.abs() < margins.near);
-        let is_rough = margins.place > Allowances::SHIFT * context.radius();
         // A solver moves a missile out of an overlap by its place alone.
         let overlap = solids.iter().map(|&solid| -context.touch(solid, from).gap).fold(0.0, f64::max);
         let is_sharp =
@@ -184,8 +188,8 @@ impl Step<'_> {
             (left.position.distance(entry) <= drift + margins.near).then_some((left, true))
         };
         let (kink, is_sharp) = match is_at_surface(timed) {
-            true if is_sharp && (!is_at_row || is_rough) => (timed, true),
             _ if is_at_row => (to, true),
+            true if is_sharp => (timed, true),
             _ if context.since < context.tick.number => waited().unwrap_or((timed, is_sharp)),
             _ if is_at_surface(to) => (to, is_sharp || waited().is_some()),
             _ => (timed, is_sharp),
@@ -193,8 +197,8 @@ impl Step<'_> {
         Departure { impulse, is_at_row, kink, is_sharp, solids }
     }
 
-    /// Its meetings with the solids in its way, the likeliest to have turned it first, each with its state after that.
-    fn meetings(&self, &Departure { impulse, kink, ref solids, .. }: &Departure) -> Vec<(Meeting, BodyState)> {
+    /// Its meetings with the solids in its way, the likeliest to have turned it first.
+    fn meetings(&self, &Departure { impulse, kink, ref solids, .. }: &Departure) -> Vec<Meeting> {
         let (&Self { context, from, to, .. }, margins, radius) = (self, self.context.margins, self.context.radius());
         let meeting = |&solid: &Solid| {
             let (start, mut after) = (self.unanswered.iter().find(|it| it.0 == solid).map_or(from, |it| it.1), kink);
@@ -212,9 +216,9 @@ impl Step<'_> {
             let is_padded = matches!(solid, Solid::Reflector(index)
                 if matches!(context.world.collider(index).outline, Outline::Ring { outer, .. }
                     if entry.gap > 0.08 * (outer + radius) + margins.place));
-            Meeting::find(context, solid, start, after).filter(|_| !is_padded).map(|meeting| (meeting, after))
+            Meeting::find(context, solid, start, after).filter(|_| !is_padded)
         };
-        let unlikeliness = |(Meeting { solid, entry, .. }, _): &(Meeting, _)| {
+        let unlikeliness = |Meeting { solid, entry, .. }: &Meeting| {
             // A game removes the brick that it has bounced a ball off.
             let is_removed = context.stands(*solid) && !context.stage.stands(*solid, context.tick.number + 1);
             entry.gap.max(0.0) / radius - impulse.normalize_or_zero().dot(entry.normal).abs() - f64::from(is_removed)
@@ -246,12 +250,7 @@ impl Step<'_> {
 
     /// Whether it only rested or slid: it struck nothing faster than a skim, or than what a solid may `absorb`, and its
     /// speed changed by no more than a slope and friction do.
-    fn is_borne(
-        &self,
-        departure: &Departure,
-        meetings: &[(Meeting, BodyState)],
-        absorb: impl Fn(Solid) -> f64,
-    ) -> bool {
+    fn is_borne(&self, departure: &Departure, meetings: &[Meeting], absorb: impl Fn(Solid) -> f64) -> bool {
         let (&Self { context, from, to, .. }, &Context { allowances, margins, .. }) = (self, self.context);
         let gentle = |solid, touch: &Touch| {
             context.skim(touch).max(absorb(solid)).max(Allowances::CREEP * context.radius() / context.tick.dt)
@@ -270,7 +269,7 @@ impl Step<'_> {
                 && is_pressed
                 && (gain.abs() <= slack + rubbed || gain < 0.0 && friction > 0.0 && absorb(solid) > 0.0)
         };
-        let is_struck = |(Meeting { solid, entry, exit, .. }, _): &(Meeting, _)| {
+        let is_struck = |Meeting { solid, entry, exit, .. }: &Meeting| {
             let change = (*exit - entry.state.velocity).dot(entry.normal);
             entry.closing() > gentle(*solid, entry) && change > entry.closing() / 2.0 && !bears(solid)
         };
@@ -279,37 +278,37 @@ impl Step<'_> {
 
     /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete. In a step
     /// that `is_busy`, one bounce may come near by chance, so it must be just the exact one.
-    fn bounced(&self, meetings: &[(Meeting, BodyState)], is_busy: bool, source: Source) -> Option<Account> {
+    fn bounced(&self, meetings: &[Meeting], is_busy: bool, source: Source) -> Option<Account> {
         let context = self.context;
-        let is_begun = |(Meeting { solid, entry, .. }, _): &(Meeting, _)| {
+        let is_begun = |Meeting { solid, entry, .. }: &Meeting| {
             let now = context.touch(*solid, self.to);
             let is_sent_off = self.next_turn().is_some_and(|next| (next - now.surface).dot(now.normal) > 0.0);
             is_sent_off && entry.closing() > now.closing().max(context.skim(entry))
         };
         let is_exact =
             |it: &Meeting| it.is_at_entry(context) && it.exact(context).distance(it.exit) <= it.noise(context) / 2.0;
-        let mut fitting = meetings.iter().filter(|it| it.0.fits(context) && (!is_busy || is_exact(&it.0)));
-        if let Some(found @ (first, after)) = fitting.next() {
+        let mut fitting = meetings.iter().filter(|it| it.fits(context) && (!is_busy || is_exact(it)));
+        if let Some(first) = fitting.next() {
             return Some(match context.world.space().has_breakables() && fitting.next().is_some() {
                 true => Account::Unresolved(Doubt::Several),
-                false if is_begun(found) && self.turns_next_in_the_open() => Account::Begun(first.solid),
-                false => Account::Turned(*after, smallvec![(first.solid, first.exit)], source),
+                false if is_begun(first) && self.turns_next_in_the_open() => Account::Begun(first.solid),
+                false => Account::turned(first, source),
             });
         }
-        for (first, _) in meetings.iter().filter(|it| it.0.entry.closing() > 0.0) {
+        for first in meetings.iter().filter(|it| it.entry.closing() > 0.0) {
             let between = first.exact(context);
             let follows =
                 |second: &Meeting| second.entry.closing() > context.skim(&second.entry) && second.fits(context);
-            let mut others = meetings.iter().filter(|it| it.0.solid != first.solid);
-            if let Some((second, after)) = others.find(|it| follows(&it.0.with_velocity(between))) {
+            let mut others = meetings.iter().filter(|it| it.solid != first.solid);
+            if let Some(second) = others.find(|it| follows(&it.with_velocity(between))) {
                 return Some(Account::Turned(
-                    *after,
+                    second.after(),
                     smallvec![(first.solid, between), (second.solid, second.exit)],
                     Source::Plausible,
                 ));
             }
         }
-        meetings.iter().find(|it| is_begun(it) && !context.is_crowded()).map(|it| Account::Begun(it.0.solid))
+        meetings.iter().find(|it| is_begun(it) && !is_busy && !context.is_crowded()).map(|it| Account::Begun(it.solid))
     }
 
     /// The velocity that the next step turns it to, if it does. No turn takes three steps.
@@ -329,14 +328,14 @@ impl Step<'_> {
     }
 
     /// A turn that no bounce explains is a slow contact, or in doubt, or else the fault of one solid or of none.
-    fn unexplained(&self, departure: &Departure, meetings: &[(Meeting, BodyState)], is_several: bool) -> Account {
+    fn unexplained(&self, departure: &Departure, meetings: &[Meeting], is_several: bool) -> Account {
         let (&Self { context, from, to, .. }, &Context { stage, allowances, margins, .. }) = (self, self.context);
         let is_in_heap = context.is_crowded() && departure.impulse.length() <= allowances.settling;
         if is_in_heap || self.is_borne(departure, meetings, |solid| context.threshold(solid)) {
             return Account::Unturned;
         }
         let struck =
-            meetings.iter().find(|it| it.0.entry.closing().abs() > context.skim(&it.0.entry) || departure.is_at_row);
+            meetings.iter().find(|it| it.entry.closing().abs() > context.skim(&it.entry) || departure.is_at_row);
         // A flipper that meets its stop within the tick strikes faster than its rows show, and a bumper kicks at a graze.
         let may_throw = |&solid: &Solid| {
             let touch = context.touch(solid, from);
@@ -345,25 +344,24 @@ impl Step<'_> {
         };
         // The rest of a design may come in a row that the log lacks.
         let is_cut = |it: &Meeting| self.next.is_none() && stage.is_designed(it.solid);
-        let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), |it| is_cut(&it.0))
+        let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), |it| is_cut(it))
             || matches!(self.last, LastStep::Begun(_) if departure.solids.len() > 1)
-            || matches!(self.last, LastStep::Designed(last) if struck.is_none_or(|it| it.0.solid != last));
+            || matches!(self.last, LastStep::Designed(last) if struck.is_none_or(|it| it.solid != last));
         // No solid sends a missile off many times faster than they met.
-        let met = meetings.iter().map(|it| it.0.entry.surface.length()).fold(from.velocity.length(), f64::max);
-        let most =
-            struck.map_or(2.0, |it| if context.world.launches(it.0.solid.object()) { f64::INFINITY } else { 4.0 });
+        let met = meetings.iter().map(|it| it.entry.surface.length()).fold(from.velocity.length(), f64::max);
+        let most = struck.map_or(2.0, |it| if context.world.launches(it.solid.object()) { f64::INFINITY } else { 4.0 });
         let is_thrown = most * (met - allowances.hop - margins.velocity).max(margins.velocity) <= to.velocity.length();
         let doubts = [
             (context.is_crowded(), Doubt::Crowded),
             (context.tick.number - context.since > departure.is_sharp.into(), Doubt::NoVelocity),
-            (struck.is_some_and(|it| context.body.is_guess(&it.0.entry)), Doubt::Shape),
+            (struck.is_some_and(|it| context.body.is_guess(&it.entry)), Doubt::Shape),
             (is_several || may_have_more, Doubt::Several),
             (is_thrown, Doubt::Struck),
         ];
         match (doubts.into_iter().find(|it| it.0), struck, self.ghost(departure)) {
             (Some((_, doubt)), ..) => Account::Unresolved(doubt),
-            (_, Some((it, after)), ghost) if ghost.is_none_or(|it| context.stands(it)) || it.entry.gap <= 0.0 => {
-                Account::Turned(*after, smallvec![(it.solid, it.exit)], Source::Inferred)
+            (_, Some(it), ghost) if ghost.is_none_or(|it| context.stands(it)) || it.entry.gap <= 0.0 => {
+                Account::turned(it, Source::Inferred)
             }
             (.., ghost) => Account::Strayed(ghost),
         }

@@ -86,6 +86,11 @@ impl Meeting {
         Self { touches: self.touches[..AT_ENTRY].into(), ..*self }
     }
 
+    /// The missile just after its turn.
+    pub fn after(&self) -> BodyState {
+        BodyState { velocity: self.exit, ..self.there.state }
+    }
+
     /// Whether it turned where it first touched.
     pub fn is_at_entry(&self, context: &Context) -> bool {
         self.entry.state.position.distance(self.there.state.position) < context.margins.near

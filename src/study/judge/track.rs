@@ -26,8 +26,8 @@ pub(super) struct Track {
     /// Where its coming step starts, and how well that is known.
     now: BodyState,
     uncertainty: Uncertainty,
-    /// As it first appeared.
-    first: BodyState,
+    /// Where it first appeared, and when it last went on as a new missile.
+    origin: (DVec2, f64),
     /// The start of the flight that a coming turn is to be measured from.
     approach: BodyState,
     /// Where something last had a right to push it, and how well its velocity was known. Some faults show only over
@@ -59,22 +59,20 @@ enum Way {
 impl Track {
     pub fn new(world: &World, &Sighting { body, uncertainty, .. }: &Sighting, time: f64) -> Self {
         let now = BodyState::of(&body.missile, time);
-        let (first, approach, anchor, zones) = (now, now, (now, uncertainty.velocity), ZoneVisits::new(world, now));
-        let (has_strayed, held, last, undisturbed, visits, ledger) = Default::default();
         Self {
             body,
             now,
             uncertainty,
-            first,
-            approach,
-            anchor,
-            has_strayed,
-            held,
-            last,
-            undisturbed,
-            visits,
-            zones,
-            ledger,
+            origin: (now.position, time),
+            approach: now,
+            anchor: (now, uncertainty.velocity),
+            has_strayed: false,
+            held: 0,
+            last: LastStep::Closed,
+            undisturbed: false,
+            visits: Visits::default(),
+            zones: ZoneVisits::new(world, now),
+            ledger: Ledger::default(),
         }
     }
 
@@ -103,10 +101,9 @@ impl Track {
         if let Some(end) = end {
             return self.end_tick(context, end, !turns.is_empty());
         }
-        events
-            .iter()
-            .filter(|event| event.kind.removes())
-            .for_each(|it| _ = self.travel(context, BodyState::after(it)));
+        if let Some(removal) = events.iter().find(|event| event.kind.removes()) {
+            self.travel(context, BodyState::after(removal));
+        }
         self.close(context, false);
     }
 
@@ -125,8 +122,7 @@ impl Track {
         let last = std::mem::take(&mut self.last);
         let begun = if let LastStep::Begun(solid) = last { Some((solid, self.approach)) } else { None };
         let unanswered: SmallVec<[_; 2]> = begun.into_iter().chain(self.visits.unanswered()).collect();
-        let step =
-            Step { context, from, to, next: row.next, muzzle: self.first.position, unanswered: &unanswered, last };
+        let step = Step { context, from, to, next: row.next, muzzle: self.origin.0, unanswered: &unanswered, last };
         let account = match (context.margins.velocity.is_finite() && !row.is_first).then(|| step.account()) {
             _ if row.is_first => Account::Placed(false),
             Some(Account::Unturned) if context.since < context.tick.number => Account::Unresolved(Doubt::NoVelocity),
@@ -177,7 +173,7 @@ impl Track {
         }
         // It was not seen to fly here, so it goes on as a new missile would.
         self.visits.close(context);
-        (self.now, self.approach, self.anchor) = (to, to, (to, row.uncertainty.velocity));
+        (self.now, self.approach, self.anchor, self.origin.1) = (to, to, (to, row.uncertainty.velocity), to.time);
         (self.held, self.ledger) = Default::default();
     }
 
@@ -222,10 +218,9 @@ impl Track {
             // Others may have pushed it about between a log's rows, and a heap may press it in and let it go.
             let may_heap = world.scene().missiles_collide && allowances.hop > 0.0;
             let is_jostled = allowances.is_log && (may_heap || !is_exact && context.is_crowded());
-            let blur =
-                margins.place + radius * if is_jostled { 0.5 } else { Allowances::OF_TRAVEL * f64::from(!is_exact) };
-            // Rounding may hide that it was born inside.
-            let is_new = from.time == self.first.time && self.uncertainty.position > 0.0;
+            let blur = margins.place + radius * if is_jostled { 0.5 } else { Allowances::TOUCH * f64::from(!is_exact) };
+            // Rounding may hide that it was first seen inside.
+            let is_new = from.time == self.origin.1 && self.uncertainty.position > 0.0;
             self.visits.follow(context, &solids, &leg, self.approach, blur, is_new);
         }
         (way, solids)
@@ -266,8 +261,8 @@ impl Track {
         } else {
             let approach = self.visits.unanswered().find(|it| it.0 == struck[0].0).map_or(self.approach, |it| it.1);
             let lies = |it: Touch| it.gap.abs() <= context.margins.place && it.closing().abs() <= context.skim(&it);
-            let is_borne =
-                source == Source::Reported && (way == Way::Borne || lies(context.touch(struck[0].0, approach)));
+            let is_borne = source == Source::Reported
+                && (way == Way::Borne || was_pushed || lies(context.touch(struck[0].0, approach)));
             let turning = Turning { approach, before, after, struck: &struck, source, is_borne, shortfall };
             turning.judge(context, &mut self.visits, &mut self.ledger);
             // After a dead bounce it slides on, which may count as further hits.

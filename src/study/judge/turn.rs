@@ -18,7 +18,7 @@ use crate::world::{Event, Nearest, Object};
 pub(super) type Strikes = SmallVec<[(Solid, DVec2); 2]>;
 
 /// How a turn is known.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Source {
     /// A model reports it.
     Reported,
@@ -52,7 +52,7 @@ impl Turning<'_> {
         let contacts = if source == Source::Exact { Vec::new() } else { self.exact_contacts(context) };
         let agrees = |exact: &Event| {
             exact.velocity.distance(after.velocity) <= margins.velocity
-                && exact.position.distance(after.position) <= Allowances::OF_TRAVEL * context.radius() + margins.place
+                && exact.position.distance(after.position) <= Allowances::TOUCH * context.radius() + margins.place
         };
         // A log's corner is inferred only if it fits both of its solids.
         let is_given = source == Source::Exact || source == Source::Plausible && struck.len() > contacts.len().max(1);
@@ -72,11 +72,13 @@ impl Turning<'_> {
         if self.is_borne && !is_exact {
             return ledger.ceiling = None;
         }
-        // Between two solids at once, a solver's answer is as good as the exact model's.
-        let is_alone =
-            || context.around(&Leg::free(before, before.time), margins.reach / 2.0).iter().all(|&it| it == solid);
-        let is_judged =
-            !is_several && !is_exact && wrong_way.is_none() && (!is_reported || is_alone() && !context.is_crowded());
+        // Between two solids at once, or over two contacts in a tick, a solver's answer is as good as the exact model's.
+        let is_alone = || {
+            context.around(&Leg::free(before, before.time), margins.reach / 2.0).iter().all(|&it| it == solid)
+                && context.exact_flight(self.approach, context.tick.end, 2).is_none_or(|it| it.0.len() < 2)
+                && !context.is_crowded()
+        };
+        let is_judged = !is_several && !is_exact && wrong_way.is_none() && (!is_reported || is_alone());
         let miss = own.filter(|_| is_judged).map_or(Miss::default(), |it| it.miss(context, it.noise(context)));
         let excess = miss.speed / before.velocity.length().max(after.velocity.length()).max(f64::MIN_POSITIVE);
         ledger.ceiling = ledger.ceiling.filter(|_| !is_jostled);

@@ -157,7 +157,7 @@ impl Visits {
 
     /// Whether it has been turned since it was last clear of every solid.
     pub fn has_rebounded(&self, context: &Context) -> bool {
-        let slop = Allowances::OF_TRAVEL * context.radius();
+        let slop = Allowances::TOUCH * context.radius();
         self.all.iter().any(|visit| visit.is_answered && visit.left.is_none() && visit.last.gap < -slop)
     }
 

@@ -17,6 +17,8 @@ const OF_TRAVEL: f64 = 2e-4;
 const MAX_ROWS: usize = 64;
 /// A piece of fewer rows may be bent by a solver that is still pushing the missile out of an overlap.
 const SURE_ROWS: usize = 8;
+/// Under this share of the fastest shot's travel, a missile crawls.
+const CRAWL: f64 = 0.1;
 
 /// The stretches of free flight among the first rows, each of three rows that are `stride` ticks apart.
 pub(super) fn stretches(motion: &Motion, scene: &Scene, stride: usize) -> Vec<Stretch> {
@@ -44,6 +46,8 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
     let (world, scene, rounding) = (&stage.world, stage.world.scene(), motion.uncertainty.position);
     let mut implied = vec![(DVec2::ZERO, f64::INFINITY); motion.samples.len()];
     let state = |index: u32| motion.clock.state(&motion.samples[index as usize]);
+    let launches = scene.missiles.iter().map(|it| it.velocity.length()).chain(scene.emitters.iter().map(|it| it.speed));
+    let crawl = CRAWL * launches.fold(0.0, f64::max) * world.dt();
     let fits = |rows: &[u32]| {
         let flight = aimed(world, state(rows[0]), state(rows[rows.len() - 1]));
         let miss = |&row: &u32| flight.flown(world, state(row).time).position - state(row).position;
@@ -64,12 +68,16 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
             // A few rows may line up by chance between bounces, so they count only where nothing is in reach.
             let nearby = &life[start.saturating_sub(3)..life.len().min(start + fitting + 3)];
             let steps = nearby.windows(2).map(|two| state(two[0]).position.distance(state(two[1]).position));
-            let margin = 1.5 * steps.fold(0.0, f64::max) + 4.0 * rounding;
-            let is_clear = |&row: &u32| {
-                let leg = Leg::free(state(row), state(row).time + world.dt());
-                stage.around(&motion.body(&motion.samples[row as usize]), &leg, margin).is_empty()
+            let stride = steps.fold(0.0, f64::max);
+            let is_clear = |margin: f64| {
+                rest[..fitting].iter().all(|&row| {
+                    let leg = Leg::free(state(row), state(row).time + world.dt());
+                    stage.around(&motion.body(&motion.samples[row as usize]), &leg, margin + 4.0 * rounding).is_empty()
+                })
             };
-            if fitting > 3 || !scene.missiles_collide && rest[..fitting].iter().all(is_clear) {
+            // So may many, of a missile that rattles in a gap, and seems to crawl though it was fired fast.
+            let may_rattle = stride < crawl && !is_clear(crawl);
+            if !may_rattle && (fitting > 3 || !scene.missiles_collide && is_clear(1.5 * stride)) {
                 // Rounding can hide a bounce among the rows at either end.
                 let trim = (fitting / SURE_ROWS).min(2);
                 let (first, last) = (state(rest[trim]), state(rest[fitting - 1 - trim]));

@@ -56,7 +56,6 @@ func _initialize():
 		add(StaticBody2D.new(), "Brick%d" % place, Vector2(100 + 50 * (place % 5), 110 + 24 * (place / 5)), Vector2(46, 20))
 	add(ball, "Ball", Vector2.ZERO, 6)
 	ball.add_to_group("missiles")
-	paddle.collision_layer = 2 if bug == "wrong-layer" else 1
 	serve()
 
 func _process(delta):
