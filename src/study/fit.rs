@@ -15,7 +15,7 @@ use super::allowance::Allowances;
 use super::verdict::LogFacts;
 use super::{Fault, FaultKind, Trace, Turn, cause, figure};
 use crate::diagnostic::Diagnostic;
-use crate::scene::{GameRule, Scene, Waypoint};
+use crate::scene::{GameRule, Reflector, Scene, Waypoint};
 use crate::world::{Object, World};
 
 /// A regular departure from the plain bounce, in a log that was judged with no rules.
@@ -206,13 +206,17 @@ impl Trace {
             add(&why, GameRule { object: "*".into(), flight_gain: Some(gain.value), ..GameRule::default() });
             evidence.push(format!("flight_gain = {}. {why}.", gain.value));
         }
+        let mut steering = Vec::new();
         for (object, lesson) in by_pattern {
-            add(&format!("{object} {}", lesson.words), GameRule { object: object.clone(), ..lesson.rule });
-            evidence.push(comment(&format!("{object} {}.", lesson.words)));
+            let (why, rule) = (format!("{object} {}", lesson.words), GameRule { object, ..lesson.rule });
+            evidence.push(comment(&format!("{why}.")));
+            steering
+                .extend((rule.steer.or(rule.english).is_some() || !rule.steer_table.is_empty()).then(|| rule.clone()));
+            add(&why, rule);
         }
         if scene.expectations.is_empty() {
             tail += EXPECTATIONS;
-            for object in bats(run.turns(), laws) {
+            for object in bats(run.turns(), laws, &steering) {
                 let why = "A logger leaves out what the ball cannot hit, so a bat that goes missing must not pass.";
                 let object = toml_edit::Value::from(object);
                 _ = write!(tail, "\n# {why}\n[[expect]]\nfigure = \"judged\"\nobject = {object}\nat_least = 1\n");
@@ -223,14 +227,15 @@ impl Trace {
     }
 }
 
-/// The patterns of what the player bats the ball with: it starts and stops, and is often struck.
-fn bats(turns: &[Turn], cast: &Scene) -> Vec<String> {
+/// The patterns of what the player bats the ball with: it is often struck, and starts and stops or is `steering`.
+fn bats(turns: &[Turn], cast: &Scene, steering: &[GameRule]) -> Vec<String> {
     let rests =
         |path: &[Waypoint]| path.windows(2).any(|two| (two[0].offset, two[0].angle) == (two[1].offset, two[1].angle));
+    let steers = |bat: &Reflector| !bat.path.is_empty() && steering.iter().any(|rule| rule.fits(&bat.name));
     let mut hits = BTreeMap::<String, usize>::new();
     for turn in turns {
         if let Object::Reflector(index) = turn.object
-            && let Some(bat) = cast.reflectors.get(index as usize).filter(|it| rests(&it.path))
+            && let Some(bat) = cast.reflectors.get(index as usize).filter(|it| rests(&it.path) || steers(it))
         {
             *hits.entry(patterns(&bat.name)[1].clone()).or_default() += 1;
         }

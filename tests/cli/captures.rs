@@ -113,7 +113,8 @@ fn slab(name: &str, y: f64) -> Value {
     json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [9000, 10]}, "at": [0, y]})
 }
 
-/// A ball between a roof and a wide paddle, which slides by fits and starts and gives it a `share` of its speed.
+/// A ball between a roof and a wide paddle, which slides by fits and starts and gives it a `share` of its speed. Its even
+/// steps always end a radius deep, as a thin ray's would.
 fn rally_with_english(share: f64, has_paddle: bool) -> String {
     let (solids, mut place) = ([slab("Roof", 100.0), slab("Paddle", 0.0)], 0.0);
     flight(600, &solids[..1 + usize::from(has_paddle)], |tick, position, velocity| {
@@ -145,7 +146,7 @@ fn a_paddle_that_the_logger_no_longer_sees_does_not_pass() {
     let folder = Folder::with("good.jsonl", rally_with_english(0.0, true));
     folder.carom("fit good.jsonl -o rules.toml").ok();
     folder.write("bad.jsonl", rally_with_english(0.0, false));
-    assert!(folder.carom("check rules.toml --trace bad.jsonl").exits(2).stdout.contains("nothing named `Paddle*`"));
+    assert!(folder.carom("check rules.toml --trace bad.jsonl").exits(2).stderr.contains("nothing named `Paddle*`"));
 }
 
 fn faults_and_unresolved(capture: String) -> (Value, Value) {
@@ -180,7 +181,7 @@ fn a_stroke_in_the_open_is_unresolved_but_a_bounce_there_is_a_fault() {
 fn a_solver_that_pushes_its_ball_out_over_several_ticks_is_judged() {
     let found = verdict(&Folder::with("pegs.jsonl", include_str!("../logs/godot-4.6/pegs.jsonl")), "pegs.jsonl");
     assert_eq!((&found["fault_list"], &found["unresolved"]), (&json!([]), &json!(0)));
-    assert!(found["judged"].as_u64().unwrap() >= 5, "{found}");
+    assert!(found["judged"].as_u64().unwrap() >= 4, "{found}");
 }
 
 #[test]

@@ -20,8 +20,13 @@ pub(super) const MISTAKE: Mistake = Mistake {
 fn test(evidence: &Evidence<'_>) -> Option<Finding> {
     let is_within = |turn: &Turn, share: f64| (turn.depth / turn.radius - 1.0).abs() < share;
     let (first, count, of) = mostly(evidence.turns, |turn| turn.is_plain, |turn| is_within(turn, 0.1))?;
-    // A trigger's bounce may be that deep by chance, but not so nearly, or not so often.
-    let is_telling = count >= 4 || !first.is_at_row && is_within(first, 0.01);
+    // A trigger that moves in even steps may end a whole move that deep every time, so only a move cut short tells.
+    let is_cut_short = |turn: &&Turn| {
+        let free = turn.entry.0 + turn.incoming * turn.entry.1;
+        is_within(turn, 0.1) && (!turn.is_at_row || turn.after.position.distance(free) > 0.1 * turn.radius)
+    };
+    let is_often = count >= 4 && 4 * evidence.turns.iter().filter(is_cut_short).count() > count;
+    let is_telling = is_often || !first.is_at_row && is_within(first, 0.01);
     let radius = figure::significant(first.radius, 3);
     let words = format!(
         "The ball turns only when its centre meets the surface, {radius} too deep, in {count} of {of} bounces."
