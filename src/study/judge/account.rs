@@ -355,8 +355,8 @@ impl Step<'_> {
             (context.is_crowded(), Doubt::Crowded),
             (context.tick.number - context.since > departure.is_sharp.into(), Doubt::NoVelocity),
             (struck.is_some_and(|it| context.body.is_guess(&it.entry)), Doubt::Shape),
-            (is_several || may_have_more, Doubt::Several),
             (is_thrown, Doubt::Struck),
+            (is_several || may_have_more, Doubt::Several),
         ];
         match (doubts.into_iter().find(|it| it.0), struck, self.ghost(departure)) {
             (Some((_, doubt)), ..) => Account::Unresolved(doubt),

@@ -158,7 +158,8 @@ impl Meeting {
         let (outcomes, none) = (self.outcomes(context), (f64::INFINITY, f64::NEG_INFINITY));
         let headings = outcomes.iter().map(|it| turn_between(entry.normal, it.0)).fold(none, widen);
         let ramps = context.world.exit_rules(solid.object()).speed_gain.or(stage.terms(solid).speed_factor).is_some();
-        let top = stage.ramped_to.filter(|_| ramps && context.world.scene().max_speed.is_none());
+        // A game that limits each axis alone holds a ramp back from 1/√2 of its top speed.
+        let top = stage.ramped_to.filter(|_| ramps).map(|top| top * std::f64::consts::FRAC_1_SQRT_2);
         let speeds = outcomes.iter().filter(|it| !it.1).map(|it| it.0.length()).fold(none, widen);
         let speeds = (top.map_or(speeds.0, |top| top.max(entry.state.velocity.length()).min(speeds.0)), speeds.1);
         let beyond =

@@ -131,7 +131,7 @@ pub(in crate::study) struct Stage {
     terms: Arc<[Terms]>,
     /// Reflectors with `hits` whose count the log leaves in doubt. They may turn a missile, or be gone.
     pub doubtful: BTreeSet<Solid>,
-    /// The most speed that a logged bounce has raised a missile to. A top speed that no rule states may be as low.
+    /// The most speed that a logged bounce has raised a missile to. A limit that no rule states may be as low.
     pub ramped_to: Option<f64>,
 }
 
