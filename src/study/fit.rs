@@ -9,11 +9,13 @@ mod lesson;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use wildmatch::WildMatch;
+
 pub(super) use self::flights::{Flights, Shown, Stretch};
 use self::lesson::{Lesson, Limits};
 use super::allowance::Allowances;
 use super::verdict::LogFacts;
-use super::{Fault, FaultKind, Trace, Turn, cause, figure};
+use super::{Fault, FaultKind, Trace, TraceRun, Turn, cause, figure};
 use crate::diagnostic::Diagnostic;
 use crate::scene::{GameRule, Reflector, Scene, Waypoint};
 use crate::world::{Object, World};
@@ -133,10 +135,29 @@ impl Trace {
     pub(crate) fn fit(&self, scene: &Scene, text: &str) -> Result<(String, Vec<String>), Diagnostic> {
         let mut run = self.start_plainly(scene)?;
         run.run_to(self.last_tick(), || ());
-        let (verdict, laws) = (run.verdict(), run.world().scene());
+        let draft = run.rules(scene, text, None);
+        let drafted = Scene::from_toml(&draft.0, "the fitted rules")?;
+        if !drafted.rules.iter().any(is_loose_kick) {
+            return Ok(draft);
+        }
+        let mut rerun = self.start_plainly(&drafted)?;
+        rerun.run_to(self.last_tick(), || ());
+        Ok(run.rules(scene, text, Some(&rerun)))
+    }
+}
+
+/// A kick's heading hangs on where in the tick it came, so only the judge can say how loose such a rule need be.
+fn is_loose_kick(rule: &GameRule) -> bool {
+    rule.kick.is_some() && rule.angle_tolerance.or(rule.speed_tolerance).is_some()
+}
+
+impl TraceRun {
+    /// What [`Trace::fit`] makes of this run, given a `rerun` under a draft of the rules if there has been one.
+    fn rules(&self, scene: &Scene, text: &str, rerun: Option<&Self>) -> (String, Vec<String>) {
+        let (verdict, laws) = (self.verdict(), self.world().scene());
         // An engine's own threshold holds, whatever a short log happens to show, unless far slower contacts bounce.
         let is_in_force = |&speed: &f64| {
-            let slow = Vec::from_iter(run.turns().iter().filter(|turn| turn.is_firm() && turn.approach() < speed));
+            let slow = Vec::from_iter(self.turns().iter().filter(|turn| turn.is_firm() && turn.approach() < speed));
             // An engine that scatters its bounces lets a slow one through now and then.
             let proof: f64 = slow
                 .iter()
@@ -146,7 +167,7 @@ impl Trace {
             proof < 1.0 || slow.iter().any(|turn| turn.is_dead() || turn.fault.is_some())
         };
         let usual = verdict.log.engine.as_deref().and_then(Allowances::threshold_of).filter(is_in_force);
-        let Lessons { limits, threshold, by_pattern } = Lessons::of(run.turns(), run.world(), usual.unwrap_or(0.0));
+        let Lessons { limits, threshold, by_pattern } = Lessons::of(self.turns(), self.world(), usual.unwrap_or(0.0));
         let (mut head, mut evidence) =
             (format!("# The rules that {} follows.\nversion = 3\n", comment(&verdict.log.file)), Vec::new());
         let mut state = |is_new: bool, key: &str, value: String, why: String| {
@@ -207,7 +228,11 @@ impl Trace {
             evidence.push(format!("flight_gain = {}. {why}.", gain.value));
         }
         let mut steering = Vec::new();
-        for (object, lesson) in by_pattern {
+        for (object, mut lesson) in by_pattern {
+            if let Some(rerun) = rerun.filter(|_| is_loose_kick(&lesson.rule)) {
+                let is_named = |turn: &&Turn| WildMatch::new(&object).matches(&rerun.world().object_name(turn.object));
+                lesson.narrow(&Vec::from_iter(rerun.turns().iter().filter(is_named)));
+            }
             let (why, rule) = (format!("{object} {}", lesson.words), GameRule { object, ..lesson.rule });
             evidence.push(comment(&format!("{why}.")));
             steering
@@ -216,14 +241,14 @@ impl Trace {
         }
         if scene.expectations.is_empty() {
             tail += EXPECTATIONS;
-            for object in bats(run.turns(), laws, &steering) {
+            for object in bats(self.turns(), laws, &steering) {
                 let why = "A logger leaves out what the ball cannot hit, so a bat that goes missing must not pass.";
                 let object = toml_edit::Value::from(object);
                 _ = write!(tail, "\n# {why}\n[[expect]]\nfigure = \"judged\"\nobject = {object}\nat_least = 1\n");
             }
         }
         let old = old.to_string();
-        Ok((format!("{head}{}{old}{tail}", if old.is_empty() { "" } else { "\n" }), evidence))
+        (format!("{head}{}{old}{tail}", if old.is_empty() { "" } else { "\n" }), evidence)
     }
 }
 

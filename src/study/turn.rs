@@ -98,7 +98,9 @@ impl Doubt {
             Self::NoVelocity => ("the positions do not show the velocity", "log velocities"),
             Self::Several => ("one tick may hold several contacts", "log every substep, or more digits"),
             Self::Crowded => ("other missiles were in reach", "log every substep, with each missile's mass"),
-            Self::Struck => ("a missile left far faster than anything that it met", "mark that line with \"jump\": true"),
+            Self::Struck => {
+                ("a missile left far faster than anything that it met", "mark that line with \"jump\": true")
+            }
             Self::Shape => ("a square ball met a curve or a slope", "log it with a radius, if it bounces as a disc"),
         }
     }

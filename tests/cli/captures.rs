@@ -149,6 +149,31 @@ fn a_paddle_that_the_logger_no_longer_sees_does_not_pass() {
     assert!(folder.carom("check rules.toml --trace bad.jsonl").exits(2).stderr.contains("nothing named `Paddle*`"));
 }
 
+#[test]
+fn a_kick_that_comes_a_tick_late_is_learnt_and_its_double_fails() {
+    let shots = |kick: f64| {
+        let (bumper, mut is_due) =
+            (json!({"tick": 0, "add": "Bumper", "reflector": {"center": [0, 0], "radius": 20}}), false);
+        flight(600, &[bumper], |tick, position, velocity| {
+            *position += *velocity / 60.0;
+            let normal = position.normalize();
+            *velocity += normal * if std::mem::take(&mut is_due) { kick } else { 0.0 };
+            if position.length() < 24.0 && velocity.dot(normal) < 0.0 {
+                (*velocity, is_due) = (velocity.reflect(normal), true);
+            }
+            if tick % 30 == 0 {
+                (*position, *velocity) = (dvec2(-80.0, tick as f64 / 28.0), dvec2(400.0 + tick as f64 % 210.0, 0.0));
+            }
+            None
+        })
+    };
+    let folder = Folder::with("good.jsonl", shots(200.0));
+    folder.carom("fit good.jsonl -o rules.toml").ok();
+    assert!(folder.read("rules.toml").contains("kick = ") && !folder.read("rules.toml").contains("angle_tolerance"));
+    folder.write("doubled.jsonl", shots(400.0));
+    assert!(folder.carom("check rules.toml --trace doubled.jsonl").exits(1).stdout.contains("wrong speed at `Bumper`"));
+}
+
 fn faults_and_unresolved(capture: String) -> (Value, Value) {
     let mut found = verdict(&Folder::with("game.jsonl", capture), "game.jsonl");
     (found["fault_list"].take(), found["unresolved"].take())

@@ -154,8 +154,10 @@ impl<'a> Lesson<'a> {
         if share < REGULAR && turns.len() >= 4 {
             let spread = |rule: &GameRule| {
                 let residuals = Vec::from_iter(turns.iter().map(|turn| limits.residual(rule, turn)));
+                // A kick takes the normal of its own instant, which is no mark against it.
+                let weight = if rule.kick.is_some() { 0.5 } else { 1.0 };
                 let mean = |part: fn(&(f64, f64)) -> f64| residuals.iter().map(part).sum::<f64>() / turns.len() as f64;
-                (mean(|it| it.0.to_radians() + it.1), residuals)
+                (weight * mean(|it| it.0.to_radians()) + mean(|it| it.1), residuals)
             };
             // A rule of speed that is itself irregular would only be this log's average.
             let is_chance = |rule: &GameRule| {
@@ -205,6 +207,20 @@ impl<'a> Lesson<'a> {
             rule,
             share,
         }
+    }
+
+    /// Narrows its tolerances to what the judge finds that its `turns` need, under the rule itself.
+    pub fn narrow(&mut self, turns: &[&Turn]) {
+        let needed = |part: fn(&Turn) -> f64, usual: f64, old: Option<f64>| {
+            let most = turns.iter().map(|turn| part(turn)).fold(0.0, f64::max);
+            old.filter(|_| most > usual / 4.0).map(|old| rounded(old.min(3.0 * most + usual)))
+        };
+        let speed = |turn: &Turn| turn.miss.1.abs() / turn.incoming.length().max(turn.after.velocity.length());
+        self.rule.angle_tolerance =
+            needed(|turn| turn.miss.0, Allowances::ANGLE, self.rule.angle_tolerance).map(f64::ceil);
+        self.rule.speed_tolerance = needed(speed, Allowances::STATED_SPEED, self.rule.speed_tolerance);
+        self.words =
+            format!("{}, in {} of {}", in_words(&self.rule), turns.len(), figure::count(turns.len() as u64, "bounce"));
     }
 
     pub fn is_regular(&self) -> bool {
