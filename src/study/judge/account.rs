@@ -344,7 +344,7 @@ impl Step<'_> {
         };
         // The rest of a design may come in a row that the log lacks.
         let is_cut = |it: &Meeting| self.next.is_none() && stage.is_designed(it.solid);
-        let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), |it| is_cut(it))
+        let may_have_more = struck.map_or_else(|| departure.solids.iter().any(may_throw), is_cut)
             || matches!(self.last, LastStep::Begun(_) if departure.solids.len() > 1)
             || matches!(self.last, LastStep::Designed(last) if struck.is_none_or(|it| it.solid != last));
         // No solid sends a missile off many times faster than they met.

@@ -135,7 +135,8 @@ fn judge_collision(context: &mut Context, one: &Jolt, other: &Jolt) {
         context.fault(FaultKind::WrongWay, object, (tick.number, one.after.position));
     }
 
-    let half_chord = (reach * reach * velocity.length_squared() - offset.perp_dot(velocity).powi(2)).sqrt();
+    let miss = offset.perp_dot(velocity);
+    let half_chord = (reach * reach * velocity.length_squared() - miss * miss).sqrt();
     // Negative, since the contact is in the past; NaN if the two paths never touch.
     let wait = -(offset.dot(velocity) + half_chord) / velocity.length_squared();
     // The limit on speed acts on each missile alone, which the other sees as a turn.
