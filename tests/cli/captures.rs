@@ -113,8 +113,8 @@ fn slab(name: &str, y: f64) -> Value {
     json!({"tick": 0, "add": name, "reflector": {"shape": "box", "center": [0, 0], "size": [9000, 10]}, "at": [0, y]})
 }
 
-/// A ball between a roof and a wide paddle, which slides by fits and starts and gives it a `share` of its speed. Its even
-/// steps always end a radius deep, as a thin ray's would.
+/// A ball between a roof and a wide paddle, which slides by fits and starts and gives it a `share` of its speed. Its
+/// even steps always end a radius deep, as a thin ray's would.
 fn rally_with_english(share: f64, has_paddle: bool) -> String {
     let (solids, mut place) = ([slab("Roof", 100.0), slab("Paddle", 0.0)], 0.0);
     flight(600, &solids[..1 + usize::from(has_paddle)], |tick, position, velocity| {

@@ -276,8 +276,8 @@ impl Step<'_> {
         departure.solids.iter().any(bears) && !meetings.iter().any(is_struck)
     }
 
-    /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete. In a step
-    /// that `is_busy`, one bounce may come near by chance, so it must be just the exact one.
+    /// The bounce off one solid, or two in a corner, that explains the step or that the next step may complete. In a
+    /// step that `is_busy`, one bounce may come near by chance, so it must be just the exact one.
     fn bounced(&self, meetings: &[Meeting], is_busy: bool, source: Source) -> Option<Account> {
         let context = self.context;
         let is_begun = |Meeting { solid, entry, .. }: &Meeting| {
