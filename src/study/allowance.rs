@@ -162,7 +162,8 @@ impl Allowances {
 
     /// Whether a `free` flight is faster than the game lets it be, and what was `seen` is just that fast.
     pub fn is_capped(&self, free: DVec2, seen: DVec2) -> bool {
-        free.length_squared() > self.cap * self.cap && (seen.length() / self.cap - 1.0).abs() < Self::OF_SPEED
+        free.length_squared() > self.cap * self.cap
+            && (seen.length() - self.cap).abs() < Self::OF_SPEED * self.cap + self.pull
     }
 
     /// The widest gap across which a solid may act on a missile. Box2D holds a body 0.02 off a polygon.

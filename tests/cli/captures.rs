@@ -80,20 +80,19 @@ fn a_game_may_steer_late_and_speed_its_ball_up_by_a_factor_or_in_flight() {
     }
 }
 
+fn without_velocities(capture: &str) -> String {
+    let line = |line: &str| {
+        let mut keys: Value = serde_json::from_str(line).unwrap();
+        keys.as_object_mut().unwrap().remove("vel");
+        format!("{keys}\n")
+    };
+    capture.lines().map(line).collect()
+}
+
 #[test]
 fn a_ramp_is_learnt_from_positions_alone() {
-    let positions = |gain: f64| {
-        let line = |line: &str| {
-            let mut keys: Value = serde_json::from_str(line).unwrap();
-            keys.as_object_mut().unwrap().remove("vel");
-            format!("{keys}\n")
-        };
-        rally_of(40.0, u64::MAX, Habits { gains: (0.0, gain), ..Habits::default() })
-            .lines()
-            .map(line)
-            .collect::<String>()
-    };
-    let folder = Folder::with("good.jsonl", positions(0.04));
+    let capture = rally_of(40.0, u64::MAX, Habits { gains: (0.0, 0.04), ..Habits::default() });
+    let folder = Folder::with("good.jsonl", without_velocities(&capture));
     folder.carom("fit good.jsonl -o rules.toml").ok();
     assert!(folder.read("rules.toml").contains("flight_gain = 0.06\n"), "{}", folder.read("rules.toml"));
 }
@@ -235,10 +234,12 @@ fn a_fall_that_is_held_to_a_top_speed_is_learnt() {
         velocity = (velocity + dvec2(0.0, 10.0)).clamp_length_max(400.0);
         position += velocity / 60.0;
     }
-    let folder =
-        Folder::with("fall.jsonl", format!("{}\n{lines}", json!({"carom": 1, "tick_rate": 60, "gravity": [0, 600]})));
-    folder.carom("fit fall.jsonl -o rules.toml").ok();
-    assert!(folder.read("rules.toml").contains("max_speed = 400\n"));
+    let capture = format!("{}\n{lines}", json!({"carom": 1, "tick_rate": 60, "gravity": [0, 600]}));
+    for capture in [without_velocities(&capture), capture] {
+        let folder = Folder::with("fall.jsonl", capture);
+        folder.carom("fit fall.jsonl -o rules.toml").ok();
+        assert!(folder.read("rules.toml").contains("max_speed = 400\n"));
+    }
 }
 
 #[test]

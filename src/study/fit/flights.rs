@@ -88,22 +88,32 @@ impl Flights {
         })
     }
 
-    /// The speed that a log's falls are held to. Each tick that shows it follows another, which no bounce gives.
-    pub(in crate::study) fn cap(trace: &Trace, scene: &Scene) -> Option<Shown> {
+    /// The speed that a log's falls are held to, where its positions are known to within `rounding`.
+    pub(in crate::study) fn cap(trace: &Trace, scene: &Scene, rounding: f64) -> Option<Shown> {
         let (runs, pull) = (trace.first_runs(), scene.gravity / scene.tick_rate);
-        let held = |from: &Sample, to: &Sample| {
-            let (from, to) = (from.velocity?, to.velocity?);
+        let held = |from: DVec2, to: DVec2, noise: f64| {
             let (denied, turn) =
                 ((from + pull).length() - to.length(), (from + pull).normalize_or_zero() - to.normalize_or_zero());
-            let is_level = (to.length() - from.length()).abs() < denied / 50.0;
-            (denied > pull.length() / 4.0 && is_level && turn.length() <= 1e-3 && pull != DVec2::ZERO)
-                .then(|| to.length())
+            let is_level = (to.length() - from.length()).abs() < denied / 50.0 + noise;
+            let is_held =
+                denied > pull.length() / 4.0 + noise && is_level && turn.length() <= 1e-3 + noise / to.length();
+            (is_held && pull != DVec2::ZERO).then(|| to.length())
         };
-        let found =
-            runs.iter().filter_map(|rows| Some((held(rows[0], rows[1]).and(held(rows[1], rows[2]))?, *rows[2])));
-        let (speeds, rows): (Vec<_>, Vec<_>) = found.unzip();
+        let shown = |rows: &[&Sample; 3]| match rows.map(|row| row.velocity) {
+            // No bounce gives two such ticks in a row.
+            [Some(first), Some(middle), Some(last)] => held(first, middle, 0.0).and(held(middle, last, 0.0)),
+            _ => {
+                let [from, to] = [0, 1].map(|it| (rows[it + 1].position - rows[it].position) * scene.tick_rate);
+                held(from, to, 4.0 * rounding * scene.tick_rate)
+            }
+        };
+        let (speeds, rows): (Vec<_>, Vec<_>) = runs.iter().filter_map(|rows| Some((shown(rows)?, *rows[2]))).unzip();
         let speeds = Spread::of(speeds).filter(|it| rows.len() >= LEAST_STRETCHES / 2 && it.max < 1.005 * it.median)?;
-        Some(Shown { value: rounded(speeds.median), support: (rows.len(), runs.len()), first: rows[0] })
+        // A ball that sinks at an even pace along a wall is far from its top speed.
+        let is_beaten =
+            |rows: &&[&Sample; 3]| rows[0].position.distance(rows[1].position) * scene.tick_rate > 1.1 * speeds.median;
+        let is_top = runs.iter().filter(is_beaten).count() <= runs.len() / 100;
+        is_top.then(|| Shown { value: rounded(speeds.median), support: (rows.len(), runs.len()), first: rows[0] })
     }
 
     pub(super) fn gain_in_words(gain: Shown) -> String {

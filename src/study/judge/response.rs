@@ -21,7 +21,7 @@ pub(super) struct Meeting {
     pub exit: DVec2,
     /// The first [`AT_ENTRY`] are those that a log cannot tell from the entry.
     touches: SmallVec<[Touch; 8]>,
-    /// The way began on the surface, or that gives way, so the contact may last, which a solver gives no bounce.
+    /// The contact may be one that lasts, which a solver gives no bounce: it began there, or the solid gives way.
     lasts: bool,
 }
 

@@ -116,8 +116,8 @@ impl Track {
             return (self.undisturbed, self.visits.is_answered_late) = (false, true);
         }
         // A game may hold its ball to a top speed only as the next tick begins.
-        if let Some(next) = row.next.filter(|&next| context.allowances.is_capped(to.velocity, next)) {
-            to.velocity = to.velocity.clamp_length_max(next.length());
+        if row.next.is_some_and(|next| context.allowances.is_capped(to.velocity, next)) {
+            to.velocity = to.velocity.clamp_length_max(context.world.max_speed());
         }
         let last = std::mem::take(&mut self.last);
         let begun = if let LastStep::Begun(solid) = last { Some((solid, self.approach)) } else { None };

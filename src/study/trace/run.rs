@@ -205,7 +205,7 @@ impl Trace {
         let (scene, capture) = (&mut staging.scene, self.log.capture.as_deref());
         let mut motion = Motion::new(self, scene).map_err(|complaint| complaint.about(&self.log.origin))?;
         let is_free = capture.is_some() && scene.rules.is_empty();
-        let cap = is_free.then(|| Flights::cap(self, scene)).flatten();
+        let cap = is_free.then(|| Flights::cap(self, scene, motion.uncertainty.position)).flatten();
         scene.max_speed = scene.max_speed.or(cap.map(|cap| cap.value));
         let measured = Flights::of(|stride| stretches(&motion, scene, stride), scene.gravity).unwrap_or_default();
         let flights = Flights { cap, gain: measured.gain.filter(|_| is_free), ..measured };
