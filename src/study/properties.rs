@@ -134,7 +134,7 @@ fn the_exact_model_has_no_fault_and_nor_has_its_log_in_any_form() {
 fn nor_has_it_in_the_hardest_scenes() {
     let seeds = [
         159, 395, 621, 653, 892, 1292, 1307, 1420, 1576, 1657, 1863, 2100, 2114, 3270, 4258, 5557, 6785, 7083, 10376,
-        14401, 16275,
+        14401, 16275, 30404, 31190, 32534,
     ];
     for seed in seeds {
         assert_eq!(judge_the_exact_model(&any_scene(&mut Pcg32::seed_from_u64(seed)), 90, &FORMS), Ok(()), "{seed}");

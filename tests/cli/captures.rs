@@ -189,6 +189,17 @@ fn a_ball_that_sleeps_by_a_wall_with_its_last_velocity_is_no_fault() {
 }
 
 #[test]
+fn a_ball_that_creeps_into_a_wall_has_tunnelled_though_it_is_gone_before_it_is_through() {
+    let capture = flight(40, &[slab("Wall", 60.0)], |_, position, velocity| {
+        *velocity = dvec2(0.0, 6.0);
+        *position += *velocity / 60.0;
+        None
+    });
+    let (faults, _) = faults_and_unresolved(capture);
+    assert_eq!((&faults[0]["kind"], &faults[0]["object"]), (&json!("tunnelled"), &json!("Wall")));
+}
+
+#[test]
 fn a_stroke_in_the_open_is_unresolved_but_a_bounce_there_is_a_fault() {
     let turned_by = |factor: f64| {
         faults_and_unresolved(flight(20, &[], |tick, position, velocity| {

@@ -14,6 +14,8 @@ const CLOSE: (f64, f64) = (1.5, 0.003);
 const REGULAR: f64 = 0.75;
 /// The most bands of a `steer_table` that are tried.
 const MAX_BANDS: usize = 9;
+/// The share of a ball's speed to which a kick that fits only loosely is known.
+const KICK_SPEED: f64 = 0.1;
 /// Past this many degrees of tolerance, a heading might as well be any.
 const ANY_ANGLE: f64 = 60.0;
 
@@ -154,16 +156,18 @@ impl<'a> Lesson<'a> {
         if share < REGULAR && turns.len() >= 4 {
             let spread = |rule: &GameRule| {
                 let residuals = Vec::from_iter(turns.iter().map(|turn| limits.residual(rule, turn)));
-                // A kick takes the normal of its own instant, which is no mark against it.
-                let weight = if rule.kick.is_some() { 0.5 } else { 1.0 };
+                // Off a curve, a kick takes the normal of its own instant, which is no mark against it.
+                let weight =
+                    if rule.kick.is_some() && turns.iter().all(|turn| turn.face.is_none()) { 0.5 } else { 1.0 };
                 let mean = |part: fn(&(f64, f64)) -> f64| residuals.iter().map(part).sum::<f64>() / turns.len() as f64;
                 (weight * mean(|it| it.0.to_radians()) + mean(|it| it.1), residuals)
             };
-            // A rule of speed that is itself irregular would only be this log's average.
+            // A rule of speed that is itself irregular, or a faint kick, would only be this log's average.
             let is_chance = |rule: &GameRule| {
                 let free = limits.below_top(turns);
                 let kept = free.iter().filter(|turn| limits.residual(rule, turn).1 <= CLOSE.1).count();
-                sets_speed(rule) && (kept as f64) < REGULAR * free.len() as f64
+                let is_faint = |kick: f64| turns.iter().all(|turn| kick < KICK_SPEED * turn.after.velocity.length());
+                sets_speed(rule) && (kept as f64) < REGULAR * free.len() as f64 || rule.kick.is_some_and(is_faint)
             };
             rule = best_by(&|rule| {
                 (spread(rule).0 + if is_chance(rule) { f64::INFINITY } else { 0.005 })
@@ -216,9 +220,10 @@ impl<'a> Lesson<'a> {
             old.filter(|_| most > usual / 4.0).map(|old| rounded(old.min(3.0 * most + usual)))
         };
         let speed = |turn: &Turn| turn.miss.1.abs() / turn.incoming.length().max(turn.after.velocity.length());
+        let old = self.rule.speed_tolerance;
         self.rule.angle_tolerance =
             needed(|turn| turn.miss.0, Allowances::ANGLE, self.rule.angle_tolerance).map(f64::ceil);
-        self.rule.speed_tolerance = needed(speed, Allowances::STATED_SPEED, self.rule.speed_tolerance);
+        self.rule.speed_tolerance = needed(speed, Allowances::STATED_SPEED, old).or(old.map(|it| it.min(KICK_SPEED)));
         self.words =
             format!("{}, in {} of {}", in_words(&self.rule), turns.len(), figure::count(turns.len() as u64, "bounce"));
     }

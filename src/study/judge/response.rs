@@ -126,8 +126,8 @@ impl Meeting {
             let (closing, sliding) = (touch.closing(), touch.sliding());
             let lively = (1.0 + restitution) * closing;
             let weakest = match closing < context.threshold(self.solid) + context.margins.velocity || self.lasts {
-                // A bumper may kick a graze away before the solver has pushed at all.
-                _ if launches && 2.0 * closing < sliding.abs() => 0.0,
+                // A bumper may kick before the solver has pushed at all, at a graze or from just short of it.
+                _ if launches && (2.0 * closing < sliding.abs() || self.there.gap > context.margins.place) => 0.0,
                 true => closing,
                 false => closing + (terms.least_restitution.unwrap_or(restitution) * closing - scatter).max(0.0),
             };

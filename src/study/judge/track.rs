@@ -111,8 +111,15 @@ impl Track {
     pub fn follow_row(&mut self, context: &mut Context, row: &Sighting) {
         let (id, from, mut to) = (self.id(), self.now, BodyState::of(&row.body.missile, context.tick.end));
         context.focus(row.body, self.uncertainty.or(row.uncertainty), from, row.top_speed);
+        let travel = row.top_speed.max(from.velocity.length()) * (to.time - from.time);
+        let (place, reach) = (Leg::free(to, to.time), from.position.distance(to.position) + travel);
+        let brush = |context: &mut Context| {
+            let around = context.around(&place, context.margins.reach + reach);
+            context.findings.brushed.extend(around);
+        };
         let is_blind = row.uncertainty.velocity.is_infinite() && self.uncertainty.velocity.is_finite() && !row.is_first;
         if is_blind && context.tick.number - context.since < Allowances::HELD_TICKS.into() && !context.is_crowded() {
+            brush(context);
             return (self.undisturbed, self.visits.is_answered_late) = (false, true);
         }
         // A game may hold its ball to a top speed only as the next tick begins.
@@ -161,11 +168,9 @@ impl Track {
                 self.has_strayed = false;
             }
             Account::Unresolved(doubt) => {
-                let travel = row.top_speed.max(from.velocity.length()) * (to.time - from.time);
-                let reach = context.margins.reach + from.position.distance(to.position) + travel;
-                let (around, findings) = (context.around(&Leg::free(to, to.time), reach), &mut context.findings);
-                findings.brushed.extend(around);
-                findings.unresolved.extend((last != LastStep::Unresolved).then_some((id, context.tick.number, doubt)));
+                brush(context);
+                let doubt_at = (last != LastStep::Unresolved).then_some((id, context.tick.number, doubt));
+                context.findings.unresolved.extend(doubt_at);
                 // Rows may line up by chance between unseen bounces, so no course is held against the flight that follows.
                 self.has_strayed |= matches!(doubt, Doubt::NoVelocity | Doubt::Several);
                 (self.visits, self.last) = (Visits::default(), LastStep::Unresolved);
@@ -215,10 +220,10 @@ impl Track {
         if is_lost {
             self.visits = Visits::default();
         } else if !solids.is_empty() || !self.visits.is_empty() {
-            // Others may have pushed it about between a log's rows, and a heap may press it in and let it go.
+            // A log's bent leg is only a guess between its ends, and a heap may press it in and let it go.
             let may_heap = world.scene().missiles_collide && allowances.hop > 0.0;
-            let is_jostled = allowances.is_log && (may_heap || !is_exact && context.is_crowded());
-            let blur = margins.place + radius * if is_jostled { 0.5 } else { Allowances::TOUCH * f64::from(!is_exact) };
+            let is_guess = allowances.is_log && (may_heap || !is_exact);
+            let blur = margins.place + radius * if is_guess { 0.5 } else { Allowances::TOUCH * f64::from(!is_exact) };
             // Rounding may hide that it was first seen inside.
             let is_new = from.time == self.origin.1 && self.uncertainty.position > 0.0;
             self.visits.follow(context, &solids, &leg, self.approach, blur, is_new);

@@ -229,11 +229,12 @@ impl Visits {
     /// There is no next step to answer it, so what it has been through is judged now, unless answers come late.
     pub fn close(&mut self, context: &mut Context) {
         for visit in std::mem::take(&mut self.all) {
-            let travel = visit.last.closing() * context.tick.dt;
-            let is_outside = matches!(visit.solid, Solid::Edge(_)) && visit.deadline.is_finite() && travel > 0.0;
-            if visit.left.is_some() && !self.is_answered_late
-                || is_outside && -visit.last.gap > context.radius() + travel
-            {
+            // No engine answers a missile whose centre went in over a tick ago, nor any game one that it has ignored.
+            let travel = visit.last.closing().abs() * context.tick.dt;
+            let is_ignored =
+                context.allowances.is_log && visit.site.0 + 2 * u64::from(Allowances::HELD_TICKS) < context.tick.number;
+            let is_lost = visit.deadline.is_finite() && (is_ignored || -visit.last.gap > context.radius() + travel);
+            if visit.left.is_some() && !self.is_answered_late || is_lost {
                 visit.close(context);
             }
         }

@@ -48,6 +48,15 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
     let state = |index: u32| motion.clock.state(&motion.samples[index as usize]);
     let launches = scene.missiles.iter().map(|it| it.velocity.length()).chain(scene.emitters.iter().map(|it| it.speed));
     let crawl = CRAWL * launches.fold(0.0, f64::max) * world.dt();
+    // Inside a bumper, a missile may gain any speed.
+    let bumpers = Vec::from_iter((0..).zip(&scene.reflectors).filter(|(_, it)| it.restitution > 1.0));
+    let is_pumped = |state: BodyState| {
+        bumpers.iter().any(|&(index, bumper)| {
+            let inwards = world.pose(index, state.time).origin - state.position;
+            inwards.length() < bumper.primitive().reach()
+                && world.nearest(index, state.position, state.time).normal.dot(inwards) > 0.0
+        })
+    };
     let fits = |rows: &[u32]| {
         let flight = aimed(world, state(rows[0]), state(rows[rows.len() - 1]));
         let miss = |&row: &u32| flight.flown(world, state(row).time).position - state(row).position;
@@ -76,7 +85,7 @@ pub(super) fn velocities(motion: &Motion, stage: &Stage) -> Vec<(DVec2, f64)> {
                 })
             };
             // So may many, of a missile that rattles in a gap, and seems to crawl though it was fired fast.
-            let may_rattle = stride < crawl && !is_clear(crawl);
+            let may_rattle = stride < crawl && !is_clear(crawl) || is_pumped(state(rest[0]));
             if !may_rattle && (fitting > 3 || !scene.missiles_collide && is_clear(1.5 * stride)) {
                 // Rounding can hide a bounce among the rows at either end.
                 let trim = (fitting / SURE_ROWS).min(2);
