@@ -230,7 +230,8 @@ impl TraceRun {
         let mut steering = Vec::new();
         for (object, mut lesson) in by_pattern {
             if let Some(rerun) = rerun.filter(|_| is_loose_kick(&lesson.rule)) {
-                let is_named = |turn: &&Turn| WildMatch::new(&object).matches(&rerun.world().object_name(turn.object));
+                let pattern = WildMatch::new(&object);
+                let is_named = |turn: &&Turn| pattern.matches(&rerun.world().object_name(turn.object));
                 lesson.narrow(&Vec::from_iter(rerun.turns().iter().filter(is_named)));
             }
             let (why, rule) = (format!("{object} {}", lesson.words), GameRule { object, ..lesson.rule });
@@ -257,10 +258,11 @@ fn bats(turns: &[Turn], cast: &Scene, steering: &[GameRule]) -> Vec<String> {
     let rests =
         |path: &[Waypoint]| path.windows(2).any(|two| (two[0].offset, two[0].angle) == (two[1].offset, two[1].angle));
     let steers = |bat: &Reflector| !bat.path.is_empty() && steering.iter().any(|rule| rule.fits(&bat.name));
+    let may_bat = Vec::from_iter(cast.reflectors.iter().map(|it| (rests(&it.path) || steers(it)).then_some(it)));
     let mut hits = BTreeMap::<String, usize>::new();
     for turn in turns {
         if let Object::Reflector(index) = turn.object
-            && let Some(bat) = cast.reflectors.get(index as usize).filter(|it| rests(&it.path) || steers(it))
+            && let Some(Some(bat)) = may_bat.get(index as usize)
         {
             *hits.entry(patterns(&bat.name)[1].clone()).or_default() += 1;
         }

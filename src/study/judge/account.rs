@@ -201,8 +201,9 @@ impl Step<'_> {
     fn meetings(&self, &Departure { impulse, kink, ref solids, .. }: &Departure) -> Vec<Meeting> {
         let (&Self { context, from, to, .. }, margins, radius) = (self, self.context.margins, self.context.radius());
         let meeting = |&solid: &Solid| {
-            let (start, mut after) = (self.unanswered.iter().find(|it| it.0 == solid).map_or(from, |it| it.1), kink);
-            let Meeting { entry, there, .. } = Meeting::find(context, solid, start, after)?;
+            let start = self.unanswered.iter().find(|it| it.0 == solid).map_or(from, |it| it.1);
+            let mut meeting = Meeting::find(context, solid, start, kink)?;
+            let Meeting { entry, there, .. } = meeting;
             // Between its rows, it is taken to have turned no deeper than it need have.
             let is_past =
                 there.gap < -1.1 * radius || there.normal.dot(entry.normal) < 0.0 && there.gap > -0.99 * radius;
@@ -210,13 +211,14 @@ impl Step<'_> {
                 && (from.time + 0.01 * context.tick.dt..to.time).contains(&kink.time)
                 && entry.state.time >= from.time
             {
-                after = BodyState { position: entry.state.position, ..to.flown(context.world, entry.state.time) };
+                let after = BodyState { position: entry.state.position, ..to.flown(context.world, entry.state.time) };
+                meeting = Meeting::find(context, solid, start, after)?;
             }
             // No engine pads a circle, so one that acts from afar is too large.
             let is_padded = matches!(solid, Solid::Reflector(index)
                 if matches!(context.world.collider(index).outline, Outline::Ring { outer, .. }
                     if entry.gap > 0.08 * (outer + radius) + margins.place));
-            Meeting::find(context, solid, start, after).filter(|_| !is_padded)
+            (!is_padded).then_some(meeting)
         };
         let unlikeliness = |Meeting { solid, entry, .. }: &Meeting| {
             // A game removes the brick that it has bounced a ball off.

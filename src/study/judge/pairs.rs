@@ -52,7 +52,9 @@ pub(super) fn judge(context: &mut Context, undisturbed: &[Missile], uncertainty:
         }
         context.focus(Body { missile: first.body, half: None }, uncertainty, first.from, first.after.velocity.length());
         let pair = if let [one, other] = knot[..] { collision(context, one, other) } else { None };
-        explained.extend(knot.iter().map(|it| it.body.id).filter(|_| pair.is_some() || is_sound(context, &knot)));
+        if pair.is_some() || is_sound(context, &knot) {
+            explained.extend(knot.iter().map(|it| it.body.id));
+        }
         let event = |it: &Jolt| Some(it.after.event(EventKind::Collide, it.body.id, Object::Missile(it.partner?)));
         context.findings.events.extend(pair.iter().flatten().filter_map(event));
         sides.extend(pair.into_iter().flatten());
